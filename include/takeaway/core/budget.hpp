@@ -1,0 +1,104 @@
+// The meter that enforces `settings` during one question.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+#include "takeaway/core/errors.hpp"
+#include "takeaway/core/settings.hpp"
+
+namespace takeaway::detail {
+
+class budget {
+ public:
+  explicit budget(const takeaway::settings& chosen) noexcept
+      : settings_(&chosen),
+        max_work_(chosen.max_work),
+        next_check_(std::min(max_work_, report_interval)) {}
+  explicit budget(takeaway::settings&&) = delete;
+
+  const takeaway::settings& settings() const noexcept { return *settings_; }
+  std::uint64_t work_left() const noexcept { return max_work_ - std::min(work_, max_work_); }
+
+  /// Counts `steps`. Throws `limit_error` or `cancelled`, so call it only where stopping is safe.
+  void spend(std::uint64_t steps) {
+    work_ += std::min(steps, unlimited - work_);
+    if (work_ > next_check_) check();
+  }
+
+  /// Refuses at once if `steps` more cannot be afforded. Counts nothing.
+  void foresee(std::uint64_t steps) const {
+    if (steps > work_left()) out_of_work();
+  }
+
+  /// Throws `limit_error` unless the caller may hold `bytes` in all.
+  void hold(std::uint64_t bytes) const {
+    if (bytes > settings_->max_bytes - std::min(held_elsewhere_, settings_->max_bytes)) {
+      throw limit_error(resource::memory, "the memory limit of " +
+                                              std::to_string(settings_->max_bytes) +
+                                              " bytes (max_bytes) was reached");
+    }
+  }
+
+  /// Sets aside what the caches other than the next caller's hold.
+  void set_held_elsewhere(std::uint64_t bytes) noexcept { held_elsewhere_ = bytes; }
+
+  /// Notes how far a heap-by-heap computation has come, for progress reports.
+  void reach(std::uint64_t heaps) noexcept { heaps_ = heaps; }
+
+  /// Runs `attempt` with at most `steps` of the remaining work. False if those ran out.
+  template <class Attempt>
+  bool try_within(std::uint64_t steps, Attempt&& attempt) {
+    if (steps >= work_left()) return attempt(), true;
+    const std::uint64_t whole = max_work_;
+    set_max_work(work_ + steps);
+    try {
+      attempt();
+    } catch (const limit_error& stop) {
+      set_max_work(whole);
+      if (stop.spent() == resource::work) return false;
+      throw;
+    } catch (...) {
+      set_max_work(whole);
+      throw;
+    }
+    set_max_work(whole);
+    return true;
+  }
+
+ private:
+  static constexpr std::uint64_t report_interval = 20'000'000;
+
+  void set_max_work(std::uint64_t steps) noexcept {
+    max_work_ = steps;
+    next_check_ = std::min(max_work_, next_report_);
+  }
+
+  [[noreturn]] void out_of_work() const {
+    throw limit_error(resource::work, "the work limit of " + std::to_string(settings_->max_work) +
+                                          " steps (max_work) was reached");
+  }
+
+  void check() {
+    if (work_ > max_work_) out_of_work();
+    next_report_ = work_ + std::min(report_interval, unlimited - work_);
+    set_max_work(max_work_);
+    if (settings_->on_progress && !settings_->on_progress({work_, heaps_})) throw cancelled();
+  }
+
+  const takeaway::settings* settings_;
+  std::uint64_t max_work_;
+  std::uint64_t next_check_;
+  std::uint64_t next_report_ = report_interval;
+  std::uint64_t work_ = 0;
+  std::uint64_t heaps_ = 0;
+  std::uint64_t held_elsewhere_ = 0;
+};
+
+/// a * b, or `unlimited` if that does not fit.
+constexpr std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) noexcept {
+  return b != 0 && a > unlimited / b ? unlimited : a * b;
+}
+
+}  // namespace takeaway::detail

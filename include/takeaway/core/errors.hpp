@@ -1,0 +1,73 @@
+// Everything that the library throws. A throw leaves the arguments and the object as they were.
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace takeaway {
+
+/// The base of all the errors below.
+class error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A rule, heap, name or setting that makes no sense. The message names the offending text.
+class input_error : public error {
+ public:
+  using error::error;
+};
+
+/// A move that the rule does not allow in this position.
+class illegal_move : public input_error {
+ public:
+  using input_error::input_error;
+};
+
+/// A user's game in which a state can be reached from itself.
+class cycle_error : public input_error {
+ public:
+  using input_error::input_error;
+};
+
+/// A checkpoint that cannot be written, is damaged, or belongs to another rule.
+class checkpoint_error : public input_error {
+ public:
+  using input_error::input_error;
+};
+
+enum class resource { work, memory };
+
+/// The answer needs more than `settings::max_work` or `settings::max_bytes`.
+class limit_error : public error {
+ public:
+  limit_error(resource spent, const std::string& message) : error(message), spent_(spent) {}
+
+  resource spent() const noexcept { return spent_; }
+
+ private:
+  resource spent_;
+};
+
+/// `settings::on_progress` returned false.
+class cancelled : public error {
+ public:
+  cancelled() : error("the computation was cancelled") {}
+};
+
+namespace detail {
+
+/// A user's text as an error message shows it: in quotes, short, and with no control characters.
+inline std::string in_quotes(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string shown = "'";
+  for (const char c : text.substr(0, longest)) {
+    shown += static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? '?' : c;
+  }
+  return shown + (text.size() > longest ? "...'" : "'");
+}
+
+}  // namespace detail
+}  // namespace takeaway

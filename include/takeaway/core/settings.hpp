@@ -1,0 +1,38 @@
+// How much a computation may spend, and on what hardware.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+
+namespace takeaway {
+
+/// The instruction set for Grundy sequences. All kernels give the same values.
+enum class kernel { automatic, avx512, avx2, neon, scalar };
+
+struct progress {
+  std::uint64_t work = 0;   ///< Steps spent on this question so far.
+  std::uint64_t heaps = 0;  ///< Heaps solved so far, or 0 for work that does not go heap by heap.
+};
+
+inline constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+struct settings {
+  /// Steps allowed for one question. A step takes about a nanosecond on a current desktop, but
+  /// steps are counted, not timed: whether a question is answered does not depend on the machine.
+  std::uint64_t max_work = 6'000'000'000;
+
+  /// Bytes allowed for tables and caches.
+  std::uint64_t max_bytes = std::uint64_t{768} << 20;
+
+  unsigned threads = 1;
+  takeaway::kernel kernel = takeaway::kernel::automatic;
+
+  /// Whether a table stops computing once its period is proved.
+  bool use_period = true;
+
+  /// Called about every 20 million steps, on the calling thread. Returning false cancels.
+  std::function<bool(const progress&)> on_progress = nullptr;
+};
+
+}  // namespace takeaway
