@@ -1,0 +1,158 @@
+// Builds a misère quotient heap by heap. It only proposes: the checker decides what is published.
+//
+// Most heaps map to an element that the quotient already has, so each element is offered to the
+// checker first. If it refuses them all, the quotient grows. The solver then finds the new one,
+// and a new checker goes through all the heaps again.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "takeaway/core/budget.hpp"
+#include "takeaway/core/errors.hpp"
+#include "takeaway/misere/quotient/checker.hpp"
+#include "takeaway/misere/quotient/image_guesser.hpp"
+#include "takeaway/misere/quotient/image_period.hpp"
+#include "takeaway/misere/quotient/misere_quotient.hpp"
+#include "takeaway/misere/quotient/solver.hpp"
+#include "takeaway/misere/quotient/types.hpp"
+
+namespace takeaway::detail {
+
+class quotient_builder {
+ public:
+  /// `options` may be called more than once for a heap, and never for heap 0. Without `bounds`,
+  /// no period is looked for.
+  quotient_builder(std::function<option_list(std::size_t heap)> options,
+                   std::optional<bounded_moves> bounds)
+      : options_(std::move(options)), bounds_(bounds) {}
+
+  /// Proves the quotient up to `last_heap`, which may be `unlimited`, or until it has a period.
+  /// After `limit_error` or `cancelled`, all that was proved is kept, and a later call carries on.
+  /// It repeats at most the check of one new quotient, so growing budgets always make progress.
+  void extend_to(std::uint64_t last_heap, budget& meter) {
+    while (!result_.period_ && result_.last_heap() < last_heap) {
+      meter.reach(result_.last_heap());
+      if (result_.last_heap() >= next_period_search_) {
+        search_period(meter);
+        next_period_search_ += 1 + next_period_search_ / 8;
+      } else if (growing_ || !place_next_heap(meter)) {
+        growing_ = true;
+        grow(meter);
+        growing_ = false;
+      }
+    }
+    search_period(meter);
+  }
+
+  /// What is proved so far.
+  const misere_quotient& result() const noexcept { return result_; }
+
+  /// The memory held between calls.
+  std::uint64_t bytes() const noexcept {
+    return bipartite_monoid::bytes_for(result_.order()) + bytes_of(result_.images_) +
+           result_.presentation_->bytes() + solver_.bytes() +
+           (current_ ? current_->checker.bytes() + current_->guesser.bytes() : 0);
+  }
+
+ private:
+  using element = bipartite_monoid::element;
+
+  /// What extends one monoid to further heaps.
+  struct extender {
+    quotient_checker checker;
+    image_guesser guesser;
+  };
+
+  /// The budget for a part of this builder that now holds `own_bytes`.
+  budget_share share(budget& meter, std::uint64_t own_bytes = 0) const noexcept {
+    return {&meter, bytes() - own_bytes};
+  }
+
+  option_list options_of(std::size_t heap, budget& meter) const {
+    option_list options = options_(heap);
+    // A rule whose moves have no bound may well have tried every amount.
+    meter.spend(100 + 60 * options.size() + (bounds_ ? 0 : 2 * heap));
+    for (const auto& parts : options) {
+      if (std::any_of(parts.begin(), parts.end(), [&](std::size_t part) { return part >= heap; })) {
+        throw input_error("a move from heap " + std::to_string(heap) +
+                          " leaves a heap that is no smaller");
+      }
+    }
+    return options;
+  }
+
+  /// Maps the next heap into the present quotient. False if no element will do.
+  bool place_next_heap(budget& meter) {
+    if (!current_) return false;
+    const option_list options = options_of(result_.images_.size(), meter);
+    quotient_checker& checker = current_->checker;
+    for (const element image : current_->guesser.guesses(options, result_.images_, meter)) {
+      if (checker.admit(image, options, share(meter, checker.bytes())) == quotient_flaw::none) {
+        result_.images_.push_back(image);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Replaces the quotient by the one that takes in the next heap.
+  void grow(budget& meter) {
+    const std::size_t heap = result_.images_.size();
+    while (solver_.heap_count() <= heap) {
+      solver_.add_heap(options_of(solver_.heap_count(), meter), share(meter, solver_.bytes()));
+    }
+    quotient_candidate found = solver_.solve(share(meter, solver_.bytes()));
+
+    const auto monoid = std::make_shared<const bipartite_monoid>(std::move(found.monoid));
+    budget_share rest = share(meter);
+    rest.held_by_others += bipartite_monoid::bytes_for(monoid->order()) + bytes_of(found.images);
+    quotient_checker checker(monoid);
+    insist(checker.check_monoid(found.images, rest));
+    for (std::size_t checked = 1; checked <= heap; ++checked) {
+      insist(checker.admit(found.images[checked], options_of(checked, meter), rest));
+    }
+    rest.held_by_others += checker.bytes();
+    image_guesser guesser(monoid, rest);
+
+    misere_quotient grown(monoid, std::move(found.images));
+    grown.growth_ = result_.growth_;
+    grown.growth_.push_back({heap, grown.order(), grown.p_portion().size()});
+    result_ = std::move(grown);
+    current_ = extender{std::move(checker), std::move(guesser)};
+  }
+
+  static void insist(quotient_flaw flaw) {
+    if (flaw != quotient_flaw::none) {
+      throw error("a quotient failed its proof: does the rule always give a heap the same moves?");
+    }
+  }
+
+  void search_period(budget& meter) {
+    const std::size_t count = result_.images_.size();
+    if (!bounds_ || !current_ || count == searched_for_period_) return;
+    meter.hold(bytes() + count * sizeof(std::size_t));
+    meter.spend(50 + 8 * count);
+    const period likeliest = likeliest_period(result_.images_);
+    if (current_->checker.proves(likeliest, *bounds_)) result_.period_ = likeliest;
+    searched_for_period_ = count;
+  }
+
+  std::function<option_list(std::size_t)> options_;
+  std::optional<bounded_moves> bounds_;
+  misere_quotient result_;
+  std::optional<extender> current_;  ///< For the monoid of `result_`, from heap 1 on.
+  quotient_solver solver_;
+  bool growing_ = false;  ///< Whether the next heap is known to need a larger quotient.
+  std::uint64_t next_period_search_ = 1;  ///< Spaced geometrically, for linear time in all.
+  std::size_t searched_for_period_ = 0;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,54 @@
+// The plain data that the builder, the solver and the checker of misère quotients pass around.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "takeaway/core/budget.hpp"
+
+namespace takeaway::detail {
+
+/// The options of one heap. Each lists the non-empty heaps left, all smaller than that heap.
+/// An option may occur more than once.
+using option_list = std::vector<std::vector<std::size_t>>;
+
+/// Describes a rule in which a move takes at most `most_taken` and leaves at most `most_parts`
+/// heaps. As in an octal code, the amount taken and the number of heaps left alone make it legal.
+struct bounded_moves {
+  std::size_t most_taken;
+  std::size_t most_parts;
+};
+
+/// A commutative monoid with a marked subset, the P-portion. By default the trivial one.
+struct bipartite_monoid {
+  using element = std::uint32_t;
+  static constexpr element identity = 0;
+
+  std::vector<element> table{identity};  ///< The products, row by row.
+  std::vector<bool> losing{false};       ///< Membership of the P-portion.
+
+  std::size_t order() const noexcept { return losing.size(); }
+  element product(std::size_t x, std::size_t y) const noexcept { return table[x * order() + y]; }
+
+  static constexpr std::uint64_t bytes_for(std::uint64_t order) noexcept {
+    return order * order * sizeof(element) + order / 8;
+  }
+};
+
+/// A budget as one part of a computation sees it: the other parts hold memory too.
+struct budget_share {
+  budget* whole;
+  std::uint64_t held_by_others = 0;
+
+  void spend(std::uint64_t steps) const { whole->spend(steps); }
+  void hold(std::uint64_t own_bytes) const { whole->hold(held_by_others + own_bytes); }
+};
+
+/// The memory behind a vector of plain values, with the allocator's overhead.
+template <class Value>
+std::uint64_t bytes_of(const std::vector<Value>& values) noexcept {
+  return 16 + std::uint64_t{values.capacity()} * sizeof(Value);
+}
+
+}  // namespace takeaway::detail

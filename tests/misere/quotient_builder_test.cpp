@@ -1,0 +1,367 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <random>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "takeaway/misere/quotient/builder.hpp"
+
+namespace quotient_builder_test {
+
+using takeaway::misere_quotient;
+using takeaway::period;
+using takeaway::unlimited;
+using takeaway::detail::bounded_moves;
+using takeaway::detail::budget;
+using takeaway::detail::option_list;
+using takeaway::detail::quotient_builder;
+using element = misere_quotient::element;
+using growth = std::vector<misere_quotient::growth_step>;
+using position = std::vector<std::size_t>;
+
+struct rule {
+  std::function<option_list(std::size_t)> options;
+  std::optional<bounded_moves> bounds;
+};
+
+/// Bit i of digit t allows taking t and leaving i heaps.
+rule from_digits(const std::vector<unsigned>& digits) {
+  const auto options = [digits](std::size_t heap) {
+    option_list found;
+    for (std::size_t take = 0; take < digits.size() && take <= heap; ++take) {
+      const std::size_t rest = heap - take;
+      const auto allows = [&](unsigned parts) { return ((digits[take] >> parts) & 1) != 0; };
+      if (allows(0) && rest == 0) found.emplace_back();
+      if (allows(1) && rest > 0) found.push_back({rest});
+      for (std::size_t a = 1; 2 * a <= rest; ++a) {
+        if (allows(2)) found.push_back({a, rest - a});
+        for (std::size_t b = a; allows(3) && a + 2 * b <= rest; ++b) {
+          found.push_back({a, b, rest - a - b});
+        }
+      }
+    }
+    return found;
+  };
+  const unsigned largest = *std::max_element(digits.begin(), digits.end());
+  return {options, bounded_moves{digits.size() - 1, largest >= 8 ? 3U : largest >= 4 ? 2U : 1U}};
+}
+
+rule octal(const std::string& code) {
+  std::vector<unsigned> digits;
+  for (const char c : code) {
+    if (c != '.') digits.push_back(static_cast<unsigned>(c - '0'));
+  }
+  return from_digits(digits);
+}
+
+option_list nim_options(std::size_t heap) {
+  option_list found{{}};
+  for (std::size_t left = 1; left < heap; ++left) found.push_back({left});
+  return found;
+}
+
+option_list grundys_game_options(std::size_t heap) {
+  option_list found;
+  for (std::size_t part = 1; 2 * part < heap; ++part) found.push_back({part, heap - part});
+  return found;
+}
+
+/// False if the limit was reached.
+bool extend(quotient_builder& builder, std::uint64_t last_heap, const takeaway::settings& limits) {
+  budget meter(limits);
+  try {
+    builder.extend_to(last_heap, meter);
+  } catch (const takeaway::limit_error&) {
+    return false;
+  }
+  return true;
+}
+
+misere_quotient quotient_of(const rule& game, std::uint64_t last_heap,
+                            const takeaway::settings& limits = {}) {
+  quotient_builder builder(game.options, game.bounds);
+  extend(builder, last_heap, limits);
+  return builder.result();
+}
+
+bool predicts_loss(const misere_quotient& quotient, const position& heaps) {
+  element product = 0;
+  for (const std::size_t heap : heaps) product = quotient.product(product, quotient.image(heap));
+  return quotient.is_losing(product);
+}
+
+/// Solves every position with at most `most_tokens` by the definition, and compares.
+bool agrees_with_search(const rule& game, const misere_quotient& quotient,
+                        std::size_t most_tokens) {
+  const std::size_t largest =
+      quotient.period() ? most_tokens : std::min<std::size_t>(most_tokens, quotient.last_heap());
+  // With heaps in decreasing order, every option comes before its position.
+  std::vector<std::pair<position, std::size_t>> positions{{{}, 0}};
+  std::vector<option_list> options(1);
+  for (std::size_t heap = 1; heap <= largest; ++heap) {
+    options.push_back(game.options(heap));
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      if (positions[i].second + heap > most_tokens) continue;
+      auto larger = positions[i];
+      larger.first.push_back(heap);
+      positions.emplace_back(larger.first, larger.second + heap);
+    }
+  }
+  std::set<position> losing;
+  for (const auto& entry : positions) {
+    const position& heaps = entry.first;
+    bool can_move = false;
+    bool can_win = false;
+    for (std::size_t i = 0; i < heaps.size(); ++i) {
+      if (i > 0 && heaps[i] == heaps[i - 1]) continue;
+      for (std::size_t move = 0; !can_win && move < options[heaps[i]].size(); ++move) {
+        position next = options[heaps[i]][move];
+        for (std::size_t j = 0; j < heaps.size(); ++j) {
+          if (j != i) next.push_back(heaps[j]);
+        }
+        std::sort(next.begin(), next.end());
+        can_move = true;
+        can_win = losing.contains(next);
+      }
+    }
+    const bool loses = can_move && !can_win;
+    if (loses) losing.insert(heaps);
+    if (loses != predicts_loss(quotient, heaps)) return false;
+  }
+  return true;
+}
+
+bool same(const misere_quotient& a, const misere_quotient& b) {
+  bool equal = a.growth() == b.growth() && a.last_heap() == b.last_heap() &&
+               a.period() == b.period() && a.p_portion() == b.p_portion() &&
+               a.relations() == b.relations();
+  for (std::uint64_t heap = 0; equal && heap <= a.last_heap(); ++heap) {
+    equal = a.image(heap) == b.image(heap);
+  }
+  return equal;
+}
+
+TEST_CASE("quotients grow as published") {
+  // clang-format off
+  const std::vector<std::pair<std::string, growth>> published{
+      {"0.77", {{1, 2, 1}, {2, 6, 2}, {5, 12, 3}, {9, 18, 6}, {12, 24, 8}, {25, 32, 9},
+                {27, 40, 9}}},
+      {"0.123", {{1, 2, 1}, {3, 6, 2}, {8, 12, 3}, {9, 20, 5}}},
+      {"0.75", {{1, 2, 1}, {2, 6, 2}, {5, 8, 2}}},
+      {"0.71", {{1, 2, 1}, {2, 6, 2}, {5, 14, 4}, {8, 36, 9}}},
+      {"0.07", {{1, 1, 0}, {2, 2, 1}, {4, 6, 2}, {10, 12, 3}, {14, 24, 5}, {25, 144, 23},
+                {27, 176, 28}, {30, 360, 65}, {31, 520, 89}, {32, 552, 93}, {33, 638, 109}}}};
+  // clang-format on
+  for (const auto& row : published) {
+    CAPTURE(row.first);
+    CHECK(quotient_of(octal(row.first), 33).growth() == row.second);
+  }
+  CHECK(quotient_of({nim_options, {}}, 20).growth() ==
+        growth{{1, 2, 1}, {2, 6, 2}, {4, 10, 2}, {8, 18, 2}, {16, 34, 2}});
+  CHECK(predicts_loss(quotient_of(octal("0.26"), 31), {13, 17, 31}));
+}
+
+TEST_CASE("a proved period extends a quotient to all heaps") {
+  const misere_quotient kayles = quotient_of(octal("0.77"), unlimited);
+  CHECK(kayles.order() == 40);
+  CHECK(kayles.p_portion().size() == 9);
+  CHECK(kayles.period() == period{71, 12});
+  CHECK(kayles.image(1'200'000'000'000'071) == kayles.image(71));
+  CHECK(quotient_of(octal("0.123"), unlimited).period() == period{5, 5});
+  CHECK(quotient_of(octal("0.0"), unlimited).period() == period{0, 1});
+}
+
+TEST_CASE("a quotient's period is reported only once it is proved") {
+  CHECK_FALSE(quotient_of(octal("0.77"), 2 * (71 + 12) + 1).period());
+  CHECK(quotient_of(octal("0.77"), 2 * (71 + 12) + 2).period());
+  CHECK_FALSE(quotient_of({octal("0.77").options, std::nullopt}, 200).period());
+  // Heaps 0 to 9 all map to the identity.
+  CHECK(quotient_of(octal("0.0000000003"), unlimited).period() == period{0, 20});
+}
+
+TEST_CASE("a quotient can grow at a large heap") {
+  const auto options = [](std::size_t heap) {
+    option_list found{heap == 1 ? position{} : position{heap - 1}};
+    if (heap >= 20'000) found.push_back(heap == 20'000 ? position{} : position{heap - 20'000});
+    return found;
+  };
+  const misere_quotient quotient = quotient_of({options, bounded_moves{20'000, 1}}, unlimited);
+  CHECK(quotient.growth() == growth{{1, 2, 1}, {20'000, 6, 2}});
+  CHECK(quotient.period() == period{0, 20'001});
+}
+
+TEST_CASE("quotients of random codes agree with search") {
+  std::mt19937 random(2025);
+  std::size_t checked_beyond_proof = 0;
+  for (unsigned round = 0; round < 120; ++round) {
+    const unsigned digit_bound = 4U << (round % 3);
+    std::vector<unsigned> digits{random() % 8 == 0 ? 4U : 0U};
+    for (auto left = 1 + random() % 4; left > 0; --left) {
+      digits.push_back(static_cast<unsigned>(random() % digit_bound));
+    }
+    CAPTURE(round);
+    const rule game = from_digits(digits);
+    const misere_quotient quotient = quotient_of(game, 60, {.max_work = 5'000'000});
+    constexpr std::size_t tokens = 20;
+    CHECK(agrees_with_search(game, quotient, tokens));
+    if (!quotient.period()) continue;
+    if (quotient.last_heap() < tokens) ++checked_beyond_proof;
+
+    const misere_quotient unfolded = quotient_of({game.options, std::nullopt}, 90);
+    REQUIRE(unfolded.growth() == quotient.growth());
+    bool same_images = true;
+    for (std::uint64_t heap = 0; heap <= 90; ++heap) {
+      same_images = same_images && unfolded.image(heap) == quotient.image(heap);
+    }
+    CHECK(same_images);
+  }
+  CHECK(checked_beyond_proof >= 20);
+}
+
+TEST_CASE("quotients of rules without a code agree with search") {
+  for (const rule& game : {rule{nim_options, {}}, rule{grundys_game_options, {}}}) {
+    const misere_quotient quotient = quotient_of(game, 26);
+    REQUIRE(quotient.last_heap() == 26);
+    CHECK(agrees_with_search(game, quotient, 26));
+  }
+}
+
+/// The power of each generator in a word such as "ab^2c".
+std::vector<int> powers_in(const std::string& word, std::size_t generators) {
+  std::vector<int> powers(generators);
+  for (std::size_t i = 0; i < word.size(); ++i) {
+    if (word[i] < 'a') continue;
+    const bool raised = i + 1 < word.size() && word[i + 1] == '^';
+    powers.at(static_cast<std::size_t>(word[i] - 'a')) = raised ? std::stoi(word.substr(i + 2)) : 1;
+  }
+  return powers;
+}
+
+TEST_CASE("the relations present the quotient") {
+  using word = std::vector<int>;
+  for (const char* code : {"0.0", "0.123", "0.77", "0.71", "0.07"}) {
+    CAPTURE(code);
+    const misere_quotient quotient = quotient_of(octal(code), 27);
+    const auto generators = quotient.generators();
+    const std::size_t count = generators.size();
+    std::map<word, word> rewritings;
+    for (const auto& relation : quotient.relations()) {
+      rewritings[powers_in(relation.first, count)] = powers_in(relation.second, count);
+    }
+    const auto rewritten = [&](word powers) {
+      for (auto next = rewritings.begin(); next != rewritings.end();) {
+        if (std::equal(powers.begin(), powers.end(), next->first.begin(), std::greater_equal{})) {
+          for (std::size_t g = 0; g < count; ++g) powers[g] += next->second[g] - next->first[g];
+          next = rewritings.begin();
+        } else {
+          ++next;
+        }
+      }
+      return powers;
+    };
+    const auto product_of = [&](const word& powers) {
+      element product = 0;
+      for (std::size_t g = 0; g < count; ++g) {
+        for (int i = 0; i < powers[g]; ++i) {
+          product = quotient.product(product, generators[g].element);
+        }
+      }
+      return product;
+    };
+
+    // The relations hold, and they alone give the product of any name with any generator.
+    for (const auto& sides : rewritings) CHECK(product_of(sides.first) == product_of(sides.second));
+    for (element x = 0; x < quotient.order(); ++x) {
+      CHECK(product_of(powers_in(quotient.name(x), count)) == x);
+      for (std::size_t g = 0; g < count; ++g) {
+        word longer = powers_in(quotient.name(x), count);
+        ++longer[g];
+        CHECK(rewritten(longer) == powers_in(quotient.name(product_of(longer)), count));
+      }
+    }
+  }
+}
+
+TEST_CASE("the quotient of small Nim heaps has its usual presentation") {
+  const misere_quotient nim = quotient_of({nim_options, {}}, 3);
+  CHECK(nim.generators() ==
+        std::vector<misere_quotient::generator>{{"a", nim.image(1)}, {"b", nim.image(2)}});
+  CHECK(nim.relations() == std::vector<misere_quotient::relation>{{"a^2", "1"}, {"b^3", "b"}});
+  CHECK(nim.name(nim.image(0)) == "1");
+  CHECK(nim.name(nim.product(nim.image(2), nim.image(3))) == "ab^2");
+}
+
+TEST_CASE("generators after z are numbered") {
+  const misere_quotient quotient = quotient_of(octal("0.26"), 64);
+  const auto generators = quotient.generators();
+  REQUIRE(generators.size() > 27);
+  CHECK(generators[25].name == "z");
+  CHECK(generators[27].name == "b1");
+}
+
+TEST_CASE("a quotient checks its arguments") {
+  const misere_quotient quotient = quotient_of(octal("0.77"), 4);
+  CHECK_THROWS_AS(quotient.image(5), takeaway::input_error);
+  CHECK_THROWS_AS(quotient.product(0, 6), takeaway::input_error);
+  CHECK_THROWS_AS(quotient.product(6, 0), takeaway::input_error);
+  CHECK_THROWS_AS(quotient.is_losing(6), takeaway::input_error);
+  CHECK_THROWS_AS(quotient.name(6), takeaway::input_error);
+
+  const rule endless{[](std::size_t heap) { return option_list{{heap}}; }, {}};
+  CHECK_THROWS_AS(quotient_of(endless, 1), takeaway::input_error);
+}
+
+TEST_CASE("before any work, the quotient is that of the empty heap") {
+  const misere_quotient quotient = quotient_of(octal("0.77"), 9, {.max_work = 0});
+  CHECK(quotient.order() == 1);
+  CHECK(quotient.last_heap() == 0);
+  CHECK(quotient.growth().empty());
+  CHECK_FALSE(predicts_loss(quotient, {0, 0}));
+}
+
+TEST_CASE("an infinite quotient stops at either limit with what was proved") {
+  for (const char* code : {"0.26", "4.7", "0.6", "0.3102"}) {
+    CAPTURE(code);
+    const rule game = octal(code);
+    for (const takeaway::settings& limits :
+         {takeaway::settings{.max_work = 20'000'000}, takeaway::settings{.max_bytes = 1 << 20}}) {
+      quotient_builder builder(game.options, game.bounds);
+      CHECK_FALSE(extend(builder, unlimited, limits));
+      CHECK(builder.bytes() <= limits.max_bytes);
+      CHECK(builder.result().last_heap() >= 11);
+      CHECK(same(builder.result(), quotient_of(game, builder.result().last_heap())));
+    }
+  }
+}
+
+TEST_CASE("a quotient resumed after every kind of stop is the same") {
+  const rule kayles = octal("0.77");
+  const misere_quotient expected = quotient_of(kayles, unlimited);
+
+  quotient_builder by_work(kayles.options, kayles.bounds);
+  for (std::uint64_t work = 0; !extend(by_work, unlimited, {.max_work = work}); work += 97) {
+    by_work = quotient_builder(by_work);
+  }
+  CHECK(same(by_work.result(), expected));
+
+  quotient_builder by_memory(kayles.options, kayles.bounds);
+  for (std::uint64_t bytes = 0; !extend(by_memory, unlimited, {.max_bytes = bytes});) bytes += 997;
+  CHECK(same(by_memory.result(), expected));
+
+  const rule dawson = octal("0.07");
+  quotient_builder cancelled(dawson.options, dawson.bounds);
+  const auto cancel = [](const takeaway::progress&) { return false; };
+  CHECK_THROWS_AS(extend(cancelled, 33, {.on_progress = cancel}), takeaway::cancelled);
+  CHECK(extend(cancelled, 33, {}));
+  CHECK(same(cancelled.result(), quotient_of(dawson, 33)));
+}
+
+}  // namespace quotient_builder_test

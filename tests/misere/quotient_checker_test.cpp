@@ -1,0 +1,167 @@
+#include <doctest/doctest.h>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "takeaway/misere/quotient/builder.hpp"
+#include "takeaway/misere/quotient/checker.hpp"
+
+namespace quotient_checker_test {
+
+using takeaway::detail::bipartite_monoid;
+using takeaway::detail::budget;
+using takeaway::detail::option_list;
+using takeaway::detail::quotient_candidate;
+using takeaway::detail::quotient_checker;
+using flaw = takeaway::detail::quotient_flaw;
+using element = bipartite_monoid::element;
+using rule = option_list (*)(std::size_t);
+
+/// Take one or two.
+option_list take_two(std::size_t heap) {
+  if (heap <= 2) return heap == 1 ? option_list{{}} : option_list{{}, {1}};
+  return {{heap - 1}, {heap - 2}};
+}
+
+option_list kayles(std::size_t heap) {
+  option_list found = take_two(heap);
+  for (std::size_t take = 1; take <= 2; ++take) {
+    for (std::size_t part = 1; 2 * part + take <= heap; ++part) {
+      found.push_back({part, heap - take - part});
+    }
+  }
+  return found;
+}
+
+struct verdict {
+  flaw found;
+  quotient_checker checker;
+};
+
+verdict check(const quotient_candidate& claim, rule options) {
+  const takeaway::settings limits;
+  budget meter(limits);
+  quotient_checker checker(std::make_shared<bipartite_monoid>(claim.monoid));
+  flaw found = checker.check_monoid(claim.images, {&meter});
+  for (std::size_t heap = 1; found == flaw::none && heap < claim.images.size(); ++heap) {
+    found = checker.admit(claim.images[heap], options(heap), {&meter});
+  }
+  return {found, std::move(checker)};
+}
+
+/// <a, b | a^2 = 1, b^3 = b> with P = {a, b^2}. Element 2j + i is a^i b^j.
+quotient_candidate small_nim(std::vector<element> images = {0, 1, 2}) {
+  quotient_candidate claim{{{}, {false, true, false, false, true, false}}, std::move(images)};
+  for (element x = 0; x < 6; ++x) {
+    for (element y = 0; y < 6; ++y) {
+      const element power = x / 2 + y / 2;
+      claim.monoid.table.push_back(2 * (power > 2 ? power - 2 : power) + (x + y) % 2);
+    }
+  }
+  return claim;
+}
+
+quotient_candidate kayles_to(std::size_t last_heap) {
+  const takeaway::settings limits;
+  budget meter(limits);
+  takeaway::detail::quotient_builder builder(kayles, std::nullopt);
+  builder.extend_to(last_heap, meter);
+  const takeaway::misere_quotient& quotient = builder.result();
+  quotient_candidate claim{{{}, {}}, {}};
+  for (element x = 0; x < quotient.order(); ++x) {
+    claim.monoid.losing.push_back(quotient.is_losing(x));
+    for (element y = 0; y < quotient.order(); ++y) {
+      claim.monoid.table.push_back(quotient.product(x, y));
+    }
+  }
+  for (std::size_t heap = 0; heap <= last_heap; ++heap) {
+    claim.images.push_back(quotient.image(heap));
+  }
+  return claim;
+}
+
+TEST_CASE("the quotient checker names each kind of flaw") {
+  quotient_candidate claim = small_nim();
+  std::vector<element>& table = claim.monoid.table;
+  rule options = take_two;
+  flaw expected = flaw::not_a_commutative_monoid;
+
+  SUBCASE("none") { expected = flaw::none; }
+  SUBCASE("a table of the wrong size") { table.pop_back(); }
+  SUBCASE("a product that is no element") { table[5 * 6 + 5] = 6; }
+  SUBCASE("no identity") { table[1] = table[6] = 0; }
+  SUBCASE("not commutative") { table[4 * 6 + 5] = 0; }
+  SUBCASE("not associative") { table[4 * 6 + 5] = table[5 * 6 + 4] = 0; }
+  SUBCASE("an element that no position has") {
+    claim.images = {0, 1};
+    expected = flaw::not_generated_by_heaps;
+  }
+  SUBCASE("an image that is no element") {
+    claim.images.push_back(6);
+    expected = flaw::not_generated_by_heaps;
+  }
+  SUBCASE("two elements that act alike") {
+    claim.monoid.losing = {false, true, false, true, false, true};
+    expected = flaw::not_reduced;
+  }
+  SUBCASE("a lost empty position") {
+    claim = {{{0, 1, 1, 0}, {true, false}}, {0, 1}};
+    expected = flaw::wrong_without_a_move;
+  }
+  SUBCASE("a lost heap without a move") {
+    options = [](std::size_t) { return option_list{}; };
+    expected = flaw::wrong_without_a_move;
+  }
+  SUBCASE("a move from P to P") {
+    claim.images.push_back(1);
+    expected = flaw::losing_to_losing_move;
+  }
+  SUBCASE("a won position without a winning move") {
+    claim.images.push_back(3);  // Right for Nim, where heap 3 can also be emptied.
+    expected = flaw::no_winning_move;
+  }
+  CHECK(check(claim, options).found == expected);
+}
+
+TEST_CASE("the quotient checker rejects every single change to Kayles") {
+  // Not as far as heap 27: automorphisms of that quotient move its image and no other.
+  const quotient_candidate truth = kayles_to(24);
+  REQUIRE(check(truth, kayles).found == flaw::none);
+  const auto order = static_cast<element>(truth.monoid.order());
+  std::size_t accepted = 0;
+  const auto try_change = [&](auto change) {
+    quotient_candidate claim = truth;
+    change(claim);
+    if (check(claim, kayles).found == flaw::none) ++accepted;
+  };
+  for (element x = 0; x < order; ++x) {
+    try_change([&](quotient_candidate& claim) { claim.monoid.losing[x].flip(); });
+    for (std::size_t heap = 0; heap < truth.images.size(); ++heap) {
+      if (truth.images[heap] == x) continue;
+      try_change([&](quotient_candidate& claim) { claim.images[heap] = x; });
+    }
+    for (element y = 0; y <= x; ++y) {
+      try_change([&](quotient_candidate& claim) {
+        claim.monoid.table[x * order + y] = claim.monoid.table[y * order + x] =
+            (truth.monoid.product(x, y) + 1) % order;
+      });
+    }
+  }
+  CHECK(accepted == 0);
+}
+
+TEST_CASE("the quotient checker accepts a period only with enough heaps") {
+  const verdict proved = check(small_nim({0, 1, 2, 0, 1, 2, 0}), take_two);
+  REQUIRE(proved.found == flaw::none);
+  CHECK(proved.checker.proves({0, 3}, {2, 1}));
+  CHECK_FALSE(proved.checker.proves({0, 2}, {2, 1}));
+  CHECK_FALSE(proved.checker.proves({0, 0}, {2, 1}));
+  CHECK_FALSE(proved.checker.proves({0, 3}, {3, 1}));
+  CHECK_FALSE(proved.checker.proves({0, 3}, {7, 1}));
+  CHECK_FALSE(proved.checker.proves({0, 3}, {2, 2}));
+}
+
+}  // namespace quotient_checker_test
