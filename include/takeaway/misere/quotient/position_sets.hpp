@@ -145,6 +145,7 @@ class position_sets {
       if (meet(set, other, below, steps)) {
         meeting_[set].insert(other);
         meeting_[other].insert(set);
+        steps += 6;
       }
     }
     return steps;
