@@ -1,0 +1,81 @@
+// Threads that run one job at a time, together with their caller.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace takeaway::detail {
+
+/// One thread's part of a job.
+struct share {
+  std::size_t member = 0;
+  std::size_t members = 1;
+
+  std::size_t first_of(std::size_t count) const noexcept { return count * member / members; }
+  std::size_t end_of(std::size_t count) const noexcept { return count * (member + 1) / members; }
+};
+
+class team {
+ public:
+  explicit team(std::size_t size) : size_(size) {}
+  team(const team&) = delete;
+  team& operator=(const team&) = delete;
+  ~team() {
+    start(nullptr);
+    for (std::thread& helper : helpers_) helper.join();
+  }
+
+  std::size_t size() const noexcept { return size_; }
+
+  /// Calls `job` once for each member, and returns when all are done. `job` must not throw.
+  void run(const std::function<void(share)>& job) {
+    while (helpers_.size() + 1 < size_) {
+      helpers_.emplace_back([this, member = helpers_.size() + 1] { serve({member, size_}); });
+    }
+    busy_ = helpers_.size();
+    start(&job);
+    job({0, size_});
+    for (int spins = 0; busy_ != 0; ++spins) {
+      if (spins > patience) std::this_thread::yield();
+    }
+  }
+
+ private:
+  // Jobs last tens of microseconds, less than it takes to wake a thread, so waiters spin first.
+  static constexpr int patience = 400'000;
+
+  void start(const std::function<void(share)>* job) {
+    const std::lock_guard lock(mutex_);
+    job_ = job;
+    ++round_;
+    wake_.notify_all();
+  }
+
+  void serve(share part) {
+    for (std::size_t served = 0;; ++served) {
+      for (int spins = 0; round_ == served; ++spins) {
+        if (spins < patience) continue;
+        std::unique_lock lock(mutex_);
+        wake_.wait(lock, [&] { return round_ != served; });
+      }
+      if (job_ == nullptr) return;
+      (*job_)(part);
+      --busy_;
+    }
+  }
+
+  std::size_t size_;
+  std::vector<std::thread> helpers_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  const std::function<void(share)>* job_ = nullptr;
+  std::atomic<std::size_t> round_ = 0;
+  std::atomic<std::size_t> busy_ = 0;
+};
+
+}  // namespace takeaway::detail

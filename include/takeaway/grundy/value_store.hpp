@@ -1,0 +1,162 @@
+// A growing array of Grundy values at 1, 2, 4 or 8 bytes each: the least that holds them all.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include "takeaway/core/budget.hpp"
+
+namespace takeaway::detail {
+
+class value_store {
+ public:
+  value_store() = default;
+  value_store(const value_store& other) : width_(other.width_), bits_(other.bits_) {
+    reallocate(other.size_, width_);
+    size_ = other.size_;
+    if (size_ != 0) std::memcpy(data_, other.data_, size_ * width_);
+  }
+  value_store(value_store&& other) noexcept { swap(other); }
+  value_store& operator=(value_store other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~value_store() { std::free(data_); }
+
+  std::size_t size() const noexcept { return size_; }
+  std::size_t width() const noexcept { return width_; }
+  std::uint64_t bytes() const noexcept { return capacity_ * width_; }
+
+  /// The least power of two above every value, and so above every xor of values.
+  std::uint64_t ceiling() const noexcept {
+    return std::bit_ceil(std::min(bits_, unlimited / 2) + 1);
+  }
+
+  /// Calls `with_values` with a pointer to the values, in their present type.
+  template <class Visit>
+  decltype(auto) visit(Visit&& with_values) const {
+    if (width_ == 1) return with_values(as<std::uint8_t>());
+    if (width_ == 2) return with_values(as<std::uint16_t>());
+    if (width_ == 4) return with_values(as<std::uint32_t>());
+    return with_values(as<std::uint64_t>());
+  }
+
+  /// `visit` for the kernels that handle only values of 1 or 2 bytes.
+  template <class Visit>
+  decltype(auto) visit_narrow(Visit&& with_values) const {
+    return width_ == 1 ? with_values(as<std::uint8_t>()) : with_values(as<std::uint16_t>());
+  }
+
+  std::uint64_t operator[](std::size_t heap) const noexcept {
+    return visit([heap](const auto* values) -> std::uint64_t { return values[heap]; });
+  }
+
+  void reserve(std::uint64_t count, const budget& meter) {
+    if (count <= capacity_) return;
+    meter.hold(saturating_product(count, width_));
+    reallocate(count, width_);
+  }
+
+  /// Appends into reserved room. Widening is what may need more memory.
+  template <class Value>
+  void append(const Value* values, std::size_t count, const budget& meter) {
+    Value bits = 0;
+    in_strides(count, [&](std::size_t i) { bits |= values[i]; });
+    admit(bits, meter);
+    visit([&]<class Stored>(const Stored* /*values*/) {
+      copy(values, count, static_cast<Stored*>(data_) + size_);
+    });
+    size_ += count;
+  }
+
+  void push_back(std::uint64_t value, const budget& meter) {
+    admit(value, meter);
+    put(size_++, width_, value);
+  }
+
+  /// Drops all but the last `count` values.
+  void keep_last(std::size_t count) noexcept {
+    if (count >= size_) return;
+    std::memmove(data_, static_cast<char*>(data_) + (size_ - count) * width_, count * width_);
+    size_ = count;
+  }
+
+ private:
+  template <class Value>
+  const Value* as() const noexcept {
+    return static_cast<const Value*>(data_);
+  }
+
+  /// A loop with an inner loop of fixed length, which compilers vectorise even at -O2.
+  template <class Body>
+  [[gnu::always_inline]] static void in_strides(std::size_t count, Body body) {
+    constexpr std::size_t stride = 128;
+    std::size_t done = 0;
+    for (; done + stride <= count; done += stride) {
+      for (std::size_t i = 0; i < stride; ++i) body(done + i);
+    }
+    for (; done < count; ++done) body(done);
+  }
+
+  template <class From, class To>
+  static void copy(const From* __restrict from, std::size_t count, To* __restrict to) noexcept {
+    if constexpr (std::is_same_v<From, To>) {
+      std::memcpy(to, from, count * sizeof(To));
+    } else {
+      in_strides(count, [=](std::size_t i) { to[i] = static_cast<To>(from[i]); });
+    }
+  }
+
+  void put(std::size_t index, std::size_t width, std::uint64_t value) noexcept {
+    const auto put_as = [&](auto narrowed) {
+      std::memcpy(static_cast<char*>(data_) + index * width, &narrowed, sizeof narrowed);
+    };
+    if (width == 1) return put_as(static_cast<std::uint8_t>(value));
+    if (width == 2) return put_as(static_cast<std::uint16_t>(value));
+    if (width == 4) return put_as(static_cast<std::uint32_t>(value));
+    put_as(value);
+  }
+
+  void admit(std::uint64_t bits, const budget& meter) {
+    if ((bits & ~bits_) == 0) return;
+    std::size_t wider = width_;
+    while (wider < 8 && (bits >> (8 * wider)) != 0) wider *= 2;
+    if (wider != width_) {
+      meter.hold(saturating_product(capacity_, wider));
+      reallocate(capacity_, wider);
+      for (std::size_t i = size_; i-- > 0;) put(i, wider, (*this)[i]);
+      width_ = wider;
+    }
+    bits_ |= bits;
+  }
+
+  // Unlike a vector, realloc can grow a large block in place, so the peak is one copy, not two.
+  void reallocate(std::size_t count, std::size_t width) {
+    void* grown = std::realloc(data_, std::max<std::size_t>(saturating_product(count, width), 1));
+    if (grown == nullptr) throw std::bad_alloc();
+    data_ = grown;
+    capacity_ = count;
+  }
+
+  void swap(value_store& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+    std::swap(width_, other.width_);
+    std::swap(bits_, other.bits_);
+  }
+
+  void* data_ = nullptr;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+  std::size_t width_ = 1;
+  std::uint64_t bits_ = 0;  // the inclusive or of all values
+};
+
+}  // namespace takeaway::detail
