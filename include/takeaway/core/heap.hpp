@@ -157,7 +157,10 @@ constexpr N checked_sum(const N& a, const N& b) {
 template <heap_type N>
 constexpr N floor_sqrt(const N& number) {
   if (number < 2) return number;
-  N root = N(1) << ((bit_length(number) + 1) / 2);
+  // The root of the upper half has half of the digits right, and each round doubles those.
+  const std::size_t quarter = bit_length(number) / 4;
+  N root = quarter < 32 ? N(N(1) << (2 * quarter + 2))
+                        : N(N(floor_sqrt(N(number >> (2 * quarter))) + 1) << quarter);
   for (;;) {
     const N next = (root + number / root) / 2;
     if (next >= root) return root;

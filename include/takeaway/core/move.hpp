@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "takeaway/core/function_ref.hpp"
 #include "takeaway/core/heap.hpp"
 
 namespace takeaway {
@@ -42,6 +44,14 @@ struct move_list : std::vector<Move> {
 inline constexpr std::size_t default_move_cap = 1000;
 
 namespace detail {
+
+/// Is given moves until it returns false. Whatever calls it then returns false too.
+template <class N>
+using move_visitor = function_ref<bool(heap_move<N>)>;
+
+/// The same for the moves of one heap: the amount, and the heaps left.
+template <class N>
+using option_visitor = function_ref<bool(const N&, std::span<const N>)>;
 
 /// The move that takes `take` from a heap of `size` and leaves the rest whole.
 template <heap_type N>

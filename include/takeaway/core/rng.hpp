@@ -5,6 +5,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 #include "takeaway/core/heap.hpp"
 
@@ -71,6 +73,17 @@ N random_below(const N& bound, Source& source) {
   for (;;) {
     N number = random_bits<N>(bit_length(bound), source);
     if (number < bound) return number;
+  }
+}
+
+/// Uniform over all pairs (i, n) with n < counts[i], of which there must be one. It never adds the
+/// counts, so they may be as large as N allows.
+template <heap_type N, random_source Source>
+std::pair<std::size_t, N> random_among(const std::vector<N>& counts, Source& source) {
+  const N& largest = *std::max_element(counts.begin(), counts.end());
+  for (;;) {
+    const std::size_t index = source.below(counts.size());
+    if (N number = random_below(largest, source); number < counts[index]) return {index, number};
   }
 }
 

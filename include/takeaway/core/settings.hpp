@@ -20,7 +20,7 @@ inline constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::m
 struct settings {
   /// Steps allowed for one question. A step takes about a nanosecond on a current desktop, but
   /// steps are counted, not timed: whether a question is answered does not depend on the machine.
-  std::uint64_t max_work = 6'000'000'000;
+  std::uint64_t max_work = 5'000'000'000;
 
   /// Bytes allowed for tables and caches.
   std::uint64_t max_bytes = std::uint64_t{768} << 20;

@@ -101,7 +101,7 @@ class generator {
       if (!sets_) sets_.emplace(code, values.size());
       sets_->extend(values, end, meter);
     };
-    if (!code.tail().empty() || (code.all_bits() & leaves_three) != 0) return directly(size);
+    if (!code.tail().empty() || code.most_parts() == 3) return directly(size);
     if (moves_.least_heap == 0) moves_ = move_table(code);
     first_block_ = least_for_blocks + code.head().size();
     in_rounds(values, size, meter, directly);
@@ -143,6 +143,7 @@ class generator {
     next_review_ = size < first_block_ ? first_block_ : 2 * size;
     if (size < first_block_) return;
     meter.spend(2 * size);
+    if (values.ceiling() > 16 * most_planes) return blocks_.reset();
     if (!moves_.splits.empty()) census_.catch_up(values);
     const auto [colours, rare_heaps] = census_.best(moves_.splits);
     const std::size_t planes = block_method::planes_for(colours, values.ceiling());

@@ -28,6 +28,13 @@ concept coded_rule = requires(const Rule& rule, std::uint64_t n) {
   { rule.amount_at(n) } -> std::same_as<std::uint64_t>;
 };
 
+/// A rule that splits heaps also has `amounts_with(bit, most)`, which returns one of these.
+template <heap_type N>
+struct index_range {
+  N first = 0;
+  N count = 0;
+};
+
 /// Calls `visit(take, {parts...})` for each move, in the fixed order, while it returns true.
 template <coded_rule Rule, heap_type N, class Visit>
 bool for_each_coded_move(const Rule& rule, const N& heap, Visit&& visit) {

@@ -28,6 +28,12 @@ struct lasker : detail::lists_moves<lasker> {
   }
 
   template <heap_type N>
+  static detail::index_range<N> amounts_with(unsigned bit, const N& most) {
+    if (bit == detail::leaves_one) return {1, most};
+    return {0, bit == detail::leaves_two ? 1U : 0U};
+  }
+
+  template <heap_type N>
   static constexpr N grundy(const N& heap) {
     const std::uint64_t place = detail::remainder(heap, 4);
     if (place == 3) return detail::checked_sum(heap, N(1));

@@ -9,8 +9,6 @@ namespace takeaway {
 
 /// Take any amount from one heap. A heap is its own Grundy value.
 struct nim : detail::lists_moves<nim>, detail::every_amount {
-  static constexpr bool is_subtraction_game = true;
-
   static std::string name() { return "nim"; }
   static constexpr takeaway::period period() { return {0, 1, 1}; }
 

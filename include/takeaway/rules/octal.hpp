@@ -38,6 +38,12 @@ class octal : public detail::lists_moves<octal> {
     return bits;
   }
 
+  /// The most heaps that a move can leave, or 1 if it can leave none.
+  std::size_t most_parts() const noexcept {
+    const unsigned bits = all_bits();
+    return (bits & detail::leaves_three) != 0 ? 3 : (bits & detail::leaves_two) != 0 ? 2 : 1;
+  }
+
   std::string name() const {
     const auto letter = [](unsigned bits) { return "0123456789ABCDEF"[bits % 16]; };
     std::string code{letter(head_[0])};
@@ -62,6 +68,18 @@ class octal : public detail::lists_moves<octal> {
   template <heap_type N>
   static N amount_at(const N& index) {
     return index;
+  }
+
+  /// A range that holds every amount up to `most` whose digit has `bit`, and starts with one.
+  template <heap_type N>
+  detail::index_range<N> amounts_with(unsigned bit, const N& most) const {
+    const auto has_bit = [bit](unsigned each) { return (each & bit) != 0; };
+    std::size_t first = 0;
+    while (first < head_.size() + tail_.size() && !has_bit(digit(first))) ++first;
+    if (first > most || !has_bit(digit(first))) return {};
+    const bool endless = std::any_of(tail_.begin(), tail_.end(), has_bit);
+    const N last = endless || most < head_.size() ? most : N(head_.size() - 1);
+    return {N(first), N(last - first + 1)};
   }
 
  private:

@@ -11,8 +11,6 @@ namespace takeaway {
 /// Take from `least` to `most` from one heap. G(n) = (n mod (least + most)) div least.
 class take_range : public detail::lists_moves<take_range> {
  public:
-  static constexpr bool is_subtraction_game = true;
-
   template <heap_type A, heap_type B>
   constexpr take_range(const A& least, const B& most)
       : least_(detail::checked_amount(least)), most_(detail::checked_amount(most)) {

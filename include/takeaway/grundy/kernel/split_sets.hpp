@@ -31,8 +31,8 @@ class split_sets {
   void extend(value_store& values, std::size_t size, budget& meter) {
     for (std::size_t heap = values.size(); heap < size; ++heap) {
       meter.reach(heap);
+      meter.hold(values.bytes() + bytes() + values.ceiling());
       reached_.assign(values.ceiling() / 64 + 1, 0);
-      meter.hold(values.bytes() + bytes());
       values.visit([&](const auto* value) {
         for (; next_ <= heap; ++next_) make_sets(value, next_, values.ceiling(), meter);
         meter.spend(16 + mark_options(value, heap));

@@ -25,6 +25,7 @@ inline void extend_by_listing(const user_rule& rule, value_store& values, std::s
   };
   while (values.size() < size) {
     const std::size_t heap = values.size();
+    meter.hold(values.bytes() + values.ceiling() * sizeof(std::size_t));
     reached_by.resize(values.ceiling() + 1);
     meter.reach(heap);
     meter.spend(16 + heap / 2);  // a rule may well try every amount before it lists a few

@@ -1,0 +1,127 @@
+// The positions that users give, and the one form in which the engines see them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "takeaway/core/move.hpp"
+#include "takeaway/core/nimber.hpp"
+
+namespace takeaway::detail {
+
+template <heap_type N>
+struct position {
+  std::vector<N> heaps;
+  std::vector<std::size_t> terms = {};  ///< In a sum of rules, the rule of each heap. Else empty.
+
+  std::size_t term(std::size_t heap) const noexcept { return terms.empty() ? 0 : terms[heap]; }
+};
+
+/// One range of heaps for each rule of a sum.
+template <class Range>
+concept nested_heap_range = heap_range<element_of<Range>>;
+
+/// Converts between a user's range of heaps and the engines' form.
+template <heap_type H, bool Nested>
+struct heap_view {
+  using number = natural<H>;
+  using inner_move = heap_move<number>;
+  using move = heap_move<H>;
+  using owned = std::conditional_t<Nested, std::vector<std::vector<H>>, std::vector<H>>;
+
+  template <class Heaps>
+  static position<number> read(const Heaps& heaps, std::size_t terms) {
+    position<number> found;
+    std::size_t lists = 0;
+    const auto add = [&](const auto& list) {
+      if constexpr (!Nested && requires { std::size(list); }) found.heaps.reserve(std::size(list));
+      for (const H& heap : list) found.heaps.push_back(exactly<number>(heap));
+      if (terms > 1) found.terms.resize(found.heaps.size(), lists);
+      ++lists;
+    };
+    if constexpr (Nested) {
+      for (const auto& list : heaps) add(list);
+    } else {
+      add(heaps);
+    }
+    if (lists != terms) reject_lists(lists, terms);
+    return found;
+  }
+
+  static owned write(const position<number>& from, [[maybe_unused]] std::size_t terms) {
+    owned heaps;
+    if constexpr (Nested) heaps.resize(terms);
+    for (std::size_t i = 0; i < from.heaps.size(); ++i) {
+      if constexpr (Nested) {
+        heaps[from.term(i)].push_back(exactly<H>(from.heaps[i]));
+      } else {
+        heaps.push_back(exactly<H>(from.heaps[i]));
+      }
+    }
+    return heaps;
+  }
+
+  static move write_move(inner_move found) { return convert_move<H>(std::move(found)); }
+
+  template <heap_type Other>
+  static inner_move read_move(const heap_move<Other>& given) {
+    try {
+      return convert_move<number>(given);
+    } catch (const input_error& cause) {
+      throw illegal_move(cause.what());
+    }
+  }
+
+  template <class Heaps>
+  static void assign(Heaps& heaps, owned next) {
+    if constexpr (std::is_same_v<Heaps, owned>) {
+      heaps = std::move(next);
+    } else if constexpr (requires {
+                           heaps = Heaps(next.begin(), next.end());
+                           heaps.clear();
+                         }) {
+      heaps = Heaps(next.begin(), next.end());
+    } else {
+      if (next.size() != std::size(heaps)) {
+        throw input_error("this move changes the number of heaps, so keep them in a std::vector");
+      }
+      std::move(next.begin(), next.end(), std::begin(heaps));
+    }
+  }
+
+ private:
+  [[noreturn]] static void reject_lists(std::size_t lists, std::size_t terms) {
+    throw input_error("a position needs one list of heaps for each rule: there are " +
+                      std::to_string(terms) + " rules and " + std::to_string(lists) + " lists");
+  }
+};
+
+/// Stands in for a wrong type, so that its assertion is the only error.
+struct wrong_view : heap_view<int, false> {
+  template <class Heaps>
+  static position<std::uint64_t> read(const Heaps& heaps, std::size_t terms);
+};
+
+template <class Heaps>
+constexpr auto view_for() {
+  if constexpr (heap_range<Heaps>) {
+    return heap_view<element_of<Heaps>, false>{};
+  } else if constexpr (nested_heap_range<Heaps>) {
+    return heap_view<element_of<element_of<Heaps>>, true>{};
+  } else {
+    static_assert(heap_range<Heaps>, "takeaway: a position must be a range of integers");
+    return wrong_view{};
+  }
+}
+
+/// What the engines on heaps share.
+struct heap_engine_base {
+  template <class Heaps>
+  using view = decltype(view_for<Heaps>());
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,155 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "takeaway/rules/moore_solver.hpp"
+
+namespace takeaway {
+
+/// Moore's Nim: take any amounts from up to k heaps at once.
+///
+/// A position is lost when each binary column adds up to a multiple of k + 1. In misère play with
+/// no heap above 1, it is lost when the heaps number one more than such a multiple.
+class moore {
+ public:
+  template <heap_type H>
+  explicit moore(const H& most_heaps)
+      : most_(detail::exactly<std::uint32_t>(most_heaps, "the k of Moore's Nim")) {
+    if (most_ == 0) throw input_error("the k of Moore's Nim must be at least 1, but it is 0");
+  }
+
+  std::string name() const { return "moore:" + std::to_string(most_); }
+  static constexpr bool has_closed_form(bool /*last_loses*/) { return true; }
+
+  template <heap_type N>
+  static void check(const std::vector<N>& /*heaps*/) {}
+
+  /// In the order of their lists of (heap, take), like words in a dictionary.
+  template <heap_type N>
+  bool for_each_move(const std::vector<N>& heaps, detail::move_visitor<N> visit) const {
+    std::vector<heap_take<N>> takes;
+    const auto start_from = [&](std::size_t heap) {
+      while (heap < heaps.size() && heaps[heap] == 0) ++heap;
+      if (heap < heaps.size()) takes.push_back({heap, 1});
+      return heap < heaps.size();
+    };
+    for (start_from(0); !takes.empty();) {
+      if (!visit(as_move(heaps, takes))) return false;
+      if (takes.size() < most_ && start_from(takes.back().heap + 1)) continue;
+      for (bool advanced = false; !advanced && !takes.empty();) {
+        const std::size_t heap = takes.back().heap;
+        if (takes.back().take < heaps[heap]) {
+          ++takes.back().take;
+          break;
+        }
+        takes.pop_back();
+        advanced = start_from(heap + 1);
+      }
+    }
+    return true;
+  }
+
+  template <heap_type N>
+  void apply(std::vector<N>& heaps, const heap_move<N>& move) const {
+    detail::take_from_heaps(heaps, move, most_);
+  }
+
+  template <heap_type N>
+  static void simplify(std::vector<N>& heaps) {
+    std::sort(heaps.begin(), heaps.end());
+  }
+
+  /// Each heap draws among its takes and 2^s ways to be left alone, with s chosen so that about k
+  /// heaps are touched. A move on fewer than k heaps has had 2^s times the chances for each heap
+  /// that it lacks, and must pass s coin tosses for each to even that out.
+  template <heap_type N, random_source Source>
+  heap_move<N> random_move(const std::vector<N>& heaps, Source& source,
+                           detail::budget& meter) const {
+    const auto filled =
+        std::count_if(heaps.begin(), heaps.end(), [](const N& n) { return n != 0; });
+    const std::size_t most = std::min(most_, static_cast<std::size_t>(filled));
+    const std::size_t s = tilt(heaps, most, meter);
+    for (;;) {
+      std::vector<heap_take<N>> takes;
+      for (std::size_t heap = 0; heap < heaps.size() && takes.size() <= most; ++heap) {
+        meter.spend(60 * detail::words_in(heaps[heap]));
+        const N take = draw_take(heaps[heap], s, source);
+        if (take != 0) takes.push_back({heap, take});
+      }
+      if (!takes.empty() && takes.size() <= most &&
+          detail::all_heads(s * (most - takes.size()), source)) {
+        return as_move(heaps, takes);
+      }
+    }
+  }
+
+  template <heap_type N>
+  bool is_loss(const std::vector<N>& heaps, bool last_loses, detail::budget& meter) const {
+    std::vector<std::size_t> sums(1);
+    for (const N& heap : heaps) {
+      const std::size_t bits = detail::bit_length(heap);
+      meter.spend(bits);
+      sums.resize(std::max(sums.size(), bits));
+      for (std::size_t bit = 0; bit < bits; ++bit)
+        sums[bit] += detail::has_bit(heap, bit) ? 1U : 0U;
+    }
+    if (last_loses && sums.size() == 1) return sums[0] % (most_ + 1) == 1;
+    return std::all_of(sums.begin(), sums.end(),
+                       [&](std::size_t n) { return n % (most_ + 1) == 0; });
+  }
+
+  /// In the order of the new heaps' bits, read column by column from the top.
+  template <heap_type N>
+  bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses, detail::budget& meter,
+                             detail::move_visitor<N> visit) const {
+    return detail::moore_solver<N>(heaps, most_, last_loses, meter).for_each_move(visit);
+  }
+
+ private:
+  template <heap_type N>
+  static heap_move<N> as_move(const std::vector<N>& heaps, const std::vector<heap_take<N>>& takes) {
+    heap_move<N> move = detail::plain_move(takes[0].heap, heaps[takes[0].heap], takes[0].take);
+    move.also.assign(takes.begin() + 1, takes.end());
+    return move;
+  }
+
+  /// The least s at which no more than about `most` heaps are touched, reckoned in 2^-24ths.
+  template <heap_type N>
+  static std::size_t tilt(const std::vector<N>& heaps, std::size_t most, detail::budget& meter) {
+    constexpr std::uint64_t one = 1 << 24;
+    for (std::size_t s = 0;; ++s) {
+      meter.spend(10 * heaps.size());
+      std::uint64_t expected = 0;
+      for (const N& heap : heaps) {
+        const std::size_t bits = detail::bit_length(heap);
+        if (bits == 0 || s > bits + 24) continue;
+        const std::uint64_t odds = bits > s + 12 ? one << 12
+                                   : bits > s    ? one << (bits - s)
+                                                 : one >> (s - bits);
+        expected += odds * one / (odds + one + one / 2);  // a heap is about two thirds of 2^bits
+      }
+      if (expected <= most * one + one / 2) return s;
+    }
+  }
+
+  /// Uniform over the takes 1..heap and 2^s ways to take 0.
+  template <heap_type N, random_source Source>
+  static N draw_take(const N& heap, std::size_t s, Source& source) {
+    const std::size_t bits = detail::bit_length(heap);
+    for (;;) {
+      if (source.chance(1, 2)) {
+        if (detail::all_heads(std::max(bits, s) - s, source)) return 0;
+      } else if (detail::all_heads(std::max(bits, s) - bits, source)) {
+        if (const N less = detail::random_bits<N>(bits, source); less < heap) return less + 1;
+      }
+    }
+  }
+
+  std::size_t most_;
+};
+
+}  // namespace takeaway
