@@ -19,6 +19,7 @@ class budget {
   explicit budget(takeaway::settings&&) = delete;
 
   const takeaway::settings& settings() const noexcept { return *settings_; }
+  std::uint64_t work_done() const noexcept { return work_; }
   std::uint64_t work_left() const noexcept { return max_work_ - std::min(work_, max_work_); }
 
   /// Counts `steps`. Throws `limit_error` or `cancelled`, so call it only where stopping is safe.

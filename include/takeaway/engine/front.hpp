@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
+
 #include <optional>
 #include <span>
 #include <utility>
@@ -107,7 +107,7 @@ class game {
       if (engine().is_nim())
         return detail::loss_if(detail::is_lost(detail::total_nim_heaps(at), is_misere()));
     }
-    detail::budget meter(settings_);
+    question meter(*this);
     return engine().outcome_of(read(at), meter);
   }
 
@@ -121,7 +121,7 @@ class game {
     if constexpr (may_be_nim<Position>) {
       if (engine().is_nim()) return nim_sum(at);
     }
-    detail::budget meter(settings_);
+    question meter(*this);
     return basic_nimber<typename view<Position>::number>(engine().grundy(read(at), meter));
   }
 
@@ -134,7 +134,7 @@ class game {
       first = view<Position>::write_move(std::move(move));
       return false;
     };
-    detail::budget meter(settings_);
+    question meter(*this);
     engine().for_each_winning_move(read(at), meter, detail::function_ref<bool(inner_move)>(keep));
     return first;
   }
@@ -167,7 +167,7 @@ class game {
   template <class Position = braced, class Move = move_type<Position>>
   position_type<Position> after(const Position& at, const Move& move) const {
     auto next = read(at);
-    detail::budget meter(settings_);
+    question meter(*this);
     engine().apply(next, view<Position>::read_move(move), meter);
     return view<Position>::write(std::move(next), engine().term_count());
   }
@@ -208,6 +208,16 @@ class game {
  private:
   friend struct detail::game_access;
 
+  /// The budget of one question. It adds what it spent to the game's total.
+  struct question : detail::budget {
+    std::uint64_t& total;
+
+    explicit question(const game& asked) : budget(asked.settings_), total(asked.work_done_) {}
+    question(const question&) = delete;
+    question& operator=(const question&) = delete;
+    ~question() { total += 100 + work_done(); }
+  };
+
   template <class Position>
   static constexpr bool may_be_nim =
       detail::heap_range<Position> && requires(engine_type& each) { each.is_nim(); };
@@ -218,8 +228,7 @@ class game {
   }
 
   engine_type& engine() const {
-    if (!engine_)
-      engine_ = std::make_unique<engine_type>(maker::make(rule_, is_misere(), settings_));
+    if (!engine_) engine_.emplace(maker::make(rule_, is_misere(), settings_));
     return *engine_;
   }
 
@@ -232,7 +241,7 @@ class game {
   move_list<move_type<Position>> list(std::size_t cap, Scan scan) const {
     using inner_move = typename view<Position>::inner_move;
     move_list<move_type<Position>> found;
-    detail::budget meter(settings_);
+    question meter(*this);
     std::uint64_t bytes = 0;
     const auto keep = [&](inner_move move) {
       if (found.size() == cap) return false;
@@ -249,18 +258,19 @@ class game {
   Rule rule_;
   Play play_;
   takeaway::settings settings_;
-  mutable std::unique_ptr<engine_type> engine_;
+  mutable std::optional<engine_type> engine_;
+  mutable std::uint64_t work_done_ = 0;
 };
 
 namespace detail {
 
 /// What strategies and analyses need of a game beyond its public members.
 struct game_access {
-  /// Calls `ask(engine, position, budget)`.
+  /// Calls `with_engine(engine, position, budget)`.
   template <class Game, class Position, class Ask>
-  static auto ask(const Game& played, const Position& at, Ask question) {
-    budget meter(played.settings_);
-    return question(played.engine(), played.read(at), meter);
+  static auto ask(const Game& played, const Position& at, Ask with_engine) {
+    typename Game::question meter(played);
+    return with_engine(played.engine(), played.read(at), meter);
   }
 
   /// Uniform over the legal moves, of which there must be one.
@@ -285,8 +295,34 @@ struct game_access {
     return Game::template view<Position>::write(std::move(inner), played.engine().term_count());
   }
 
+  /// The steps that all questions so far have taken.
+  template <class Game>
+  static std::uint64_t work_done(const Game& played) noexcept {
+    return played.work_done_;
+  }
+
   template <class Game>
   using braced = typename Game::braced;
+  template <class Game, class Position>
+  using view = typename Game::template view<Position>;
+};
+
+/// One budget for a task that puts many questions to a game.
+template <class Game>
+class task_budget : public budget {
+ public:
+  explicit task_budget(const Game& played)
+      : budget(played.settings()), played_(&played), seen_(game_access::work_done(played)) {}
+
+  /// Counts `steps`, and those that the game has taken since the last call.
+  void catch_up(std::uint64_t steps) {
+    const std::uint64_t before = std::exchange(seen_, game_access::work_done(*played_));
+    spend(steps + (seen_ - before));
+  }
+
+ private:
+  const Game* played_;
+  std::uint64_t seen_;
 };
 
 /// What a position in braces becomes for `Game`.

@@ -35,6 +35,17 @@ class heap_sum : public heap_engine_base {
   }
 
   template <heap_type N>
+  bool obeys_bouton(const position<N>& at, budget& meter) {
+    if constexpr (has_tables) {
+      return for_each_term(at, meter, [&](Heaps& heaps, std::uint64_t largest) {
+        return heaps.obeys_bouton(largest, meter);
+      });
+    } else {
+      return true;
+    }
+  }
+
+  template <heap_type N>
   std::vector<N> heap_values(const position<N>& at, budget& meter) {
     cover(at, meter);
     std::vector<N> values;
@@ -134,6 +145,15 @@ class heap_sum : public heap_engine_base {
       at.terms.insert(at.terms.begin() + after, parts.size() - 1, at.term(heap));
   }
 
+ private:
+  static constexpr bool has_tables = requires(Heaps& heaps) { heaps.table(); };
+
+  template <heap_type N>
+  struct totals {
+    N sum = 0;
+    std::size_t large = 0;  // values above 1
+  };
+
   /// Calls `visit(term, largest heap)` for each rule that has heaps, while it returns true.
   template <heap_type N, class Visit>
   bool for_each_term(const position<N>& at, budget& meter, Visit visit) {
@@ -151,16 +171,9 @@ class heap_sum : public heap_engine_base {
     return true;
   }
 
- private:
-  template <heap_type N>
-  struct totals {
-    N sum = 0;
-    std::size_t large = 0;  // values above 1
-  };
-
   template <heap_type N>
   void cover(const position<N>& at, budget& meter) {
-    if constexpr (requires { terms_[0].cover(0, meter); }) {
+    if constexpr (has_tables) {
       for_each_term(at, meter, [&](Heaps& heaps, std::uint64_t largest) {
         return heaps.cover(largest, meter), true;
       });

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "takeaway/engine/heap_sum.hpp"
@@ -44,12 +45,14 @@ class misere_sum : public Base {
            Base::template for_each_move<N>(at, meter, visit_if_winning);
   }
 
+  /// Each heap's element of the quotient, then their product. The quotient must cover them.
   template <heap_type N>
-  bool is_tame(const position<N>& at, budget& meter) {
-    const auto obeys = [&](tabled_heaps& heaps, std::uint64_t largest) {
-      return heaps.obeys_bouton(largest, meter);
-    };
-    return !this->is_misere() || Base::for_each_term(at, meter, obeys);
+  std::vector<std::string> image_names(const position<N>& at) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < at.heaps.size(); ++i)
+      names.push_back(solver().quotient().name(image(at, i)));
+    names.push_back(solver().quotient().name(products_from(at)[0]));
+    return names;
   }
 
  private:
@@ -68,6 +71,11 @@ class misere_sum : public Base {
     bool wanted(std::uint64_t label) const { return quotient.is_losing(join(label, others)); }
     const std::optional<period>& cycle() const noexcept { return quotient.period(); }
   };
+
+  template <heap_type N>
+  bool is_tame(const position<N>& at, budget& meter) {
+    return !this->is_misere() || this->obeys_bouton(at, meter);
+  }
 
   wild_solver& solver() {
     if (!solver_) {

@@ -1,0 +1,239 @@
+// How many positions of k heaps in a range are lost, or won.
+//
+// Where the nim-sum decides, a position is lost when the xor of its values is 0. Averaging
+// (-1)^(bits of mask & xor) over all masks is 1 for those and 0 for the rest. For one mask, the
+// sum over all positions depends only on how many heaps have each sign, which the Walsh-Hadamard
+// transform gives for all masks at once. Where a misère quotient decides, the counts are multiplied
+// out in its monoid. A period makes either independent of the length of the range.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "takeaway/analysis/count_rings.hpp"
+#include "takeaway/game.hpp"
+
+namespace takeaway {
+
+/// The positions of `heaps` heaps, each from `least` to `most`.
+struct position_range {
+  std::uint64_t heaps = 1;
+  std::uint64_t least = 1;
+  std::uint64_t most = 1;
+  bool ordered = true;  ///< If false, positions that differ only in order count once.
+};
+
+namespace detail {
+
+template <class Ring>
+class position_counter {
+ public:
+  using number = typename Ring::number;
+
+  position_counter(const Ring& ring, const position_range& range)
+      : ring_(ring), range_(range), meter_(*ring.meter) {
+    if (range.least > range.most || range.most > largest_amount - 1) {
+      throw input_error("the range of heaps " + std::to_string(range.least) + ".." +
+                        std::to_string(range.most) +
+                        (range.least > range.most ? " is empty" : " does not fit in 63 bits"));
+    }
+  }
+
+  template <class Game>
+  number count(const Game& played, outcome wanted) {
+    const number lost = count_lost(played);
+    return wanted == outcome::loss ? lost : ring_.minus(signed_count(ring_, sizes(), 0), lost);
+  }
+
+ private:
+  std::uint64_t sizes() const noexcept { return range_.most - range_.least + 1; }
+
+  template <class Game>
+  number count_lost(const Game& played) {
+    const any_rule whole = played.rule();
+    if (whole.as<sum>() == nullptr) return count_one_by_one(played);
+    const any_heap_rule rule = whole;
+    tabled_heaps heaps(rule, played.settings());
+    const bool last_loses = played.play().is_misere();
+    if (!last_loses || heaps.obeys_bouton(range_.most, meter_)) {
+      heaps.cover(range_.most, meter_);
+      const auto value = [&](std::uint64_t heap) { return heaps.value(heap); };
+      return count_by_nim_sum(tally(value, heaps.table().period()), last_loses);
+    }
+    if constexpr (!std::same_as<decltype(played.play()), normal_play>) {
+      if (range_.heaps > 8 || range_.most > 40 / std::max<std::uint64_t>(range_.heaps, 1)) {
+        quotient_builder builder = quotient_builder_for({rule});
+        builder.extend_to(range_.most, meter_);
+        return count_by_quotient(builder.result());
+      }
+    }
+    return count_one_by_one(played);
+  }
+
+  /// How many heaps of the range have each label.
+  template <class Label>
+  std::vector<std::int64_t> tally(Label label, std::optional<period> cycle) {
+    if (cycle && cycle->saltus != 0) cycle.reset();
+    const std::uint64_t repeats_from = cycle ? std::max(cycle->start, range_.least) : unlimited;
+    const std::uint64_t last =
+        cycle && cycle->length <= range_.most - std::min(range_.most, repeats_from)
+            ? repeats_from + cycle->length - 1
+            : range_.most;
+    meter_.spend(saturating_product(last - range_.least, 3));
+    std::vector<std::int64_t> counts(2);
+    for (std::uint64_t heap = range_.least; heap <= last; ++heap) {
+      const std::uint64_t found = label(heap);
+      if (found >= counts.size()) {
+        meter_.hold(saturating_product(found, 24));
+        counts.resize(std::bit_ceil(found + 1));
+      }
+      const std::uint64_t later = heap < repeats_from ? 0 : (range_.most - heap) / cycle->length;
+      counts[found] += static_cast<std::int64_t>(later + 1);
+    }
+    return counts;
+  }
+
+  /// Raises `base` to the number of heaps.
+  template <class Value, class Times>
+  Value power(Value one, const Value& base, Times times) const {
+    for (std::size_t bit = bit_length(range_.heaps); bit-- > 0;) {
+      one = times(one, one);
+      if (has_bit(range_.heaps, bit)) one = times(one, base);
+    }
+    return one;
+  }
+
+  /// The positions made of `plus` kinds of heap that count as 1 and `minus` kinds that count as -1,
+  /// each position counting as the product of its heaps.
+  number signed_count(const Ring& ring, std::uint64_t plus, std::uint64_t minus) const {
+    if (range_.ordered) {
+      return power(ring.from(1), ring.minus(ring.from(plus), ring.from(minus)),
+                   [&](const number& a, const number& b) { return ring.times(a, b); });
+    }
+    const std::vector<number> positive = ring.multisets(plus, range_.heaps);
+    const std::vector<number> negative = ring.multisets(minus, range_.heaps);
+    number total = ring.from(0);
+    for (std::size_t odd = 0; odd <= range_.heaps; ++odd) {
+      const number term = ring.times(negative[odd], positive[range_.heaps - odd]);
+      total = odd % 2 == 0 ? ring.plus(total, term) : ring.minus(total, term);
+    }
+    return total;
+  }
+
+  number count_by_nim_sum(std::vector<std::int64_t> counts, bool last_loses) {
+    const auto zeros = static_cast<std::uint64_t>(counts[0]);
+    const auto ones = static_cast<std::uint64_t>(counts[1]);
+    const std::size_t bits = bit_length(counts.size()) - 1;
+    meter_.spend(6 * bits * counts.size());
+    walsh_hadamard(counts);
+    std::sort(counts.begin(), counts.end());
+    const number lost = ring_.divided(bits, [&](const Ring& wide) {
+      number total = wide.from(0);
+      for (auto first = counts.begin(), end = first; first != counts.end(); first = end) {
+        end = std::upper_bound(first, counts.end(), *first);
+        const std::uint64_t plus = (sizes() + static_cast<std::uint64_t>(*first)) / 2;
+        const number masks = wide.from(static_cast<std::uint64_t>(end - first));
+        total = wide.plus(total, wide.times(masks, signed_count(wide, plus, sizes() - plus)));
+      }
+      return total;
+    });
+    // Bouton's rule swaps the outcomes of the positions with no value above 1.
+    return last_loses ? ring_.minus(lost, signed_count(ring_, zeros, ones)) : lost;
+  }
+
+  number count_by_quotient(const misere_quotient& quotient) {
+    using element = misere_quotient::element;
+    using by_element = std::vector<number>;
+    std::vector<std::int64_t> counts =
+        tally([&](std::uint64_t heap) { return quotient.image(heap); }, quotient.period());
+    counts.resize(quotient.order());
+    const auto add = [&](by_element& to, const by_element& from, element shift,
+                         const number& factor) {
+      meter_.spend(from.size());
+      for (element x = 0; x < from.size() && factor != 0; ++x) {
+        number& total = to[quotient.product(x, shift)];
+        if (from[x] != 0) total = ring_.plus(total, ring_.times(from[x], factor));
+      }
+    };
+    by_element one(counts.size());
+    one[0] = ring_.from(1);
+    by_element result;
+    if (range_.ordered) {
+      by_element single;
+      for (const std::int64_t count : counts)
+        single.push_back(ring_.from(static_cast<std::uint64_t>(count)));
+      result = power(one, single, [&](const by_element& a, const by_element& b) {
+        by_element product(a.size());
+        for (element y = 0; y < b.size(); ++y) add(product, a, y, b[y]);
+        return product;
+      });
+    } else {
+      meter_.hold(saturating_product(range_.heaps, 64 * counts.size()));
+      std::vector<by_element> by_size(range_.heaps + 1, by_element(counts.size()));
+      by_size[0] = one;
+      for (element kind = 0; kind < counts.size(); ++kind) {
+        const auto ways = ring_.multisets(static_cast<std::uint64_t>(counts[kind]), range_.heaps);
+        for (std::size_t size = range_.heaps; size > 0 && counts[kind] != 0; --size) {
+          element shift = kind;
+          for (std::size_t taken = 1; taken <= size;
+               ++taken, shift = quotient.product(shift, kind)) {
+            add(by_size[size], by_size[size - taken], shift, ways[taken]);
+          }
+        }
+      }
+      result = by_size.back();
+    }
+    number lost = ring_.from(0);
+    for (const element x : quotient.p_portion()) lost = ring_.plus(lost, result[x]);
+    return lost;
+  }
+
+  /// For games with no such structure. A multiset is taken in rising order.
+  template <class Game>
+  number count_one_by_one(const Game& played) {
+    task_budget meter(played);
+    meter.hold(saturating_product(range_.heaps, 16));
+    std::vector<std::uint64_t> heaps(range_.heaps, range_.least);
+    for (std::uint64_t lost = 0;;) {
+      meter.catch_up(heaps.size());
+      lost += played.outcome(heaps) == outcome::loss ? 1U : 0U;
+      std::size_t at = heaps.size();
+      while (at > 0 && heaps[at - 1] == range_.most) --at;
+      if (at == 0) return ring_.from(lost);
+      for (++heaps[at - 1]; at < heaps.size(); ++at)
+        heaps[at] = range_.ordered ? range_.least : heaps[at - 1];
+    }
+  }
+
+  Ring ring_;
+  position_range range_;
+  budget& meter_;
+};
+
+}  // namespace detail
+
+/// The exact number of positions with the outcome `wanted`. `Number` is `big`, or another
+/// unbounded Boost integer.
+template <detail::multiprecision_integer Number, class Rule, class Play>
+  requires(detail::bit_capacity<Number>() == unlimited)
+Number count_positions(const game<Rule, Play>& played, outcome wanted,
+                       const position_range& range) {
+  detail::budget meter(played.settings());
+  return detail::position_counter(detail::exact_ring<Number>{&meter}, range).count(played, wanted);
+}
+
+/// The same modulo any number from 1 up, prime or not. It needs no Boost.
+template <class Rule, class Play>
+std::uint64_t count_positions(const game<Rule, Play>& played, outcome wanted,
+                              const position_range& range, std::uint64_t modulus) {
+  if (modulus == 0) throw input_error("a modulus must be at least 1, but it is 0");
+  detail::budget meter(played.settings());
+  return static_cast<std::uint64_t>(
+      detail::position_counter(detail::modular_ring{&meter, modulus}, range).count(played, wanted));
+}
+
+}  // namespace takeaway

@@ -1,0 +1,115 @@
+// The two kinds of arithmetic that positions are counted in: exact, and modulo any number.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "takeaway/core/budget.hpp"
+#include "takeaway/core/heap.hpp"
+
+namespace takeaway::detail {
+
+template <class Number>
+struct exact_ring {
+  using number = Number;
+  budget* meter;
+
+  static number from(std::uint64_t value) { return number(value); }
+  static number plus(const number& a, const number& b) { return a + b; }
+  static number minus(const number& a, const number& b) { return a - b; }
+
+  number times(const number& a, const number& b) const {
+    const std::uint64_t a_words = words_in(number(abs(a)));
+    const std::uint64_t b_words = words_in(number(abs(b)));
+    meter->spend(60 + saturating_product(a_words, b_words));
+    return a * b;
+  }
+
+  /// Calls `compute` with a ring in which its result can be divided by 2^bits, and divides it.
+  template <class Compute>
+  number divided(std::size_t bits, Compute compute) const {
+    return compute(*this) >> bits;
+  }
+
+  /// How many multisets of 0, 1, ..., `most` members can be made of `kinds` kinds.
+  std::vector<number> multisets(std::uint64_t kinds, std::size_t most) const {
+    std::vector<number> counts{number(1)};
+    for (std::size_t size = 1; size <= most; ++size) {
+      meter->hold(8 * size * (8 + words_in(counts.back())));
+      counts.push_back(times(counts.back(), number(number(kinds) + (size - 1))) / size);
+    }
+    return counts;
+  }
+};
+
+struct modular_ring {
+  using number = uint128;
+  budget* meter;
+  number modulus;  // below 2^127
+
+  number from(number value) const noexcept { return value % modulus; }
+  number plus(number a, number b) const noexcept {
+    return a + b < modulus ? a + b : a + b - modulus;
+  }
+  number minus(number a, number b) const noexcept { return plus(a, modulus - b); }
+
+  number times(number a, number b) const {
+    meter->spend(modulus >> 64 == 0 ? 10 : 300);
+    if (modulus >> 64 == 0) return a * b % modulus;
+    number product = 0;
+    for (; b != 0; b /= 2, a = plus(a, a)) product = b % 2 == 1 ? plus(product, a) : product;
+    return product;
+  }
+
+  template <class Compute>
+  number divided(std::size_t bits, Compute compute) const {
+    return compute(modular_ring{meter, modulus << bits}) >> bits;
+  }
+
+  /// Each count is the last times (kinds + size - 1) / size. The primes that size shares with the
+  /// modulus have no inverse, so they are kept aside as exponents.
+  std::vector<number> multisets(std::uint64_t kinds, std::size_t most) const {
+    meter->hold(saturating_product(most, 4 * sizeof(number)));
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> aside;
+    number rest = modulus;
+    for (std::uint64_t prime = 2; prime <= most; ++prime) {
+      if (rest % prime == 0) aside.emplace_back(prime, 0);
+      while (rest % prime == 0) rest /= prime;
+    }
+    std::vector<number> counts{from(1)};
+    number unit = from(1);
+    for (std::size_t size = 1; size <= most && kinds != 0; ++size) {
+      number above = number{kinds} + size - 1;
+      number below = size;
+      number count = from(1);
+      for (auto& [prime, exponent] : aside) {
+        for (; above % prime == 0; above /= prime) ++exponent;
+        for (; below % prime == 0; below /= prime) --exponent;
+        for (std::uint64_t i = 0; i < exponent; ++i) count = times(count, from(prime));
+      }
+      unit = times(times(unit, from(above)), inverse(below));
+      counts.push_back(times(count, unit));
+    }
+    counts.resize(most + 1);
+    return counts;
+  }
+
+ private:
+  /// For `unit` prime to the modulus, by Euclid's algorithm.
+  number inverse(number unit) const {
+    number other = modulus;
+    number factor = from(1);
+    number other_factor = 0;
+    while (unit > 1) {
+      other_factor = minus(other_factor, times(from(other / unit), factor));
+      other %= unit;
+      std::swap(unit, other);
+      std::swap(factor, other_factor);
+    }
+    return factor;
+  }
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,103 @@
+// Strategies chosen at run time.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "takeaway/rules/notation.hpp"
+#include "takeaway/strategy/generous.hpp"
+#include "takeaway/strategy/lookahead.hpp"
+#include "takeaway/strategy/nim_bas.hpp"
+#include "takeaway/strategy/random.hpp"
+#include "takeaway/strategy/skill.hpp"
+
+namespace takeaway {
+
+/// Any of the built-in strategies.
+class any_strategy {
+  using form = std::variant<optimal, random, nim_bas, skill, lookahead, generous>;
+
+ public:
+  template <class Strategy>
+    requires(!std::same_as<Strategy, any_strategy> && std::constructible_from<form, Strategy>)
+  any_strategy(const Strategy& strategy) : form_(strategy) {}
+
+  template <class Game, class Position = detail::braced<Game>, random_source Source>
+  choice<Game, Position> operator()(const Game& played, const Position& at, Source& source) {
+    return std::visit(
+        [&](auto& strategy) -> choice<Game, Position> {
+          if constexpr (requires { strategy(played, at, source); }) {
+            return strategy(played, at, source);
+          } else if constexpr (std::same_as<decltype(played.rule()), const any_rule&> &&
+                               detail::nested_heap_range<Position>) {
+            // A run-time rule may be a single one, whose heaps are the first and only list.
+            played.is_over(at);
+            return strategy(played, *std::begin(at), source);
+          } else {
+            throw input_error("nim-bas plays only upto:P and nim");
+          }
+        },
+        form_);
+  }
+
+  template <class Strategy>
+  bool is() const noexcept {
+    return std::holds_alternative<Strategy>(form_);
+  }
+
+  friend bool operator==(const any_strategy&, const any_strategy&) = default;
+
+ private:
+  form form_;
+};
+
+namespace detail {
+
+/// "0.7", ".7", "1" or "70%". The C library's readers depend on the locale.
+inline double parse_probability(std::string_view text) {
+  std::string_view rest = text;
+  double scale = rest.ends_with('%') ? 100 : 1;
+  if (rest.ends_with('%')) rest = trimmed(rest.substr(0, rest.size() - 1));
+  const std::size_t point = rest.find('.');
+  double figures = 0;
+  bool good = rest.size() > (point == std::string_view::npos ? 0U : 1U) && rest.size() < 100;
+  for (std::size_t i = 0; i < rest.size() && good; ++i) {
+    if (i == point) continue;
+    good = is_digit(rest[i]);
+    figures = 10 * figures + (rest[i] - '0');
+    if (i > point) scale *= 10;
+  }
+  if (!good || figures > scale)
+    throw input_error("the skill " + in_quotes(text) + " is not a number from 0 to 1");
+  return figures / scale;
+}
+
+}  // namespace detail
+
+/// "optimal", "random", "nim-bas", "easy", "medium", "hard", "skill:0.7", "lookahead:4" or
+/// "generous:1". Throws `input_error` with the cause and, for a mistyped name, a suggestion.
+inline any_strategy parse_strategy(std::string_view text) {
+  const auto [name, argument] = detail::name_and_argument(text);
+  if (name == "skill") return skill(detail::parse_probability(argument));
+  if (name == "lookahead")
+    return lookahead(detail::parse_number<std::size_t>(argument, "the depth of lookahead"));
+  if (name == "generous")
+    return generous(detail::parse_number<std::size_t>(argument, "the number of gifts"));
+  if (argument.empty()) {
+    if (name == "optimal") return optimal{};
+    if (name == "random") return random{};
+    if (name == "nimbas" || name == "nim.bas") return nim_bas{};
+    if (name == "easy") return easy;
+    if (name == "medium") return medium;
+    if (name == "hard") return hard;
+  }
+  throw input_error("unknown strategy " + detail::in_quotes(text) +
+                    detail::suggestion(name, {"optimal", "random", "nim-bas", "easy", "medium",
+                                              "hard", "skill:0.7", "lookahead:4", "generous:1"}));
+}
+
+}  // namespace takeaway

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "takeaway/strategy/optimal.hpp"
+
+namespace takeaway {
+
+/// Plays as `optimal`, except that it throws away a won position a number of times. At each chance
+/// a coin toss may put the gift off, but not if the game could then end without it. It counts its
+/// gifts, so use a fresh copy for each game.
+class generous {
+ public:
+  template <heap_type H>
+  constexpr explicit generous(const H& gifts)
+      : gifts_left_(detail::exactly<std::size_t>(gifts, "a number of gifts")) {}
+
+  constexpr std::size_t gifts_left() const noexcept { return gifts_left_; }
+
+  template <class Game, class Position = detail::braced<Game>, random_source Source>
+  choice<Game, Position> operator()(const Game& played, const Position& at, Source& source) {
+    const auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
+    if (!best) return optimal{}(played, at, source);
+    std::size_t lines = most_lines;
+    if (source.chance(1, 2) && has_room(played, played.after(at, *best), gifts_left_, lines))
+      return best;
+    const auto gift = detail::random_mistake(played, at, source);
+    if (gift) --gifts_left_;
+    return gift ? gift : best;
+  }
+
+  friend bool operator==(const generous&, const generous&) = default;
+
+ private:
+  /// A game with more lines of play than this is taken to be far from its end.
+  static constexpr std::size_t most_lines = 256;
+
+  /// Whether, whatever the opponent does from `lost`, a mistake is possible on each of the next
+  /// `turns` turns.
+  template <class Game, class Position>
+  static bool has_room(const Game& played, const Position& lost, std::size_t turns,
+                       std::size_t& lines) {
+    const auto replies = played.moves(lost, most_lines);
+    for (const auto& reply : replies) {
+      if (lines == 0) return true;
+      --lines;
+      const Position won = played.after(lost, reply);
+      const auto wins = played.winning_moves(won, most_lines);
+      if (!wins.truncated && !played.moves(won, wins.size()).truncated) return false;
+      if (turns > 1 && !has_room(played, played.after(won, wins[0]), turns - 1, lines))
+        return false;
+    }
+    return !replies.empty();
+  }
+
+  std::size_t gifts_left_;
+};
+
+}  // namespace takeaway

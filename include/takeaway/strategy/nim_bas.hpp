@@ -1,0 +1,90 @@
+// The computer player of NIM.BAS, a GW-BASIC program that is meant to be beatable.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+
+#include "takeaway/rules/any_rule.hpp"
+#include "takeaway/strategy/strategy.hpp"
+
+namespace takeaway {
+
+/// GW-BASIC's RND. NIM.BAS never seeds it, so with this source `nim_bas` repeats the original's
+/// games move for move. It has only 24 bits: use `rng` for anything else.
+class gw_basic_rnd {
+ public:
+  /// RND: .1213501, .651861, .8688611, ...
+  constexpr double operator()() noexcept { return static_cast<double>(next()) / (1 << 24); }
+
+  /// INT(bound * RND)
+  constexpr std::uint64_t below(std::uint64_t bound) noexcept {
+    return static_cast<std::uint64_t>(detail::uint128{bound} * next() >> 24);
+  }
+
+  constexpr bool chance(std::uint64_t times, std::uint64_t out_of) noexcept {
+    return below(out_of) < times;
+  }
+
+ private:
+  constexpr std::uint64_t next() noexcept {
+    return state_ = (state_ * 214'013 + 2'531'011) % (1 << 24);
+  }
+
+  std::uint64_t state_ = 5'228'370;
+};
+
+namespace detail {
+
+/// A rule that is, or at run time may turn out to be, take 1..P or Nim.
+template <class Rule>
+concept may_take_up_to =
+    std::derived_from<Rule, take_range> || std::derived_from<Rule, subtraction> ||
+    std::same_as<Rule, nim> || std::same_as<Rule, any_heap_rule> || std::same_as<Rule, any_rule>;
+
+}  // namespace detail
+
+/// With N coins and takes of up to P, it takes P, or N - 1 if P > N. When N mod (P + 1) = P it
+/// takes from 1 to P - 1 at random. It takes the last coin only if that is all there is. On several
+/// heaps it plays on the first largest. Nim counts as a P larger than any heap.
+struct nim_bas {
+  template <class Rule, class Play, detail::heap_range Position = detail::braced<game<Rule, Play>>,
+            random_source Source>
+    requires detail::may_take_up_to<Rule>
+  choice<game<Rule, Play>, Position> operator()(const game<Rule, Play>& played, const Position& at,
+                                                Source& source) const {
+    using heap = detail::element_of<Position>;
+    using number = detail::natural<heap>;
+    const std::uint64_t most = most_to_take(played.rule());
+    if (played.is_over(at)) return std::nullopt;
+    const auto largest = std::max_element(std::begin(at), std::end(at));
+    const auto coins = static_cast<number>(*largest);
+    number take = most == unlimited || coins < most ? number(coins - 1) : number(most);
+    if (coins == 1) {
+      take = 1;
+    } else if (most != unlimited && detail::remainder(coins, most + 1) == most) {
+      take = 1 + source.below(std::max<std::uint64_t>(most - 1, 1));
+    }
+    const auto index = static_cast<std::size_t>(std::distance(std::begin(at), largest));
+    return detail::convert_move<heap>(detail::plain_move(index, coins, take));
+  }
+
+  friend bool operator==(const nim_bas&, const nim_bas&) = default;
+
+ private:
+  template <class Rule>
+  static std::uint64_t most_to_take(const Rule& given) {
+    const any_rule whole = given;
+    const auto* rules = whole.as<sum>();
+    if (rules != nullptr && rules->terms().size() == 1) {
+      const auto* range = rules->terms()[0].as<take_range>();
+      if (range != nullptr && range->least() == 1) return range->most();
+      if (rules->terms()[0].as<nim>() != nullptr) return unlimited;
+    }
+    throw input_error("nim-bas plays only upto:P and nim, not " + detail::in_quotes(whole.name()));
+  }
+};
+
+}  // namespace takeaway

@@ -1,0 +1,79 @@
+// The one call shape of all strategies, and the draws that the built-in ones share.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "takeaway/core/rng.hpp"
+#include "takeaway/engine/front.hpp"
+
+namespace takeaway {
+
+/// What a strategy returns: a legal move, or none only when none is legal.
+template <class Game, class Position>
+using choice = std::optional<typename Game::template move_type<Position>>;
+
+/// `strategy(game, position, source)`, where all chance comes from `source`. A strategy may keep
+/// state from move to move; each game then starts from a fresh copy.
+template <class Strategy, class Game, class Position>
+concept strategy_for =
+    std::copy_constructible<Strategy> &&
+    requires(Strategy& strategy, const Game& played, const Position& at, rng& source) {
+      { strategy(played, at, source) } -> std::convertible_to<choice<Game, Position>>;
+    };
+
+namespace detail {
+
+/// A source that runs a strategy once for each outcome of its draws, to find its exact odds.
+/// It can keep a list between those runs.
+template <class Source>
+concept exhaustive_source = Source::is_exhaustive;
+
+/// A uniform member of the list that `make()` returns.
+template <random_source Source, class Make>
+auto pick(Source& source, Make make) {
+  const auto from = [&](const auto& list) -> std::optional<typename decltype(make())::value_type> {
+    if (list.empty()) return std::nullopt;
+    return list[source.below(list.size())];
+  };
+  if constexpr (exhaustive_source<Source>) {
+    return from(source.remember(make));
+  } else {
+    return from(make());
+  }
+}
+
+/// A uniform legal move among those that `accept`. Where moves are many, a few hundred are sampled
+/// and the first few thousand listed, so an accepted move that is very rare may be overlooked.
+template <class Game, class Position, random_source Source, class Accept>
+choice<Game, Position> random_move_where(const Game& played, const Position& at, Source& source,
+                                         Accept accept) {
+  constexpr std::size_t most_listed = exhaustive_source<Source> ? unlimited : 4096;
+  if constexpr (!exhaustive_source<Source>) {
+    if (played.is_over(at)) return std::nullopt;
+    for (int tries = 1; tries <= 256; ++tries) {
+      auto move = game_access::random_move(played, at, source);
+      if (accept(move)) return move;
+      if (tries == 4 && !played.moves(at, most_listed).truncated) break;
+    }
+  }
+  return pick(source, [&] {
+    auto moves = played.moves(at, most_listed);
+    std::erase_if(moves, [&](const auto& move) { return !accept(move); });
+    return moves;
+  });
+}
+
+/// A move that leaves the opponent a won position.
+template <class Game, class Position, random_source Source>
+choice<Game, Position> random_mistake(const Game& played, const Position& at, Source& source) {
+  return random_move_where(played, at, source, [&](const auto& move) {
+    return played.outcome(played.after(at, move)) == outcome::win;
+  });
+}
+
+}  // namespace detail
+}  // namespace takeaway

@@ -1,0 +1,35 @@
+// takeaway: exact answers and opponents for take-away games. This header has everything but the
+// big integers of big.hpp, and needs only the standard library.
+//
+//   takeaway::game marienbad{takeaway::nim{}, takeaway::misere};
+//   marienbad.outcome({1, 3, 5, 7});       // outcome::loss, for the player to move
+//   marienbad.winning_move({1, 3, 5, 6});  // take 1 from heap 0
+//
+// - Every answer is proved. What needs more than `settings` allow throws `limit_error`.
+// - Bad input throws `input_error`, which names the cause. A throw changes nothing.
+// - No heap size wraps or narrows silently, and the checks stay on in release builds.
+// - There is no I/O and no mutable global state. A seed gives the same moves on every platform.
+#pragma once
+
+#include <string_view>
+
+#include "takeaway/analysis/count.hpp"
+#include "takeaway/analysis/explain.hpp"
+#include "takeaway/analysis/genus_of.hpp"
+#include "takeaway/analysis/losing_positions.hpp"
+#include "takeaway/core/nimber_field.hpp"
+#include "takeaway/game.hpp"
+#include "takeaway/grundy/checkpoint.hpp"
+#include "takeaway/grundy/find_period.hpp"
+#include "takeaway/grundy/summary.hpp"
+#include "takeaway/rules/fixed_subtraction.hpp"
+#include "takeaway/rules/notation.hpp"
+#include "takeaway/strategy/any_strategy.hpp"
+#include "takeaway/strategy/calibrate.hpp"
+#include "takeaway/strategy/match.hpp"
+
+namespace takeaway {
+
+inline constexpr std::string_view version = "1.0.0";
+
+}  // namespace takeaway
