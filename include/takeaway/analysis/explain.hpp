@@ -65,7 +65,7 @@ void with_sum_engine(Engine& engine, Visit visit) {
 }
 
 template <class Game, class Position>
-using number_of = typename game_access::view<Game, Position>::number;
+using number_of = typename view_of<Game, Position>::number;
 
 /// Each heap's Grundy value, where the game is a sum of heaps.
 template <class Game, class Position>

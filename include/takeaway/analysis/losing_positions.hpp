@@ -14,7 +14,7 @@ namespace takeaway {
 /// without them.
 template <class Game, class Position = detail::braced<Game>>
 auto losing_positions(const Game& played, const Position& bound) {
-  using view = detail::game_access::view<Game, Position>;
+  using view = detail::view_of<Game, Position>;
   using position = detail::position<typename view::number>;
   return detail::game_access::ask(
       played, bound, [](auto& engine, const position& most, detail::budget& meter) {

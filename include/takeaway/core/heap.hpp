@@ -84,7 +84,8 @@ constexpr std::uint64_t words_in(const N& number) {
 template <heap_type H>
 std::string decimal(const H& number) {
   if constexpr (multiprecision_integer<H>) {
-    return number.str();
+    const bool is_small = !is_negative(number) && bit_length(number) <= 64;
+    return is_small ? std::to_string(static_cast<std::uint64_t>(number)) : number.str();
   } else {
     const auto bits = static_cast<natural<H>>(number);
     std::string digits;

@@ -21,8 +21,9 @@ namespace detail {
 template <heap_type N>
 class number_reader {
  public:
-  number_reader(std::string_view text, const char* what)
-      : text_(trimmed(text)), rest_(text_), what_(what) {}
+  /// The result may have `bits` bits.
+  number_reader(std::string_view text, const char* what, std::size_t bits)
+      : text_(trimmed(text)), rest_(text_), what_(what), bits_(bits) {}
 
   N read() {
     if (text_.empty()) throw input_error(std::string(what_) + " is missing");
@@ -40,6 +41,7 @@ class number_reader {
         fail("is negative");
       }
     }
+    if (bit_length(total) > bits_) too_large();
     if (bit_length(total) + 4 > most_bits && decimal(total).size() > max_heap_digits) too_large();
     return total;
   }
@@ -53,9 +55,7 @@ class number_reader {
   }
 
   [[noreturn]] void too_large() const {
-    if (bit_capacity<N>() < most_bits) {
-      fail("does not fit in " + std::to_string(bit_capacity<N>()) + " bits");
-    }
+    if (bits_ < most_bits) fail("does not fit in " + std::to_string(bits_) + " bits");
     fail("has more than " + std::to_string(max_heap_digits) + " digits");
   }
 
@@ -137,18 +137,19 @@ class number_reader {
   std::string_view text_;
   std::string_view rest_;
   const char* what_;
+  std::size_t bits_;
   bool is_power_ = false;
 };
 
 template <heap_type H>
 H parse_number(std::string_view text, const char* what) {
-  using number = natural<H>;
+  using number = std::conditional_t<multiprecision_integer<H>, H, uint128>;  // room for 2^64-1
   if (!text.empty() && text.size() < 19 && std::all_of(text.begin(), text.end(), is_digit)) {
     std::uint64_t value = 0;
     for (const char c : text) value = 10 * value + static_cast<std::uint64_t>(c - '0');
     return exactly<H>(value, what);
   }
-  return exactly<H>(number_reader<number>(text, what).read(), what);
+  return exactly<H>(number_reader<number>(text, what, bit_capacity<H>()).read(), what);
 }
 
 /// `text` without one pair of brackets around it.

@@ -302,9 +302,11 @@ struct game_access {
   }
 
   template <class Game>
-  using braced = typename Game::braced;
+  static typename Game::braced braced();
   template <class Game, class Position>
-  using view = typename Game::template view<Position>;
+  static auto view() {
+    return typename Game::template view<Position>{};
+  }
 };
 
 /// One budget for a task that puts many questions to a game.
@@ -327,7 +329,10 @@ class task_budget : public budget {
 
 /// What a position in braces becomes for `Game`.
 template <class Game>
-using braced = game_access::braced<Game>;
+using braced = decltype(game_access::braced<Game>());
+
+template <class Game, class Position>
+using view_of = decltype(game_access::view<Game, Position>());
 
 }  // namespace detail
 }  // namespace takeaway

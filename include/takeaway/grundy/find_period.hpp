@@ -26,8 +26,9 @@ struct period_search {
 inline constexpr std::uint64_t default_observation = 4000;
 
 /// Computes Grundy values until they prove a period, or up to `last_heap` or a limit.
-inline period_search find_period(const any_heap_rule& rule, settings chosen = {},
-                                 std::optional<std::uint64_t> last_heap = {}) {
+inline period_search find_period(const any_heap_rule& rule,
+                                 std::optional<std::uint64_t> last_heap = {},
+                                 settings chosen = {}) {
   if (const auto known = detail::known_period(rule)) return {.proved = known};
   const bool provable = detail::has_period_theorem(rule);
   chosen.use_period = provable;

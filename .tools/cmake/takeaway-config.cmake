@@ -1,0 +1,10 @@
+# Defines takeaway::takeaway and takeaway::big. Only a program that uses the second needs Boost.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+if(NOT TARGET takeaway::takeaway)
+  include(${CMAKE_CURRENT_LIST_DIR}/takeaway-targets.cmake)
+  find_package(Boost 1.74 CONFIG QUIET)
+  if(Boost_FOUND)
+    target_link_libraries(takeaway::big INTERFACE Boost::headers)
+  endif()
+endif()

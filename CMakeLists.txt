@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/takeaway/takeaway.hpp version_line REGEX "string_view version")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" takeaway_version "${version_line}")
+project(takeaway VERSION ${takeaway_version} LANGUAGES CXX
+        DESCRIPTION "Exact answers and opponents for take-away games")
+
+# A project that includes this one gets the two library targets and nothing else.
+option(TAKEAWAY_BUILD_CLI "Build the takeaway command" ${PROJECT_IS_TOP_LEVEL})
+option(TAKEAWAY_BUILD_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
+option(TAKEAWAY_BUILD_BENCH "Build the benchmarks" OFF)
+option(TAKEAWAY_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+add_library(takeaway INTERFACE)
+add_library(takeaway::takeaway ALIAS takeaway)
+target_compile_features(takeaway INTERFACE cxx_std_20)
+target_link_libraries(takeaway INTERFACE Threads::Threads)
+target_include_directories(takeaway INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+add_library(takeaway_big INTERFACE)
+add_library(takeaway::big ALIAS takeaway_big)
+set_target_properties(takeaway_big PROPERTIES EXPORT_NAME big)
+target_link_libraries(takeaway_big INTERFACE takeaway)
+find_package(Boost 1.74 CONFIG QUIET)
+if(Boost_FOUND)
+  target_link_libraries(takeaway_big INTERFACE $<BUILD_INTERFACE:Boost::headers>)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+  # The kernels are vectorised by hand, so -O3 would only slow the build down.
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  option(BUILD_TESTING "Build the tests" ON)
+  add_custom_target(takeaway_single_header
+    COMMAND ${CMAKE_COMMAND} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
+            -DOUTPUT=${PROJECT_BINARY_DIR}/single/takeaway.hpp
+            -P ${PROJECT_SOURCE_DIR}/.tools/cmake/single_header.cmake
+    COMMENT "Writing single/takeaway.hpp")
+endif()
+
+add_subdirectory(examples)
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TAKEAWAY_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+if(TAKEAWAY_INSTALL)
+  include(.tools/cmake/install.cmake)
+endif()

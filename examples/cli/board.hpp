@@ -1,0 +1,57 @@
+// The game of a command line, and how its positions and moves are shown.
+#pragma once
+
+#include <cstddef>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+#include "takeaway/big.hpp"
+
+namespace cli {
+
+using json = nlohmann::ordered_json;
+using any_game = takeaway::game<takeaway::any_rule, takeaway::any_play>;
+using position = std::vector<std::vector<takeaway::big>>;  // one list for each rule of a sum
+using move = takeaway::heap_move<takeaway::big>;
+
+any_game game_for(const takeaway::any_rule& rule, const request& asked);
+
+struct board {
+  any_game game;
+  position heaps;
+
+  /// From RULE HEAP... [+ RULE HEAP...]...
+  explicit board(const request& asked);
+};
+
+std::string text_of(const takeaway::big& number);
+
+/// All heaps in the order in which a move counts them.
+std::vector<takeaway::big> flattened(const position& at);
+
+/// False for a number in a position that no move names, such as the floor of a staircase.
+bool is_playable(const any_game& game, std::size_t heap);
+
+/// What people call the heap with this index: "heap 1", "stair 1".
+std::string heap_name(const any_game& game, std::size_t heap);
+
+/// The number in the name of the heap with index 0.
+std::size_t first_heap_number(const any_game& game);
+
+/// "take 2 from heap 1, leaving 3 and 5"
+std::string describe(const any_game& game, const position& at, const move& made);
+
+/// "The player to move wins: take 1."
+std::string verdict(const any_game& game, const position& at, takeaway::outcome outcome,
+                    const move* best);
+
+/// Adds the fields "heap", "take", "left" and, for a move on several heaps, "also".
+void add_move(json& object, const move& made);
+
+/// Why the position is won or lost, in a few lines, and the same as JSON.
+std::string explanation_text(const any_game& game, const position& at);
+json explanation_json(const any_game& game, const position& at);
+
+}  // namespace cli

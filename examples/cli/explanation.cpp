@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "board.hpp"
+
+namespace cli {
+namespace {
+
+using block_table = takeaway::block_table<takeaway::big>;
+using takeaway::detail::brief;
+
+struct method_words {
+  const char* key;
+  const char* sentence;
+};
+
+method_words words_for(takeaway::method used) {
+  constexpr std::array<method_words, 5> words{{
+      {"nim-sum",
+       "The Sprague-Grundy theorem decides: a position is lost when the nim-sum of its\n"
+       "heaps' values is 0, that is, when every column has an even count of blocks."},
+      {"bouton-rule",
+       "Bouton's rule for misere play decides, as it is proved for these heaps: leave every\n"
+       "column with an even count of blocks, for as long as some value is above 1."},
+      {"misere-quotient",
+       "The misere quotient decides: a position is lost when the product of its heaps'\n"
+       "elements lies in the P-portion."},
+      {"closed-form", "The game's closed form decides."},
+      {"search", "An exact search of the positions that can follow decides."},
+  }};
+  return words.at(static_cast<std::size_t>(used));
+}
+
+std::string theorem_of(const takeaway::any_rule& rule) {
+  if (rule.as<takeaway::wythoff>() != nullptr) {
+    return "Wythoff: the lost pairs are (a, a + d) with a = floor(d * phi). In misere play\n"
+           "(0, 1) and (2, 2) replace (0, 0) and (1, 2).\n";
+  }
+  if (rule.as<takeaway::moore>() != nullptr) {
+    return "Moore: a position is lost when each binary column adds up to a multiple of k + 1.\n"
+           "In misere play with no heap above 1, it takes one heap more.\n";
+  }
+  if (rule.as<takeaway::staircase>() != nullptr) return "The game is Nim on the odd stairs.\n";
+  return "Write the heap, less 1 in misere play, as a greedy sum of Fibonacci numbers. The\n"
+         "mover wins just when the smallest of them may be taken.\n";
+}
+
+/// Each column is as wide as its widest cell.
+std::string aligned(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i)
+      text.append(2 + widths[i] - row[i].size(), ' ').append(row[i]);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string table_text(const block_table& table, const position& at) {
+  constexpr std::size_t most_columns = 24;
+  const std::vector<takeaway::big> heaps = flattened(at);
+  const std::size_t columns = table.counts.size() <= most_columns ? table.counts.size() : 0;
+  std::vector<std::vector<std::string>> rows{{"heap", "size", "value"}};
+  for (std::size_t row = 0; row < heaps.size(); ++row) {
+    rows.push_back({std::to_string(row + 1), brief(heaps[row]), brief(table.values[row])});
+  }
+  rows.push_back({"count", "", ""});
+  for (std::size_t column = columns; column-- > 0;) {
+    rows.front().push_back(std::to_string(1U << column));
+    for (std::size_t row = 0; row < heaps.size(); ++row)
+      rows[row + 1].emplace_back(table.has_block(row, column) ? "#" : ".");
+    rows.back().push_back(std::to_string(table.counts[column]));
+  }
+  if (columns == 0) rows.pop_back();
+  return aligned(rows) + "  The nim-sum is " + brief(takeaway::nim_sum(table.values).value()) +
+         ".\n";
+}
+
+json table_json(const block_table& table) {
+  json values = json::array();
+  for (const takeaway::big& value : table.values) values.push_back(text_of(value));
+  return {{"values", values}, {"counts", table.counts}};
+}
+
+}  // namespace
+
+std::string explanation_text(const any_game& game, const position& at) {
+  const auto why = takeaway::explain(game, at);
+  std::string text = words_for(why.method).sentence + std::string("\n");
+  if (why.method == takeaway::method::closed_form) text += theorem_of(game.rule());
+  if (why.before) text += "\nNow:\n" + table_text(*why.before, at);
+  if (why.after) text += "\nAfter the move:\n" + table_text(*why.after, game.after(at, *why.move));
+  if (why.endgame_switch) {
+    text +=
+        "\nThe misere end-game switch applies: once no value is above 1, leave an odd number\n"
+        "of ones, so that the opponent takes the last.\n";
+  }
+  if (why.method == takeaway::method::misere_quotient) {
+    const std::vector<takeaway::big> heaps = flattened(at);
+    std::vector<std::vector<std::string>> rows{{"heap", "size", "element"}};
+    for (std::size_t i = 0; i < heaps.size(); ++i)
+      rows.push_back({std::to_string(i + 1), brief(heaps[i]), why.images[i]});
+    text += '\n' + aligned(rows) + "  The product is " + why.product + ", which is " +
+            (why.outcome == takeaway::outcome::loss ? "in" : "not in") + " the P-portion.\n";
+  }
+  return text;
+}
+
+json explanation_json(const any_game& game, const position& at) {
+  const auto why = takeaway::explain(game, at);
+  json object{{"method", words_for(why.method).key}};
+  if (why.before) object["before"] = table_json(*why.before);
+  if (why.after) object["after"] = table_json(*why.after);
+  if (why.method == takeaway::method::bouton_rule) object["endgame_switch"] = why.endgame_switch;
+  if (why.method == takeaway::method::misere_quotient) {
+    object["images"] = why.images;
+    object["product"] = why.product;
+  }
+  return object;
+}
+
+}  // namespace cli

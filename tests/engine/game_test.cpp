@@ -1,0 +1,141 @@
+// The contracts of `game`.
+#include <array>
+#include <deque>
+#include <limits>
+
+#include "support/checks.hpp"
+
+namespace game_test {
+
+template <class Game>
+concept has_grundy = requires(Game game, heap_list heaps) { game.grundy(heaps); };
+static_assert(has_grundy<ta::game<ta::nim>> && !has_grundy<ta::game<ta::nim, ta::misere_play>>);
+
+TEST_CASE("Marienbad") {
+  ta::game marienbad{ta::nim{}, ta::misere};
+  CHECK(marienbad.outcome({1, 3, 5, 7}) == ta::outcome::loss);
+  CHECK((marienbad.winning_move({1, 3, 5, 6}) == ta::heap_move<int>{0, 1, {}}));
+  CHECK(marienbad.outcome({}) == ta::outcome::win);
+  CHECK(!marienbad.winning_move({0, 0}));
+  CHECK(marienbad.outcome({10'000'000'000, 1}) == ta::outcome::win);
+  CHECK_ERROR(ta::input_error, "normal play", game_of("nim", true).grundy({1}));
+}
+
+TEST_CASE_TEMPLATE("the largest heap of each type neither wraps nor narrows", H, signed char,
+                   unsigned short, std::int64_t, std::uint64_t) {
+  constexpr H most = std::numeric_limits<H>::max();
+  std::array<H, 2> heaps{most, 5};
+  const ta::game nim{ta::nim{}};
+  nim.apply(heaps, *nim.winning_move(heaps));
+  CHECK(heaps == std::array<H, 2>{5, 5});
+  const ta::game coins{ta::take_up_to{1'000'000'000'000}, ta::misere};
+  const auto move = coins.winning_move(std::array{most});
+  CHECK(static_cast<std::uint64_t>(move->take) ==
+        (static_cast<std::uint64_t>(most) - 1) % 1'000'000'000'001);
+}
+
+TEST_CASE("128-bit heaps") {
+  using wide = ta::detail::int128;
+  const std::vector<wide> heaps{wide{1} << 126, 3};
+  CHECK(ta::game{ta::nim{}}.grundy(heaps) == ta::nimber_for<wide>{(wide{1} << 126) + 3});
+  CHECK((ta::game{ta::nim{}}.winning_move(heaps)->take == heaps[0] - 3));
+  CHECK(ta::grundy_table(ta::octal{"0.77"}, 200)[heaps[0]] == ta::nimber{1});  // 2^126 = 4 mod 12
+  CHECK_ERROR(ta::input_error, "-85070591730234615865843651857942052864",
+              ta::game{ta::nim{}}.outcome({-heaps[0]}));
+  CHECK_ERROR(ta::input_error, "does not fit", game_of("lasker").grundy({ta::unlimited}));
+}
+
+TEST_CASE("a split keeps its first part in place, and an emptied heap stays as 0") {
+  const any_game kayles = game_of("kayles");
+  std::deque<int> heaps{2, 9, 4};
+  kayles.apply(heaps, {1, 2, {3, 4}});
+  kayles.apply(heaps, {0, 2});
+  CHECK(heaps == std::deque<int>{0, 3, 4, 4});
+  std::array fixed{9};
+  CHECK_ERROR(ta::input_error, "std::vector", kayles.apply(fixed, {0, 2, {3, 4}}));
+  CHECK(fixed[0] == 9);
+  std::vector<heap_list> mixed{{9}, {10}, {14}};
+  game_of("upto:3 + kayles + nim").apply(mixed, {1, 1, {4, 5}});
+  CHECK(mixed == std::vector<heap_list>{{9}, {4, 5}, {14}});
+  CHECK_ERROR(ta::input_error, "2 rules and 1 lists", game_of("nim + nim").outcome({1, 2}));
+}
+
+TEST_CASE("an illegal move says why and changes nothing") {
+  const any_game game = game_of("0.34");
+  const std::vector<std::pair<ta::heap_move<int>, const char*>> faults{
+      {{2, 1}, "no heap with index 2"},
+      {{0, 6}, "cannot take 6 from a heap of 5"},
+      {{0, 0}, "not allowed"},
+      {{0, -1}, "cannot be negative, but it is -1"},
+      {{0, 3}, "not allowed"},
+      {{0, 2}, "as one heap"},
+      {{1, 2}, "may not empty"},
+      {{0, 1, {2, 2}}, "may not leave 2 heaps"},
+      {{0, 2, {1, 1}}, "do not add up"},
+      {{0, 2, {0, 3}}, "cannot be 0"},
+      {{0, 1, {}, {{1, 1}}}, "only one heap"}};
+  heap_list heaps{5, 2};
+  for (const auto& fault : faults)
+    CHECK_ERROR(ta::illegal_move, fault.second, game.apply(heaps, fault.first));
+  CHECK(heaps == heap_list{5, 2});
+  CHECK_ERROR(ta::illegal_move, "unequal", game_of("grundy").after({4}, {0, 0, {2, 2}}));
+  CHECK_ERROR(ta::input_error, "but it is -2", game.outcome({1, -2}));
+}
+
+TEST_CASE("lists of moves stop at their cap, and say so") {
+  const any_game game = game_of("0.4");
+  const std::vector<std::int64_t> huge{1'000'000'000'000'000'001};
+  CHECK((game.moves(huge).size() == ta::default_move_cap && game.moves(huge).truncated));
+  CHECK(game_of("4.0").winning_moves({1'000'000'000'000'000'000}, 7).size() == 7);
+  CHECK(!game.moves({5}, 2).truncated);
+  CHECK(game.moves({5}, 1).truncated);
+}
+
+TEST_CASE("a limit throws its own error, and the game stays usable") {
+  any_game officers = game_of("0.6", false, {.max_work = 2'000'000});
+  CHECK_ERROR(ta::limit_error, "max_work", officers.winning_move({30'000}));
+  CHECK(officers.grundy({24}) == ta::nimber{5});
+  officers.set_limits(ta::unlimited, ta::unlimited);
+  CHECK(officers.grundy({10'344}) == ta::nimber{256});
+  CHECK_ERROR(ta::limit_error, "max_bytes",
+              game_of("sub:squares").outcome({1'000'000'000'000'000'000}));
+
+  for (const ta::settings& tight :
+       {ta::settings{.max_work = 5'000'000}, ta::settings{.max_bytes = 300'000}}) {
+    const any_game wild = game_of("0.6", true, tight);
+    CHECK_THROWS_AS(wild.outcome({900, 800}), ta::limit_error);
+    CHECK(wild.outcome({2}) == ta::outcome::loss);
+    CHECK(wild.outcome({12, 7}) == game_of("0.6", true).outcome({12, 7}));
+  }
+}
+
+struct halving {
+  static std::uint64_t grundy(std::size_t heap) { return std::bit_width(heap) % 2; }
+  void for_each_move(std::size_t heap, auto take) const {
+    if (heap > 0) take(heap - heap / 2);
+  }
+};
+
+struct faulty {
+  int amount;
+  int part;
+  void for_each_move(std::size_t /*heap*/, auto take) const { take(amount, part); }
+};
+
+struct odd_nim : ta::nim {
+  void for_each_move(std::size_t heap, auto take) const {
+    for (std::size_t amount = 1; amount <= heap; amount += 2) take(amount);
+  }
+};
+
+TEST_CASE("a user's rule: its closed form is used, and its moves are checked") {
+  const any_game game(halving{}, ta::normal);
+  CHECK(game.winning_move({1ULL << 60})->take == 1ULL << 59);
+  CHECK(any_game(odd_nim{}, ta::normal).grundy({6}) == ta::nimber{0});
+  CHECK_ERROR(ta::input_error, "is more than the heap", any_game(faulty{5, 0}).outcome({3}));
+  CHECK_ERROR(ta::input_error, "never end", any_game(faulty{0, 1}).outcome({3}));
+  CHECK_ERROR(ta::input_error, "do not add up", any_game(faulty{1, 7}).outcome({3}));
+  CHECK_ERROR(ta::input_error, "negative", any_game(faulty{-1, 2}).outcome({3}));
+}
+
+}  // namespace game_test

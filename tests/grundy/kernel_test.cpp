@@ -1,0 +1,138 @@
+// Every method on every kernel, against the textbook loop.
+#include <cmath>
+
+#include "support/checks.hpp"
+
+namespace kernel_test {
+
+using sequence = std::vector<std::uint64_t>;
+
+std::vector<ta::kernel> supported_kernels() {
+  std::vector all{ta::kernel::scalar, ta::kernel::neon, ta::kernel::avx2, ta::kernel::avx512};
+  std::erase_if(all, [](ta::kernel each) { return !ta::is_supported(each); });
+  return all;
+}
+
+std::size_t first_difference(const sequence& a, const sequence& b) {
+  return static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first -
+                                  a.begin());
+}
+
+void check_kernels(const std::string& name, const sequence& expected, unsigned threads = 1) {
+  const std::size_t last = expected.size() - 1;
+  for (const ta::kernel kernel : supported_kernels()) {
+    INFO(name.substr(0, 60), " on kernel ", static_cast<int>(kernel));
+    const ta::grundy_table table(ta::parse_rule(name), last,
+                                 {.threads = threads, .kernel = kernel, .use_period = false});
+    REQUIRE(first_difference(values_of(table, last), expected) == expected.size());
+  }
+}
+
+sequence textbook(const std::string& code, std::size_t last) {
+  return brute::grundy_values(brute::digits_of(code),
+                              code.find('[') == std::string::npos ? code.size() : last, last);
+}
+
+TEST_CASE("a vector kernel is there wherever the processor is known to have one") {
+#if defined(__aarch64__)
+  CHECK(ta::is_supported(ta::kernel::neon));
+#else
+  CHECK_ERROR(ta::input_error, "cannot run",
+              ta::grundy_table(ta::nim{}, 1, {.kernel = ta::kernel::neon}));
+#endif
+}
+
+TEST_CASE("random octal codes") {
+  ta::rng source{4};
+  for (int round = 0; round < 30; ++round) {
+    const std::string code = brute::random_code(source, round % 8 == 0 ? 9 : 4);
+    check_kernels(code, textbook(code, 3000 + source.below(1500)));
+  }
+}
+
+TEST_CASE("hexadecimal codes, tails and long codes") {
+  ta::rng source{5};
+  for (int round = 0; round < 12; ++round) {
+    const std::string code = brute::random_code(source, 3, 16) + (round % 3 == 0 ? "[51]" : "");
+    check_kernels(code, textbook(code, 100));
+  }
+  const std::string rows = "0.00" + std::string(400, '7');
+  check_kernels(rows, textbook(rows, 500));
+  const std::string longest = "0.3" + std::string(4094, '0') + "7";
+  check_kernels(longest, textbook(longest, 7000));
+}
+
+TEST_CASE("sparse games, with parity masks, late rare heaps and values past 8 bits") {
+  // Officers passes 255 at heap 10344. The rare heaps of 0.376 go on past the first stretch.
+  check_kernels("0.6", textbook("0.6", 12'000));
+  for (const char* code : {"4!.0", "0.127", "0.104", "0.106", "0.007", "0.354"})
+    check_kernels(code, textbook(code, 7000));
+  check_kernels("0.376", textbook("0.376", 42'000));
+}
+
+TEST_CASE("subtraction sets of every shape") {
+  ta::rng source{6};
+  for (const heap_list& shape : std::vector<heap_list>{{1, 9},
+                                                       {2, 8},
+                                                       {3, 8},
+                                                       {7, 7},
+                                                       {7, 12},
+                                                       {5, 70},
+                                                       {6, 5000},
+                                                       {12, 40},
+                                                       {40, 700},
+                                                       {200, 300}}) {
+    for (int round = 0; round < 3; ++round) {
+      const brute::random_set set(source, shape[0], shape[1]);
+      check_kernels("sub:" + set.text,
+                    brute::grundy_values(set.digits(), 5000, 9000 + source.below(9000)));
+    }
+  }
+  const brute::random_set distant(source, 60, 150'000);
+  check_kernels("sub:" + distant.text, brute::grundy_values(distant.digits(), 150'000, 200'000));
+  const auto is_square = [](int take) {
+    return take > 0 && std::pow(std::round(std::sqrt(take)), 2) == take ? 3 : 0;
+  };
+  check_kernels("sub:squares", brute::grundy_values(is_square, 80'000, 80'000));
+  const auto in_runs = [](int take) {
+    return (take >= 2 && take <= 700) || take == 900 || (take >= 1500 && take <= 1600) ? 3 : 0;
+  };
+  check_kernels("sub:2..700,900,1500..1600", brute::grundy_values(in_runs, 1600, 9000));
+  check_kernels("allbut:2,3,7", textbook("0.3003330[3]", 3000));
+}
+
+TEST_CASE("values that outgrow 16 bits") {
+  // With 100001 barred, each value up to 100000 is new, and the next heap repeats the value 0.
+  sequence expected(100'002);
+  for (std::size_t heap = 0; heap <= 100'000; ++heap) expected[heap] = heap;
+  check_kernels("sub:1..100000,100002", expected);
+  CHECK(ta::grundy_table(ta::parse_rule("sub:1..100000,100002"), 100'001).bytes() ==
+        4 * expected.size());
+  CHECK(ta::grundy_table(ta::octal{"0.6"}, 9999).bytes() == 10'000);
+}
+
+TEST_CASE("a table that grows in steps across the edges of blocks has the same values") {
+  for (const char* name : {"0.6", "0.127", "sub:squares", "sub:2,5,7", "sub:1..80,90"}) {
+    INFO(name);
+    const ta::any_heap_rule rule = ta::parse_rule(name);
+    const ta::settings plain{.use_period = false};
+    const sequence expected = values_of(ta::grundy_table(rule, 40'000, plain), 40'000);
+    ta::grundy_builder builder(rule, plain);
+    for (const int edge : {8, 2048, 2080, 2560, 4100, 4100 + 512, 2050 + 32'768}) {
+      for (int last = edge - 3; last <= edge + 3; ++last) builder.extend_to(last);
+      if (edge == 2560) builder = ta::grundy_builder(builder.table(), plain);
+    }
+    builder.extend_to(40'000);
+    CHECK(first_difference(values_of(builder.table(), 40'000), expected) == expected.size());
+  }
+}
+
+TEST_CASE("threads give the same values") {
+  for (const char* name : {"0.6", "0.376", "sub:squares"}) {
+    const sequence expected = values_of(ta::grundy_table(ta::parse_rule(name), 45'000), 45'000);
+    check_kernels(name, expected, name[2] == '6' ? 2 : 3);
+  }
+  CHECK_ERROR(ta::input_error, "threads", ta::grundy_table(ta::nim{}, 1, {.threads = 0}));
+}
+
+}  // namespace kernel_test

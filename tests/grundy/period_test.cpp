@@ -1,0 +1,107 @@
+#include "support/checks.hpp"
+
+namespace period_test {
+
+/// The least period of the whole second half, by trying every one.
+template <class Values>
+ta::period by_trial(const Values& values, bool with_saltus = false) {
+  for (std::size_t length = 1;; ++length) {
+    std::size_t start = values.size() - length - 1;
+    const std::uint64_t saltus = with_saltus ? values.back() - values[start] : 0;
+    for (++start; start > 0 && values[start - 1 + length] == values[start - 1] + saltus;) --start;
+    if (start + length <= values.size() / 2) return {start, length, saltus};
+    REQUIRE(length < values.size() / 2);
+  }
+}
+
+std::optional<ta::period> proved(const std::string& rule) {
+  return ta::find_period(ta::parse_rule(rule)).proved;
+}
+
+TEST_CASE("the search for a repeat finds the least shift, also in words that nearly repeat") {
+  ta::rng source{7};
+  for (int round = 0; round < 3000; ++round) {
+    std::vector<std::uint8_t> word{0};
+    while (word.size() < 300) {
+      const std::size_t back =
+          1 + source.below(std::min<std::size_t>(word.size(), round % 2 == 0 ? 4 : 60));
+      for (std::size_t copied = source.below(80); copied > 0; --copied)
+        word.push_back(word[word.size() - back]);
+      if (source.chance(1, 2)) word.push_back(static_cast<std::uint8_t>(source.below(2)));
+    }
+    const auto window = static_cast<std::ptrdiff_t>(1 + source.below(150));
+    const auto match =
+        std::search(word.rbegin() + 1, word.rend(), word.rbegin(), word.rbegin() + window);
+    const auto found = ta::detail::repeat_finder<const std::uint8_t*>(word.data(), word.size())
+                           .find(static_cast<std::size_t>(window), ta::unlimited);
+    REQUIRE(found.has_value() == (match != word.rend()));
+    if (found) REQUIRE(found->length == static_cast<std::size_t>(match - word.rbegin()));
+  }
+}
+
+TEST_CASE("published periods, with the least preperiod and period") {
+  CHECK(proved("kayles") == ta::period{71, 12});
+  CHECK(proved("0.07") == ta::period{53, 34});
+  CHECK(proved("0.137") == ta::period{52, 34});
+  CHECK(proved("0.56") == ta::period{326'640, 144});
+  CHECK(proved("0.0") == ta::period{0, 1});
+  CHECK(proved("sub:1,2") == ta::period{0, 3});
+  CHECK(proved("sub:1,3") == ta::period{0, 2});
+  CHECK(proved("sub:1,2,5") == ta::period{0, 3});
+  CHECK(proved("sub:2,5,7") == ta::period{0, 22});
+  CHECK(proved("sub:3..10^12") == ta::period{0, 1'000'000'000'003});
+  CHECK(proved("allbut:4,9,26,30") == ta::period{243, 13'014, 4702});
+  CHECK(ta::find_outcome_period(ta::subtraction{26, 104, 313, 417}).proved->length == 1'019'643);
+}
+
+TEST_CASE("no period is taken from too few values, or from a pattern") {
+  CHECK(!ta::grundy_table(ta::octal{"0.4"}, 2).period());
+  CHECK(ta::grundy_table(ta::octal{"0.4"}, 3)[3] == ta::nimber{1});
+  CHECK(!ta::grundy_table(ta::octal{"0.77"}, 166).period());
+  CHECK(ta::grundy_table(ta::octal{"0.77"}, 167).period());
+  CHECK(ta::grundy_table(ta::infinite_subtraction::squares(), 25)[25] == ta::nimber{3});
+  CHECK(!proved("sub:squares"));
+  const ta::period_search powers = ta::find_period(ta::infinite_subtraction::powers(2));
+  CHECK((!powers.proved && powers.observed == ta::period{0, 3}));
+  const ta::period_search hex = ta::find_period(ta::octal{"0.28"}, 500);
+  CHECK((!hex.proved && hex.observed == ta::period{1, 53, 16}));
+  const ta::period_search stopped = ta::find_period(ta::octal{"0.6"}, {}, {.max_work = 1'000'000});
+  CHECK((!stopped.proved && stopped.searched_to > 100 && stopped.stopped_by == ta::resource::work));
+}
+
+TEST_CASE("a period proved from a short table holds in a far longer one") {
+  ta::rng source{8};
+  int proofs = 0;
+  for (int round = 0; round < 400; ++round) {
+    const bool is_hex = round % 8 == 0;
+    const std::string code = brute::random_code(source, 4, is_hex ? 16 : round % 3 == 0 ? 4 : 8);
+    const ta::grundy_table table(ta::octal(code), brute::draw(source, 1, is_hex ? 50 : 200));
+    if (!table.period()) continue;
+    INFO(code);
+    ++proofs;
+    REQUIRE(table.period() ==
+            by_trial(brute::grundy_values(brute::digits_of(code), 4, is_hex ? 160 : 700)));
+  }
+  CHECK(proofs > 100);
+}
+
+TEST_CASE("periods and outcome tables of random subtraction and all-but games") {
+  ta::rng source{9};
+  for (int round = 0; round < 60; ++round) {
+    const brute::random_set set(source, 3, 12);
+    INFO(set.text);
+    const ta::any_heap_rule rule = ta::parse_rule("sub:" + set.text);
+    REQUIRE(proved("sub:" + set.text) == by_trial(brute::grundy_values(set.digits(), 12, 2000)));
+    for (const ta::any_play play : {ta::any_play(ta::normal), ta::any_play(ta::misere)}) {
+      const ta::outcome_table table(rule, 2000, play);
+      std::vector<std::uint64_t> won;
+      for (int heap = 0; heap <= 2000; ++heap)
+        won.push_back(table[heap] == ta::outcome::win ? 1 : 0);
+      REQUIRE(ta::find_outcome_period(rule, play).proved == by_trial(won));
+    }
+    const auto others = [&](int take) { return take > 0 ? 3 - set.digits()(take) : 0; };
+    REQUIRE(proved("allbut:" + set.text) == by_trial(brute::grundy_values(others, 900, 900), true));
+  }
+}
+
+}  // namespace period_test

@@ -1,0 +1,96 @@
+#include "support/checks.hpp"
+
+namespace misere_test {
+
+TEST_CASE("the game picks its method by itself") {
+  const auto method = [](const char* rule, const heap_list& at) {
+    return ta::explain(game_of(rule, true), at).method;
+  };
+  CHECK(method("sub:2,5,7", {1'000'000'000}) == ta::method::bouton_rule);
+  CHECK(method("0.32", {1'000'000'000}) == ta::method::misere_quotient);
+  CHECK(method("0.331", {3}) == ta::method::bouton_rule);
+  CHECK(method("0.123", {1'000'000'000}) == ta::method::misere_quotient);
+  CHECK(method("kayles", {5, 5}) == ta::method::search);
+  CHECK(method("0.07", heap_list(500, 33)) == ta::method::misere_quotient);
+  CHECK(method("wythoff", {5, 5}) == ta::method::closed_form);
+}
+
+TEST_CASE("answers through a quotient are those of the definition") {
+  ta::rng source{12};
+  for (const char* code : {"0.77", "0.123", "0.15", "0.75", "0.34", "0.71", "0.1377"}) {
+    INFO(code);
+    const any_game game = game_of(code, true);
+    game.outcome({1'000'000});
+    auto solver = brute::sum_solver({brute::from_digits(brute::digits_of(code))});
+    for (int round = 0; round < 25; ++round) {
+      const heap_list at{brute::draw(source, 0, 12), brute::draw(source, 0, 9)};
+      REQUIRE(ta::explain(game, at).method == ta::method::misere_quotient);
+      const brute::mixed_heaps whole{{0, at[0]}, {0, at[1]}};
+      REQUIRE((game.outcome(at) == ta::outcome::loss) == (solver.value(whole, true) == 0));
+      auto winning = game.moves(at);
+      std::erase_if(winning, [&](const auto& move) {
+        return solver.value(brute::replaced(whole, {0, at[move.heap]}, move.left), true) != 0;
+      });
+      REQUIRE((game.winning_moves(at) == winning));
+    }
+  }
+}
+
+TEST_CASE("a sum of rules with many heaps goes through one quotient") {
+  const any_game game = game_of("kayles + nim", true);
+  std::vector<heap_list> at{heap_list(301, 7), {3, 2}};
+  CHECK(ta::explain(game, at).method == ta::method::misere_quotient);
+  CHECK(game.outcome(game.after(at, *game.winning_move(at))) == ta::outcome::loss);
+  auto solver = brute::sum_solver({brute::from_digits(brute::digits_of("0.77")),
+                                   brute::from_digits(brute::digits_of("0.[3]"))});
+  for (int pins = 0; pins <= 7; ++pins) {
+    for (int heap = 0; heap <= 3; ++heap) {
+      at = {{pins, 5}, {heap}};
+      CHECK((game.outcome(at) == ta::outcome::loss) ==
+            (solver.value({{0, pins}, {0, 5}, {1, heap}}, true) == 0));
+    }
+  }
+}
+
+TEST_CASE("an infinite quotient stops at the limit with what was proved") {
+  const ta::quotient_search kayles = ta::find_quotient(ta::octal{"0.77"});
+  CHECK((kayles.quotient.order() == 40 && kayles.quotient.period() && !kayles.stopped_by));
+  for (const char* code : {"0.26", "4.7"}) {
+    const ta::quotient_search search =
+        ta::find_quotient(ta::octal{code}, ta::unlimited, {.max_work = 20'000'000});
+    CHECK((search.stopped_by && search.quotient.order() > 6 && !search.quotient.period()));
+  }
+}
+
+TEST_CASE("a genus lists the misere values with heaps of 2 added") {
+  ta::rng source{13};
+  for (int round = 0; round < 25; ++round) {
+    const std::string code = round == 0 ? "0.3033" : brute::random_code(source, 3);
+    INFO(code);
+    auto solver = brute::sum_solver({brute::from_digits(brute::digits_of(code)),
+                                     brute::from_digits(brute::digits_of("0.[3]"))});
+    const heap_list at{brute::draw(source, 0, 9), brute::draw(source, 0, 3)};
+    const ta::genus genus = ta::genus_of(game_of(code), at);
+    brute::mixed_heaps whole{{0, at[0]}, {0, at[1]}};
+    REQUIRE(static_cast<int>(genus.normal_value) == solver.value(whole, false));
+    for (std::size_t twos = 0; twos < 6; ++twos, whole.emplace(1, 2)) {
+      REQUIRE(static_cast<int>(genus.misere_value(twos)) == solver.value(whole, true));
+    }
+  }
+}
+
+TEST_CASE("published genera, and which heaps are tame") {
+  const auto of = [](const char* rule, int heap) {
+    return ta::genus_of(game_of(rule), heap_list{heap});
+  };
+  CHECK(of("nim", 0).text() == "0^120");
+  CHECK(of("nim", 1).text() == "1^031");
+  CHECK(of("nim", 1'000'000).text() == "1000000^(1000000,1000002)");
+  CHECK(of("kayles", 5).text() == "4^146");
+  CHECK(of("grundy", 13).text() == "3^1431");
+  CHECK(of("0.3F", 12).text() == "6^(1,9,10,8)");
+  for (const int heap : {0, 1, 2, 3, 4, 6, 7, 8, 10, 13, 14}) CHECK(of("kayles", heap).tame);
+  for (const int heap : {5, 9, 11, 12, 15, 16}) CHECK(!of("kayles", heap).tame);
+}
+
+}  // namespace misere_test

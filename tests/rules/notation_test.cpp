@@ -1,0 +1,99 @@
+#include "support/checks.hpp"
+
+TEST_CASE("each spelling of a rule comes to its one name, which reads back") {
+  const std::vector<std::pair<const char*, const char*>> forms{{" NIM ", "nim"},
+                                                               {"0.[3]", "nim"},
+                                                               {"UpTo : 3", "upto:3"},
+                                                               {"0.333", "upto:3"},
+                                                               {"sub:3,2,1,1", "upto:3"},
+                                                               {"{1, 3, 4}", "sub:1,3,4"},
+                                                               {"sub: 9, 2 .. 5", "sub:2..5,9"},
+                                                               {"0.3033", "sub:1,3,4"},
+                                                               {"sub:1e9", "sub:1000000000"},
+                                                               {"sub:Squares", "sub:squares"},
+                                                               {"sub:powers:2", "sub:powers:2"},
+                                                               {".770", "0.77"},
+                                                               {"Kayles", "0.77"},
+                                                               {"Dawson's chess", "0.137"},
+                                                               {"dawsons-kayles", "0.07"},
+                                                               {"officers", "0.6"},
+                                                               {"treblecross", "0.007"},
+                                                               {"grundy", "4!.0"},
+                                                               {"4.[33]", "lasker"},
+                                                               {"0.3f", "0.3F"},
+                                                               {"c.1", "C.1"},
+                                                               {"0.137[3737]", "0.1[37]"},
+                                                               {"0.303[3]", "allbut:2"},
+                                                               {"allbut:7,2,3", "allbut:2,3,7"},
+                                                               {"Wythoff", "wythoff"},
+                                                               {"fibonacci_nim", "fibonacci-nim"},
+                                                               {"moore:2", "moore:2"},
+                                                               {"staircase", "staircase"},
+                                                               {"kayles+nim", "0.77 + nim"},
+                                                               {"0.0", "0.0"}};
+  for (const auto& form : forms) {
+    CHECK(ta::parse_rule(form.first).name() == form.second);
+    CHECK(ta::parse_rule(form.second).name() == form.second);
+  }
+  CHECK(ta::parse_play("Misere").is_misere());
+  CHECK(!ta::parse_play("normal").is_misere());
+}
+
+TEST_CASE("a bad rule is refused with its text and the cause") {
+  const std::vector<std::pair<const char*, const char*>> faults{
+      {"", "a rule is missing"},
+      {"nim+", "a rule is missing"},
+      {"kayels", "did you mean 'kayles'"},
+      {"wythof", "did you mean 'wythoff'"},
+      {"zzz", "choose from nim"},
+      {"uptoo:3", "did you mean 'upto:3'"},
+      {"sub:sqares", "did you mean 'squares'"},
+      {"sub:0,1", "'sub:0,1', an amount must be at least 1, but it is 0"},
+      {"sub:1,-2", "'-2' is negative"},
+      {"sub:", "lists no amounts"},
+      {"sub:5..2", "5..2 is empty"},
+      {"sub:1,x", "'x' is not a whole number"},
+      {"upto:0", "at least 1"},
+      {"upto:2^63", "does not fit in 63 bits"},
+      {"upto", "is missing"},
+      {"sub:powers:1", "base of 2 or more"},
+      {"moore:0", "at least 1"},
+      {"0.7g", "'g', which is not a digit"},
+      {"77", "needs a point"},
+      {"0.", "needs a digit"},
+      {"1.7", "must start with 0, 4, 8 or C"},
+      {"0!.7", "only after a leading 4"},
+      {"0.[3", "in brackets"},
+      {"0.[]", "in brackets"},
+      {"{1,2", "not a whole number"},
+      {"wythoff + nim", "one rule on single heaps"}};
+  for (const auto& fault : faults)
+    CHECK_ERROR(ta::input_error, fault.second, ta::parse_rule(fault.first));
+  CHECK_ERROR(ta::input_error, "more than 100000 digits",
+              ta::octal("0." + std::string(100'001, '7')));
+  CHECK_ERROR(ta::input_error, "but it is -1", ta::subtraction{2, -1});
+  CHECK_ERROR(ta::input_error, "did you mean 'misere'", ta::parse_play("misre"));
+}
+
+TEST_CASE("a fixed subtraction game is solved at compile time") {
+  using sticks = ta::fixed_subtraction<1, 3, 4>;
+  static_assert(sticks::grundy(1'000'000) == ta::nimber{1});
+  static_assert(sticks::period() == ta::period{0, 7, 0});
+  static_assert(ta::fixed_subtraction<10, 1, 4>::period() == ta::period{16, 11, 0});
+  static_assert(ta::fixed_subtraction<2, 5, 7>::period().length == 22);
+  static_assert(ta::fixed_subtraction<2, 3>::winning_move({4})->take == 3);
+  static_assert(!sticks::winning_move({7, 2}));
+  const ta::grundy_table table{ta::fixed_subtraction<10, 1, 4>{}, 100};
+  for (int heap = 0; heap < 100; ++heap)
+    CHECK(table[heap] == ta::fixed_subtraction<10, 1, 4>::grundy(heap));
+}
+
+TEST_CASE("primality is right on small numbers and on strong pseudoprimes") {
+  for (std::uint64_t number = 0; number < 4000; ++number) {
+    std::uint64_t divisor = 2;
+    while (divisor < number && number % divisor != 0) ++divisor;
+    REQUIRE(ta::detail::is_prime(number) == (divisor == number));
+  }
+  CHECK(!ta::detail::is_prime(3825123056546413051));
+  CHECK(ta::detail::is_prime(18446744073709551557ULL));
+}

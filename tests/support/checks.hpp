@@ -1,0 +1,47 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <cstdint>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "support/brute.hpp"
+#include "takeaway/takeaway.hpp"
+
+namespace ta = takeaway;
+
+/// Most tests use this one type, as each further type of game costs compile time.
+using any_game = ta::game<ta::any_rule, ta::any_play>;
+using heap_list = std::vector<int>;
+
+inline any_game game_of(const std::string& rule, bool last_loses = false,
+                        const ta::settings& chosen = {}) {
+  return any_game(ta::parse_rule(rule), last_loses ? ta::any_play(ta::misere) : ta::normal, chosen);
+}
+
+inline std::vector<std::uint64_t> values_of(const ta::grundy_table& table, std::uint64_t last) {
+  std::vector<std::uint64_t> values;
+  table.for_each_span(last,
+                      [&](auto span) { values.insert(values.end(), span.begin(), span.end()); });
+  return values;
+}
+
+/// The message of the `Error` that `attempt` throws.
+template <class Error, class Attempt>
+std::string message_of(Attempt attempt) {
+  try {
+    attempt();
+  } catch (const Error& fault) {
+    return fault.what();
+  }
+  return "(nothing was thrown)";
+}
+
+/// Checks that the expression throws `Error`, with `words` in its message.
+#define CHECK_ERROR(Error, words, ...)                                        \
+  do {                                                                        \
+    const std::string said = message_of<Error>([&] { (void)(__VA_ARGS__); }); \
+    CHECK_MESSAGE(said.find(words) != std::string::npos, said);               \
+  } while (false)
