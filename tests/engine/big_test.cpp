@@ -21,7 +21,7 @@ TEST_CASE("big heaps are read as decimal, up to the stated size") {
 TEST_CASE("a winning move on heaps of 100,000 digits leaves a lost position") {
   const ta::big huge = (ta::big{1} << 332'200) + 12'345;
   for (const char* name : {"nim", "upto:7", "sub:1,4,10", "allbut:2,3,7", "lasker", "kayles",
-                           "0.07", "0.156", "4.3", "8.0", "staircase", "moore:2"}) {
+                           "0.07", "0.156", "4.3", "0.B", "staircase", "moore:2"}) {
     INFO(name);
     const any_game game = game_of(name);
     int wins = 0;
@@ -40,7 +40,7 @@ TEST_CASE("a huge heap is not taken for its low 64 bits") {
   const ta::big heap = number("2^64+5");
   CHECK(game_of("nim").grundy(big_heaps{heap}).value() == heap);
   CHECK(game_of("sub:1,3,4").grundy(big_heaps{heap}) == ta::nimber{0});  // 2^64 = 2 mod 7
-  CHECK(game_of("kayles").winning_move(big_heaps{heap})->left == big_heaps{2, heap - 3});
+  CHECK(game_of("kayles").winning_move(big_heaps{heap})->left == big_heaps{4, heap - 5});
   CHECK_THROWS_AS(game_of("sub:squares").outcome(big_heaps{heap}), ta::limit_error);
   CHECK_THROWS_AS(game_of("staircase", true).outcome(big_heaps{0, heap}), ta::limit_error);
 }

@@ -1,45 +1,47 @@
 // The meter that enforces `settings` during one question.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <string>
 
-#include "takeaway/core/errors.hpp"
+#include <cstdint>
+
+
+#include "takeaway/core/heap.hpp"
 #include "takeaway/core/settings.hpp"
 
 namespace takeaway::detail {
+
+/// `std::min`, without the compile time of <algorithm>.
+template <class T>
+constexpr T lesser(const T& a, const T& b) {
+  return b < a ? b : a;
+}
 
 class budget {
  public:
   explicit budget(const takeaway::settings& chosen) noexcept
       : settings_(&chosen),
         max_work_(chosen.max_work),
-        next_check_(std::min(max_work_, report_interval)) {}
+        next_check_(lesser(max_work_, report_interval)) {}
   explicit budget(takeaway::settings&&) = delete;
 
   const takeaway::settings& settings() const noexcept { return *settings_; }
   std::uint64_t work_done() const noexcept { return work_; }
-  std::uint64_t work_left() const noexcept { return max_work_ - std::min(work_, max_work_); }
+  std::uint64_t work_left() const noexcept { return max_work_ - lesser(work_, max_work_); }
 
   /// Counts `steps`. Throws `limit_error` or `cancelled`, so call it only where stopping is safe.
   void spend(std::uint64_t steps) {
-    work_ += std::min(steps, unlimited - work_);
+    work_ += lesser(steps, unlimited - work_);
     if (work_ > next_check_) check();
   }
 
   /// Refuses at once if `steps` more cannot be afforded. Counts nothing.
   void foresee(std::uint64_t steps) const {
-    if (steps > work_left()) out_of_work();
+    if (steps > work_left()) refuse(resource::work);
   }
 
   /// Throws `limit_error` unless the caller may hold `bytes` in all.
   void hold(std::uint64_t bytes) const {
-    if (bytes > settings_->max_bytes - std::min(held_elsewhere_, settings_->max_bytes)) {
-      throw limit_error(resource::memory, "the memory limit of " +
-                                              std::to_string(settings_->max_bytes) +
-                                              " bytes (max_bytes) was reached");
-    }
+    if (bytes > settings_->max_bytes - lesser(held_elsewhere_, settings_->max_bytes)) refuse(resource::memory);
   }
 
   /// Sets aside what the caches other than the next caller's hold.
@@ -73,19 +75,21 @@ class budget {
 
   void set_max_work(std::uint64_t steps) noexcept {
     max_work_ = steps;
-    next_check_ = std::min(max_work_, next_report_);
+    next_check_ = lesser(max_work_, next_report_);
   }
 
-  [[noreturn]] void out_of_work() const {
-    throw limit_error(resource::work, "the work limit of " + std::to_string(settings_->max_work) +
-                                          " steps (max_work) was reached");
+  [[noreturn, gnu::cold]] void refuse(resource spent) const {
+    const bool work = spent == resource::work;
+    throw limit_error(spent, joined({work ? "the work limit of " : "the memory limit of ",
+                                     decimal(work ? settings_->max_work : settings_->max_bytes),
+                                     work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"}));
   }
 
-  void check() {
-    if (work_ > max_work_) out_of_work();
-    next_report_ = work_ + std::min(report_interval, unlimited - work_);
+  [[gnu::cold]] void check() {
+    if (work_ > max_work_) refuse(resource::work);
+    next_report_ = work_ + lesser(report_interval, unlimited - work_);
     set_max_work(max_work_);
-    if (settings_->on_progress && !settings_->on_progress({work_, heaps_})) throw cancelled();
+    if (!settings_->on_progress({work_, heaps_})) throw cancelled();
   }
 
   const takeaway::settings* settings_;

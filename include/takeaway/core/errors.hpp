@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -58,6 +59,14 @@ class cancelled : public error {
 };
 
 namespace detail {
+
+/// Builds a message. One call compiles to far less than a chain of `+`.
+[[gnu::cold, gnu::noinline]] inline std::string joined(std::initializer_list<std::string_view> pieces) {
+  std::string text;
+  for (const std::string_view piece : pieces) text += piece;
+  return text;
+}
+
 
 /// A user's text as an error message shows it: in quotes, short, and with no control characters.
 inline std::string in_quotes(std::string_view text) {

@@ -3,10 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <iterator>
-#include <tuple>
+#include <optional>  // for std::hash
 #include <type_traits>
+#include <utility>
 
 #include "takeaway/core/heap.hpp"
 
@@ -17,6 +16,11 @@ concept iterable = requires(const T& range) { std::begin(range) != std::end(rang
 
 template <class T>
 concept tuple_like = requires { std::tuple_size<T>::value; };
+
+template <tuple_like T, class Visit>
+void for_each_member(const T& tuple, Visit visit) {
+  [&]<std::size_t... Index>(std::index_sequence<Index...>) { (visit(get<Index>(tuple)), ...); }(std::make_index_sequence<std::tuple_size_v<T>>{});
+}
 
 /// Whether T has a `std::hash`, or is a range, pair or tuple of such types.
 template <class T>
@@ -49,7 +53,7 @@ struct state_hash {
     } else if constexpr (iterable<T>) {
       for (const auto& element : state) mix((*this)(element));
     } else {
-      std::apply([&](const auto&... element) { (mix((*this)(element)), ...); }, state);
+      for_each_member(state, [&](const auto& member) { mix((*this)(member)); });
     }
     return hash;
   }
@@ -71,7 +75,7 @@ std::uint64_t bytes_behind(const T& state) {
     bytes = allocation;
     for (const auto& element : state) bytes += sizeof(element) + bytes_behind(element);
   } else if constexpr (tuple_like<T>) {
-    std::apply([&](const auto&... element) { ((bytes += bytes_behind(element)), ...); }, state);
+    for_each_member(state, [&](const auto& member) { bytes += bytes_behind(member); });
   } else {
     bytes = 4 * allocation;
   }

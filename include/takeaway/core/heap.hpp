@@ -1,6 +1,7 @@
 // What a heap size can be, and arithmetic on heap sizes that never wraps or narrows silently.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
@@ -81,44 +82,49 @@ constexpr std::uint64_t words_in(const N& number) {
   return 1 + bit_length(number) / 64;
 }
 
+[[gnu::cold, gnu::noinline]] inline std::string signed_decimal(bool negative, uint128 magnitude) {
+  std::array<char, 40> digits{};
+  char* first = digits.end();
+  do {
+    *--first = static_cast<char>('0' + static_cast<int>(magnitude % 10));
+  } while ((magnitude /= 10) != 0);
+  if (negative) *--first = '-';
+  return joined({{first, digits.end()}});
+}
+
 template <heap_type H>
 std::string decimal(const H& number) {
   if constexpr (multiprecision_integer<H>) {
     const bool is_small = !is_negative(number) && bit_length(number) <= 64;
     return is_small ? std::to_string(static_cast<std::uint64_t>(number)) : number.str();
   } else {
-    const auto bits = static_cast<natural<H>>(number);
-    std::string digits;
-    for (auto rest = is_negative(number) ? 0 - bits : bits; digits.empty() || rest != 0;
-         rest /= 10) {
-      digits.insert(digits.begin(), static_cast<char>('0' + static_cast<int>(rest % 10)));
-    }
-    return is_negative(number) ? '-' + digits : digits;
+    const auto bits = static_cast<uint128>(number);  // NOLINT(bugprone-signed-char-misuse)
+    return signed_decimal(is_negative(number), is_negative(number) ? 0 - bits : bits);
   }
 }
 
 /// A number as a message shows it.
 template <heap_type H>
 std::string brief(const H& number) {
-  const std::string digits = decimal(number);
-  if (digits.size() <= 45) return digits;
-  return digits.substr(0, 12) + "... (" + std::to_string(digits.size()) + " digits)";
+  std::string digits = decimal(number);
+  if constexpr (multiprecision_integer<H>) {
+    if (digits.size() > 45) return joined({digits.substr(0, 12), "... (", decimal(digits.size()), " digits)"});
+  }
+  return digits;
 }
 
 template <heap_type H>
-[[noreturn]] void reject_negative(const H& number, const char* what) {
-  throw input_error(std::string(what) + " cannot be negative, but it is " + brief(number));
+[[noreturn, gnu::cold, gnu::noinline]] void reject_number(const H& number, const char* what, std::size_t bits) {
+  throw input_error(is_negative(number) ? joined({what, " cannot be negative, but it is ", brief(number)})
+                                        : joined({what, " of ", brief(number), " does not fit in ", decimal(bits), " bits"}));
 }
 
 /// `number` as a To. Throws if it is negative or does not fit.
 template <heap_type To, heap_type From>
 constexpr To exactly(const From& number, const char* what = "a heap") {
-  if (is_negative(number)) reject_negative(number, what);
-  if constexpr (bit_capacity<To>() < bit_capacity<From>()) {
-    if (bit_length(number) > bit_capacity<To>()) {
-      throw input_error(std::string(what) + " of " + brief(number) + " does not fit in " +
-                        std::to_string(bit_capacity<To>()) + " bits");
-    }
+  if (is_negative(number) ||
+      (bit_capacity<To>() < bit_capacity<From>() && bit_length(number) > bit_capacity<To>())) {
+    reject_number(number, what, bit_capacity<To>());
   }
   return static_cast<To>(number);
 }

@@ -3,9 +3,10 @@
 
 #include <cstdint>
 #include <iosfwd>
-#include <iterator>
+
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "takeaway/core/heap.hpp"
 

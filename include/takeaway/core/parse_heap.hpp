@@ -42,7 +42,7 @@ class number_reader {
       }
     }
     if (bit_length(total) > bits_) too_large();
-    if (bit_length(total) + 4 > most_bits && decimal(total).size() > max_heap_digits) too_large();
+    if (bit_length(total) + 32 > most_bits && decimal(total).size() > max_heap_digits) too_large();
     return total;
   }
 

@@ -1,12 +1,9 @@
 // Random draws that are the same with every compiler and standard library.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
-#include <vector>
 
 #include "takeaway/core/heap.hpp"
 
@@ -58,7 +55,7 @@ template <heap_type N, random_source Source>
 N random_bits(std::size_t count, Source& source) {
   N number = 0;
   while (count > 0) {
-    const std::size_t step = std::min<std::size_t>(count, 16);
+    const std::size_t step = count < 16 ? count : 16;
     number <<= step;
     number |= source.below(std::uint64_t{1} << step);
     count -= step;
@@ -73,17 +70,6 @@ N random_below(const N& bound, Source& source) {
   for (;;) {
     N number = random_bits<N>(bit_length(bound), source);
     if (number < bound) return number;
-  }
-}
-
-/// Uniform over all pairs (i, n) with n < counts[i], of which there must be one. It never adds the
-/// counts, so they may be as large as N allows.
-template <heap_type N, random_source Source>
-std::pair<std::size_t, N> random_among(const std::vector<N>& counts, Source& source) {
-  const N& largest = *std::max_element(counts.begin(), counts.end());
-  for (;;) {
-    const std::size_t index = source.below(counts.size());
-    if (N number = random_below(largest, source); number < counts[index]) return {index, number};
   }
 }
 

@@ -2,18 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+
 #include <limits>
+
+#include "takeaway/core/progress.hpp"
 
 namespace takeaway {
 
 /// The instruction set for Grundy sequences. All kernels give the same values.
 enum class kernel { automatic, avx512, avx2, neon, scalar };
-
-struct progress {
-  std::uint64_t work = 0;   ///< Steps spent on this question so far.
-  std::uint64_t heaps = 0;  ///< Heaps solved so far, or 0 for work that does not go heap by heap.
-};
 
 inline constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
@@ -32,7 +29,7 @@ struct settings {
   bool use_period = true;
 
   /// Called about every 20 million steps, on the calling thread. Returning false cancels.
-  std::function<bool(const progress&)> on_progress = nullptr;
+  progress_callback on_progress = nullptr;
 };
 
 }  // namespace takeaway

@@ -1,7 +1,7 @@
 // Checking and drawing the moves of one heap under a coded rule, however large the heap.
 #pragma once
 
-#include <algorithm>
+
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -85,7 +85,7 @@ std::optional<heap_move<N>> draw_coded_move(const Rule& rule, const N& heap, con
   }
   move.left.push_back(rest);
   const bool barred = (digit & unequal_parts) != 0 && move.left[0] == rest;
-  if (barred || !std::is_sorted(move.left.begin(), move.left.end())) return std::nullopt;
+  if (barred || move.left[0] > move.left[1] || move.left[1] > rest) return std::nullopt;
   return move;
 }
 

@@ -1,7 +1,7 @@
 // The engine for sums of heaps, by the Sprague-Grundy theorem and Bouton's rule.
 #pragma once
 
-#include <algorithm>
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -99,7 +99,7 @@ class heap_sum : public heap_engine_base {
       terms_[at.term(i)].add_boxes(i, at.heaps[i], boxes, meter);
     }
     std::size_t most_bits = 0;
-    for (const move_box<N>& box : boxes) most_bits = std::max(most_bits, box.bits());
+    for (const move_box<N>& box : boxes) most_bits = box.bits() > most_bits ? box.bits() : most_bits;
     for (;;) {
       meter.spend(30);
       const move_box<N>& box = boxes[source.below(boxes.size())];
@@ -116,8 +116,10 @@ class heap_sum : public heap_engine_base {
     for (std::size_t i = 0, first = 0; i < at.heaps.size(); ++i) {
       if (i > 0 && at.term(i) != at.term(i - 1)) first = simple.heaps.size();
       if (at.heaps[i] == 0) continue;
-      const auto begin = simple.heaps.begin() + static_cast<std::ptrdiff_t>(first);
-      simple.heaps.insert(std::upper_bound(begin, simple.heaps.end(), at.heaps[i]), at.heaps[i]);
+      simple.heaps.push_back(at.heaps[i]);
+      for (std::size_t j = simple.heaps.size() - 1; j > first && simple.heaps[j] < simple.heaps[j - 1]; --j) {
+        std::swap(simple.heaps[j], simple.heaps[j - 1]);
+      }
       if (!at.terms.empty()) simple.terms.push_back(at.terms[i]);
     }
     at = std::move(simple);
@@ -161,7 +163,7 @@ class heap_sum : public heap_engine_base {
       const std::size_t current = at.term(i);
       std::uint64_t largest = 0;
       for (; i < at.heaps.size() && at.term(i) == current; ++i) {
-        largest = std::max(largest, clamped(at.heaps[i]));
+        if (at.heaps[i] > largest) largest = clamped(at.heaps[i]);
       }
       std::uint64_t held = 0;
       for (const Heaps& each : terms_) held += each.bytes();

@@ -1,10 +1,10 @@
 // The positions that users give, and the one form in which the engines see them.
 #pragma once
 
-#include <algorithm>
+
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
+
 #include <string>
 #include <vector>
 
@@ -40,7 +40,9 @@ struct heap_view {
     const auto add = [&](const auto& list) {
       if constexpr (!Nested && requires { std::size(list); }) found.heaps.reserve(std::size(list));
       for (const H& heap : list) found.heaps.push_back(exactly<number>(heap));
-      if (terms > 1) found.terms.resize(found.heaps.size(), lists);
+      if constexpr (Nested) {
+ if (terms > 1) found.terms.resize(found.heaps.size(), lists);
+}
       ++lists;
     };
     if constexpr (Nested) {
@@ -89,14 +91,14 @@ struct heap_view {
       if (next.size() != std::size(heaps)) {
         throw input_error("this move changes the number of heaps, so keep them in a std::vector");
       }
-      std::move(next.begin(), next.end(), std::begin(heaps));
+      auto from = next.begin();
+ for (auto& heap : heaps) heap = std::move(*from++);
     }
   }
 
  private:
-  [[noreturn]] static void reject_lists(std::size_t lists, std::size_t terms) {
-    throw input_error("a position needs one list of heaps for each rule: there are " +
-                      std::to_string(terms) + " rules and " + std::to_string(lists) + " lists");
+  [[noreturn, gnu::cold]] static void reject_lists(std::size_t lists, std::size_t terms) {
+    throw input_error(joined({"a position needs one list of heaps for each rule: there are ", decimal(terms), " rules and ", decimal(lists), " lists"}));
   }
 };
 

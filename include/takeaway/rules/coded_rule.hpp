@@ -41,6 +41,9 @@ bool for_each_coded_move(const Rule& rule, const N& heap, Visit&& visit) {
   using parts = std::initializer_list<N>;
   const N count = rule.amounts_up_to(heap);
   for (N index = 0; index < count; ++index) {
+    if constexpr (requires { rule.only_empties_from(); }) {
+      if (index == rule.only_empties_from()) index = count - 1;
+    }
     const N take = rule.amount_at(index);
     const unsigned digit = rule.digit(take);
     const N rest = heap - take;

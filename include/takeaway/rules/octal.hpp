@@ -23,6 +23,8 @@ class octal : public detail::lists_moves<octal> {
   explicit octal(std::string_view code) {
     read(code);
     shorten();
+    const auto leaves_any = [](unsigned each) { return each > detail::leaves_none; };
+    if (std::none_of(tail_.begin(), tail_.end(), leaves_any)) only_empties_from_ = head_.size();
   }
 
   /// The digits for taking 0, 1, 2, ..., up to the tail.
@@ -69,6 +71,9 @@ class octal : public detail::lists_moves<octal> {
   static N amount_at(const N& index) {
     return index;
   }
+
+  /// From this amount on, a move can only empty the heap, so no amount but its size matters.
+  std::uint64_t only_empties_from() const noexcept { return only_empties_from_; }
 
   /// A range that holds every amount up to `most` whose digit has `bit`, and starts with one.
   template <heap_type N>
@@ -152,6 +157,7 @@ class octal : public detail::lists_moves<octal> {
 
   std::vector<std::uint8_t> head_;
   std::vector<std::uint8_t> tail_;
+ std::uint64_t only_empties_from_ = detail::largest_amount;
 };
 
 /// Split a heap into two unequal heaps.

@@ -2,9 +2,11 @@
 // not a sum of its heaps.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "takeaway/core/budget.hpp"
@@ -47,6 +49,17 @@ void take_from_heaps(std::vector<N>& heaps, const heap_move<N>& move, std::size_
   };
   take(move.heap, move.take);
   for (const heap_take<N>& more : move.also) take(more.heap, more.take);
+}
+
+/// Uniform over all pairs (i, n) with n < counts[i], of which there must be one. It never adds the
+/// counts, so they may be as large as N allows.
+template <heap_type N, random_source Source>
+std::pair<std::size_t, N> random_among(const std::vector<N>& counts, Source& source) {
+  const N& largest = *std::max_element(counts.begin(), counts.end());
+  for (;;) {
+    const std::size_t index = source.below(counts.size());
+    if (N number = random_below(largest, source); number < counts[index]) return {index, number};
+  }
 }
 
 /// The moves that take 1..most from one heap.
