@@ -20,7 +20,6 @@ set_target_properties(takeaway_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE 
 target_include_directories(takeaway_tests PRIVATE .)
 target_link_libraries(takeaway_tests PRIVATE takeaway::big doctest::doctest)
 target_compile_definitions(takeaway_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
-                           DOCTEST_CONFIG_TREAT_CHAR_STAR_AS_STRING
                            TAKEAWAY_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
                            TAKEAWAY_REFERENCE_DATA="${TAKEAWAY_REFERENCE_DATA}")
 

@@ -1,6 +1,6 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
-#include <optional>
+
 #include <string>
 
 #include "arguments.hpp"
@@ -41,7 +41,8 @@ std::string search_text(const takeaway::period_search& search, const std::string
 
 status period(const request& asked) {
   const takeaway::any_heap_rule rule = rule_alone(asked.words);
-  const auto last = asked.to.empty() ? std::nullopt : std::optional(takeaway::parse_heap(asked.to));
+  const std::uint64_t last =
+      asked.to.empty() ? takeaway::unlimited : takeaway::parse_heap(asked.to);
   const takeaway::period_search values = takeaway::find_period(rule, last, asked.settings);
   nlohmann::ordered_json object = search_json(values);
   std::string text = search_text(values, "Grundy values");
@@ -55,9 +56,9 @@ status period(const request& asked) {
   print(asked.json ? object.dump() + '\n' : text);
   if (values.proved) return answered;
   tell(values.stopped_by ? "a limit ended the search; " + advice(*values.stopped_by)
-       : takeaway::detail::has_period_theorem(rule)
+       : takeaway::detail::has_period_theorem(rule) && !values.observed
            ? "raise --to to search further"
-           : "no known theorem proves a period for this rule; --to observes more heaps");
+           : "no theorem here proves a pattern of this rule; --to observes more heaps");
   return limit_reached;
 }
 

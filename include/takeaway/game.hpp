@@ -16,8 +16,8 @@ namespace takeaway::detail {
 
 /// A game that cannot be misère does not compile the search and the quotients.
 template <class Play>
-using sum_engine = std::conditional_t<std::same_as<Play, normal_play>, heap_sum<tabled_heaps>,
-                                      misere_sum<heap_sum<tabled_heaps>>>;
+using sum_engine = std::conditional_t<std::same_as<Play, normal_play>, heap_sum<tabled_heaps<>>,
+                                      misere_sum<heap_sum<tabled_heaps<>>>>;
 
 template <class Play>
 struct engine_for<sum, Play> {
@@ -26,7 +26,7 @@ struct engine_for<sum, Play> {
 
   static type make(const sum& rules, bool last_loses, settings chosen) {
     chosen.use_period = true;
-    std::vector<tabled_heaps> terms;
+    std::vector<tabled_heaps<>> terms;
     terms.reserve(rules.terms().size());
     for (const any_heap_rule& rule : rules.terms()) terms.emplace_back(rule, chosen);
     return {std::move(terms), last_loses};

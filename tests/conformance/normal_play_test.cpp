@@ -92,7 +92,8 @@ TEST_CASE("octal periods, within the default limits") {
     if (number(each[1]) > (is_long_run() ? 200'000'000 : 11'000'000)) return too_long;
     const ta::settings chosen =
         number(each[1]) > 11'000'000 ? ta::settings{.max_work = ta::unlimited} : ta::settings{};
-    check_period(ta::find_period(ta::octal(each[0]), {}, chosen).proved, each[1], each[2], "0");
+    check_period(ta::find_period(ta::octal(each[0]), ta::unlimited, chosen).proved, each[1],
+                 each[2], "0");
     return checked;
   });
 }

@@ -100,7 +100,7 @@ TEST_CASE("the nimbers form a field, by every method") {
     const ta::nimber c{source()};
     REQUIRE((a * b).value() == ta::detail::tower_product(a.value(), b.value()));
     REQUIRE((a * b).value() ==
-            ta::detail::polynomial_basis::get().portable_product(a.value(), b.value()));
+            ta::detail::polynomial_basis<>::get().portable_product(a.value(), b.value()));
     REQUIRE(a * (b + c) == a * b + a * c);
     REQUIRE(b * a / a == b);
     REQUIRE(sqrt(a * a) == a);

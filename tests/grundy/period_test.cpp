@@ -65,7 +65,8 @@ TEST_CASE("no period is taken from too few values, or from a pattern") {
   CHECK((!powers.proved && powers.observed == ta::period{0, 3}));
   const ta::period_search hex = ta::find_period(ta::octal{"0.28"}, 500);
   CHECK((!hex.proved && hex.observed == ta::period{1, 53, 16}));
-  const ta::period_search stopped = ta::find_period(ta::octal{"0.6"}, {}, {.max_work = 1'000'000});
+  const ta::period_search stopped =
+      ta::find_period(ta::octal{"0.6"}, ta::unlimited, {.max_work = 1'000'000});
   CHECK((!stopped.proved && stopped.searched_to > 100 && stopped.stopped_by == ta::resource::work));
 }
 

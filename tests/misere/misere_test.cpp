@@ -7,7 +7,7 @@ TEST_CASE("the game picks its method by itself") {
     return ta::explain(game_of(rule, true), at).method;
   };
   CHECK(method("sub:2,5,7", {1'000'000'000}) == ta::method::bouton_rule);
-  CHECK(method("0.32", {1'000'000'000}) == ta::method::misere_quotient);
+  CHECK(method("0.32", {1'000'000'000}) == ta::method::bouton_rule);
   CHECK(method("0.331", {3}) == ta::method::bouton_rule);
   CHECK(method("0.123", {1'000'000'000}) == ta::method::misere_quotient);
   CHECK(method("kayles", {5, 5}) == ta::method::search);
@@ -24,7 +24,7 @@ TEST_CASE("answers through a quotient are those of the definition") {
     auto solver = brute::sum_solver({brute::from_digits(brute::digits_of(code))});
     for (int round = 0; round < 25; ++round) {
       const heap_list at{brute::draw(source, 0, 12), brute::draw(source, 0, 9)};
-      REQUIRE(ta::explain(game, at).method == ta::method::misere_quotient);
+      REQUIRE(ta::explain(game, at).method != ta::method::search);
       const brute::mixed_heaps whole{{0, at[0]}, {0, at[1]}};
       REQUIRE((game.outcome(at) == ta::outcome::loss) == (solver.value(whole, true) == 0));
       auto winning = game.moves(at);

@@ -75,7 +75,7 @@ option_list grundys_game_options(std::size_t heap) {
 }
 
 /// False if the limit was reached.
-bool extend(quotient_builder& builder, std::uint64_t last_heap, const takeaway::settings& limits) {
+bool extend(quotient_builder<>& builder, std::uint64_t last_heap, const takeaway::settings& limits) {
   budget meter(limits);
   try {
     builder.extend_to(last_heap, meter);
@@ -87,7 +87,7 @@ bool extend(quotient_builder& builder, std::uint64_t last_heap, const takeaway::
 
 misere_quotient quotient_of(const rule& game, std::uint64_t last_heap,
                             const takeaway::settings& limits = {}) {
-  quotient_builder builder(game.options, game.bounds);
+  quotient_builder<> builder(game.options, game.bounds);
   extend(builder, last_heap, limits);
   return builder.result();
 }
@@ -333,7 +333,7 @@ TEST_CASE("an infinite quotient stops at either limit with what was proved") {
     const rule game = octal(code);
     for (const takeaway::settings& limits :
          {takeaway::settings{.max_work = 20'000'000}, takeaway::settings{.max_bytes = 1 << 20}}) {
-      quotient_builder builder(game.options, game.bounds);
+      quotient_builder<> builder(game.options, game.bounds);
       CHECK_FALSE(extend(builder, unlimited, limits));
       CHECK(builder.bytes() <= limits.max_bytes);
       CHECK(builder.result().last_heap() >= 11);
@@ -346,18 +346,18 @@ TEST_CASE("a quotient resumed after every kind of stop is the same") {
   const rule kayles = octal("0.77");
   const misere_quotient expected = quotient_of(kayles, unlimited);
 
-  quotient_builder by_work(kayles.options, kayles.bounds);
+  quotient_builder<> by_work(kayles.options, kayles.bounds);
   for (std::uint64_t work = 0; !extend(by_work, unlimited, {.max_work = work}); work += 97) {
-    by_work = quotient_builder(by_work);
+    by_work = quotient_builder<>(by_work);
   }
   CHECK(same(by_work.result(), expected));
 
-  quotient_builder by_memory(kayles.options, kayles.bounds);
+  quotient_builder<> by_memory(kayles.options, kayles.bounds);
   for (std::uint64_t bytes = 0; !extend(by_memory, unlimited, {.max_bytes = bytes});) bytes += 997;
   CHECK(same(by_memory.result(), expected));
 
   const rule dawson = octal("0.07");
-  quotient_builder cancelled(dawson.options, dawson.bounds);
+  quotient_builder<> cancelled(dawson.options, dawson.bounds);
   const auto cancel = [](const takeaway::progress&) { return false; };
   CHECK_THROWS_AS(extend(cancelled, 33, {.on_progress = cancel}), takeaway::cancelled);
   CHECK(extend(cancelled, 33, {}));

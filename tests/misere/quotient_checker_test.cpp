@@ -38,13 +38,13 @@ option_list kayles(std::size_t heap) {
 
 struct verdict {
   flaw found;
-  quotient_checker checker;
+  quotient_checker<> checker;
 };
 
 verdict check(const quotient_candidate& claim, rule options) {
   const takeaway::settings limits;
   budget meter(limits);
-  quotient_checker checker(std::make_shared<bipartite_monoid>(claim.monoid));
+  quotient_checker<> checker(std::make_shared<bipartite_monoid>(claim.monoid));
   flaw found = checker.check_monoid(claim.images, {&meter});
   for (std::size_t heap = 1; found == flaw::none && heap < claim.images.size(); ++heap) {
     found = checker.admit(claim.images[heap], options(heap), {&meter});
@@ -67,7 +67,7 @@ quotient_candidate small_nim(std::vector<element> images = {0, 1, 2}) {
 quotient_candidate kayles_to(std::size_t last_heap) {
   const takeaway::settings limits;
   budget meter(limits);
-  takeaway::detail::quotient_builder builder(kayles, std::nullopt);
+  takeaway::detail::quotient_builder<> builder(kayles, std::nullopt);
   builder.extend_to(last_heap, meter);
   const takeaway::misere_quotient& quotient = builder.result();
   quotient_candidate claim{{{}, {}}, {}};

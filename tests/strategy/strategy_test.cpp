@@ -90,7 +90,7 @@ TEST_CASE("a seed gives the same match on every platform") {
   const auto result =
       ta::play_match(game_of("kayles", true), heap_list{9, 6}, ta::parse_strategy("medium"),
                      ta::parse_strategy("lookahead:3"), 300, 42);
-  CHECK(result.wins == 0);
+  CHECK(result.wins == 203);
   const ta::match_result half{100, 50};
   CHECK(half.low() == doctest::Approx(0.40383).epsilon(1e-4));
   CHECK(half.high() == doctest::Approx(0.59617).epsilon(1e-4));

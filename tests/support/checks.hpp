@@ -45,3 +45,9 @@ std::string message_of(Attempt attempt) {
     const std::string said = message_of<Error>([&] { (void)(__VA_ARGS__); }); \
     CHECK_MESSAGE(said.find(words) != std::string::npos, said);               \
   } while (false)
+
+/// doctest would show the address.
+template <>
+struct doctest::StringMaker<const char*> {
+  static doctest::String convert(const char* text) { return text; }
+};

@@ -57,7 +57,7 @@ class position_counter {
     const any_rule whole = played.rule();
     if (whole.as<sum>() == nullptr) return count_one_by_one(played);
     const any_heap_rule rule = whole;
-    tabled_heaps heaps(rule, played.settings());
+    tabled_heaps<> heaps(rule, played.settings());
     const bool last_loses = played.play().is_misere();
     if (!last_loses || heaps.obeys_bouton(range_.most, meter_)) {
       heaps.cover(range_.most, meter_);
@@ -66,7 +66,7 @@ class position_counter {
     }
     if constexpr (!std::same_as<decltype(played.play()), normal_play>) {
       if (range_.heaps > 8 || range_.most > 40 / std::max<std::uint64_t>(range_.heaps, 1)) {
-        quotient_builder builder = quotient_builder_for({rule});
+        quotient_builder<> builder = quotient_builder_for({rule});
         builder.extend_to(range_.most, meter_);
         return count_by_quotient(builder.result());
       }
@@ -233,7 +233,8 @@ std::uint64_t count_positions(const game<Rule, Play>& played, outcome wanted,
   if (modulus == 0) throw input_error("a modulus must be at least 1, but it is 0");
   detail::budget meter(played.settings());
   return static_cast<std::uint64_t>(
-      detail::position_counter(detail::modular_ring{&meter, modulus}, range).count(played, wanted));
+      detail::position_counter(detail::modular_ring<>{&meter, modulus}, range)
+          .count(played, wanted));
 }
 
 }  // namespace takeaway

@@ -44,6 +44,7 @@ struct exact_ring {
   }
 };
 
+TAKEAWAY_LAZY
 struct modular_ring {
   using number = uint128;
   budget* meter;

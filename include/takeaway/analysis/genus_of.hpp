@@ -29,7 +29,7 @@ genus genus_of(const game<Rule, Play>& played, const Position& at) {
     }
     return detail::children::options;
   };
-  detail::memo_search<state, detail::genus_judge> search;
+  detail::memo_search<state, detail::genus_judge<>> search;
   return search.solve(detail::game_access::simplified(played, at), expand, meter).genus;
 }
 

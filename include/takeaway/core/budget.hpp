@@ -1,9 +1,7 @@
 // The meter that enforces `settings` during one question.
 #pragma once
 
-
 #include <cstdint>
-
 
 #include "takeaway/core/heap.hpp"
 #include "takeaway/core/settings.hpp"
@@ -41,7 +39,8 @@ class budget {
 
   /// Throws `limit_error` unless the caller may hold `bytes` in all.
   void hold(std::uint64_t bytes) const {
-    if (bytes > settings_->max_bytes - lesser(held_elsewhere_, settings_->max_bytes)) refuse(resource::memory);
+    if (bytes > settings_->max_bytes - lesser(held_elsewhere_, settings_->max_bytes))
+      refuse(resource::memory);
   }
 
   /// Sets aside what the caches other than the next caller's hold.
@@ -80,9 +79,10 @@ class budget {
 
   [[noreturn, gnu::cold]] void refuse(resource spent) const {
     const bool work = spent == resource::work;
-    throw limit_error(spent, joined({work ? "the work limit of " : "the memory limit of ",
-                                     decimal(work ? settings_->max_work : settings_->max_bytes),
-                                     work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"}));
+    throw limit_error(
+        spent, joined({work ? "the work limit of " : "the memory limit of ",
+                       decimal(work ? settings_->max_work : settings_->max_bytes),
+                       work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"}));
   }
 
   [[gnu::cold]] void check() {

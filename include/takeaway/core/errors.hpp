@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "takeaway/core/lazy.hpp"
+
 namespace takeaway {
 
 /// The base of all the errors below.
@@ -61,15 +63,19 @@ class cancelled : public error {
 namespace detail {
 
 /// Builds a message. One call compiles to far less than a chain of `+`.
-[[gnu::cold, gnu::noinline]] inline std::string joined(std::initializer_list<std::string_view> pieces) {
-  std::string text;
-  for (const std::string_view piece : pieces) text += piece;
+[[gnu::cold, gnu::noinline]] inline std::string joined(
+    std::initializer_list<std::string_view> pieces) {
+  std::size_t size = 0;
+  for (const std::string_view piece : pieces) size += piece.size();
+  std::string text(size, ' ');
+  char* next = text.data();
+  for (const std::string_view piece : pieces) next += piece.copy(next, piece.size());
   return text;
 }
 
-
 /// A user's text as an error message shows it: in quotes, short, and with no control characters.
-inline std::string in_quotes(std::string_view text) {
+TAKEAWAY_LAZY
+std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string shown = "'";
   for (const char c : text.substr(0, longest)) {

@@ -19,7 +19,9 @@ concept tuple_like = requires { std::tuple_size<T>::value; };
 
 template <tuple_like T, class Visit>
 void for_each_member(const T& tuple, Visit visit) {
-  [&]<std::size_t... Index>(std::index_sequence<Index...>) { (visit(get<Index>(tuple)), ...); }(std::make_index_sequence<std::tuple_size_v<T>>{});
+  [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+    (visit(get<Index>(tuple)), ...);
+  }(std::make_index_sequence<std::tuple_size_v<T>>{});
 }
 
 /// Whether T has a `std::hash`, or is a range, pair or tuple of such types.

@@ -108,15 +108,19 @@ template <heap_type H>
 std::string brief(const H& number) {
   std::string digits = decimal(number);
   if constexpr (multiprecision_integer<H>) {
-    if (digits.size() > 45) return joined({digits.substr(0, 12), "... (", decimal(digits.size()), " digits)"});
+    if (digits.size() > 45)
+      return joined({digits.substr(0, 12), "... (", decimal(digits.size()), " digits)"});
   }
   return digits;
 }
 
 template <heap_type H>
-[[noreturn, gnu::cold, gnu::noinline]] void reject_number(const H& number, const char* what, std::size_t bits) {
-  throw input_error(is_negative(number) ? joined({what, " cannot be negative, but it is ", brief(number)})
-                                        : joined({what, " of ", brief(number), " does not fit in ", decimal(bits), " bits"}));
+[[noreturn, gnu::cold, gnu::noinline]] void reject_number(const H& number, const char* what,
+                                                          std::size_t bits) {
+  throw input_error(
+      is_negative(number)
+          ? joined({what, " cannot be negative, but it is ", brief(number)})
+          : joined({what, " of ", brief(number), " does not fit in ", decimal(bits), " bits"}));
 }
 
 /// `number` as a To. Throws if it is negative or does not fit.

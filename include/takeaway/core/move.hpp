@@ -66,10 +66,13 @@ heap_move<To> convert_move(heap_move<From> move) {
   if constexpr (std::same_as<To, From>) {
     return move;
   } else {
-    heap_move<To> converted{move.heap, exactly<To>(move.take, "an amount")};
-    for (const From& part : move.left) converted.left.push_back(exactly<To>(part));
-    for (const auto& more : move.also) {
-      converted.also.push_back({more.heap, exactly<To>(more.take, "an amount")});
+    heap_move<To> converted{move.heap, exactly<To>(move.take, "an amount"),
+                            std::vector<To>(move.left.size()),
+                            std::vector<heap_take<To>>(move.also.size())};
+    for (std::size_t i = 0; i < move.left.size(); ++i)
+      converted.left[i] = exactly<To>(move.left[i]);
+    for (std::size_t i = 0; i < move.also.size(); ++i) {
+      converted.also[i] = {move.also[i].heap, exactly<To>(move.also[i].take, "an amount")};
     }
     return converted;
   }

@@ -88,6 +88,7 @@ class linear_map {
   std::array<std::array<std::uint64_t, 256>, 8> table_{};
 };
 
+TAKEAWAY_LAZY
 class polynomial_basis {
  public:
   static const polynomial_basis& get() noexcept {
@@ -164,7 +165,7 @@ class polynomial_basis {
 
 constexpr nimber operator*(nimber a, nimber b) noexcept {
   if (std::is_constant_evaluated()) return nimber{detail::tower_product(a.value(), b.value())};
-  return nimber{detail::polynomial_basis::get().product(a.value(), b.value())};
+  return nimber{detail::polynomial_basis<>::get().product(a.value(), b.value())};
 }
 
 constexpr nimber pow(nimber base, std::uint64_t exponent) noexcept {

@@ -165,7 +165,8 @@ constexpr std::string_view unbracketed(std::string_view text) {
 
 /// The numbers of a list, as text. No list writes a number as 000 or 050 after one of up to three
 /// digits with no leading zero, unless the separator groups thousands, so that is refused.
-inline std::vector<std::string_view> list_items(std::string_view text) {
+TAKEAWAY_LAZY
+std::vector<std::string_view> list_items(std::string_view text) {
   const std::vector<std::string_view> items = pieces(unbracketed(text), ",; \t\r\n");
   for (std::size_t i = 1; i < items.size(); ++i) {
     const std::string_view before = items[i - 1];

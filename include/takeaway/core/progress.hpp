@@ -25,7 +25,8 @@ class progress_callback {
 
   progress_callback(const progress_callback& other)
       : held_(other.held_ == nullptr ? nullptr : other.held_->copy()) {}
-  progress_callback(progress_callback&& other) noexcept : held_(std::exchange(other.held_, nullptr)) {}
+  progress_callback(progress_callback&& other) noexcept
+      : held_(std::exchange(other.held_, nullptr)) {}
   progress_callback& operator=(progress_callback other) noexcept {
     std::swap(held_, other.held_);
     return *this;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "takeaway/core/lazy.hpp"
+
 namespace takeaway::detail {
 
 constexpr bool is_space(char c) noexcept { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -23,7 +25,8 @@ constexpr std::string_view trimmed(std::string_view text) noexcept {
 }
 
 /// A name in lower case, without spaces, hyphens, underscores and apostrophes.
-inline std::string bare_name(std::string_view text) {
+TAKEAWAY_LAZY
+std::string bare_name(std::string_view text) {
   std::string name;
   for (const char c : text) {
     if (!is_space(c) && c != '-' && c != '_' && c != '\'') name += to_lower(c);
@@ -32,7 +35,8 @@ inline std::string bare_name(std::string_view text) {
 }
 
 /// The pieces of `text` between any of `separators`, trimmed, without the empty ones.
-inline std::vector<std::string_view> pieces(std::string_view text, std::string_view separators) {
+TAKEAWAY_LAZY
+std::vector<std::string_view> pieces(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> found;
   while (!text.empty()) {
     const std::size_t end = std::min(text.find_first_of(separators), text.size());
@@ -43,7 +47,8 @@ inline std::vector<std::string_view> pieces(std::string_view text, std::string_v
 }
 
 /// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
-inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+TAKEAWAY_LAZY
+std::size_t edit_distance(std::string_view a, std::string_view b) {
   const std::size_t width = b.size() + 1;
   std::vector<std::size_t> cost((a.size() + 1) * width);
   for (std::size_t i = 0; i <= a.size(); ++i) {
@@ -62,8 +67,8 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 /// The end of a message about an unknown name: the nearest known one, or else all of them.
-inline std::string suggestion(std::string_view typed,
-                              std::initializer_list<std::string_view> known) {
+TAKEAWAY_LAZY
+std::string suggestion(std::string_view typed, std::initializer_list<std::string_view> known) {
   const std::string name = bare_name(typed.substr(0, 64));
   std::size_t least = 2 + name.size() / 4;
   std::string nearest;

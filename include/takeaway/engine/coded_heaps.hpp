@@ -1,7 +1,6 @@
 // Checking and drawing the moves of one heap under a coded rule, however large the heap.
 #pragma once
 
-
 #include <cstddef>
 #include <optional>
 #include <string>

@@ -48,6 +48,9 @@ struct engine_for<Rule, Play> {
   }
 };
 
+template <class Play>
+concept grundy_values_need_normal_play = !std::same_as<Play, misere_play>;
+
 struct game_access;
 
 }  // namespace detail
@@ -114,7 +117,7 @@ class game {
   /// The Grundy value. Misère play has none: this does not compile for `misere`, and throws
   /// `input_error` if an `any_play` turns out to be misère.
   template <class Position = braced>
-    requires(!std::same_as<Play, misere_play>)
+    requires detail::grundy_values_need_normal_play<Play>
   basic_nimber<typename view<Position>::number> grundy(const Position& at) const {
     if (is_misere())
       throw input_error("Grundy values belong to normal play, and this game is misère");
@@ -185,7 +188,7 @@ class game {
     return outcome(std::span<const H>(heaps));
   }
   template <heap_type H>
-    requires(on_heaps && !std::same_as<Play, misere_play>)
+    requires on_heaps && detail::grundy_values_need_normal_play<Play>
   auto grundy(std::initializer_list<H> heaps) const {
     return grundy(std::span<const H>(heaps));
   }

@@ -1,7 +1,6 @@
 // The engine for sums of heaps, by the Sprague-Grundy theorem and Bouton's rule.
 #pragma once
 
-
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -99,7 +98,8 @@ class heap_sum : public heap_engine_base {
       terms_[at.term(i)].add_boxes(i, at.heaps[i], boxes, meter);
     }
     std::size_t most_bits = 0;
-    for (const move_box<N>& box : boxes) most_bits = box.bits() > most_bits ? box.bits() : most_bits;
+    for (const move_box<N>& box : boxes)
+      most_bits = box.bits() > most_bits ? box.bits() : most_bits;
     for (;;) {
       meter.spend(30);
       const move_box<N>& box = boxes[source.below(boxes.size())];
@@ -117,7 +117,8 @@ class heap_sum : public heap_engine_base {
       if (i > 0 && at.term(i) != at.term(i - 1)) first = simple.heaps.size();
       if (at.heaps[i] == 0) continue;
       simple.heaps.push_back(at.heaps[i]);
-      for (std::size_t j = simple.heaps.size() - 1; j > first && simple.heaps[j] < simple.heaps[j - 1]; --j) {
+      for (std::size_t j = simple.heaps.size() - 1;
+           j > first && simple.heaps[j] < simple.heaps[j - 1]; --j) {
         std::swap(simple.heaps[j], simple.heaps[j - 1]);
       }
       if (!at.terms.empty()) simple.terms.push_back(at.terms[i]);

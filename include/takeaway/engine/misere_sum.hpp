@@ -77,11 +77,11 @@ class misere_sum : public Base {
     return !this->is_misere() || this->obeys_bouton(at, meter);
   }
 
-  wild_solver& solver() {
+  wild_solver<>& solver() {
     if (!solver_) {
       std::vector<any_heap_rule> rules;
       for (std::size_t i = 0; i < this->term_count(); ++i) rules.push_back(this->term(i).rule());
-      solver_ = std::make_unique<wild_solver>(rules);
+      solver_ = std::make_unique<wild_solver<>>(rules);
     }
     return *solver_;
   }
@@ -136,7 +136,7 @@ class misere_sum : public Base {
     });
   }
 
-  std::unique_ptr<wild_solver> solver_;
+  std::unique_ptr<wild_solver<>> solver_;
 };
 
 }  // namespace takeaway::detail

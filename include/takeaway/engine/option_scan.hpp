@@ -29,8 +29,9 @@ std::uint64_t stand_in(const N& heap, const std::optional<period>& cycle) {
 }
 
 /// A user's rule's moves in the fixed order, each once: the amount, then the parts.
-inline std::vector<std::vector<std::uint64_t>> sorted_moves(const user_rule& rule,
-                                                            std::uint64_t heap, budget& meter) {
+TAKEAWAY_LAZY
+std::vector<std::vector<std::uint64_t>> sorted_moves(const user_rule<>& rule, std::uint64_t heap,
+                                                     budget& meter) {
   std::vector<std::vector<std::uint64_t>> moves;
   rule.send_moves(heap, [&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
     meter.spend(100);
@@ -52,7 +53,7 @@ class option_scan {
   option_scan(const Labels& labels, budget& meter, option_visitor<std::uint64_t> visit)
       : labels_(labels), cycle_(labels.cycle()), meter_(meter), visit_(visit) {}
 
-  bool run(const user_rule& rule, std::uint64_t heap) {
+  bool run(const user_rule<>& rule, std::uint64_t heap) {
     for (const auto& move : sorted_moves(rule, heap, meter_)) {
       std::uint64_t label = 0;
       const auto parts = std::span(move).subspan(1);

@@ -1,7 +1,6 @@
 // The positions that users give, and the one form in which the engines see them.
 #pragma once
 
-
 #include <cstddef>
 #include <cstdint>
 
@@ -35,23 +34,25 @@ struct heap_view {
 
   template <class Heaps>
   static position<number> read(const Heaps& heaps, std::size_t terms) {
-    position<number> found;
-    std::size_t lists = 0;
-    const auto add = [&](const auto& list) {
-      if constexpr (!Nested && requires { std::size(list); }) found.heaps.reserve(std::size(list));
-      for (const H& heap : list) found.heaps.push_back(exactly<number>(heap));
-      if constexpr (Nested) {
- if (terms > 1) found.terms.resize(found.heaps.size(), lists);
-}
-      ++lists;
-    };
     if constexpr (Nested) {
-      for (const auto& list : heaps) add(list);
+      position<number> found;
+      std::size_t lists = 0;
+      for (const auto& list : heaps) {
+        for (const H& heap : list) found.heaps.push_back(exactly<number>(heap));
+        if (terms > 1) found.terms.resize(found.heaps.size(), lists);
+        ++lists;
+      }
+      if (lists != terms) reject_lists(lists, terms);
+      return found;
     } else {
-      add(heaps);
+      if (terms != 1) reject_lists(1, terms);
+      std::size_t count = 0;
+      for (auto heap = std::begin(heaps); heap != std::end(heaps); ++heap) ++count;
+      position<number> found{std::vector<number>(count)};
+      number* next = found.heaps.data();
+      for (const H& heap : heaps) *next++ = exactly<number>(heap);
+      return found;
     }
-    if (lists != terms) reject_lists(lists, terms);
-    return found;
   }
 
   static owned write(const position<number>& from, [[maybe_unused]] std::size_t terms) {
@@ -92,13 +93,14 @@ struct heap_view {
         throw input_error("this move changes the number of heaps, so keep them in a std::vector");
       }
       auto from = next.begin();
- for (auto& heap : heaps) heap = std::move(*from++);
+      for (auto& heap : heaps) heap = std::move(*from++);
     }
   }
 
  private:
   [[noreturn, gnu::cold]] static void reject_lists(std::size_t lists, std::size_t terms) {
-    throw input_error(joined({"a position needs one list of heaps for each rule: there are ", decimal(terms), " rules and ", decimal(lists), " lists"}));
+    throw input_error(joined({"a position needs one list of heaps for each rule: there are ",
+                              decimal(terms), " rules and ", decimal(lists), " lists"}));
   }
 };
 

@@ -14,13 +14,14 @@ namespace takeaway::detail {
 
 /// Single heaps of any rule: by its closed form if it has one, and else by a table that grows on
 /// demand and answers for every heap once its period is proved.
+TAKEAWAY_LAZY
 class tabled_heaps {
  public:
   tabled_heaps(const any_heap_rule& rule, const settings& chosen) : builder_(rule, chosen) {}
 
   const any_heap_rule& rule() noexcept { return table().rule(); }
   const grundy_table& table() noexcept { return builder_.table(); }
-  bool is_nim() noexcept { return rule().as<nim>() != nullptr; }
+  bool is_nim() noexcept { return rule().template as<nim>() != nullptr; }
   std::uint64_t bytes() const noexcept { return table_access::bytes(builder_); }
 
   /// Makes the values up to `heap` known. `unlimited` stands for any larger heap.
@@ -43,8 +44,9 @@ class tabled_heaps {
   /// Whether the condition of bouton.hpp holds for the heaps up to `heap`.
   bool obeys_bouton(std::uint64_t heap, budget& meter) {
     if (is_subtraction_game(rule())) return true;
-    const auto* code = rule().as<octal>();
-    if (rule().as<lasker>() != nullptr || (code != nullptr && code->most_parts() > 1)) return false;
+    const auto* code = rule().template as<octal>();
+    if (rule().template as<lasker>() != nullptr || (code != nullptr && code->most_parts() > 1))
+      return false;
     for (; bouton_checked_ <= heap && !bouton_failed_; ++bouton_checked_) {
       cover(bouton_checked_, meter);
       const auto& cycle = table().period();

@@ -5,8 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <istream>
-#include <ostream>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +20,8 @@ inline constexpr std::uint64_t checkpoint_version = 1;
 inline constexpr std::size_t checkpoint_chunk = 1 << 16;
 
 /// The CRC-32 of zip and PNG, continued from `crc`.
-inline std::uint32_t crc32(std::uint32_t crc, std::string_view bytes) noexcept {
+TAKEAWAY_LAZY
+std::uint32_t crc32(std::uint32_t crc, std::string_view bytes) noexcept {
   static constexpr auto table = [] {
     std::array<std::uint32_t, 256> entries{};
     for (std::uint32_t byte = 0; byte < 256; ++byte) {
@@ -37,14 +37,16 @@ inline std::uint32_t crc32(std::uint32_t crc, std::string_view bytes) noexcept {
   return ~crc;
 }
 
-inline const std::string& checkpoint_name(const std::string& name) {
+TAKEAWAY_LAZY
+const std::string& checkpoint_name(const std::string& name) {
   if (name.empty()) throw checkpoint_error("a rule needs a name() to have a checkpoint");
   return name;
 }
 
+template <class Stream>
 class checkpoint_writer {
  public:
-  explicit checkpoint_writer(std::ostream& out) : out_(&out) {}
+  explicit checkpoint_writer(Stream& out) : out_(&out) {}
 
   void text(std::string_view bytes) { pending_ += bytes; }
 
@@ -64,18 +66,19 @@ class checkpoint_writer {
  private:
   void flush() {
     crc_ = crc32(crc_, pending_);
-    out_->write(pending_.data(), static_cast<std::streamsize>(pending_.size()));
+    out_->write(pending_.data(), static_cast<std::ptrdiff_t>(pending_.size()));
     pending_.clear();
   }
 
-  std::ostream* out_;
+  Stream* out_;
   std::string pending_;
   std::uint32_t crc_ = 0;
 };
 
+template <class Stream>
 class checkpoint_reader {
  public:
-  explicit checkpoint_reader(std::istream& in) : in_(&in) {}
+  explicit checkpoint_reader(Stream& in) : in_(&in) {}
 
   /// Up to `count` bytes. They are read in chunks, so a false count cannot exhaust the memory.
   std::string some_text(std::size_t count) {
@@ -83,7 +86,7 @@ class checkpoint_reader {
     while (bytes.size() < count && in_->good()) {
       const std::size_t had = bytes.size();
       bytes.resize(had + std::min(count - had, checkpoint_chunk));
-      in_->read(&bytes[had], static_cast<std::streamsize>(bytes.size() - had));
+      in_->read(&bytes[had], static_cast<std::ptrdiff_t>(bytes.size() - had));
       bytes.resize(had + static_cast<std::size_t>(in_->gcount()));
     }
     if (in_->bad()) throw checkpoint_error("the checkpoint could not be read");
@@ -117,20 +120,21 @@ class checkpoint_reader {
   }
 
  private:
-  std::istream* in_;
+  Stream* in_;
   std::uint32_t crc_ = 0;
 };
 
 /// A value cannot exceed the number of moves. The kernels rely on that, so it is checked even
 /// though the checksum is right.
-inline void check_plausible(const any_heap_rule& rule, const value_store& values) {
+TAKEAWAY_LAZY
+void check_plausible(const any_heap_rule& rule, const value_store& values) {
   const auto* set = rule.as<subtraction>();
   const std::uint64_t amounts = set != nullptr ? set->amounts().count_up_to(unlimited) : unlimited;
   const bool one_move_an_amount = is_subtraction_game(rule);
   for (std::size_t heap = 0; heap < values.size(); ++heap) {
     const std::uint64_t cube = saturating_product(saturating_product(heap, heap), heap);
     const std::uint64_t most = one_move_an_amount ? std::min<std::uint64_t>(heap, amounts) : cube;
-    if (values[heap] > most && (heap == 0 || rule.as<user_rule>() == nullptr)) {
+    if (values[heap] > most && (heap == 0 || rule.as<user_rule<>>() == nullptr)) {
       throw checkpoint_error("the checkpoint is damaged: heap " + std::to_string(heap) +
                              " cannot have the value that it gives");
     }
@@ -140,7 +144,8 @@ inline void check_plausible(const any_heap_rule& rule, const value_store& values
 }  // namespace detail
 
 /// Writes the table's computed values to a binary stream. Throws `checkpoint_error` if that fails.
-inline void save_checkpoint(const grundy_table& table, std::ostream& out) {
+template <class Traits>
+void save_checkpoint(const grundy_table& table, std::basic_ostream<char, Traits>& out) {
   const std::string name = table.rule().name();
   const detail::value_store& values = detail::table_access::values(table);
   detail::checkpoint_writer writer(out);
@@ -158,8 +163,9 @@ inline void save_checkpoint(const grundy_table& table, std::ostream& out) {
 
 /// Reads a checkpoint of `rule`, which must fill the rest of the stream. Throws `checkpoint_error`
 /// with the cause if it is anything else. Give the result to a `grundy_builder` to go on.
-inline grundy_table load_checkpoint(const any_heap_rule& rule, std::istream& in,
-                                    const settings& chosen = {}) {
+template <class Traits>
+grundy_table load_checkpoint(const any_heap_rule& rule, std::basic_istream<char, Traits>& in,
+                             const settings& chosen = {}) {
   detail::checkpoint_reader reader(in);
   if (!detail::checkpoint_magic.starts_with(reader.some_text(detail::checkpoint_magic.size()))) {
     throw checkpoint_error("this is not a checkpoint");

@@ -26,16 +26,16 @@ struct period_search {
 inline constexpr std::uint64_t default_observation = 4000;
 
 /// Computes Grundy values until they prove a period, or up to `last_heap` or a limit.
-inline period_search find_period(const any_heap_rule& rule,
-                                 std::optional<std::uint64_t> last_heap = {},
-                                 settings chosen = {}) {
+TAKEAWAY_LAZY
+period_search find_period(const any_heap_rule& rule, std::uint64_t last_heap = unlimited,
+                          settings chosen = {}) {
   if (const auto known = detail::known_period(rule)) return {.proved = known};
   const bool provable = detail::has_period_theorem(rule);
   chosen.use_period = provable;
   grundy_builder builder(rule, chosen);
   period_search search;
   try {
-    builder.extend_to(last_heap.value_or(provable ? unlimited : default_observation));
+    builder.extend_to(provable || last_heap != unlimited ? last_heap : default_observation);
   } catch (const limit_error& stop) {
     search.stopped_by = stop.spent();
   }
@@ -52,8 +52,9 @@ inline period_search find_period(const any_heap_rule& rule,
 
 /// The period of wins and losses of single heaps in a finite subtraction game. It may be far
 /// shorter than the period of the Grundy values.
-inline period_search find_outcome_period(const any_heap_rule& rule, any_play play = normal,
-                                         const settings& chosen = {}) {
+TAKEAWAY_LAZY
+period_search find_outcome_period(const any_heap_rule& rule, any_play play = normal,
+                                  const settings& chosen = {}) {
   const auto* range = rule.as<take_range>();
   const auto* set = rule.as<subtraction>();
   if (range == nullptr && set == nullptr) {

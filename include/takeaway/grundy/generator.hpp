@@ -18,6 +18,7 @@
 
 namespace takeaway::detail {
 
+TAKEAWAY_LAZY
 class generator {
  public:
   explicit generator(any_heap_rule rule) : rule_(std::move(rule)) {}
@@ -59,7 +60,7 @@ class generator {
     extend_by_formula(rule, values, size, meter);
   }
 
-  void extend(const user_rule& rule, value_store& values, std::size_t size, budget& meter) {
+  void extend(const user_rule<>& rule, value_store& values, std::size_t size, budget& meter) {
     if (rule.has_closed_form()) return extend_by_formula(rule, values, size, meter);
     extend_by_listing(rule, values, size, meter);
   }
@@ -69,13 +70,13 @@ class generator {
   }
 
   void extend(const subtraction& rule, value_store& values, std::size_t size, budget& meter) {
-    const amount_set& amounts = rule.amounts();
+    const amount_set<>& amounts = rule.amounts();
     if (amounts.count_up_to(unlimited) > 32 * amounts.runs().size()) {
       return extend_by_sliding(amounts.runs(), values, size, meter);
     }
     if (moves_.shrinks.empty()) list_amounts(rule, amounts.largest(), meter);
-    if (byte_lanes::suits(moves_.shrinks)) {
-      return byte_lanes::extend(moves_.shrinks, values, size, meter);
+    if (byte_lanes<>::suits(moves_.shrinks)) {
+      return byte_lanes<>::extend(moves_.shrinks, values, size, meter);
     }
     in_rounds(values, size, meter,
               [&](std::size_t end) { extend_by_subtracting(moves_.shrinks, values, end, meter); });
@@ -146,7 +147,7 @@ class generator {
     if (values.ceiling() > 16 * most_planes) return blocks_.reset();
     if (!moves_.splits.empty()) census_.catch_up(values);
     const auto [colours, rare_heaps] = census_.best(moves_.splits);
-    const std::size_t planes = block_method::planes_for(colours, values.ceiling());
+    const std::size_t planes = block_method<>::planes_for(colours, values.ceiling());
     // A plane costs each move about 1/128 of the time that the direct methods take for one option.
     const std::size_t moves = moves_.shrinks.size() + rare_heaps * moves_.splits.size();
     const std::size_t options = moves_.shrinks.size() + (moves_.splits.empty() ? 0 : size / 2);
@@ -155,9 +156,9 @@ class generator {
     sets_.reset();
     if (blocks_) witnesses_ = blocks_->take_witnesses();
     blocks_.reset();
-    meter.hold(values.bytes() + block_method::bytes_for(planes));
-    blocks_ = std::make_unique<block_method>(moves_, colours, values, meter.settings(),
-                                             std::exchange(witnesses_, {}));
+    meter.hold(values.bytes() + block_method<>::bytes_for(planes));
+    blocks_ = std::make_unique<block_method<>>(moves_, colours, values, meter.settings(),
+                                               std::exchange(witnesses_, {}));
   }
 
   any_heap_rule rule_;
@@ -165,9 +166,9 @@ class generator {
   std::size_t amounts_end_ = 0;  // an infinite set is listed up to here
   std::size_t first_block_ = least_for_blocks;
   std::size_t next_review_ = 0;
-  value_census census_;
-  std::optional<split_sets> sets_;
-  std::unique_ptr<block_method> blocks_;
+  value_census<> census_;
+  std::optional<split_sets<>> sets_;
+  std::unique_ptr<block_method<>> blocks_;
   std::vector<witness_list> witnesses_;  // from the last block method, for the next
 };
 

@@ -22,8 +22,9 @@ namespace detail {
 
 struct table_access;
 
-inline bool has_closed_form(const any_heap_rule& rule) {
-  const auto* own = rule.as<user_rule>();
+TAKEAWAY_LAZY
+bool has_closed_form(const any_heap_rule& rule) {
+  const auto* own = rule.as<user_rule<>>();
   return own != nullptr ? own->has_closed_form() : known_period(rule).has_value();
 }
 
@@ -74,6 +75,7 @@ class grundy_table {
   friend struct detail::table_access;
   friend class grundy_builder;
 
+  TAKEAWAY_LAZY
   explicit grundy_table(any_heap_rule rule) : rule_(std::move(rule)) {}
 
   template <heap_type N>
@@ -106,14 +108,16 @@ class grundy_table {
 /// stops it, and can go on from there.
 class grundy_builder {
  public:
+  TAKEAWAY_LAZY
   explicit grundy_builder(const any_heap_rule& rule, settings chosen = {})
       : grundy_builder(grundy_table(rule), std::move(chosen)) {}
 
   /// Goes on from `table`. Move it in to save a copy.
+  TAKEAWAY_LAZY
   explicit grundy_builder(grundy_table table, settings chosen = {})
       : table_(std::move(table)),
         settings_(std::move(chosen)),
-        generator_(std::make_unique<detail::generator>(table_.rule_)) {
+        generator_(std::make_unique<detail::generator<>>(table_.rule_)) {
     detail::resolve(settings_.kernel);
     if (settings_.threads == 0 || settings_.threads > 256) {
       throw input_error("threads must be from 1 to 256, not " + std::to_string(settings_.threads));
@@ -140,7 +144,10 @@ class grundy_builder {
     if (!table_.period_) table_.last_heap_ = std::max<std::uint64_t>(table_.last_heap_, size() - 1);
     return table_;
   }
-  grundy_table table() && noexcept { return table(), std::move(table_); }
+  TAKEAWAY_LAZY
+  grundy_table table() && noexcept {
+    return table(), std::move(table_);
+  }
 
  private:
   friend struct detail::table_access;
@@ -151,6 +158,7 @@ class grundy_builder {
     return settings_.use_period && !table_.period_ && detail::has_period_theorem(table_.rule_);
   }
 
+  TAKEAWAY_LAZY
   void extend_to(std::uint64_t last_heap, detail::budget& meter) {
     const std::size_t goal = std::min(last_heap, unlimited - 1) + 1;
     // Each look for a period costs a pass over the values, so the looks grow further apart.
@@ -174,7 +182,7 @@ class grundy_builder {
 
   grundy_table table_;
   settings settings_;
-  std::unique_ptr<detail::generator> generator_;
+  std::unique_ptr<detail::generator<>> generator_;
 };
 
 template <heap_type H>
@@ -196,16 +204,19 @@ struct table_access {
     return table.value(heap);
   }
 
+  TAKEAWAY_LAZY
   static grundy_table make(const any_heap_rule& rule, value_store values) {
     grundy_table table(rule);
     table.values_ = std::move(values);
     return table;
   }
 
+  TAKEAWAY_LAZY
   static void extend_to(grundy_builder& builder, std::uint64_t last_heap, budget& meter) {
     builder.extend_to(last_heap, meter);
   }
 
+  TAKEAWAY_LAZY
   static std::uint64_t bytes(const grundy_builder& builder) noexcept {
     return builder.table_.values_.bytes() + builder.generator_->bytes();
   }

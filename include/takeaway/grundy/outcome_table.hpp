@@ -20,8 +20,8 @@ namespace takeaway {
 namespace detail {
 
 /// The amounts up to `last` of a subtraction game.
-inline std::vector<take_range> runs_of(const any_heap_rule& rule, std::uint64_t last,
-                                       budget& meter) {
+TAKEAWAY_LAZY
+std::vector<take_range> runs_of(const any_heap_rule& rule, std::uint64_t last, budget& meter) {
   if (!is_subtraction_game(rule)) {
     throw input_error("wins and losses alone decide only subtraction games, and " +
                       in_quotes(rule.name()) + " is not one");
@@ -38,6 +38,7 @@ inline std::vector<take_range> runs_of(const any_heap_rule& rule, std::uint64_t 
   return runs;
 }
 
+TAKEAWAY_LAZY
 class win_marker {
  public:
   win_marker(const std::vector<take_range>& runs, std::uint64_t last) {
@@ -151,17 +152,18 @@ class outcome_table {
   }
 
  private:
+  TAKEAWAY_LAZY
   void fill(const any_heap_rule& rule, any_play play, detail::budget& meter) {
     meter.hold(last_heap_ / 8);
     const std::vector<take_range> runs = detail::runs_of(rule, last_heap_, meter);
-    won_.resize(last_heap_ / 64 + 1 + 2 * detail::win_marker::chunk);
+    won_.resize(last_heap_ / 64 + 1 + 2 * detail::win_marker<>::chunk);
     if (play.is_misere()) {  // whoever cannot move has won
       const std::uint64_t stuck =
           std::min(runs.empty() ? unlimited : runs[0].least(), last_heap_ + 1);
       std::fill_n(won_.begin(), stuck / 64, unlimited);
       won_[stuck / 64] = (std::uint64_t{1} << stuck % 64) - 1;
     }
-    detail::win_marker(runs, last_heap_).mark(won_, meter);
+    detail::win_marker<>(runs, last_heap_).mark(won_, meter);
   }
 
   std::uint64_t last_heap_;

@@ -13,7 +13,8 @@
 namespace takeaway::detail {
 
 /// The period of a rule that has a closed form.
-inline std::optional<period> known_period(const any_heap_rule& rule) {
+TAKEAWAY_LAZY
+std::optional<period> known_period(const any_heap_rule& rule) {
   return rule.visit([](const auto& form) -> std::optional<period> {
     if constexpr (requires { form.period(); }) return form.period();
     return std::nullopt;
@@ -21,21 +22,24 @@ inline std::optional<period> known_period(const any_heap_rule& rule) {
 }
 
 /// Whether `prove_period` can ever succeed.
-inline bool has_period_theorem(const any_heap_rule& rule) noexcept {
+TAKEAWAY_LAZY
+bool has_period_theorem(const any_heap_rule& rule) noexcept {
   const auto* code = rule.as<octal>();
   return (code != nullptr && code->tail().empty()) || rule.as<subtraction>() != nullptr ||
          rule.as<all_but>() != nullptr;
 }
 
-inline std::optional<period> find_repeat(const value_store& values, std::size_t window,
-                                         std::size_t longest) {
+TAKEAWAY_LAZY
+std::optional<period> find_repeat(const value_store& values, std::size_t window,
+                                  std::size_t longest) {
   return values.visit(
       [&](const auto* value) { return repeat_finder(value, values.size()).find(window, longest); });
 }
 
 /// A repeat in the differences of the values is a period with a saltus.
-inline std::optional<period> find_rising_repeat(const value_store& values, std::size_t window,
-                                                std::size_t longest) {
+TAKEAWAY_LAZY
+std::optional<period> find_rising_repeat(const value_store& values, std::size_t window,
+                                         std::size_t longest) {
   struct differences {
     const value_store* values;
     std::uint64_t operator[](std::size_t i) const { return (*values)[i + 1] - (*values)[i]; }
@@ -48,7 +52,8 @@ inline std::optional<period> find_rising_repeat(const value_store& values, std::
 }
 
 /// The least period, if these values prove it.
-inline std::optional<period> prove_period(const any_heap_rule& rule, const value_store& values) {
+TAKEAWAY_LAZY
+std::optional<period> prove_period(const any_heap_rule& rule, const value_store& values) {
   // The last max(S) values decide the next one.
   if (const auto* set = rule.as<subtraction>()) {
     return find_repeat(values, set->amounts().largest(), unlimited);

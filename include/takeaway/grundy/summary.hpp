@@ -47,8 +47,8 @@ void read_table(const grundy_table& table, std::uint64_t last, budget& meter, Vi
 }  // namespace detail
 
 /// h = h * 1000003 + G(n) in 64 bits, from h = 0, over the heaps 0..last.
-inline std::uint64_t checksum(const grundy_table& table, std::uint64_t last,
-                              const settings& chosen = {}) {
+TAKEAWAY_LAZY
+std::uint64_t checksum(const grundy_table& table, std::uint64_t last, const settings& chosen = {}) {
   detail::budget meter(chosen);
   std::uint64_t sum = 0;
   detail::read_table(table, last, meter, [&](std::uint64_t /*first*/, auto values) {
@@ -58,8 +58,8 @@ inline std::uint64_t checksum(const grundy_table& table, std::uint64_t last,
 }
 
 /// The same with no table to keep, which lets a subtraction game forget its older values.
-inline std::uint64_t checksum(const any_heap_rule& rule, std::uint64_t last,
-                              const settings& chosen = {}) {
+TAKEAWAY_LAZY
+std::uint64_t checksum(const any_heap_rule& rule, std::uint64_t last, const settings& chosen = {}) {
   const auto* set = rule.as<subtraction>();
   constexpr std::size_t window = 1 << 16;
   if (set == nullptr || chosen.use_period || set->amounts().largest() > window / 16 ||
@@ -69,7 +69,7 @@ inline std::uint64_t checksum(const any_heap_rule& rule, std::uint64_t last,
   detail::resolve(chosen.kernel);
   detail::budget meter(chosen);
   meter.foresee(last);
-  detail::generator source(rule);
+  detail::generator<> source(rule);
   detail::value_store values;
   std::uint64_t sum = 0;
   for (std::uint64_t done = 0; done <= last; done += window) {
@@ -103,8 +103,9 @@ struct statistics {
   }
 };
 
-inline statistics statistics_of(const grundy_table& table, std::uint64_t last,
-                                const settings& chosen = {}) {
+TAKEAWAY_LAZY
+statistics statistics_of(const grundy_table& table, std::uint64_t last,
+                         const settings& chosen = {}) {
   detail::budget meter(chosen);
   std::vector<std::size_t> splits;
   if (const auto* code = table.rule().as<octal>(); code != nullptr && code->tail().empty()) {
@@ -113,7 +114,7 @@ inline statistics statistics_of(const grundy_table& table, std::uint64_t last,
     splits = {0, 1};  // nothing is known of their parity
   }
   statistics found;
-  detail::value_census census;
+  detail::value_census<> census;
   detail::read_table(table, last, meter, [&](std::uint64_t heap, auto values) {
     for (const std::uint64_t value : values) {
       if (value > found.largest) {

@@ -53,6 +53,7 @@ class value_store {
     return width_ == 1 ? with_values(as<std::uint8_t>()) : with_values(as<std::uint16_t>());
   }
 
+  TAKEAWAY_LAZY
   std::uint64_t operator[](std::size_t heap) const noexcept {
     return visit([heap](const auto* values) -> std::uint64_t { return values[heap]; });
   }
@@ -75,6 +76,7 @@ class value_store {
     size_ += count;
   }
 
+  TAKEAWAY_LAZY
   void push_back(std::uint64_t value, const budget& meter) {
     admit(value, meter);
     put(size_++, width_, value);
@@ -113,6 +115,7 @@ class value_store {
     }
   }
 
+  TAKEAWAY_LAZY
   void put(std::size_t index, std::size_t width, std::uint64_t value) noexcept {
     const auto put_as = [&](auto narrowed) {
       std::memcpy(static_cast<char*>(data_) + index * width, &narrowed, sizeof narrowed);
@@ -123,6 +126,7 @@ class value_store {
     put_as(value);
   }
 
+  TAKEAWAY_LAZY
   void admit(std::uint64_t bits, const budget& meter) {
     if ((bits & ~bits_) == 0) return;
     std::size_t wider = width_;

@@ -40,6 +40,7 @@ class wythoff_table {
   }
 
  private:
+  TAKEAWAY_LAZY
   void fill(detail::budget& meter) {
     using detail::saturating_product;
     const std::size_t words = (last_a_ + last_b_) / 64 + 1;  // G(a, b) <= a + b

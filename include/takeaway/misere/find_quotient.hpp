@@ -14,8 +14,9 @@ namespace takeaway {
 namespace detail {
 
 /// The heaps of several rules are numbered together: size * rules + the index of the rule.
-inline option_list options_among(const std::vector<any_heap_rule>& rules, std::size_t heap,
-                                 budget& meter) {
+TAKEAWAY_LAZY
+option_list options_among(const std::vector<any_heap_rule>& rules, std::size_t heap,
+                          budget& meter) {
   option_list options;
   const std::size_t term = heap % rules.size();
   send_moves(rules[term], heap / rules.size(), [&](std::uint64_t /*amount*/, auto parts) {
@@ -28,7 +29,8 @@ inline option_list options_among(const std::vector<any_heap_rule>& rules, std::s
 }
 
 /// What the period theorem needs to know, if it applies.
-inline std::optional<bounded_moves> bounds_of(const any_heap_rule& rule) {
+TAKEAWAY_LAZY
+std::optional<bounded_moves> bounds_of(const any_heap_rule& rule) {
   if (const auto* range = rule.as<take_range>()) return bounded_moves{range->most(), 1};
   if (const auto* set = rule.as<subtraction>()) return bounded_moves{set->amounts().largest(), 1};
   const auto* code = rule.as<octal>();
@@ -37,7 +39,8 @@ inline std::optional<bounded_moves> bounds_of(const any_heap_rule& rule) {
   return bounded_moves{code->head().size() - 1, code->most_parts()};
 }
 
-inline quotient_builder quotient_builder_for(const std::vector<any_heap_rule>& rules) {
+TAKEAWAY_LAZY
+quotient_builder<> quotient_builder_for(const std::vector<any_heap_rule>& rules) {
   const auto options = [rules](std::size_t heap) {
     const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
     budget unmetered(boundless);  // the builder counts the options itself
@@ -59,7 +62,7 @@ struct quotient_search {
 template <heap_type H = std::uint64_t>
 quotient_search find_quotient(const any_heap_rule& rule, const H& last_heap = unlimited,
                               const settings& chosen = {}) {
-  detail::quotient_builder builder = detail::quotient_builder_for({rule});
+  detail::quotient_builder<> builder = detail::quotient_builder_for({rule});
   detail::budget meter(chosen);
   try {
     builder.extend_to(detail::clamped(detail::exactly<H>(last_heap)), meter);

@@ -30,6 +30,7 @@ struct genus {
   }
 
   /// "4^146", or "6^(1,9,10,8)" if a value has two digits.
+  TAKEAWAY_LAZY
   std::string text() const {
     const bool wide = *std::max_element(misere_values.begin(), misere_values.end()) > 9;
     std::string digits;
@@ -45,11 +46,13 @@ struct genus {
 namespace detail {
 
 /// The genus of a Nim position with this nim-sum. It is `small` if no heap is above 1.
-inline genus nim_genus(std::uint64_t value, bool small) {
+TAKEAWAY_LAZY
+genus nim_genus(std::uint64_t value, bool small) {
   if (small) return {value, {value ^ 1U, value ^ 2U, value}, true};
   return {value, {value, value ^ 2U}, true};
 }
 
+TAKEAWAY_LAZY
 struct genus_judge {
   struct value {
     takeaway::genus genus;

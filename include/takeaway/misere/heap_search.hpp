@@ -21,6 +21,7 @@ namespace takeaway::detail {
 /// The options of a heap. Every heap in them has a smaller number.
 using option_source = std::function<option_list(std::size_t heap, budget&)>;
 
+TAKEAWAY_LAZY
 class misere_search {
  public:
   explicit misere_search(option_source source) : source_(std::move(source)) {}

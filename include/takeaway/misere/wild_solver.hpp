@@ -17,6 +17,7 @@
 
 namespace takeaway::detail {
 
+TAKEAWAY_LAZY
 class wild_solver {
  public:
   explicit wild_solver(const std::vector<any_heap_rule>& rules)
@@ -65,8 +66,8 @@ class wild_solver {
     return true;
   }
 
-  quotient_builder quotient_;
-  misere_search search_;
+  quotient_builder<> quotient_;
+  misere_search<> search_;
 };
 
 }  // namespace takeaway::detail

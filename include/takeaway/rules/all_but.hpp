@@ -17,10 +17,14 @@ class all_but : public detail::lists_moves<all_but> {
   template <detail::amount_list Amounts>
   explicit all_but(const Amounts& barred) : barred_(barred) {}
 
-  const detail::amount_set& barred() const noexcept { return barred_; }
-  std::string name() const { return barred_.runs().empty() ? "nim" : "allbut:" + barred_.text(); }
+  const detail::amount_set<>& barred() const noexcept { return barred_; }
+  TAKEAWAY_LAZY
+  std::string name() const {
+    return barred_.runs().empty() ? "nim" : "allbut:" + barred_.text();
+  }
 
   /// The allowed amounts, as runs. The last one ends at the largest amount there can be.
+  TAKEAWAY_LAZY
   std::vector<take_range> allowed_runs() const {
     std::vector<take_range> runs;
     std::uint64_t next = 1;
@@ -51,7 +55,7 @@ class all_but : public detail::lists_moves<all_but> {
   }
 
  private:
-  detail::amount_set barred_;
+  detail::amount_set<> barred_;
 };
 
 }  // namespace takeaway

@@ -11,6 +11,7 @@
 
 namespace takeaway::detail {
 
+TAKEAWAY_LAZY
 class amount_set {
  public:
   /// The runs may come in any order, and may overlap.

@@ -23,13 +23,14 @@ namespace takeaway {
 /// get its closed form.
 class any_heap_rule {
   using form = std::variant<nim, take_range, lasker, subtraction, all_but, infinite_subtraction,
-                            octal, detail::user_rule>;
+                            octal, detail::user_rule<>>;
 
  public:
   template <heap_rule Rule>
   any_heap_rule(const Rule& rule) : form_(simplest(rule)) {}
 
   /// The rule in the notation of `parse_rule`, or a user's rule's own name, if it has one.
+  TAKEAWAY_LAZY
   std::string name() const {
     return visit([](const auto& rule) -> std::string { return rule.name(); });
   }
@@ -68,10 +69,11 @@ class any_heap_rule {
                          is<Rule, infinite_subtraction>) {
       return rule;
     } else {
-      return detail::user_rule(rule);
+      return detail::user_rule<>(rule);
     }
   }
 
+  TAKEAWAY_LAZY
   static form simplest_code(const octal& code) {
     const bool endless = code.tail().size() == 1 && code.tail()[0] == detail::plain_take;
     if (endless && code.head().size() == 1 && code.head()[0] == detail::leaves_two) return lasker{};
@@ -92,14 +94,15 @@ class any_heap_rule {
 namespace detail {
 
 /// Whether every move takes an amount from a fixed set and leaves the rest whole.
-inline bool is_subtraction_game(const any_heap_rule& rule) noexcept {
+TAKEAWAY_LAZY
+bool is_subtraction_game(const any_heap_rule& rule) noexcept {
   return rule.as<octal>() == nullptr && rule.as<lasker>() == nullptr &&
-         rule.as<user_rule>() == nullptr;
+         rule.as<user_rule<>>() == nullptr;
 }
 
 /// Calls `receive(amount, parts)` for each move of a heap, in any order.
-inline void send_moves(const any_heap_rule& rule, std::uint64_t heap,
-                       const move_sink::receiver& receive) {
+TAKEAWAY_LAZY
+void send_moves(const any_heap_rule& rule, std::uint64_t heap, const move_sink::receiver& receive) {
   rule.visit([&]<class Rule>(const Rule& chosen) {
     if constexpr (coded_rule<Rule>) {
       for_each_coded_move(chosen, heap, [&](std::uint64_t amount, auto parts) {

@@ -19,13 +19,16 @@ class any_rule {
  public:
   template <heap_rule Rule>
   any_rule(const Rule& rule) : form_(sum{any_heap_rule(rule)}) {}
+  TAKEAWAY_LAZY
   any_rule(const any_heap_rule& rule) : form_(sum{rule}) {}
+  TAKEAWAY_LAZY
   any_rule(sum rules) : form_(std::move(rules)) {}
   template <detail::position_rule Rule>
   any_rule(const Rule& rule) : form_(rule) {}
 
   /// For tables, periods, quotients and sums. Throws `input_error` unless this is one rule on
   /// heaps.
+  TAKEAWAY_LAZY
   operator any_heap_rule() const {
     const auto* rules = as<sum>();
     if (rules == nullptr || rules->terms().size() != 1) {
@@ -36,6 +39,7 @@ class any_rule {
   }
 
   /// The rule in the notation of `parse_rule`.
+  TAKEAWAY_LAZY
   std::string name() const {
     return visit([](const auto& rule) { return rule.name(); });
   }

@@ -49,6 +49,7 @@ class infinite_subtraction : public detail::lists_moves<infinite_subtraction> {
     return {family::powers, detail::checked_amount(base)};
   }
 
+  TAKEAWAY_LAZY
   std::string name() const {
     switch (family_) {
       case family::squares: return "sub:squares";

@@ -22,7 +22,10 @@ class moore {
     if (most_ == 0) throw input_error("the k of Moore's Nim must be at least 1, but it is 0");
   }
 
-  std::string name() const { return "moore:" + std::to_string(most_); }
+  TAKEAWAY_LAZY
+  std::string name() const {
+    return "moore:" + std::to_string(most_);
+  }
   static constexpr bool has_closed_form(bool /*last_loses*/) { return true; }
 
   template <heap_type N>

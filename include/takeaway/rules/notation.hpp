@@ -17,12 +17,14 @@
 namespace takeaway {
 namespace detail {
 
-inline std::uint64_t parse_amount(std::string_view text) {
+TAKEAWAY_LAZY
+std::uint64_t parse_amount(std::string_view text) {
   return checked_amount(parse_number<std::uint64_t>(text, "the amount"));
 }
 
 /// "1,3,4" or "{2..5, 9}".
-inline std::vector<take_range> parse_runs(std::string_view text) {
+TAKEAWAY_LAZY
+std::vector<take_range> parse_runs(std::string_view text) {
   std::string tight;  // with no spaces beside ".."
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t dots = std::min(text.find("..", at), text.size());
@@ -41,12 +43,14 @@ inline std::vector<take_range> parse_runs(std::string_view text) {
 }
 
 /// The text before a colon as a bare name, and the text after it.
-inline std::pair<std::string, std::string_view> name_and_argument(std::string_view text) {
+TAKEAWAY_LAZY
+std::pair<std::string, std::string_view> name_and_argument(std::string_view text) {
   const std::size_t colon = std::min(text.find(':'), text.size());
   return {bare_name(text.substr(0, colon)), trimmed(text.substr(std::min(colon + 1, text.size())))};
 }
 
-inline any_rule parse_subtraction(std::string_view text) {
+TAKEAWAY_LAZY
+any_rule parse_subtraction(std::string_view text) {
   if (text.empty() || to_lower(text[0]) < 'a' || to_lower(text[0]) > 'z') {
     return subtraction(parse_runs(text));
   }
@@ -65,7 +69,8 @@ inline any_rule parse_subtraction(std::string_view text) {
       suggestion(name, {"squares", "primes", "fibonacci", "triangles", "factorials", "powers:2"}));
 }
 
-inline any_rule parse_named_rule(std::string_view text) {
+TAKEAWAY_LAZY
+any_rule parse_named_rule(std::string_view text) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> codes{
       {{"kayles", "0.77"},
        {"dawsonschess", "0.137"},
@@ -91,7 +96,8 @@ inline any_rule parse_named_rule(std::string_view text) {
                   "fibonacci-nim", "moore:2", "staircase"}));
 }
 
-inline any_rule parse_term(std::string_view text) {
+TAKEAWAY_LAZY
+any_rule parse_term(std::string_view text) {
   const auto [name, argument] = name_and_argument(text);
   const bool is_set = text[0] == '{';
   if (is_set || name == "sub" || name == "upto" || name == "allbut" || name == "moore") {
@@ -112,7 +118,8 @@ inline any_rule parse_term(std::string_view text) {
 
 /// A rule from text such as "nim", "upto:3", "sub:1,3,4", "0.77" or "kayles + nim".
 /// Throws `input_error` with the cause and, for a mistyped name, a suggestion.
-inline any_rule parse_rule(std::string_view text) {
+TAKEAWAY_LAZY
+any_rule parse_rule(std::string_view text) {
   const std::vector<std::string_view> terms = detail::pieces(text, "+");
   if (terms.size() != 1 + static_cast<std::size_t>(std::count(text.begin(), text.end(), '+'))) {
     throw input_error("a rule is missing in " + detail::in_quotes(text));
@@ -125,7 +132,8 @@ inline any_rule parse_rule(std::string_view text) {
 }
 
 /// "normal" or "misere".
-inline any_play parse_play(std::string_view text) {
+TAKEAWAY_LAZY
+any_play parse_play(std::string_view text) {
   const std::string name = detail::bare_name(text);
   if (name == "normal") return normal;
   if (name == "misere" || name == "mis\xc3\xa8re" || name == "mis\xc3\x88re") return misere;

@@ -20,6 +20,7 @@ class octal : public detail::lists_moves<octal> {
  public:
   static constexpr std::size_t max_digits = 100'000;
 
+  TAKEAWAY_LAZY
   explicit octal(std::string_view code) {
     read(code);
     shorten();
@@ -46,6 +47,7 @@ class octal : public detail::lists_moves<octal> {
     return (bits & detail::leaves_three) != 0 ? 3 : (bits & detail::leaves_two) != 0 ? 2 : 1;
   }
 
+  TAKEAWAY_LAZY
   std::string name() const {
     const auto letter = [](unsigned bits) { return "0123456789ABCDEF"[bits % 16]; };
     std::string code{letter(head_[0])};
@@ -88,6 +90,7 @@ class octal : public detail::lists_moves<octal> {
   }
 
  private:
+  TAKEAWAY_LAZY
   void read(std::string_view code) {
     const auto fail = [code](const std::string& cause) {
       throw input_error("the code " + detail::in_quotes(code) + ' ' + cause);
@@ -136,6 +139,7 @@ class octal : public detail::lists_moves<octal> {
   }
 
   /// Gives each game one spelling: the shortest tail, begun as early as it can be.
+  TAKEAWAY_LAZY
   void shorten() {
     if (tail_.empty()) tail_ = {0};
     for (std::size_t length = 1; length < tail_.size(); ++length) {
@@ -157,11 +161,12 @@ class octal : public detail::lists_moves<octal> {
 
   std::vector<std::uint8_t> head_;
   std::vector<std::uint8_t> tail_;
- std::uint64_t only_empties_from_ = detail::largest_amount;
+  std::uint64_t only_empties_from_ = detail::largest_amount;
 };
 
 /// Split a heap into two unequal heaps.
 struct grundys_game : octal {
+  TAKEAWAY_LAZY
   grundys_game() : octal("4!.0") {}
 };
 

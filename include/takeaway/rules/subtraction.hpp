@@ -12,14 +12,17 @@ namespace takeaway {
 class subtraction : public detail::lists_moves<subtraction> {
  public:
   template <heap_type H>
-  subtraction(std::initializer_list<H> amounts) : subtraction(detail::amount_set(amounts)) {}
+  subtraction(std::initializer_list<H> amounts) : subtraction(detail::amount_set<>(amounts)) {}
 
   /// From a range of integers, or from a vector of `take_range`.
   template <detail::amount_list Amounts>
-  explicit subtraction(const Amounts& amounts) : subtraction(detail::amount_set(amounts)) {}
+  explicit subtraction(const Amounts& amounts) : subtraction(detail::amount_set<>(amounts)) {}
 
-  const detail::amount_set& amounts() const noexcept { return amounts_; }
-  std::string name() const { return "sub:" + amounts_.text(); }
+  const detail::amount_set<>& amounts() const noexcept { return amounts_; }
+  TAKEAWAY_LAZY
+  std::string name() const {
+    return "sub:" + amounts_.text();
+  }
 
   template <heap_type N>
   unsigned digit(const N& amount) const {
@@ -35,11 +38,12 @@ class subtraction : public detail::lists_moves<subtraction> {
   }
 
  private:
-  explicit subtraction(detail::amount_set amounts) : amounts_(std::move(amounts)) {
+  TAKEAWAY_LAZY
+  explicit subtraction(detail::amount_set<> amounts) : amounts_(std::move(amounts)) {
     if (amounts_.runs().empty()) throw input_error("a subtraction set needs at least one amount");
   }
 
-  detail::amount_set amounts_;
+  detail::amount_set<> amounts_;
 };
 
 }  // namespace takeaway

@@ -13,14 +13,17 @@ namespace takeaway {
 /// {{9}, {10, 4}}, and a move's `heap` counts through all the lists.
 class sum {
  public:
+  TAKEAWAY_LAZY
   sum(std::initializer_list<any_heap_rule> terms) : sum(std::vector(terms)) {}
 
+  TAKEAWAY_LAZY
   explicit sum(std::vector<any_heap_rule> terms) : terms_(std::move(terms)) {
     if (terms_.empty()) throw input_error("a sum needs at least one rule");
   }
 
   const std::vector<any_heap_rule>& terms() const noexcept { return terms_; }
 
+  TAKEAWAY_LAZY
   std::string name() const {
     std::string joined = terms_[0].name();
     for (std::size_t i = 1; i < terms_.size(); ++i) joined += " + " + terms_[i].name();

@@ -22,9 +22,11 @@ class take_range : public detail::lists_moves<take_range> {
   constexpr takeaway::period period() const noexcept { return {0, least_ + most_, 0}; }
 
   /// "2..5", or "3" for a range of one amount.
+  TAKEAWAY_LAZY
   std::string text() const {
     return std::to_string(least_) + (least_ == most_ ? "" : ".." + std::to_string(most_));
   }
+  TAKEAWAY_LAZY
   std::string name() const {
     return least_ == 1 ? "upto:" + std::to_string(most_) : "sub:" + text();
   }

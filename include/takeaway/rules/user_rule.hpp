@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "takeaway/core/nimber.hpp"
+#include "takeaway/rules/coded_rule.hpp"
 
 namespace takeaway {
 
@@ -69,14 +70,19 @@ concept heap_rule = requires(const Rule& rule, std::size_t heap, move_sink take)
 namespace detail {
 
 /// A user's rule with its type erased.
+TAKEAWAY_LAZY
 class user_rule {
  public:
   template <heap_rule Rule>
   explicit user_rule(Rule rule) {
     const auto shared = std::make_shared<const Rule>(std::move(rule));
     moves_ = [shared](std::size_t heap, move_sink take) { shared->for_each_move(heap, take); };
-    if constexpr (requires { std::string(shared->name()); }) name_ = shared->name();
-    if constexpr (requires(std::size_t heap) { nimber(shared->grundy(heap)); }) {
+    // A rule that derives from a built-in one has other moves, so the name and values that it
+    // inherits are not its own.
+    if constexpr (!coded_rule<Rule> && requires { std::string(shared->name()); })
+      name_ = shared->name();
+    if constexpr (!coded_rule<Rule> &&
+                  requires(std::size_t heap) { nimber(shared->grundy(heap)); }) {
       grundy_ = [shared](std::size_t heap) { return nimber(shared->grundy(heap)).value(); };
     }
   }

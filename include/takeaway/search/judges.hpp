@@ -11,7 +11,8 @@
 namespace takeaway::detail {
 
 /// The least number that is not among `values`.
-inline std::uint64_t mex(const std::vector<std::uint64_t>& values) {
+TAKEAWAY_LAZY
+std::uint64_t mex(const std::vector<std::uint64_t>& values) {
   std::vector<bool> present(values.size() + 1);
   for (const std::uint64_t value : values) {
     if (value < present.size()) present[value] = true;

@@ -58,7 +58,8 @@ class any_strategy {
 namespace detail {
 
 /// "0.7", ".7", "1" or "70%". The C library's readers depend on the locale.
-inline double parse_probability(std::string_view text) {
+TAKEAWAY_LAZY
+double parse_probability(std::string_view text) {
   std::string_view rest = text;
   double scale = rest.ends_with('%') ? 100 : 1;
   if (rest.ends_with('%')) rest = trimmed(rest.substr(0, rest.size() - 1));
@@ -80,7 +81,8 @@ inline double parse_probability(std::string_view text) {
 
 /// "optimal", "random", "nim-bas", "easy", "medium", "hard", "skill:0.7", "lookahead:4" or
 /// "generous:1". Throws `input_error` with the cause and, for a mistyped name, a suggestion.
-inline any_strategy parse_strategy(std::string_view text) {
+TAKEAWAY_LAZY
+any_strategy parse_strategy(std::string_view text) {
   const auto [name, argument] = detail::name_and_argument(text);
   if (name == "skill") return skill(detail::parse_probability(argument));
   if (name == "lookahead")

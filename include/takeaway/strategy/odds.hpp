@@ -22,6 +22,7 @@
 namespace takeaway {
 namespace detail {
 
+TAKEAWAY_LAZY
 class every_draw {
  public:
   static constexpr bool is_exhaustive = true;
@@ -164,11 +165,11 @@ class odds_search {
   template <std::size_t Mover, class Strategy>
   void add_moves(frame& from, strategy_states<Strategy>& states) {
     static_assert(std::equality_comparable<Strategy> ||
-                      std::invocable<const Strategy&, const Game&, const Position&, every_draw&>,
+                      std::invocable<const Strategy&, const Game&, const Position&, every_draw<>&>,
                   "takeaway: for exact odds a strategy must take any random_source, and needs "
                   "operator== if it has state");
     const Position& at = std::get<0>(from.at);
-    every_draw source(meter_);
+    every_draw<> source(meter_);
     do {
       Strategy strategy = states.seen[std::get<Mover>(from.at)];
       const choice<Game, Position> move = strategy(*played_, at, source);

@@ -24,6 +24,7 @@
 namespace takeaway::detail {
 
 /// After an exception, the values are good but this object must be discarded.
+TAKEAWAY_LAZY
 class block_method {
  public:
   /// How many planes hold the common values below `ceiling`.
@@ -186,7 +187,7 @@ class block_method {
 
   /// Applies a band of moves to the `Run` heaps from `heap` on. Returns the planes that it read.
   template <std::size_t Run>
-  std::size_t collect(const move_set& band, std::size_t heap, share part = {}) noexcept {
+  std::size_t collect(const move_set<>& band, std::size_t heap, share part = {}) noexcept {
     const target_planes targets = targets_at(heap, part);
     std::size_t read = 0;
     for (std::size_t plane = 0; plane < plane_count_ && band.size() != 0; ++plane) {
@@ -357,7 +358,7 @@ class block_method {
   move_table moves_;
   colouring colours_;
   kernel kernel_;
-  team team_;
+  team<> team_;
   std::size_t ceiling_;      // above every value
   std::size_t plane_count_;  // enough for every common value
   std::size_t rare_index_;   // stands for a rare heap: above every index, also after an xor
@@ -378,11 +379,11 @@ class block_method {
 
   std::vector<std::size_t> rare_heaps_;
   std::vector<std::size_t> unsafe_heaps_;
-  near_moves near_;
-  std::array<move_set, 3> bands_;  // applied to a step, a stride and a block
-  distant_moves distant_;
-  distant_moves fresh_;  // those of them that came too late for those heaps
-  std::optional<witness_book> witnesses_;
+  near_moves<> near_;
+  std::array<move_set<>, 3> bands_;  // applied to a step, a stride and a block
+  distant_moves<> distant_;
+  distant_moves<> fresh_;  // those of them that came too late for those heaps
+  std::optional<witness_book<>> witnesses_;
 
   std::vector<std::uint64_t> scratch_;
   std::vector<std::uint16_t> value_of_;

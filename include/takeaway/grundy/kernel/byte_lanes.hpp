@@ -19,6 +19,7 @@
 
 namespace takeaway::detail {
 
+TAKEAWAY_LAZY
 class byte_lanes {
  public:
   /// `amounts` is in rising order.

@@ -25,6 +25,7 @@ struct move_table {
   std::size_t least_heap = 0;        ///< The least heap that a shrink may leave.
 
   move_table() = default;
+  TAKEAWAY_LAZY
   explicit move_table(const octal& code)
       : unequal((code.head()[0] & unequal_parts) != 0), least_heap(1) {
     for (std::size_t take = 0; take < code.head().size(); ++take) {
@@ -80,6 +81,7 @@ void walsh_hadamard(std::vector<Number>& counts) {
 }
 
 /// How often each value has occurred on even and on odd heaps from 1 up.
+TAKEAWAY_LAZY
 class value_census {
  public:
   void add(std::size_t value, std::size_t heap) {

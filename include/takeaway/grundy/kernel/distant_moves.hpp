@@ -18,6 +18,7 @@
 
 namespace takeaway::detail {
 
+TAKEAWAY_LAZY
 class distant_moves {
  public:
   distant_moves(const colouring& colours, std::size_t ceiling, std::size_t least_heap)
@@ -47,7 +48,7 @@ class distant_moves {
 
   /// Adds the options of `count` heaps from `first` on: whole blocks, and at most a stretch.
   void collect(const value_store& values, std::size_t first, std::size_t count,
-               const target_planes& targets, kernel chosen, team& threads, budget& meter) {
+               const target_planes& targets, kernel chosen, team<>& threads, budget& meter) {
     if (empty()) return;
     if (scratch_.stride() < span) scratch_ = byte_rows(2 + threads.size(), span + stretch_size);
     for (const cluster& group : clusters_) {
@@ -63,7 +64,7 @@ class distant_moves {
         for (const std::size_t plane : planes) {
           if (!permutes_ && (plane < mine.first || plane >= mine.end)) continue;
           dispatch<select_plane>(chosen, scratch_[0], scratch_[1], plane, length, source);
-          for (const move_set& band : group.bands) {
+          for (const move_set<>& band : group.bands) {
             if (band.size() == 0) continue;
             dispatch<collect_options<block_size>>(chosen, band, plane, source, group.longest, count,
                                                   mine);
@@ -83,7 +84,7 @@ class distant_moves {
     std::size_t shortest = span;
     std::size_t longest = 0;
     std::size_t size = 0;
-    std::array<move_set, span / band_span> bands = {};
+    std::array<move_set<>, span / band_span> bands = {};
   };
   struct code {
     std::uint8_t plane = 0;

@@ -18,6 +18,7 @@
 namespace takeaway::detail {
 
 /// The moves shorter than a step.
+TAKEAWAY_LAZY
 class near_moves {
  public:
   struct move {
@@ -119,7 +120,7 @@ class near_moves {
 
 /// One step of heaps. A pointer into a row of heaps points at the step's first heap.
 struct step_view {
-  const near_moves* moves;
+  const near_moves<>* moves;
   const std::uint8_t* options;  ///< The planes that the longer moves filled.
   std::size_t options_stride;
   std::size_t words;              ///< How many words of 64 indexes to read from them.

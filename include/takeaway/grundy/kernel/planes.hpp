@@ -24,6 +24,7 @@ constexpr std::uint8_t bit_for(std::size_t index) noexcept {
 }
 
 /// Moves (d, x), sorted by x.
+TAKEAWAY_LAZY
 class move_set {
  public:
   struct group {
@@ -68,13 +69,13 @@ struct target_planes {
 template <std::size_t Run>
 struct collect_options {
   template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static void run(const move_set& moves, std::size_t plane,
+  TAKEAWAY_VECTOR_BODY static void run(const move_set<>& moves, std::size_t plane,
                                        const std::uint8_t* source, std::size_t at,
                                        std::size_t length, const target_planes& targets) {
     using tile = lanes<Width, std::min(Run, 8 * Width)>;
     for (std::size_t done = 0; done < length; done += sizeof(tile)) {
       const std::uint8_t* here = source + at + done;
-      for (const move_set::group& moved : moves.groups()) {
+      for (const move_set<>::group& moved : moves.groups()) {
         const std::size_t target = plane ^ moved.high;
         if (target < targets.first || target >= targets.end) continue;
         tile sum{};

@@ -16,6 +16,7 @@
 namespace takeaway::detail {
 
 /// A multiset that finds its least missing value through a 64-way tree of "all present" bits.
+TAKEAWAY_LAZY
 class mex_counter {
  public:
   explicit mex_counter(std::size_t ceiling) : counts_(ceiling) {
@@ -54,12 +55,13 @@ class mex_counter {
   std::vector<std::vector<std::uint64_t>> levels_;
 };
 
-inline void extend_by_sliding(const std::vector<take_range>& runs, value_store& values,
-                              std::size_t size, budget& meter) {
+TAKEAWAY_LAZY
+void extend_by_sliding(const std::vector<take_range>& runs, value_store& values, std::size_t size,
+                       budget& meter) {
   while (values.size() < size) {
     const std::size_t ceiling = std::max<std::size_t>(2 * values.ceiling(), 1024);
     meter.hold(values.bytes() + ceiling * sizeof(std::size_t));
-    mex_counter options(ceiling);
+    mex_counter<> options(ceiling);
     std::size_t heap = values.size();
     for (const take_range& run : runs) {
       const std::size_t count = run.amounts_up_to(heap);

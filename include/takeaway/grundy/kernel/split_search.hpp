@@ -54,6 +54,7 @@ struct skip_unequal {
   }
 };
 
+TAKEAWAY_LAZY
 class split_search {
  public:
   /// The least a in first..last for which the split (a, total - a) has the value `wanted`, or 0.

@@ -17,6 +17,7 @@
 
 namespace takeaway::detail {
 
+TAKEAWAY_LAZY
 class split_sets {
  public:
   /// Starts at heap `first`. `code` must outlive this.

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
+
 #include <cstddef>
 #include <functional>
-#include <mutex>
+
 #include <thread>
 #include <vector>
+
+#include "takeaway/core/lazy.hpp"
 
 namespace takeaway::detail {
 
@@ -20,6 +22,7 @@ struct share {
   std::size_t end_of(std::size_t count) const noexcept { return count * (member + 1) / members; }
 };
 
+TAKEAWAY_LAZY
 class team {
  public:
   explicit team(std::size_t size) : size_(size) {}
@@ -50,18 +53,15 @@ class team {
   static constexpr int patience = 400'000;
 
   void start(const std::function<void(share)>* job) {
-    const std::lock_guard lock(mutex_);
     job_ = job;
     ++round_;
-    wake_.notify_all();
+    round_.notify_all();
   }
 
   void serve(share part) {
-    for (std::size_t served = 0;; ++served) {
+    for (unsigned served = 0;; ++served) {
       for (int spins = 0; round_ == served; ++spins) {
-        if (spins < patience) continue;
-        std::unique_lock lock(mutex_);
-        wake_.wait(lock, [&] { return round_ != served; });
+        if (spins > patience) round_.wait(served);
       }
       if (job_ == nullptr) return;
       (*job_)(part);
@@ -71,10 +71,9 @@ class team {
 
   std::size_t size_;
   std::vector<std::thread> helpers_;
-  std::mutex mutex_;
-  std::condition_variable wake_;
+
   const std::function<void(share)>* job_ = nullptr;
-  std::atomic<std::size_t> round_ = 0;
+  std::atomic<unsigned> round_ = 0;
   std::atomic<std::size_t> busy_ = 0;
 };
 

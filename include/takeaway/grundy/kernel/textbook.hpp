@@ -13,8 +13,9 @@
 
 namespace takeaway::detail {
 
-inline void extend_by_listing(const user_rule& rule, value_store& values, std::size_t size,
-                              budget& meter) {
+TAKEAWAY_LAZY
+void extend_by_listing(const user_rule<>& rule, value_store& values, std::size_t size,
+                       budget& meter) {
   std::vector<std::size_t>
       reached_by;  // for each value, 1 + the last heap that had it as an option
   const move_sink::receiver mark = [&](std::uint64_t, std::span<const std::uint64_t> parts) {
@@ -37,8 +38,9 @@ inline void extend_by_listing(const user_rule& rule, value_store& values, std::s
 }
 
 /// `amounts` is in rising order.
-inline void extend_by_subtracting(const std::vector<std::size_t>& amounts, value_store& values,
-                                  std::size_t size, budget& meter) {
+TAKEAWAY_LAZY
+void extend_by_subtracting(const std::vector<std::size_t>& amounts, value_store& values,
+                           std::size_t size, budget& meter) {
   std::vector<std::size_t> reached_by(std::min(amounts.size(), size) + 2);
   std::size_t usable = 0;
   for (std::size_t heap = values.size(); heap < size; ++heap) {

@@ -27,6 +27,7 @@
 
 namespace takeaway::detail {
 
+TAKEAWAY_LAZY
 class witness_book {
  public:
   /// For values below `ceiling`, with the first stretch starting at the next heap of `values`.
@@ -219,7 +220,7 @@ class witness_book {
   std::vector<std::uint8_t> rare_places_;   // for each value, the places mod 8 where it is rare
   std::vector<std::size_t> missed_values_;  // those that any heap of the block misses
   std::size_t learnt_ = 0;                  // witnesses added since the last review
-  split_search search_;
+  split_search<> search_;
 };
 
 }  // namespace takeaway::detail

@@ -26,7 +26,7 @@
 
 namespace takeaway::detail {
 
-class quotient_builder {
+TAKEAWAY_LAZY class quotient_builder {
  public:
   /// `options` may be called more than once for a heap, and never for heap 0. Without `bounds`,
   /// no period is looked for.
@@ -67,8 +67,8 @@ class quotient_builder {
 
   /// What extends one monoid to further heaps.
   struct extender {
-    quotient_checker checker;
-    image_guesser guesser;
+    quotient_checker<> checker;
+    image_guesser<> guesser;
   };
 
   /// The budget for a part of this builder that now holds `own_bytes`.
@@ -93,7 +93,7 @@ class quotient_builder {
   bool place_next_heap(budget& meter) {
     if (!current_) return false;
     const option_list options = options_of(result_.images_.size(), meter);
-    quotient_checker& checker = current_->checker;
+    quotient_checker<>& checker = current_->checker;
     for (const element image : current_->guesser.guesses(options, result_.images_, meter)) {
       if (checker.admit(image, options, share(meter, checker.bytes())) == quotient_flaw::none) {
         result_.images_.push_back(image);
@@ -114,13 +114,13 @@ class quotient_builder {
     const auto monoid = std::make_shared<const bipartite_monoid>(std::move(found.monoid));
     budget_share rest = share(meter);
     rest.held_by_others += bipartite_monoid::bytes_for(monoid->order()) + bytes_of(found.images);
-    quotient_checker checker(monoid);
+    quotient_checker<> checker(monoid);
     insist(checker.check_monoid(found.images, rest));
     for (std::size_t checked = 1; checked <= heap; ++checked) {
       insist(checker.admit(found.images[checked], options_of(checked, meter), rest));
     }
     rest.held_by_others += checker.bytes();
-    image_guesser guesser(monoid, rest);
+    image_guesser<> guesser(monoid, rest);
 
     misere_quotient grown(monoid, std::move(found.images));
     grown.growth_ = result_.growth_;
@@ -149,7 +149,7 @@ class quotient_builder {
   std::optional<bounded_moves> bounds_;
   misere_quotient result_;
   std::optional<extender> current_;  ///< For the monoid of `result_`, from heap 1 on.
-  quotient_solver solver_;
+  quotient_solver<> solver_;
   bool growing_ = false;  ///< Whether the next heap is known to need a larger quotient.
   std::uint64_t next_period_search_ = 1;  ///< Spaced geometrically, for linear time in all.
   std::size_t searched_for_period_ = 0;

@@ -18,7 +18,7 @@
 
 namespace takeaway::detail {
 
-class image_guesser {
+TAKEAWAY_LAZY class image_guesser {
  public:
   using element = bipartite_monoid::element;
 

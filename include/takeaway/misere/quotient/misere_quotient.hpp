@@ -21,6 +21,7 @@
 namespace takeaway {
 
 namespace detail {
+template <class Lazy>
 class quotient_builder;
 }
 
@@ -50,7 +51,7 @@ class misere_quotient {
   };
 
   /// The quotient of any game for heaps up to 0.
-  misere_quotient() : misere_quotient(std::make_shared<detail::bipartite_monoid>(), {0}) {}
+  TAKEAWAY_LAZY misere_quotient() : misere_quotient(std::make_shared<detail::bipartite_monoid>(), {0}) {}
 
   std::size_t order() const noexcept { return monoid_->order(); }
   element product(element x, element y) const { return monoid_->product(checked(x), checked(y)); }
@@ -59,7 +60,7 @@ class misere_quotient {
   bool is_losing(element x) const { return monoid_->losing[checked(x)]; }
 
   /// In increasing order.
-  std::vector<element> p_portion() const {
+  TAKEAWAY_LAZY std::vector<element> p_portion() const {
     std::vector<element> losing;
     for (element x = 0; x < order(); ++x) {
       if (monoid_->losing[x]) losing.push_back(x);
@@ -85,10 +86,10 @@ class misere_quotient {
   }
 
   /// The normal form of `x` over the generators, such as "1", "a" or "ab^2c".
-  std::string name(element x) const { return presentation_->name(checked(x)); }
+  TAKEAWAY_LAZY std::string name(element x) const { return presentation_->name(checked(x)); }
 
   /// The images that are no product of the images of smaller heaps, named a to z, a1 to z1, ...
-  std::vector<generator> generators() const {
+  TAKEAWAY_LAZY std::vector<generator> generators() const {
     std::vector<generator> named;
     for (const element x : presentation_->generators()) named.push_back({name(x), x});
     return named;
@@ -96,19 +97,20 @@ class misere_quotient {
 
   /// Relations that define the monoid. Used from left to right, in any order, they rewrite every
   /// word to its normal form. Computed on each call.
-  std::vector<relation> relations() const { return presentation_->relations(*monoid_); }
+  TAKEAWAY_LAZY std::vector<relation> relations() const { return presentation_->relations(*monoid_); }
 
   /// One entry for heap 1, and one for each later heap at which the quotient grows.
   const std::vector<growth_step>& growth() const noexcept { return growth_; }
 
  private:
-  friend class detail::quotient_builder;
+  template <class Lazy>
+ friend class detail::quotient_builder;
 
-  misere_quotient(std::shared_ptr<const detail::bipartite_monoid> monoid,
+  TAKEAWAY_LAZY misere_quotient(std::shared_ptr<const detail::bipartite_monoid> monoid,
                   std::vector<element> images)
       : monoid_(std::move(monoid)),
         images_(std::move(images)),
-        presentation_(std::make_shared<detail::presentation>(*monoid_, images_)) {}
+        presentation_(std::make_shared<detail::presentation<>>(*monoid_, images_)) {}
 
   element checked(element x) const {
     if (x >= order()) {
@@ -120,7 +122,7 @@ class misere_quotient {
 
   std::shared_ptr<const detail::bipartite_monoid> monoid_;
   std::vector<element> images_;
-  std::shared_ptr<const detail::presentation> presentation_;
+  std::shared_ptr<const detail::presentation<>> presentation_;
   std::optional<takeaway::period> period_;
   std::vector<growth_step> growth_;
 };

@@ -51,7 +51,7 @@ struct lasso {
 };
 
 /// One layer of the diagram.
-class position_sets {
+TAKEAWAY_LAZY class position_sets {
  public:
   /// Every layer starts with these two. Layer 0 has no others.
   static constexpr set_id nothing = 0;

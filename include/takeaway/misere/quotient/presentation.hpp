@@ -17,7 +17,7 @@
 
 namespace takeaway::detail {
 
-class presentation {
+TAKEAWAY_LAZY class presentation {
  public:
   using element = bipartite_monoid::element;
 

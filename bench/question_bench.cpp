@@ -1,0 +1,91 @@
+// Single questions: nim-sums, winning moves, misère quotients, nimber products and users' tasks.
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/tasks.hpp"
+#include "timing.hpp"
+
+namespace {
+
+namespace ta = takeaway;
+using benchmark::kMicrosecond;
+using benchmark::kMillisecond;
+using benchmark::kNanosecond;
+
+/// Hides the heaps from the compiler, so that it cannot answer ahead of time.
+template <class Heaps, class Ask>
+void time_on(const std::string& name, benchmark::TimeUnit unit, Heaps heaps, Ask ask) {
+  time_it(name, unit, [=]() mutable { return benchmark::DoNotOptimize(heaps), ask(heaps); });
+}
+
+void add_latencies() {
+  const auto xor_loop = [](const auto& heaps) {
+    int sum = 0;
+    for (const int heap : heaps) sum ^= heap;
+    return sum;
+  };
+  const auto nim_sum = [](const auto& heaps) { return ta::nim_sum(heaps).value(); };
+  const auto move_in = [](auto game) {
+    return [game](const auto& heaps) { return game.winning_move(heaps); };
+  };
+  const ta::game kayles{ta::any_heap_rule(ta::octal{"0.77"})};
+  for (const std::size_t count : {4U, 200'000U}) {
+    const std::vector<int> heaps = tasks::random_numbers(count, 1'000'000'000);
+    const std::string size = count == 4 ? "small/" : "many/";
+    time_on("nim_sum/" + size + "xor_loop", kNanosecond, heaps, xor_loop);
+    time_on("nim_sum/" + size + "library", kNanosecond, heaps, nim_sum);
+    time_on("winning_move/" + size + "nim", kNanosecond, heaps, move_in(ta::game{ta::nim{}}));
+    time_on("winning_move/" + size + "nim_at_run_time", kNanosecond, heaps,
+            move_in(ta::game{ta::parse_rule("nim")}));
+    time_on("winning_move/" + size + "kayles", kNanosecond, heaps, move_in(kayles));
+  }
+  const std::vector<ta::big> huge{(ta::big{1} << 332'200) + 5, ta::big{3} << 332'190, 12};
+  time_on("nim_sum/huge/library", kMicrosecond, huge, nim_sum);
+  time_on("winning_move/huge/nim", kMicrosecond, huge, move_in(ta::game{ta::nim{}}));
+  time_on("winning_move/huge/kayles", kMicrosecond, huge, move_in(kayles));
+}
+
+void add_quotients_and_nimbers() {
+  time_it("quotient/kayles", kMillisecond,
+          [] { return ta::find_quotient(ta::octal{"0.77"}).quotient.order(); });
+  time_it("quotient/0.07_to_33", kMillisecond,
+          [] { return ta::find_quotient(ta::octal{"0.07"}, 33).quotient.order(); });
+  time_it("nimber/product", kNanosecond,
+          [source = ta::rng{1}]() mutable { return ta::nimber{source()} * ta::nimber{source()}; });
+  time_it("nimber/dependent_product", kNanosecond,
+          [source = ta::rng{1}, last = ta::nimber{1}]() mutable {
+            return last = last * ta::nimber{source()};
+          });
+}
+
+void add_tasks() {
+  const std::vector<int> heaps = tasks::random_numbers(200'000, 1'000'000'000);
+  const auto task = [](const std::string& name, auto work) {
+    time_it("task/" + name, kMillisecond, work);
+  };
+  task("nim", [=] { return tasks::nim_is_won(heaps); });
+  task("take_1_to_3", [=] { return tasks::take_range_is_won(1, 3, heaps); });
+  task("take_range", [=] { return tasks::take_range_is_won(12'345'678, 1'000'000'000, heaps); });
+  task("staircase", [=] { return tasks::staircase_is_won(heaps); });
+  task("wins_and_losses", [amounts = tasks::random_numbers(100, 1000)] {
+    return tasks::wins_and_losses(amounts, 1'000'000);
+  });
+  task("grundys_game", [] { return tasks::grundys_game_to(1'000'000).bytes(); });
+  task("cards/1..2000", [] { return tasks::cards_to_remove(1, 2000, 2000); });
+  task("cards/3..9", [] { return tasks::cards_to_remove(3, 9, 2000); });
+  task("count/dawsons_kayles", [] { return tasks::won_single_heaps_of_dawsons_kayles(1'000'000); });
+  task("count/squares", [] { return tasks::lost_sorted_triples_of_squares(100'000); });
+  task("count/divisors", [] { return tasks::won_ordered_triples_of_divisors(10'000); });
+  task("count/multisets", [] { return tasks::lost_multisets(50, 10'000'000); });
+  task("sum_of_rules", [] {
+    return ta::game{ta::sum{ta::take_up_to{3}, ta::take_up_to{5}, ta::take_up_to{7}}}.winning_moves(
+        {{9}, {10}, {14}});
+  });
+  task("one_from_each", [] { return tasks::one_from_each_is_won({10, 10, 10, 10}); });
+}
+
+[[maybe_unused]] const bool added =
+    (add_latencies(), add_quotients_and_nimbers(), add_tasks(), true);
+
+}  // namespace

@@ -1,0 +1,97 @@
+#!/usr/bin/env bats
+load helpers
+
+@test "solve gives the documented JSON" {
+  prints '{"outcome":"win","moves":[{"heap":0,"take":"1","left":[]}]}' takeaway solve nim 1 3 5 6 --misere --json
+  prints '{"outcome":"loss","moves":[],"grundy":"0"}' takeaway solve grundy 7 --json
+  prints '{"outcome":"win","moves":[{"heap":0,"take":"18446744073709551613","left":["3"]}],"grundy":"18446744073709551619"}' \
+    takeaway solve nim 2^64 3 --json
+  prints '{"outcome":"win","moves":[{"heap":0,"take":"2","left":["1"],"also":[{"heap":1,"take":"2"}]}],"grundy":"2"}' \
+    takeaway solve wythoff 3 4 --json
+  [[ $(takeaway solve 4.0 1e30 --all --cap 5 --json | jq -c '[(.moves | length), .cap, .truncated]') == '[5,5,true]' ]]
+  [[ $(takeaway solve wythoff 1e30 5 --json | jq -c '[.outcome, .grundy]') == '["win",null]' ]]
+}
+
+@test "rules and heaps are taken as people write them" {
+  expected=$(takeaway solve sub:1,3,4 10 12 8)
+  prints "$expected" takeaway solve '{1, 3, 4}' '[10, 12, 8]'
+  prints "$expected" takeaway solve '{1,' 3, '4}' 010,12,08
+  prints "$expected" takeaway solve ' SUB : 1, 3..4 ' 1e1 1_2 2^3
+}
+
+@test "bad input gives status 2 and names the cause" {
+  refuses 2 "did you mean 'kayles'" takeaway solve kayels 3
+  refuses 2 "did you mean 'solve'" takeaway slove nim 3
+  refuses 2 "a command is missing" takeaway
+  refuses 2 "'-3' is negative" takeaway solve nim 1 -3
+  refuses 2 "'x' is not a whole number" takeaway solve nim x
+  refuses 2 "at least 1, but it is 0" takeaway solve sub:0,1 3
+  refuses 2 "at least one heap" takeaway solve nim
+  refuses 2 "a rule is missing" takeaway solve nim 3 +
+  refuses 2 "more than 200000 digits" takeaway solve nim 10^1000000000
+  refuses 2 "--bogus" takeaway solve nim 3 --bogus
+  refuses 2 "no heaps, but found '5'" takeaway period kayles 5
+  refuses 2 "unknown kernel 'sse'" takeaway grundy nim --to 3 --kernel sse
+  refuses 2 "threads must be" takeaway grundy nim --to 3 --threads 0
+  refuses 2 "one rule on single heaps" takeaway period moore:2
+  refuses 2 "two strategies" takeaway match nim 3 --players optimal
+  refuses 2 "nim-bas plays only" takeaway match kayles 3 --players nim-bas,random
+}
+
+@test "a limit gives status 3 and names the flag that raises it" {
+  refuses 3 --max-work takeaway solve 0.6 10^30 --max-work 1e7
+  refuses 3 --max-memory takeaway solve sub:squares 10^18
+  refuses 3 --max-memory takeaway grundy 0.6 --to 2e6 --no-period --max-memory 1MiB
+  refuses 3 --max-work takeaway solve 0.6 900 800 --misere --max-work 10M
+  refuses 3 --max-work takeaway match upto:3 10^18 --players random,random --max-work 1e7
+  refuses 3 --max-work takeaway period 0.6 --json --max-work 1e7
+  [[ $(jq -c '[.proved, .searched_to > 1000]' <<<"$output") == '[false,true]' ]]
+  refuses 3 --max-work takeaway quotient 0.26 --json --max-work 1e8
+  [[ $(jq -c '[.periodic, .order > 20]' <<<"$output") == '[false,true]' ]]
+}
+
+@test "grundy prints each format" {
+  prints $'0\n1\n2\n3\n1' takeaway grundy kayles --to 4
+  prints $'heap,grundy\n0,0\n1,1' takeaway grundy kayles --to 1 --format csv
+  prints $'0 0\n1 1' takeaway grundy kayles --to 1 --format bfile
+  prints 1000005 takeaway grundy kayles --to 2 --checksum
+  prints $'0 1 2\n1 2 0\n2 0 1' takeaway grundy wythoff --to 2
+  prints "$(takeaway grundy 0.56 --to 1e6 --checksum)" takeaway grundy 0.56 --to 1e6 --checksum --no-period --threads 2 --kernel scalar
+}
+
+@test "period, quotient and match give the documented JSON" {
+  [[ $(takeaway period kayles --json) == '{"proved":true,"preperiod":71,"period":12,"saltus":0'* ]]
+  [[ $(takeaway period sub:1,4,10 --json | jq .outcomes.preperiod) == 11 ]]
+  [[ $(takeaway quotient kayles --json) == '{"order":40,"p_portion":9,'* ]]
+  [[ $(takeaway match upto:3 21 --misere --players nim-bas,random --exact --json) == '{"first_wins":0.8009'*'"173/216"}' ]]
+  takeaway match upto:3 21 --misere --players nim-bas,random --json | jq -e '.first_wins > 0.785 and .first_wins < 0.815'
+}
+
+@test "a closed pipe or a full disk is a failure, not a crash" {
+  run -1 bash -c 'takeaway grundy nim --to 1e7 | head -1; exit "${PIPESTATUS[0]}"'
+  [[ $output == 0 ]]
+  for command in "solve nim 3" "grundy nim --to 1e6" --help --version; do
+    refuses 1 "No space left" bash -c "takeaway $command >/dev/full"
+  done
+  refuses 1 "No space left" takeaway grundy nim --to 9 --plot /dev/full
+}
+
+@test "a plot is well-formed and small, and shows the rule as text" {
+  takeaway grundy $'0.\t56' --to 1e7 --plot periodic.svg
+  takeaway grundy "Dawson's chess" --to 200 --plot named.svg
+  takeaway grundy 0.06 --to 30000 --plot noisy.svg
+  xmllint --noout ./*.svg
+  [[ -z $(find . -name '*.svg' -size +976k) ]]
+  grep -q 'proved period 144 from heap 326640' periodic.svg
+  grep -q 'rare (46 heaps)' periodic.svg
+  [[ $(xmllint --xpath 'string(/*/*[1])' named.svg) == "Grundy values of Dawson's chess" ]]
+}
+
+@test "every example in --help runs" {
+  for command in "" solve grundy period quotient play match; do
+    # shellcheck disable=SC2086
+    takeaway $command --help | grep '^  takeaway ' >>examples
+  done
+  while read -r example; do $example </dev/null >/dev/null; done <examples
+  (($(wc -l <examples) > 10))
+}

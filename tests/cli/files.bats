@@ -1,0 +1,84 @@
+#!/usr/bin/env bats
+# Position files and checkpoints.
+# shellcheck disable=SC2154
+load helpers
+
+@test "a position file gives the same answers however it was saved" {
+  printf '1 3 5 6\n1000 2\n2 2\n' >plain
+  expected=$(takeaway solve nim --file plain --json)
+  [[ $(wc -l <<<"$expected") == 3 ]]
+  for text in '1,3,5,6\r\n1000,2,,\r\n2,2,,' '\xef\xbb\xbf1;3;5;6\r1e3;2\r;;;\r2;2\r' '# games\n1\t3\t5\t6 # first\n\n1_000\t2\n\t2\t2\n' \
+    '"1","3","5","6"\n"1000",2.0\n"2 2"\n' '[1, 3, 5, 6],\n"(1000, 2)"\n'"'2',\\xc2\\xa0'2'\n"; do
+    # shellcheck disable=SC2059
+    printf "$text" >variant
+    prints "$expected" takeaway solve nim --file variant --json
+    [[ -z $stderr ]]
+  done
+  for encoding in UTF-16 UTF-16LE UTF-16BE; do
+    iconv -t "$encoding" plain >variant
+    prints "$expected" takeaway solve nim --file - --json <variant
+  done
+  printf 'Positions for 2026\nheap 1,heap 2\n' | cat - plain >variant
+  prints "$expected" takeaway solve nim --file variant --json
+  [[ $stderr == *"line 2: skipped 'heap 1,heap 2'"* ]]
+  prints 'The player to move loses against best play.' takeaway solve upto:3 + nim --file - <<<'4, 1 + 1'
+}
+
+@test "what is ambiguous or wrong in a position file is refused with its line" {
+  for line in 1.000 1,000 '"1,234",5' '1,5;2' '1 000;2'; do
+    refuses 2 "line 2: " takeaway solve nim --file - <<<$'1 2\n'"$line"
+    [[ $stderr == *"is ambiguous"* ]]
+  done
+  refuses 2 "line 1: the heap 'x5'" takeaway solve nim --file - <<<'1 3 x5'
+  refuses 2 "line 2: the heap 'total'" takeaway solve nim --file - <<<$'1 3\ntotal 4'
+  refuses 2 "row numbers" takeaway solve nim --file - <<<$',a,b\n0,1,3'
+  refuses 2 "no row of heaps" takeaway solve nim --file - <<<'hello'
+  refuses 2 "not text" takeaway solve nim --file /dev/zero
+  refuses 2 "longer than 16 MiB" bash -c 'tr "\0" 1 </dev/zero | takeaway solve nim --file -'
+  refuses 2 "No such file" takeaway solve nim --file absent
+  refuses 2 "Is a directory" takeaway solve nim --file .
+}
+
+@test "a checkpoint resumes to the same values" {
+  takeaway grundy officers --to 20000 --checkpoint saved --checksum
+  prints "$(takeaway grundy 0.6 --to 60000 --checksum)" takeaway grundy 0.6 --to 60000 --checkpoint saved --checksum
+  cp saved before
+  prints "$(takeaway grundy 0.6 --to 9)" takeaway grundy 0.6 --to 9 --checkpoint saved
+  cmp saved before
+}
+
+@test "a damaged checkpoint, or one for another rule, is refused and left alone" {
+  takeaway grundy 0.6 --to 5000 --checkpoint good --checksum
+  head -c 3000 good >truncated
+  cp good altered
+  printf '\xff' | dd of=altered bs=1 seek=2000 conv=notrunc status=none
+  sums=$(cksum ./*)
+  refuses 2 "is truncated" takeaway grundy 0.6 --to 9000 --checkpoint truncated
+  refuses 2 "checksum is wrong" takeaway grundy 0.6 --to 9000 --checkpoint altered
+  refuses 2 "for the rule '0.6'" takeaway grundy kayles --to 9000 --checkpoint good
+  [[ $(cksum ./altered ./good ./truncated) == "$sums" ]]
+}
+
+@test "when a checkpoint cannot be written, the last good one stays" {
+  takeaway grundy 0.6 --to 500 --checkpoint saved --checksum
+  cp saved before
+  refuses 1 "cannot write 'saved'" bash -c 'ulimit -f 4; takeaway grundy 0.6 --to 20000 --checkpoint saved --checksum'
+  cmp saved before
+  [[ ! -e saved.partial ]]
+  refuses 1 "No such file" takeaway grundy 0.6 --to 1e8 --checkpoint absent/saved
+}
+
+@test "a limit, Ctrl-C and a kill each leave a checkpoint that opens" {
+  refuses 3 --max-work takeaway grundy 0.6 --to 1e8 --checkpoint limited --max-work 1e8
+  (($(wc -c <limited) > 10000))
+  for signal in INT KILL; do
+    takeaway grundy 0.6 --to 1e8 --checkpoint "$signal" --checksum &
+    until [[ -e $signal ]]; do sleep 0.01; done
+    kill "-$signal" $!
+    wait $! || echo $? >>statuses
+  done
+  [[ $(xargs <statuses) == "130 137" ]]
+  for file in limited INT KILL; do
+    prints "$(takeaway grundy 0.6 --to 2e5 --checksum)" takeaway grundy 0.6 --to 2e5 --checkpoint "$file" --checksum
+  done
+}

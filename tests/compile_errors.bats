@@ -1,0 +1,41 @@
+#!/usr/bin/env bats
+# A wrong policy or heap type gives one short error that says what is missing.
+load cli/helpers
+
+# rejects TEXT CODE
+rejects() {
+  printf '#include <takeaway/takeaway.hpp>\nnamespace ta = takeaway;\n%s\n' "$2" >wrong.cpp
+  run -1 "$CXX" -std=c++20 -fsyntax-only -I"$BATS_TEST_DIRNAME/../include" wrong.cpp
+  [[ $output == *"$1"* ]]
+  [[ $(grep -c 'error:' <<<"$output") == 1 ]]
+  ((${#lines[@]} <= 40))
+}
+
+@test "a rule with no moves" {
+  rejects "a rule needs a const for_each_move" 'struct rule {}; int main() { ta::game{rule{}}.outcome({1, 2}); }'
+}
+
+@test "heaps that are not integers" {
+  rejects "a position must be a range of integers" 'int main() { ta::game{ta::nim{}}.winning_move(std::vector<double>{1}); }'
+}
+
+@test "a convention that is none" {
+  rejects "the convention must be" 'int main() { ta::game{ta::nim{}, true}.outcome({1}); }'
+}
+
+@test "a Grundy value in misere play" {
+  rejects grundy_values_need_normal_play 'int main() { ta::game{ta::nim{}, ta::misere}.grundy({1}); }'
+}
+
+@test "a state that cannot be hashed" {
+  rejects "a state needs operator== and a std::hash" \
+    'struct rule { struct state {}; void for_each_option(state, auto) const {} }; ta::game game{rule{}};'
+}
+
+@test "NIM.BAS on a rule that it cannot play" {
+  rejects may_take_up_to 'int main() { ta::rng rng{1}; ta::nim_bas{}(ta::game{ta::octal{"0.77"}}, {5}, rng); }'
+}
+
+@test "a strategy with the wrong call shape" {
+  rejects strategy_for 'int main() { ta::play_match(ta::game{ta::nim{}}, {5}, 7, ta::optimal{}, 1, 1); }'
+}

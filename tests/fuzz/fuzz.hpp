@@ -1,0 +1,27 @@
+// What the libFuzzer targets share. Any error but the library's own is a finding.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+#include "takeaway/core/errors.hpp"
+
+/// Each target defines this.
+void try_input(const std::string& bytes);
+
+inline void insist(bool holds) {
+  if (!holds) std::abort();
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming,misc-definitions-in-headers): libFuzzer's entry
+// point
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  try {
+    try_input(std::string(data, data + size));
+  } catch (const takeaway::error& refusal) {
+    insist(*refusal.what() != '\0');
+  }
+  return 0;
+}
