@@ -48,7 +48,8 @@ inline values sparse_space(const move_table& moves, const std::vector<std::size_
   takeaway::detail::value_census census;
   takeaway::detail::colouring colours;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> rare;  // heap and value
-  std::vector<std::uint8_t> flags(2 * std::bit_ceil(*std::max_element(g.begin(), g.end()) + 1U));
+  std::vector<std::uint8_t> flags(
+      2 * std::bit_ceil(*std::max_element(g.begin(), g.end()) + std::size_t{1}));
   for (std::size_t n = first; n <= last; ++n) {
     if (std::has_single_bit(n)) {
       for (std::size_t heap = n == first ? 1 : n / 2; heap < n; ++heap) census.add(g[heap], heap);

@@ -15,7 +15,7 @@ using benchmark::kNanosecond;
 
 /// Hides the heaps from the compiler, so that it cannot answer ahead of time.
 template <class Heaps, class Ask>
-void time_on(const std::string& name, benchmark::TimeUnit unit, Heaps heaps, Ask ask) {
+void time_on(const std::string& name, benchmark::TimeUnit unit, Heaps heaps, const Ask& ask) {
   time_it(name, unit, [=]() mutable { return benchmark::DoNotOptimize(heaps), ask(heaps); });
 }
 
@@ -61,7 +61,7 @@ void add_quotients_and_nimbers() {
 
 void add_tasks() {
   const std::vector<int> heaps = tasks::random_numbers(200'000, 1'000'000'000);
-  const auto task = [](const std::string& name, auto work) {
+  const auto task = [](const std::string& name, const auto& work) {
     time_it("task/" + name, kMillisecond, work);
   };
   task("nim", [=] { return tasks::nim_is_won(heaps); });

@@ -52,7 +52,7 @@ int main(int argc, char** argv) {
       human += *take;
     } else {
       const auto move = ta::nim_bas{}(game, pile, rnd);
-      std::cout << "I take " << move->take << ". Press Enter." << std::endl;
+      std::cout << "I take " << move->take << ". Press Enter.\n" << std::flush;
       if (std::string pause; !std::getline(std::cin, pause)) return 0;
       game.apply(pile, *move);
       computer += move->take;

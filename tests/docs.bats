@@ -37,7 +37,8 @@ blocks() {
       [[ $line == '$ '* ]] || continue
       echo "$line"
       bash -c "${line#\$ }" </dev/null 2>&1 || true
-    done <"$block" | diff "$block" -
+    done <"$block" >printed
+    diff "$block" printed
   done
 }
 

@@ -31,8 +31,8 @@ std::string period_words(const takeaway::period& found) {
 std::string search_text(const takeaway::period_search& search, const std::string& subject) {
   if (search.proved)
     return "Proved: the " + subject + " have " + period_words(*search.proved) + ".\n";
-  const std::string text = "No period of the " + subject + " is proved up to heap " +
-                           std::to_string(search.searched_to) + ".\n";
+  std::string text = "No period of the " + subject + " is proved up to heap " +
+                     std::to_string(search.searched_to) + ".\n";
   if (!search.observed) return text;
   return text + "Observed so far, but not proved: " + period_words(*search.observed) + ".\n";
 }

@@ -70,9 +70,14 @@ struct engine_for<any_rule, Play> {
   using braced = std::vector<std::int64_t>;
 
   static type make(const any_rule& rule, bool last_loses, const settings& chosen) {
-    return rule.visit([&]<class Rule>(const Rule& form) {
+    const auto make_for = [&]<class Rule>(const Rule& form) {
       return type(std::in_place, engine_for<Rule, Play>::make(form, last_loses, chosen));
-    });
+    };
+    if (const auto* rules = rule.as<sum>(); rules != nullptr && rules->terms().size() == 1) {
+      if (const auto* form = rules->terms()[0].as<nim>()) return make_for(*form);
+      if (const auto* form = rules->terms()[0].as<take_range>()) return make_for(*form);
+    }
+    return rule.visit(make_for);
   }
 };
 

@@ -68,7 +68,7 @@ load helpers
 }
 
 @test "a closed pipe or a full disk is a failure, not a crash" {
-  run -1 bash -c 'takeaway grundy nim --to 1e7 | head -1; exit "${PIPESTATUS[0]}"'
+  run -1 bash -o pipefail -c 'takeaway grundy nim --to 1e7 | head -1'
   [[ $output == 0 ]]
   for command in "solve nim 3" "grundy nim --to 1e6" --help --version; do
     refuses 1 "No space left" bash -c "takeaway $command >/dev/full"

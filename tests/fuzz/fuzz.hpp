@@ -15,8 +15,7 @@ inline void insist(bool holds) {
   if (!holds) std::abort();
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming,misc-definitions-in-headers): libFuzzer's entry
-// point
+// NOLINTNEXTLINE(readability-identifier-naming,misc-definitions-in-headers)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
     try_input(std::string(data, data + size));

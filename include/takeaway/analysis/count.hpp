@@ -54,7 +54,7 @@ class position_counter {
 
   template <class Game>
   number count_lost(const Game& played) {
-    const any_rule whole = played.rule();
+    const any_rule& whole = played.rule();
     if (whole.as<sum>() == nullptr) return count_one_by_one(played);
     const any_heap_rule rule = whole;
     tabled_heaps<> heaps(rule, played.settings());

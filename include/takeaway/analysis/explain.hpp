@@ -57,10 +57,10 @@ namespace detail {
 /// Calls `visit` with the engine, or with the one that it has chosen, if that is for sums of heaps.
 template <class Engine, class Visit>
 void with_sum_engine(Engine& engine, Visit visit) {
-  if constexpr (requires { engine.as_sum(); }) {
-    if (auto* chosen = engine.as_sum()) visit(*chosen);
-  } else if constexpr (requires { engine.term(0); }) {
+  if constexpr (requires { engine.term(0); }) {
     visit(engine);
+  } else if constexpr (requires { typename Engine::chosen_at_run_time; }) {
+    engine.visit([&](auto& chosen) { with_sum_engine(chosen, visit); });
   }
 }
 

@@ -15,7 +15,7 @@ class function_ref<Result(Args...)> {
   template <class Callable>
     requires(!std::is_same_v<Callable, function_ref>)
   function_ref(const Callable& callable) noexcept
-      : callable_(&callable), call_([](const void* target, Args... args) -> Result {
+      : callable_(&callable), call_([](const void* target, Args&&... args) -> Result {
           return (*static_cast<const Callable*>(target))(std::forward<Args>(args)...);
         }) {}
 
@@ -23,7 +23,7 @@ class function_ref<Result(Args...)> {
 
  private:
   const void* callable_;
-  Result (*call_)(const void*, Args...);
+  Result (*call_)(const void*, Args&&...);
 };
 
 }  // namespace takeaway::detail

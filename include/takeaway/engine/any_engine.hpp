@@ -4,6 +4,8 @@
 #include <utility>
 #include <variant>
 
+#include "takeaway/engine/closed_form_heaps.hpp"
+#include "takeaway/engine/heap_sum.hpp"
 #include "takeaway/engine/whole_position.hpp"
 #include "takeaway/rules/any_rule.hpp"
 
@@ -14,59 +16,66 @@ namespace takeaway::detail {
 template <class SumEngine>
 class any_engine : public heap_engine_base {
  public:
+  using chosen_at_run_time = void;
+
   template <class Engine>
   explicit any_engine(std::in_place_t /*tag*/, Engine engine) : engine_(std::move(engine)) {}
 
-  /// Null for a game on a whole position.
-  SumEngine* as_sum() noexcept { return std::get_if<SumEngine>(&engine_); }
+  /// Calls `with_engine` with the engine that was chosen.
+  template <class Visit>
+  auto visit(Visit with_engine) {
+    return std::visit(with_engine, engine_);
+  }
 
-  std::size_t term_count() noexcept { return as_sum() != nullptr ? as_sum()->term_count() : 1; }
-  bool is_nim() noexcept { return as_sum() != nullptr && as_sum()->is_nim(); }
+  std::size_t term_count() {
+    return visit([](auto& each) { return each.term_count(); });
+  }
+  bool is_nim() const noexcept { return engine_.index() == 0; }
 
   template <heap_type N>
   method method_for(const position<N>& at, budget& meter) {
-    return std::visit([&](auto& each) { return each.method_for(at, meter); }, engine_);
+    return visit([&](auto& each) { return each.method_for(at, meter); });
   }
 
   template <heap_type N>
   N grundy(const position<N>& at, budget& meter) {
-    return std::visit([&](auto& each) { return each.grundy(at, meter); }, engine_);
+    return visit([&](auto& each) { return each.grundy(at, meter); });
   }
 
   template <heap_type N>
   outcome outcome_of(const position<N>& at, budget& meter) {
-    return std::visit([&](auto& each) { return each.outcome_of(at, meter); }, engine_);
+    return visit([&](auto& each) { return each.outcome_of(at, meter); });
   }
 
   template <heap_type N>
   bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    return std::visit([&](auto& each) { return each.for_each_winning_move(at, meter, visit); },
-                      engine_);
+    return visit([&](auto& each) { return each.for_each_winning_move(at, meter, visit); });
   }
 
   template <heap_type N>
   bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    return std::visit([&](auto& each) { return each.for_each_move(at, meter, visit); }, engine_);
+    return visit([&](auto& each) { return each.for_each_move(at, meter, visit); });
   }
 
   template <heap_type N>
   void apply(position<N>& at, const heap_move<N>& move, budget& meter) {
-    std::visit([&](auto& each) { each.apply(at, move, meter); }, engine_);
+    visit([&](auto& each) { each.apply(at, move, meter); });
   }
 
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
-    return std::visit([&](auto& each) { return each.random_move(at, source, meter); }, engine_);
+    return visit([&](auto& each) { return each.random_move(at, source, meter); });
   }
 
   template <heap_type N>
   void simplify(position<N>& at) {
-    std::visit([&](auto& each) { each.simplify(at); }, engine_);
+    visit([&](auto& each) { each.simplify(at); });
   }
 
  private:
-  std::variant<SumEngine, whole_position<wythoff>, whole_position<fibonacci_nim>,
-               whole_position<moore>, whole_position<staircase>>
+  std::variant<heap_sum<closed_form_heaps<nim>>, heap_sum<closed_form_heaps<take_range>>, SumEngine,
+               whole_position<wythoff>, whole_position<fibonacci_nim>, whole_position<moore>,
+               whole_position<staircase>>
       engine_;
 };
 

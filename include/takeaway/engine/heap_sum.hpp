@@ -47,8 +47,8 @@ class heap_sum : public heap_engine_base {
   template <heap_type N>
   std::vector<N> heap_values(const position<N>& at, budget& meter) {
     cover(at, meter);
-    std::vector<N> values;
-    for (std::size_t i = 0; i < at.heaps.size(); ++i) values.push_back(value(at, i));
+    std::vector<N> values(at.heaps.size());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = value(at, i);
     return values;
   }
 

@@ -49,6 +49,7 @@ class misere_sum : public Base {
   template <heap_type N>
   std::vector<std::string> image_names(const position<N>& at) {
     std::vector<std::string> names;
+    names.reserve(at.heaps.size() + 1);
     for (std::size_t i = 0; i < at.heaps.size(); ++i)
       names.push_back(solver().quotient().name(image(at, i)));
     names.push_back(solver().quotient().name(products_from(at)[0]));
@@ -80,6 +81,7 @@ class misere_sum : public Base {
   wild_solver<>& solver() {
     if (!solver_) {
       std::vector<any_heap_rule> rules;
+      rules.reserve(this->term_count());
       for (std::size_t i = 0; i < this->term_count(); ++i) rules.push_back(this->term(i).rule());
       solver_ = std::make_unique<wild_solver<>>(rules);
     }

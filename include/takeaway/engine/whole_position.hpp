@@ -22,7 +22,6 @@ class whole_position : public heap_engine_base {
       : rule_(rule), misere_(last_loses), outcomes_(outcome_judge{last_loses}) {}
 
   static constexpr std::size_t term_count() noexcept { return 1; }
-  static constexpr bool is_nim() noexcept { return false; }
 
   template <heap_type N>
   method method_for(const position<N>& at, budget& /*meter*/) const {

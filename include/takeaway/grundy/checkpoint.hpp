@@ -38,7 +38,8 @@ std::uint32_t crc32(std::uint32_t crc, std::string_view bytes) noexcept {
 }
 
 TAKEAWAY_LAZY
-const std::string& checkpoint_name(const std::string& name) {
+std::string checkpoint_name(const any_heap_rule& rule) {
+  std::string name = rule.name();
   if (name.empty()) throw checkpoint_error("a rule needs a name() to have a checkpoint");
   return name;
 }
@@ -146,12 +147,12 @@ void check_plausible(const any_heap_rule& rule, const value_store& values) {
 /// Writes the table's computed values to a binary stream. Throws `checkpoint_error` if that fails.
 template <class Traits>
 void save_checkpoint(const grundy_table& table, std::basic_ostream<char, Traits>& out) {
-  const std::string name = table.rule().name();
+  const std::string name = detail::checkpoint_name(table.rule());
   const detail::value_store& values = detail::table_access::values(table);
   detail::checkpoint_writer writer(out);
   writer.text(detail::checkpoint_magic);
   writer.number(detail::checkpoint_version, 4);
-  writer.number(detail::checkpoint_name(name).size(), 4);
+  writer.number(name.size(), 4);
   writer.text(name);
   writer.number(values.width(), 1);
   writer.number(values.size(), 8);
@@ -178,7 +179,7 @@ grundy_table load_checkpoint(const any_heap_rule& rule, std::basic_istream<char,
   const std::uint64_t width = reader.number(1);
   const std::uint64_t count = reader.number(8);
   reader.check_seal();
-  if (name != detail::checkpoint_name(rule.name())) {
+  if (name != detail::checkpoint_name(rule)) {
     throw checkpoint_error("the checkpoint is for the rule " + detail::in_quotes(name) + ", not " +
                            detail::in_quotes(rule.name()));
   }

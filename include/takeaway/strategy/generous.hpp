@@ -20,7 +20,7 @@ class generous {
 
   template <class Game, class Position = detail::braced<Game>, random_source Source>
   choice<Game, Position> operator()(const Game& played, const Position& at, Source& source) {
-    const auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
+    auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
     if (!best) return optimal{}(played, at, source);
     std::size_t lines = most_lines;
     if (source.chance(1, 2) && has_room(played, played.after(at, *best), gifts_left_, lines))

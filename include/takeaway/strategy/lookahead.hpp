@@ -83,7 +83,7 @@ class lookahead {
   choice<Game, Position> operator()(const Game& played, const Position& at, Source& source) const {
     using owned = typename Game::template position_type<Position>;
     detail::horizon_search<Game, owned> search(played);
-    const auto forced = detail::pick(source, [&] {
+    auto forced = detail::pick(source, [&] {
       std::vector<typename Game::template move_type<Position>> found;
       const auto move = depth_ == 0
                             ? std::nullopt

@@ -74,9 +74,8 @@ struct nim_bas {
   friend bool operator==(const nim_bas&, const nim_bas&) = default;
 
  private:
-  template <class Rule>
-  static std::uint64_t most_to_take(const Rule& given) {
-    const any_rule whole = given;
+  TAKEAWAY_LAZY
+  static std::uint64_t most_to_take(const any_rule& whole) {
     const auto* rules = whole.as<sum>();
     if (rules != nullptr && rules->terms().size() == 1) {
       const auto* range = rules->terms()[0].as<take_range>();

@@ -29,7 +29,8 @@ class mex_counter {
   void insert(std::size_t value) noexcept {
     if (counts_[value]++ != 0) return;
     for (auto& level : levels_) {
-      if (~(level[value / 64] |= std::uint64_t{1} << value % 64) != 0) break;
+      level[value / 64] |= std::uint64_t{1} << value % 64;
+      if (~level[value / 64] != 0) break;
       value /= 64;
     }
   }

@@ -27,7 +27,7 @@ class split_sets {
         wrap_(code.tail().empty() ? std::bit_ceil(code.head().size()) - 1 : unlimited),
         next_(first - std::min(first, wrap_)) {}
 
-  std::uint64_t bytes() const noexcept { return sets_.size() * (2 * 8 * reached_.size() + 96); }
+  std::uint64_t bytes() const noexcept { return sets_.size() * (16 * reached_.size() + 96); }
 
   void extend(value_store& values, std::size_t size, budget& meter) {
     for (std::size_t heap = values.size(); heap < size; ++heap) {
