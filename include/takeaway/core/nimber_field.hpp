@@ -3,7 +3,7 @@
 // The definition is a tower: for F = 2^(2^k), F * F = F + F / 2, and F times a smaller nimber is
 // their ordinary product. Constant expressions follow it. At run time, a nimber is rewritten as a
 // polynomial in 2^32, which lies in no subfield and so generates the field. Polynomials multiply
-// with one carry-less product, and tables turn that back into a nimber.
+// with one carry-less product and are reduced with two more, and tables change the basis.
 #pragma once
 
 #include <array>
@@ -98,29 +98,36 @@ class polynomial_basis {
 
   std::uint64_t product(std::uint64_t a, std::uint64_t b) const noexcept {
 #if defined(__x86_64__)
-    if (has_instruction_) return product_by_instruction(a, b);
+    if (has_instruction_) [[likely]] {
+      // Barrett's reduction, as in `portable_product`. The immediates pick a half of each operand.
+      words whole{to_polynomial_(a)};
+      asm("pclmulqdq $0x00, %1, %0" : "+x"(whole) : "x"(words{to_polynomial_(b)}));
+      words quotient = whole;
+      asm("pclmulqdq $0x11, %1, %0" : "+x"(quotient) : "x"(modulus_));
+      quotient ^= whole;
+      asm("pclmulqdq $0x01, %1, %0" : "+x"(quotient) : "x"(modulus_));
+      return from_polynomial_((whole ^ quotient)[0]);
+    }
 #endif
     return portable_product(a, b);
   }
 
-  std::uint64_t portable_product(std::uint64_t a, std::uint64_t b) const noexcept {
-    std::array<uint128, 16> multiples{0, to_polynomial_(a)};
-    for (std::size_t i = 2; i < 16; ++i) multiples[i] = multiples[i / 2] << 1 ^ multiples[i % 2];
-    const std::uint64_t other = to_polynomial_(b);
-    uint128 whole = 0;
-    for (int shift = 60; shift >= 0; shift -= 4)
-      whole = whole << 4 ^ multiples[(other >> shift) % 16];
-    return from_low_(static_cast<std::uint64_t>(whole)) ^
-           from_high_(static_cast<std::uint64_t>(whole >> 64));
+  [[gnu::noinline]] std::uint64_t portable_product(std::uint64_t a,
+                                                   std::uint64_t b) const noexcept {
+    const uint128 whole = carryless_product(to_polynomial_(a), to_polynomial_(b));
+    const auto high = static_cast<std::uint64_t>(whole >> 64);
+    const auto quotient =
+        high ^ static_cast<std::uint64_t>(carryless_product(high, modulus_[1]) >> 64);
+    return from_polynomial_(
+        static_cast<std::uint64_t>(whole ^ carryless_product(quotient, modulus_[0])));
   }
 
  private:
   polynomial_basis() noexcept {
-    std::array<std::uint64_t, 128> powers{1};
+    std::array<std::uint64_t, 65> powers{1};
     for (std::size_t i = 1; i < powers.size(); ++i)
       powers[i] = tower_product(powers[i - 1], std::uint64_t{1} << 32);
-    from_low_ = linear_map(powers.data());
-    from_high_ = linear_map(powers.data() + 64);
+    from_polynomial_ = linear_map(powers.data());
     // Gauss-Jordan elimination turns the powers into single bits, and so finds their polynomials.
     std::array<std::uint64_t, 64> polynomials{};
     for (std::size_t i = 0; i < 64; ++i) polynomials[i] = std::uint64_t{1} << i;
@@ -136,29 +143,33 @@ class polynomial_basis {
       }
     }
     to_polynomial_ = linear_map(polynomials.data());
+    const std::uint64_t modulus = to_polynomial_(powers[64]);
+    std::uint64_t reciprocal = 0;
+    for (std::uint64_t rest = modulus, bit = 0; bit < 64; ++bit) {
+      reciprocal = reciprocal << 1 | rest >> 63;
+      rest = rest << 1 ^ (rest >> 63) * modulus;
+    }
+    modulus_ = words{modulus, reciprocal};
 #if defined(__x86_64__)
     __builtin_cpu_init();
     has_instruction_ = __builtin_cpu_supports("pclmul");
 #endif
   }
 
-#if defined(__x86_64__)
-  [[gnu::target("pclmul")]] std::uint64_t product_by_instruction(std::uint64_t a,
-                                                                 std::uint64_t b) const noexcept {
-    using pair = long long __attribute__((vector_size(16)));
-    const pair whole =
-        __builtin_ia32_pclmulqdq128(pair{static_cast<long long>(to_polynomial_(a))},
-                                    pair{static_cast<long long>(to_polynomial_(b))}, 0);
-    return from_low_(static_cast<std::uint64_t>(whole[0])) ^
-           from_high_(static_cast<std::uint64_t>(whole[1]));
+  static uint128 carryless_product(std::uint64_t a, std::uint64_t b) noexcept {
+    std::array<uint128, 16> multiples{0, a};
+    for (std::size_t i = 2; i < 16; ++i) multiples[i] = multiples[i / 2] << 1 ^ multiples[i % 2];
+    uint128 whole = 0;
+    for (int shift = 60; shift >= 0; shift -= 4) whole = whole << 4 ^ multiples[(b >> shift) % 16];
+    return whole;
   }
 
-  bool has_instruction_ = false;
-#endif
+  using words = std::uint64_t __attribute__((vector_size(16)));
 
+  words modulus_{};  // the generator's polynomial P, and x^128 div P, each without its x^64
+  [[maybe_unused]] bool has_instruction_ = false;
   linear_map to_polynomial_;
-  linear_map from_low_;
-  linear_map from_high_;
+  linear_map from_polynomial_;
 };
 
 }  // namespace detail

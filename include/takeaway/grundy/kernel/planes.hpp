@@ -104,12 +104,7 @@ struct collect_options {
   template <unsigned Swap, class Tile>
   TAKEAWAY_VECTOR_BODY static void gather(Tile& sum, const std::uint8_t* here,
                                           const std::vector<std::uint32_t>& distances) {
-    for (const std::uint32_t distance : distances) {
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < Tile::count; ++i) {
-        or_into(sum.part[i], here - distance + i * Tile::width);
-      }
-    }
+    for (const std::uint32_t distance : distances) or_into(sum, here - distance);
     if constexpr (Swap != 0) {
       constexpr std::uint64_t low = each_byte(Swap == 1 ? 0x55 : Swap == 2 ? 0x33 : 0x0f);
 #pragma GCC unroll 8

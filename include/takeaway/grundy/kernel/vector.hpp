@@ -102,6 +102,16 @@ TAKEAWAY_VECTOR_BODY void or_into(Vector& sum, const void* from) noexcept {
   sum |= loaded;
 }
 
+template <std::size_t Width, std::size_t Bytes>
+TAKEAWAY_VECTOR_BODY void or_into(lanes<Width, Bytes>& sum, const std::uint8_t* from) noexcept {
+  asm(""
+      : "+r"(
+          from));  // or g++ works out each vector's address anew, at two more instructions a load
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i)
+    or_into(sum.part[i], from + i * lanes<Width, Bytes>::width);
+}
+
 template <class Vector>
 TAKEAWAY_VECTOR_BODY bool any_bit(const Vector& bits) noexcept {
   if constexpr (sizeof(Vector) == 8) {
