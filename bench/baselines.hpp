@@ -65,22 +65,25 @@ inline values sparse_space(const move_table& moves, const std::vector<std::size_
       const std::uint16_t* rest = g.data() + n - take;
       std::size_t usable = rare.size();
       while (usable > 0 && rare[usable - 1].first + take >= n) --usable;
-      for (const auto *each = rare.data(), *end = each + usable; each != end; ++each)
+      for (const auto *each = rare.data(), *end = each + usable; each != end; ++each) {
         seen[each->second ^ *(rest - each->first)] = 1;
+      }
     }
     if (moves.unequal) seen[0] = 0;  // equal halves may have set it
     for (const std::size_t take : moves.shrinks) seen[g[n - take]] = 1;
     std::size_t common = 0;
-    while (common < flags.size() / 2 && (seen[common] != 0 || !colours.is_common(common, n)))
+    while (common < flags.size() / 2 && (seen[common] != 0 || !colours.is_common(common, n))) {
       ++common;
+    }
     std::size_t mex = 0;
     while (seen[mex] != 0) ++mex;
     for (const std::size_t take : moves.splits) {
       const std::uint16_t* small = g.data();
       const std::uint16_t* rest = small + n - take;
       for (std::size_t a = 1, most = moves.largest_part(n, take); a <= most && mex < common;) {
-        for (const std::size_t end = std::min(a + 63, most); a <= end; ++a)
+        for (const std::size_t end = std::min(a + 63, most); a <= end; ++a) {
           seen[small[a] ^ *(rest - a)] = 1;
+        }
         while (seen[mex] != 0) ++mex;
       }
     }

@@ -47,8 +47,9 @@ void add_kernels(const std::string& prefix, const ta::any_heap_rule& rule, std::
                                      {"avx2", ta::kernel::avx2},
                                      {"avx512", ta::kernel::avx512}}) {
     const ta::settings chosen{.max_work = ta::unlimited, .kernel = kernel, .use_period = false};
-    if (ta::is_supported(kernel))
+    if (ta::is_supported(kernel)) {
       time_it(prefix + name, unit, [=] { return ta::grundy_table(rule, last, chosen).bytes(); });
+    }
   }
 }
 
@@ -58,8 +59,9 @@ void add_game(const std::string& name, std::size_t last) {
   const baseline::values sample = plain.solve(3000);
   const ta::grundy_table table(rule, 3000);
   for (std::size_t heap = 0; heap < sample.size(); ++heap) {
-    if (table[heap].value() != sample[heap])
+    if (table[heap].value() != sample[heap]) {
       throw std::logic_error("the baseline disagrees on " + name);
+    }
   }
 
   const std::string full = "grundy/" + name + '/' + std::to_string(last) + '/';

@@ -22,14 +22,16 @@ void draw(const std::vector<unsigned>& rows, bool with_table) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
     std::cout << "Row " << row + 1 << ": " << std::string(rows[row], '|');
     if (with_table) std::cout << std::string(9 - rows[row], ' ');
-    for (std::size_t column = 3; with_table && column-- > 0;)
+    for (std::size_t column = 3; with_table && column-- > 0;) {
       std::cout << (table.has_block(row, column) ? " #" : " .");
+    }
     std::cout << '\n';
   }
   if (!with_table) return;
   std::cout << "Blocks:         ";
-  for (std::size_t column = 3; column-- > 0;)
+  for (std::size_t column = 3; column-- > 0;) {
     std::cout << ' ' << (column < table.counts.size() ? table.counts[column] : 0);
+  }
   std::cout << '\n';
 }
 

@@ -72,8 +72,9 @@ TEST_CASE("task: counting") {
     std::vector<std::uint64_t> counts(128);
     for (const std::uint64_t value : values) ++counts.at(value);
     std::uint64_t lost = 0;
-    for (std::size_t i = 0; i < counts.size() * counts.size(); ++i)
+    for (std::size_t i = 0; i < counts.size() * counts.size(); ++i) {
       lost += counts[i / 128] * counts[i % 128] * counts[(i / 128) ^ (i % 128)];
+    }
     return std::pair(lost, (lost + (3 * values.size() + 2) * counts[0]) / 6);
   };
   CHECK(tasks::lost_sorted_triples_of_squares(100'000) ==
@@ -82,8 +83,9 @@ TEST_CASE("task: counting") {
             .second);
   std::vector<std::uint64_t>
       twos;  // with proper divisors, a heap's value is its number of factors 2
-  for (unsigned heap = 1; heap <= 10'000; ++heap)
+  for (unsigned heap = 1; heap <= 10'000; ++heap) {
     twos.push_back(static_cast<std::uint64_t>(std::countr_zero(heap)));
+  }
   CHECK(tasks::won_ordered_triples_of_divisors(10'000) ==
         1'000'000'000'000 - lost_triples(twos).first);
   CHECK(tasks::lost_multisets(50, 10'000'000) % 1'000'000'007 ==

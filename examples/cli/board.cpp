@@ -14,8 +14,9 @@ board::board(const request& asked) : game(takeaway::nim{}) {
   game = game_for(given.rule, asked);
   for (const std::string& list : given.heaps) {
     heaps.push_back(takeaway::parse_heaps<takeaway::big>(list));
-    if (heaps.back().empty())
+    if (heaps.back().empty()) {
       throw takeaway::input_error("each rule needs at least one heap after it, as in: nim 3 5");
+    }
   }
 }
 
@@ -47,8 +48,9 @@ std::string describe(const any_game& game, const position& at, const move& made)
   } else if (!only_heap) {
     text += " from " + heap_name(game, made.heap);
   }
-  for (const auto& more : made.also)
+  for (const auto& more : made.also) {
     text += " and " + text_of(more.take) + " from " + heap_name(game, more.heap);
+  }
   if (!made.also.empty()) return text;
   if (first_heap_number(game) == 0) return text + " and put them one stair down";
   text += made.take == 0 ? " into " : made.left.empty() ? ", leaving nothing of it" : ", leaving ";
@@ -73,8 +75,9 @@ void add_move(json& object, const move& made) {
   object["take"] = text_of(made.take);
   json& left = object["left"] = json::array();
   for (const takeaway::big& part : made.left) left.push_back(text_of(part));
-  for (const auto& more : made.also)
+  for (const auto& more : made.also) {
     object["also"].push_back({{"heap", more.heap}, {"take", text_of(more.take)}});
+  }
 }
 
 }  // namespace cli

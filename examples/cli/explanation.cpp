@@ -55,8 +55,9 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
   }
   std::string text;
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i)
+    for (std::size_t i = 0; i < row.size(); ++i) {
       text.append(2 + widths[i] - row[i].size(), ' ').append(row[i]);
+    }
     text += '\n';
   }
   return text;
@@ -73,8 +74,9 @@ std::string table_text(const block_table& table, const position& at) {
   rows.push_back({"count", "", ""});
   for (std::size_t column = columns; column-- > 0;) {
     rows.front().push_back(std::to_string(1U << column));
-    for (std::size_t row = 0; row < heaps.size(); ++row)
+    for (std::size_t row = 0; row < heaps.size(); ++row) {
       rows[row + 1].emplace_back(table.has_block(row, column) ? "#" : ".");
+    }
     rows.back().push_back(std::to_string(table.counts[column]));
   }
   if (columns == 0) rows.pop_back();
@@ -104,8 +106,9 @@ std::string explanation_text(const any_game& game, const position& at) {
   if (why.method == takeaway::method::misere_quotient) {
     const std::vector<takeaway::big> heaps = flattened(at);
     std::vector<std::vector<std::string>> rows{{"heap", "size", "element"}};
-    for (std::size_t i = 0; i < heaps.size(); ++i)
+    for (std::size_t i = 0; i < heaps.size(); ++i) {
       rows.push_back({std::to_string(i + 1), brief(heaps[i]), why.images[i]});
+    }
     text += '\n' + aligned(rows) + "  The product is " + why.product + ", which is " +
             (why.outcome == takeaway::outcome::loss ? "in" : "not in") + " the P-portion.\n";
   }

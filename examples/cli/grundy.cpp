@@ -113,8 +113,9 @@ void print_statistics(const takeaway::statistics& stats) {
                      "\nlargest_index: " + std::to_string(stats.largest_at) + '\n';
   if (stats.mask == 0) return print(text + "mask: none, as no heap splits\n");
   append_number(text += "mask: ", stats.mask, '\n', 16);
-  if (stats.heap_parity != 0)
+  if (stats.heap_parity != 0) {
     text.insert(text.size() - 1, stats.heap_parity == 1 ? "+heap" : "+pos");
+  }
   print(text + "rare_count: " + std::to_string(stats.rare_count) +
         "\nlast_rare: " + std::to_string(stats.last_rare) + '\n');
 }
@@ -128,8 +129,9 @@ void print_wythoff(std::uint64_t last, const request& asked) {
   const takeaway::wythoff_table table(last, last, asked.settings);
   for (std::uint64_t a = 0; a <= last; ++a) {
     std::string row;
-    for (std::uint64_t b = 0; b <= last; ++b)
+    for (std::uint64_t b = 0; b <= last; ++b) {
       append_number(row, table(a, b).value(), b == last ? '\n' : asked.format == "csv" ? ',' : ' ');
+    }
     print(row);
   }
 }
@@ -149,8 +151,9 @@ status grundy(const request& asked) {
   const auto table = asked.checkpoint.empty() ? takeaway::grundy_table(rule, last, asked.settings)
                                               : saved_run(rule, asked).extend_to(last);
   if (!table) return interrupted;
-  if (asked.checksum)
+  if (asked.checksum) {
     print(std::to_string(takeaway::checksum(*table, last, asked.settings)) + '\n');
+  }
   if (summarise) {
     const takeaway::statistics stats = takeaway::statistics_of(*table, last, asked.settings);
     if (asked.stats) print_statistics(stats);

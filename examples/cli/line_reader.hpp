@@ -28,8 +28,9 @@ class line_reader {
     const bool any = unit != end;
     for (; unit != end && unit != '\n' && unit != '\r'; unit = next_unit()) {
       if (unit == 0) throw takeaway::input_error("this is not text: it has a zero byte");
-      if (line.size() == longest_line)
+      if (line.size() == longest_line) {
         throw takeaway::input_error("the line is longer than 16 MiB");
+      }
       if (unit == 0xa0 && !wide_ && line.ends_with('\xc2')) line.pop_back();
       line += unit == 0xa0 ? ' ' : wide_ && unit > 0x7f ? '?' : static_cast<char>(unit);
     }

@@ -64,8 +64,9 @@ class command_line {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& stop) {
-      if (stop.get_exit_code() != 0)
+      if (stop.get_exit_code() != 0) {
         throw takeaway::input_error(stop.what() + std::string("; see --help"));
+      }
       std::ostringstream text;
       app_.exit(stop, text);
       return print(text.str()), answered;

@@ -29,8 +29,9 @@ std::string period_words(const takeaway::period& found) {
 }
 
 std::string search_text(const takeaway::period_search& search, const std::string& subject) {
-  if (search.proved)
+  if (search.proved) {
     return "Proved: the " + subject + " have " + period_words(*search.proved) + ".\n";
+  }
   std::string text = "No period of the " + subject + " is proved up to heap " +
                      std::to_string(search.searched_to) + ".\n";
   if (!search.observed) return text;

@@ -96,8 +96,9 @@ class session {
       if (now_.heaps.size() > 1) text += rules->terms()[term].name() + ":\n";
       for (const takeaway::big& heap : now_.heaps[term]) {
         std::string tokens;
-        for (unsigned i = 0; i < heap && heap <= most_drawn && is_playable(game(), index); ++i)
+        for (unsigned i = 0; i < heap && heap <= most_drawn && is_playable(game(), index); ++i) {
           tokens += i % 5 == 0 ? " o" : "o";
+        }
         const std::string size = takeaway::detail::brief(heap);
         text += "  " + heap_name(game(), index++) + (size.size() < 2 ? ":  " : ": ") + size +
                 (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';

@@ -16,8 +16,9 @@ namespace {
 std::string listed(const char* title, const nlohmann::ordered_json& items) {
   std::string text = title;
   const char* separator = " ";
-  for (const auto& item : items)
+  for (const auto& item : items) {
     text.append(std::exchange(separator, ", ")).append(item.get<std::string>());
+  }
   return text + (items.empty() ? " none\n" : "\n");
 }
 
@@ -32,15 +33,18 @@ nlohmann::ordered_json quotient_json(const takeaway::misere_quotient& found) {
   } else {
     object["proved_to"] = found.last_heap();
   }
-  for (const char* list : {"generators", "relations", "p_elements", "images", "growth"})
+  for (const char* list : {"generators", "relations", "p_elements", "images", "growth"}) {
     object[list] = nlohmann::ordered_json::array();
+  }
   for (const auto& generator : found.generators()) object["generators"].push_back(generator.name);
-  for (const auto& relation : found.relations())
+  for (const auto& relation : found.relations()) {
     object["relations"].push_back(relation.first + " = " + relation.second);
+  }
   for (const auto element : found.p_portion()) object["p_elements"].push_back(found.name(element));
   const std::uint64_t last = cycle ? cycle->start + cycle->length - 1 : found.last_heap();
-  for (std::uint64_t heap = 0; heap <= last; ++heap)
+  for (std::uint64_t heap = 0; heap <= last; ++heap) {
     object["images"].push_back(found.name(found.image(heap)));
+  }
   for (const auto& step : found.growth()) {
     object["growth"].push_back(
         {{"heap", step.heap}, {"order", step.order}, {"p_portion", step.p_portion}});

@@ -81,10 +81,12 @@ class solver {
       if (!asked_.file.empty()) text.back() = ' ';
       text += line + '\n';
     };
-    for (std::size_t i = 1; i < moves.size(); ++i)
+    for (std::size_t i = 1; i < moves.size(); ++i) {
       add_line("Or " + describe(game_, at, moves[i]) + '.');
-    if (moves.truncated)
+    }
+    if (moves.truncated) {
       add_line("There are more than these " + std::to_string(cap_) + "; --cap lists more.");
+    }
     if (asked_.genus) {
       const takeaway::genus found = takeaway::genus_of(game_, at);
       add_line("The genus is " + found.text() + (found.tame ? ", and tame." : ", and wild."));

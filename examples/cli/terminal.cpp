@@ -55,8 +55,9 @@ std::string advice(takeaway::resource spent) {
 
 std::string coloured(std::string_view text, int colour) {
   const char* no_colour = std::getenv("NO_COLOR");
-  if (isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0'))
+  if (isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0')) {
     return std::string(text);
+  }
   return "\033[" + std::to_string(colour) + 'm' + std::string(text) + "\033[0m";
 }
 

@@ -59,8 +59,9 @@ class typed_move {
     for (std::size_t heap = 0; heap < heaps_.size(); ++heap) {
       if (heaps_[heap] != 0 && is_playable(game_, heap)) open.push_back(heap);
     }
-    if (open.size() != 1)
+    if (open.size() != 1) {
       throw takeaway::input_error("there are several heaps, so give the heap and then the amount");
+    }
     return open[0];
   }
 
@@ -80,8 +81,9 @@ class typed_move {
     } else {
       made.heap = static_cast<std::size_t>(given.numbers[0]) - first_number_;
     }
-    if (made.left.empty() && made.take < heaps_[made.heap])
+    if (made.left.empty() && made.take < heaps_[made.heap]) {
       made.left = {heaps_[made.heap] - made.take};
+    }
     return made;
   }
 

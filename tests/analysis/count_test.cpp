@@ -9,8 +9,9 @@ std::uint64_t one_by_one(const any_game& game, ta::outcome wanted, const ta::pos
   if (at.size() == range.heaps) return game.outcome(at) == wanted ? 1 : 0;
   std::uint64_t count = 0;
   at.push_back(range.ordered || at.empty() ? static_cast<int>(range.least) : at.back());
-  for (; at.back() <= static_cast<int>(range.most); ++at.back())
+  for (; at.back() <= static_cast<int>(range.most); ++at.back()) {
     count += one_by_one(game, wanted, range, at);
+  }
   return count;
 }
 

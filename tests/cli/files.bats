@@ -31,6 +31,10 @@ load helpers
   done
   refuses 2 "line 1: the heap 'x5'" takeaway solve nim --file - <<<'1 3 x5'
   refuses 2 "line 2: the heap 'total'" takeaway solve nim --file - <<<$'1 3\ntotal 4'
+  refuses 2 "line 1: the heap 'NaN'" takeaway solve nim --file - <<<$'NaN,3\n1,2'
+  refuses 2 "line 1: the heap 'n/a'" takeaway solve nim --file - <<<$'n/a 3 5\n1 2'
+  refuses 2 "line 1: '#DIV/0!' is a spreadsheet's error" takeaway solve nim --file - <<<'1,#DIV/0!,5'
+  refuses 0 "no positions" takeaway solve nim --file /dev/null
   refuses 2 "row numbers" takeaway solve nim --file - <<<$',a,b\n0,1,3'
   refuses 2 "no row of heaps" takeaway solve nim --file - <<<'hello'
   refuses 2 "not text" takeaway solve nim --file /dev/zero

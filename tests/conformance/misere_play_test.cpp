@@ -30,16 +30,18 @@ class named_monoid {
     const row items = split(value, ",()");
     std::set<element> listed;
     for (std::size_t i = 0; i < items.size(); ++i) {
-      if (fact == "times")
+      if (fact == "times") {
         CHECK(quotient_.product(word(names_[i]), word(argument)) ==
               word(names_[number(items[i]) - 1]));
+      }
       if (fact == "phi") CHECK(quotient_.image(i + 1) == word(items[i]));
       if (fact == "elements" || fact == "p_portion") listed.insert(word(items[i]));
     }
     if (fact == "phi") CHECK(quotient_.period()->length == split(split(value, "(")[1], ",").size());
     if (fact == "elements") CHECK(listed.size() == quotient_.order());
-    if (fact == "p_portion")
+    if (fact == "p_portion") {
       CHECK(std::vector(listed.begin(), listed.end()) == quotient_.p_portion());
+    }
   }
 
  private:
@@ -71,8 +73,9 @@ void check_genus(const ta::genus& found, const std::string& expected) {
   numbers digits = halves[1][0] == '(' ? numbers_in(split(halves[1], "()")[0]) : numbers{};
   for (std::size_t i = 0; halves[1][0] != '(' && i < halves[1].size(); ++i)
     digits.push_back(number(halves[1].substr(i, 1)));
-  for (std::size_t i = 0; digits.size() > 1 && i < 4; ++i)
+  for (std::size_t i = 0; digits.size() > 1 && i < 4; ++i) {
     digits.push_back(digits[digits.size() - 2]);
+  }
   for (std::size_t i = 0; i < digits.size(); ++i) CHECK(found.misere_value(i) == digits[i]);
 }
 

@@ -15,16 +15,18 @@ numbers pair_entries(const std::string& rule, const std::string& kind, int first
     int other = 0;
     if (kind == "row10" && rule != "wythoff") {
       found.push_back(ta::game{pair_game(rule)}.grundy({10, n}).value());
-      if (rule == "takeaway:2")
+      if (rule == "takeaway:2") {
         CHECK(game_of("fibonacci-nim").grundy({10, 2 * n}).value() == found.back());
+      }
     } else if (kind == "row10" || kind == "diagonal") {
       found.push_back(wythoff.grundy({kind == "row10" ? 10 : n, n}).value());
     } else if (kind == "antidiagonals") {
       for (std::uint64_t a = 0; a <= size; ++a) found.push_back(table(a, size - a).value());
     } else {
       REQUIRE((kind == "p_partner" || kind == "p_lower"));
-      while (wythoff.outcome({other, kind == "p_lower" ? other + n : n}) == ta::outcome::win)
+      while (wythoff.outcome({other, kind == "p_lower" ? other + n : n}) == ta::outcome::win) {
         ++other;
+      }
       found.push_back(static_cast<std::uint64_t>(other));
     }
   }
@@ -35,8 +37,9 @@ numbers heap_entries(const std::string& rule, const std::string& kind, std::uint
                      const numbers& expected) {
   std::uint64_t last = kind == "values" ? first + expected.size() - 1 : expected.back();
   if (kind == "record_values") last = 1'000'000;
-  if (kind == "histogram")
+  if (kind == "histogram") {
     last = std::accumulate(expected.begin(), expected.end(), std::uint64_t{0});
+  }
   const numbers values = values_of(ta::grundy_table(ta::parse_rule(rule), last), last);
   if (kind.starts_with("first_difference:")) {
     const numbers others =
@@ -51,8 +54,9 @@ numbers heap_entries(const std::string& rule, const std::string& kind, std::uint
     const bool is_record = heap == 0 || value > largest;
     if (kind == "histogram") ++found.at(value);
     if (kind == "values" ||
-        (kind == "record_values" && is_record && found.size() < expected.size()))
+        (kind == "record_values" && is_record && found.size() < expected.size())) {
       found.push_back(value);
+    }
     if ((kind == "zeros" && value == 0) || (kind == "record_heaps" && is_record) ||
         (kind == "rare_heaps" && std::popcount(value >> 1) % 2 == 0)) {
       found.push_back(heap);

@@ -59,8 +59,9 @@ void for_each_row(const std::string& file, Check check) {
   }
   CHECK(count > 0);
   std::cout << file << ": " << count << " rows checked" << (skipped.empty() ? ", 0 skipped" : "");
-  for (const auto& [reason, rows] : skipped)
+  for (const auto& [reason, rows] : skipped) {
     std::cout << ", " << rows << " skipped (" << reason << ')';
+  }
   std::cout << '\n';
 }
 
@@ -76,8 +77,9 @@ struct pair_game {
       : is_wythoff(name.starts_with("wythoff")), parameter(std::stoi(split(name, ":").at(1))) {}
 
   void for_each_option(const state& at, auto visit) const {
-    for (int a = 1; !is_wythoff && a <= std::min(at.first, parameter * at.second); ++a)
+    for (int a = 1; !is_wythoff && a <= std::min(at.first, parameter * at.second); ++a) {
       visit({at.first - a, a});
+    }
     for (int a = 0; is_wythoff && a <= at.first; ++a) {
       for (int b = a == 0 ? 1 : 0; b <= at.second; ++b) {
         if (a == 0 || b == 0 || std::abs(a - b) < parameter) visit({at.first - a, at.second - b});

@@ -21,8 +21,9 @@ TEST_CASE("heaps are read as people write them") {
       {"1e9-1", 999'999'999},
       {"18446744073709551615", ta::unlimited},
       {"2^64-1", ta::unlimited}};
-  for (const auto& form : forms)
+  for (const auto& form : forms) {
     CHECK_MESSAGE(ta::parse_heap(form.first) == form.second, form.first);
+  }
   for (const char* list : {"1 3 5 7", "1,3,5,7", "[1, 3, 5, 7]", "( 01;03;5,,7 )"}) {
     CHECK(ta::parse_heaps<int>(list) == heap_list{1, 3, 5, 7});
   }
@@ -80,8 +81,9 @@ TEST_CASE("nimber products follow the mex definition") {
   for (std::size_t a = 0; a < 32; ++a) {
     for (std::size_t b = 0; b < 32; ++b) {
       std::set<int> reached;
-      for (std::size_t i = 0; i < a * b; ++i)
+      for (std::size_t i = 0; i < a * b; ++i) {
         reached.insert(product[i / b][b] ^ product[a][i % b] ^ product[i / b][i % b]);
+      }
       product[a][b] = brute::mex(reached);
       REQUIRE(ta::nimber{a} * ta::nimber{b} == ta::nimber{product[a][b]});
     }

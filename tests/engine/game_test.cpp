@@ -75,8 +75,9 @@ TEST_CASE("an illegal move says why and changes nothing") {
       {{0, 2, {0, 3}}, "cannot be 0"},
       {{0, 1, {}, {{1, 1}}}, "only one heap"}};
   heap_list heaps{5, 2};
-  for (const auto& fault : faults)
+  for (const auto& fault : faults) {
     CHECK_ERROR(ta::illegal_move, fault.second, game.apply(heaps, fault.first));
+  }
   CHECK(heaps == heap_list{5, 2});
   CHECK_ERROR(ta::illegal_move, "unequal", game_of("grundy").after({4}, {0, 0, {2, 2}}));
   CHECK_ERROR(ta::input_error, "but it is -2", game.outcome({1, -2}));

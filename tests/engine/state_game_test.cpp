@@ -41,8 +41,9 @@ TEST_CASE("a user's own game equals the built-in one, with parts and without") {
         REQUIRE(game.outcome(row) == kayles.outcome({a, 3}));
         if (!last_loses) REQUIRE(game.grundy(row) == kayles.grundy({a, 3}));
         REQUIRE(game.winning_move(row).has_value() == (game.outcome(row) == ta::outcome::win));
-        for (const std::string& next : game.winning_moves(row))
+        for (const std::string& next : game.winning_moves(row)) {
           REQUIRE(game.outcome(next) == ta::outcome::loss);
+        }
       }
     }
   }

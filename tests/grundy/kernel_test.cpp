@@ -65,8 +65,9 @@ TEST_CASE("hexadecimal codes, tails and long codes") {
 TEST_CASE("sparse games, with parity masks, late rare heaps and values past 8 bits") {
   // Officers passes 255 at heap 10344. The rare heaps of 0.376 go on past the first stretch.
   check_kernels("0.6", textbook("0.6", 12'000));
-  for (const char* code : {"4!.0", "0.127", "0.104", "0.106", "0.007", "0.354"})
+  for (const char* code : {"4!.0", "0.127", "0.104", "0.106", "0.007", "0.354"}) {
     check_kernels(code, textbook(code, 7000));
+  }
   check_kernels("0.376", textbook("0.376", 42'000));
 }
 

@@ -25,8 +25,9 @@ TEST_CASE("the search for a repeat finds the least shift, also in words that nea
     while (word.size() < 300) {
       const std::size_t back =
           1 + source.below(std::min<std::size_t>(word.size(), round % 2 == 0 ? 4 : 60));
-      for (std::size_t copied = source.below(80); copied > 0; --copied)
+      for (std::size_t copied = source.below(80); copied > 0; --copied) {
         word.push_back(word[word.size() - back]);
+      }
       if (source.chance(1, 2)) word.push_back(static_cast<std::uint8_t>(source.below(2)));
     }
     const auto window = static_cast<std::ptrdiff_t>(1 + source.below(150));
@@ -96,8 +97,9 @@ TEST_CASE("periods and outcome tables of random subtraction and all-but games") 
     for (const ta::any_play play : {ta::any_play(ta::normal), ta::any_play(ta::misere)}) {
       const ta::outcome_table table(rule, 2000, play);
       std::vector<std::uint64_t> won;
-      for (int heap = 0; heap <= 2000; ++heap)
+      for (int heap = 0; heap <= 2000; ++heap) {
         won.push_back(table[heap] == ta::outcome::win ? 1 : 0);
+      }
       REQUIRE(ta::find_outcome_period(rule, play).proved == by_trial(won));
     }
     const auto others = [&](int take) { return take > 0 ? 3 - set.digits()(take) : 0; };

@@ -32,8 +32,9 @@ TEST_CASE("a builder reports progress, and keeps its values when it is stopped")
 
   ta::grundy_builder frugal(rule, {.max_work = 15'000'000});
   int stops = 0;
-  while (message_of<ta::limit_error>([&] { frugal.extend_to(60'000); }).starts_with("the work"))
+  while (message_of<ta::limit_error>([&] { frugal.extend_to(60'000); }).starts_with("the work")) {
     REQUIRE(++stops < 50);
+  }
   CHECK(stops > 1);
   CHECK(values_of(frugal.table(), 60'000) == expected);
   CHECK_ERROR(ta::limit_error, "max_bytes",
@@ -45,8 +46,9 @@ TEST_CASE("checksums follow their definition, with a table or without") {
     const ta::any_heap_rule rule = ta::parse_rule(name);
     for (const std::uint64_t last : {0U, 15U, 16U, 65'536U, 140'001U}) {
       std::uint64_t expected = 0;
-      for (const std::uint64_t value : values_of(ta::grundy_table(rule, last), last))
+      for (const std::uint64_t value : values_of(ta::grundy_table(rule, last), last)) {
         expected = expected * 1'000'003 + value;
+      }
       CHECK(ta::checksum(rule, last) == expected);
       CHECK(ta::checksum(rule, last, {.use_period = false}) == expected);
     }
@@ -93,8 +95,9 @@ TEST_CASE("outcome tables agree with the definition, for short and long amounts 
   for (const char* name : {"nim", "sub:primes", "sub:squares", "allbut:1,2,70", "sub:3..200"}) {
     const ta::grundy_table values(ta::parse_rule(name), 1000);
     const ta::outcome_table table(ta::parse_rule(name), 1000);
-    for (int heap = 0; heap <= 1000; ++heap)
+    for (int heap = 0; heap <= 1000; ++heap) {
       REQUIRE((table[heap] == ta::outcome::loss) == (values[heap] == ta::nimber{0}));
+    }
   }
   CHECK_ERROR(ta::input_error, "only subtraction games", ta::outcome_table(ta::octal{"0.77"}, 10));
   CHECK_ERROR(ta::input_error, "past the table", ta::outcome_table(ta::nim{}, 10)[11]);

@@ -75,7 +75,8 @@ option_list grundys_game_options(std::size_t heap) {
 }
 
 /// False if the limit was reached.
-bool extend(quotient_builder<>& builder, std::uint64_t last_heap, const takeaway::settings& limits) {
+bool extend(quotient_builder<>& builder, std::uint64_t last_heap,
+            const takeaway::settings& limits) {
   budget meter(limits);
   try {
     builder.extend_to(last_heap, meter);

@@ -81,8 +81,9 @@ void check_position(const any_game& game, const std::vector<brute::rule>& rules,
     for (const int heap : at[term]) {
       for (const brute::option& each : rules[term](heap)) {
         legal.push_back({index, each.take, each.left});
-        if (solver.value(brute::replaced(whole, {term, heap}, each.left), last_loses) == 0)
+        if (solver.value(brute::replaced(whole, {term, heap}, each.left), last_loses) == 0) {
           winning.push_back(legal.back());
+        }
       }
       ++index;
     }

@@ -67,8 +67,9 @@ TEST_CASE("a bad rule is refused with its text and the cause") {
       {"0.[]", "in brackets"},
       {"{1,2", "not a whole number"},
       {"wythoff + nim", "one rule on single heaps"}};
-  for (const auto& fault : faults)
+  for (const auto& fault : faults) {
     CHECK_ERROR(ta::input_error, fault.second, ta::parse_rule(fault.first));
+  }
   CHECK_ERROR(ta::input_error, "more than 100000 digits",
               ta::octal("0." + std::string(100'001, '7')));
   CHECK_ERROR(ta::input_error, "but it is -1", ta::subtraction{2, -1});
@@ -84,8 +85,9 @@ TEST_CASE("a fixed subtraction game is solved at compile time") {
   static_assert(ta::fixed_subtraction<2, 3>::winning_move({4})->take == 3);
   static_assert(!sticks::winning_move({7, 2}));
   const ta::grundy_table table{ta::fixed_subtraction<10, 1, 4>{}, 100};
-  for (int heap = 0; heap < 100; ++heap)
+  for (int heap = 0; heap < 100; ++heap) {
     CHECK(table[heap] == ta::fixed_subtraction<10, 1, 4>::grundy(heap));
+  }
 }
 
 TEST_CASE("primality is right on small numbers and on strong pseudoprimes") {

@@ -58,8 +58,9 @@ TEST_CASE("Wythoff's game") {
   CHECK(game.outcome({165580140, 165580140 + 102334155}) == ta::outcome::loss);
   CHECK(game.outcome({165580141, 165580141 + 102334155}) == ta::outcome::win);
   const std::vector<std::uint64_t> largest{ta::unlimited, ta::unlimited - 5};
-  for (const auto& move : game.winning_moves(largest))
+  for (const auto& move : game.winning_moves(largest)) {
     CHECK(game.outcome(game.after(largest, move)) == ta::outcome::loss);
+  }
   CHECK_ERROR(ta::input_error, "2 heaps, not 3", game.outcome({1, 2, 3}));
   CHECK_ERROR(ta::illegal_move, "the same from each", game.after({5, 5}, {0, 1, {}, {{1, 2}}}));
 }

@@ -148,8 +148,9 @@ static_assert(nim_bas_plays<ta::take_up_to> && !nim_bas_plays<ta::octal> &&
 
 TEST_CASE("nim_bas is the heuristic of NIM.BAS") {
   ta::gw_basic_rnd rnd;
-  for (const double expected : {.1213501, .651861, .8688611})
+  for (const double expected : {.1213501, .651861, .8688611}) {
     CHECK(rnd() == doctest::Approx(expected).epsilon(1e-6));
+  }
   const auto take = [&](const char* rule, const heap_list& at) {
     return ta::nim_bas{}(game_of(rule, true), at, rnd)->take;
   };

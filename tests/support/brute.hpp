@@ -58,8 +58,9 @@ inline std::function<int(int)> digits_of(const std::string& code) {
   for (const char c : code) {
     if (c == '!') head[0] += 16;
     in_tail = in_tail || c == '[';
-    if (std::isxdigit(c) != 0)
+    if (std::isxdigit(c) != 0) {
       (in_tail ? tail : head).push_back(std::stoi(std::string(1, c), nullptr, 16));
+    }
   }
   return [head, tail](int take) {
     const auto k = static_cast<std::size_t>(take);
@@ -83,8 +84,9 @@ class solver {
 
   /// With `last_loses`, the misère Grundy value. Either is 0 just when the mover loses.
   int value(const Position& at, bool last_loses) {
-    if (const auto found = known_.find({at, last_loses}); found != known_.end())
+    if (const auto found = known_.find({at, last_loses}); found != known_.end()) {
       return found->second;
+    }
     std::set<int> reached;
     for (const Position& option : next_(at)) reached.insert(value(option, last_loses));
     return known_[{at, last_loses}] = reached.empty() && last_loses ? 1 : mex(reached);
@@ -108,8 +110,9 @@ inline solver<mixed_heaps> sum_solver(const std::vector<rule>& rules) {
   return solver<mixed_heaps>([rules](const mixed_heaps& at) {
     std::vector<mixed_heaps> next;
     for (const auto& heap : at) {
-      for (const option& each : rules[heap.first](heap.second))
+      for (const option& each : rules[heap.first](heap.second)) {
         next.push_back(replaced(at, heap, each.left));
+      }
     }
     return next;
   });
@@ -120,8 +123,9 @@ inline std::vector<std::uint64_t> grundy_values(const std::function<int(int)>& d
                                                 std::size_t most_taken, std::size_t last) {
   std::vector<std::pair<std::size_t, int>> digits;
   for (std::size_t take = 0; take <= std::min(most_taken, last); ++take) {
-    if (const int digit = digit_of(static_cast<int>(take)); digit != 0)
+    if (const int digit = digit_of(static_cast<int>(take)); digit != 0) {
       digits.emplace_back(take, digit);
+    }
   }
   std::vector<std::uint64_t> g(last + 1);
   std::vector<std::size_t> seen(4);
@@ -131,8 +135,9 @@ inline std::vector<std::uint64_t> grundy_values(const std::function<int(int)>& d
       const std::size_t rest = n - take;
       if ((digit & (rest == 0 ? 1 : 2)) != 0) seen[g[rest]] = n;
       const std::size_t gap = (digit & 16) != 0 ? 1 : 0;
-      for (std::size_t a = 1; (digit & 4) != 0 && 2 * a + gap <= rest; ++a)
+      for (std::size_t a = 1; (digit & 4) != 0 && 2 * a + gap <= rest; ++a) {
         seen[g[a] ^ g[rest - a]] = n;
+      }
       for (std::size_t a = 1; (digit & 8) != 0 && a < rest; ++a) {
         for (std::size_t b = a; a + 2 * b <= rest; ++b) seen[g[a] ^ g[b] ^ g[rest - a - b]] = n;
       }
@@ -150,8 +155,9 @@ inline int draw(takeaway::rng& source, int least, int most) {
 /// A code of up to `most_digits` digits below `base`.
 inline std::string random_code(takeaway::rng& source, int most_digits, std::uint64_t base = 8) {
   std::string code = source.chance(1, 5) ? (source.chance(1, 3) ? "4!." : "4.") : "0.";
-  for (int digits = draw(source, 1, most_digits); digits > 0; --digits)
+  for (int digits = draw(source, 1, most_digits); digits > 0; --digits) {
     code += "0123456789ABCDEF"[source.below(base)];
+  }
   return code;
 }
 

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "takeaway/analysis/count_rings.hpp"
+#include "takeaway/engine/access.hpp"
 #include "takeaway/game.hpp"
 
 namespace takeaway {
@@ -164,8 +165,9 @@ class position_counter {
     by_element result;
     if (range_.ordered) {
       by_element single;
-      for (const std::int64_t count : counts)
+      for (const std::int64_t count : counts) {
         single.push_back(ring_.from(static_cast<std::uint64_t>(count)));
+      }
       result = power(one, single, [&](const by_element& a, const by_element& b) {
         by_element product(a.size());
         for (element y = 0; y < b.size(); ++y) add(product, a, y, b[y]);
@@ -204,8 +206,9 @@ class position_counter {
       std::size_t at = heaps.size();
       while (at > 0 && heaps[at - 1] == range_.most) --at;
       if (at == 0) return ring_.from(lost);
-      for (++heaps[at - 1]; at < heaps.size(); ++at)
+      for (++heaps[at - 1]; at < heaps.size(); ++at) {
         heaps[at] = range_.ordered ? range_.least : heaps[at - 1];
+      }
     }
   }
 

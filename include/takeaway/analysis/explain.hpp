@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/engine/front.hpp"
+#include "takeaway/engine/access.hpp"
 
 namespace takeaway {
 
@@ -23,8 +23,9 @@ struct block_table {
     for (const N& value : values) {
       const std::size_t bits = detail::bit_length(value);
       counts.resize(std::max(counts.size(), bits));
-      for (std::size_t column = 0; column < bits; ++column)
+      for (std::size_t column = 0; column < bits; ++column) {
         counts[column] += detail::has_bit(value, column) ? 1U : 0U;
+      }
     }
   }
 

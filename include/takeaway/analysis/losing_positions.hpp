@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "takeaway/engine/front.hpp"
+#include "takeaway/engine/access.hpp"
 
 namespace takeaway {
 
@@ -33,8 +33,9 @@ auto losing_positions(const Game& played, const Position& bound) {
             meter.spend(500);
             engine.simplify(lost.emplace_back(at));
           }
-          for (std::size_t i = 0; i < at.heaps.size() && at.heaps[i]++ == most.heaps[i];)
+          for (std::size_t i = 0; i < at.heaps.size() && at.heaps[i]++ == most.heaps[i];) {
             at.heaps[i++] = 0;
+          }
         }
         const auto before = [](const position& a, const position& b) {
           if (a.heaps.size() != b.heaps.size()) return a.heaps.size() < b.heaps.size();
@@ -45,8 +46,9 @@ auto losing_positions(const Game& played, const Position& bound) {
         std::sort(lost.begin(), lost.end(), before);
         std::vector<typename view::owned> found;
         for (std::size_t i = 0; i < lost.size(); ++i) {
-          if (i == 0 || before(lost[i - 1], lost[i]))
+          if (i == 0 || before(lost[i - 1], lost[i])) {
             found.push_back(view::write(lost[i], engine.term_count()));
+          }
         }
         return found;
       });

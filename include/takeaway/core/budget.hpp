@@ -39,8 +39,9 @@ class budget {
 
   /// Throws `limit_error` unless the caller may hold `bytes` in all.
   void hold(std::uint64_t bytes) const {
-    if (bytes > settings_->max_bytes - lesser(held_elsewhere_, settings_->max_bytes))
+    if (bytes > settings_->max_bytes - lesser(held_elsewhere_, settings_->max_bytes)) {
       refuse(resource::memory);
+    }
   }
 
   /// Sets aside what the caches other than the next caller's hold.

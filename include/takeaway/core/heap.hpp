@@ -108,8 +108,9 @@ template <heap_type H>
 std::string brief(const H& number) {
   std::string digits = decimal(number);
   if constexpr (multiprecision_integer<H>) {
-    if (digits.size() > 45)
+    if (digits.size() > 45) {
       return joined({digits.substr(0, 12), "... (", decimal(digits.size()), " digits)"});
+    }
   }
   return digits;
 }

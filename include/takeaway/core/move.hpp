@@ -69,8 +69,9 @@ heap_move<To> convert_move(heap_move<From> move) {
     heap_move<To> converted{move.heap, exactly<To>(move.take, "an amount"),
                             std::vector<To>(move.left.size()),
                             std::vector<heap_take<To>>(move.also.size())};
-    for (std::size_t i = 0; i < move.left.size(); ++i)
+    for (std::size_t i = 0; i < move.left.size(); ++i) {
       converted.left[i] = exactly<To>(move.left[i]);
+    }
     for (std::size_t i = 0; i < move.also.size(); ++i) {
       converted.also[i] = {move.also[i].heap, exactly<To>(move.also[i].take, "an amount")};
     }

@@ -52,8 +52,9 @@ constexpr std::uint64_t tower_product(std::uint64_t a, std::uint64_t b,
 
 inline constexpr auto small_products = [] {
   std::array<std::uint8_t, 256> products{};
-  for (unsigned i = 0; i < 256; ++i)
+  for (unsigned i = 0; i < 256; ++i) {
     products[i] = static_cast<std::uint8_t>(tower_product<4>(i / 16, i % 16, nullptr));
+  }
   return products;
 }();
 
@@ -79,8 +80,9 @@ class linear_map {
   [[gnu::always_inline]] std::uint64_t operator()(std::uint64_t bits) const noexcept {
     std::uint64_t image = 0;
 #pragma GCC unroll 8
-    for (std::size_t place = 0; place < 8; ++place)
+    for (std::size_t place = 0; place < 8; ++place) {
       image ^= table_[place][(bits >> 8 * place) % 256];
+    }
     return image;
   }
 
@@ -125,8 +127,9 @@ class polynomial_basis {
  private:
   polynomial_basis() noexcept {
     std::array<std::uint64_t, 65> powers{1};
-    for (std::size_t i = 1; i < powers.size(); ++i)
+    for (std::size_t i = 1; i < powers.size(); ++i) {
       powers[i] = tower_product(powers[i - 1], std::uint64_t{1} << 32);
+    }
     from_polynomial_ = linear_map(powers.data());
     // Gauss-Jordan elimination turns the powers into single bits, and so finds their polynomials.
     std::array<std::uint64_t, 64> polynomials{};

@@ -107,8 +107,9 @@ class game {
   template <class Position = braced>
   takeaway::outcome outcome(const Position& at) const {
     if constexpr (may_be_nim<Position>) {
-      if (engine().is_nim())
+      if (engine().is_nim()) {
         return detail::loss_if(detail::is_lost(detail::total_nim_heaps(at), is_misere()));
+      }
     }
     question meter(*this);
     return engine().outcome_of(read(at), meter);
@@ -119,8 +120,9 @@ class game {
   template <class Position = braced>
     requires detail::grundy_values_need_normal_play<Play>
   basic_nimber<typename view<Position>::number> grundy(const Position& at) const {
-    if (is_misere())
+    if (is_misere()) {
       throw input_error("Grundy values belong to normal play, and this game is misère");
+    }
     if constexpr (may_be_nim<Position>) {
       if (engine().is_nim()) return nim_sum(at);
     }
@@ -265,77 +267,4 @@ class game {
   mutable std::uint64_t work_done_ = 0;
 };
 
-namespace detail {
-
-/// What strategies and analyses need of a game beyond its public members.
-struct game_access {
-  /// Calls `with_engine(engine, position, budget)`.
-  template <class Game, class Position, class Ask>
-  static auto ask(const Game& played, const Position& at, Ask with_engine) {
-    typename Game::question meter(played);
-    return with_engine(played.engine(), played.read(at), meter);
-  }
-
-  /// Uniform over the legal moves, of which there must be one.
-  template <class Game, class Position, random_source Source>
-  static auto random_move(const Game& played, const Position& at, Source& source) {
-    return ask(played, at, [&](auto& engine, const auto& inner, budget& meter) {
-      return Game::template view<Position>::write_move(engine.random_move(inner, source, meter));
-    });
-  }
-
-  /// A copy of the position, of the type that `after` returns.
-  template <class Game, class Position>
-  static auto copy(const Game& played, const Position& at) {
-    return Game::template view<Position>::write(played.read(at), played.engine().term_count());
-  }
-
-  /// The same game in a standard form, so that searches meet fewer positions.
-  template <class Game, class Position>
-  static auto simplified(const Game& played, const Position& at) {
-    auto inner = played.read(at);
-    played.engine().simplify(inner);
-    return Game::template view<Position>::write(std::move(inner), played.engine().term_count());
-  }
-
-  /// The steps that all questions so far have taken.
-  template <class Game>
-  static std::uint64_t work_done(const Game& played) noexcept {
-    return played.work_done_;
-  }
-
-  template <class Game>
-  static typename Game::braced braced();
-  template <class Game, class Position>
-  static auto view() {
-    return typename Game::template view<Position>{};
-  }
-};
-
-/// One budget for a task that puts many questions to a game.
-template <class Game>
-class task_budget : public budget {
- public:
-  explicit task_budget(const Game& played)
-      : budget(played.settings()), played_(&played), seen_(game_access::work_done(played)) {}
-
-  /// Counts `steps`, and those that the game has taken since the last call.
-  void catch_up(std::uint64_t steps) {
-    const std::uint64_t before = std::exchange(seen_, game_access::work_done(*played_));
-    spend(steps + (seen_ - before));
-  }
-
- private:
-  const Game* played_;
-  std::uint64_t seen_;
-};
-
-/// What a position in braces becomes for `Game`.
-template <class Game>
-using braced = decltype(game_access::braced<Game>());
-
-template <class Game, class Position>
-using view_of = decltype(game_access::view<Game, Position>());
-
-}  // namespace detail
 }  // namespace takeaway

@@ -98,8 +98,9 @@ class heap_sum : public heap_engine_base {
       terms_[at.term(i)].add_boxes(i, at.heaps[i], boxes, meter);
     }
     std::size_t most_bits = 0;
-    for (const move_box<N>& box : boxes)
+    for (const move_box<N>& box : boxes) {
       most_bits = box.bits() > most_bits ? box.bits() : most_bits;
+    }
     for (;;) {
       meter.spend(30);
       const move_box<N>& box = boxes[source.below(boxes.size())];
@@ -144,8 +145,9 @@ class heap_sum : public heap_engine_base {
     if (parts.size() < 2) return;
     const auto after = static_cast<std::ptrdiff_t>(heap + 1);
     at.heaps.insert(at.heaps.begin() + after, parts.begin() + 1, parts.end());
-    if (!at.terms.empty())
+    if (!at.terms.empty()) {
       at.terms.insert(at.terms.begin() + after, parts.size() - 1, at.term(heap));
+    }
   }
 
  private:

@@ -50,8 +50,9 @@ class misere_sum : public Base {
   std::vector<std::string> image_names(const position<N>& at) {
     std::vector<std::string> names;
     names.reserve(at.heaps.size() + 1);
-    for (std::size_t i = 0; i < at.heaps.size(); ++i)
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
       names.push_back(solver().quotient().name(image(at, i)));
+    }
     names.push_back(solver().quotient().name(products_from(at)[0]));
     return names;
   }

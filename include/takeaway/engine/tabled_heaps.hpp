@@ -45,13 +45,15 @@ class tabled_heaps {
   bool obeys_bouton(std::uint64_t heap, budget& meter) {
     if (is_subtraction_game(rule())) return true;
     const auto* code = rule().template as<octal>();
-    if (rule().template as<lasker>() != nullptr || (code != nullptr && code->most_parts() > 1))
+    if (rule().template as<lasker>() != nullptr || (code != nullptr && code->most_parts() > 1)) {
       return false;
+    }
     for (; bouton_checked_ <= heap && !bouton_failed_; ++bouton_checked_) {
       cover(bouton_checked_, meter);
       const auto& cycle = table().period();
-      if (cycle && bouton_checked_ > cycle->start + cycle->length + code->head().size())
+      if (cycle && bouton_checked_ > cycle->start + cycle->length + code->head().size()) {
         return true;
+      }
       bouton_failed_ = breaks_bouton(bouton_checked_, meter);
     }
     return !bouton_failed_ || heap < bouton_checked_ - 1;
@@ -98,8 +100,9 @@ class tabled_heaps {
           return amount != take ||
                  !std::equal(left.begin(), left.end(), parts.begin(), parts.end());
         };
-        if (for_each_move<N>(heap, meter, differs))
+        if (for_each_move<N>(heap, meter, differs)) {
           reject_move(form.name(), heap, take, "it lists no such move");
+        }
       }
     });
   }

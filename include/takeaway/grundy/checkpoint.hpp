@@ -32,8 +32,9 @@ std::uint32_t crc32(std::uint32_t crc, std::string_view bytes) noexcept {
     return entries;
   }();
   crc = ~crc;
-  for (const char byte : bytes)
+  for (const char byte : bytes) {
     crc = table[(crc ^ static_cast<std::uint8_t>(byte)) % 256] ^ (crc >> 8);
+  }
   return ~crc;
 }
 
@@ -116,8 +117,9 @@ class checkpoint_reader {
 
   void check_seal() {
     const std::uint32_t expected = crc_;
-    if (number(4) != expected)
+    if (number(4) != expected) {
       throw checkpoint_error("the checkpoint is damaged: its checksum is wrong");
+    }
   }
 
  private:
@@ -157,8 +159,9 @@ void save_checkpoint(const grundy_table& table, std::basic_ostream<char, Traits>
   writer.number(values.width(), 1);
   writer.number(values.size(), 8);
   writer.seal();
-  for (std::size_t heap = 0; heap < values.size(); ++heap)
+  for (std::size_t heap = 0; heap < values.size(); ++heap) {
     writer.number(values[heap], values.width());
+  }
   writer.seal();
 }
 
@@ -195,8 +198,9 @@ grundy_table load_checkpoint(const any_heap_rule& rule, std::basic_istream<char,
     values.append(chunk.data(), chunk.size(), meter);
   }
   reader.check_seal();
-  if (!reader.some_text(1).empty())
+  if (!reader.some_text(1).empty()) {
     throw checkpoint_error("the checkpoint is damaged: it goes on past its end");
+  }
   detail::check_plausible(rule, values);
   return grundy_builder(detail::table_access::make(rule, std::move(values)), chosen).table();
 }

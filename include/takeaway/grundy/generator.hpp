@@ -147,7 +147,7 @@ class generator {
     if (values.ceiling() > 16 * most_planes) return blocks_.reset();
     if (!moves_.splits.empty()) census_.catch_up(values);
     const auto [colours, rare_heaps] = census_.best(moves_.splits);
-    const std::size_t planes = block_method<>::planes_for(colours, values.ceiling());
+    const std::size_t planes = common_options<>::planes_for(colours, values.ceiling());
     // A plane costs each move about 1/128 of the time that the direct methods take for one option.
     const std::size_t moves = moves_.shrinks.size() + rare_heaps * moves_.splits.size();
     const std::size_t options = moves_.shrinks.size() + (moves_.splits.empty() ? 0 : size / 2);

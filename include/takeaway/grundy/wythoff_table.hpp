@@ -61,8 +61,9 @@ class wythoff_table {
         std::size_t word = 0;
         while (~(row[word] | column[word] | diagonal[word]) == 0) ++word;
         const int bit = std::countr_one(row[word] | column[word] | diagonal[word]);
-        for (std::uint64_t* line : {row.data(), column, diagonal})
+        for (std::uint64_t* line : {row.data(), column, diagonal}) {
           line[word] |= std::uint64_t{1} << bit;
+        }
         values_.push_back(static_cast<std::uint32_t>(64 * word) + static_cast<std::uint32_t>(bit));
       }
     }

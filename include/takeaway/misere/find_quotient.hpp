@@ -34,8 +34,9 @@ std::optional<bounded_moves> bounds_of(const any_heap_rule& rule) {
   if (const auto* range = rule.as<take_range>()) return bounded_moves{range->most(), 1};
   if (const auto* set = rule.as<subtraction>()) return bounded_moves{set->amounts().largest(), 1};
   const auto* code = rule.as<octal>();
-  if (code == nullptr || !code->tail().empty() || (code->all_bits() & unequal_parts) != 0)
+  if (code == nullptr || !code->tail().empty() || (code->all_bits() & unequal_parts) != 0) {
     return {};
+  }
   return bounded_moves{code->head().size() - 1, code->most_parts()};
 }
 

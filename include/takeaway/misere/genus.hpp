@@ -81,8 +81,9 @@ struct genus_judge {
     };
     while (digits.size() <= longest || !repeats()) {
       reached.clear();
-      for (const value& option : options)
+      for (const value& option : options) {
         reached.push_back(option.genus.misere_value(digits.size()));
+      }
       if (!digits.empty()) reached.insert(reached.end(), {digits.back(), digits.back() ^ 1U});
       digits.push_back(reached.empty() ? 1 : mex(reached));
     }

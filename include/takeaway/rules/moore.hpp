@@ -97,8 +97,9 @@ class moore {
       const std::size_t bits = detail::bit_length(heap);
       meter.spend(bits);
       sums.resize(std::max(sums.size(), bits));
-      for (std::size_t bit = 0; bit < bits; ++bit)
+      for (std::size_t bit = 0; bit < bits; ++bit) {
         sums[bit] += detail::has_bit(heap, bit) ? 1U : 0U;
+      }
     }
     if (last_loses && sums.size() == 1) return sums[0] % (most_ + 1) == 1;
     return std::all_of(sums.begin(), sums.end(),

@@ -55,8 +55,9 @@ any_rule parse_subtraction(std::string_view text) {
     return subtraction(parse_runs(text));
   }
   const auto [name, base] = name_and_argument(text);
-  if (name == "powers")
+  if (name == "powers") {
     return infinite_subtraction::powers(parse_number<std::uint64_t>(base, "the base"));
+  }
   if (base.empty()) {
     if (name == "squares") return infinite_subtraction::squares();
     if (name == "primes") return infinite_subtraction::primes();

@@ -70,8 +70,9 @@ struct staircase {
       const N target = coins ^ total;
       if (odd != (target < coins)) continue;
       const N take = odd ? N(coins - target) : N(target - coins);
-      if (take <= stairs[stair] && !visit(detail::plain_move(stair, stairs[stair], take)))
+      if (take <= stairs[stair] && !visit(detail::plain_move(stair, stairs[stair], take))) {
         return false;
+      }
     }
     return true;
   }

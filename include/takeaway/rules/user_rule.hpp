@@ -79,8 +79,9 @@ class user_rule {
     moves_ = [shared](std::size_t heap, move_sink take) { shared->for_each_move(heap, take); };
     // A rule that derives from a built-in one has other moves, so the name and values that it
     // inherits are not its own.
-    if constexpr (!coded_rule<Rule> && requires { std::string(shared->name()); })
+    if constexpr (!coded_rule<Rule> && requires { std::string(shared->name()); }) {
       name_ = shared->name();
+    }
     if constexpr (!coded_rule<Rule> &&
                   requires(std::size_t heap) { nimber(shared->grundy(heap)); }) {
       grundy_ = [shared](std::size_t heap) { return nimber(shared->grundy(heap)).value(); };

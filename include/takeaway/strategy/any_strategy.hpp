@@ -72,8 +72,9 @@ double parse_probability(std::string_view text) {
     figures = 10 * figures + (rest[i] - '0');
     if (i > point) scale *= 10;
   }
-  if (!good || figures > scale)
+  if (!good || figures > scale) {
     throw input_error("the skill " + in_quotes(text) + " is not a number from 0 to 1");
+  }
   return figures / scale;
 }
 
@@ -85,10 +86,12 @@ TAKEAWAY_LAZY
 any_strategy parse_strategy(std::string_view text) {
   const auto [name, argument] = detail::name_and_argument(text);
   if (name == "skill") return skill(detail::parse_probability(argument));
-  if (name == "lookahead")
+  if (name == "lookahead") {
     return lookahead(detail::parse_number<std::size_t>(argument, "the depth of lookahead"));
-  if (name == "generous")
+  }
+  if (name == "generous") {
     return generous(detail::parse_number<std::size_t>(argument, "the number of gifts"));
+  }
   if (argument.empty()) {
     if (name == "optimal") return optimal{};
     if (name == "random") return random{};

@@ -23,8 +23,9 @@ class generous {
     auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
     if (!best) return optimal{}(played, at, source);
     std::size_t lines = most_lines;
-    if (source.chance(1, 2) && has_room(played, played.after(at, *best), gifts_left_, lines))
+    if (source.chance(1, 2) && has_room(played, played.after(at, *best), gifts_left_, lines)) {
       return best;
+    }
     const auto gift = detail::random_mistake(played, at, source);
     if (gift) --gifts_left_;
     return gift ? gift : best;
@@ -48,8 +49,9 @@ class generous {
       const Position won = played.after(lost, reply);
       const auto wins = played.winning_moves(won, most_lines);
       if (!wins.truncated && !played.moves(won, wins.size()).truncated) return false;
-      if (turns > 1 && !has_room(played, played.after(won, wins[0]), turns - 1, lines))
+      if (turns > 1 && !has_room(played, played.after(won, wins[0]), turns - 1, lines)) {
         return false;
+      }
     }
     return !replies.empty();
   }

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "takeaway/core/rng.hpp"
-#include "takeaway/engine/front.hpp"
+#include "takeaway/engine/access.hpp"
 
 namespace takeaway {
 

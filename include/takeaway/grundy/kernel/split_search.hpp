@@ -25,12 +25,15 @@ struct skip_unequal {
                                               std::uint64_t ones, std::uint64_t tops) {
     std::size_t passed = 0;
     while (passed + 8 * Width <= bytes &&
-           !any<Width, 8>(a - passed, b - passed, wanted, ones, tops))
+           !any<Width, 8>(a - passed, b - passed, wanted, ones, tops)) {
       passed += 8 * Width;
-    while (passed + Width <= bytes && !any<Width, 1>(a - passed, b - passed, wanted, ones, tops))
+    }
+    while (passed + Width <= bytes && !any<Width, 1>(a - passed, b - passed, wanted, ones, tops)) {
       passed += Width;
-    while (passed + 8 <= bytes && !any<8, 1>(a - passed, b - passed, wanted, ones, tops))
+    }
+    while (passed + 8 <= bytes && !any<8, 1>(a - passed, b - passed, wanted, ones, tops)) {
       passed += 8;
+    }
     return passed;
   }
 

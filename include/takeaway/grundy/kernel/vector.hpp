@@ -108,8 +108,9 @@ TAKEAWAY_VECTOR_BODY void or_into(lanes<Width, Bytes>& sum, const std::uint8_t* 
       : "+r"(
           from));  // or g++ works out each vector's address anew, at two more instructions a load
 #pragma GCC unroll 8
-  for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i)
+  for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i) {
     or_into(sum.part[i], from + i * lanes<Width, Bytes>::width);
+  }
 }
 
 template <class Vector>

@@ -82,8 +82,9 @@ struct apply_witnesses {
         last |= bitmaps[offset + sizeof(bits)];
       }
 #pragma GCC unroll 8
-      for (std::size_t i = 0; i < bits::count; ++i)
+      for (std::size_t i = 0; i < bits::count; ++i) {
         store(&gathered[bit][i * bits::width], sum.part[i]);
+      }
       gathered[bit][sizeof(bits)] = last;
       read += list->offsets[bit].size();
     }

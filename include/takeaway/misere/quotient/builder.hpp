@@ -26,7 +26,8 @@
 
 namespace takeaway::detail {
 
-TAKEAWAY_LAZY class quotient_builder {
+TAKEAWAY_LAZY
+class quotient_builder {
  public:
   /// `options` may be called more than once for a heap, and never for heap 0. Without `bounds`,
   /// no period is looked for.

@@ -36,7 +36,8 @@ enum class quotient_flaw {
 };
 
 /// Use: pass `check_monoid`, and then `admit` the heaps from 1 on, in order.
-TAKEAWAY_LAZY class quotient_checker {
+TAKEAWAY_LAZY
+class quotient_checker {
  public:
   using element = bipartite_monoid::element;
 

@@ -18,7 +18,8 @@ namespace takeaway::detail {
 
 /// Kind 0 is that of the empty heap. The options of a kind hold smaller kinds only, so kind 1 is
 /// always that of a Nim heap of one.
-TAKEAWAY_LAZY class heap_kinds {
+TAKEAWAY_LAZY
+class heap_kinds {
  public:
   /// The kinds of some heaps, sorted, with kind 0 left out.
   using sum = std::vector<std::size_t>;

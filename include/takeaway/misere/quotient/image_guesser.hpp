@@ -18,7 +18,8 @@
 
 namespace takeaway::detail {
 
-TAKEAWAY_LAZY class image_guesser {
+TAKEAWAY_LAZY
+class image_guesser {
  public:
   using element = bipartite_monoid::element;
 

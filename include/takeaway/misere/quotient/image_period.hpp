@@ -17,7 +17,8 @@ namespace takeaway::detail {
 
 /// The period that `images` show with the least start + length, and then the least length.
 /// It is only observed, not proved.
-TAKEAWAY_LAZY period likeliest_period(const std::vector<bipartite_monoid::element>& images) {
+TAKEAWAY_LAZY
+period likeliest_period(const std::vector<bipartite_monoid::element>& images) {
   const std::size_t count = images.size();
   const auto backwards = [&](std::size_t i) { return images[count - 1 - i]; };
   std::vector<std::size_t> border(count + 1);  // The longest of each prefix.

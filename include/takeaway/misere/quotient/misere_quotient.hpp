@@ -51,7 +51,8 @@ class misere_quotient {
   };
 
   /// The quotient of any game for heaps up to 0.
-  TAKEAWAY_LAZY misere_quotient() : misere_quotient(std::make_shared<detail::bipartite_monoid>(), {0}) {}
+  TAKEAWAY_LAZY
+  misere_quotient() : misere_quotient(std::make_shared<detail::bipartite_monoid>(), {0}) {}
 
   std::size_t order() const noexcept { return monoid_->order(); }
   element product(element x, element y) const { return monoid_->product(checked(x), checked(y)); }
@@ -60,7 +61,8 @@ class misere_quotient {
   bool is_losing(element x) const { return monoid_->losing[checked(x)]; }
 
   /// In increasing order.
-  TAKEAWAY_LAZY std::vector<element> p_portion() const {
+  TAKEAWAY_LAZY
+  std::vector<element> p_portion() const {
     std::vector<element> losing;
     for (element x = 0; x < order(); ++x) {
       if (monoid_->losing[x]) losing.push_back(x);
@@ -86,10 +88,14 @@ class misere_quotient {
   }
 
   /// The normal form of `x` over the generators, such as "1", "a" or "ab^2c".
-  TAKEAWAY_LAZY std::string name(element x) const { return presentation_->name(checked(x)); }
+  TAKEAWAY_LAZY
+  std::string name(element x) const {
+    return presentation_->name(checked(x));
+  }
 
   /// The images that are no product of the images of smaller heaps, named a to z, a1 to z1, ...
-  TAKEAWAY_LAZY std::vector<generator> generators() const {
+  TAKEAWAY_LAZY
+  std::vector<generator> generators() const {
     std::vector<generator> named;
     for (const element x : presentation_->generators()) named.push_back({name(x), x});
     return named;
@@ -97,16 +103,20 @@ class misere_quotient {
 
   /// Relations that define the monoid. Used from left to right, in any order, they rewrite every
   /// word to its normal form. Computed on each call.
-  TAKEAWAY_LAZY std::vector<relation> relations() const { return presentation_->relations(*monoid_); }
+  TAKEAWAY_LAZY
+  std::vector<relation> relations() const {
+    return presentation_->relations(*monoid_);
+  }
 
   /// One entry for heap 1, and one for each later heap at which the quotient grows.
   const std::vector<growth_step>& growth() const noexcept { return growth_; }
 
  private:
   template <class Lazy>
- friend class detail::quotient_builder;
+  friend class detail::quotient_builder;
 
-  TAKEAWAY_LAZY misere_quotient(std::shared_ptr<const detail::bipartite_monoid> monoid,
+  TAKEAWAY_LAZY
+  misere_quotient(std::shared_ptr<const detail::bipartite_monoid> monoid,
                   std::vector<element> images)
       : monoid_(std::move(monoid)),
         images_(std::move(images)),

@@ -51,7 +51,8 @@ struct lasso {
 };
 
 /// One layer of the diagram.
-TAKEAWAY_LAZY class position_sets {
+TAKEAWAY_LAZY
+class position_sets {
  public:
   /// Every layer starts with these two. Layer 0 has no others.
   static constexpr set_id nothing = 0;

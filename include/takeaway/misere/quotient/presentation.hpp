@@ -17,7 +17,8 @@
 
 namespace takeaway::detail {
 
-TAKEAWAY_LAZY class presentation {
+TAKEAWAY_LAZY
+class presentation {
  public:
   using element = bipartite_monoid::element;
 

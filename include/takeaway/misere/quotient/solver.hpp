@@ -39,7 +39,8 @@ struct quotient_candidate {
   std::vector<bipartite_monoid::element> images;  ///< Of the heaps from 0.
 };
 
-TAKEAWAY_LAZY class quotient_solver {
+TAKEAWAY_LAZY
+class quotient_solver {
  public:
   quotient_solver() {
     // With no heaps, the one position is lost unless it is declared won.
