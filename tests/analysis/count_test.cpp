@@ -34,6 +34,19 @@ TEST_CASE("counts equal those made one position at a time") {
   }
 }
 
+TEST_CASE("Nim is counted in closed form, over any range") {
+  for (std::uint64_t most = 0; most < 20; ++most) {
+    for (std::uint64_t least = 0; least <= most; ++least) {
+      const any_game game = game_of("nim", (least + most) % 3 == 0);
+      const ta::position_range range{3, least, most, least % 2 == 0};
+      REQUIRE(ta::count_positions<ta::big>(game, ta::outcome::loss, range) ==
+              one_by_one(game, ta::outcome::loss, range));
+    }
+  }
+  CHECK(ta::count_positions<ta::big>(game_of("nim"), ta::outcome::loss, {3, 0, (1ULL << 60) - 1}) ==
+        ta::big{1} << 120);
+}
+
 TEST_CASE("a count modulo any number is the exact count's remainder") {
   for (const bool last_loses : {false, true}) {
     const any_game game = game_of("0.123", last_loses);

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "takeaway/analysis/count_rings.hpp"
+#include "takeaway/analysis/spectrum.hpp"
 #include "takeaway/engine/access.hpp"
 #include "takeaway/game.hpp"
 
@@ -60,10 +61,14 @@ class position_counter {
     const any_heap_rule rule = whole;
     tabled_heaps<> heaps(rule, played.settings());
     const bool last_loses = played.play().is_misere();
+    if (heaps.is_nim()) {
+      return count_by_nim_sum(spectrum_of_nim(range_.least, range_.most + 1), last_loses);
+    }
     if (!last_loses || heaps.obeys_bouton(range_.most, meter_)) {
       heaps.cover(range_.most, meter_);
       const auto value = [&](std::uint64_t heap) { return heaps.value(heap); };
-      return count_by_nim_sum(tally(value, heaps.table().period()), last_loses);
+      return count_by_nim_sum(spectrum_of(tally(value, heaps.table().period()), meter_),
+                              last_loses);
     }
     if constexpr (!std::same_as<decltype(played.play()), normal_play>) {
       if (range_.heaps > 8 || range_.most > 40 / std::max<std::uint64_t>(range_.heaps, 1)) {
@@ -125,25 +130,18 @@ class position_counter {
     return total;
   }
 
-  number count_by_nim_sum(std::vector<std::int64_t> counts, bool last_loses) {
-    const auto zeros = static_cast<std::uint64_t>(counts[0]);
-    const auto ones = static_cast<std::uint64_t>(counts[1]);
-    const std::size_t bits = bit_length(counts.size()) - 1;
-    meter_.spend(6 * bits * counts.size());
-    walsh_hadamard(counts);
-    std::sort(counts.begin(), counts.end());
-    const number lost = ring_.divided(bits, [&](const Ring& wide) {
+  number count_by_nim_sum(const spectrum& values, bool last_loses) {
+    const number lost = ring_.divided(values.bits, [&](const Ring& wide) {
       number total = wide.from(0);
-      for (auto first = counts.begin(), end = first; first != counts.end(); first = end) {
-        end = std::upper_bound(first, counts.end(), *first);
-        const std::uint64_t plus = (sizes() + static_cast<std::uint64_t>(*first)) / 2;
-        const number masks = wide.from(static_cast<std::uint64_t>(end - first));
-        total = wide.plus(total, wide.times(masks, signed_count(wide, plus, sizes() - plus)));
+      for (const auto& [excess, masks] : values.sums) {
+        const std::uint64_t plus = (sizes() + static_cast<std::uint64_t>(excess)) / 2;
+        total = wide.plus(total,
+                          wide.times(wide.from(masks), signed_count(wide, plus, sizes() - plus)));
       }
       return total;
     });
     // Bouton's rule swaps the outcomes of the positions with no value above 1.
-    return last_loses ? ring_.minus(lost, signed_count(ring_, zeros, ones)) : lost;
+    return last_loses ? ring_.minus(lost, signed_count(ring_, values.zeros, values.ones)) : lost;
   }
 
   number count_by_quotient(const misere_quotient& quotient) {

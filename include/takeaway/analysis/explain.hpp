@@ -61,7 +61,7 @@ void with_sum_engine(Engine& engine, Visit visit) {
   if constexpr (requires { engine.term(0); }) {
     visit(engine);
   } else if constexpr (requires { typename Engine::chosen_at_run_time; }) {
-    engine.visit([&](auto& chosen) { with_sum_engine(chosen, visit); });
+    engine.with_chosen([&](auto& chosen) { with_sum_engine(chosen, visit); });
   }
 }
 

@@ -23,53 +23,53 @@ class any_engine : public heap_engine_base {
 
   /// Calls `with_engine` with the engine that was chosen.
   template <class Visit>
-  auto visit(Visit with_engine) {
+  auto with_chosen(Visit with_engine) {
     return std::visit(with_engine, engine_);
   }
 
   std::size_t term_count() {
-    return visit([](auto& each) { return each.term_count(); });
+    return with_chosen([](auto& each) { return each.term_count(); });
   }
   bool is_nim() const noexcept { return engine_.index() == 0; }
 
   template <heap_type N>
   method method_for(const position<N>& at, budget& meter) {
-    return visit([&](auto& each) { return each.method_for(at, meter); });
+    return with_chosen([&](auto& each) { return each.method_for(at, meter); });
   }
 
   template <heap_type N>
   N grundy(const position<N>& at, budget& meter) {
-    return visit([&](auto& each) { return each.grundy(at, meter); });
+    return with_chosen([&](auto& each) { return each.grundy(at, meter); });
   }
 
   template <heap_type N>
   outcome outcome_of(const position<N>& at, budget& meter) {
-    return visit([&](auto& each) { return each.outcome_of(at, meter); });
+    return with_chosen([&](auto& each) { return each.outcome_of(at, meter); });
   }
 
   template <heap_type N>
   bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    return visit([&](auto& each) { return each.for_each_winning_move(at, meter, visit); });
+    return with_chosen([&](auto& each) { return each.for_each_winning_move(at, meter, visit); });
   }
 
   template <heap_type N>
   bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    return visit([&](auto& each) { return each.for_each_move(at, meter, visit); });
+    return with_chosen([&](auto& each) { return each.for_each_move(at, meter, visit); });
   }
 
   template <heap_type N>
   void apply(position<N>& at, const heap_move<N>& move, budget& meter) {
-    visit([&](auto& each) { each.apply(at, move, meter); });
+    with_chosen([&](auto& each) { each.apply(at, move, meter); });
   }
 
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
-    return visit([&](auto& each) { return each.random_move(at, source, meter); });
+    return with_chosen([&](auto& each) { return each.random_move(at, source, meter); });
   }
 
   template <heap_type N>
   void simplify(position<N>& at) {
-    visit([&](auto& each) { each.simplify(at); });
+    with_chosen([&](auto& each) { each.simplify(at); });
   }
 
  private:

@@ -63,7 +63,9 @@ class distant_moves {
         std::uint8_t* source = scratch_[2 + part.member];
         for (const std::size_t plane : planes) {
           if (!permutes_ && (plane < mine.first || plane >= mine.end)) continue;
-          dispatch<select_plane>(chosen, scratch_[0], scratch_[1], plane, length, source);
+          if (!dispatch<select_plane>(chosen, scratch_[0], scratch_[1], plane, length, source)) {
+            continue;
+          }
           for (const move_set<>& band : group.bands) {
             if (band.size() == 0) continue;
             dispatch<collect_options<block_size>>(chosen, band, plane, source, group.longest, count,

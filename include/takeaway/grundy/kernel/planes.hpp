@@ -135,10 +135,12 @@ struct split_indexes {
 };
 
 /// Rebuilds one plane from each heap's plane number and bit, for `length` heaps rounded up to 64.
+/// Returns false if it is empty.
 struct select_plane {
   template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* numbers, const std::uint8_t* bits,
+  TAKEAWAY_VECTOR_BODY static bool run(const std::uint8_t* numbers, const std::uint8_t* bits,
                                        std::size_t plane, std::size_t length, std::uint8_t* out) {
+    typename lanes<Width>::vector seen{};
     for (std::size_t at = 0; at < length; at += Width) {
       typename lanes<Width>::vector other;
       typename lanes<Width>::vector bit;
@@ -149,7 +151,9 @@ struct select_plane {
       other = (((other & each_byte(0x7f)) + each_byte(0x7f)) | other) & each_byte(0x80);
       bit &= ~(other | (other - (other >> 7)));
       store(out + at, bit);
+      seen |= bit;
     }
+    return any_bit(seen);
   }
 };
 
