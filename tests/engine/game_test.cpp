@@ -111,7 +111,7 @@ TEST_CASE("a limit throws its own error, and the game stays usable") {
 }
 
 struct halving {
-  static std::uint64_t grundy(std::size_t heap) { return std::bit_width(heap) % 2; }
+  static std::uint64_t grundy(std::size_t heap) { return ta::detail::bit_length(heap) % 2; }
   void for_each_move(std::size_t heap, auto take) const {
     if (heap > 0) take(heap - heap / 2);
   }
