@@ -71,4 +71,5 @@ int main(int argc, char** argv) {
     human_moves = !human_moves;
   }
   std::cout << (human_moves == game.play().is_misere() ? "You win!\n" : "I win!\n");
+  return 0;
 }

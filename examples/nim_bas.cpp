@@ -59,4 +59,5 @@ int main(int argc, char** argv) {
     }
   }
   std::cout << (human_moves != as_listed ? "You win!\n" : "I win!\n");
+  return 0;
 }

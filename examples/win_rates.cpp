@@ -31,4 +31,5 @@ int main() {
     print_rates("nim", {1, 3, 5, 7}, opponent);
     std::puts("");
   }
+  return 0;
 }
