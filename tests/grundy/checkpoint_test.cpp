@@ -57,13 +57,21 @@ TEST_CASE("every truncation and every flipped bit is refused") {
               loaded("0.6", std::string(good).replace(8, 1, "\2")));
 }
 
-TEST_CASE("impossible values are refused even under a right checksum") {
-  std::string bytes = saved(ta::grundy_table(ta::subtraction{2, 5}, 5));
+/// A checkpoint whose last value is 100, under a right checksum.
+std::string forged(const char* rule, int last) {
+  std::string bytes = saved(ta::grundy_table(ta::parse_rule(rule), last));
   bytes.resize(bytes.size() - 4);
   bytes.back() = 100;
   const std::uint32_t crc = ta::detail::crc32(0, bytes);
   for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(crc >> shift);
-  CHECK_ERROR(ta::checkpoint_error, "heap 5 cannot have", loaded("sub:2,5", bytes));
+  return bytes;
+}
+
+TEST_CASE("a forged value is refused, or at least stays within the kernels' arrays") {
+  CHECK_ERROR(ta::checkpoint_error, "heap 5 cannot have", loaded("sub:2,5", forged("sub:2,5", 5)));
+  ta::grundy_builder builder(loaded("sub:squares", forged("sub:squares", 120)));
+  builder.extend_to(130);
+  CHECK(builder.table()[130].value() <= 11);
 }
 
 TEST_CASE("a stream that fails is reported") {

@@ -41,7 +41,8 @@ void extend_by_listing(const user_rule<>& rule, value_store& values, std::size_t
 TAKEAWAY_LAZY
 void extend_by_subtracting(const std::vector<std::size_t>& amounts, value_store& values,
                            std::size_t size, budget& meter) {
-  std::vector<std::size_t> reached_by(std::min(amounts.size(), size) + 2);
+  // A new value is at most the number of amounts. An old one may have come from a file.
+  std::vector<std::size_t> reached_by(std::max<std::size_t>(amounts.size(), values.ceiling()) + 2);
   std::size_t usable = 0;
   for (std::size_t heap = values.size(); heap < size; ++heap) {
     while (usable < amounts.size() && amounts[usable] <= heap) ++usable;
