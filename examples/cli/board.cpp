@@ -70,14 +70,19 @@ std::string verdict(const any_game& game, const position& at, takeaway::outcome 
   return "The player to move loses against best play.\n";
 }
 
-void add_move(json& object, const move& made) {
-  object["heap"] = made.heap;
-  object["take"] = text_of(made.take);
-  json& left = object["left"] = json::array();
-  for (const takeaway::big& part : made.left) left.push_back(text_of(part));
-  for (const auto& more : made.also) {
-    object["also"].push_back({{"heap", more.heap}, {"take", text_of(more.take)}});
+std::string move_fields(const move& made) {
+  const auto take_fields = [](std::size_t heap, const takeaway::big& take) {
+    return R"("heap":)" + std::to_string(heap) + R"(,"take":")" + text_of(take) + '"';
+  };
+  std::string text = take_fields(made.heap, made.take) + R"(,"left":[)";
+  for (const takeaway::big& part : made.left) {
+    text.append(text.back() == '[' ? "\"" : ",\"").append(text_of(part)) += '"';
   }
+  if (!made.also.empty()) text += R"(],"also":[)";
+  for (const auto& more : made.also) {
+    text.append(text.back() == '[' ? "{" : ",{").append(take_fields(more.heap, more.take)) += '}';
+  }
+  return text += ']';
 }
 
 }  // namespace cli

@@ -47,8 +47,10 @@ std::string describe(const any_game& game, const position& at, const move& made)
 std::string verdict(const any_game& game, const position& at, takeaway::outcome outcome,
                     const move* best);
 
-/// Adds the fields "heap", "take", "left" and, for a move on several heaps, "also".
-void add_move(json& object, const move& made);
+/// The JSON fields "heap", "take", "left" and, for a move on several heaps, "also". They hold only
+/// digits, and are written directly: building a document for each of a million lines takes longer
+/// than solving them.
+std::string move_fields(const move& made);
 
 /// Why the position is won or lost, in a few lines, and the same as JSON.
 std::string explanation_text(const any_game& game, const position& at);

@@ -110,9 +110,7 @@ class session {
   void make(const std::string& player, const move& made) {
     const position next = game().after(now_.heaps, made);
     if (asked_.json) {
-      json object{{"player", player}};
-      add_move(object, made);
-      print(object.dump() + '\n');
+      print(R"({"player":")" + player + "\"," + move_fields(made) + "}\n");
     } else {
       print((player == "human" ? "You: " : "The computer: ") + describe(game(), now_.heaps, made) +
             ".\n");

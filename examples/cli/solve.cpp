@@ -32,34 +32,35 @@ class solver {
       moves.push_back(std::move(*best));
     }
     const takeaway::outcome outcome = moves.empty() ? game_.outcome(at) : takeaway::outcome::win;
-    print(asked_.json ? as_json(at, outcome, moves).dump() + '\n' : as_text(at, outcome, moves));
+    print(asked_.json ? as_json(at, outcome, moves) : as_text(at, outcome, moves));
   }
 
  private:
   /// A game on a whole position can have an easy outcome and a value that is out of reach.
-  json grundy_value(const position& at) {
+  std::string grundy_value(const position& at) {
     constexpr std::uint64_t modest_work = 500'000'000;
     const takeaway::settings& given = asked_.settings;
     const bool is_default = given.max_work == takeaway::settings{}.max_work;
-    json value;
+    std::string value;
     game_.set_limits(is_default ? modest_work : given.max_work, given.max_bytes);
     try {
-      value = text_of(game_.grundy(at).value());
+      value = '"' + text_of(game_.grundy(at).value()) + '"';
     } catch (const takeaway::limit_error&) {
-      value = nullptr;
+      value = "null";
     }
     game_.set_limits(given.max_work, given.max_bytes);
     return value;
   }
 
-  json as_json(const position& at, takeaway::outcome outcome,
-               const takeaway::move_list<move>& moves) {
-    json object = json::object();
-    object.get_ref<json::object_t&>().reserve(4);
-    object["outcome"] = outcome == takeaway::outcome::win ? "win" : "loss";
-    json& listed = object["moves"] = json::array();
-    for (const move& each : moves) add_move(listed.emplace_back(), each);
-    if (!asked_.misere) object["grundy"] = grundy_value(at);
+  std::string as_json(const position& at, takeaway::outcome outcome,
+                      const takeaway::move_list<move>& moves) {
+    std::string text = outcome == takeaway::outcome::win ? R"({"outcome":"win","moves":[)"
+                                                         : R"({"outcome":"loss","moves":[)";
+    for (const move& each : moves)
+      text.append(text.back() == '[' ? "{" : ",{").append(move_fields(each)) += '}';
+    text += ']';
+    if (!asked_.misere) text.append(R"(,"grundy":)").append(grundy_value(at));
+    json object;  // the fields that options add
     if (asked_.all) {
       object["cap"] = cap_;
       object["truncated"] = moves.truncated;
@@ -70,7 +71,7 @@ class solver {
       object["tame"] = found.tame;
     }
     if (asked_.explain) object["explanation"] = explanation_json(game_, at);
-    return object;
+    return text += object.is_null() ? "}\n" : object.dump().replace(0, 1, ",") + '\n';
   }
 
   std::string as_text(const position& at, takeaway::outcome outcome,

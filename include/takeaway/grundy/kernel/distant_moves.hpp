@@ -79,7 +79,7 @@ class distant_moves {
  private:
   static constexpr std::size_t span = 4 * stretch_size;
   /// The bytes that one band reads stay in the first-level cache.
-  static constexpr std::size_t band_span = stretch_size / 2;
+  static constexpr std::size_t band_span = stretch_size;
 
   struct cluster {
     std::size_t base = 0;  // the distances below are counted from here
