@@ -51,12 +51,19 @@ void add_quotients_and_nimbers() {
           [] { return ta::find_quotient(ta::octal{"0.77"}).quotient.order(); });
   time_it("quotient/0.07_to_33", kMillisecond,
           [] { return ta::find_quotient(ta::octal{"0.07"}, 33).quotient.order(); });
-  time_it("nimber/product", kNanosecond,
-          [source = ta::rng{1}]() mutable { return ta::nimber{source()} * ta::nimber{source()}; });
-  time_it("nimber/dependent_product", kNanosecond,
-          [source = ta::rng{1}, last = ta::nimber{1}]() mutable {
-            return last = last * ta::nimber{source()};
-          });
+  std::vector<ta::nimber> factors(2000);
+  ta::rng source{1};
+  for (ta::nimber& factor : factors) factor = ta::nimber{source()};
+  time_on("nimber/1000_products", kMicrosecond, factors, [](const auto& given) {
+    ta::nimber sum;
+    for (std::size_t i = 0; i < 1000; ++i) sum += given[2 * i] * given[2 * i + 1];
+    return sum;
+  });
+  time_on("nimber/1000_chained_products", kMicrosecond, factors, [](const auto& given) {
+    ta::nimber product{1};
+    for (std::size_t i = 0; i < 1000; ++i) product = product * given[i];
+    return product;
+  });
 }
 
 void add_tasks() {
