@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,11 @@ inline arguments split_arguments(const std::vector<std::string>& words) {
     for (heaps.emplace_back(); word != end; ++word) heaps.back() += *word + ' ';
     if (word == words.end()) return {takeaway::parse_rule(rules), heaps};
   }
+}
+
+/// The value of a --to that may be left out.
+inline std::uint64_t optional_last_heap(const std::string& text) {
+  return text.empty() ? takeaway::unlimited : takeaway::parse_heap(text);
 }
 
 /// For the commands that take no heaps.

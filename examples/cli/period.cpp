@@ -42,8 +42,7 @@ std::string search_text(const takeaway::period_search& search, const std::string
 
 status period(const request& asked) {
   const takeaway::any_heap_rule rule = rule_alone(asked.words);
-  const std::uint64_t last =
-      asked.to.empty() ? takeaway::unlimited : takeaway::parse_heap(asked.to);
+  const std::uint64_t last = optional_last_heap(asked.to);
   const takeaway::period_search values = takeaway::find_period(rule, last, asked.settings);
   nlohmann::ordered_json object = search_json(values);
   std::string text = search_text(values, "Grundy values");

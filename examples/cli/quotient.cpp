@@ -56,8 +56,7 @@ nlohmann::ordered_json quotient_json(const takeaway::misere_quotient& found) {
 
 status quotient(const request& asked) {
   const takeaway::any_heap_rule rule = rule_alone(asked.words);
-  const std::uint64_t last =
-      asked.to.empty() ? takeaway::unlimited : takeaway::parse_heap(asked.to);
+  const std::uint64_t last = optional_last_heap(asked.to);
   const takeaway::quotient_search search = takeaway::find_quotient(rule, last, asked.settings);
   const takeaway::misere_quotient& found = search.quotient;
   const nlohmann::ordered_json object = quotient_json(found);
