@@ -11,7 +11,8 @@ set(with_boost analysis/count_test.cpp engine/big_test.cpp tasks_test.cpp core/n
 set(without_boost analysis/explain_test.cpp conformance/misere_play_test.cpp
                   conformance/normal_play_test.cpp engine/game_test.cpp engine/state_game_test.cpp
                   misere/misere_test.cpp misere/quotient_builder_test.cpp
-                  misere/quotient_checker_test.cpp rules/heap_rules_test.cpp rules/notation_test.cpp
+                  misere/quotient_checker_test.cpp misere/quotient_presentation_test.cpp
+                  rules/heap_rules_test.cpp rules/notation_test.cpp
                   rules/position_rules_test.cpp strategy/strategy_test.cpp)
 set_source_files_properties(${with_boost} PROPERTIES UNITY_GROUP with_boost)
 set_source_files_properties(${without_boost} PROPERTIES UNITY_GROUP without_boost)

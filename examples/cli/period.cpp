@@ -1,6 +1,5 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
-
 #include <string>
 
 #include "arguments.hpp"

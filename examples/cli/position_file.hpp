@@ -75,8 +75,8 @@ class position_file {
   /// A row of words before the data. A row of heaps with a fault in it is never skipped.
   bool is_heading(std::size_t first) {
     const std::size_t start = std::min(line_.find_first_not_of("[({+-. ", first), line_.size() - 1);
-    if (takeaway::detail::is_digit(line_[start]) || has_numbers() || ++headings_ > most_headings)
-      return false;
+    if (takeaway::detail::is_digit(line_[start]) || has_numbers()) return false;
+    if (++headings_ > most_headings) return false;
     if (line_.find_first_of(",;\t") < first) {
       ambiguous(line_,
                 "the column with no name may hold heaps or row numbers; name it or remove it");

@@ -56,8 +56,9 @@ class solver {
                       const takeaway::move_list<move>& moves) {
     std::string text = outcome == takeaway::outcome::win ? R"({"outcome":"win","moves":[)"
                                                          : R"({"outcome":"loss","moves":[)";
-    for (const move& each : moves)
+    for (const move& each : moves) {
       text.append(text.back() == '[' ? "{" : ",{").append(move_fields(each)) += '}';
+    }
     text += ']';
     if (!asked_.misere) text.append(R"(,"grundy":)").append(grundy_value(at));
     json object;  // the fields that options add

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
 #include <random>
 #include <set>
@@ -12,85 +10,19 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/misere/quotient/builder.hpp"
+#include "support/quotients.hpp"
 
-namespace quotient_builder_test {
+namespace quotient_test {
 
-using takeaway::misere_quotient;
 using takeaway::period;
 using takeaway::unlimited;
-using takeaway::detail::bounded_moves;
-using takeaway::detail::budget;
-using takeaway::detail::option_list;
-using takeaway::detail::quotient_builder;
-using element = misere_quotient::element;
 using growth = std::vector<misere_quotient::growth_step>;
 using position = std::vector<std::size_t>;
-
-struct rule {
-  std::function<option_list(std::size_t)> options;
-  std::optional<bounded_moves> bounds;
-};
-
-/// Bit i of digit t allows taking t and leaving i heaps.
-rule from_digits(const std::vector<unsigned>& digits) {
-  const auto options = [digits](std::size_t heap) {
-    option_list found;
-    for (std::size_t take = 0; take < digits.size() && take <= heap; ++take) {
-      const std::size_t rest = heap - take;
-      const auto allows = [&](unsigned parts) { return ((digits[take] >> parts) & 1) != 0; };
-      if (allows(0) && rest == 0) found.emplace_back();
-      if (allows(1) && rest > 0) found.push_back({rest});
-      for (std::size_t a = 1; 2 * a <= rest; ++a) {
-        if (allows(2)) found.push_back({a, rest - a});
-        for (std::size_t b = a; allows(3) && a + 2 * b <= rest; ++b) {
-          found.push_back({a, b, rest - a - b});
-        }
-      }
-    }
-    return found;
-  };
-  const unsigned largest = *std::max_element(digits.begin(), digits.end());
-  return {options, bounded_moves{digits.size() - 1, largest >= 8 ? 3U : largest >= 4 ? 2U : 1U}};
-}
-
-rule octal(const std::string& code) {
-  std::vector<unsigned> digits;
-  for (const char c : code) {
-    if (c != '.') digits.push_back(static_cast<unsigned>(c - '0'));
-  }
-  return from_digits(digits);
-}
-
-option_list nim_options(std::size_t heap) {
-  option_list found{{}};
-  for (std::size_t left = 1; left < heap; ++left) found.push_back({left});
-  return found;
-}
 
 option_list grundys_game_options(std::size_t heap) {
   option_list found;
   for (std::size_t part = 1; 2 * part < heap; ++part) found.push_back({part, heap - part});
   return found;
-}
-
-/// False if the limit was reached.
-bool extend(quotient_builder<>& builder, std::uint64_t last_heap,
-            const takeaway::settings& limits) {
-  budget meter(limits);
-  try {
-    builder.extend_to(last_heap, meter);
-  } catch (const takeaway::limit_error&) {
-    return false;
-  }
-  return true;
-}
-
-misere_quotient quotient_of(const rule& game, std::uint64_t last_heap,
-                            const takeaway::settings& limits = {}) {
-  quotient_builder<> builder(game.options, game.bounds);
-  extend(builder, last_heap, limits);
-  return builder.result();
 }
 
 bool predicts_loss(const misere_quotient& quotient, const position& heaps) {
@@ -235,79 +167,6 @@ TEST_CASE("quotients of rules without a code agree with search") {
   }
 }
 
-/// The power of each generator in a word such as "ab^2c".
-std::vector<int> powers_in(const std::string& word, std::size_t generators) {
-  std::vector<int> powers(generators);
-  for (std::size_t i = 0; i < word.size(); ++i) {
-    if (word[i] < 'a') continue;
-    const bool raised = i + 1 < word.size() && word[i + 1] == '^';
-    powers.at(static_cast<std::size_t>(word[i] - 'a')) = raised ? std::stoi(word.substr(i + 2)) : 1;
-  }
-  return powers;
-}
-
-TEST_CASE("the relations present the quotient") {
-  using word = std::vector<int>;
-  for (const char* code : {"0.0", "0.123", "0.77", "0.71", "0.07"}) {
-    CAPTURE(code);
-    const misere_quotient quotient = quotient_of(octal(code), 27);
-    const auto generators = quotient.generators();
-    const std::size_t count = generators.size();
-    std::map<word, word> rewritings;
-    for (const auto& relation : quotient.relations()) {
-      rewritings[powers_in(relation.first, count)] = powers_in(relation.second, count);
-    }
-    const auto rewritten = [&](word powers) {
-      for (auto next = rewritings.begin(); next != rewritings.end();) {
-        if (std::equal(powers.begin(), powers.end(), next->first.begin(), std::greater_equal{})) {
-          for (std::size_t g = 0; g < count; ++g) powers[g] += next->second[g] - next->first[g];
-          next = rewritings.begin();
-        } else {
-          ++next;
-        }
-      }
-      return powers;
-    };
-    const auto product_of = [&](const word& powers) {
-      element product = 0;
-      for (std::size_t g = 0; g < count; ++g) {
-        for (int i = 0; i < powers[g]; ++i) {
-          product = quotient.product(product, generators[g].element);
-        }
-      }
-      return product;
-    };
-
-    // The relations hold, and they alone give the product of any name with any generator.
-    for (const auto& sides : rewritings) CHECK(product_of(sides.first) == product_of(sides.second));
-    for (element x = 0; x < quotient.order(); ++x) {
-      CHECK(product_of(powers_in(quotient.name(x), count)) == x);
-      for (std::size_t g = 0; g < count; ++g) {
-        word longer = powers_in(quotient.name(x), count);
-        ++longer[g];
-        CHECK(rewritten(longer) == powers_in(quotient.name(product_of(longer)), count));
-      }
-    }
-  }
-}
-
-TEST_CASE("the quotient of small Nim heaps has its usual presentation") {
-  const misere_quotient nim = quotient_of({nim_options, {}}, 3);
-  CHECK(nim.generators() ==
-        std::vector<misere_quotient::generator>{{"a", nim.image(1)}, {"b", nim.image(2)}});
-  CHECK(nim.relations() == std::vector<misere_quotient::relation>{{"a^2", "1"}, {"b^3", "b"}});
-  CHECK(nim.name(nim.image(0)) == "1");
-  CHECK(nim.name(nim.product(nim.image(2), nim.image(3))) == "ab^2");
-}
-
-TEST_CASE("generators after z are numbered") {
-  const misere_quotient quotient = quotient_of(octal("0.26"), 64);
-  const auto generators = quotient.generators();
-  REQUIRE(generators.size() > 27);
-  CHECK(generators[25].name == "z");
-  CHECK(generators[27].name == "b1");
-}
-
 TEST_CASE("a quotient checks its arguments") {
   const misere_quotient quotient = quotient_of(octal("0.77"), 4);
   CHECK_THROWS_AS(quotient.image(5), takeaway::input_error);
@@ -365,4 +224,4 @@ TEST_CASE("a quotient resumed after every kind of stop is the same") {
   CHECK(same(cancelled.result(), quotient_of(dawson, 33)));
 }
 
-}  // namespace quotient_builder_test
+}  // namespace quotient_test

@@ -53,10 +53,9 @@ spectrum spectrum_of_nim(std::uint64_t first, std::uint64_t end) {
       return static_cast<std::int64_t>(std::min(x % round, round - x % round));
     };
     std::vector<std::int64_t> sums{distance(end) - distance(first)};
-    if (end / round != 0)
-      sums.push_back(end / round == first / round ? -sums[0] : -distance(end) - distance(first));
-    if (first / round != 0 && first / round != end / round)
-      sums.insert(sums.end(), {-sums[0], -sums[1]});
+    const bool same_round = first / round == end / round;
+    if (end >= round) sums.push_back(same_round ? -sums[0] : -distance(end) - distance(first));
+    if (first >= round && !same_round) sums.insert(sums.end(), {-sums[0], -sums[1]});
     const std::uint64_t masks = std::uint64_t{1} << (found.bits - lowest - 1);
     for (const std::int64_t total : sums) found.sums.emplace_back(total, masks / sums.size());
   }

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <iosfwd>
-
 #include <type_traits>
 #include <utility>
 #include <vector>

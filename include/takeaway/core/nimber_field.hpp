@@ -31,8 +31,8 @@ constexpr std::uint64_t times_top_bit(std::uint64_t a) noexcept {
   }
 }
 
-/// Karatsuba's three products, for a and b below 2^Bits. `small` gives those of 4 bits, if not
-/// null.
+/// Karatsuba's three products, for a and b below 2^Bits.
+/// `small` gives those of 4 bits, unless it is null.
 template <unsigned Bits>
 constexpr std::uint64_t tower_product(std::uint64_t a, std::uint64_t b,
                                       const std::uint8_t* small) noexcept {

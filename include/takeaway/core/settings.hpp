@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-
 #include <limits>
 
 #include "takeaway/core/progress.hpp"

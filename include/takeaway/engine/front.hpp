@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-
 #include <optional>
 #include <span>
 #include <utility>

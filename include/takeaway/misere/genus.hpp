@@ -22,8 +22,8 @@ struct genus {
   /// Whether the position behaves in every misère sum with tame games as a Nim position does.
   bool tame = true;
 
-  /// The misère Grundy value with that many heaps of 2 added. With none it is 0 just for a misère
-  /// loss.
+  /// The misère Grundy value with that many heaps of 2 added.
+  /// With none, it is 0 exactly for a misère loss.
   std::uint64_t misere_value(std::size_t twos = 0) const noexcept {
     const std::size_t last = misere_values.size() - 1;
     return misere_values[twos <= last ? twos : last - (twos - last) % 2];
@@ -73,8 +73,8 @@ struct genus_judge {
     }
     found.genus.normal_value = mex(reached);
 
-    // A move in an added 2 leaves one fewer, with or without a 1, and a 1 flips the value's low
-    // bit.
+    // A move in an added 2 leaves one fewer, with or without a 1.
+    // A 1 flips the value's low bit.
     auto& digits = found.genus.misere_values;
     const auto repeats = [&] {
       return digits.size() > 2 && digits.back() == digits[digits.size() - 3];

@@ -26,8 +26,8 @@ class any_rule {
   template <detail::position_rule Rule>
   any_rule(const Rule& rule) : form_(rule) {}
 
-  /// For tables, periods, quotients and sums. Throws `input_error` unless this is one rule on
-  /// heaps.
+  /// For tables, periods, quotients and sums.
+  /// Throws `input_error` unless this is one rule on heaps.
   TAKEAWAY_LAZY
   operator any_heap_rule() const {
     const auto* rules = as<sum>();

@@ -17,8 +17,7 @@
 namespace takeaway {
 
 /// What a rule's `for_each_move(heap, take)` is given as `take`. Call `take(amount)` for a move
-/// that leaves the rest whole, and `take(amount, a, b, ...)` for one that leaves the heaps a, b,
-/// ...
+/// that leaves the rest whole, and `take(amount, a, b, ...)` for one that leaves several heaps.
 class move_sink {
  public:
   using receiver = std::function<void(std::uint64_t amount, std::span<const std::uint64_t> parts)>;

@@ -82,8 +82,8 @@ class every_draw {
   draw& next(draw fresh) {
     meter_->spend(10);
     if (depth_ == path_.size()) {
-      meter_->hold(2 * sizeof(draw) *
-                   depth_);  // a strategy that draws until it is content never ends
+      // A strategy that draws until it is content has runs of any length.
+      meter_->hold(2 * sizeof(draw) * depth_);
       path_.push_back(std::move(fresh));
     }
     return path_[depth_++];

@@ -2,10 +2,8 @@
 #pragma once
 
 #include <atomic>
-
 #include <cstddef>
 #include <functional>
-
 #include <thread>
 #include <vector>
 

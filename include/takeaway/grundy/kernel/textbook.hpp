@@ -16,8 +16,8 @@ namespace takeaway::detail {
 TAKEAWAY_LAZY
 void extend_by_listing(const user_rule<>& rule, value_store& values, std::size_t size,
                        budget& meter) {
-  std::vector<std::size_t>
-      reached_by;  // for each value, 1 + the last heap that had it as an option
+  // For each value, 1 + the last heap that had it as an option.
+  std::vector<std::size_t> reached_by;
   const move_sink::receiver mark = [&](std::uint64_t, std::span<const std::uint64_t> parts) {
     std::uint64_t value = 0;
     for (const std::uint64_t part : parts) value ^= values[part];

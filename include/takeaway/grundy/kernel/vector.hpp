@@ -104,9 +104,8 @@ TAKEAWAY_VECTOR_BODY void or_into(Vector& sum, const void* from) noexcept {
 
 template <std::size_t Width, std::size_t Bytes>
 TAKEAWAY_VECTOR_BODY void or_into(lanes<Width, Bytes>& sum, const std::uint8_t* from) noexcept {
-  asm(""
-      : "+r"(
-          from));  // or g++ works out each vector's address anew, at two more instructions a load
+  // Without this, g++ works out each vector's address anew, at two more instructions a load.
+  asm("" : "+r"(from));
 #pragma GCC unroll 8
   for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i) {
     or_into(sum.part[i], from + i * lanes<Width, Bytes>::width);

@@ -61,9 +61,8 @@ struct witness_list {
   }
 };
 
-/// Clears from `list->missed` the heaps that its witnesses cover.
-/// Witnesses that start at the same bit are gathered first and shifted once. Returns how many it
-/// read.
+/// Clears from `list->missed` the heaps that its witnesses cover, and returns how many it read.
+/// Witnesses that start at the same bit are gathered first and shifted once.
 struct apply_witnesses {
   template <std::size_t Width>
   TAKEAWAY_VECTOR_BODY static std::size_t run(witness_list* list, const std::uint8_t* bitmaps) {
