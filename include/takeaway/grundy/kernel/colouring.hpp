@@ -85,18 +85,19 @@ TAKEAWAY_LAZY
 class value_census {
  public:
   void add(std::size_t value, std::size_t heap) {
-    if (value >= by_parity_[0].size()) {
-      for (auto& counts : by_parity_) counts.resize(std::bit_ceil(value + 1));
-    }
+    if (value >= by_parity_[0].size()) make_room(std::bit_ceil(value + 1));
     ++by_parity_[heap % 2][value];
     ++heaps_;
   }
 
   /// Adds the values that it has not seen yet.
   void catch_up(const value_store& values) {
-    values.visit([&](const auto* value) {
-      for (std::size_t heap = heaps_ + 1; heap < values.size(); ++heap) add(value[heap], heap);
+    if (values.ceiling() > by_parity_[0].size()) make_room(values.ceiling());
+    const std::array counts{by_parity_[0].data(), by_parity_[1].data()};
+    values.visit([&, end = values.size()](const auto* value) {
+      for (std::size_t heap = heaps_ + 1; heap < end; ++heap) ++counts[heap % 2][value[heap]];
     });
+    heaps_ = values.size() - 1;
   }
 
   struct verdict {
@@ -127,6 +128,10 @@ class value_census {
   }
 
  private:
+  void make_room(std::size_t ceiling) {
+    for (auto& counts : by_parity_) counts.resize(ceiling);
+  }
+
   std::array<std::vector<std::int64_t>, 2> by_parity_{{{0, 0}, {0, 0}}};
   std::size_t heaps_ = 0;
 };

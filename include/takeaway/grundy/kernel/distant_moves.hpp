@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "takeaway/grundy/kernel/colouring.hpp"
@@ -63,9 +64,7 @@ class distant_moves {
         std::uint8_t* source = scratch_[2 + part.member];
         for (const std::size_t plane : planes) {
           if (!permutes_ && (plane < mine.first || plane >= mine.end)) continue;
-          if (!dispatch<select_plane>(chosen, scratch_[0], scratch_[1], plane, length, source)) {
-            continue;
-          }
+          dispatch<select_plane>(chosen, scratch_[0], scratch_[1], plane, length, source);
           for (const move_set<>& band : group.bands) {
             if (band.size() == 0) continue;
             dispatch<collect_options<block_size>>(chosen, band, plane, source, group.longest, count,
@@ -77,9 +76,9 @@ class distant_moves {
   }
 
  private:
-  static constexpr std::size_t span = 4 * stretch_size;
-  /// The bytes that one band reads stay in the first-level cache.
-  static constexpr std::size_t band_span = stretch_size;
+  /// The bytes that one band reads stay in a first-level cache of 32 KiB, beside those it writes.
+  static constexpr std::size_t band_span = 24576;
+  static constexpr std::size_t span = 5 * band_span;
 
   struct cluster {
     std::size_t base = 0;  // the distances below are counted from here
@@ -107,7 +106,9 @@ class distant_moves {
         const auto* from = static_cast<const std::uint8_t*>(value) + (origin + done - back);
         dispatch<split_indexes>(chosen, from, count, numbers + done, bits + done);
       });
-      std::fill_n(occurs.begin(), (values.ceiling() + 7) / 8, true);
+      for (std::size_t plane = 0; 8 * plane < values.ceiling(); ++plane) {
+        occurs[plane] = std::memchr(numbers + done, static_cast<int>(plane), count) != nullptr;
+      }
       done += count;
     }
     values.visit_narrow([&, table = codes_.data(), first = origin - back](const auto* value) {

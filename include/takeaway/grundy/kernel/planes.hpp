@@ -135,25 +135,18 @@ struct split_indexes {
 };
 
 /// Rebuilds one plane from each heap's plane number and bit, for `length` heaps rounded up to 64.
-/// Returns false if it is empty.
 struct select_plane {
   template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static bool run(const std::uint8_t* numbers, const std::uint8_t* bits,
+  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* numbers, const std::uint8_t* bits,
                                        std::size_t plane, std::size_t length, std::uint8_t* out) {
-    typename lanes<Width>::vector seen{};
     for (std::size_t at = 0; at < length; at += Width) {
-      typename lanes<Width>::vector other;
+      typename lanes<Width>::vector number;
       typename lanes<Width>::vector bit;
-      load(other, numbers + at);
+      load(number, numbers + at);
       load(bit, bits + at);
-      other ^= each_byte(plane);
-      // The top bit of each byte that is not 0, then all bits of those bytes.
-      other = (((other & each_byte(0x7f)) + each_byte(0x7f)) | other) & each_byte(0x80);
-      bit &= ~(other | (other - (other >> 7)));
+      keep_where(bit, number, static_cast<std::uint8_t>(plane));
       store(out + at, bit);
-      seen |= bit;
     }
-    return any_bit(seen);
   }
 };
 

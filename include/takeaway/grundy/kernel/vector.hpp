@@ -60,6 +60,8 @@ template <std::size_t Width>
 struct vector_type {
   // NOLINTNEXTLINE(modernize-use-using): g++ drops a dependent vector_size in an alias
   typedef std::uint64_t type __attribute__((vector_size(Width)));
+  // NOLINTNEXTLINE(modernize-use-using)
+  typedef std::uint8_t bytes __attribute__((vector_size(Width)));
 };
 
 template <>
@@ -109,6 +111,21 @@ TAKEAWAY_VECTOR_BODY void or_into(lanes<Width, Bytes>& sum, const std::uint8_t* 
 #pragma GCC unroll 8
   for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i) {
     or_into(sum.part[i], from + i * lanes<Width, Bytes>::width);
+  }
+}
+
+/// Keeps the bytes of `bits` that stand where `keys` has the byte `wanted`, and clears the others.
+template <class Vector>
+TAKEAWAY_VECTOR_BODY void keep_where(Vector& bits, const Vector& keys,
+                                     std::uint8_t wanted) noexcept {
+  if constexpr (sizeof(Vector) == 8) {
+    // The top bit of each byte that differs, then all bits of those bytes.
+    std::uint64_t other = keys ^ each_byte(wanted);
+    other = (((other & each_byte(0x7f)) + each_byte(0x7f)) | other) & each_byte(0x80);
+    bits &= ~(other | (other - (other >> 7)));
+  } else {
+    using bytes = typename vector_type<sizeof(Vector)>::bytes;
+    bits &= reinterpret_cast<Vector>(reinterpret_cast<bytes>(keys) == wanted);
   }
 }
 
