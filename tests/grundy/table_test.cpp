@@ -44,7 +44,7 @@ TEST_CASE("a builder reports progress, and keeps its values when it is stopped")
 TEST_CASE("checksums follow their definition, with a table or without") {
   for (const char* name : {"sub:2,5,7", "sub:3,1000", "0.77", "nim", "allbut:2"}) {
     const ta::any_heap_rule rule = ta::parse_rule(name);
-    for (const std::uint64_t last : {0U, 15U, 16U, 65'536U, 140'001U}) {
+    for (const std::uint64_t last : {0U, 15U, 16U, 70'001U}) {
       std::uint64_t expected = 0;
       for (const std::uint64_t value : values_of(ta::grundy_table(rule, last), last)) {
         expected = expected * 1'000'003 + value;
@@ -54,6 +54,24 @@ TEST_CASE("checksums follow their definition, with a table or without") {
     }
   }
   CHECK_THROWS_AS(ta::checksum(ta::octal{"0.77"}, 1'000'000'000'000'000'000), ta::limit_error);
+}
+
+TEST_CASE("a long subtraction game has the same checksum when it forgets its older values") {
+  constexpr std::uint64_t last = 2'200'000;
+  // One set for each method: byte lanes, planes with distant moves, and sliding windows.
+  for (const char* name : {"sub:2,5,7", "sub:3,100,9001,40000", "sub:2..300"}) {
+    CAPTURE(name);
+    const ta::any_heap_rule rule = ta::parse_rule(name);
+    CHECK(ta::checksum(rule, last, {.use_period = false}) == ta::checksum(rule, last));
+  }
+
+  const ta::subtraction rule{2, 5, 7};
+  std::uint64_t reached = 0;
+  const auto note = [&](const ta::progress& done) { return reached = done.heaps, true; };
+  ta::checksum(rule, 11'000'000, {.max_bytes = 3 << 20, .use_period = false, .on_progress = note});
+  CHECK(reached > 9'000'000);
+  CHECK_ERROR(ta::input_error, "threads",
+              ta::checksum(rule, last, {.threads = 0, .use_period = false}));
 }
 
 TEST_CASE("statistics match published ones") {

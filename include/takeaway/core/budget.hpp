@@ -48,7 +48,10 @@ class budget {
   void set_held_elsewhere(std::uint64_t bytes) noexcept { held_elsewhere_ = bytes; }
 
   /// Notes how far a heap-by-heap computation has come, for progress reports.
-  void reach(std::uint64_t heaps) noexcept { heaps_ = heaps; }
+  void reach(std::uint64_t heaps) noexcept { heaps_ = first_heap_ + heaps; }
+
+  /// For a computation that has dropped the heaps before `first`, and numbers the rest from 0.
+  void count_heaps_from(std::uint64_t first) noexcept { first_heap_ = first; }
 
   /// Runs `attempt` with at most `steps` of the remaining work. False if those ran out.
   template <class Attempt>
@@ -98,6 +101,7 @@ class budget {
   std::uint64_t next_check_;
   std::uint64_t next_report_ = report_interval;
   std::uint64_t work_ = 0;
+  std::uint64_t first_heap_ = 0;
   std::uint64_t heaps_ = 0;
   std::uint64_t held_elsewhere_ = 0;
 };

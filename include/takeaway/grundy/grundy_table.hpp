@@ -28,6 +28,14 @@ bool has_closed_form(const any_heap_rule& rule) {
   return own != nullptr ? own->has_closed_form() : known_period(rule).has_value();
 }
 
+/// Throws `input_error` unless the kernel and the number of threads can be had.
+inline void check_hardware(const settings& chosen) {
+  resolve(chosen.kernel);
+  if (chosen.threads == 0 || chosen.threads > 256) {
+    throw input_error("threads must be from 1 to 256, not " + std::to_string(chosen.threads));
+  }
+}
+
 }  // namespace detail
 
 /// Immutable, and so safe to share between threads.
@@ -118,10 +126,7 @@ class grundy_builder {
       : table_(std::move(table)),
         settings_(std::move(chosen)),
         generator_(std::make_unique<detail::generator<>>(table_.rule_)) {
-    detail::resolve(settings_.kernel);
-    if (settings_.threads == 0 || settings_.threads > 256) {
-      throw input_error("threads must be from 1 to 256, not " + std::to_string(settings_.threads));
-    }
+    detail::check_hardware(settings_);
     table_.period_ = settings_.use_period ? detail::known_period(table_.rule_) : std::nullopt;
     if (table_.values_.size() == 0) {
       const detail::budget meter(settings_);

@@ -57,27 +57,29 @@ std::uint64_t checksum(const grundy_table& table, std::uint64_t last, const sett
   return sum;
 }
 
-/// The same with no table to keep, which lets a subtraction game forget its older values.
+/// The same with no table to keep. In a finite subtraction game a value depends only on the last
+/// few, wherever they stand, so a long run goes window by window and forgets the older ones.
 TAKEAWAY_LAZY
 std::uint64_t checksum(const any_heap_rule& rule, std::uint64_t last, const settings& chosen = {}) {
   const auto* set = rule.as<subtraction>();
-  constexpr std::size_t window = 1 << 16;
-  if (set == nullptr || chosen.use_period || set->amounts().largest() > window / 16 ||
-      set->amounts().count_up_to(unlimited) >= 8 || last < window) {
+  const std::uint64_t memory = set == nullptr ? unlimited : set->amounts().largest();
+  // Long enough to pay for starting the method anew.
+  const auto window = std::max<std::uint64_t>(1 << 21, detail::saturating_product(memory, 16));
+  if (chosen.use_period || last <= window) {
     return checksum(grundy_table(rule, last, chosen), last, chosen);
   }
-  detail::resolve(chosen.kernel);
+  detail::check_hardware(chosen);
   detail::budget meter(chosen);
   meter.foresee(last);
-  detail::generator<> source(rule);
   detail::value_store values;
   std::uint64_t sum = 0;
   for (std::uint64_t done = 0; done <= last; done += window) {
-    values.keep_last(set->amounts().largest());
+    values.keep_last(memory);
     const std::size_t kept = values.size();
-    const std::size_t count = std::min<std::uint64_t>(window - 1, last - done) + 1;
-    source.extend(values, kept + count, meter);
-    sum = values.visit_narrow([&](const auto* value) {
+    const std::size_t count = std::min(window - 1, last - done) + 1;
+    meter.count_heaps_from(done - kept);
+    detail::generator<>(rule).extend(values, kept + count, meter);
+    sum = values.visit([&](const auto* value) {
       return detail::add_to_checksum(sum, std::span(value + kept, count));
     });
   }
