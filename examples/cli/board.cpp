@@ -42,11 +42,13 @@ std::string heap_name(const any_game& game, std::size_t heap) {
 
 std::string describe(const any_game& game, const position& at, const move& made) {
   const bool only_heap = at.size() == 1 && (at[0].size() == 1 || !is_playable(game, 1));
-  std::string text = made.take == 0 ? "split " : "take " + text_of(made.take);
+  std::string text;
+  text.reserve(usual_length);
   if (made.take == 0) {
-    text += only_heap ? "the heap" : heap_name(game, made.heap);
-  } else if (!only_heap) {
-    text += " from " + heap_name(game, made.heap);
+    text.append("split ").append(only_heap ? "the heap" : heap_name(game, made.heap));
+  } else {
+    text.append("take ").append(text_of(made.take));
+    if (!only_heap) text.append(" from ").append(heap_name(game, made.heap));
   }
   for (const auto& more : made.also) {
     text += " and " + text_of(more.take) + " from " + heap_name(game, more.heap);
@@ -55,10 +57,8 @@ std::string describe(const any_game& game, const position& at, const move& made)
   if (first_heap_number(game) == 0) return text + " and put them one stair down";
   text += made.take == 0 ? " into " : made.left.empty() ? ", leaving nothing of it" : ", leaving ";
   for (std::size_t i = 0; i < made.left.size(); ++i) {
-    text.append(i == 0                      ? ""
-                : i + 1 == made.left.size() ? " and "
-                                            : ", ")
-        .append(text_of(made.left[i]));
+    if (i != 0) text += i + 1 == made.left.size() ? " and " : ", ";
+    text += text_of(made.left[i]);
   }
   return text;
 }
@@ -71,18 +71,25 @@ std::string verdict(const any_game& game, const position& at, takeaway::outcome 
 }
 
 std::string move_fields(const move& made) {
-  const auto take_fields = [](std::size_t heap, const takeaway::big& take) {
-    return R"("heap":)" + std::to_string(heap) + R"(,"take":")" + text_of(take) + '"';
+  std::string text;
+  text.reserve(usual_length);
+  const auto add_take = [&](std::size_t heap, const takeaway::big& take) {
+    text.append(R"("heap":)").append(std::to_string(heap));
+    text.append(R"(,"take":")").append(text_of(take)) += '"';
   };
-  std::string text = take_fields(made.heap, made.take) + R"(,"left":[)";
+  add_take(made.heap, made.take);
+  text += R"(,"left":[)";
   for (const takeaway::big& part : made.left) {
     text.append(text.back() == '[' ? "\"" : ",\"").append(text_of(part)) += '"';
   }
   if (!made.also.empty()) text += R"(],"also":[)";
   for (const auto& more : made.also) {
-    text.append(text.back() == '[' ? "{" : ",{").append(take_fields(more.heap, more.take)) += '}';
+    text += text.back() == '[' ? "{" : ",{";
+    add_take(more.heap, more.take);
+    text += '}';
   }
-  return text += ']';
+  text += ']';
+  return text;
 }
 
 }  // namespace cli

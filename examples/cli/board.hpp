@@ -16,6 +16,9 @@ using any_game = takeaway::game<takeaway::any_rule, takeaway::any_play>;
 using position = std::vector<std::vector<takeaway::big>>;  // one list for each rule of a sum
 using move = takeaway::heap_move<takeaway::big>;
 
+/// Room for most answers. Growing a string step by step takes longer than solving a line of Nim.
+inline constexpr std::size_t usual_length = 120;
+
 any_game game_for(const takeaway::any_rule& rule, const request& asked);
 
 struct board {

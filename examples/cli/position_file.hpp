@@ -49,6 +49,8 @@ class position_file {
     throw takeaway::input_error(takeaway::detail::in_quotes(cell) + " is ambiguous: " + cause);
   }
 
+  bool has(char c) const noexcept { return line_.find(c) != std::string::npos; }
+
   /// A spreadsheet's error values start with '#' too, and must not pass for comments.
   void strip_comment() {
     const std::size_t start = line_.find('#');
@@ -99,8 +101,8 @@ class position_file {
   /// Where quotes, semicolons or tabs mark the cells, a comma or a space within a cell may be part
   /// of a number. Checks for that, and turns the quotes into spaces.
   void check_cells() {
-    const bool strong = line_.find_first_of(";\t") != std::string::npos;
-    if (line_.find('"') != std::string::npos) {
+    const bool strong = has(';') || has('\t');
+    if (has('"')) {
       if (std::count(line_.begin(), line_.end(), '"') % 2 == 1) {
         throw takeaway::input_error("a quote is not closed");
       }
@@ -116,8 +118,7 @@ class position_file {
         open = close;
       }
     }
-    if (!strong && line_.find(',') == std::string::npos) return;
-    if (!strong && line_.find(' ') == std::string::npos) return;
+    if (!strong && !(has(',') && has(' '))) return;
     const auto cells = takeaway::detail::pieces(line_, strong ? ";\t" : ",");
     for (const std::string_view cell : cells) {
       if (cells.size() > 1 && cell.find(',') < cell.size() - 1) ambiguous(cell, comma_cause);

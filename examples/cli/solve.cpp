@@ -54,8 +54,10 @@ class solver {
 
   std::string as_json(const position& at, takeaway::outcome outcome,
                       const takeaway::move_list<move>& moves) {
-    std::string text = outcome == takeaway::outcome::win ? R"({"outcome":"win","moves":[)"
-                                                         : R"({"outcome":"loss","moves":[)";
+    std::string text;
+    text.reserve(usual_length);
+    text += outcome == takeaway::outcome::win ? R"({"outcome":"win","moves":[)"
+                                              : R"({"outcome":"loss","moves":[)";
     for (const move& each : moves) {
       text.append(text.back() == '[' ? "{" : ",{").append(move_fields(each)) += '}';
     }
@@ -72,7 +74,8 @@ class solver {
       object["tame"] = found.tame;
     }
     if (asked_.explain) object["explanation"] = explanation_json(game_, at);
-    return text += object.is_null() ? "}\n" : object.dump().replace(0, 1, ",") + '\n';
+    text += object.is_null() ? "}\n" : object.dump().replace(0, 1, ",") + '\n';
+    return text;
   }
 
   std::string as_text(const position& at, takeaway::outcome outcome,
@@ -93,7 +96,8 @@ class solver {
       const takeaway::genus found = takeaway::genus_of(game_, at);
       add_line("The genus is " + found.text() + (found.tame ? ", and tame." : ", and wild."));
     }
-    return asked_.explain ? text + '\n' + explanation_text(game_, at) : text;
+    if (asked_.explain) text += '\n' + explanation_text(game_, at);
+    return text;
   }
 
   any_game& game_;

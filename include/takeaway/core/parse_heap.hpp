@@ -144,11 +144,12 @@ class number_reader {
 template <heap_type H>
 H parse_number(std::string_view text, const char* what) {
   using number = std::conditional_t<multiprecision_integer<H>, H, uint128>;  // room for 2^64-1
-  if (!text.empty() && text.size() < 19 && std::all_of(text.begin(), text.end(), is_digit)) {
-    std::uint64_t value = 0;
-    for (const char c : text) value = 10 * value + static_cast<std::uint64_t>(c - '0');
-    return exactly<H>(value, what);
+  std::uint64_t value = 0;
+  std::size_t digits = 0;
+  for (; digits < std::min<std::size_t>(text.size(), 18) && is_digit(text[digits]); ++digits) {
+    value = 10 * value + static_cast<std::uint64_t>(text[digits] - '0');
   }
+  if (digits != 0 && digits == text.size()) return exactly<H>(value, what);
   return exactly<H>(number_reader<number>(text, what, bit_capacity<H>()).read(), what);
 }
 
@@ -193,8 +194,10 @@ H parse_heap(std::string_view text) {
 /// Heaps from text such as "1 3 5 7", "1,3,5,7" or "[1, 3, 5, 7]".
 template <heap_type H = std::uint64_t>
 std::vector<H> parse_heaps(std::string_view text) {
+  const std::vector<std::string_view> items = detail::list_items(text);
   std::vector<H> heaps;
-  for (const std::string_view item : detail::list_items(text)) heaps.push_back(parse_heap<H>(item));
+  heaps.reserve(items.size());
+  for (const std::string_view item : items) heaps.push_back(parse_heap<H>(item));
   return heaps;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <initializer_list>
 #include <string>
@@ -37,9 +38,14 @@ std::string bare_name(std::string_view text) {
 /// The pieces of `text` between any of `separators`, trimmed, without the empty ones.
 TAKEAWAY_LAZY
 std::vector<std::string_view> pieces(std::string_view text, std::string_view separators) {
+  // A table, as `find_first_of` would search the separators anew for each character.
+  std::array<bool, 256> separates{};
+  for (const char c : separators) separates[static_cast<unsigned char>(c)] = true;
   std::vector<std::string_view> found;
+  found.reserve(8);
   while (!text.empty()) {
-    const std::size_t end = std::min(text.find_first_of(separators), text.size());
+    std::size_t end = 0;
+    while (end < text.size() && !separates[static_cast<unsigned char>(text[end])]) ++end;
     if (const auto piece = trimmed(text.substr(0, end)); !piece.empty()) found.push_back(piece);
     text.remove_prefix(std::min(end + 1, text.size()));
   }

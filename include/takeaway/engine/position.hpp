@@ -37,6 +37,9 @@ struct heap_view {
       position<number> found;
       std::size_t lists = 0;
       for (const auto& list : heaps) {
+        if constexpr (requires { list.size(); }) {
+          if (lists == 0) found.heaps.reserve(list.size());
+        }
         for (const H& heap : list) found.heaps.push_back(exactly<number>(heap));
         if (terms > 1) found.terms.resize(found.heaps.size(), lists);
         ++lists;
