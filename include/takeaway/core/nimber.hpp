@@ -63,32 +63,53 @@ struct nim_totals {
 };
 
 /// One pass with no branch: the inclusive or of the heaps shows both a sign bit and a heap above 1.
+template <heap_type H>
+struct heap_bits {
+  H sum = 0;
+  H any = 0;
+
+  constexpr void add(const H& size) {
+    sum = static_cast<H>(sum ^ size);
+    any = static_cast<H>(any | size);
+  }
+};
+
+/// Compilers vectorise a loop of fixed length even at -O2.
+inline constexpr std::size_t nim_stride = 256;
+
+/// Kept out of line, so that the loop for a few heaps is short enough to be inlined.
+template <heap_type H>
+[[gnu::noinline]] constexpr heap_bits<H> bits_of_many(const H* next, std::size_t left) {
+  heap_bits<H> bits;
+  for (; left >= nim_stride; left -= nim_stride, next += nim_stride) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < nim_stride; ++i) bits.add(next[i]);
+  }
+  for (std::size_t i = 0; i < left; ++i) bits.add(next[i]);
+  return bits;
+}
+
+template <heap_range Heaps>
+constexpr auto bits_of(const Heaps& heaps) {
+  if constexpr (requires { std::data(heaps) + std::size(heaps); }) {
+    if (std::size(heaps) >= nim_stride) return bits_of_many(std::data(heaps), std::size(heaps));
+  }
+  heap_bits<element_of<Heaps>> bits;
+  for (const element_of<Heaps>& size : heaps) bits.add(size);
+  return bits;
+}
+
+template <heap_range Heaps>
+[[gnu::cold, gnu::noinline]] constexpr void reject_negative(const Heaps& heaps) {
+  for (const element_of<Heaps>& size : heaps) exactly<element_of<Heaps>>(size);
+}
+
 template <heap_range Heaps>
 constexpr auto total_nim_heaps(const Heaps& heaps) {
-  using heap = element_of<Heaps>;
-  heap sum = 0;
-  heap any = 0;
-  const auto add = [&](const heap& size) {
-    sum = static_cast<heap>(sum ^ size);
-    any = static_cast<heap>(any | size);
-  };
-  if constexpr (requires { std::data(heaps) + std::size(heaps); }) {
-    // Compilers vectorise a loop of fixed length even at -O2.
-    constexpr std::size_t stride = 256;
-    const heap* next = std::data(heaps);
-    std::size_t left = std::size(heaps);
-    for (; left >= stride; left -= stride, next += stride) {
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < stride; ++i) add(next[i]);
-    }
-    for (std::size_t i = 0; i < left; ++i) add(next[i]);
-  } else {
-    for (const heap& size : heaps) add(size);
-  }
-  if (is_negative(any)) {
-    for (const heap& size : heaps) exactly<heap>(size);
-  }
-  return nim_totals<natural<heap>>{static_cast<natural<heap>>(sum), any <= 1};
+  using number = natural<element_of<Heaps>>;
+  const auto bits = bits_of(heaps);
+  if (is_negative(bits.any)) reject_negative(heaps);
+  return nim_totals<number>{static_cast<number>(bits.sum), bits.any <= 1};
 }
 
 }  // namespace detail

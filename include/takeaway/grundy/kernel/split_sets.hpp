@@ -74,13 +74,19 @@ class split_sets {
 
   /// Moves the flags into a bitset. The product gathers one bit from each of eight bytes.
   void pack_flags(bitset& set) {
-    set.assign(flags_.size() / 64, 0);
-    for (std::size_t at = 0; at < flags_.size(); at += 8) {
-      std::uint64_t eight = 0;
-      load(eight, &flags_[at]);
-      set[at / 64] |= (eight * 0x0102040810204080) >> 56 << at % 64;
+    set.resize(flags_.size() / 64);
+    std::uint8_t* flag = flags_.data();
+    for (std::uint64_t& word : set) {
+      std::uint64_t bits = 0;
+#pragma GCC unroll 8
+      for (int at = 0; at < 64; at += 8) {
+        std::uint64_t eight = 0;
+        load(eight, flag + at);
+        bits |= (eight * 0x0102040810204080) >> 56 << at;
+      }
+      word = bits;
+      flag = std::fill_n(flag, 64, std::uint8_t{0});
     }
-    std::fill(flags_.begin(), flags_.end(), std::uint8_t{0});
   }
 
   template <class Value>
