@@ -197,9 +197,9 @@ TEST_CASE("a user's own strategy has exact odds, and an illegal one is caught") 
     return std::optional(ta::heap_move<std::int64_t>{0, 3});
   };
   CHECK_THROWS_AS(ta::play_match(game, {9}, cheat, ta::random{}, 1, 1), ta::illegal_move);
-  CHECK_THROWS_AS(
-      ta::win_probability(ta::game{ta::nim{}}, {1'000'000'000'000}, ta::random{}, ta::random{}),
-      ta::limit_error);
+  const ta::game limited{ta::nim{}, ta::normal, {.max_work = 50'000'000}};
+  CHECK_THROWS_AS(ta::win_probability(limited, {1'000'000'000'000}, ta::random{}, ta::random{}),
+                  ta::limit_error);
 }
 
 TEST_CASE("calibration finds the skill for a wanted rate, or the range in reach") {
