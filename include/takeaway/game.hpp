@@ -73,9 +73,9 @@ struct engine_for<any_rule, Play> {
     const auto make_for = [&]<class Rule>(const Rule& form) {
       return type(std::in_place, engine_for<Rule, Play>::make(form, last_loses, chosen));
     };
-    if (const auto* rules = rule.as<sum>(); rules != nullptr && rules->terms().size() == 1) {
-      if (const auto* form = rules->terms()[0].as<nim>()) return make_for(*form);
-      if (const auto* form = rules->terms()[0].as<take_range>()) return make_for(*form);
+    if (const any_heap_rule* only = only_term(rule.as<sum>())) {
+      if (const auto* form = only->as<nim>()) return make_for(*form);
+      if (const auto* form = only->as<take_range>()) return make_for(*form);
     }
     return rule.visit(make_for);
   }

@@ -103,22 +103,12 @@ class position_counter {
     return counts;
   }
 
-  /// Raises `base` to the number of heaps.
-  template <class Value, class Times>
-  Value power(Value one, const Value& base, Times times) const {
-    for (std::size_t bit = bit_length(range_.heaps); bit-- > 0;) {
-      one = times(one, one);
-      if (has_bit(range_.heaps, bit)) one = times(one, base);
-    }
-    return one;
-  }
-
   /// The positions made of `plus` kinds of heap that count as 1 and `minus` kinds that count as -1,
   /// each position counting as the product of its heaps.
   number signed_count(const Ring& ring, std::uint64_t plus, std::uint64_t minus) const {
     if (range_.ordered) {
-      return power(ring.from(1), ring.minus(ring.from(plus), ring.from(minus)),
-                   [&](const number& a, const number& b) { return ring.times(a, b); });
+      return raised(ring.from(1), ring.minus(ring.from(plus), ring.from(minus)), range_.heaps,
+                    [&](const number& a, const number& b) { return ring.times(a, b); });
     }
     const std::vector<number> positive = ring.multisets(plus, range_.heaps);
     const std::vector<number> negative = ring.multisets(minus, range_.heaps);
@@ -166,7 +156,7 @@ class position_counter {
       for (const std::int64_t count : counts) {
         single.push_back(ring_.from(static_cast<std::uint64_t>(count)));
       }
-      result = power(one, single, [&](const by_element& a, const by_element& b) {
+      result = raised(one, single, range_.heaps, [&](const by_element& a, const by_element& b) {
         by_element product(a.size());
         for (element y = 0; y < b.size(); ++y) add(product, a, y, b[y]);
         return product;

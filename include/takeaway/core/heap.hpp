@@ -165,6 +165,17 @@ constexpr N checked_sum(const N& a, const N& b) {
   return a + b;
 }
 
+/// `base` to the `exponent`, where `one` is the identity of `times`. No product on the way is a
+/// higher power, so a `times` that checks for overflow throws only if the result does not fit.
+template <class Value, heap_type N, class Times>
+constexpr Value raised(Value one, const Value& base, const N& exponent, Times times) {
+  for (std::size_t bit = bit_length(exponent); bit-- > 0;) {
+    one = times(one, one);
+    if (has_bit(exponent, bit)) one = times(one, base);
+  }
+  return one;
+}
+
 /// The floor of the square root, by Newton's method from above.
 template <heap_type N>
 constexpr N floor_sqrt(const N& number) {

@@ -90,12 +90,7 @@ class number_reader {
   }
 
   N power(const N& base, const N& exponent) const {
-    N result = 1;
-    for (std::size_t bit = bit_length(exponent); bit-- > 0;) {
-      result = product(result, result);
-      if (has_bit(exponent, bit)) result = product(result, base);
-    }
-    return result;
+    return raised(N(1), base, exponent, [this](const N& a, const N& b) { return product(a, b); });
   }
 
   N value_of(std::string_view figures) const {

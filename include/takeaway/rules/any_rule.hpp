@@ -30,12 +30,12 @@ class any_rule {
   /// Throws `input_error` unless this is one rule on heaps.
   TAKEAWAY_LAZY
   operator any_heap_rule() const {
-    const auto* rules = as<sum>();
-    if (rules == nullptr || rules->terms().size() != 1) {
+    const any_heap_rule* rule = detail::only_term(as<sum>());
+    if (rule == nullptr) {
       throw input_error("this needs one rule on single heaps, which " + detail::in_quotes(name()) +
                         " is not");
     }
-    return rules->terms()[0];
+    return *rule;
   }
 
   /// The rule in the notation of `parse_rule`.

@@ -34,4 +34,12 @@ class sum {
   std::vector<any_heap_rule> terms_;
 };
 
+namespace detail {
+
+/// The one rule of `rules`. Null if there are several, or if `rules` is null.
+inline const any_heap_rule* only_term(const sum* rules) noexcept {
+  return rules != nullptr && rules->terms().size() == 1 ? rules->terms().data() : nullptr;
+}
+
+}  // namespace detail
 }  // namespace takeaway

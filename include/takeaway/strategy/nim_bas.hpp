@@ -76,11 +76,10 @@ struct nim_bas {
  private:
   TAKEAWAY_LAZY
   static std::uint64_t most_to_take(const any_rule& whole) {
-    const auto* rules = whole.as<sum>();
-    if (rules != nullptr && rules->terms().size() == 1) {
-      const auto* range = rules->terms()[0].as<take_range>();
+    if (const any_heap_rule* only = detail::only_term(whole.as<sum>())) {
+      const auto* range = only->as<take_range>();
       if (range != nullptr && range->least() == 1) return range->most();
-      if (rules->terms()[0].as<nim>() != nullptr) return unlimited;
+      if (only->as<nim>() != nullptr) return unlimited;
     }
     throw input_error("nim-bas plays only upto:P and nim, not " + detail::in_quotes(whole.name()));
   }
