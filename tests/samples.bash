@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Runs the fenced samples of Markdown pages, in the current folder.
+
+# blocks LANGUAGE PAGE...: writes each such fenced block to a numbered file.
+blocks() {
+  awk -v fence="\`\`\`$1" '/^```$/ { file = "" } file { print > file } $0 == fence { file = sprintf("block%03d", ++n) }' "${@:2}"
+}
+
+# What a sample includes: its own lines, and unless it is a whole program, those that the manual assumes.
+includes_of() {
+  {
+    grep '^#include' "$1" || true
+    if ! { grep -q '^#include' "$1" && grep -q '^int main()' "$1"; }; then
+      printf '#include <%s>\n' cassert vector
+      grep -q '^#include <takeaway/' "$1" || echo '#include <takeaway/takeaway.hpp>'
+    fi
+  } | sort -u
+}
+
+# Compiling the library is what takes the time, so samples with just the same includes share a program.
+run_programs() {
+  local block program
+  blocks cpp "$@"
+  for block in block*; do
+    program=samples$(includes_of "$block" | cksum | cut -d' ' -f1)
+    [[ -e $program.cpp ]] || { includes_of "$block" && echo 'namespace ta = takeaway;'; } >"$program.cpp"
+    {
+      echo "namespace $block {"
+      grep -q '^int main()' "$block" || echo 'void run() {'
+      sed -e '/^#include/d' -e 's/^int main()/void run()/' "$block"
+      grep -q '^int main()' "$block" || echo '}'
+      echo '}'
+    } >>"$program.cpp"
+    echo "$block::run();" >>"$program.calls"
+  done
+  for program in samples*.cpp; do
+    echo "int main() { $(cat "${program%.cpp}.calls") }" >>"$program"
+    "$CXX" -std=c++20 -pthread -I"$BATS_TEST_DIRNAME/../include" "$program" -o samples || return
+    ./samples || return
+  done
+}
+
+run_commands() {
+  local block line
+  blocks console "$@"
+  for block in block*; do
+    while IFS= read -r line; do
+      [[ $line == '$ '* ]] || continue
+      echo "$line"
+      bash -c "${line#\$ }" </dev/null 2>&1 || true
+    done <"$block" >printed
+    diff "$block" printed || return
+  done
+}
