@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/grundy/kernel/colouring.hpp"
+#include "takeaway/grundy/octal/colouring.hpp"
 
 namespace baseline {
 

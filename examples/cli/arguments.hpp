@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "takeaway/rules/notation.hpp"
+#include "takeaway/runtime/notation.hpp"
 
 namespace cli {
 

@@ -9,7 +9,7 @@ namespace cli {
 namespace {
 
 using block_table = takeaway::block_table<takeaway::big>;
-using takeaway::detail::brief;
+using takeaway::detail::short_decimal;
 
 struct method_words {
   const char* key;
@@ -69,7 +69,8 @@ std::string table_text(const block_table& table, const position& at) {
   const std::size_t columns = table.counts.size() <= most_columns ? table.counts.size() : 0;
   std::vector<std::vector<std::string>> rows{{"heap", "size", "value"}};
   for (std::size_t row = 0; row < heaps.size(); ++row) {
-    rows.push_back({std::to_string(row + 1), brief(heaps[row]), brief(table.values[row])});
+    rows.push_back(
+        {std::to_string(row + 1), short_decimal(heaps[row]), short_decimal(table.values[row])});
   }
   rows.push_back({"count", "", ""});
   for (std::size_t column = columns; column-- > 0;) {
@@ -80,8 +81,8 @@ std::string table_text(const block_table& table, const position& at) {
     rows.back().push_back(std::to_string(table.counts[column]));
   }
   if (columns == 0) rows.pop_back();
-  return aligned(rows) + "  The nim-sum is " + brief(takeaway::nim_sum(table.values).value()) +
-         ".\n";
+  return aligned(rows) + "  The nim-sum is " +
+         short_decimal(takeaway::nim_sum(table.values).value()) + ".\n";
 }
 
 json table_json(const block_table& table) {
@@ -107,7 +108,7 @@ std::string explanation_text(const any_game& game, const position& at) {
     const std::vector<takeaway::big> heaps = flattened(at);
     std::vector<std::vector<std::string>> rows{{"heap", "size", "element"}};
     for (std::size_t i = 0; i < heaps.size(); ++i) {
-      rows.push_back({std::to_string(i + 1), brief(heaps[i]), why.images[i]});
+      rows.push_back({std::to_string(i + 1), short_decimal(heaps[i]), why.images[i]});
     }
     text += '\n' + aligned(rows) + "  The product is " + why.product + ", which is " +
             (why.outcome == takeaway::outcome::loss ? "in" : "not in") + " the P-portion.\n";

@@ -12,8 +12,8 @@
 #include "atomic_file.hpp"
 #include "commands.hpp"
 #include "plot.hpp"
-#include "takeaway/grundy/checkpoint.hpp"
 #include "takeaway/grundy/wythoff_table.hpp"
+#include "takeaway/runtime/checkpoint.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -93,7 +93,7 @@ void append_number(std::string& text, std::uint64_t number, char after, int base
 }
 
 void print_values(const takeaway::grundy_table& table, std::uint64_t last, const request& asked) {
-  takeaway::detail::budget(asked.settings).foresee(last);
+  takeaway::budget(asked.settings).foresee(last);
   const bool numbered = asked.format != "text";
   const char separator = asked.format == "csv" ? ',' : ' ';
   std::string text = asked.format == "csv" ? "heap,grundy\n" : "";

@@ -4,7 +4,7 @@
 
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "takeaway/grundy/find_period.hpp"
+#include "takeaway/runtime/find_period.hpp"
 #include "terminal.hpp"
 
 namespace cli {

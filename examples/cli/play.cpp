@@ -99,7 +99,7 @@ class session {
         for (unsigned i = 0; i < heap && heap <= most_drawn && is_playable(game(), index); ++i) {
           tokens += i % 5 == 0 ? " o" : "o";
         }
-        const std::string size = takeaway::detail::brief(heap);
+        const std::string size = takeaway::detail::short_decimal(heap);
         text += "  " + heap_name(game(), index++) + (size.size() < 2 ? ":  " : ": ") + size +
                 (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';
       }

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "takeaway/grundy/summary.hpp"
+#include "takeaway/runtime/summary.hpp"
 
 namespace cli {
 

@@ -77,7 +77,8 @@ class typed_move {
       made.heap = only_heap();
     } else if (given.numbers[0] < first_number_ ||
                given.numbers[0] >= first_number_ + heaps_.size()) {
-      throw takeaway::input_error("there is no heap " + takeaway::detail::brief(given.numbers[0]));
+      throw takeaway::input_error("there is no heap " +
+                                  takeaway::detail::short_decimal(given.numbers[0]));
     } else {
       made.heap = static_cast<std::size_t>(given.numbers[0]) - first_number_;
     }

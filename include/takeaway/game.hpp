@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/engine/any_engine.hpp"
-#include "takeaway/engine/front.hpp"
+#include "takeaway/engine/game.hpp"
 #include "takeaway/engine/misere_sum.hpp"
 #include "takeaway/engine/state_game.hpp"
+#include "takeaway/runtime/any_engine.hpp"
 
 namespace takeaway::detail {
 

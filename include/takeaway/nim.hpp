@@ -2,4 +2,4 @@
 // a fraction of the time that takeaway.hpp takes.
 #pragma once
 
-#include "takeaway/engine/front.hpp"
+#include "takeaway/engine/game.hpp"

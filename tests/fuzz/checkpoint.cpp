@@ -1,10 +1,10 @@
-#include "takeaway/grundy/checkpoint.hpp"
+#include "takeaway/runtime/checkpoint.hpp"
 
 #include <array>
 #include <sstream>
 
 #include "fuzz.hpp"
-#include "takeaway/rules/notation.hpp"
+#include "takeaway/runtime/notation.hpp"
 
 // Random bytes never get past a checksum, so the input is also tried as the values of a sealed
 // file.

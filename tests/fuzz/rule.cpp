@@ -1,5 +1,5 @@
 #include "fuzz.hpp"
-#include "takeaway/rules/notation.hpp"
+#include "takeaway/runtime/notation.hpp"
 
 void try_input(const std::string& bytes) {
   const std::string name = takeaway::parse_rule(bytes).name();

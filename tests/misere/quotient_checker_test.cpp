@@ -11,8 +11,8 @@
 
 namespace quotient_checker_test {
 
+using takeaway::budget;
 using takeaway::detail::bipartite_monoid;
-using takeaway::detail::budget;
 using takeaway::detail::option_list;
 using takeaway::detail::quotient_candidate;
 using takeaway::detail::quotient_checker;

@@ -13,9 +13,9 @@
 
 namespace quotient_test {
 
+using takeaway::budget;
 using takeaway::misere_quotient;
 using takeaway::detail::bounded_moves;
-using takeaway::detail::budget;
 using takeaway::detail::option_list;
 using takeaway::detail::quotient_builder;
 using element = misere_quotient::element;

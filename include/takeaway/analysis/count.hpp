@@ -16,6 +16,7 @@
 
 #include "takeaway/analysis/count_rings.hpp"
 #include "takeaway/analysis/spectrum.hpp"
+#include "takeaway/core/powers.hpp"
 #include "takeaway/engine/access.hpp"
 #include "takeaway/game.hpp"
 
@@ -39,9 +40,9 @@ class position_counter {
   position_counter(const Ring& ring, const position_range& range)
       : ring_(ring), range_(range), meter_(*ring.meter) {
     if (range.least > range.most || range.most > largest_amount - 1) {
-      throw input_error("the range of heaps " + std::to_string(range.least) + ".." +
+      raise(input_error("the range of heaps " + std::to_string(range.least) + ".." +
                         std::to_string(range.most) +
-                        (range.least > range.most ? " is empty" : " does not fit in 63 bits"));
+                        (range.least > range.most ? " is empty" : " does not fit in 63 bits")));
     }
   }
 
@@ -107,8 +108,8 @@ class position_counter {
   /// each position counting as the product of its heaps.
   number signed_count(const Ring& ring, std::uint64_t plus, std::uint64_t minus) const {
     if (range_.ordered) {
-      return raised(ring.from(1), ring.minus(ring.from(plus), ring.from(minus)), range_.heaps,
-                    [&](const number& a, const number& b) { return ring.times(a, b); });
+      return power(ring.from(1), ring.minus(ring.from(plus), ring.from(minus)), range_.heaps,
+                   [&](const number& a, const number& b) { return ring.times(a, b); });
     }
     const std::vector<number> positive = ring.multisets(plus, range_.heaps);
     const std::vector<number> negative = ring.multisets(minus, range_.heaps);
@@ -156,7 +157,7 @@ class position_counter {
       for (const std::int64_t count : counts) {
         single.push_back(ring_.from(static_cast<std::uint64_t>(count)));
       }
-      result = raised(one, single, range_.heaps, [&](const by_element& a, const by_element& b) {
+      result = power(one, single, range_.heaps, [&](const by_element& a, const by_element& b) {
         by_element product(a.size());
         for (element y = 0; y < b.size(); ++y) add(product, a, y, b[y]);
         return product;
@@ -213,7 +214,7 @@ template <detail::multiprecision_integer Number, class Rule, class Play>
   requires(detail::bit_capacity<Number>() == unlimited)
 Number count_positions(const game<Rule, Play>& played, outcome wanted,
                        const position_range& range) {
-  detail::budget meter(played.settings());
+  budget meter(played.settings());
   return detail::position_counter(detail::exact_ring<Number>{&meter}, range).count(played, wanted);
 }
 
@@ -221,8 +222,8 @@ Number count_positions(const game<Rule, Play>& played, outcome wanted,
 template <class Rule, class Play>
 std::uint64_t count_positions(const game<Rule, Play>& played, outcome wanted,
                               const position_range& range, std::uint64_t modulus) {
-  if (modulus == 0) throw input_error("a modulus must be at least 1, but it is 0");
-  detail::budget meter(played.settings());
+  if (modulus == 0) detail::raise(input_error("a modulus must be at least 1, but it is 0"));
+  budget meter(played.settings());
   return static_cast<std::uint64_t>(
       detail::position_counter(detail::modular_ring<>{&meter, modulus}, range)
           .count(played, wanted));

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "takeaway/core/budget.hpp"
-#include "takeaway/core/heap.hpp"
+#include "takeaway/core/checked.hpp"
 
 namespace takeaway::detail {
 

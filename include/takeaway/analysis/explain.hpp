@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/engine/access.hpp"
+#include "takeaway/engine/game.hpp"
 
 namespace takeaway {
 
@@ -53,57 +53,22 @@ struct explanation {
   std::string product = {};
 };
 
-namespace detail {
-
-/// Calls `visit` with the engine, or with the one that it has chosen, if that is for sums of heaps.
-template <class Engine, class Visit>
-void with_sum_engine(Engine& engine, Visit visit) {
-  if constexpr (requires { engine.term(0); }) {
-    visit(engine);
-  } else if constexpr (requires { typename Engine::chosen_at_run_time; }) {
-    engine.with_chosen([&](auto& chosen) { with_sum_engine(chosen, visit); });
-  }
-}
-
-template <class Game, class Position>
-using number_of = typename view_of<Game, Position>::number;
-
-/// Each heap's Grundy value, where the game is a sum of heaps.
-template <class Game, class Position>
-std::vector<number_of<Game, Position>> heap_values(const Game& played, const Position& at) {
-  std::vector<number_of<Game, Position>> values;
-  game_access::ask(played, at, [&](auto& engine, const auto& inner, budget& meter) {
-    with_sum_engine(engine, [&](auto& heaps) { values = heaps.heap_values(inner, meter); });
-  });
-  return values;
-}
-
-template <class Game, class Position>
-method method_for(const Game& played, const Position& at) {
-  return game_access::ask(played, at, [](auto& engine, const auto& inner, budget& meter) {
-    return engine.method_for(inner, meter);
-  });
-}
-
-}  // namespace detail
-
 template <class Game, class Position = detail::braced<Game>>
 auto explain(const Game& played, const Position& at) {
-  explanation<typename Game::template move_type<Position>, detail::number_of<Game, Position>> why;
+  explanation<typename Game::template move_type<Position>,
+              typename Game::template value_type<Position>>
+      why;
   why.outcome = played.outcome(at);
   why.move = played.winning_move(at);
-  why.method = detail::method_for(played, at);
+  why.method = played.method_for(at);
   if (why.method == method::nim_sum || why.method == method::bouton_rule) {
-    why.before.emplace(detail::heap_values(played, at));
-    if (why.move) why.after.emplace(detail::heap_values(played, played.after(at, *why.move)));
+    why.before.emplace(played.heap_values(at));
+    if (why.move) why.after.emplace(played.heap_values(played.after(at, *why.move)));
     why.endgame_switch =
         played.play().is_misere() && (why.after ? why.after : why.before)->counts.size() <= 1;
-  } else if (why.method == method::misere_quotient) {
-    detail::game_access::ask(played, at, [&](auto& engine, const auto& inner, detail::budget&) {
-      detail::with_sum_engine(engine, [&](auto& heaps) {
-        if constexpr (requires { heaps.image_names(inner); }) why.images = heaps.image_names(inner);
-      });
-    });
+  }
+  why.images = played.quotient_elements(at);
+  if (!why.images.empty()) {
     why.product = why.images.back();
     why.images.pop_back();
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "takeaway/analysis/explain.hpp"
+#include "takeaway/engine/access.hpp"
 #include "takeaway/misere/genus.hpp"
 
 namespace takeaway {
@@ -11,14 +12,10 @@ namespace takeaway {
 /// subtraction games, and takes a search of all that can follow for other games.
 template <class Rule, class Play, class Position = detail::braced<game<Rule, Play>>>
 genus genus_of(const game<Rule, Play>& played, const Position& at) {
-  bool like_nim = false;
-  detail::game_access::ask(played, at, [&](auto& engine, const auto& inner, detail::budget& meter) {
-    detail::with_sum_engine(engine,
-                            [&](auto& heaps) { like_nim = heaps.obeys_bouton(inner, meter); });
-  });
-  if (like_nim) {
-    const auto totals = detail::total_nim_heaps(detail::heap_values(played, at));
-    return detail::nim_genus(detail::exactly<std::uint64_t>(totals.sum, "a value"), totals.small);
+  if (played.obeys_bouton(at)) {
+    const auto totals = detail::total_nim_heaps(played.heap_values(at));
+    return detail::nim_genus(detail::checked_cast<std::uint64_t>(totals.sum, "a value"),
+                             totals.small);
   }
   using state = typename game<Rule, Play>::template position_type<Position>;
   detail::task_budget meter(played);

@@ -1,114 +1,171 @@
 // The meter that enforces `settings` during one question.
+//
+// A limit never interrupts a computation. The meter stops, and says so from then on; the
+// computation returns with its caches sound, and whoever began the question raises the error.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
 
-#include "takeaway/core/heap.hpp"
+#include "takeaway/core/checked.hpp"
+#include "takeaway/core/prices.hpp"
 #include "takeaway/core/settings.hpp"
 
-namespace takeaway::detail {
-
-/// `std::min`, without the compile time of <algorithm>.
-template <class T>
-constexpr T lesser(const T& a, const T& b) {
-  return b < a ? b : a;
-}
+namespace takeaway {
 
 class budget {
  public:
-  explicit budget(const takeaway::settings& chosen) noexcept
-      : settings_(&chosen),
-        max_work_(chosen.max_work),
-        next_check_(lesser(max_work_, report_interval)) {}
+  explicit budget(const takeaway::settings& chosen) noexcept : budget(chosen, chosen.max_work) {}
+  budget(const takeaway::settings& chosen, std::uint64_t max_work) noexcept
+      : settings_(&chosen), max_work_(max_work) {
+    plan_check();
+  }
   explicit budget(takeaway::settings&&) = delete;
 
   const takeaway::settings& settings() const noexcept { return *settings_; }
   std::uint64_t work_done() const noexcept { return work_; }
-  std::uint64_t work_left() const noexcept { return max_work_ - lesser(work_, max_work_); }
+  std::uint64_t work_left() const noexcept { return max_work_ - std::min(work_, max_work_); }
 
-  /// Counts `steps`. Throws `limit_error` or `cancelled`, so call it only where stopping is safe.
-  void spend(std::uint64_t steps) {
-    work_ += lesser(steps, unlimited - work_);
-    if (work_ > next_check_) check();
+  // Each of these three returns whether to go on.
+
+  /// Counts `steps`.
+  [[nodiscard]] bool charge(std::uint64_t steps) {
+    work_ = detail::saturating_sum(work_, steps);
+    return work_ < next_check_ || check();
   }
 
-  /// Refuses at once if `steps` more cannot be afforded. Counts nothing.
-  void foresee(std::uint64_t steps) const {
-    if (steps > work_left()) refuse(resource::work);
+  /// Stops at once if `steps` more are too many. Counts nothing.
+  [[nodiscard]] bool can_afford(std::uint64_t steps) {
+    return steps > work_left() ? stop(cause::work) : !stopped();
   }
 
-  /// Throws `limit_error` unless the caller may hold `bytes` in all.
-  void hold(std::uint64_t bytes) const {
-    if (bytes > settings_->max_bytes - lesser(held_elsewhere_, settings_->max_bytes)) {
-      refuse(resource::memory);
-    }
+  /// Stops unless the caller may hold `bytes` in all.
+  [[nodiscard]] bool can_hold(std::uint64_t bytes) {
+    const bool fits = detail::saturating_sum(bytes, held_elsewhere_) <= settings_->max_bytes;
+    return fits ? !stopped() : stop(cause::memory);
   }
 
   /// Sets aside what the caches other than the next caller's hold.
   void set_held_elsewhere(std::uint64_t bytes) noexcept { held_elsewhere_ = bytes; }
+  std::uint64_t held_elsewhere() const noexcept { return held_elsewhere_; }
 
   /// Notes how far a heap-by-heap computation has come, for progress reports.
-  void reach(std::uint64_t heaps) noexcept { heaps_ = first_heap_ + heaps; }
+  void report_heap(std::uint64_t heap) noexcept { heaps_ = first_heap_ + heap; }
 
   /// For a computation that has dropped the heaps before `first`, and numbers the rest from 0.
   void count_heaps_from(std::uint64_t first) noexcept { first_heap_ = first; }
 
-  /// Runs `attempt` with at most `steps` of the remaining work. False if those ran out.
+  bool stopped() const noexcept { return cause_ != cause::none; }
+
+  /// The limit that was reached. Empty if none was, also after a cancellation.
+  std::optional<resource> stopped_by() const noexcept {
+    if (cause_ == cause::work) return resource::work;
+    if (cause_ == cause::memory) return resource::memory;
+    return std::nullopt;
+  }
+
+  TAKEAWAY_COLD std::string why_stopped() const {
+    if (cause_ == cause::cancelled) return cancelled().what();
+    const bool work = cause_ == cause::work;
+    return detail::joined(
+        {work ? "the work limit of " : "the memory limit of ",
+         detail::decimal(work ? max_work_ : settings_->max_bytes),
+         work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"});
+  }
+
+  /// Raises `limit_error` or `cancelled`.
+  void raise_if_stopped() const {
+    if (stopped()) raise_stop();
+  }
+
+  /// Goes on after `limit` was reached, for a caller that has its answer all the same or has
+  /// another way to it. False if something else stopped the meter.
+  bool resume_after(resource limit) noexcept {
+    if (stopped_by() == limit) cause_ = cause::none;
+    plan_check();
+    return !stopped();
+  }
+
+  /// Runs `attempt` with at most `steps` of the remaining work, and returns whether it finished.
+  /// If only that share ran out, the meter goes on.
   template <class Attempt>
   bool try_within(std::uint64_t steps, Attempt&& attempt) {
-    if (steps >= work_left()) return attempt(), true;
-    const std::uint64_t whole = max_work_;
-    set_max_work(work_ + steps);
-    try {
+    if (stopped()) return false;
+    const bool is_share = steps < work_left();
+    {
+      const work_share share(*this, is_share ? work_ + steps : max_work_);
       attempt();
-    } catch (const limit_error& stop) {
-      set_max_work(whole);
-      if (stop.spent() == resource::work) return false;
-      throw;
-    } catch (...) {
-      set_max_work(whole);
-      throw;
     }
-    set_max_work(whole);
-    return true;
+    const bool finished = !stopped();
+    if (is_share) resume_after(resource::work);
+    return finished;
+  }
+
+  // The throwing forms, for the code that does not yet return when the meter stops.
+  void spend(std::uint64_t steps) {
+    if (!charge(steps)) raise_stop();
+  }
+  void foresee(std::uint64_t steps) const {
+    if (budget copy = *this; !copy.can_afford(steps)) copy.raise_stop();
+  }
+  void hold(std::uint64_t bytes) const {
+    if (budget copy = *this; !copy.can_hold(bytes)) copy.raise_stop();
   }
 
  private:
+  enum class cause { none, work, memory, cancelled };
+
   static constexpr std::uint64_t report_interval = 20'000'000;
 
-  void set_max_work(std::uint64_t steps) noexcept {
-    max_work_ = steps;
-    next_check_ = lesser(max_work_, next_report_);
+  /// Lowers the work limit for as long as it lives.
+  struct work_share {
+    budget& meter;
+    std::uint64_t whole;
+
+    work_share(budget& shared, std::uint64_t max_work)
+        : meter(shared), whole(std::exchange(shared.max_work_, max_work)) {
+      meter.plan_check();
+    }
+    ~work_share() {
+      meter.max_work_ = whole;
+      meter.plan_check();
+    }
+  };
+
+  void plan_check() noexcept { next_check_ = stopped() ? 0 : std::min(max_work_, next_report_); }
+
+  bool stop(cause why) noexcept {
+    if (!stopped()) cause_ = why;
+    plan_check();
+    return false;
   }
 
-  [[noreturn, gnu::cold]] void refuse(resource spent) const {
-    const bool work = spent == resource::work;
-    throw limit_error(
-        spent, joined({work ? "the work limit of " : "the memory limit of ",
-                       decimal(work ? settings_->max_work : settings_->max_bytes),
-                       work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"}));
+  TAKEAWAY_COLD bool check() {
+    if (stopped() || work_ > max_work_) return stop(cause::work);
+    if (work_ < next_report_) return true;
+    next_report_ = detail::saturating_sum(work_, report_interval);
+    plan_check();
+    const progress_callback& report = settings_->on_progress;
+    return !report || report({work_, heaps_}) || stop(cause::cancelled);
   }
 
-  [[gnu::cold]] void check() {
-    if (work_ > max_work_) refuse(resource::work);
-    next_report_ = work_ + lesser(report_interval, unlimited - work_);
-    set_max_work(max_work_);
-    if (!settings_->on_progress({work_, heaps_})) throw cancelled();
+  [[noreturn]] TAKEAWAY_COLD void raise_stop() const {
+    if (const auto limit = stopped_by()) detail::raise(limit_error(*limit, why_stopped()));
+    detail::raise(cancelled());
   }
 
   const takeaway::settings* settings_;
   std::uint64_t max_work_;
-  std::uint64_t next_check_;
-  std::uint64_t next_report_ = report_interval;
   std::uint64_t work_ = 0;
+  std::uint64_t next_check_ = 0;
+  std::uint64_t next_report_ = report_interval;
   std::uint64_t first_heap_ = 0;
   std::uint64_t heaps_ = 0;
   std::uint64_t held_elsewhere_ = 0;
+  cause cause_ = cause::none;
 };
 
-/// a * b, or `unlimited` if that does not fit.
-constexpr std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) noexcept {
-  return b != 0 && a > unlimited / b ? unlimited : a * b;
-}
-
-}  // namespace takeaway::detail
+}  // namespace takeaway

@@ -1,13 +1,19 @@
-// Everything that the library throws. A throw leaves the arguments and the object as they were.
+// Every error that the library raises: it is thrown, or without exceptions given to a handler. An
+// error leaves the arguments and the object as they were.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <cstdio>
+#include <cstdlib>
 #include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
-#include "takeaway/core/lazy.hpp"
+#include "takeaway/platform/config.hpp"
+#include "takeaway/platform/exceptions.hpp"
+#include "takeaway/platform/lazy.hpp"
 
 namespace takeaway {
 
@@ -60,11 +66,26 @@ class cancelled : public error {
   cancelled() : error("the computation was cancelled") {}
 };
 
+/// Hears of each error in a build without exceptions. The program aborts if it returns.
+using error_handler = void (*)(const error&);
+
 namespace detail {
 
+inline void print_error(const error& fault) {
+  std::fprintf(stderr, "takeaway: %s\n", fault.what());
+}
+
+inline error_handler current_error_handler = print_error;
+
+template <std::derived_from<error> Error>
+[[noreturn]] TAKEAWAY_COLD void raise(const Error& fault) {
+  throw_if_possible(fault);
+  current_error_handler(fault);
+  std::abort();
+}
+
 /// Builds a message. One call compiles to far less than a chain of `+`.
-[[gnu::cold, gnu::noinline]] inline std::string joined(
-    std::initializer_list<std::string_view> pieces) {
+TAKEAWAY_COLD inline std::string joined(std::initializer_list<std::string_view> pieces) {
   std::size_t size = 0;
   for (const std::string_view piece : pieces) size += piece.size();
   std::string text(size, ' ');
@@ -85,4 +106,10 @@ std::string in_quotes(std::string_view text) {
 }
 
 }  // namespace detail
+
+/// Null restores the default, which prints the cause. Call it before other threads use the library.
+inline void set_error_handler(error_handler handler) noexcept {
+  detail::current_error_handler = handler != nullptr ? handler : detail::print_error;
+}
+
 }  // namespace takeaway

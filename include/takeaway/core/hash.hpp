@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "takeaway/core/heap.hpp"
+#include "takeaway/core/checked.hpp"
 
 namespace takeaway::detail {
 

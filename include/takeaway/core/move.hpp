@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "takeaway/core/checked.hpp"
 #include "takeaway/core/function_ref.hpp"
-#include "takeaway/core/heap.hpp"
 
 namespace takeaway {
 
@@ -66,14 +66,14 @@ heap_move<To> convert_move(heap_move<From> move) {
   if constexpr (std::same_as<To, From>) {
     return move;
   } else {
-    heap_move<To> converted{move.heap, exactly<To>(move.take, "an amount"),
+    heap_move<To> converted{move.heap, checked_cast<To>(move.take, "an amount"),
                             std::vector<To>(move.left.size()),
                             std::vector<heap_take<To>>(move.also.size())};
     for (std::size_t i = 0; i < move.left.size(); ++i) {
-      converted.left[i] = exactly<To>(move.left[i]);
+      converted.left[i] = checked_cast<To>(move.left[i]);
     }
     for (std::size_t i = 0; i < move.also.size(); ++i) {
-      converted.also[i] = {move.also[i].heap, exactly<To>(move.also[i].take, "an amount")};
+      converted.also[i] = {move.also[i].heap, checked_cast<To>(move.also[i].take, "an amount")};
     }
     return converted;
   }
@@ -83,11 +83,12 @@ heap_move<To> convert_move(heap_move<From> move) {
 template <heap_type N>
 void check_take(const std::vector<N>& heaps, std::size_t heap, const N& take) {
   if (heap >= heaps.size()) {
-    throw illegal_move("there is no heap with index " + std::to_string(heap) + " among " +
-                       std::to_string(heaps.size()) + " heaps");
+    raise(illegal_move("there is no heap with index " + std::to_string(heap) + " among " +
+                       std::to_string(heaps.size()) + " heaps"));
   }
   if (take > heaps[heap]) {
-    throw illegal_move("cannot take " + brief(take) + " from a heap of " + brief(heaps[heap]));
+    raise(illegal_move("cannot take " + short_decimal(take) + " from a heap of " +
+                       short_decimal(heaps[heap])));
   }
 }
 
@@ -98,13 +99,14 @@ std::vector<N> parts_left(const N& size, const heap_move<N>& move) {
   N rest = size - move.take;
   bool adds_up = true;
   for (const N& part : move.left) {
-    if (part == 0) throw illegal_move("a heap that is left cannot be 0");
+    if (part == 0) raise(illegal_move("a heap that is left cannot be 0"));
     adds_up = adds_up && part <= rest;
     if (adds_up) rest -= part;
   }
   if (!adds_up || rest != 0) {
-    throw illegal_move("taking " + brief(move.take) + " from " + brief(size) + " leaves " +
-                       brief(N(size - move.take)) + ", but the heaps left do not add up to that");
+    raise(illegal_move("taking " + short_decimal(move.take) + " from " + short_decimal(size) +
+                       " leaves " + short_decimal(N(size - move.take)) +
+                       ", but the heaps left do not add up to that"));
   }
   return move.left;
 }

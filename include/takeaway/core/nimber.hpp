@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/heap.hpp"
+#include "takeaway/core/checked.hpp"
 
 namespace takeaway {
 
@@ -17,7 +17,8 @@ class basic_nimber {
   constexpr basic_nimber() = default;
 
   template <heap_type H>
-  constexpr explicit basic_nimber(const H& value) : value_(detail::exactly<N>(value, "a nimber")) {}
+  constexpr explicit basic_nimber(const H& value)
+      : value_(detail::checked_cast<N>(value, "a nimber")) {}
 
   constexpr const N& value() const noexcept { return value_; }
 
@@ -46,7 +47,7 @@ using nimber = basic_nimber<std::uint64_t>;
 
 /// The Grundy value of heaps of type H: `nimber`, unless H is wider than 64 bits.
 template <heap_type H>
-using nimber_for = basic_nimber<detail::natural<H>>;
+using nimber_for = basic_nimber<detail::working_type<H>>;
 
 namespace detail {
 
@@ -79,10 +80,10 @@ inline constexpr std::size_t nim_stride = 256;
 
 /// Kept out of line, so that the loop for a few heaps is short enough to be inlined.
 template <heap_type H>
-[[gnu::noinline]] constexpr heap_bits<H> bits_of_many(const H* next, std::size_t left) {
+TAKEAWAY_NOINLINE constexpr heap_bits<H> bits_of_many(const H* next, std::size_t left) {
   heap_bits<H> bits;
   for (; left >= nim_stride; left -= nim_stride, next += nim_stride) {
-#pragma GCC unroll 8
+    TAKEAWAY_UNROLL(8)
     for (std::size_t i = 0; i < nim_stride; ++i) bits.add(next[i]);
   }
   for (std::size_t i = 0; i < left; ++i) bits.add(next[i]);
@@ -100,13 +101,13 @@ constexpr auto bits_of(const Heaps& heaps) {
 }
 
 template <heap_range Heaps>
-[[gnu::cold, gnu::noinline]] constexpr void reject_negative(const Heaps& heaps) {
-  for (const element_of<Heaps>& size : heaps) exactly<element_of<Heaps>>(size);
+TAKEAWAY_COLD constexpr void reject_negative(const Heaps& heaps) {
+  for (const element_of<Heaps>& size : heaps) checked_cast<element_of<Heaps>>(size);
 }
 
 template <heap_range Heaps>
 constexpr auto total_nim_heaps(const Heaps& heaps) {
-  using number = natural<element_of<Heaps>>;
+  using number = working_type<element_of<Heaps>>;
   const auto bits = bits_of(heaps);
   if (is_negative(bits.any)) reject_negative(heaps);
   return nim_totals<number>{static_cast<number>(bits.sum), bits.any <= 1};

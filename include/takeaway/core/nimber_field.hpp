@@ -77,9 +77,9 @@ class linear_map {
     }
   }
 
-  [[gnu::always_inline]] std::uint64_t operator()(std::uint64_t bits) const noexcept {
+  TAKEAWAY_ALWAYS_INLINE std::uint64_t operator()(std::uint64_t bits) const noexcept {
     std::uint64_t image = 0;
-#pragma GCC unroll 8
+    TAKEAWAY_UNROLL(8)
     for (std::size_t place = 0; place < 8; ++place) {
       image ^= table_[place][(bits >> 8 * place) % 256];
     }
@@ -114,7 +114,7 @@ class polynomial_basis {
     return portable_product(a, b);
   }
 
-  [[gnu::noinline]] std::uint64_t portable_product(std::uint64_t a,
+  TAKEAWAY_NOINLINE std::uint64_t portable_product(std::uint64_t a,
                                                    std::uint64_t b) const noexcept {
     const uint128 whole = carryless_product(to_polynomial_(a), to_polynomial_(b));
     const auto high = static_cast<std::uint64_t>(whole >> 64);
@@ -192,7 +192,7 @@ constexpr nimber pow(nimber base, std::uint64_t exponent) noexcept {
 
 /// Throws `input_error` for 0.
 constexpr nimber inverse(nimber a) {
-  if (a == nimber{}) throw input_error("the nimber 0 has no inverse");
+  if (a == nimber{}) detail::raise(input_error("the nimber 0 has no inverse"));
   return pow(a, ~std::uint64_t{1});  // the other nimbers form a group of order 2^64 - 1
 }
 

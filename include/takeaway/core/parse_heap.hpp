@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "takeaway/core/heap.hpp"
+#include "takeaway/core/checked.hpp"
+#include "takeaway/core/powers.hpp"
 #include "takeaway/core/text.hpp"
 
 namespace takeaway {
@@ -26,7 +27,7 @@ class number_reader {
       : text_(trimmed(text)), rest_(text_), what_(what), bits_(bits) {}
 
   N read() {
-    if (text_.empty()) throw input_error(std::string(what_) + " is missing");
+    if (text_.empty()) raise(input_error(std::string(what_) + " is missing"));
     if (skip('-')) fail(!rest_.empty() && is_digit(rest_[0]) ? "is negative" : not_a_number);
     skip('+');
     N total = term();
@@ -51,7 +52,7 @@ class number_reader {
   static constexpr std::size_t most_bits = max_heap_digits * 33'220 / 10'000;  // log2(10) = 3.3220
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw input_error(std::string(what_) + ' ' + in_quotes(text_) + ' ' + cause);
+    raise(input_error(std::string(what_) + ' ' + in_quotes(text_) + ' ' + cause));
   }
 
   [[noreturn]] void too_large() const {
@@ -90,7 +91,8 @@ class number_reader {
   }
 
   N power(const N& base, const N& exponent) const {
-    return raised(N(1), base, exponent, [this](const N& a, const N& b) { return product(a, b); });
+    return detail::power(N(1), base, exponent,
+                         [this](const N& a, const N& b) { return product(a, b); });
   }
 
   N value_of(std::string_view figures) const {
@@ -144,8 +146,8 @@ H parse_number(std::string_view text, const char* what) {
   for (; digits < std::min<std::size_t>(text.size(), 18) && is_digit(text[digits]); ++digits) {
     value = 10 * value + static_cast<std::uint64_t>(text[digits] - '0');
   }
-  if (digits != 0 && digits == text.size()) return exactly<H>(value, what);
-  return exactly<H>(number_reader<number>(text, what, bit_capacity<H>()).read(), what);
+  if (digits != 0 && digits == text.size()) return checked_cast<H>(value, what);
+  return checked_cast<H>(number_reader<number>(text, what, bit_capacity<H>()).read(), what);
 }
 
 /// `text` without one pair of brackets around it.
@@ -170,9 +172,9 @@ std::vector<std::string_view> list_items(std::string_view text) {
     const char* gap = before.data() + before.size();
     if (item.size() == 3 && item[0] == '0' && is_digit(item[1]) && before.size() <= 3 &&
         before[0] != '0' && item.data() == gap + 1 && *gap == ',') {
-      throw input_error(in_quotes({before.data(), before.size() + 4}) +
+      raise(input_error(in_quotes({before.data(), before.size() + 4}) +
                         " is ambiguous: the comma may group thousands or separate numbers; "
-                        "leave it out, or put a space after it");
+                        "leave it out, or put a space after it"));
     }
   }
   return items;

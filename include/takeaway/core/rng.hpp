@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "takeaway/core/heap.hpp"
+#include "takeaway/core/checked.hpp"
 
 namespace takeaway {
 
@@ -31,7 +31,7 @@ class rng {
   }
 
   constexpr std::uint64_t below(std::uint64_t bound) {
-    if (bound == 0) throw input_error("cannot draw a number below 0");
+    if (bound == 0) detail::raise(input_error("cannot draw a number below 0"));
     // The high word of bits * bound is uniform once 2^64 mod bound low words are set aside.
     for (;;) {
       const detail::uint128 product = detail::uint128{(*this)()} * bound;

@@ -2,16 +2,20 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
+#include <functional>
 
-#include "takeaway/core/progress.hpp"
+#include "takeaway/platform/kernel.hpp"
 
 namespace takeaway {
 
-/// The instruction set for Grundy sequences. All kernels give the same values.
-enum class kernel { automatic, avx512, avx2, neon, scalar };
+inline constexpr std::uint64_t unlimited = ~std::uint64_t{0};
 
-inline constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+struct progress {
+  std::uint64_t work = 0;   ///< Steps spent on this question so far.
+  std::uint64_t heaps = 0;  ///< Heaps solved so far, or 0 for work that does not go heap by heap.
+};
+
+using progress_callback = std::function<bool(const progress&)>;
 
 struct settings {
   /// Steps allowed for one question. A step takes about a nanosecond on a current desktop, but

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "takeaway/core/lazy.hpp"
+#include "takeaway/platform/lazy.hpp"
 
 namespace takeaway::detail {
 

@@ -15,8 +15,9 @@ namespace takeaway::detail {
 template <heap_type N>
 [[noreturn]] void reject_move(const std::string& rule, const N& heap, const N& take,
                               const std::string& cause) {
-  throw illegal_move("cannot take " + brief(take) + " from a heap of " + brief(heap) + " under " +
-                     (rule.empty() ? "this rule" : in_quotes(rule)) + ": " + cause);
+  raise(illegal_move("cannot take " + short_decimal(take) + " from a heap of " +
+                     short_decimal(heap) + " under " +
+                     (rule.empty() ? "this rule" : in_quotes(rule)) + ": " + cause));
 }
 
 template <coded_rule Rule, heap_type N>

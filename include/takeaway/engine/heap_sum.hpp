@@ -64,7 +64,8 @@ class heap_sum : public heap_engine_base {
   }
 
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
+  bool for_each_winning_move(const position<N>& at, budget& meter,
+                             std::type_identity_t<move_visitor<N>> visit) {
     const totals<N> all = total(at, meter);
     if (is_lost<N>({all.sum, all.large == 0}, misere_)) return true;
     return for_each_heap(at, visit, [&](std::size_t i, option_visitor<N> visit_option) {
@@ -75,7 +76,8 @@ class heap_sum : public heap_engine_base {
   }
 
   template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
+  bool for_each_move(const position<N>& at, budget& meter,
+                     std::type_identity_t<move_visitor<N>> visit) {
     return for_each_heap(at, visit, [&](std::size_t i, option_visitor<N> visit_option) {
       return terms_[at.term(i)].for_each_move(at.heaps[i], meter, visit_option);
     });
@@ -83,7 +85,7 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   void apply(position<N>& at, const heap_move<N>& move, budget& meter) {
-    if (!move.also.empty()) throw illegal_move("a move may take from only one heap");
+    if (!move.also.empty()) raise(illegal_move("a move may take from only one heap"));
     check_take(at.heaps, move.heap, move.take);
     const std::vector<N> parts = parts_left(at.heaps[move.heap], move);
     terms_[at.term(move.heap)].check_move(at.heaps[move.heap], move.take, parts, meter);

@@ -32,7 +32,8 @@ class misere_sum : public Base {
   }
 
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
+  bool for_each_winning_move(const position<N>& at, budget& meter,
+                             std::type_identity_t<move_visitor<N>> visit) {
     if (is_tame(at, meter)) return Base::for_each_winning_move(at, meter, visit);
     const std::optional<outcome> searched = solver().solve(numbered(at), meter);
     if (!searched) return for_each_move_by_quotient(at, meter, visit);
@@ -47,7 +48,8 @@ class misere_sum : public Base {
 
   /// Each heap's element of the quotient, then their product. The quotient must cover them.
   template <heap_type N>
-  std::vector<std::string> image_names(const position<N>& at) {
+  std::vector<std::string> quotient_elements(const position<N>& at, budget& meter) {
+    if (method_for(at, meter) != method::misere_quotient) return {};
     std::vector<std::string> names;
     names.reserve(at.heaps.size() + 1);
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
@@ -113,7 +115,7 @@ class misere_sum : public Base {
   template <heap_type N>
   element image(const position<N>& at, std::size_t heap) {
     const misere_quotient& quotient = solver().quotient();
-    return quotient.image(stand_in(at.heaps[heap], quotient.period()) * this->term_count() +
+    return quotient.image(folded_heap(at.heaps[heap], quotient.period()) * this->term_count() +
                           at.term(heap));
   }
 

@@ -17,13 +17,13 @@
 #include "takeaway/core/budget.hpp"
 #include "takeaway/core/move.hpp"
 #include "takeaway/core/period.hpp"
-#include "takeaway/rules/any_heap_rule.hpp"
+#include "takeaway/runtime/any_heap_rule.hpp"
 
 namespace takeaway::detail {
 
 /// A heap of at most 63 bits that stands where `heap` does in the period.
 template <heap_type N>
-std::uint64_t stand_in(const N& heap, const std::optional<period>& cycle) {
+std::uint64_t folded_heap(const N& heap, const std::optional<period>& cycle) {
   constexpr std::uint64_t base = std::uint64_t{1} << 62;
   return !cycle || heap < base ? clamped(heap) : base + remainder(N(heap - base), cycle->length);
 }
@@ -135,7 +135,7 @@ class option_scan {
 template <heap_type N, class Labels>
 bool for_each_move_by_label(const any_heap_rule& rule, const N& heap, const Labels& labels,
                             budget& meter, option_visitor<N> visit) {
-  const std::uint64_t small = stand_in(heap, labels.cycle());
+  const std::uint64_t small = folded_heap(heap, labels.cycle());
   const auto restore = [&](std::uint64_t take, std::span<const std::uint64_t> parts) {
     std::vector<N> left(parts.begin(), parts.end());
     if (!left.empty()) left.back() += heap - small;

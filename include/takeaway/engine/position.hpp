@@ -26,7 +26,7 @@ concept nested_heap_range = heap_range<element_of<Range>>;
 /// Converts between a user's range of heaps and the engines' form.
 template <heap_type H, bool Nested>
 struct heap_view {
-  using number = natural<H>;
+  using number = working_type<H>;
   using inner_move = heap_move<number>;
   using move = heap_move<H>;
   using owned = std::conditional_t<Nested, std::vector<std::vector<H>>, std::vector<H>>;
@@ -40,7 +40,7 @@ struct heap_view {
         if constexpr (requires { list.size(); }) {
           if (lists == 0) found.heaps.reserve(list.size());
         }
-        for (const H& heap : list) found.heaps.push_back(exactly<number>(heap));
+        for (const H& heap : list) found.heaps.push_back(checked_cast<number>(heap));
         if (terms > 1) found.terms.resize(found.heaps.size(), lists);
         ++lists;
       }
@@ -52,7 +52,7 @@ struct heap_view {
       for (auto heap = std::begin(heaps); heap != std::end(heaps); ++heap) ++count;
       position<number> found{std::vector<number>(count)};
       number* next = found.heaps.data();
-      for (const H& heap : heaps) *next++ = exactly<number>(heap);
+      for (const H& heap : heaps) *next++ = checked_cast<number>(heap);
       return found;
     }
   }
@@ -62,9 +62,9 @@ struct heap_view {
     if constexpr (Nested) heaps.resize(terms);
     for (std::size_t i = 0; i < from.heaps.size(); ++i) {
       if constexpr (Nested) {
-        heaps[from.term(i)].push_back(exactly<H>(from.heaps[i]));
+        heaps[from.term(i)].push_back(checked_cast<H>(from.heaps[i]));
       } else {
-        heaps.push_back(exactly<H>(from.heaps[i]));
+        heaps.push_back(checked_cast<H>(from.heaps[i]));
       }
     }
     return heaps;
@@ -72,13 +72,38 @@ struct heap_view {
 
   static move write_move(inner_move found) { return convert_move<H>(std::move(found)); }
 
+  /// What the price of a question grows with.
+  static std::uint64_t words(const position<number>& at) {
+    std::uint64_t count = at.heaps.size();
+    if constexpr (multiprecision_integer<number>) {
+      for (const number& heap : at.heaps) count += words_in(heap) / 8;
+    }
+    return count;
+  }
+
+  /// Roughly what a move holds on the free store.
+  static std::uint64_t move_bytes(const inner_move& found) {
+    const std::uint64_t each = 8 * words_in(found.left.empty() ? found.take : found.left.back());
+    return 24 + (each + sizeof(number)) * (found.left.size() + 2 * found.also.size());
+  }
+
+  /// Empty if `read_move` can convert it.
+  template <heap_type Other>
+  static std::string why_unreadable(const heap_move<Other>& given) {
+    constexpr std::size_t bits = bit_capacity<number>();
+    if (!fits<number>(given.take)) return why_misfit(given.take, "an amount", bits);
+    for (const Other& part : given.left) {
+      if (!fits<number>(part)) return why_misfit(part, "a heap", bits);
+    }
+    for (const heap_take<Other>& more : given.also) {
+      if (!fits<number>(more.take)) return why_misfit(more.take, "an amount", bits);
+    }
+    return {};
+  }
+
   template <heap_type Other>
   static inner_move read_move(const heap_move<Other>& given) {
-    try {
-      return convert_move<number>(given);
-    } catch (const input_error& cause) {
-      throw illegal_move(cause.what());
-    }
+    return convert_move<number>(given);
   }
 
   template <class Heaps>
@@ -92,7 +117,7 @@ struct heap_view {
       heaps = Heaps(next.begin(), next.end());
     } else {
       if (next.size() != std::size(heaps)) {
-        throw input_error("this move changes the number of heaps, so keep them in a std::vector");
+        raise(input_error("this move changes the number of heaps, so keep them in a std::vector"));
       }
       auto from = next.begin();
       for (auto& heap : heaps) heap = std::move(*from++);
@@ -100,9 +125,9 @@ struct heap_view {
   }
 
  private:
-  [[noreturn, gnu::cold]] static void reject_lists(std::size_t lists, std::size_t terms) {
-    throw input_error(joined({"a position needs one list of heaps for each rule: there are ",
-                              decimal(terms), " rules and ", decimal(lists), " lists"}));
+  [[noreturn]] TAKEAWAY_COLD static void reject_lists(std::size_t lists, std::size_t terms) {
+    raise(input_error(joined({"a position needs one list of heaps for each rule: there are ",
+                              decimal(terms), " rules and ", decimal(lists), " lists"})));
   }
 };
 

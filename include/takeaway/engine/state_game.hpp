@@ -42,6 +42,9 @@ class state_game {
 
     static state read(const state& given, std::size_t /*terms*/) { return given; }
     static state write(state found, std::size_t /*terms*/) { return found; }
+    static std::uint64_t words(const state& at) { return (sizeof at + bytes_behind(at)) / 8; }
+    static std::uint64_t move_bytes(const state& next) { return bytes_behind(next); }
+    static std::string why_unreadable(const state& /*given*/) { return {}; }
     static state read_move(const state& given) { return given; }
     static state write_move(state found) { return found; }
     static void assign(state& to, state next) { to = std::move(next); }
@@ -98,7 +101,7 @@ class state_game {
   void apply(state& at, const state& move, budget& meter) const {
     const std::vector<state> legal = options(at, meter);
     if (std::find(legal.begin(), legal.end(), move) == legal.end()) {
-      throw illegal_move("the rule does not list that state among the options");
+      raise(illegal_move("the rule does not list that state among the options"));
     }
     at = move;
   }

@@ -8,7 +8,7 @@
 
 #include "takeaway/engine/coded_heaps.hpp"
 #include "takeaway/engine/option_scan.hpp"
-#include "takeaway/grundy/grundy_table.hpp"
+#include "takeaway/runtime/grundy_table.hpp"
 
 namespace takeaway::detail {
 
@@ -65,7 +65,7 @@ class tabled_heaps {
       if constexpr (coded_rule<Rule>) {
         return for_each_coded_move(form, heap, visit);
       } else {
-        for (const auto& move : sorted_moves(form, exactly<std::uint64_t>(heap), meter)) {
+        for (const auto& move : sorted_moves(form, checked_cast<std::uint64_t>(heap), meter)) {
           if (!visit(N(move[0]), std::vector<N>(move.begin() + 1, move.end()))) return false;
         }
         return true;
@@ -112,7 +112,7 @@ class tabled_heaps {
     rule().visit([&]<class Rule>(const Rule& form) {
       if constexpr (coded_rule<Rule>) {
         add_coded_boxes(form, index, heap, boxes);
-      } else if (const auto moves = sorted_moves(form, exactly<std::uint64_t>(heap), meter);
+      } else if (const auto moves = sorted_moves(form, checked_cast<std::uint64_t>(heap), meter);
                  !moves.empty()) {
         boxes.push_back({index, 0, {0, N(moves.size())}});
       }

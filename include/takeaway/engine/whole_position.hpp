@@ -53,7 +53,8 @@ class whole_position : public heap_engine_base {
   }
 
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
+  bool for_each_winning_move(const position<N>& at, budget& meter,
+                             std::type_identity_t<move_visitor<N>> visit) {
     if (method_for(at, meter) == method::closed_form) {
       return rule_.for_each_winning_move(at.heaps, misere_, meter, visit);
     }
@@ -66,7 +67,8 @@ class whole_position : public heap_engine_base {
   }
 
   template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& /*meter*/, move_visitor<N> visit) const {
+  bool for_each_move(const position<N>& at, budget& /*meter*/,
+                     std::type_identity_t<move_visitor<N>> visit) const {
     rule_.check(at.heaps);
     return rule_.for_each_move(at.heaps, visit);
   }
@@ -97,7 +99,7 @@ class whole_position : public heap_engine_base {
     state root;
     for (const N& heap : given.heaps) {
       if (bit_length(heap) > 63) meter.hold(unlimited);
-      root.push_back(exactly<std::uint64_t>(heap));
+      root.push_back(checked_cast<std::uint64_t>(heap));
     }
     const auto expand = [&](const state& from, function_ref<void(state)> visit) {
       rule_.template for_each_move<std::uint64_t>(from, [&](const heap_move<std::uint64_t>& move) {

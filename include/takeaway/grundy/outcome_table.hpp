@@ -14,7 +14,7 @@
 
 #include "takeaway/core/budget.hpp"
 #include "takeaway/core/play.hpp"
-#include "takeaway/rules/any_heap_rule.hpp"
+#include "takeaway/runtime/any_heap_rule.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -23,8 +23,8 @@ namespace detail {
 TAKEAWAY_LAZY
 std::vector<take_range> runs_of(const any_heap_rule& rule, std::uint64_t last, budget& meter) {
   if (!is_subtraction_game(rule)) {
-    throw input_error("wins and losses alone decide only subtraction games, and " +
-                      in_quotes(rule.name()) + " is not one");
+    raise(input_error("wins and losses alone decide only subtraction games, and " +
+                      in_quotes(rule.name()) + " is not one"));
   }
   if (const auto* set = rule.as<subtraction>()) return set->amounts().runs();
   if (const auto* set = rule.as<all_but>()) return set->allowed_runs();
@@ -65,7 +65,7 @@ class win_marker {
       for (std::size_t i = 0; i < chunk && first + i < words; ++i) {
         lost[i + 1] = finish_word(won, first + i, words);
       }
-      meter.reach(64 * first);
+      meter.report_heap(64 * first);
       meter.spend(100 + chunk * (near_.size() + long_runs_.size()));
       if (lost == decltype(lost){}) continue;
       std::size_t used = 0;
@@ -134,8 +134,8 @@ class outcome_table {
   template <heap_type H>
   outcome_table(const any_heap_rule& rule, const H& last_heap, any_play play = normal,
                 const settings& chosen = {})
-      : last_heap_(detail::exactly<std::uint64_t>(last_heap)) {
-    detail::budget meter(chosen);
+      : last_heap_(detail::checked_cast<std::uint64_t>(last_heap)) {
+    budget meter(chosen);
     fill(rule, play, meter);
   }
 
@@ -143,17 +143,17 @@ class outcome_table {
 
   template <heap_type H>
   outcome operator[](const H& heap) const {
-    const auto size = detail::exactly<std::uint64_t>(heap);
+    const auto size = detail::checked_cast<std::uint64_t>(heap);
     if (size > last_heap_) {
-      throw input_error("the heap " + std::to_string(size) + " is past the table, which ends at " +
-                        std::to_string(last_heap_));
+      detail::raise(input_error("the heap " + std::to_string(size) +
+                                " is past the table, which ends at " + std::to_string(last_heap_)));
     }
     return detail::loss_if(((won_[size / 64] >> size % 64) & 1U) == 0);
   }
 
  private:
   TAKEAWAY_LAZY
-  void fill(const any_heap_rule& rule, any_play play, detail::budget& meter) {
+  void fill(const any_heap_rule& rule, any_play play, budget& meter) {
     meter.hold(last_heap_ / 8);
     const std::vector<take_range> runs = detail::runs_of(rule, last_heap_, meter);
     won_.resize(last_heap_ / 64 + 1 + 2 * detail::win_marker<>::chunk);

@@ -8,7 +8,7 @@
 
 #include "takeaway/grundy/repeat.hpp"
 #include "takeaway/grundy/value_store.hpp"
-#include "takeaway/rules/any_heap_rule.hpp"
+#include "takeaway/runtime/any_heap_rule.hpp"
 
 namespace takeaway::detail {
 

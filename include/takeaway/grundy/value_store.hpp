@@ -97,7 +97,7 @@ class value_store {
 
   /// A loop with an inner loop of fixed length, which compilers vectorise even at -O2.
   template <class Body>
-  [[gnu::always_inline]] static void in_strides(std::size_t count, Body body) {
+  TAKEAWAY_ALWAYS_INLINE static void in_strides(std::size_t count, Body body) {
     constexpr std::size_t stride = 128;
     std::size_t done = 0;
     for (; done + stride <= count; done += stride) {
@@ -107,7 +107,8 @@ class value_store {
   }
 
   template <class From, class To>
-  static void copy(const From* __restrict from, std::size_t count, To* __restrict to) noexcept {
+  static void copy(const From* TAKEAWAY_RESTRICT from, std::size_t count,
+                   To* TAKEAWAY_RESTRICT to) noexcept {
     if constexpr (std::is_same_v<From, To>) {
       std::memcpy(to, from, count * sizeof(To));
     } else {

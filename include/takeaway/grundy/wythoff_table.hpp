@@ -21,9 +21,9 @@ class wythoff_table {
   /// The positions (a, b) with a up to `last_a` and b up to `last_b`.
   template <heap_type A, heap_type B>
   wythoff_table(const A& last_a, const B& last_b, const settings& chosen = {})
-      : last_a_(detail::clamped(detail::exactly<A>(last_a))),
-        last_b_(detail::clamped(detail::exactly<B>(last_b))) {
-    detail::budget meter(chosen);
+      : last_a_(detail::clamped(detail::checked_cast<A>(last_a))),
+        last_b_(detail::clamped(detail::checked_cast<B>(last_b))) {
+    budget meter(chosen);
     meter.hold(std::max(last_a_, last_b_));
     fill(meter);
   }
@@ -34,14 +34,15 @@ class wythoff_table {
 
   nimber operator()(std::uint64_t a, std::uint64_t b) const {
     if (!covers(a, b)) {
-      throw input_error("(" + std::to_string(a) + ", " + std::to_string(b) + ") is past the table");
+      detail::raise(
+          input_error("(" + std::to_string(a) + ", " + std::to_string(b) + ") is past the table"));
     }
     return nimber{values_[a * (last_b_ + 1) + b]};
   }
 
  private:
   TAKEAWAY_LAZY
-  void fill(detail::budget& meter) {
+  void fill(budget& meter) {
     using detail::saturating_product;
     const std::size_t words = (last_a_ + last_b_) / 64 + 1;  // G(a, b) <= a + b
     const std::uint64_t cells = saturating_product(last_a_ + 1, last_b_ + 1);
@@ -52,7 +53,7 @@ class wythoff_table {
     std::vector<std::uint64_t> columns((last_b_ + 1) * words);
     std::vector<std::uint64_t> diagonals((last_a_ + last_b_ + 1) * words);
     for (std::size_t a = 0; a <= last_a_; ++a) {
-      meter.reach(a);
+      meter.report_heap(a);
       meter.spend((last_b_ + 1) * (10 + (a + last_b_) / 100));
       std::vector<std::uint64_t> row(words);
       for (std::size_t b = 0; b <= last_b_; ++b) {

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "takeaway/core/play.hpp"
-#include "takeaway/misere/find_quotient.hpp"
 #include "takeaway/misere/heap_search.hpp"
+#include "takeaway/runtime/find_quotient.hpp"
 
 namespace takeaway::detail {
 
@@ -57,13 +57,17 @@ class wild_solver {
   /// False if the method has run out of memory, and should leave the rest to the other.
   template <class Method>
   static bool take_turn(const Method& attempt, std::uint64_t steps, budget& meter) {
-    try {
-      meter.try_within(steps, attempt);
-    } catch (const limit_error& stop) {
-      if (stop.spent() == resource::work || steps == unlimited) throw;
-      return false;
-    }
-    return true;
+    bool fits = true;
+    meter.try_within(steps, [&] {
+      try {
+        attempt();
+      } catch (const limit_error& stop) {
+        if (steps == unlimited) throw;
+        fits = stop.spent() == resource::work;
+      }
+    });
+    meter.raise_if_stopped();
+    return fits;
   }
 
   quotient_builder<> quotient_;

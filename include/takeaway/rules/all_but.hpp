@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <string>
 
-#include "takeaway/rules/amount_set.hpp"
+#include "takeaway/rules/run_set.hpp"
 
 namespace takeaway {
 
@@ -17,7 +17,7 @@ class all_but : public detail::lists_moves<all_but> {
   template <detail::amount_list Amounts>
   explicit all_but(const Amounts& barred) : barred_(barred) {}
 
-  const detail::amount_set<>& barred() const noexcept { return barred_; }
+  const detail::run_set<>& barred() const noexcept { return barred_; }
   TAKEAWAY_LAZY
   std::string name() const {
     return barred_.runs().empty() ? "nim" : "allbut:" + barred_.text();
@@ -55,7 +55,7 @@ class all_but : public detail::lists_moves<all_but> {
   }
 
  private:
-  detail::amount_set<> barred_;
+  detail::run_set<> barred_;
 };
 
 }  // namespace takeaway

@@ -7,16 +7,10 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "takeaway/core/heap.hpp"
+#include "takeaway/core/amount_set.hpp"
+#include "takeaway/core/octal_code.hpp"
 
 namespace takeaway::detail {
-
-inline constexpr unsigned leaves_none = 1;
-inline constexpr unsigned leaves_one = 2;
-inline constexpr unsigned leaves_two = 4;
-inline constexpr unsigned leaves_three = 8;
-inline constexpr unsigned unequal_parts = 16;  ///< Qualifies `leaves_two`.
-inline constexpr unsigned plain_take = leaves_none | leaves_one;
 
 /// `amount_at(0) < amount_at(1) < ...` runs through every amount whose `digit` is not 0, and may
 /// include others. The first `amounts_up_to(heap)` of them are those that fit in the heap.
@@ -89,14 +83,5 @@ struct every_amount {
     return index + 1;
   }
 };
-
-/// The largest amount that a rule may name. It leaves room to add two of them.
-inline constexpr std::uint64_t largest_amount = (std::uint64_t{1} << 63) - 1;
-
-template <heap_type H>
-constexpr std::uint64_t checked_amount(const H& amount) {
-  if (!(amount > 0)) throw input_error("an amount must be at least 1, but it is " + brief(amount));
-  return static_cast<std::uint64_t>(exactly<std::int64_t>(amount, "an amount"));
-}
 
 }  // namespace takeaway::detail

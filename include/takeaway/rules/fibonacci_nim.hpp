@@ -20,8 +20,9 @@ struct fibonacci_nim {
   template <heap_type N>
   static void check(const std::vector<N>& heaps) {
     if (heaps.empty() || heaps.size() > 2) {
-      throw input_error("Fibonacci Nim has one heap, and may have the most to take after it, but " +
-                        std::to_string(heaps.size()) + " numbers were given");
+      detail::raise(
+          input_error("Fibonacci Nim has one heap, and may have the most to take after it, but " +
+                      std::to_string(heaps.size()) + " numbers were given"));
     }
   }
 
@@ -36,20 +37,20 @@ struct fibonacci_nim {
     heaps.resize(1);
     detail::take_from_heaps(heaps, move, 1);
     if (move.take > most) {
-      throw illegal_move("cannot take " + detail::brief(move.take) +
-                         ": this move may take at most " + detail::brief(most));
+      detail::raise(illegal_move("cannot take " + detail::short_decimal(move.take) +
+                                 ": this move may take at most " + detail::short_decimal(most)));
     }
     heaps.push_back(move.take > heaps[0] / 2 ? N(heaps[0]) : N(2 * move.take));
   }
 
   template <heap_type N, random_source Source>
-  static heap_move<N> random_move(const std::vector<N>& heaps, Source& source, detail::budget&) {
+  static heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget&) {
     return detail::plain_move(0, heaps[0],
                               N(detail::random_below(most_to_take(heaps), source) + 1));
   }
 
   template <heap_type N>
-  static bool is_loss(const std::vector<N>& heaps, bool last_loses, detail::budget& meter) {
+  static bool is_loss(const std::vector<N>& heaps, bool last_loses, budget& meter) {
     if (most_to_take(heaps) == 0) return !last_loses;
     return for_each_winning_move<N>(heaps, last_loses, meter,
                                     [](const heap_move<N>&) { return false; });
@@ -57,8 +58,8 @@ struct fibonacci_nim {
 
   /// A winning take is a sum of the smallest terms, and less than half of the next term.
   template <heap_type N>
-  static bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses,
-                                    detail::budget& meter, detail::move_visitor<N> visit) {
+  static bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses, budget& meter,
+                                    detail::move_visitor<N> visit) {
     const N most = most_to_take(heaps);
     if (most == 0) return true;
     N rest = heaps[0] - (last_loses ? 1U : 0U);

@@ -92,8 +92,8 @@ class fixed_subtraction : public subtraction {
 
   template <heap_type H>
   static constexpr nimber grundy(const H& heap) {
-    using number = detail::natural<H>;
-    const auto size = detail::exactly<number>(heap);
+    using number = detail::working_type<H>;
+    const auto size = detail::checked_cast<number>(heap);
     if (size < proved<>.start) return nimber{values<>[detail::clamped(size)]};
     const std::uint64_t place = detail::remainder(number(size - proved<>.start), proved<>.length);
     return nimber{values<>[proved<>.start + place]};

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "takeaway/core/powers.hpp"
 #include "takeaway/rules/coded_rule.hpp"
 
 namespace takeaway {
@@ -45,7 +46,9 @@ class infinite_subtraction : public detail::lists_moves<infinite_subtraction> {
   /// 1, base, base^2, ...
   template <heap_type H>
   static infinite_subtraction powers(const H& base) {
-    if (base < 2) throw input_error("powers need a base of 2 or more, not " + detail::brief(base));
+    if (base < 2)
+      detail::raise(
+          input_error("powers need a base of 2 or more, not " + detail::short_decimal(base)));
     return {family::powers, detail::checked_amount(base)};
   }
 
@@ -67,7 +70,7 @@ class infinite_subtraction : public detail::lists_moves<infinite_subtraction> {
     if (family_ != family::primes) {
       return amount_at(N(amounts_up_to(amount) - 1)) == amount ? detail::plain_take : 0;
     }
-    const auto number = detail::exactly<std::uint64_t>(amount, "an amount to be proved prime");
+    const auto number = detail::checked_cast<std::uint64_t>(amount, "an amount to be proved prime");
     return detail::is_prime(number) ? detail::plain_take : 0;
   }
 

@@ -18,8 +18,9 @@ class moore {
  public:
   template <heap_type H>
   explicit moore(const H& most_heaps)
-      : most_(detail::exactly<std::uint32_t>(most_heaps, "the k of Moore's Nim")) {
-    if (most_ == 0) throw input_error("the k of Moore's Nim must be at least 1, but it is 0");
+      : most_(detail::checked_cast<std::uint32_t>(most_heaps, "the k of Moore's Nim")) {
+    if (most_ == 0)
+      detail::raise(input_error("the k of Moore's Nim must be at least 1, but it is 0"));
   }
 
   TAKEAWAY_LAZY
@@ -70,8 +71,7 @@ class moore {
   /// heaps are touched. A move on fewer than k heaps has had 2^s times the chances for each heap
   /// that it lacks, and must pass s coin tosses for each to even that out.
   template <heap_type N, random_source Source>
-  heap_move<N> random_move(const std::vector<N>& heaps, Source& source,
-                           detail::budget& meter) const {
+  heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget& meter) const {
     const auto filled =
         std::count_if(heaps.begin(), heaps.end(), [](const N& n) { return n != 0; });
     const std::size_t most = std::min(most_, static_cast<std::size_t>(filled));
@@ -91,7 +91,7 @@ class moore {
   }
 
   template <heap_type N>
-  bool is_loss(const std::vector<N>& heaps, bool last_loses, detail::budget& meter) const {
+  bool is_loss(const std::vector<N>& heaps, bool last_loses, budget& meter) const {
     std::vector<std::size_t> sums(1);
     for (const N& heap : heaps) {
       const std::size_t bits = detail::bit_length(heap);
@@ -108,7 +108,7 @@ class moore {
 
   /// In the order of the new heaps' bits, read column by column from the top.
   template <heap_type N>
-  bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses, detail::budget& meter,
+  bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses, budget& meter,
                              detail::move_visitor<N> visit) const {
     return detail::moore_solver<N>(heaps, most_, last_loses, meter).for_each_move(visit);
   }
@@ -123,7 +123,7 @@ class moore {
 
   /// The least s at which no more than about `most` heaps are touched, reckoned in 2^-24ths.
   template <heap_type N>
-  static std::size_t tilt(const std::vector<N>& heaps, std::size_t most, detail::budget& meter) {
+  static std::size_t tilt(const std::vector<N>& heaps, std::size_t most, budget& meter) {
     constexpr std::uint64_t one = 1 << 24;
     for (std::size_t s = 0;; ++s) {
       meter.spend(10 * heaps.size());

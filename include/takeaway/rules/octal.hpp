@@ -12,61 +12,14 @@
 
 namespace takeaway {
 
-/// A take-and-break game, given by its code. The k-th digit says what taking k may leave of the
-/// heap: nothing (1), one heap (2), two (4) or three (8). The digit before the point is for taking
-/// nothing, and a `!` after it bars equal halves. Digits in brackets repeat for ever.
-/// Examples: "0.77", ".6", "4!.0", "0.3F", "0.1[37]".
-class octal : public detail::lists_moves<octal> {
+class octal : public octal_code, public detail::lists_moves<octal> {
  public:
-  static constexpr std::size_t max_digits = 100'000;
-
   TAKEAWAY_LAZY
-  explicit octal(std::string_view code) {
-    read(code);
-    shorten();
-    const auto leaves_any = [](unsigned each) { return each > detail::leaves_none; };
-    if (std::none_of(tail_.begin(), tail_.end(), leaves_any)) only_empties_from_ = head_.size();
-  }
-
-  /// The digits for taking 0, 1, 2, ..., up to the tail.
-  const std::vector<std::uint8_t>& head() const noexcept { return head_; }
-  /// The digits that repeat after those. Empty for a finite code.
-  const std::vector<std::uint8_t>& tail() const noexcept { return tail_; }
-
-  /// The bits that occur in any digit.
-  unsigned all_bits() const noexcept {
-    unsigned bits = 0;
-    for (const unsigned each : head_) bits |= each;
-    for (const unsigned each : tail_) bits |= each;
-    return bits;
-  }
-
-  /// The most heaps that a move can leave, or 1 if it can leave none.
-  std::size_t most_parts() const noexcept {
-    const unsigned bits = all_bits();
-    return (bits & detail::leaves_three) != 0 ? 3 : (bits & detail::leaves_two) != 0 ? 2 : 1;
-  }
-
-  TAKEAWAY_LAZY
-  std::string name() const {
-    const auto letter = [](unsigned bits) { return "0123456789ABCDEF"[bits % 16]; };
-    std::string code{letter(head_[0])};
-    code += (head_[0] & detail::unequal_parts) != 0 ? "!." : ".";
-    for (std::size_t k = 1; k < head_.size(); ++k) code += letter(head_[k]);
-    if (tail_.empty()) return head_.size() == 1 ? code + '0' : code;
-    code += '[';
-    for (const unsigned each : tail_) code += letter(each);
-    return code + ']';
-  }
-
-  template <heap_type N>
-  unsigned digit(const N& amount) const {
-    if (amount < head_.size()) return head_[detail::clamped(amount)];
-    return tail_.empty() ? 0 : tail_[detail::remainder(N(amount - head_.size()), tail_.size())];
-  }
+  explicit octal(std::string_view text) : octal_code(text) {}
+  std::string name() const { return text(); }
   template <heap_type N>
   N amounts_up_to(const N& heap) const {
-    if (tail_.empty() && heap >= head_.size()) return N(head_.size());
+    if (tail().empty() && heap >= head().size()) return N(head().size());
     return detail::checked_sum(heap, N(1));
   }
   template <heap_type N>
@@ -75,93 +28,24 @@ class octal : public detail::lists_moves<octal> {
   }
 
   /// From this amount on, a move can only empty the heap, so no amount but its size matters.
-  std::uint64_t only_empties_from() const noexcept { return only_empties_from_; }
+  std::uint64_t only_empties_from() const noexcept {
+    return std::all_of(tail().begin(), tail().end(),
+                       [](unsigned each) { return each <= detail::leaves_none; })
+               ? head().size()
+               : detail::largest_amount;
+  }
 
   /// A range that holds every amount up to `most` whose digit has `bit`, and starts with one.
   template <heap_type N>
   detail::index_range<N> amounts_with(unsigned bit, const N& most) const {
     const auto has_bit = [bit](unsigned each) { return (each & bit) != 0; };
     std::size_t first = 0;
-    while (first < head_.size() + tail_.size() && !has_bit(digit(first))) ++first;
+    while (first < head().size() + tail().size() && !has_bit(digit(first))) ++first;
     if (first > most || !has_bit(digit(first))) return {};
-    const bool endless = std::any_of(tail_.begin(), tail_.end(), has_bit);
-    const N last = endless || most < head_.size() ? most : N(head_.size() - 1);
+    const bool endless = std::any_of(tail().begin(), tail().end(), has_bit);
+    const N last = endless || most < head().size() ? most : N(head().size() - 1);
     return {N(first), N(last - first + 1)};
   }
-
- private:
-  TAKEAWAY_LAZY
-  void read(std::string_view code) {
-    const auto fail = [code](const std::string& cause) {
-      throw input_error("the code " + detail::in_quotes(code) + ' ' + cause);
-    };
-    const auto digits_of = [&](std::string_view letters) {
-      std::vector<std::uint8_t> digits;
-      for (const char letter : letters) {
-        const std::size_t value = std::string_view("0123456789abcdef").find(letter);
-        if (value > 15) fail("has " + detail::in_quotes({&letter, 1}) + ", which is not a digit");
-        digits.push_back(static_cast<std::uint8_t>(value));
-      }
-      return digits;
-    };
-
-    std::string text;
-    for (const char c : code) {
-      if (!detail::is_space(c)) text += detail::to_lower(c);
-    }
-    const std::size_t point = text.find('.');
-    if (point == std::string::npos) fail("needs a point, as in 0.77");
-    std::string_view whole = std::string_view(text).substr(0, point);
-    std::string_view fraction = std::string_view(text).substr(point + 1);
-    if (fraction.empty()) fail("needs a digit after the point");
-
-    const bool unequal = whole.ends_with('!');
-    if (unequal) whole.remove_suffix(1);
-    while (whole.starts_with('0')) whole.remove_prefix(1);
-    head_ = whole.empty() ? std::vector<std::uint8_t>{0} : digits_of(whole);
-    if (head_.size() > 1 || (head_[0] & detail::plain_take) != 0) {
-      fail("must start with 0, 4, 8 or C: a move that takes nothing has to split the heap");
-    }
-    if (unequal && head_[0] != detail::leaves_two) fail("may have '!' only after a leading 4");
-    if (unequal) head_[0] |= detail::unequal_parts;
-
-    if (const std::size_t open = fraction.find('['); open != std::string_view::npos) {
-      if (!fraction.ends_with(']') || open + 2 == fraction.size()) {
-        fail("must end with its repeating digits in brackets, as in 0.1[3]");
-      }
-      tail_ = digits_of(fraction.substr(open + 1, fraction.size() - open - 2));
-      fraction = fraction.substr(0, open);
-    }
-    for (const std::uint8_t each : digits_of(fraction)) head_.push_back(each);
-    if (head_.size() - 1 + tail_.size() > max_digits) {
-      fail("has more than " + std::to_string(max_digits) + " digits");
-    }
-  }
-
-  /// Gives each game one spelling: the shortest tail, begun as early as it can be.
-  TAKEAWAY_LAZY
-  void shorten() {
-    if (tail_.empty()) tail_ = {0};
-    for (std::size_t length = 1; length < tail_.size(); ++length) {
-      const auto second = tail_.begin() + static_cast<std::ptrdiff_t>(length);
-      if (tail_.size() % length == 0 && std::equal(second, tail_.end(), tail_.begin())) {
-        tail_.resize(length);
-      }
-    }
-    std::size_t start = 0;
-    while (head_.size() > 1) {
-      const std::size_t before = (start + tail_.size() - 1) % tail_.size();
-      if (head_.back() != tail_[before]) break;
-      head_.pop_back();
-      start = before;
-    }
-    std::rotate(tail_.begin(), tail_.begin() + static_cast<std::ptrdiff_t>(start), tail_.end());
-    if (tail_.size() == 1 && tail_[0] == 0) tail_.clear();
-  }
-
-  std::vector<std::uint8_t> head_;
-  std::vector<std::uint8_t> tail_;
-  std::uint64_t only_empties_from_ = detail::largest_amount;
 };
 
 /// Split a heap into two unequal heaps.

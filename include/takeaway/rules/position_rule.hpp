@@ -34,16 +34,16 @@ concept position_rule = requires(const Rule& rule, std::vector<std::uint64_t> he
 template <heap_type N>
 void take_from_heaps(std::vector<N>& heaps, const heap_move<N>& move, std::size_t most_heaps) {
   if (move.also.size() >= most_heaps) {
-    throw illegal_move("a move may take from at most " + std::to_string(most_heaps) +
-                       (most_heaps == 1 ? " heap" : " heaps"));
+    raise(illegal_move("a move may take from at most " + std::to_string(most_heaps) +
+                       (most_heaps == 1 ? " heap" : " heaps")));
   }
   check_take(heaps, move.heap, move.take);
-  if (parts_left(heaps[move.heap], move).size() > 1) throw illegal_move("no heap may be split");
+  if (parts_left(heaps[move.heap], move).size() > 1) raise(illegal_move("no heap may be split"));
   std::vector<bool> touched(move.also.empty() ? 0 : heaps.size());
   const auto take = [&](std::size_t heap, const N& amount) {
     check_take(heaps, heap, amount);
-    if (amount == 0) throw illegal_move("cannot take 0: a move takes at least 1");
-    if (!touched.empty() && touched[heap]) throw illegal_move("a move cannot name one heap twice");
+    if (amount == 0) raise(illegal_move("cannot take 0: a move takes at least 1"));
+    if (!touched.empty() && touched[heap]) raise(illegal_move("a move cannot name one heap twice"));
     if (!touched.empty()) touched[heap] = true;
     heaps[heap] -= amount;
   };

@@ -29,7 +29,7 @@ struct staircase {
 
   template <heap_type N>
   static void apply(std::vector<N>& stairs, const heap_move<N>& move) {
-    if (move.heap == 0) throw illegal_move("coins on the floor cannot move");
+    if (move.heap == 0) detail::raise(illegal_move("coins on the floor cannot move"));
     detail::take_from_heaps(stairs, move, 1);
     stairs[move.heap - 1] = detail::checked_sum(stairs[move.heap - 1], move.take);
   }
@@ -41,7 +41,7 @@ struct staircase {
   }
 
   template <heap_type N, random_source Source>
-  static heap_move<N> random_move(std::vector<N> stairs, Source& source, detail::budget&) {
+  static heap_move<N> random_move(std::vector<N> stairs, Source& source, budget&) {
     simplify(stairs);
     const auto [stair, less] = detail::random_among(stairs, source);
     return detail::plain_move(stair, stairs[stair], N(less + 1));
@@ -55,13 +55,13 @@ struct staircase {
   }
 
   template <heap_type N>
-  static bool is_loss(const std::vector<N>& stairs, bool /*last_loses*/, detail::budget&) {
+  static bool is_loss(const std::vector<N>& stairs, bool /*last_loses*/, budget&) {
     return grundy(stairs) == 0;
   }
 
   template <heap_type N>
-  static bool for_each_winning_move(const std::vector<N>& stairs, bool /*last_loses*/,
-                                    detail::budget&, detail::move_visitor<N> visit) {
+  static bool for_each_winning_move(const std::vector<N>& stairs, bool /*last_loses*/, budget&,
+                                    detail::move_visitor<N> visit) {
     const N total = grundy(stairs);
     for (std::size_t stair = 1; stair < stairs.size() && total != 0; ++stair) {
       // An odd stair is lowered to its target, or raised to it from the stair above.

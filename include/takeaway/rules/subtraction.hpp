@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string>
 
-#include "takeaway/rules/amount_set.hpp"
+#include "takeaway/rules/run_set.hpp"
 
 namespace takeaway {
 
@@ -12,13 +12,13 @@ namespace takeaway {
 class subtraction : public detail::lists_moves<subtraction> {
  public:
   template <heap_type H>
-  subtraction(std::initializer_list<H> amounts) : subtraction(detail::amount_set<>(amounts)) {}
+  subtraction(std::initializer_list<H> amounts) : subtraction(detail::run_set<>(amounts)) {}
 
   /// From a range of integers, or from a vector of `take_range`.
   template <detail::amount_list Amounts>
-  explicit subtraction(const Amounts& amounts) : subtraction(detail::amount_set<>(amounts)) {}
+  explicit subtraction(const Amounts& amounts) : subtraction(detail::run_set<>(amounts)) {}
 
-  const detail::amount_set<>& amounts() const noexcept { return amounts_; }
+  const detail::run_set<>& amounts() const noexcept { return amounts_; }
   TAKEAWAY_LAZY
   std::string name() const {
     return "sub:" + amounts_.text();
@@ -39,11 +39,12 @@ class subtraction : public detail::lists_moves<subtraction> {
 
  private:
   TAKEAWAY_LAZY
-  explicit subtraction(detail::amount_set<> amounts) : amounts_(std::move(amounts)) {
-    if (amounts_.runs().empty()) throw input_error("a subtraction set needs at least one amount");
+  explicit subtraction(detail::run_set<> amounts) : amounts_(std::move(amounts)) {
+    if (amounts_.runs().empty())
+      detail::raise(input_error("a subtraction set needs at least one amount"));
   }
 
-  detail::amount_set<> amounts_;
+  detail::run_set<> amounts_;
 };
 
 }  // namespace takeaway

@@ -14,11 +14,12 @@ class take_range : public detail::lists_moves<take_range> {
   template <heap_type A, heap_type B>
   constexpr take_range(const A& least, const B& most)
       : least_(detail::checked_amount(least)), most_(detail::checked_amount(most)) {
-    if (least_ > most_) throw input_error("the range " + text() + " is empty");
+    if (least_ > most_) detail::raise(input_error("the range " + text() + " is empty"));
   }
 
   constexpr std::uint64_t least() const noexcept { return least_; }
   constexpr std::uint64_t most() const noexcept { return most_; }
+  constexpr explicit operator amount_run() const noexcept { return {least_, most_}; }
   constexpr takeaway::period period() const noexcept { return {0, least_ + most_, 0}; }
 
   /// "2..5", or "3" for a range of one amount.

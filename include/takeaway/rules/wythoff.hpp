@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "takeaway/core/powers.hpp"
 #include "takeaway/rules/position_rule.hpp"
 
 namespace takeaway {
@@ -20,7 +21,7 @@ struct wythoff {
   template <heap_type N>
   static void check(const std::vector<N>& heaps) {
     if (heaps.size() != 2) {
-      throw input_error("Wythoff's game has 2 heaps, not " + std::to_string(heaps.size()));
+      detail::raise(input_error("Wythoff's game has 2 heaps, not " + std::to_string(heaps.size())));
     }
   }
 
@@ -37,14 +38,15 @@ struct wythoff {
   template <heap_type N>
   static void apply(std::vector<N>& heaps, const heap_move<N>& move) {
     if (move.also.size() == 1 && move.also[0].take != move.take) {
-      throw illegal_move("a move on both heaps takes the same from each, not " +
-                         detail::brief(move.take) + " and " + detail::brief(move.also[0].take));
+      detail::raise(illegal_move("a move on both heaps takes the same from each, not " +
+                                 detail::short_decimal(move.take) + " and " +
+                                 detail::short_decimal(move.also[0].take)));
     }
     detail::take_from_heaps(heaps, move, 2);
   }
 
   template <heap_type N, random_source Source>
-  static heap_move<N> random_move(const std::vector<N>& heaps, Source& source, detail::budget&) {
+  static heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget&) {
     const auto [kind, less] =
         detail::random_among<N>({heaps[0], heaps[1], std::min(heaps[0], heaps[1])}, source);
     return kind == 2 ? from_both(heaps, N(less + 1))
@@ -52,13 +54,13 @@ struct wythoff {
   }
 
   template <heap_type N>
-  static bool is_loss(const std::vector<N>& heaps, bool last_loses, detail::budget& meter) {
+  static bool is_loss(const std::vector<N>& heaps, bool last_loses, budget& meter) {
     return take_from_both(heaps, last_loses, meter) == N(0);
   }
 
   template <heap_type N>
-  static bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses,
-                                    detail::budget& meter, detail::move_visitor<N> visit) {
+  static bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses, budget& meter,
+                                    detail::move_visitor<N> visit) {
     const N both = take_from_both(heaps, last_loses, meter).value_or(N(0));
     const N first = take_from_one(heaps[0], heaps[1], last_loses, meter);
     const N second = take_from_one(heaps[1], heaps[0], last_loses, meter);
@@ -79,7 +81,7 @@ struct wythoff {
 
   /// floor((n + 1) / phi). That is n with each of its Fibonacci terms moved one place down.
   template <heap_type N>
-  static N next_over_phi(const N& n, detail::budget& meter) {
+  static N next_over_phi(const N& n, budget& meter) {
     if constexpr (detail::bit_capacity<N>() == unlimited) {
       meter.spend(detail::saturating_product(4 * detail::words_in(n), detail::words_in(n)));
       const N next = n + 1;
@@ -93,14 +95,14 @@ struct wythoff {
 
   /// floor(d * phi) - d.
   template <heap_type N>
-  static N over_phi(const N& d, detail::budget& meter) {
+  static N over_phi(const N& d, budget& meter) {
     return d == 0 ? d : next_over_phi(N(d - 1), meter);
   }
 
   /// How far the lost pair with the heaps' difference lies below them, if it does.
   template <heap_type N>
   static std::optional<N> take_from_both(const std::vector<N>& heaps, bool last_loses,
-                                         detail::budget& meter) {
+                                         budget& meter) {
     const N& low = std::min(heaps[0], heaps[1]);
     const N difference = std::max(heaps[0], heaps[1]) - low;
     if (last_loses && difference == 1) return low;
@@ -111,7 +113,7 @@ struct wythoff {
 
   /// What to take from `heap` to leave the partner of `other`, or 0.
   template <heap_type N>
-  static N take_from_one(const N& heap, const N& other, bool last_loses, detail::budget& meter) {
+  static N take_from_one(const N& heap, const N& other, bool last_loses, budget& meter) {
     const auto down_to = [](const N& from, const N& to) { return from > to ? N(from - to) : N(0); };
     if (last_loses && other <= 2) return down_to(heap, other == 2 ? other : N(1 - other));
     // Of the numbers up to `other`, this many are the smaller of a pair. If `other` is one of them

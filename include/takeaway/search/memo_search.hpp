@@ -92,8 +92,8 @@ class memo_search {
     const auto found = known_.find(child);
     if (found == known_.end()) return false;
     if (!found->second) {
-      throw cycle_error(
-          "the game has a cycle: a state can be reached from itself, so play need not end");
+      raise(cycle_error(
+          "the game has a cycle: a state can be reached from itself, so play need not end"));
     }
     parent.values.push_back(*found->second);
     return true;

@@ -8,7 +8,7 @@
 #include <utility>
 #include <variant>
 
-#include "takeaway/rules/notation.hpp"
+#include "takeaway/runtime/notation.hpp"
 #include "takeaway/strategy/generous.hpp"
 #include "takeaway/strategy/lookahead.hpp"
 #include "takeaway/strategy/nim_bas.hpp"
@@ -38,7 +38,7 @@ class any_strategy {
             played.is_over(at);
             return strategy(played, *std::begin(at), source);
           } else {
-            throw input_error("nim-bas plays only upto:P and nim");
+            detail::raise(input_error("nim-bas plays only upto:P and nim"));
           }
         },
         form_);
@@ -73,7 +73,7 @@ double parse_probability(std::string_view text) {
     if (i > point) scale *= 10;
   }
   if (!good || figures > scale) {
-    throw input_error("the skill " + in_quotes(text) + " is not a number from 0 to 1");
+    raise(input_error("the skill " + in_quotes(text) + " is not a number from 0 to 1"));
   }
   return figures / scale;
 }
@@ -100,9 +100,10 @@ any_strategy parse_strategy(std::string_view text) {
     if (name == "medium") return medium;
     if (name == "hard") return hard;
   }
-  throw input_error("unknown strategy " + detail::in_quotes(text) +
-                    detail::suggestion(name, {"optimal", "random", "nim-bas", "easy", "medium",
-                                              "hard", "skill:0.7", "lookahead:4", "generous:1"}));
+  detail::raise(
+      input_error("unknown strategy " + detail::in_quotes(text) +
+                  detail::suggestion(name, {"optimal", "random", "nim-bas", "easy", "medium",
+                                            "hard", "skill:0.7", "lookahead:4", "generous:1"})));
 }
 
 }  // namespace takeaway

@@ -28,7 +28,8 @@ template <class Game, class Position = detail::braced<Game>, strategy_for<Game, 
 calibration calibrate(const Game& played, const Position& start, const Player& player,
                       double wanted, first_mover first = first_mover::player) {
   if (!(wanted >= 0) || wanted > 1) {
-    throw input_error("a win rate must be from 0 to 1, but it is " + std::to_string(wanted));
+    detail::raise(
+        input_error("a win rate must be from 0 to 1, but it is " + std::to_string(wanted)));
   }
   const auto rate = [&](double level) {
     return first == first_mover::player ? win_probability(played, start, player, skill(level))

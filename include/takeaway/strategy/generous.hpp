@@ -14,7 +14,7 @@ class generous {
  public:
   template <heap_type H>
   constexpr explicit generous(const H& gifts)
-      : gifts_left_(detail::exactly<std::size_t>(gifts, "a number of gifts")) {}
+      : gifts_left_(detail::checked_cast<std::size_t>(gifts, "a number of gifts")) {}
 
   constexpr std::size_t gifts_left() const noexcept { return gifts_left_; }
 

@@ -72,10 +72,10 @@ class lookahead {
 
   template <heap_type H>
   constexpr explicit lookahead(const H& depth)
-      : depth_(detail::exactly<std::size_t>(depth, "a depth")) {
+      : depth_(detail::checked_cast<std::size_t>(depth, "a depth")) {
     if (depth_ > max_depth) {
-      throw input_error("a depth must be at most " + std::to_string(max_depth) + ", but it is " +
-                        std::to_string(depth_));
+      detail::raise(input_error("a depth must be at most " + std::to_string(max_depth) +
+                                ", but it is " + std::to_string(depth_)));
     }
   }
 

@@ -32,7 +32,7 @@ template <class Game, class Position = detail::braced<Game>, strategy_for<Game, 
           strategy_for<Game, Position> Second>
 match_result play_match(const Game& played, const Position& start, const First& first,
                         const Second& second, std::uint64_t games, std::uint64_t seed) {
-  if (games == 0) throw input_error("a match needs at least 1 game");
+  if (games == 0) detail::raise(input_error("a match needs at least 1 game"));
   detail::task_budget meter(played);
   meter.foresee(detail::saturating_product(games, 100));
   rng source(seed);
@@ -45,7 +45,7 @@ match_result play_match(const Game& played, const Position& start, const First& 
     for (; meter.catch_up(0), !played.is_over(at); first_moves = !first_moves) {
       const choice<Game, Position> move =
           first_moves ? first_player(played, at, source) : second_player(played, at, source);
-      if (!move) throw illegal_move("a strategy gave no move, though one is legal");
+      if (!move) detail::raise(illegal_move("a strategy gave no move, though one is legal"));
       played.apply(at, *move);
     }
     result.wins += first_moves == played.play().is_misere() ? 1U : 0U;

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <iterator>
 
-#include "takeaway/rules/any_rule.hpp"
+#include "takeaway/runtime/any_rule.hpp"
 #include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {
@@ -56,7 +56,7 @@ struct nim_bas {
   choice<game<Rule, Play>, Position> operator()(const game<Rule, Play>& played, const Position& at,
                                                 Source& source) const {
     using heap = detail::element_of<Position>;
-    using number = detail::natural<heap>;
+    using number = detail::working_type<heap>;
     const std::uint64_t most = most_to_take(played.rule());
     if (played.is_over(at)) return std::nullopt;
     const auto largest = std::max_element(std::begin(at), std::end(at));
@@ -81,7 +81,8 @@ struct nim_bas {
       if (range != nullptr && range->least() == 1) return range->most();
       if (only->as<nim>() != nullptr) return unlimited;
     }
-    throw input_error("nim-bas plays only upto:P and nim, not " + detail::in_quotes(whole.name()));
+    detail::raise(
+        input_error("nim-bas plays only upto:P and nim, not " + detail::in_quotes(whole.name())));
   }
 };
 

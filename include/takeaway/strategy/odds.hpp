@@ -30,7 +30,7 @@ class every_draw {
   explicit every_draw(budget& meter) : meter_(&meter) {}
 
   std::uint64_t below(std::uint64_t bound) {
-    if (bound == 0) throw input_error("cannot draw a number below 0");
+    if (bound == 0) raise(input_error("cannot draw a number below 0"));
     meter_->foresee(bound);
     return next({.ways = bound}).taken;
   }
@@ -173,7 +173,7 @@ class odds_search {
     do {
       Strategy strategy = states.seen[std::get<Mover>(from.at)];
       const choice<Game, Position> move = strategy(*played_, at, source);
-      if (!move) throw illegal_move("a strategy gave no move, though one is legal");
+      if (!move) raise(illegal_move("a strategy gave no move, though one is legal"));
       situation next{played_->after(at, *move), Mover != 2, std::get<2>(from.at),
                      std::get<3>(from.at)};
       std::get<Mover>(next) = states.number(strategy);

@@ -14,7 +14,8 @@ class skill {
   /// The probability is kept to nine decimals, so 0.7 is exactly 7/10 in exact odds.
   constexpr explicit skill(double probability) {
     if (!(probability >= 0) || probability > 1) {
-      throw input_error("a skill must be from 0 to 1, but it is " + std::to_string(probability));
+      detail::raise(
+          input_error("a skill must be from 0 to 1, but it is " + std::to_string(probability)));
     }
     billionths_ = (static_cast<std::uint64_t>(probability * 2 * billion) + 1) / 2;
   }

@@ -40,7 +40,7 @@ class quotient_builder {
   /// It repeats at most the check of one new quotient, so growing budgets always make progress.
   void extend_to(std::uint64_t last_heap, budget& meter) {
     while (!result_.period_ && result_.last_heap() < last_heap) {
-      meter.reach(result_.last_heap());
+      meter.report_heap(result_.last_heap());
       if (result_.last_heap() >= next_period_search_) {
         search_period(meter);
         next_period_search_ += 1 + next_period_search_ / 8;
@@ -83,8 +83,8 @@ class quotient_builder {
     meter.spend(100 + 60 * options.size() + (bounds_ ? 0 : 2 * heap));
     for (const auto& parts : options) {
       if (std::any_of(parts.begin(), parts.end(), [&](std::size_t part) { return part >= heap; })) {
-        throw input_error("a move from heap " + std::to_string(heap) +
-                          " leaves a heap that is no smaller");
+        raise(input_error("a move from heap " + std::to_string(heap) +
+                          " leaves a heap that is no smaller"));
       }
     }
     return options;
@@ -132,7 +132,7 @@ class quotient_builder {
 
   static void insist(quotient_flaw flaw) {
     if (flaw != quotient_flaw::none) {
-      throw error("a quotient failed its proof: does the rule always give a heap the same moves?");
+      raise(error("a quotient failed its proof: does the rule always give a heap the same moves?"));
     }
   }
 

@@ -80,9 +80,9 @@ class misere_quotient {
   element image(std::uint64_t heap) const {
     if (period_) heap = period_->fold(heap);
     if (heap > last_heap()) {
-      throw input_error("heap " + std::to_string(heap) +
-                        " is beyond this quotient, which is proved up to heap " +
-                        std::to_string(last_heap()));
+      detail::raise(input_error("heap " + std::to_string(heap) +
+                                " is beyond this quotient, which is proved up to heap " +
+                                std::to_string(last_heap())));
     }
     return images_[static_cast<std::size_t>(heap)];
   }
@@ -124,8 +124,8 @@ class misere_quotient {
 
   element checked(element x) const {
     if (x >= order()) {
-      throw input_error("a quotient of order " + std::to_string(order()) + " has no element " +
-                        std::to_string(x));
+      detail::raise(input_error("a quotient of order " + std::to_string(order()) +
+                                " has no element " + std::to_string(x)));
     }
     return x;
   }

@@ -1,0 +1,46 @@
+// Heap sizes as text.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "takeaway/core/errors.hpp"
+#include "takeaway/core/heap.hpp"
+
+namespace takeaway::detail {
+
+TAKEAWAY_COLD inline std::string signed_decimal(bool negative, uint128 magnitude) {
+  std::array<char, 40> digits{};
+  char* const end = digits.data() + digits.size();
+  char* first = end;
+  do {
+    *--first = static_cast<char>('0' + static_cast<int>(magnitude % 10));
+  } while ((magnitude /= 10) != 0);
+  if (negative) *--first = '-';
+  return joined({{first, end}});
+}
+
+template <heap_type H>
+std::string decimal(const H& number) {
+  if constexpr (multiprecision_integer<H>) {
+    const bool is_small = !is_negative(number) && bit_length(number) <= 64;
+    return is_small ? std::to_string(static_cast<std::uint64_t>(number)) : number.str();
+  } else {
+    const auto bits = static_cast<uint128>(number);  // NOLINT(bugprone-signed-char-misuse)
+    return signed_decimal(is_negative(number), is_negative(number) ? 0 - bits : bits);
+  }
+}
+
+/// A number as a message shows it.
+template <heap_type H>
+std::string short_decimal(const H& number) {
+  std::string digits = decimal(number);
+  if constexpr (multiprecision_integer<H>) {
+    if (digits.size() > 45) {
+      return joined({digits.substr(0, 12), "... (", decimal(digits.size()), " digits)"});
+    }
+  }
+  return digits;
+}
+
+}  // namespace takeaway::detail

@@ -1,0 +1,16 @@
+// What common pieces of work cost, in steps of about a nanosecond. A price that only one method
+// pays stands beside that method.
+#pragma once
+
+#include <cstdint>
+
+namespace takeaway::detail::price {
+
+inline constexpr std::uint64_t question = 20;     ///< Putting any question to a game.
+inline constexpr std::uint64_t heap_read = 3;     ///< Copying a word of a heap, and its look-up.
+inline constexpr std::uint64_t table_entry = 4;   ///< Storing one Grundy value.
+inline constexpr std::uint64_t listed_heap = 16;  ///< Asking a rule for the moves of a heap.
+inline constexpr std::uint64_t listed_move = 4;   ///< Checking one of them, and its value.
+inline constexpr std::uint64_t allocation = 40;   ///< One small vector on the free store.
+
+}  // namespace takeaway::detail::price

@@ -1,0 +1,96 @@
+// The budgets of a game's questions: each has its own, unless a task makes many share one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "takeaway/core/budget.hpp"
+#include "takeaway/core/move.hpp"
+#include "takeaway/core/result.hpp"
+
+namespace takeaway::detail {
+
+class questions {
+ public:
+  bool is_shared() const noexcept { return sharing_.meter != nullptr; }
+
+  /// Returns `answer(meter)`, after charging `price`. If the meter stops that is raised, or within
+  /// an attempt the answer is empty.
+  template <class Answer>
+  auto ask(const settings& chosen, std::uint64_t price, Answer answer) {
+    using reply = std::invoke_result_t<Answer&, budget&>;
+    budget own(chosen);
+    budget& meter = is_shared() ? *sharing_.meter : own;
+    reply found = meter.charge(price) ? answer(meter) : reply{};
+    meter.set_held_elsewhere(0);
+    if (!meter.stopped()) return found;
+    if (!sharing_.is_attempt) meter.raise_if_stopped();
+    return reply{};
+  }
+
+  template <class Task>
+  auto share(const settings& chosen, Task& task) {
+    budget own(chosen);
+    const scope shared(*this, {is_shared() ? sharing_.meter : &own, sharing_.is_attempt});
+    auto found = task(*sharing_.meter);
+    if (!sharing_.is_attempt) sharing_.meter->raise_if_stopped();
+    return found;
+  }
+
+  template <class Question>
+  auto attempt(const settings& chosen, std::uint64_t steps, Question& question) {
+    budget own(chosen, steps);
+    const scope shared(*this, {is_shared() ? sharing_.meter : &own, true});
+    budget& meter = *sharing_.meter;
+    const bool had_stopped = meter.stopped();
+    std::optional<result<std::invoke_result_t<Question&>>> reply;
+    const auto refuse = [&] { reply.emplace(refusal{meter.why_stopped(), meter.stopped_by()}); };
+    if (had_stopped) refuse();
+    meter.try_within(steps, [&] {
+      reply.emplace(question());
+      if (meter.stopped()) refuse();
+    });
+    if (!had_stopped) meter.resume_after(resource::memory);
+    return std::move(*reply);
+  }
+
+ private:
+  struct sharing {
+    budget* meter = nullptr;
+    bool is_attempt = false;
+  };
+
+  struct scope {
+    questions& owner;
+    sharing outer;
+
+    scope(questions& asked, sharing inner)
+        : owner(asked), outer(std::exchange(asked.sharing_, inner)) {}
+    ~scope() { owner.sharing_ = outer; }
+  };
+
+  sharing sharing_;
+};
+
+/// Lists the moves that an engine sends, up to a cap and at a price.
+template <class View>
+struct move_collector {
+  std::size_t cap;
+  budget& meter;
+  move_list<typename View::move> list = {};
+  std::uint64_t bytes = 0;
+
+  auto visitor() {
+    return [this](typename View::inner_move move) {
+      if (list.size() == cap) return false;
+      const std::uint64_t size = 2 * sizeof move + View::move_bytes(move);
+      if (!meter.charge(size / 4) || !meter.can_hold(bytes += size)) return false;
+      list.push_back(View::write_move(std::move(move)));
+      return true;
+    };
+  }
+};
+
+}  // namespace takeaway::detail

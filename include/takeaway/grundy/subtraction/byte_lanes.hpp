@@ -1,0 +1,93 @@
+// Subtraction games with at most seven amounts, eight heaps to a machine word.
+//
+// Values are then below 8, so a heap is a byte with one bit set, its options are the or of a few
+// such bytes, and their mex is the lowest clear bit: ~x & (x + 1), for eight heaps at once.
+// Amounts below 8 make a word depend on itself. Each round of recomputing it settles as many more
+// bytes as the least amount, so a fixed number of rounds settles them all.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "takeaway/grundy/value_store.hpp"
+#include "takeaway/platform/vector.hpp"
+
+namespace takeaway::detail {
+
+TAKEAWAY_LAZY
+class byte_lanes {
+ public:
+  /// `amounts` is in rising order.
+  static bool suits(const std::vector<std::size_t>& amounts) noexcept {
+    return !amounts.empty() && amounts.size() < 8 && amounts.back() <= chunk;
+  }
+
+  static void extend(const std::vector<std::size_t>& amounts, value_store& values, std::size_t size,
+                     budget& meter) {
+    const std::size_t history = std::max<std::size_t>(amounts.back(), 8);
+    const std::size_t room = std::min(chunk, size - values.size() + 7);
+    std::vector<std::uint8_t> buffer(history + 2 * room);
+    std::uint8_t* bits = buffer.data() + history;
+    std::uint8_t* numbers = bits + room;
+    for (std::size_t back = 1; back <= std::min(history, values.size()); ++back) {
+      *(bits - back) = static_cast<std::uint8_t>(1U << values[values.size() - back]);
+    }
+    constexpr auto routines = []<std::size_t... Near>(std::index_sequence<Near...>) {
+      return std::array{&solve<Near>...};
+    }(std::make_index_sequence<8>{});
+    const auto near = std::lower_bound(amounts.begin(), amounts.end(), 8U) - amounts.begin();
+    while (values.size() < size) {
+      const std::size_t count = std::min(chunk, size - values.size());
+      meter.report_heap(values.size());
+      meter.spend(2 * count);
+      routines[static_cast<std::size_t>(near)](amounts, bits, numbers, count);
+      values.append(numbers, count, meter);
+      std::memmove(buffer.data(), buffer.data() + count, history);
+    }
+  }
+
+ private:
+  static constexpr std::size_t chunk = 8192;
+
+  static constexpr std::uint64_t lowest_clear_bits(std::uint64_t word) noexcept {
+    return ~word & (word + each_byte(1));
+  }
+
+  /// 1 in each byte whose one set bit is among `bits`.
+  static constexpr std::uint64_t among(std::uint64_t word, std::uint64_t bits) noexcept {
+    return (((word & each_byte(bits)) + each_byte(0x7f)) >> 7) & each_byte(1);
+  }
+
+  /// The first `Near` amounts are those below 8.
+  template <std::size_t Near>
+  static void solve(std::span<const std::size_t> amounts, std::uint8_t* bits, std::uint8_t* numbers,
+                    std::size_t count) noexcept {
+    std::array<std::size_t, Near + 1> shifts{};
+    for (std::size_t i = 0; i != Near; ++i) shifts[i] = 8 * amounts[i];
+    const std::size_t least = amounts[0];
+    std::uint64_t word = 0;
+    load(word, bits - 8);
+    for (std::size_t at = 0; at < count; at += 8) {
+      std::uint64_t earlier = 0;
+      for (const std::size_t amount : amounts.subspan(Near)) or_into(earlier, bits + at - amount);
+      TAKEAWAY_UNROLL(8)
+      for (std::size_t i = 0; i != Near; ++i) earlier |= word >> (64 - shifts[i]);
+      word = lowest_clear_bits(earlier);
+      for (std::size_t settled = least; settled < 8; settled += least) {
+        std::uint64_t options = earlier;
+        TAKEAWAY_UNROLL(8)
+        for (std::size_t i = 0; i != Near; ++i) options |= word << shifts[i];
+        word = lowest_clear_bits(options);
+      }
+      store(bits + at, word);
+      store(numbers + at, among(word, 0xaa) + 2 * among(word, 0xcc) + 4 * among(word, 0xf0));
+    }
+  }
+};
+
+}  // namespace takeaway::detail

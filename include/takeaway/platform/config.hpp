@@ -1,0 +1,23 @@
+// What this compiler and this build offer.
+#pragma once
+
+// TAKEAWAY_ISO_CPP turns every compiler extension off. MSVC and clang-cl get it by themselves.
+#if !defined(TAKEAWAY_ISO_CPP) && (defined(_MSC_VER) || !defined(__GNUC__))
+#define TAKEAWAY_ISO_CPP
+#endif
+
+// Hints to the optimiser. None changes what the code means.
+#if defined(TAKEAWAY_ISO_CPP)
+#define TAKEAWAY_COLD
+#define TAKEAWAY_NOINLINE
+#define TAKEAWAY_ALWAYS_INLINE
+#define TAKEAWAY_RESTRICT
+#define TAKEAWAY_UNROLL(times)
+#else
+#define TAKEAWAY_COLD [[gnu::cold, gnu::noinline]]
+#define TAKEAWAY_NOINLINE [[gnu::noinline]]
+#define TAKEAWAY_ALWAYS_INLINE [[gnu::always_inline]]
+#define TAKEAWAY_RESTRICT __restrict
+#define TAKEAWAY_PRAGMA(text) _Pragma(#text)
+#define TAKEAWAY_UNROLL(times) TAKEAWAY_PRAGMA(GCC unroll times)
+#endif

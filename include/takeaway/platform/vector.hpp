@@ -1,0 +1,197 @@
+// One source for every instruction set.
+//
+// A routine is a struct with `template <std::size_t Width> static auto run(...)`, written on
+// vectors of `Width` bytes with 64-bit lanes. `dispatch` compiles it once for each kernel and
+// picks one at run time, so users need no -march flag. The scalar kernel's "vector" is one word.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include "takeaway/platform/config.hpp"
+#include "takeaway/platform/kernel.hpp"
+
+// Inlining is what gives a routine's body the instruction set of its caller. Lambdas do not
+// inherit that, and vectors passed by value would change the calling convention, so routines use
+// neither.
+#define TAKEAWAY_VECTOR_BODY [[gnu::always_inline]] inline
+
+// GCC does not align 32-byte spills on Windows, so AVX is unsafe there.
+#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#define TAKEAWAY_X86_KERNELS
+#elif defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
+#define TAKEAWAY_NEON_KERNEL
+#endif
+
+namespace takeaway {
+
+/// Whether this processor and this build can run `chosen`.
+inline bool is_supported(kernel chosen) noexcept {
+#if defined(TAKEAWAY_X86_KERNELS)
+  __builtin_cpu_init();
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2");
+  if (chosen == kernel::avx2) return avx2;
+  if (chosen == kernel::avx512) {
+    return avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+  }
+#elif defined(TAKEAWAY_NEON_KERNEL)
+  if (chosen == kernel::neon) return true;
+#endif
+  return chosen == kernel::automatic || chosen == kernel::scalar;
+}
+
+namespace detail {
+
+inline kernel resolve(kernel chosen) {
+  if (chosen != kernel::automatic) return chosen;
+  for (const kernel best : {kernel::avx512, kernel::avx2, kernel::neon}) {
+    if (is_supported(best)) return best;
+  }
+  return kernel::scalar;
+}
+
+template <std::size_t Width>
+struct vector_type {
+  // NOLINTNEXTLINE(modernize-use-using): g++ drops a dependent vector_size in an alias
+  typedef std::uint64_t type __attribute__((vector_size(Width)));
+  // NOLINTNEXTLINE(modernize-use-using)
+  typedef std::uint8_t bytes __attribute__((vector_size(Width)));
+};
+
+template <>
+struct vector_type<8> {
+  using type = std::uint64_t;
+};
+
+/// `Bytes` bytes in as many vectors of at most `Width` bytes as that takes.
+template <std::size_t Width, std::size_t Bytes = Width>
+struct lanes {
+  static constexpr std::size_t width = Width < Bytes ? Width : Bytes;
+  static constexpr std::size_t count = Bytes / width;
+  using vector = typename vector_type<width>::type;
+
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): stays in registers more reliably than std::array
+  vector part[count];
+};
+
+/// `byte` in each of the eight bytes of a word.
+constexpr std::uint64_t each_byte(std::uint64_t byte) noexcept { return byte * 0x0101010101010101; }
+
+// In a lane, the byte with the lowest address is always the least significant.
+template <class Vector>
+TAKEAWAY_VECTOR_BODY void load(Vector& to, const void* from) noexcept {
+  std::memcpy(&to, from, sizeof to);
+  if constexpr (std::endian::native == std::endian::big) to = __builtin_bswap64(to);
+}
+
+template <class Vector>
+TAKEAWAY_VECTOR_BODY void store(void* to, const Vector& from) noexcept {
+  Vector ordered = from;
+  if constexpr (std::endian::native == std::endian::big) ordered = __builtin_bswap64(ordered);
+  std::memcpy(to, &ordered, sizeof ordered);
+}
+
+template <class Vector>
+TAKEAWAY_VECTOR_BODY void or_into(Vector& sum, const void* from) noexcept {
+  Vector loaded;
+  load(loaded, from);
+  sum |= loaded;
+}
+
+template <std::size_t Width, std::size_t Bytes>
+TAKEAWAY_VECTOR_BODY void or_into(lanes<Width, Bytes>& sum, const std::uint8_t* from) noexcept {
+  // Without this, g++ works out each vector's address anew, at two more instructions a load.
+  asm("" : "+r"(from));
+  TAKEAWAY_UNROLL(8)
+  for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i) {
+    or_into(sum.part[i], from + i * lanes<Width, Bytes>::width);
+  }
+}
+
+/// Keeps the bytes of `bits` that stand where `keys` has the byte `wanted`, and clears the others.
+template <class Vector>
+TAKEAWAY_VECTOR_BODY void keep_where(Vector& bits, const Vector& keys,
+                                     std::uint8_t wanted) noexcept {
+  if constexpr (sizeof(Vector) == 8) {
+    // The top bit of each byte that differs, then all bits of those bytes.
+    std::uint64_t other = keys ^ each_byte(wanted);
+    other = (((other & each_byte(0x7f)) + each_byte(0x7f)) | other) & each_byte(0x80);
+    bits &= ~(other | (other - (other >> 7)));
+  } else {
+    using bytes = typename vector_type<sizeof(Vector)>::bytes;
+    bits &= reinterpret_cast<Vector>(reinterpret_cast<bytes>(keys) == wanted);
+  }
+}
+
+template <class Vector>
+TAKEAWAY_VECTOR_BODY bool any_bit(const Vector& bits) noexcept {
+  if constexpr (sizeof(Vector) == 8) {
+    return bits != 0;
+  } else {
+    lanes<sizeof(Vector) / 2, sizeof(Vector)> halves;
+    std::memcpy(&halves, &bits, sizeof halves);
+    halves.part[0] |= halves.part[1];
+    return any_bit(halves.part[0]);
+  }
+}
+
+#if defined(TAKEAWAY_X86_KERNELS)
+template <class Routine, class... Args>
+[[gnu::target("avx512f,avx512bw,avx512vl,bmi,bmi2")]] auto run_avx512(Args&... args) {
+  return Routine::template run<64>(args...);
+}
+
+template <class Routine, class... Args>
+[[gnu::target("avx2,bmi,bmi2")]] auto run_avx2(Args&... args) {
+  return Routine::template run<32>(args...);
+}
+#endif
+
+template <class Routine, std::size_t Width, class... Args>
+TAKEAWAY_NOINLINE auto run_portable(Args&... args) {
+  return Routine::template run<Width>(args...);
+}
+
+template <class Routine, class... Args>
+auto dispatch([[maybe_unused]] kernel chosen, const Args&... args) {
+#if defined(TAKEAWAY_X86_KERNELS)
+  if (chosen == kernel::avx512) return run_avx512<Routine>(args...);
+  if (chosen == kernel::avx2) return run_avx2<Routine>(args...);
+#elif defined(TAKEAWAY_NEON_KERNEL)
+  if (chosen == kernel::neon) return run_portable<Routine, 16>(args...);
+#endif
+  return run_portable<Routine, 8>(args...);
+}
+
+/// Zeroed rows of bytes. Each starts on a cache line and has a spare line at its end. The stride is
+/// an odd number of lines, so that the same place in all rows does not fall into one cache set.
+class byte_rows {
+ public:
+  byte_rows(std::size_t count, std::size_t length)
+      : stride_(((length + line - 1) / line + 1) | 1U), lines_(count * stride_) {}
+
+  std::uint8_t* operator[](std::size_t row) noexcept {
+    return reinterpret_cast<std::uint8_t*>(lines_.data() + row * stride_);
+  }
+  const std::uint8_t* operator[](std::size_t row) const noexcept {
+    return reinterpret_cast<const std::uint8_t*>(lines_.data() + row * stride_);
+  }
+  std::size_t stride() const noexcept { return stride_ * line; }
+
+ private:
+  static constexpr std::size_t line = 64;
+  struct alignas(line) cache_line {
+    std::array<std::uint8_t, line> bytes;
+  };
+
+  std::size_t stride_;
+  std::vector<cache_line> lines_;
+};
+
+}  // namespace detail
+}  // namespace takeaway
