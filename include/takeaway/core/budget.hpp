@@ -44,8 +44,13 @@ class budget {
 
   /// Stops unless the caller may hold `bytes` in all.
   [[nodiscard]] bool can_hold(std::uint64_t bytes) {
-    const bool fits = detail::saturating_sum(bytes, held_elsewhere_) <= settings_->max_bytes;
-    return fits ? !stopped() : stop(cause::memory);
+    return bytes <= bytes_allowed() ? !stopped() : stop(cause::memory);
+  }
+
+  /// Never more than can be addressed, so a count that `can_hold` has passed fits a `size_t`.
+  std::uint64_t bytes_allowed() const noexcept {
+    const std::uint64_t most = std::min<std::uint64_t>(settings_->max_bytes, PTRDIFF_MAX);
+    return most - std::min(most, held_elsewhere_);
   }
 
   /// Sets aside what the caches other than the next caller's hold.

@@ -33,7 +33,7 @@ class generator {
   /// Appends values until there are `size`. If it throws, those appended so far are good.
   void extend(value_store& values, std::size_t size, budget& meter) {
     if (size <= values.size()) return;
-    values.reserve(size, meter);
+    if (!values.reserve(size, meter)) meter.raise_if_stopped();
     rule_.visit([&](const auto& rule) { extend(rule, values, size, meter); });
     meter.raise_if_stopped();
   }

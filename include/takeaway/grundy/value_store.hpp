@@ -31,7 +31,7 @@ class value_store {
 
   std::size_t size() const noexcept { return size_; }
   std::size_t width() const noexcept { return width_; }
-  std::uint64_t bytes() const noexcept { return capacity_ * width_; }
+  std::uint64_t bytes() const noexcept { return std::uint64_t{capacity_} * width_; }
 
   /// The least power of two above every value, and so above every xor of values.
   std::uint64_t ceiling() const noexcept {
@@ -58,28 +58,30 @@ class value_store {
     return visit([heap](const auto* values) -> std::uint64_t { return values[heap]; });
   }
 
-  void reserve(std::uint64_t count, const budget& meter) {
-    if (count <= capacity_) return;
-    meter.hold(saturating_product(count, width_));
-    reallocate(count, width_);
+  // These three return false, and change nothing, if the memory limit stops the meter.
+
+  bool reserve(std::uint64_t count, budget& meter) {
+    return count <= capacity_ || resize_within(count, width_, meter);
   }
 
   /// Appends into reserved room. Widening is what may need more memory.
   template <class Value>
-  void append(const Value* values, std::size_t count, const budget& meter) {
+  bool append(const Value* values, std::size_t count, budget& meter) {
     Value bits = 0;
     in_strides(count, [&](std::size_t i) { bits |= values[i]; });
-    admit(bits, meter);
+    if (!admit(bits, meter)) return false;
     visit([&]<class Stored>(const Stored* /*values*/) {
       copy(values, count, static_cast<Stored*>(data_) + size_);
     });
     size_ += count;
+    return true;
   }
 
   TAKEAWAY_LAZY
-  void push_back(std::uint64_t value, const budget& meter) {
-    admit(value, meter);
+  bool push_back(std::uint64_t value, budget& meter) {
+    if (!admit(value, meter)) return false;
     put(size_++, width_, value);
+    return true;
   }
 
   /// Drops all but the last `count` values.
@@ -128,23 +130,32 @@ class value_store {
   }
 
   TAKEAWAY_LAZY
-  void admit(std::uint64_t bits, const budget& meter) {
-    if ((bits & ~bits_) == 0) return;
+  bool admit(std::uint64_t bits, budget& meter) {
+    if ((bits & ~bits_) == 0) return true;
     std::size_t wider = width_;
     while (wider < 8 && (bits >> (8 * wider)) != 0) wider *= 2;
     if (wider != width_) {
-      meter.hold(saturating_product(capacity_, wider));
-      reallocate(capacity_, wider);
+      if (!resize_within(capacity_, wider, meter)) return false;
       for (std::size_t i = size_; i-- > 0;) put(i, wider, (*this)[i]);
       width_ = wider;
     }
     bits_ |= bits;
+    return true;
+  }
+
+  bool resize_within(std::uint64_t count, std::size_t width, budget& meter) {
+    if (!meter.can_hold(saturating_product(count, width))) return false;
+    reallocate(static_cast<std::size_t>(count), width);
+    return true;
   }
 
   // Unlike a vector, realloc can grow a large block in place, so the peak is one copy, not two.
   void reallocate(std::size_t count, std::size_t width) {
-    void* grown = std::realloc(data_, std::max<std::size_t>(saturating_product(count, width), 1));
-    if (grown == nullptr) throw std::bad_alloc();
+    void* grown = std::realloc(data_, std::max<std::size_t>(count * width, 1));
+    if (grown == nullptr) {
+      throw_if_possible(std::bad_alloc());
+      raise(limit_error(resource::memory, "the machine ran out of memory"));
+    }
     data_ = grown;
     capacity_ = count;
   }

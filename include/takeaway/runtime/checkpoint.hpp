@@ -189,13 +189,14 @@ grundy_table load_checkpoint(const any_heap_rule& rule, std::basic_istream<char,
   if (width > 8 || !std::has_single_bit(width) || count == 0) {
     detail::raise(checkpoint_error("the checkpoint is damaged: its header makes no sense"));
   }
-  const budget meter(chosen);
+  budget meter(chosen);
   detail::value_store values;
   while (values.size() < count) {
     const auto chunk = reader.numbers(
         std::min<std::uint64_t>(count - values.size(), detail::checkpoint_chunk), width);
-    values.reserve(values.size() + chunk.size(), meter);
-    values.append(chunk.data(), chunk.size(), meter);
+    if (values.reserve(values.size() + chunk.size(), meter))
+      values.append(chunk.data(), chunk.size(), meter);
+    meter.raise_if_stopped();
   }
   reader.check_seal();
   if (!reader.some_text(1).empty()) {

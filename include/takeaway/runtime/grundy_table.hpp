@@ -131,8 +131,8 @@ class grundy_builder {
     detail::check_hardware(settings_);
     table_.period_ = settings_.use_period ? detail::known_period(table_.rule_) : std::nullopt;
     if (table_.values_.size() == 0) {
-      const budget meter(settings_);
-      table_.values_.reserve(1, meter);
+      budget meter(settings_);
+      if (!table_.values_.reserve(1, meter)) meter.raise_if_stopped();
       table_.values_.push_back(0, meter);  // an empty heap has no move
     }
     if (seeks_period()) table_.period_ = detail::prove_period(table_.rule_, table_.values_);
