@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/errors.hpp"
 #include "support/quotients.hpp"
 
 namespace quotient_test {
@@ -126,7 +127,7 @@ TEST_CASE("a quotient can grow at a large heap") {
     if (heap >= 20'000) found.push_back(heap == 20'000 ? position{} : position{heap - 20'000});
     return found;
   };
-  const misere_quotient quotient = quotient_of({options, bounded_moves{20'000, 1}}, unlimited);
+  const misere_quotient quotient = quotient_of({options, move_bounds{20'000, 1}}, unlimited);
   CHECK(quotient.growth() == growth{{1, 2, 1}, {20'000, 6, 2}});
   CHECK(quotient.period() == period{0, 20'001});
 }
@@ -169,14 +170,14 @@ TEST_CASE("quotients of rules without a code agree with search") {
 
 TEST_CASE("a quotient checks its arguments") {
   const misere_quotient quotient = quotient_of(octal("0.77"), 4);
-  CHECK_THROWS_AS(quotient.image(5), takeaway::input_error);
-  CHECK_THROWS_AS(quotient.product(0, 6), takeaway::input_error);
-  CHECK_THROWS_AS(quotient.product(6, 0), takeaway::input_error);
-  CHECK_THROWS_AS(quotient.is_losing(6), takeaway::input_error);
-  CHECK_THROWS_AS(quotient.name(6), takeaway::input_error);
+  CHECK_ERROR(takeaway::input_error, "proved up to heap 4", quotient.image(5));
+  CHECK_ERROR(takeaway::input_error, "no element 6", quotient.product(0, 6));
+  CHECK_ERROR(takeaway::input_error, "no element 6", quotient.product(6, 0));
+  CHECK_ERROR(takeaway::input_error, "no element 6", quotient.is_losing(6));
+  CHECK_ERROR(takeaway::input_error, "no element 6", quotient.name(6));
 
   const rule endless{[](std::size_t heap) { return option_list{{heap}}; }, {}};
-  CHECK_THROWS_AS(quotient_of(endless, 1), takeaway::input_error);
+  CHECK_ERROR(takeaway::input_error, "no smaller", quotient_of(endless, 1));
 }
 
 TEST_CASE("before any work, the quotient is that of the empty heap") {
@@ -219,7 +220,7 @@ TEST_CASE("a quotient resumed after every kind of stop is the same") {
   const rule dawson = octal("0.07");
   quotient_builder<> cancelled(dawson.options, dawson.bounds);
   const auto cancel = [](const takeaway::progress&) { return false; };
-  CHECK_THROWS_AS(extend(cancelled, 33, {.on_progress = cancel}), takeaway::cancelled);
+  CHECK_FALSE(extend(cancelled, 33, {.on_progress = cancel}));
   CHECK(extend(cancelled, 33, {}));
   CHECK(same(cancelled.result(), quotient_of(dawson, 33)));
 }

@@ -68,7 +68,7 @@ quotient_candidate kayles_to(std::size_t last_heap) {
   const takeaway::settings limits;
   budget meter(limits);
   takeaway::detail::quotient_builder<> builder(kayles, std::nullopt);
-  builder.extend_to(last_heap, meter);
+  REQUIRE(builder.extend_to(last_heap, meter));
   const takeaway::misere_quotient& quotient = builder.result();
   quotient_candidate claim{{{}, {}}, {}};
   for (element x = 0; x < quotient.order(); ++x) {

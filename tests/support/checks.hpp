@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "support/brute.hpp"
+#include "support/errors.hpp"
 #include "takeaway/takeaway.hpp"
 
 namespace ta = takeaway;
@@ -27,24 +28,6 @@ inline std::vector<std::uint64_t> values_of(const ta::grundy_table& table, std::
                       [&](auto span) { values.insert(values.end(), span.begin(), span.end()); });
   return values;
 }
-
-/// The message of the `Error` that `attempt` throws.
-template <class Error, class Attempt>
-std::string message_of(Attempt attempt) {
-  try {
-    attempt();
-  } catch (const Error& fault) {
-    return fault.what();
-  }
-  return "(nothing was thrown)";
-}
-
-/// Checks that the expression throws `Error`, with `words` in its message.
-#define CHECK_ERROR(Error, words, ...)                                        \
-  do {                                                                        \
-    const std::string said = message_of<Error>([&] { (void)(__VA_ARGS__); }); \
-    CHECK_MESSAGE(said.find(words) != std::string::npos, said);               \
-  } while (false)
 
 /// doctest would show the address.
 template <>

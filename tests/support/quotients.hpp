@@ -15,14 +15,14 @@ namespace quotient_test {
 
 using takeaway::budget;
 using takeaway::misere_quotient;
-using takeaway::detail::bounded_moves;
+using takeaway::move_bounds;
 using takeaway::detail::option_list;
 using takeaway::detail::quotient_builder;
 using element = misere_quotient::element;
 
 struct rule {
   std::function<option_list(std::size_t)> options;
-  std::optional<bounded_moves> bounds;
+  std::optional<move_bounds> bounds;
 };
 
 /// Bit i of digit t allows taking t and leaving i heaps.
@@ -44,7 +44,7 @@ inline rule from_digits(const std::vector<unsigned>& digits) {
     return found;
   };
   const unsigned largest = *std::max_element(digits.begin(), digits.end());
-  return {options, bounded_moves{digits.size() - 1, largest >= 8 ? 3U : largest >= 4 ? 2U : 1U}};
+  return {options, move_bounds{digits.size() - 1, largest >= 8 ? 3U : largest >= 4 ? 2U : 1U}};
 }
 
 inline rule octal(const std::string& code) {
@@ -61,16 +61,11 @@ inline option_list nim_options(std::size_t heap) {
   return found;
 }
 
-/// False if the limit was reached.
+/// False if the meter stopped.
 inline bool extend(quotient_builder<>& builder, std::uint64_t last_heap,
                    const takeaway::settings& limits) {
   budget meter(limits);
-  try {
-    builder.extend_to(last_heap, meter);
-  } catch (const takeaway::limit_error&) {
-    return false;
-  }
-  return true;
+  return builder.extend_to(last_heap, meter);
 }
 
 inline misere_quotient quotient_of(const rule& game, std::uint64_t last_heap,

@@ -30,14 +30,14 @@ option_list options_among(const std::vector<any_heap_rule>& rules, std::size_t h
 
 /// What the period theorem needs to know, if it applies.
 TAKEAWAY_LAZY
-std::optional<bounded_moves> bounds_of(const any_heap_rule& rule) {
-  if (const auto* range = rule.as<take_range>()) return bounded_moves{range->most(), 1};
-  if (const auto* set = rule.as<subtraction>()) return bounded_moves{set->amounts().largest(), 1};
+std::optional<move_bounds> bounds_of(const any_heap_rule& rule) {
+  if (const auto* range = rule.as<take_range>()) return move_bounds{range->most(), 1};
+  if (const auto* set = rule.as<subtraction>()) return move_bounds{set->amounts().largest(), 1};
   const auto* code = rule.as<octal>();
   if (code == nullptr || !code->tail().empty() || (code->all_bits() & unequal_parts) != 0) {
     return {};
   }
-  return bounded_moves{code->head().size() - 1, code->most_parts()};
+  return move_bounds{code->head().size() - 1, code->most_parts()};
 }
 
 TAKEAWAY_LAZY
@@ -65,12 +65,11 @@ quotient_search find_quotient(const any_heap_rule& rule, const H& last_heap = un
                               const settings& chosen = {}) {
   detail::quotient_builder<> builder = detail::quotient_builder_for({rule});
   budget meter(chosen);
-  try {
-    builder.extend_to(detail::clamped(detail::checked_cast<H>(last_heap)), meter);
-  } catch (const limit_error& stop) {
-    return {builder.result(), stop.spent()};
+  if (builder.extend_to(detail::clamped(detail::checked_cast<H>(last_heap)), meter)) {
+    return {builder.result()};
   }
-  return {builder.result()};
+  if (!meter.stopped_by()) meter.raise_if_stopped();  // a cancellation
+  return {builder.result(), meter.stopped_by()};
 }
 
 }  // namespace takeaway

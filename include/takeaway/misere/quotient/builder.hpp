@@ -17,6 +17,7 @@
 
 #include "takeaway/core/budget.hpp"
 #include "takeaway/core/errors.hpp"
+#include "takeaway/core/move_bounds.hpp"
 #include "takeaway/misere/quotient/checker.hpp"
 #include "takeaway/misere/quotient/image_guesser.hpp"
 #include "takeaway/misere/quotient/image_period.hpp"
@@ -32,26 +33,13 @@ class quotient_builder {
   /// `options` may be called more than once for a heap, and never for heap 0. Without `bounds`,
   /// no period is looked for.
   quotient_builder(std::function<option_list(std::size_t heap)> options,
-                   std::optional<bounded_moves> bounds)
+                   std::optional<move_bounds> bounds)
       : options_(std::move(options)), bounds_(bounds) {}
 
   /// Proves the quotient up to `last_heap`, which may be `unlimited`, or until it has a period.
-  /// After `limit_error` or `cancelled`, all that was proved is kept, and a later call carries on.
-  /// It repeats at most the check of one new quotient, so growing budgets always make progress.
-  void extend_to(std::uint64_t last_heap, budget& meter) {
-    while (!result_.period_ && result_.last_heap() < last_heap) {
-      meter.report_heap(result_.last_heap());
-      if (result_.last_heap() >= next_period_search_) {
-        search_period(meter);
-        next_period_search_ += 1 + next_period_search_ / 8;
-      } else if (growing_ || !place_next_heap(meter)) {
-        growing_ = true;
-        grow(meter);
-        growing_ = false;
-      }
-    }
-    search_period(meter);
-  }
+  /// False if the meter stops: all that was proved is kept, and a later call carries on. It repeats
+  /// at most the check of one new quotient, so growing budgets always make progress.
+  [[nodiscard]] bool extend_to(std::uint64_t last_heap, budget& meter);
 
   /// What is proved so far.
   const misere_quotient& result() const noexcept { return result_; }
@@ -77,10 +65,10 @@ class quotient_builder {
     return {&meter, bytes() - own_bytes};
   }
 
+  /// Means nothing if the meter stops.
   option_list options_of(std::size_t heap, budget& meter) const {
     option_list options = options_(heap);
-    // A rule whose moves have no bound may well have tried every amount.
-    meter.spend(100 + 60 * options.size() + (bounds_ ? 0 : 2 * heap));
+    if (!meter.charge(100 + 60 * std::uint64_t{options.size()})) return {};
     for (const auto& parts : options) {
       if (std::any_of(parts.begin(), parts.end(), [&](std::size_t part) { return part >= heap; })) {
         raise(input_error("a move from heap " + std::to_string(heap) +
@@ -90,9 +78,8 @@ class quotient_builder {
     return options;
   }
 
-  /// Maps the next heap into the present quotient. False if no element will do.
-  bool place_next_heap(budget& meter) {
-    if (!current_) return false;
+  /// Maps the next heap into the present quotient, or finds that no element will do.
+  [[nodiscard]] bool place_next_heap(budget& meter) {
     const option_list options = options_of(result_.images_.size(), meter);
     quotient_checker<>& checker = current_->checker;
     for (const element image : current_->guesser.guesses(options, result_.images_, meter)) {
@@ -101,59 +88,81 @@ class quotient_builder {
         return true;
       }
     }
-    return false;
+    if (meter.stopped()) return false;
+    must_grow_ = true;
+    return true;
   }
 
   /// Replaces the quotient by the one that takes in the next heap.
-  void grow(budget& meter) {
+  [[nodiscard]] bool grow(budget& meter) {
     const std::size_t heap = result_.images_.size();
     while (solver_.heap_count() <= heap) {
-      solver_.add_heap(options_of(solver_.heap_count(), meter), share(meter, solver_.bytes()));
+      const option_list options = options_of(solver_.heap_count(), meter);
+      if (!solver_.add_heap(options, share(meter, solver_.bytes()))) return false;
     }
-    quotient_candidate found = solver_.solve(share(meter, solver_.bytes()));
+    std::optional<quotient_candidate> found = solver_.solve(share(meter, solver_.bytes()));
+    if (!found) return false;
 
-    const auto monoid = std::make_shared<const bipartite_monoid>(std::move(found.monoid));
+    const auto monoid = std::make_shared<const bipartite_monoid>(std::move(found->monoid));
     budget_share rest = share(meter);
-    rest.held_by_others += bipartite_monoid::bytes_for(monoid->order()) + bytes_of(found.images);
+    rest.held_by_others += bipartite_monoid::bytes_for(monoid->order()) + bytes_of(found->images);
     quotient_checker<> checker(monoid);
-    insist(checker.check_monoid(found.images, rest));
-    for (std::size_t checked = 1; checked <= heap; ++checked) {
-      insist(checker.admit(found.images[checked], options_of(checked, meter), rest));
+    quotient_flaw flaw = checker.check_monoid(found->images, rest);
+    for (std::size_t checked = 1; checked <= heap && flaw == quotient_flaw::none; ++checked) {
+      flaw = checker.admit(found->images[checked], options_of(checked, meter), rest);
     }
-    rest.held_by_others += checker.bytes();
-    image_guesser<> guesser(monoid, rest);
-
-    misere_quotient grown(monoid, std::move(found.images));
-    grown.growth_ = result_.growth_;
-    grown.growth_.push_back({heap, grown.order(), grown.p_portion().size()});
-    result_ = std::move(grown);
-    current_ = extender{std::move(checker), std::move(guesser)};
-  }
-
-  static void insist(quotient_flaw flaw) {
+    if (flaw == quotient_flaw::unchecked) return false;
     if (flaw != quotient_flaw::none) {
       raise(error("a quotient failed its proof: does the rule always give a heap the same moves?"));
     }
+    rest.held_by_others += checker.bytes();
+    if (!image_guesser<>::pay_for(monoid->order(), rest)) return false;
+
+    extender next{std::move(checker), image_guesser<>(monoid)};
+    misere_quotient grown(monoid, std::move(found->images));
+    grown.growth_ = result_.growth_;
+    grown.growth_.push_back({heap, grown.order(), grown.p_portion().size()});
+    result_ = std::move(grown);
+    current_ = std::move(next);
+    must_grow_ = false;
+    return true;
   }
 
-  void search_period(budget& meter) {
-    const std::size_t count = result_.images_.size();
-    if (!bounds_ || !current_ || count == searched_for_period_) return;
-    meter.hold(bytes() + count * sizeof(std::size_t));
-    meter.spend(50 + 8 * count);
+  [[nodiscard]] bool search_period(budget& meter) {
+    const std::uint64_t count = result_.images_.size();
+    if (!bounds_ || !current_ || count == searched_for_period_) return true;
+    if (!meter.can_hold(bytes() + count * sizeof(std::size_t)) || !meter.charge(50 + 8 * count)) {
+      return false;
+    }
     const period likeliest = likeliest_period(result_.images_);
     if (current_->checker.proves(likeliest, *bounds_)) result_.period_ = likeliest;
     searched_for_period_ = count;
+    return true;
   }
 
   std::function<option_list(std::size_t)> options_;
-  std::optional<bounded_moves> bounds_;
+  std::optional<move_bounds> bounds_;
   misere_quotient result_;
   std::optional<extender> current_;  ///< For the monoid of `result_`, from heap 1 on.
   quotient_solver<> solver_;
-  bool growing_ = false;  ///< Whether the next heap is known to need a larger quotient.
+  bool must_grow_ = true;  ///< Whether the next heap is known to need a larger quotient.
   std::uint64_t next_period_search_ = 1;  ///< Spaced geometrically, for linear time in all.
-  std::size_t searched_for_period_ = 0;
+  std::uint64_t searched_for_period_ = 0;
 };
+
+// Not inline, so that `extern template` can keep the whole builder out of a program's units.
+template <class Lazy>
+bool quotient_builder<Lazy>::extend_to(std::uint64_t last_heap, budget& meter) {
+  while (!result_.period_ && result_.last_heap() < last_heap) {
+    meter.report_heap(result_.last_heap());
+    if (result_.last_heap() >= next_period_search_) {
+      if (!search_period(meter)) return false;
+      next_period_search_ += 1 + next_period_search_ / 8;
+    } else if (!(must_grow_ ? grow(meter) : place_next_heap(meter))) {
+      return false;
+    }
+  }
+  return search_period(meter);
+}
 
 }  // namespace takeaway::detail

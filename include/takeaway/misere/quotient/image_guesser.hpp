@@ -23,11 +23,14 @@ class image_guesser {
  public:
   using element = bipartite_monoid::element;
 
-  image_guesser(std::shared_ptr<const bipartite_monoid> monoid, budget_share share)
+  /// Asks the meter for what the constructor needs.
+  [[nodiscard]] static bool pay_for(std::size_t order, budget_share share) {
+    return share.can_hold(bytes_for(order)) && share.charge(order * (100 + 2 * std::uint64_t{order}));
+  }
+
+  explicit image_guesser(std::shared_ptr<const bipartite_monoid> monoid)
       : monoid_(std::move(monoid)) {
     const std::size_t order = monoid_->order();
-    share.hold(bytes());
-    share.spend(order * (100 + 2 * order));
     losing_contexts_.assign(order, bit_set(order));
     std::vector<std::pair<std::size_t, element>> by_wins;
     for (element x = 0; x < order; ++x) {
@@ -43,9 +46,7 @@ class image_guesser {
     for (const auto& ranked : by_wins) likeliest_first_.push_back(ranked.second);
   }
 
-  std::uint64_t bytes() const noexcept {
-    return monoid_->order() * (bit_set::bytes_for(monoid_->order()) + sizeof(element));
-  }
+  std::uint64_t bytes() const noexcept { return bytes_for(monoid_->order()); }
 
   /// Includes the image of a heap with these options, if it has one. `images` are those of the
   /// smaller heaps.
@@ -53,7 +54,8 @@ class image_guesser {
                                budget& meter) const {
     if (options.empty()) return {bipartite_monoid::identity};
     const std::size_t order = monoid_->order();
-    meter.spend(80 + (order + options.size()) * (4 + bit_set::words_for(order) / 2));
+    const std::uint64_t set_price = 4 + bit_set::words_for(order) / 2;
+    if (!meter.charge(80 + (order + options.size()) * set_price)) return {};
     bit_set winning(order);
     for (const auto& parts : options) {
       element option = bipartite_monoid::identity;
@@ -68,6 +70,10 @@ class image_guesser {
   }
 
  private:
+  static std::uint64_t bytes_for(std::size_t order) noexcept {
+    return order * (bit_set::bytes_for(order) + sizeof(element));
+  }
+
   std::shared_ptr<const bipartite_monoid> monoid_;
   std::vector<bit_set> losing_contexts_;  ///< For each x, the z with xz in the P-portion.
   std::vector<element> likeliest_first_;

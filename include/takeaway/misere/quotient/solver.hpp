@@ -23,6 +23,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -53,21 +54,28 @@ class quotient_solver {
   std::uint64_t bytes() const noexcept { return kinds_.bytes() + layer_bytes_; }
 
   /// Adds the next heap. Not allowed while an interrupted `solve` waits to be resumed.
-  void add_heap(const option_list& options, budget_share share) {
-    share.hold(bytes());
-    share.spend(kinds_.add_heap(options));
+  [[nodiscard]] bool add_heap(const option_list& options, budget_share share) {
+    return share.can_hold(bytes()) && share.charge(kinds_.add_heap(options));
   }
 
-  /// The quotient for the heaps added so far. After a throw, the next call carries on.
-  quotient_candidate solve(budget_share share) {
+  /// The quotient for the heaps added so far. Empty if the meter stops; the next call carries on.
+  std::optional<quotient_candidate> solve(budget_share share) {
     while (layers_.size() < kinds_.kind_count()) add_layer();
-    for (std::size_t kind = 0; kind < layers_.size(); ++kind) close_layer(kind, share);
+    for (std::size_t kind = 0; kind < layers_.size(); ++kind) {
+      if (!close_layer(kind, share)) return std::nullopt;
+    }
 
     const std::size_t top = layers_.size() - 1;
     const set_list misere{position_sets<>::only_empty_position};
-    if (pending_.empty() && recall(top, misere, share) == nullptr) pose(top, misere);
-    while (!pending_.empty()) advance(share);
-    return quotient_of(recall(top, misere, share)->losing, share);
+    if (pending_.empty() && recall(top, misere, share) == nullptr && !share.stopped()) {
+      pose(top, misere);
+    }
+    while (!pending_.empty()) {
+      if (!advance(share)) return std::nullopt;
+    }
+    const answer* found = recall(top, misere, share);
+    if (found == nullptr) return std::nullopt;
+    return quotient_of(found->losing, share);
   }
 
  private:
@@ -108,20 +116,21 @@ class quotient_solver {
     layers_[kind].answers.push_back(std::move(found));
   }
 
-  void close_layer(std::size_t kind, budget_share share) {
+  [[nodiscard]] bool close_layer(std::size_t kind, budget_share share) {
     position_sets<>& sets = layers_[kind].sets;
     while (!sets.is_closed()) {
       // All sets but the first two stem from different elements of the quotient. Asking for its
       // table now stops an infinite quotient early.
-      share.hold(bytes() + bipartite_monoid::bytes_for(sets.size() - 2));
+      if (!share.can_hold(bytes() + bipartite_monoid::bytes_for(sets.size() - 2))) return false;
       const std::uint64_t before = sets.bytes();
       const std::uint64_t steps = sets.close_further(layers_[kind - 1].sets);
       layer_bytes_ += sets.bytes() - before;
-      share.spend(steps);
+      if (!share.charge(steps)) return false;
     }
+    return true;
   }
 
-  /// A known answer that is also L(won), or null.
+  /// A known answer that is also L(won). Null if there is none, or if the meter stops.
   const answer* recall(std::size_t kind, const set_list& won, budget_share share) const {
     const layer& known = layers_[kind];
     bit_set listed(known.sets.bound());
@@ -141,8 +150,7 @@ class quotient_solver {
           return !ruled_out.contains(earlier.losing) &&
                  std::all_of(earlier.reason.begin(), earlier.reason.end(), is_listed);
         });
-    share.spend(steps);
-    return found == known.answers.end() ? nullptr : &*found;
+    return share.charge(steps) && found != known.answers.end() ? &*found : nullptr;
   }
 
   void pose(std::size_t kind, set_list won) {
@@ -155,12 +163,14 @@ class quotient_solver {
   }
 
   /// Finds the next slice for the innermost problem, or poses the problem that yields it.
-  void advance(budget_share share) {
+  [[nodiscard]] bool advance(budget_share share) {
     problem& current = pending_.back();
     const std::size_t kind = current.kind;
     const std::size_t k = current.slices.size();
-    share.hold(bytes());
-    share.spend(300 + k + 30 * (kinds_.options(kind).size() + current.won.size()));
+    if (!share.can_hold(bytes()) ||
+        !share.charge(300 + k + 30 * (kinds_.options(kind).size() + current.won.size()))) {
+      return false;
+    }
 
     const set_list won_by_move = with_move_into(current.slice_before(k), kind);
     set_list won = won_by_move;
@@ -168,13 +178,16 @@ class quotient_solver {
     make_distinct(won);
 
     const answer* slice = recall(kind - 1, won, share);
-    if (slice == nullptr) return pose(kind - 1, std::move(won));
+    if (share.stopped()) return false;
+    if (slice == nullptr) {
+      pose(kind - 1, std::move(won));
+      return true;
+    }
     extend_reason(current, slice->reason, won_by_move);
     current.slices.push_back(slice->losing);
-    if (finish_if_periodic(current)) {
-      pending_.pop_back();
-      close_layer(kind, share);
-    }
+    if (!finish_if_periodic(current)) return true;
+    pending_.pop_back();
+    return close_layer(kind, share);
   }
 
   /// The sets of positions that land in `losing` when an option of `kind` is added.
@@ -218,7 +231,7 @@ class quotient_solver {
     return false;
   }
 
-  quotient_candidate quotient_of(set_id losing, budget_share share) const {
+  std::optional<quotient_candidate> quotient_of(set_id losing, budget_share share) const {
     const position_sets<>& sets = layers_.back().sets;
 
     // Number the shifts of the losing set. Each is one heap away from an earlier one.
@@ -241,8 +254,10 @@ class quotient_solver {
     }
 
     const std::size_t order = elements.size();
-    share.hold(bytes() + bipartite_monoid::bytes_for(order) + heap_count() * sizeof(element));
-    share.spend(4 * (order * (order + layers_.size()) + heap_count()));
+    if (!share.can_hold(bytes() + bipartite_monoid::bytes_for(order) + heap_count() * sizeof(element)) ||
+        !share.charge(4 * (std::uint64_t{order} * (order + layers_.size()) + heap_count()))) {
+      return std::nullopt;
+    }
     const auto times = [&](element x, std::size_t kind) {
       return kind == 0 ? x : element_of[sets.shift(elements[x].set, kind)];
     };

@@ -13,13 +13,6 @@ namespace takeaway::detail {
 /// An option may occur more than once.
 using option_list = std::vector<std::vector<std::size_t>>;
 
-/// Describes a rule in which a move takes at most `most_taken` and leaves at most `most_parts`
-/// heaps. As in an octal code, the amount taken and the number of heaps left alone make it legal.
-struct bounded_moves {
-  std::size_t most_taken;
-  std::size_t most_parts;
-};
-
 /// A commutative monoid with a marked subset, the P-portion. By default the trivial one.
 struct bipartite_monoid {
   using element = std::uint32_t;
@@ -41,8 +34,11 @@ struct budget_share {
   budget* whole;
   std::uint64_t held_by_others = 0;
 
-  void spend(std::uint64_t steps) const { whole->spend(steps); }
-  void hold(std::uint64_t own_bytes) const { whole->hold(held_by_others + own_bytes); }
+  [[nodiscard]] bool charge(std::uint64_t steps) const { return whole->charge(steps); }
+  [[nodiscard]] bool can_hold(std::uint64_t own_bytes) const {
+    return whole->can_hold(held_by_others + own_bytes);
+  }
+  bool stopped() const noexcept { return whole->stopped(); }
 };
 
 /// The memory behind a vector of plain values, with the allocator's overhead.
