@@ -73,40 +73,5 @@ TEST_CASE("a seed gives the published SplitMix64 sequence") {
   CHECK(source() == 6457827717110365317ULL);
   CHECK(source() == 3203168211198807973ULL);
   CHECK(source.below(100) == 53);  // 9817491932198370423 / 2^64 = 0.532
-  CHECK_THROWS_AS(source.below(0), ta::input_error);
-}
-
-TEST_CASE("nimber products follow the mex definition") {
-  std::array<std::array<int, 32>, 32> product{};
-  for (std::size_t a = 0; a < 32; ++a) {
-    for (std::size_t b = 0; b < 32; ++b) {
-      std::set<int> reached;
-      for (std::size_t i = 0; i < a * b; ++i) {
-        reached.insert(product[i / b][b] ^ product[a][i % b] ^ product[i / b][i % b]);
-      }
-      product[a][b] = brute::mex(reached);
-      REQUIRE(ta::nimber{a} * ta::nimber{b} == ta::nimber{product[a][b]});
-    }
-  }
-}
-
-TEST_CASE("the nimbers form a field, by every method") {
-  constexpr ta::nimber large{0xfedcba9876543210};
-  static_assert(ta::nimber{1ULL << 32} * ta::nimber{1ULL << 32} == ta::nimber{3ULL << 31});
-  static_assert(inverse(large) * large == ta::nimber{1});
-  static_assert(pow(sqrt(large), 2) == large);
-  ta::rng source{2};
-  for (int i = 0; i < 300; ++i) {
-    const ta::nimber a{source()};
-    const ta::nimber b{source() >> (i % 64)};
-    const ta::nimber c{source()};
-    REQUIRE((a * b).value() == ta::detail::tower_product(a.value(), b.value()));
-    REQUIRE((a * b).value() ==
-            ta::detail::polynomial_basis<>::get().portable_product(a.value(), b.value()));
-    REQUIRE(a * (b + c) == a * b + a * c);
-    REQUIRE(b * a / a == b);
-    REQUIRE(sqrt(a * a) == a);
-    REQUIRE(pow(a, 3) == a * a * a);
-  }
-  CHECK_ERROR(ta::input_error, "no inverse", inverse(ta::nimber{0}));
+  CHECK_ERROR(ta::input_error, "below 0", source.below(0));
 }

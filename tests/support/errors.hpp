@@ -26,11 +26,11 @@ std::string message_of(Attempt attempt) {
 }
 
 /// Checks that the expression throws `Error`, with `words` in its message.
-#define CHECK_ERROR(Error, words, ...)                                          \
-  do {                                                                          \
-    if (takeaway::detail::has_exceptions) {                                     \
-      const std::string said = message_of<Error>([&] { (void)(__VA_ARGS__); }); \
-      CHECK_MESSAGE((said != "(nothing was thrown)" &&                          \
-                     said.find(words) != std::string::npos), said);             \
-    }                                                                           \
+#define CHECK_ERROR(Error, words, ...)                                                         \
+  do {                                                                                         \
+    if (takeaway::detail::has_exceptions) {                                                    \
+      const std::string said = message_of<Error>([&] { (void)(__VA_ARGS__); });                \
+      CHECK_MESSAGE((said != "(nothing was thrown)" && said.find(words) != std::string::npos), \
+                    said);                                                                     \
+    }                                                                                          \
   } while (false)

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,7 +50,10 @@ class position_counter {
   template <class Game>
   number count(const Game& played, outcome wanted) {
     const number lost = count_lost(played);
-    return wanted == outcome::loss ? lost : ring_.minus(signed_count(ring_, sizes(), 0), lost);
+    number found =
+        wanted == outcome::loss ? lost : ring_.minus(signed_count(ring_, sizes(), 0), lost);
+    meter_.raise_if_stopped();
+    return found;
   }
 
  private:
@@ -74,7 +78,7 @@ class position_counter {
     if constexpr (!std::same_as<decltype(played.play()), normal_play>) {
       if (range_.heaps > 8 || range_.most > 40 / std::max<std::uint64_t>(range_.heaps, 1)) {
         quotient_builder<> builder = quotient_builder_for({rule});
-        builder.extend_to(range_.most, meter_);
+        if (!builder.extend_to(range_.most, meter_)) meter_.raise_if_stopped();
         return count_by_quotient(builder.result());
       }
     }
@@ -113,6 +117,7 @@ class position_counter {
     }
     const std::vector<number> positive = ring.multisets(plus, range_.heaps);
     const std::vector<number> negative = ring.multisets(minus, range_.heaps);
+    meter_.raise_if_stopped();
     number total = ring.from(0);
     for (std::size_t odd = 0; odd <= range_.heaps; ++odd) {
       const number term = ring.times(negative[odd], positive[range_.heaps - odd]);
@@ -168,6 +173,7 @@ class position_counter {
       by_size[0] = one;
       for (element kind = 0; kind < counts.size(); ++kind) {
         const auto ways = ring_.multisets(static_cast<std::uint64_t>(counts[kind]), range_.heaps);
+        meter_.raise_if_stopped();
         for (std::size_t size = range_.heaps; size > 0 && counts[kind] != 0; --size) {
           element shift = kind;
           for (std::size_t taken = 1; taken <= size;
@@ -211,7 +217,7 @@ class position_counter {
 /// The exact number of positions with the outcome `wanted`. `Number` is `big`, or another
 /// unbounded Boost integer.
 template <detail::multiprecision_integer Number, class Rule, class Play>
-  requires(detail::bit_capacity<Number>() == unlimited)
+  requires(!std::numeric_limits<Number>::is_bounded)
 Number count_positions(const game<Rule, Play>& played, outcome wanted,
                        const position_range& range) {
   budget meter(played.settings());

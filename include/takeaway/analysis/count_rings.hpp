@@ -1,4 +1,5 @@
-// The two kinds of arithmetic that positions are counted in: exact, and modulo any number.
+// The two kinds of arithmetic that positions are counted in: exact, and modulo any number. Once the
+// meter has stopped, a product is 0 and a list of multisets is empty.
 #pragma once
 
 #include <cstddef>
@@ -8,12 +9,16 @@
 
 #include "takeaway/core/budget.hpp"
 #include "takeaway/core/checked.hpp"
+#include "takeaway/core/powers.hpp"
+#include "takeaway/platform/wide.hpp"
 
 namespace takeaway::detail {
 
 template <class Number>
 struct exact_ring {
   using number = Number;
+  static constexpr std::uint64_t product_price = 60;  ///< Besides a step for each pair of words.
+
   budget* meter;
 
   static number from(std::uint64_t value) { return number(value); }
@@ -23,8 +28,8 @@ struct exact_ring {
   number times(const number& a, const number& b) const {
     const std::uint64_t a_words = words_in(number(abs(a)));
     const std::uint64_t b_words = words_in(number(abs(b)));
-    meter->spend(60 + saturating_product(a_words, b_words));
-    return a * b;
+    return meter->charge(product_price + saturating_product(a_words, b_words)) ? number(a * b)
+                                                                               : number(0);
   }
 
   /// Calls `compute` with a ring in which its result can be divided by 2^bits, and divides it.
@@ -34,10 +39,10 @@ struct exact_ring {
   }
 
   /// How many multisets of 0, 1, ..., `most` members can be made of `kinds` kinds.
-  std::vector<number> multisets(std::uint64_t kinds, std::size_t most) const {
+  std::vector<number> multisets(std::uint64_t kinds, std::uint64_t most) const {
     std::vector<number> counts{number(1)};
-    for (std::size_t size = 1; size <= most; ++size) {
-      meter->hold(8 * size * (8 + words_in(counts.back())));
+    for (std::uint64_t size = 1; size <= most; ++size) {
+      if (!meter->can_hold(8 * size * (8 + words_in(counts.back())))) return {};
       counts.push_back(times(counts.back(), number(number(kinds) + (size - 1))) / size);
     }
     return counts;
@@ -47,6 +52,9 @@ struct exact_ring {
 TAKEAWAY_LAZY
 struct modular_ring {
   using number = uint128;
+  static constexpr std::uint64_t product_price = 10;
+  static constexpr std::uint64_t wide_product_price = 300;  ///< For a modulus past 64 bits.
+
   budget* meter;
   number modulus;  // below 2^127
 
@@ -57,11 +65,9 @@ struct modular_ring {
   number minus(number a, number b) const noexcept { return plus(a, modulus - b); }
 
   number times(number a, number b) const {
-    meter->spend(modulus >> 64 == 0 ? 10 : 300);
-    if (modulus >> 64 == 0) return a * b % modulus;
-    number product = 0;
-    for (; b != 0; b /= 2, a = plus(a, a)) product = b % 2 == 1 ? plus(product, a) : product;
-    return product;
+    if (modulus >> 64 == 0) return meter->charge(product_price) ? a * b % modulus : 0;
+    if (!meter->charge(wide_product_price)) return 0;
+    return power(number{0}, a, b, [this](number x, number y) { return plus(x, y); });
   }
 
   template <class Compute>
@@ -71,8 +77,8 @@ struct modular_ring {
 
   /// Each count is the last times (kinds + size - 1) / size. The primes that size shares with the
   /// modulus have no inverse, so they are kept aside as exponents.
-  std::vector<number> multisets(std::uint64_t kinds, std::size_t most) const {
-    meter->hold(saturating_product(most, 4 * sizeof(number)));
+  std::vector<number> multisets(std::uint64_t kinds, std::uint64_t most) const {
+    if (!meter->can_hold(saturating_product(most, 4 * sizeof(number)))) return {};
     std::vector<std::pair<std::uint64_t, std::uint64_t>> aside;
     number rest = modulus;
     for (std::uint64_t prime = 2; prime <= most; ++prime) {
@@ -81,7 +87,7 @@ struct modular_ring {
     }
     std::vector<number> counts{from(1)};
     number unit = from(1);
-    for (std::size_t size = 1; size <= most && kinds != 0; ++size) {
+    for (std::uint64_t size = 1; size <= most && kinds != 0; ++size) {
       number above = number{kinds} + size - 1;
       number below = size;
       number count = from(1);
@@ -92,8 +98,9 @@ struct modular_ring {
       }
       unit = times(times(unit, from(above)), inverse(below));
       counts.push_back(times(count, unit));
+      if (meter->stopped()) return {};
     }
-    counts.resize(most + 1);
+    counts.resize(static_cast<std::size_t>(most) + 1);
     return counts;
   }
 

@@ -9,7 +9,8 @@
 
 namespace takeaway::detail {
 
-TAKEAWAY_COLD inline std::string signed_decimal(bool negative, uint128 magnitude) {
+template <builtin_integer N>
+TAKEAWAY_COLD std::string signed_decimal(bool negative, N magnitude) {
   std::array<char, 40> digits{};
   char* const end = digits.data() + digits.size();
   char* first = end;
@@ -26,7 +27,8 @@ std::string decimal(const H& number) {
     const bool is_small = !is_negative(number) && bit_length(number) <= 64;
     return is_small ? std::to_string(static_cast<std::uint64_t>(number)) : number.str();
   } else {
-    const auto bits = static_cast<uint128>(number);  // NOLINT(bugprone-signed-char-misuse)
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse)
+    const auto bits = static_cast<working_type<H>>(number);
     return signed_decimal(is_negative(number), is_negative(number) ? 0 - bits : bits);
   }
 }

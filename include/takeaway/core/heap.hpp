@@ -8,22 +8,22 @@
 #include <limits>
 #include <type_traits>
 
+#include "takeaway/platform/int128.hpp"
+
 namespace takeaway {
 namespace detail {
 
-__extension__ using int128 = __int128;
-__extension__ using uint128 = unsigned __int128;
-
 template <class T>
-concept builtin_integer = (std::integral<T> && !std::same_as<T, bool>) || std::same_as<T, int128> ||
-                          std::same_as<T, uint128>;
+concept builtin_integer =
+    (std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8) || wide_integer<T>;
 
 template <class T>
 concept multiprecision_integer = std::is_class_v<T> && std::numeric_limits<T>::is_integer;
 
 }  // namespace detail
 
-/// A built-in integer type, `__int128`, or a Boost.Multiprecision integer.
+/// A built-in integer type, `__int128` where the compiler has it, or a Boost.Multiprecision
+/// integer.
 template <class T>
 concept heap_type = detail::builtin_integer<T> || detail::multiprecision_integer<T>;
 

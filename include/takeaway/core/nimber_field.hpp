@@ -13,6 +13,8 @@
 #include <utility>
 
 #include "takeaway/core/nimber.hpp"
+#include "takeaway/core/powers.hpp"
+#include "takeaway/platform/carryless.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -32,20 +34,20 @@ constexpr std::uint64_t times_top_bit(std::uint64_t a) noexcept {
 }
 
 /// Karatsuba's three products, for a and b below 2^Bits.
-/// `small` gives those of 4 bits, unless it is null.
+/// `nibbles` gives those of 4 bits, unless it is null.
 template <unsigned Bits>
 constexpr std::uint64_t tower_product(std::uint64_t a, std::uint64_t b,
-                                      const std::uint8_t* small) noexcept {
+                                      const std::uint8_t* nibbles) noexcept {
   if constexpr (Bits == 1) {
     return a & b;
   } else {
-    if (Bits == 4 && small != nullptr) return small[16 * a + b];
+    if (Bits == 4 && nibbles != nullptr) return nibbles[16 * a + b];
     constexpr unsigned half = Bits / 2;
     constexpr std::uint64_t mask = (std::uint64_t{1} << half) - 1;
-    const std::uint64_t low = tower_product<half>(a & mask, b & mask, small);
-    const std::uint64_t high = tower_product<half>(a >> half, b >> half, small);
+    const std::uint64_t low = tower_product<half>(a & mask, b & mask, nibbles);
+    const std::uint64_t high = tower_product<half>(a >> half, b >> half, nibbles);
     const std::uint64_t both =
-        tower_product<half>((a ^ a >> half) & mask, (b ^ b >> half) & mask, small);
+        tower_product<half>((a ^ a >> half) & mask, (b ^ b >> half) & mask, nibbles);
     return (both ^ low) << half | (low ^ times_top_bit<half>(high));
   }
 }
@@ -81,7 +83,7 @@ class linear_map {
     std::uint64_t image = 0;
     TAKEAWAY_UNROLL(8)
     for (std::size_t place = 0; place < 8; ++place) {
-      image ^= table_[place][(bits >> 8 * place) % 256];
+      image ^= table_[place][static_cast<std::uint8_t>(bits >> 8 * place)];
     }
     return image;
   }
@@ -99,29 +101,13 @@ class polynomial_basis {
   }
 
   std::uint64_t product(std::uint64_t a, std::uint64_t b) const noexcept {
-#if defined(__x86_64__)
-    if (has_instruction_) [[likely]] {
-      // Barrett's reduction, as in `portable_product`. The immediates pick a half of each operand.
-      words whole{to_polynomial_(a)};
-      asm("pclmulqdq $0x00, %1, %0" : "+x"(whole) : "x"(words{to_polynomial_(b)}));
-      words quotient = whole;
-      asm("pclmulqdq $0x11, %1, %0" : "+x"(quotient) : "x"(modulus_));
-      quotient ^= whole;
-      asm("pclmulqdq $0x01, %1, %0" : "+x"(quotient) : "x"(modulus_));
-      return from_polynomial_((whole ^ quotient)[0]);
-    }
-#endif
-    return portable_product(a, b);
+    return from_polynomial_(modulus_.product(to_polynomial_(a), to_polynomial_(b)));
   }
 
-  TAKEAWAY_NOINLINE std::uint64_t portable_product(std::uint64_t a,
-                                                   std::uint64_t b) const noexcept {
-    const uint128 whole = carryless_product(to_polynomial_(a), to_polynomial_(b));
-    const auto high = static_cast<std::uint64_t>(whole >> 64);
-    const auto quotient =
-        high ^ static_cast<std::uint64_t>(carryless_product(high, modulus_[1]) >> 64);
-    return from_polynomial_(
-        static_cast<std::uint64_t>(whole ^ carryless_product(quotient, modulus_[0])));
+  /// Changes the basis only at the start and at the end.
+  std::uint64_t power(std::uint64_t base, std::uint64_t exponent) const noexcept {
+    const auto times = [this](std::uint64_t a, std::uint64_t b) { return modulus_.product(a, b); };
+    return from_polynomial_(detail::power(std::uint64_t{1}, to_polynomial_(base), exponent, times));
   }
 
  private:
@@ -146,31 +132,10 @@ class polynomial_basis {
       }
     }
     to_polynomial_ = linear_map(polynomials.data());
-    const std::uint64_t modulus = to_polynomial_(powers[64]);
-    std::uint64_t reciprocal = 0;
-    for (std::uint64_t rest = modulus, bit = 0; bit < 64; ++bit) {
-      reciprocal = reciprocal << 1 | rest >> 63;
-      rest = rest << 1 ^ (rest >> 63) * modulus;
-    }
-    modulus_ = words{modulus, reciprocal};
-#if defined(__x86_64__)
-    __builtin_cpu_init();
-    has_instruction_ = __builtin_cpu_supports("pclmul");
-#endif
+    modulus_ = polynomial_modulus(to_polynomial_(powers[64]));
   }
 
-  static uint128 carryless_product(std::uint64_t a, std::uint64_t b) noexcept {
-    std::array<uint128, 16> multiples{0, a};
-    for (std::size_t i = 2; i < 16; ++i) multiples[i] = multiples[i / 2] << 1 ^ multiples[i % 2];
-    uint128 whole = 0;
-    for (int shift = 60; shift >= 0; shift -= 4) whole = whole << 4 ^ multiples[(b >> shift) % 16];
-    return whole;
-  }
-
-  using words = std::uint64_t __attribute__((vector_size(16)));
-
-  words modulus_{};  // the generator's polynomial P, and x^128 div P, each without its x^64
-  [[maybe_unused]] bool has_instruction_ = false;
+  polynomial_modulus modulus_;  ///< The generator's polynomial.
   linear_map to_polynomial_;
   linear_map from_polynomial_;
 };
@@ -183,17 +148,28 @@ constexpr nimber operator*(nimber a, nimber b) noexcept {
 }
 
 constexpr nimber pow(nimber base, std::uint64_t exponent) noexcept {
-  nimber power{1};
-  for (; exponent != 0; exponent /= 2, base = base * base) {
-    if (exponent % 2 == 1) power = power * base;
+  if (std::is_constant_evaluated()) {
+    return detail::power(nimber{1}, base, exponent, [](nimber a, nimber b) { return a * b; });
   }
-  return power;
+  return nimber{detail::polynomial_basis<>::get().power(base.value(), exponent)};
 }
 
 /// Throws `input_error` for 0.
 constexpr nimber inverse(nimber a) {
   if (a == nimber{}) detail::raise(input_error("the nimber 0 has no inverse"));
   return pow(a, ~std::uint64_t{1});  // the other nimbers form a group of order 2^64 - 1
+}
+
+/// For an exponent of any size and sign. Throws `input_error` for a negative power of 0.
+template <heap_type H>
+constexpr nimber pow(nimber base, const H& exponent) {
+  using number = detail::working_type<H>;
+  const bool negative = detail::is_negative(exponent);
+  const number size = negative ? number(0 - number(exponent)) : number(exponent);
+  // Only the exponent modulo the order of the group matters, but 0 to a positive power is 0.
+  const std::uint64_t reduced =
+      size == 0 ? 0 : 1 + detail::remainder(number(size - 1), ~std::uint64_t{0});
+  return pow(negative ? inverse(base) : base, reduced);
 }
 
 constexpr nimber operator/(nimber a, nimber b) { return a * inverse(b); }

@@ -10,6 +10,7 @@
 #include "takeaway/core/checked.hpp"
 #include "takeaway/core/powers.hpp"
 #include "takeaway/core/text.hpp"
+#include "takeaway/platform/wide.hpp"
 
 namespace takeaway {
 

@@ -34,11 +34,9 @@ class rng {
     if (bound == 0) detail::raise(input_error("cannot draw a number below 0"));
     // The high word of bits * bound is uniform once 2^64 mod bound low words are set aside.
     for (;;) {
-      const detail::uint128 product = detail::uint128{(*this)()} * bound;
-      const auto low = static_cast<std::uint64_t>(product);
-      if (low >= bound || low >= (0 - bound) % bound) {
-        return static_cast<std::uint64_t>(product >> 64);
-      }
+      const std::uint64_t bits = (*this)();
+      const std::uint64_t low = bits * bound;
+      if (low >= bound || low >= (0 - bound) % bound) return detail::high_product(bits, bound);
     }
   }
 

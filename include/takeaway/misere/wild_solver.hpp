@@ -37,7 +37,9 @@ class wild_solver {
     const std::size_t largest = heaps.empty() ? 0 : *std::max_element(heaps.begin(), heaps.end());
     std::optional<outcome> found;
     const auto search = [&] { found = search_.solve(heaps, quotient_.bytes(), meter); };
-    const auto build = [&] { if (!quotient_.extend_to(largest, meter)) meter.raise_if_stopped(); };
+    const auto build = [&] {
+      if (!quotient_.extend_to(largest, meter)) meter.raise_if_stopped();
+    };
     bool may_search = largest < most_searched;
     bool may_build = true;
     for (std::uint64_t turn = first_turn; !found && !quotient_covers(largest);

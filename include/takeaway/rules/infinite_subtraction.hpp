@@ -4,6 +4,7 @@
 #include <string>
 
 #include "takeaway/core/powers.hpp"
+#include "takeaway/platform/wide.hpp"
 #include "takeaway/rules/coded_rule.hpp"
 
 namespace takeaway {
@@ -20,14 +21,11 @@ constexpr bool is_prime(std::uint64_t number) {
     return static_cast<std::uint64_t>(uint128{a} * b % number);
   };
   const int twos = std::countr_zero(number - 1);
-  for (std::uint64_t base : bases) {
-    std::uint64_t power = 1;
-    for (std::uint64_t odd = (number - 1) >> twos; odd != 0; odd /= 2, base = times(base, base)) {
-      if (odd % 2 == 1) power = times(power, base);
-    }
-    if (power == 1) continue;
-    for (int i = 1; i < twos && power != number - 1; ++i) power = times(power, power);
-    if (power != number - 1) return false;
+  for (const std::uint64_t base : bases) {
+    std::uint64_t residue = power(std::uint64_t{1}, base, (number - 1) >> twos, times);
+    if (residue == 1) continue;
+    for (int i = 1; i < twos && residue != number - 1; ++i) residue = times(residue, residue);
+    if (residue != number - 1) return false;
   }
   return true;
 }

@@ -21,7 +21,7 @@ class gw_basic_rnd {
 
   /// INT(bound * RND)
   constexpr std::uint64_t below(std::uint64_t bound) noexcept {
-    return static_cast<std::uint64_t>(detail::uint128{bound} * next() >> 24);
+    return detail::high_product(bound, next() << 40);
   }
 
   constexpr bool chance(std::uint64_t times, std::uint64_t out_of) noexcept {

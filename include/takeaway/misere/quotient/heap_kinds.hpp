@@ -35,7 +35,8 @@ class heap_kinds {
     std::vector<sum> sums = distinct_sums(heap_options);
     std::size_t kind = 0;
     while (kind < kind_count() && !simplifies_to(sums, kind)) ++kind;
-    const std::uint64_t steps = 150 * std::uint64_t{heap_options.size()} + 10 * std::uint64_t{kind} * (1 + sums.size());
+    const std::uint64_t steps =
+        150 * std::uint64_t{heap_options.size()} + 10 * std::uint64_t{kind} * (1 + sums.size());
     if (kind == kind_count()) {
       option_bytes_ += bytes_of(sums);
       for (const sum& option : sums) option_bytes_ += bytes_of(option);

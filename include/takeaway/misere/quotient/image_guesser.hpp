@@ -25,7 +25,8 @@ class image_guesser {
 
   /// Asks the meter for what the constructor needs.
   [[nodiscard]] static bool pay_for(std::size_t order, budget_share share) {
-    return share.can_hold(bytes_for(order)) && share.charge(order * (100 + 2 * std::uint64_t{order}));
+    return share.can_hold(bytes_for(order)) &&
+           share.charge(order * (100 + 2 * std::uint64_t{order}));
   }
 
   explicit image_guesser(std::shared_ptr<const bipartite_monoid> monoid)

@@ -254,7 +254,8 @@ class quotient_solver {
     }
 
     const std::size_t order = elements.size();
-    if (!share.can_hold(bytes() + bipartite_monoid::bytes_for(order) + heap_count() * sizeof(element)) ||
+    if (!share.can_hold(bytes() + bipartite_monoid::bytes_for(order) +
+                        heap_count() * sizeof(element)) ||
         !share.charge(4 * (std::uint64_t{order} * (order + layers_.size()) + heap_count()))) {
       return std::nullopt;
     }
