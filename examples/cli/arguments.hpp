@@ -45,7 +45,7 @@ inline takeaway::any_rule rule_alone(const std::vector<std::string>& words) {
   for (const std::string& heaps : given.heaps) {
     if (heaps.empty()) continue;
     throw takeaway::input_error("expected a rule and no heaps, but found " +
-                                takeaway::detail::in_quotes(takeaway::detail::trimmed(heaps)));
+                                takeaway::in_quotes(takeaway::trimmed(heaps)));
   }
   return given.rule;
 }

@@ -9,7 +9,7 @@ namespace cli {
 namespace {
 
 using block_table = takeaway::block_table<takeaway::big>;
-using takeaway::detail::short_decimal;
+using takeaway::short_decimal;
 
 struct method_words {
   const char* key;

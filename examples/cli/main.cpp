@@ -33,7 +33,7 @@ constexpr const char* strategy_names =
 
 /// A number, or "unlimited". K, M, G and T multiply it by powers of `kilo`.
 std::uint64_t parse_limit(const std::string& text, std::uint64_t kilo, const char* what) {
-  std::string number = takeaway::detail::bare_name(text);
+  std::string number = takeaway::bare_name(text);
   if (number == "unlimited") return takeaway::unlimited;
   if (text.find('-') != std::string::npos) number = text;
   for (const char letter : {'b', 'i'}) {
@@ -45,8 +45,8 @@ std::uint64_t parse_limit(const std::string& text, std::uint64_t kilo, const cha
     for (std::size_t i = 0; i <= unit; ++i) scale *= kilo;
     number.pop_back();
   }
-  return takeaway::detail::saturating_product(
-      takeaway::detail::parse_number<std::uint64_t>(number, what), scale);
+  return takeaway::detail::saturating_product(takeaway::parse_number<std::uint64_t>(number, what),
+                                              scale);
 }
 
 class command_line {
@@ -75,9 +75,8 @@ class command_line {
       const std::string word = extra.empty() ? "" : extra[0];
       throw takeaway::input_error(
           (extra.empty() ? "a command is missing"
-                         : "unknown command " + takeaway::detail::in_quotes(word)) +
-          takeaway::detail::suggestion(word,
-                                       {"solve", "grundy", "period", "play", "match", "quotient"}));
+                         : "unknown command " + takeaway::in_quotes(word)) +
+          takeaway::suggestion(word, {"solve", "grundy", "period", "play", "match", "quotient"}));
     }
     read_settings();
     return actions_.at(app_.get_subcommands()[0])(asked_);
@@ -186,7 +185,7 @@ class command_line {
     if (!asked_.checkpoint.empty()) settings.max_work = takeaway::unlimited;
     if (!max_work_.empty()) settings.max_work = parse_limit(max_work_, 1000, "--max-work");
     if (!max_memory_.empty()) settings.max_bytes = parse_limit(max_memory_, 1024, "--max-memory");
-    settings.threads = takeaway::detail::parse_number<unsigned>(threads_, "--threads");
+    settings.threads = takeaway::parse_number<unsigned>(threads_, "--threads");
     settings.use_period = !no_period_;
     settings.on_progress = [](const takeaway::progress& done) { return show_progress(done), true; };
 
@@ -195,11 +194,11 @@ class command_line {
                                                 {"avx2", kernel::avx2},
                                                 {"neon", kernel::neon},
                                                 {"scalar", kernel::scalar}};
-    const auto found = kernels.find(takeaway::detail::bare_name(kernel_));
+    const auto found = kernels.find(takeaway::bare_name(kernel_));
     if (found == kernels.end()) {
       throw takeaway::input_error(
-          "unknown kernel " + takeaway::detail::in_quotes(kernel_) +
-          takeaway::detail::suggestion(kernel_, {"auto", "avx512", "avx2", "neon", "scalar"}));
+          "unknown kernel " + takeaway::in_quotes(kernel_) +
+          takeaway::suggestion(kernel_, {"auto", "avx512", "avx2", "neon", "scalar"}));
     }
     if (!takeaway::is_supported(found->second)) {
       throw takeaway::input_error("this processor cannot run the kernel '" + found->first + "'");

@@ -19,10 +19,10 @@ std::string percent(double share) {
 
 status match(const request& asked) {
   const board given(asked);
-  const auto names = takeaway::detail::pieces(asked.players, ",");
+  const auto names = takeaway::pieces(asked.players, ",");
   if (names.size() != 2) {
     throw takeaway::input_error("--players needs two strategies, as in optimal,random, but it is " +
-                                takeaway::detail::in_quotes(asked.players));
+                                takeaway::in_quotes(asked.players));
   }
   const takeaway::any_strategy first = takeaway::parse_strategy(names[0]);
   const takeaway::any_strategy second = takeaway::parse_strategy(names[1]);
@@ -34,10 +34,9 @@ status match(const request& asked) {
     object = {{"first_wins", static_cast<double>(odds)}, {"exact", odds.str()}};
     text += " with probability " + odds.str() + " (" + percent(static_cast<double>(odds)) + ").";
   } else {
-    const auto games = takeaway::detail::parse_number<std::uint64_t>(asked.games, "--games");
-    const auto seed = asked.seed.empty()
-                          ? 1
-                          : takeaway::detail::parse_number<std::uint64_t>(asked.seed, "--seed");
+    const auto games = takeaway::parse_number<std::uint64_t>(asked.games, "--games");
+    const auto seed =
+        asked.seed.empty() ? 1 : takeaway::parse_number<std::uint64_t>(asked.seed, "--seed");
     const auto result = takeaway::play_match(given.game, given.heaps, first, second, games, seed);
     object = {{"first_wins", result.rate()},
               {"games", games},

@@ -32,9 +32,9 @@ class session {
         board_(asked),
         now_{board_.heaps, takeaway::parse_strategy(asked.opponent), {}} {
     if (!asked.seed.empty() || !now_.opponent.is<takeaway::nim_bas>()) {
-      const std::uint64_t seed =
-          asked.seed.empty() ? std::random_device{}()
-                             : takeaway::detail::parse_number<std::uint64_t>(asked.seed, "--seed");
+      const std::uint64_t seed = asked.seed.empty()
+                                     ? std::random_device{}()
+                                     : takeaway::parse_number<std::uint64_t>(asked.seed, "--seed");
       now_.source.seeded.emplace(seed);
       seed_note_ = " (seed " + std::to_string(seed) + ')';
     }
@@ -99,7 +99,7 @@ class session {
         for (unsigned i = 0; i < heap && heap <= most_drawn && is_playable(game(), index); ++i) {
           tokens += i % 5 == 0 ? " o" : "o";
         }
-        const std::string size = takeaway::detail::short_decimal(heap);
+        const std::string size = takeaway::short_decimal(heap);
         text += "  " + heap_name(game(), index++) + (size.size() < 2 ? ":  " : ": ") + size +
                 (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';
       }
@@ -124,7 +124,7 @@ class session {
     for (std::string line;;) {
       say(asked_.json ? "" : "Your move: ");
       if (!input_.read(line)) return say(asked_.json ? "" : "\n"), false;
-      const std::string word = takeaway::detail::bare_name(line);
+      const std::string word = takeaway::bare_name(line);
       if (word == "quit" || word == "q" || word == "exit") return false;
       restart_progress();
       try {

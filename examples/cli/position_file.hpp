@@ -46,7 +46,7 @@ class position_file {
   static constexpr std::size_t most_headings = 20;
 
   [[noreturn]] static void ambiguous(std::string_view cell, const char* cause) {
-    throw takeaway::input_error(takeaway::detail::in_quotes(cell) + " is ambiguous: " + cause);
+    throw takeaway::input_error(takeaway::in_quotes(cell) + " is ambiguous: " + cause);
   }
 
   bool has(char c) const noexcept { return line_.find(c) != std::string::npos; }
@@ -57,7 +57,7 @@ class position_file {
     if (start == std::string::npos) return;
     for (const char* fault : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
       if (std::string_view(line_).substr(start).starts_with(fault)) {
-        throw takeaway::input_error(takeaway::detail::in_quotes(fault) +
+        throw takeaway::input_error(takeaway::in_quotes(fault) +
                                     " is a spreadsheet's error, not a heap");
       }
     }
@@ -67,7 +67,7 @@ class position_file {
   /// Whether the row has a cell that is a number or, with no cells, mostly numbers for words.
   bool has_numbers() const {
     const bool has_cells = line_.find_first_of(",;\t") != std::string::npos;
-    const auto cells = takeaway::detail::pieces(line_, has_cells ? ",;\t\"" : " \"");
+    const auto cells = takeaway::pieces(line_, has_cells ? ",;\t\"" : " \"");
     const auto numbers = std::count_if(cells.begin(), cells.end(), [](std::string_view cell) {
       return std::all_of(cell.begin(), cell.end(), takeaway::detail::is_digit);
     });
@@ -83,7 +83,7 @@ class position_file {
       ambiguous(line_,
                 "the column with no name may hold heaps or row numbers; name it or remove it");
     }
-    warn_(where() + "skipped " + takeaway::detail::in_quotes(line_) + " as a title or header");
+    warn_(where() + "skipped " + takeaway::in_quotes(line_) + " as a title or header");
     return true;
   }
 
@@ -119,7 +119,7 @@ class position_file {
       }
     }
     if (!strong && !(has(',') && has(' '))) return;
-    const auto cells = takeaway::detail::pieces(line_, strong ? ";\t" : ",");
+    const auto cells = takeaway::pieces(line_, strong ? ";\t" : ",");
     for (const std::string_view cell : cells) {
       if (cells.size() > 1 && cell.find(',') < cell.size() - 1) ambiguous(cell, comma_cause);
       if (groups_thousands(cell, ' ')) {
@@ -140,7 +140,7 @@ class position_file {
     line_.erase(line_.find_last_not_of(" \t,;") + 1);
     lists.clear();
     if (lists_ == 1) return lists.push_back(takeaway::parse_heaps<H>(line_));
-    for (const std::string_view list : takeaway::detail::pieces(line_, "+")) {
+    for (const std::string_view list : takeaway::pieces(line_, "+")) {
       lists.push_back(takeaway::parse_heaps<H>(list));
     }
   }

@@ -18,9 +18,7 @@ namespace {
 class solver {
  public:
   solver(any_game& game, const request& asked)
-      : game_(game),
-        asked_(asked),
-        cap_(takeaway::detail::parse_number<std::size_t>(asked.cap, "--cap")) {
+      : game_(game), asked_(asked), cap_(takeaway::parse_number<std::size_t>(asked.cap, "--cap")) {
     if (cap_ == 0) throw takeaway::input_error("--cap must be at least 1, but it is 0");
   }
 

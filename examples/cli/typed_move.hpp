@@ -21,9 +21,9 @@ class typed_move {
   /// Throws `input_error`. Whether the move is legal is for the game to say.
   move read(std::string_view line) const {
     std::vector<clause> clauses(1);
-    for (const std::string_view word : takeaway::detail::pieces(line, " \t,")) {
+    for (const std::string_view word : takeaway::pieces(line, " \t,")) {
       clause& last = clauses.back();
-      const std::string name = takeaway::detail::bare_name(word);
+      const std::string name = takeaway::bare_name(word);
       if (name == "leave" || name == "leaving" || name == "into") {
         last.in_parts = true;
       } else if (name == "and" || name == "+") {
@@ -34,7 +34,7 @@ class typed_move {
         last.takes_nothing = true;
       } else if (name != "take" && name != "heap" && name != "stair" && name != "the") {
         (last.in_parts ? last.parts : last.numbers)
-            .push_back(takeaway::detail::parse_number<takeaway::big>(word, "the entry"));
+            .push_back(takeaway::parse_number<takeaway::big>(word, "the entry"));
       }
     }
     move made = as_move(clauses[0]);
@@ -77,8 +77,7 @@ class typed_move {
       made.heap = only_heap();
     } else if (given.numbers[0] < first_number_ ||
                given.numbers[0] >= first_number_ + heaps_.size()) {
-      throw takeaway::input_error("there is no heap " +
-                                  takeaway::detail::short_decimal(given.numbers[0]));
+      throw takeaway::input_error("there is no heap " + takeaway::short_decimal(given.numbers[0]));
     } else {
       made.heap = static_cast<std::size_t>(given.numbers[0]) - first_number_;
     }

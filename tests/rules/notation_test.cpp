@@ -39,6 +39,42 @@ TEST_CASE("each spelling of a rule comes to its one name, which reads back") {
   CHECK(!ta::parse_play("normal").is_misere());
 }
 
+TEST_CASE("rules are read as books and CGSuite print them") {
+  const std::vector<std::pair<const char*, const char*>> forms{
+      {"{1,2,...,10}", "upto:10"},
+      {"{1, \xe2\x80\xa6, 10}", "upto:10"},
+      {R"(\{1, 2, \ldots, 10^{3}\})", "upto:1000"},
+      {"{1,2,..,10}", "upto:10"},
+      {"{1,3,...,9}", "sub:1,3,5,7,9"},
+      {"{5,10,...,20}", "sub:5,10,15,20"},
+      {"{1,5,6,...,9,12}", "sub:1,5..9,12"},
+      {"{1,4,9,...,36}", "sub:1,4,9,16,25,36"},
+      {"{1,4,9,16,...}", "sub:squares"},
+      {"{2,3,5,7,...}", "sub:primes"},
+      {"{1,1,2,3,5,...}", "sub:fibonacci"},
+      {"{1,3,9,...}", "sub:powers:3"},
+      {"sub:powers of 2", "sub:powers:2"},
+      {"{triangular numbers}", "sub:triangles"},
+      {"sub:1-3,7 to 9", "sub:1..3,7..9"},
+      {"{1} \xe2\x88\xaa {3, 4}", "sub:1,3,4"},
+      {"S = {1, 3, 4}", "sub:1,3,4"},
+      {"S(1,3,4)", "sub:1,3,4"},
+      {"game.heap.Subtraction([1,3,4])", "sub:1,3,4"},
+      {"AllBut(2, 3)", "allbut:2,3"},
+      {"TakeAndBreak(\"0.77\") + game.heap.GrundysGame", "0.77 + 4!.0"},
+      {"\xc2\xb7"
+       "137",
+       "0.137"},
+      {"4?.0", "4!.0"},
+      {"Dawson\xe2\x80\x99s Kayles", "0.07"},
+      {"Wythoff's Nim", "wythoff"},
+      {"Moore's Nim(2)", "moore:2"}};
+  for (const auto& form : forms) {
+    const ta::result<ta::any_rule> rule = ta::try_parse_rule(form.first);
+    CHECK((rule ? rule->name() : rule.why().message) == form.second);
+  }
+}
+
 TEST_CASE("a bad rule is refused with its text and the cause") {
   const std::vector<std::pair<const char*, const char*>> faults{
       {"", "a rule is missing"},
@@ -52,7 +88,7 @@ TEST_CASE("a bad rule is refused with its text and the cause") {
       {"sub:1,-2", "'-2' is negative"},
       {"sub:", "lists no amounts"},
       {"sub:5..2", "5..2 is empty"},
-      {"sub:1,x", "'x' is not a whole number"},
+      {"sub:1,2x", "'2x' is not a whole number"},
       {"upto:0", "at least 1"},
       {"upto:2^63", "does not fit in 63 bits"},
       {"upto", "is missing"},
@@ -62,14 +98,31 @@ TEST_CASE("a bad rule is refused with its text and the cause") {
       {"77", "needs a point"},
       {"0.", "needs a digit"},
       {"1.7", "must start with 0, 4, 8 or C"},
-      {"0!.7", "only after a leading 4"},
       {"0.[3", "in brackets"},
       {"0.[]", "in brackets"},
-      {"{1,2", "not a whole number"},
+      {"{1,2", "a bracket is not closed"},
+      {"{1,2]", "']' closes no bracket"},
+      {"sub:1,000", "'1,000' is ambiguous"},
+      {"{1,4,...,100}", "give a third"},
+      {"{1,3,...,10}", "do not lead to 10"},
+      {"{1,4,9,...,50}", "do not lead to 50"},
+      {"{1,2,7,...}", "no known pattern"},
+      {"{9,8,...,1}", "no known pattern"},
+      {"{...,5}", "need a number before"},
+      {"{1,3,...,10^18-1}", "more than 100000 amounts"},
+      {"allbut:primes", "only a finite set"},
+      {"Nim(3,5)", "heaps go after a rule"},
+      {"0.333...", "in brackets, as in 0.1[3]"},
+      {"8?.0", "not all equal"},
+      {"20.017", "moves that add to a heap"},
+      {"0.G", "four or more heaps"},
+      {"{2+}.0", "numbers of heaps in braces"},
       {"wythoff + nim", "one rule on single heaps"}};
   for (const auto& fault : faults) {
-    CHECK_ERROR(ta::input_error, fault.second, ta::parse_rule(fault.first));
+    const std::string said = ta::try_parse_rule(fault.first).why().message;
+    CHECK_MESSAGE(said.find(fault.second) != std::string::npos, fault.first, ": ", said);
   }
+  CHECK_ERROR(ta::input_error, "did you mean 'kayles'", ta::parse_rule("kayels"));
   CHECK_ERROR(ta::input_error, "more than 100000 digits",
               ta::octal("0." + std::string(100'001, '7')));
   CHECK_ERROR(ta::input_error, "but it is -1", ta::subtraction{2, -1});

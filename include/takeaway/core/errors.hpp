@@ -97,7 +97,10 @@ TAKEAWAY_COLD inline std::string joined(std::initializer_list<std::string_view> 
 /// A user's text as an error message shows it: in quotes, short, and with no control characters.
 TAKEAWAY_LAZY
 std::string in_quotes(std::string_view text) {
-  constexpr std::size_t longest = 60;
+  std::size_t longest = 60;
+  while (longest > 56 && longest < text.size() && (text[longest] & 0xc0) == 0x80) {
+    --longest;  // to the start of a UTF-8 character
+  }
   std::string shown = "'";
   for (const char c : text.substr(0, longest)) {
     shown += static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? '?' : c;

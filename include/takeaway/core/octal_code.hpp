@@ -9,20 +9,9 @@
 #include <vector>
 
 #include "takeaway/core/checked.hpp"
-#include "takeaway/core/text.hpp"
+#include "takeaway/core/code_digits.hpp"
 
 namespace takeaway {
-namespace detail {
-
-// The bits of a digit.
-inline constexpr unsigned leaves_none = 1;
-inline constexpr unsigned leaves_one = 2;
-inline constexpr unsigned leaves_two = 4;
-inline constexpr unsigned leaves_three = 8;
-inline constexpr unsigned unequal_parts = 16;  ///< Qualifies `leaves_two`.
-inline constexpr unsigned plain_take = leaves_none | leaves_one;
-
-}  // namespace detail
 
 /// The code of a take-and-break game. The k-th digit says what taking k may leave of the
 /// heap: nothing (1), one heap (2), two (4) or three (8). The digit before the point is for taking
@@ -30,11 +19,12 @@ inline constexpr unsigned plain_take = leaves_none | leaves_one;
 /// Examples: "0.77", ".6", "4!.0", "0.3F", "0.1[37]".
 class octal_code {
  public:
-  static constexpr std::size_t max_digits = 100'000;
+  static constexpr std::size_t max_digits = detail::max_code_digits;
 
   TAKEAWAY_LAZY
   explicit octal_code(std::string_view code) {
-    read(code);
+    const std::string fault = detail::read_code(code, head_, tail_);
+    if (!fault.empty()) detail::raise(input_error(fault));
     shorten();
   }
 
@@ -84,54 +74,6 @@ class octal_code {
   }
 
  private:
-  TAKEAWAY_LAZY
-  void read(std::string_view code) {
-    const auto fail = [code](const std::string& cause) {
-      detail::raise(input_error("the code " + detail::in_quotes(code) + ' ' + cause));
-    };
-    const auto digits_of = [&](std::string_view letters) {
-      std::vector<std::uint8_t> digits;
-      for (const char letter : letters) {
-        const std::size_t value = std::string_view("0123456789abcdef").find(letter);
-        if (value > 15) fail("has " + detail::in_quotes({&letter, 1}) + ", which is not a digit");
-        digits.push_back(static_cast<std::uint8_t>(value));
-      }
-      return digits;
-    };
-
-    std::string text;
-    for (const char c : code) {
-      if (!detail::is_space(c)) text += detail::to_lower(c);
-    }
-    const std::size_t point = text.find('.');
-    if (point == std::string::npos) fail("needs a point, as in 0.77");
-    std::string_view whole = std::string_view(text).substr(0, point);
-    std::string_view fraction = std::string_view(text).substr(point + 1);
-    if (fraction.empty()) fail("needs a digit after the point");
-
-    const bool unequal = whole.ends_with('!');
-    if (unequal) whole.remove_suffix(1);
-    while (whole.starts_with('0')) whole.remove_prefix(1);
-    head_ = whole.empty() ? std::vector<std::uint8_t>{0} : digits_of(whole);
-    if (head_.size() > 1 || (head_[0] & detail::plain_take) != 0) {
-      fail("must start with 0, 4, 8 or C: a move that takes nothing has to split the heap");
-    }
-    if (unequal && head_[0] != detail::leaves_two) fail("may have '!' only after a leading 4");
-    if (unequal) head_[0] |= detail::unequal_parts;
-
-    if (const std::size_t open = fraction.find('['); open != std::string_view::npos) {
-      if (!fraction.ends_with(']') || open + 2 == fraction.size()) {
-        fail("must end with its repeating digits in brackets, as in 0.1[3]");
-      }
-      tail_ = digits_of(fraction.substr(open + 1, fraction.size() - open - 2));
-      fraction = fraction.substr(0, open);
-    }
-    for (const std::uint8_t each : digits_of(fraction)) head_.push_back(each);
-    if (head_.size() - 1 + tail_.size() > max_digits) {
-      fail("has more than " + std::to_string(max_digits) + " digits");
-    }
-  }
-
   /// Gives each game one spelling: the shortest tail, begun as early as it can be.
   TAKEAWAY_LAZY
   void shorten() {

@@ -1,14 +1,14 @@
-// Small helpers for reading names as people type them.
+// Reading names as people type them, and showing their text in messages.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "takeaway/core/decimal.hpp"
 #include "takeaway/platform/lazy.hpp"
 
 namespace takeaway::detail {
@@ -74,7 +74,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 /// The end of a message about an unknown name: the nearest known one, or else all of them.
 TAKEAWAY_LAZY
-std::string suggestion(std::string_view typed, std::initializer_list<std::string_view> known) {
+std::string suggestion(std::string_view typed, const std::vector<std::string_view>& known) {
   const std::string name = bare_name(typed.substr(0, 64));
   std::size_t least = 2 + name.size() / 4;
   std::string nearest;
@@ -93,3 +93,15 @@ std::string suggestion(std::string_view typed, std::initializer_list<std::string
 }
 
 }  // namespace takeaway::detail
+
+namespace takeaway {
+
+// For programs that read names of their own, and want their messages to be like the library's.
+using detail::bare_name;
+using detail::in_quotes;
+using detail::pieces;
+using detail::short_decimal;
+using detail::suggestion;
+using detail::trimmed;
+
+}  // namespace takeaway

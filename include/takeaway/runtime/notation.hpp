@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,134 +13,202 @@
 
 #include "takeaway/core/parse_heap.hpp"
 #include "takeaway/core/play.hpp"
+#include "takeaway/core/result.hpp"
 #include "takeaway/runtime/any_rule.hpp"
+#include "takeaway/runtime/set_notation.hpp"
 
 namespace takeaway {
 namespace detail {
 
-TAKEAWAY_LAZY
-std::uint64_t parse_amount(std::string_view text) {
-  return checked_amount(parse_number<std::uint64_t>(text, "the amount"));
-}
-
-/// "1,3,4" or "{2..5, 9}".
-TAKEAWAY_LAZY
-std::vector<take_range> parse_runs(std::string_view text) {
-  std::string tight;  // with no spaces beside ".."
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t dots = std::min(text.find("..", at), text.size());
-    tight.append(trimmed(text.substr(at, dots - at))).append(text.substr(dots, 2));
-    at = dots + 2;
-  }
-  std::vector<take_range> runs;
-  for (const std::string_view item : list_items(tight)) {
-    const std::size_t dots = item.find("..");
-    const std::uint64_t least = parse_amount(item.substr(0, dots));
-    runs.emplace_back(least,
-                      dots == std::string_view::npos ? least : parse_amount(item.substr(dots + 2)));
-  }
-  if (runs.empty()) raise(input_error("it lists no amounts"));
-  return runs;
-}
-
-/// The text before a colon as a bare name, and the text after it.
+/// The bare name and the argument of "upto:3", "upto(3)", "S = {1, 3}" or "game.heap.Kayles".
 TAKEAWAY_LAZY
 std::pair<std::string, std::string_view> name_and_argument(std::string_view text) {
-  const std::size_t colon = std::min(text.find(':'), text.size());
-  return {bare_name(text.substr(0, colon)), trimmed(text.substr(std::min(colon + 1, text.size())))};
+  const std::size_t end = std::min(text.find_first_of(":=({"), text.size());
+  std::string name = bare_name(text.substr(0, end));
+  if (constexpr std::string_view package = "game.heap."; name.starts_with(package)) {
+    name.erase(0, package.size());
+  }
+  std::string_view argument = text.substr(end);
+  if (argument.starts_with(':') || argument.starts_with('=')) argument.remove_prefix(1);
+  argument = trimmed(argument);
+  for (const std::string_view pair : {"()", "\"\""}) {
+    if (argument.size() < 2 || argument[0] != pair[0]) continue;
+    if (argument.find(pair[1], 1) != argument.size() - 1) continue;
+    argument = trimmed(argument.substr(1, argument.size() - 2));
+  }
+  return {name, argument};
 }
 
-TAKEAWAY_LAZY
-any_rule parse_subtraction(std::string_view text) {
-  if (text.empty() || to_lower(text[0]) < 'a' || to_lower(text[0]) > 'z') {
-    return subtraction(parse_runs(text));
-  }
-  const auto [name, base] = name_and_argument(text);
-  if (name == "powers") {
-    return infinite_subtraction::powers(parse_number<std::uint64_t>(base, "the base"));
-  }
-  if (base.empty()) {
-    if (name == "squares") return infinite_subtraction::squares();
-    if (name == "primes") return infinite_subtraction::primes();
-    if (name == "fibonacci") return infinite_subtraction::fibonacci();
-    if (name == "triangles") return infinite_subtraction::triangles();
-    if (name == "factorials") return infinite_subtraction::factorials();
-  }
-  raise(input_error(
-      "there is no set " + in_quotes(text) +
-      suggestion(name, {"squares", "primes", "fibonacci", "triangles", "factorials", "powers:2"})));
+/// Whether `name` is `known`, perhaps followed by "'s game", "'s Nim", "game" or "Nim".
+constexpr bool is_called(std::string_view name, std::string_view known) {
+  if (!name.starts_with(known)) return false;
+  name.remove_prefix(known.size());
+  return name.empty() || name == "game" || name == "nim" || name == "sgame" || name == "snim";
 }
 
-TAKEAWAY_LAZY
-any_rule parse_named_rule(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> codes{
-      {{"kayles", "0.77"},
-       {"dawsonschess", "0.137"},
-       {"dawsonskayles", "0.07"},
-       {"officers", "0.6"},
-       {"treblecross", "0.007"},
-       {"grundy", "4!.0"},
-       {"grundysgame", "4!.0"}}};
-  const std::string name = bare_name(text);
-  for (const auto& [known, code] : codes) {
-    if (name == known) return octal(code);
-  }
-  if (name == "nim") return nim{};
-  if (name == "lasker" || name == "laskersnim") return lasker{};
-  if (name == "wythoff" || name == "wythoffsgame") return wythoff{};
-  if (name == "fibonaccinim") return fibonacci_nim{};
-  if (name == "staircase" || name == "staircasenim") return staircase{};
-  raise(input_error(
-      "unknown rule " + in_quotes(text) +
-      suggestion(name_and_argument(text).first,
-                 {"nim", "upto:3", "sub:1,3,4", "allbut:2,3,7", "kayles", "dawsons-chess",
-                  "dawsons-kayles", "officers", "treblecross", "grundy", "lasker", "wythoff",
-                  "fibonacci-nim", "moore:2", "staircase"})));
+/// A point after a digit, or after what CGSuite writes in the place of one.
+constexpr bool looks_like_code(std::string_view text) {
+  if (is_digit(text[0]) || text[0] == '.') return true;
+  const std::size_t first_end = text[0] == '{' ? std::min(text.find('}'), text.size() - 1) : 0;
+  const std::string_view rest = trimmed(text.substr(first_end + 1));
+  return rest.starts_with('.') || rest.starts_with("!.") || rest.starts_with("?.");
 }
 
+/// The text between the plus signs that stand outside brackets.
 TAKEAWAY_LAZY
-any_rule parse_term(std::string_view text) {
-  const auto [name, argument] = name_and_argument(text);
-  const bool is_set = text[0] == '{';
-  if (is_set || name == "sub" || name == "upto" || name == "allbut" || name == "moore") {
-    try {
-      if (is_set || name == "sub") return parse_subtraction(is_set ? text : argument);
-      if (name == "upto") return take_up_to(parse_amount(argument));
-      if (name == "allbut") return all_but(parse_runs(argument));
-      return moore(parse_number<std::uint64_t>(argument, "the number of heaps"));
-    } catch (const input_error& cause) {
-      raise(input_error("in the rule " + in_quotes(text) + ", " + cause.what()));
+std::vector<std::string_view> terms_of_sum(std::string_view text) {
+  std::vector<std::string_view> terms;
+  std::size_t start = 0;
+  std::ptrdiff_t depth = 0;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    if (at == text.size() || (text[at] == '+' && depth <= 0)) {
+      terms.push_back(trimmed(text.substr(start, at - start)));
+      start = at + 1;
+    } else if (text[at] == '{' || text[at] == '(') {
+      ++depth;
+    } else if (text[at] == '}' || text[at] == ')') {
+      --depth;
     }
   }
-  const bool is_code = is_digit(text[0]) || text[0] == '.' || name.starts_with("c.");
-  return is_code ? octal(text) : parse_named_rule(text);
+  return terms;
 }
+
+TAKEAWAY_LAZY
+class rule_reader {
+ public:
+  using reading = result<any_rule>;
+
+  reading read(std::string_view text) {
+    const std::string plain = plain_text(text, '.');
+    const std::vector<std::string_view> terms = terms_of_sum(plain);
+    if (std::find(terms.begin(), terms.end(), "") != terms.end()) {
+      return refusal{"a rule is missing in " + in_quotes(text)};
+    }
+    if (terms.size() == 1) return term(terms[0]);
+    std::vector<any_heap_rule> rules;
+    rules.reserve(terms.size());
+    for (const std::string_view each : terms) {
+      const reading rule = term(each);
+      if (!rule) return rule.why();
+      if (rule->template as<sum>() == nullptr) {
+        return refusal{"this needs one rule on single heaps, which " + in_quotes(rule->name()) +
+                       " is not"};
+      }
+      rules.push_back(*rule);
+    }
+    return any_rule(sum(std::move(rules)));
+  }
+
+ private:
+  reading term(std::string_view text) {
+    if (looks_like_code(text)) return code(text);
+    const auto [name, argument] = name_and_argument(text);
+    if (name == "takeandbreak" || name == "heapruleset" || is_called(name, "octal")) {
+      return code(argument);
+    }
+    if (const std::optional<reading> rule = with_argument(name, argument)) {
+      if (*rule) return *rule;
+      return refusal{"in the rule " + in_quotes(text) + ", " + rule->why().message};
+    }
+    if (const std::optional<any_rule> rule = named(name)) {
+      if (argument.empty()) return *rule;
+      return refusal{"the rule " + in_quotes(name) + " takes no argument, but it has " +
+                     in_quotes(argument) + "; heaps go after a rule, as in: nim 3 5"};
+    }
+    return refusal{
+        "unknown rule " + in_quotes(text) +
+        suggestion(name, {"nim", "upto:3", "sub:1,3,4", "allbut:2,3,7", "kayles", "dawsons-chess",
+                          "dawsons-kayles", "officers", "treblecross", "grundy", "lasker",
+                          "wythoff", "fibonacci-nim", "moore:2", "staircase"})};
+  }
+
+  static reading code(std::string_view text) {
+    std::vector<std::uint8_t> head;
+    std::vector<std::uint8_t> tail;
+    if (std::string fault = read_code(text, head, tail); !fault.empty()) return refusal{fault};
+    return any_rule(octal(text));
+  }
+
+  static std::optional<any_rule> named(std::string_view name) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> codes{
+        {{"kayles", "0.77"},
+         {"dawsonschess", "0.137"},
+         {"dawsonskayles", "0.07"},
+         {"officers", "0.6"},
+         {"treblecross", "0.007"},
+         {"grundy", "4!.0"}}};
+    for (const auto& known : codes) {
+      if (is_called(name, known.first)) return octal(known.second);
+    }
+    if (is_called(name, "nim")) return nim{};
+    if (is_called(name, "lasker")) return lasker{};
+    if (is_called(name, "wythoff")) return wythoff{};
+    if (is_called(name, "fibonaccinim")) return fibonacci_nim{};
+    if (is_called(name, "staircase")) return staircase{};
+    return std::nullopt;
+  }
+
+  /// Empty if no rule of this name has an argument.
+  std::optional<reading> with_argument(std::string_view name, std::string_view argument) {
+    const bool is_bare_set = name.empty() && argument.starts_with('{');
+    if (is_bare_set || name == "sub" || name == "s" || is_called(name, "subtraction")) {
+      return taking(argument);
+    }
+    if (name == "allbut") return barring(argument);
+    if (name == "upto") {
+      const result<std::uint64_t> most = try_parse_amount(argument);
+      return most ? reading(take_up_to(*most)) : most.why();
+    }
+    if (!is_called(name, "moore")) return std::nullopt;
+    const result<std::uint32_t> most =
+        try_parse_number<std::uint32_t>(argument, "the number of heaps");
+    if (!most) return most.why();
+    if (*most == 0) return refusal{"the k of Moore's Nim must be at least 1, but it is 0"};
+    return reading(moore(*most));
+  }
+
+  reading taking(std::string_view amounts) {
+    const auto set = sets_.read(amounts);
+    if (!set) return set.why();
+    if (set->endless.empty()) return any_rule(subtraction(set->runs));
+    if (set->endless.size() > 1 || !set->runs.empty())
+      return refusal{"a named set must stand alone"};
+    return any_rule(set->endless[0]);
+  }
+
+  reading barring(std::string_view amounts) {
+    const auto set = sets_.read(amounts);
+    if (!set) return set.why();
+    if (!set->endless.empty()) return refusal{"only a finite set of amounts can be barred"};
+    return any_rule(all_but(set->runs));
+  }
+
+  set_reader<Lazy> sets_;
+};
 
 }  // namespace detail
 
-/// A rule from text such as "nim", "upto:3", "sub:1,3,4", "0.77" or "kayles + nim".
-/// Throws `input_error` with the cause and, for a mistyped name, a suggestion.
+/// A rule from text such as "nim", "upto:3", "sub:1,3,4", "0.77" or "kayles + nim", or a refusal
+/// with the cause and, for a mistyped name, a suggestion. It raises nothing.
+TAKEAWAY_LAZY
+result<any_rule> try_parse_rule(std::string_view text) {
+  return detail::rule_reader<Lazy>().read(text);
+}
+
+/// The same, but raises `input_error`.
 TAKEAWAY_LAZY
 any_rule parse_rule(std::string_view text) {
-  const std::vector<std::string_view> terms = detail::pieces(text, "+");
-  if (terms.size() != 1 + static_cast<std::size_t>(std::count(text.begin(), text.end(), '+'))) {
-    detail::raise(input_error("a rule is missing in " + detail::in_quotes(text)));
-  }
-  if (terms.size() == 1) return detail::parse_term(terms[0]);
-  std::vector<any_heap_rule> rules;
-  rules.reserve(terms.size());
-  for (const std::string_view term : terms) rules.push_back(detail::parse_term(term));
-  return sum(std::move(rules));
+  return *try_parse_rule<Lazy>(text);
 }
 
 /// "normal" or "misere".
 TAKEAWAY_LAZY
 any_play parse_play(std::string_view text) {
-  const std::string name = detail::bare_name(text);
+  const std::string name = bare_name(text);
   if (name == "normal") return normal;
   if (name == "misere" || name == "mis\xc3\xa8re" || name == "mis\xc3\x88re") return misere;
-  detail::raise(input_error("unknown convention " + detail::in_quotes(text) +
-                            detail::suggestion(name, {"normal", "misere"})));
+  detail::raise(input_error("unknown convention " + in_quotes(text) +
+                            suggestion(name, {"normal", "misere"})));
 }
 
 }  // namespace takeaway

@@ -87,10 +87,10 @@ any_strategy parse_strategy(std::string_view text) {
   const auto [name, argument] = detail::name_and_argument(text);
   if (name == "skill") return skill(detail::parse_probability(argument));
   if (name == "lookahead") {
-    return lookahead(detail::parse_number<std::size_t>(argument, "the depth of lookahead"));
+    return lookahead(parse_number<std::size_t>(argument, "the depth of lookahead"));
   }
   if (name == "generous") {
-    return generous(detail::parse_number<std::size_t>(argument, "the number of gifts"));
+    return generous(parse_number<std::size_t>(argument, "the number of gifts"));
   }
   if (argument.empty()) {
     if (name == "optimal") return optimal{};
