@@ -8,7 +8,8 @@ set(TAKEAWAY_REFERENCE_DATA ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
 set(with_boost analysis/count_test.cpp engine/big_test.cpp tasks_test.cpp core/numbers_test.cpp core/parse_test.cpp
                core/nimber_field_test.cpp platform/wide_test.cpp
                grundy/checkpoint_test.cpp grundy/kernel_test.cpp grundy/period_test.cpp
-               grundy/table_test.cpp)
+               grundy/table_test.cpp
+               grundy/subtraction_test.cpp grundy/outcome_test.cpp)
 set(without_boost analysis/explain_test.cpp conformance/misere_play_test.cpp
                   conformance/normal_play_test.cpp engine/game_test.cpp engine/state_game_test.cpp
                   misere/misere_test.cpp misere/quotient_builder_test.cpp

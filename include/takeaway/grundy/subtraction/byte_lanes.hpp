@@ -10,8 +10,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "takeaway/grundy/value_store.hpp"
@@ -23,13 +23,15 @@ TAKEAWAY_LAZY
 class byte_lanes {
  public:
   /// `amounts` is in rising order.
-  static bool suits(const std::vector<std::size_t>& amounts) noexcept {
-    return !amounts.empty() && amounts.size() < 8 && amounts.back() <= chunk;
+  static bool suits(std::span<const std::uint64_t> amounts, const value_store& values) noexcept {
+    return !amounts.empty() && amounts.size() < 8 && amounts.back() <= chunk &&
+           values.ceiling() <= 8;
   }
 
-  static void extend(const std::vector<std::size_t>& amounts, value_store& values, std::size_t size,
+  /// Appends values until there are `size` or the meter stops.
+  static void extend(std::span<const std::uint64_t> amounts, value_store& values, std::size_t size,
                      budget& meter) {
-    const std::size_t history = std::max<std::size_t>(amounts.back(), 8);
+    const std::size_t history = std::max<std::size_t>(static_cast<std::size_t>(amounts.back()), 8);
     const std::size_t room = std::min(chunk, size - values.size() + 7);
     std::vector<std::uint8_t> buffer(history + 2 * room);
     std::uint8_t* bits = buffer.data() + history;
@@ -37,22 +39,23 @@ class byte_lanes {
     for (std::size_t back = 1; back <= std::min(history, values.size()); ++back) {
       *(bits - back) = static_cast<std::uint8_t>(1U << values[values.size() - back]);
     }
-    constexpr auto routines = []<std::size_t... Near>(std::index_sequence<Near...>) {
-      return std::array{&solve<Near>...};
-    }(std::make_index_sequence<8>{});
-    const auto near = std::lower_bound(amounts.begin(), amounts.end(), 8U) - amounts.begin();
+    std::size_t in_word = 0;
+    while (in_word < amounts.size() && amounts[in_word] < 8) ++in_word;
+    constexpr std::array routines{&solve<0>, &solve<1>, &solve<2>, &solve<3>,
+                                  &solve<4>, &solve<5>, &solve<6>, &solve<7>};
     while (values.size() < size) {
-      const std::size_t count = std::min(chunk, size - values.size());
+      const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(
+          {chunk, size - values.size(), meter.work_left() / heap_price + 1}));
       meter.report_heap(values.size());
-      meter.spend(2 * count);
-      routines[static_cast<std::size_t>(near)](amounts, bits, numbers, count);
-      values.append(numbers, count, meter);
+      routines[in_word](amounts, bits, numbers, count);
+      if (!values.append(numbers, count, meter) || !meter.charge(heap_price * count)) return;
       std::memmove(buffer.data(), buffer.data() + count, history);
     }
   }
 
  private:
   static constexpr std::size_t chunk = 8192;
+  static constexpr std::uint64_t heap_price = 2;
 
   static constexpr std::uint64_t lowest_clear_bits(std::uint64_t word) noexcept {
     return ~word & (word + each_byte(1));
@@ -63,25 +66,26 @@ class byte_lanes {
     return (((word & each_byte(bits)) + each_byte(0x7f)) >> 7) & each_byte(1);
   }
 
-  /// The first `Near` amounts are those below 8.
-  template <std::size_t Near>
-  static void solve(std::span<const std::size_t> amounts, std::uint8_t* bits, std::uint8_t* numbers,
-                    std::size_t count) noexcept {
-    std::array<std::size_t, Near + 1> shifts{};
-    for (std::size_t i = 0; i != Near; ++i) shifts[i] = 8 * amounts[i];
-    const std::size_t least = amounts[0];
+  /// The first `InWord` amounts are those below 8.
+  template <std::size_t InWord>
+  static void solve(std::span<const std::uint64_t> amounts, std::uint8_t* bits,
+                    std::uint8_t* numbers, std::size_t count) noexcept {
+    const std::uint64_t least = amounts[0];
+    std::array<std::uint64_t, InWord> shifts{};
+    for (std::size_t i = 0; i != InWord; ++i) shifts[i] = 8 * amounts[i];
     std::uint64_t word = 0;
     load(word, bits - 8);
     for (std::size_t at = 0; at < count; at += 8) {
       std::uint64_t earlier = 0;
-      for (const std::size_t amount : amounts.subspan(Near)) or_into(earlier, bits + at - amount);
+      for (const std::uint64_t amount : amounts.subspan(InWord))
+        or_into(earlier, bits + at - amount);
       TAKEAWAY_UNROLL(8)
-      for (std::size_t i = 0; i != Near; ++i) earlier |= word >> (64 - shifts[i]);
+      for (const std::uint64_t shift : shifts) earlier |= word >> (64 - shift);
       word = lowest_clear_bits(earlier);
-      for (std::size_t settled = least; settled < 8; settled += least) {
+      for (std::uint64_t settled = least; InWord != 0 && settled < 8; settled += least) {
         std::uint64_t options = earlier;
         TAKEAWAY_UNROLL(8)
-        for (std::size_t i = 0; i != Near; ++i) options |= word << shifts[i];
+        for (const std::uint64_t shift : shifts) options |= word << shift;
         word = lowest_clear_bits(options);
       }
       store(bits + at, word);

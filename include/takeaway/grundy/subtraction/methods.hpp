@@ -1,102 +1,77 @@
+// Chooses how the Grundy values of a subtraction set are found, from its form and the values so
+// far.
 #pragma once
 
-#include <memory>
+#include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
-#include "takeaway/grundy/octal/block_method.hpp"
-#include "takeaway/grundy/octal/split_sets.hpp"
+#include "takeaway/core/amounts.hpp"
 #include "takeaway/grundy/subtraction/byte_lanes.hpp"
 #include "takeaway/grundy/subtraction/plain_loop.hpp"
 #include "takeaway/grundy/subtraction/sliding_window.hpp"
+#include "takeaway/grundy/subtraction/value_layers.hpp"
 
 namespace takeaway::detail {
 
+/// One object serves one store, which nothing else may change between its calls.
 TAKEAWAY_LAZY
 class subtraction_methods {
  public:
-  explicit subtraction_methods(std::vector<amount_run> runs) : runs_(std::move(runs)) {}
-  subtraction_methods(const subtraction_methods&) = delete;
-
-  std::uint64_t bytes() const noexcept {
-    return (blocks_ ? blocks_->bytes() : 0) + (sets_ ? sets_->bytes() : 0);
-  }
-
-  /// Appends values until there are `size`. False if the meter stopped; those so far are good.
-  bool extend(value_store& values, std::size_t size, budget& meter);
-
- private:
-  /// Runs the block method where it is the quicker, and `directly(end)` elsewhere.
-  template <class Directly>
-  void in_rounds(value_store& values, std::size_t size, budget& meter, Directly directly) {
-    while (values.size() < size) {
-      if (values.size() >= next_review_) review(values, meter);
-      const std::size_t end = std::min(size, next_review_);
-      if (!blocks_) {
-        directly(end);
-      } else if (!blocks_->extend(values, end, meter)) {
-        retire_blocks();
-      }
+  /// `runs` is in rising order, with gaps.
+  explicit subtraction_methods(std::vector<amount_run> runs) : runs_(std::move(runs)) {
+    std::uint64_t count = 0;
+    for (const amount_run& run : runs_) count += run.most - run.least + 1;
+    slides_ = count == 0 || count > long_run * runs_.size();
+    if (slides_) return;
+    amounts_ = std::vector<std::uint64_t>(static_cast<std::size_t>(count));
+    std::size_t listed = 0;
+    for (const amount_run& run : runs_) {
+      for (std::uint64_t amount = run.least; amount <= run.most; ++amount)
+        amounts_[listed++] = amount;
     }
   }
 
-  void retire_blocks() noexcept {
-    if (blocks_) witnesses_ = blocks_->take_witnesses();
-    blocks_.reset();
-    next_review_ = 0;
+  /// Working memory, apart from the values.
+  std::uint64_t bytes() const noexcept {
+    return runs_.size() * sizeof(amount_run) + amounts_.size() * sizeof(std::uint64_t) +
+           windows_.bytes() + (layers_ ? layers_->bytes() : 0);
   }
 
-  void review(const value_store& values, budget& meter) {
-    const std::size_t size = values.size();
-    next_review_ = size < first_block_ ? first_block_ : 2 * size;
-    if (size < first_block_) return;
-    meter.spend(2 * size);
-    if (values.ceiling() > 16 * most_planes) return blocks_.reset();
-    if (!moves_.splits.empty()) census_.catch_up(values);
-    const auto [colours, rare_heaps] = census_.best(moves_.splits);
-    const std::size_t planes = common_options<>::planes_for(colours, values.ceiling());
-    // A plane costs each move about 1/128 of the time that the direct methods take for one option.
-    const std::size_t moves = moves_.shrinks.size() + rare_heaps * moves_.splits.size();
-    const std::size_t options = moves_.shrinks.size() + (moves_.splits.empty() ? 0 : size / 2);
-    if (planes > most_planes || moves * planes > 128 * options) return blocks_.reset();
-    if (blocks_ && blocks_->colours() == colours) return blocks_->review();
-    sets_.reset();
-    if (blocks_) witnesses_ = blocks_->take_witnesses();
-    blocks_.reset();
-    meter.hold(values.bytes() + block_method<>::bytes_for(planes));
-    blocks_ = std::make_unique<block_method<>>(moves_, colours, values, meter.settings(),
-                                               std::exchange(witnesses_, {}));
-  }
+  /// Appends values until there are `size`. False if the meter stopped; a later call goes on.
+  bool extend(value_store& values, std::size_t size, budget& meter);
+
+ private:
+  /// Runs that are longer than this on average are worth a window each.
+  static constexpr std::uint64_t long_run = 32;
+  /// Setting up the layers does not pay for a table of this many heaps.
+  static constexpr std::size_t short_table = 512;
 
   std::vector<amount_run> runs_;
-  move_table moves_;
-  std::size_t first_block_ = 4 * block_size;
-  std::size_t next_review_ = 0;
-  value_census<> census_;
-  std::optional<split_sets<>> sets_;
-  std::unique_ptr<block_method<>> blocks_;
-  std::vector<witness_list> witnesses_;  // from the last block method, for the next
+  bool slides_;
+  std::vector<std::uint64_t> amounts_;  // unless it slides
+  sliding_windows<> windows_;
+  std::optional<value_layers<>> layers_;
 };
 
 template <class Lazy>
 bool subtraction_methods<Lazy>::extend(value_store& values, std::size_t size, budget& meter) {
-  try {
-    std::uint64_t count = 0;
-    for (const amount_run& run : runs_) count += run.most - run.least + 1;
-    if (count > 32 * runs_.size()) return extend_by_sliding(runs_, values, size, meter), true;
-    if (moves_.shrinks.empty()) {
-      for (const amount_run& run : runs_) {
-        for (std::uint64_t take = run.least; take <= run.most; ++take)
-          moves_.shrinks.push_back(take);
-      }
+  if (size <= values.size()) return true;
+  if (!values.reserve(size, meter)) return false;
+  if (slides_) {
+    windows_.extend(runs_, values, size, meter);
+  } else if (byte_lanes<>::suits(amounts_, values)) {
+    byte_lanes<>::extend(amounts_, values, size, meter);
+  } else {
+    if (values.ceiling() > value_layers<>::most_values) {
+      layers_.reset();
+    } else if (!layers_ && size > short_table) {
+      layers_.emplace(amounts_, values.size());
     }
-    if (byte_lanes<>::suits(moves_.shrinks))
-      return byte_lanes<>::extend(moves_.shrinks, values, size, meter), true;
-    in_rounds(values, size, meter,
-              [&](std::size_t end) { extend_by_subtracting(moves_.shrinks, values, end, meter); });
-  } catch (...) {
-    retire_blocks();
-    if (!meter.stopped()) throw;
+    if (layers_) layers_->extend(values, size, meter);
+    extend_by_subtracting(amounts_, values, size, meter);
   }
   return !meter.stopped();
 }

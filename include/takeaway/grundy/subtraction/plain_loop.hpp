@@ -1,39 +1,48 @@
+// The definition: G(n) is the least value that no option of n has. It serves subtraction games
+// while they have too few heaps for the layers to pay, and once they have too many values.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "takeaway/core/mex.hpp"
 #include "takeaway/grundy/value_store.hpp"
 
 namespace takeaway::detail {
 
-/// `amounts` is in rising order.
+/// Appends values until there are `size` or the meter stops. `amounts` is in rising order.
 TAKEAWAY_LAZY
-void extend_by_subtracting(const std::vector<std::size_t>& amounts, value_store& values,
+void extend_by_subtracting(std::span<const std::uint64_t> amounts, value_store& values,
                            std::size_t size, budget& meter) {
-  // A new value is at most the number of amounts. An old one may have come from a file.
-  std::vector<std::size_t> reached_by(std::max<std::size_t>(amounts.size(), values.ceiling()) + 2);
-  std::size_t usable = 0;
-  for (std::size_t heap = values.size(); heap < size; ++heap) {
+  std::vector<std::uint64_t> reached_by;  // for each value, 1 + the last heap with it as an option
+  for (std::size_t heap = values.size(), usable = 0; heap < size; ++heap) {
     while (usable < amounts.size() && amounts[usable] <= heap) ++usable;
     meter.report_heap(heap);
-    meter.spend(4 + usable);
-    std::size_t mex = 0;
-    values.visit([&, ceiling = values.ceiling()](const auto* value) {
-      if (ceiling < 64) {
+    if (!meter.charge(price::table_entry + usable)) return;
+    const std::uint64_t ceiling = values.ceiling();
+    const bool fits_word = ceiling <= 64 && values.width() == 1;
+    if (!fits_word && ceiling >= reached_by.size()) {
+      if (!meter.can_hold(saturating_sum(values.bytes(), saturating_product(ceiling, 8)))) return;
+      reached_by = std::vector<std::uint64_t>(static_cast<std::size_t>(ceiling) + 1);
+    }
+    const std::size_t least = values.visit([&](const auto* value) {
+      const auto* const here = value + heap;
+      if (sizeof *value == 1 && fits_word) {
         std::uint64_t reached = 0;
-        for (std::size_t i = 0; i < usable; ++i) {
-          reached |= std::uint64_t{1} << value[heap - amounts[i]];
+        for (const std::uint64_t amount : amounts.first(usable)) {
+          reached |= std::uint64_t{1} << *(here - amount);
         }
-        mex = static_cast<std::size_t>(std::countr_one(reached));
-        return;
+        return static_cast<std::size_t>(std::countr_one(reached));
       }
-      for (const std::size_t amount : std::span(amounts.data(), usable)) {
-        reached_by[value[heap - amount]] = heap + 1;
-      }
-      while (reached_by[mex] == heap + 1) ++mex;
+      std::uint64_t* const stamps = reached_by.data();
+      for (const std::uint64_t amount : amounts.first(usable)) stamps[*(here - amount)] = heap + 1;
+      return mex([=](std::size_t option) { return stamps[option] == heap + 1; });
     });
-    values.push_back(mex, meter);
+    if (!values.push_back(least, meter)) return;
   }
 }
 
