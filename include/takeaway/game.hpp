@@ -9,8 +9,8 @@
 
 #include "takeaway/engine/game.hpp"
 #include "takeaway/engine/misere_sum.hpp"
-#include "takeaway/engine/state_game.hpp"
 #include "takeaway/runtime/any_engine.hpp"
+#include "takeaway/state_rule.hpp"
 
 namespace takeaway::detail {
 
@@ -48,16 +48,6 @@ template <position_rule Rule, class Play>
 struct engine_for<Rule, Play> {
   using type = whole_position<Rule>;
   using braced = std::vector<std::int64_t>;
-
-  static type make(const Rule& rule, bool last_loses, const settings& /*chosen*/) {
-    return {rule, last_loses};
-  }
-};
-
-template <state_rule Rule, class Play>
-struct engine_for<Rule, Play> {
-  using type = state_game<Rule>;
-  using braced = typename Rule::state;
 
   static type make(const Rule& rule, bool last_loses, const settings& /*chosen*/) {
     return {rule, last_loses};

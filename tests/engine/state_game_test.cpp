@@ -1,11 +1,26 @@
-#include "support/checks.hpp"
+#include <string>
+
+#include "search/random_games.hpp"
+#include "support/errors.hpp"
+#include "takeaway/analysis/genus_of.hpp"
+#include "takeaway/state_rule.hpp"
+#include "takeaway/strategy/generous.hpp"
+#include "takeaway/strategy/lookahead.hpp"
+#include "takeaway/strategy/match.hpp"
+#include "takeaway/strategy/odds.hpp"
+#include "takeaway/strategy/random.hpp"
 
 namespace state_game_test {
 
-/// Kayles as a row of pins. With `split`, each run of pins is an independent part.
+namespace ta = takeaway;
+using random_games::listed_game;
+using random_games::terms;
+
+ta::any_play play_of(bool last_loses) { return last_loses ? ta::any_play(ta::misere) : ta::normal; }
+
+/// Kayles as a row of pins.
 struct pins {
   using state = std::string;
-  bool split;
 
   void for_each_option(const state& row, auto visit) const {
     for (std::size_t at = 0; at < row.size(); ++at) {
@@ -15,8 +30,11 @@ struct pins {
   }
 
   void for_each_part(const state& row, auto visit) const {
-    if (!split) return visit(row);
-    for (const std::string_view run : ta::detail::pieces(row, ".")) visit(state(run));
+    for (std::size_t first = 0; first < row.size();) {
+      const std::size_t end = std::min(row.find('.', first), row.size());
+      visit(row.substr(first, end - first));
+      first = end + 1;
+    }
   }
 };
 
@@ -31,40 +49,175 @@ struct countdown {
   }
 };
 
-TEST_CASE("a user's own game equals the built-in one, with parts and without") {
-  for (const bool last_loses : {false, true}) {
-    const any_game kayles = game_of("kayles", last_loses);
-    for (const bool split : {false, true}) {
-      const ta::game game{pins{split}, kayles.play()};
-      for (int a = 0; a <= 7; ++a) {
-        const std::string row = std::string(static_cast<std::size_t>(a), '|') + ".|||";
-        REQUIRE(game.outcome(row) == kayles.outcome({a, 3}));
-        if (!last_loses) REQUIRE(game.grundy(row) == kayles.grundy({a, 3}));
-        REQUIRE(game.winning_move(row).has_value() == (game.outcome(row) == ta::outcome::win));
-        for (const std::string& next : game.winning_moves(row)) {
-          REQUIRE(game.outcome(next) == ta::outcome::loss);
-        }
-      }
-    }
-  }
-  const ta::game game{pins{true}, ta::any_play{}};
+TEST_CASE("a rule with parts has the published values of Kayles") {
+  const ta::game game{pins{}, play_of(false)};
   CHECK(game.grundy(std::string(70, '|')) == ta::nimber{6});
+  CHECK(game.winning_move("||.|||") == "||..||");
+  const ta::game misere{pins{}, play_of(true)};
+  for (std::size_t row = 0; row <= 12; ++row) {
+    const bool is_lost = row == 1 || row == 4 || row == 9 || row == 12;
+    CHECK((misere.outcome(std::string(row, '|')) == ta::outcome::loss) == is_lost);
+  }
   std::string row = "|||";
+  CHECK(!game.is_legal(row, ".|."));
   CHECK_ERROR(ta::illegal_move, "does not list", game.apply(row, ".|."));
   game.apply(row, "|.|");
   CHECK(row == "|.|");
 }
 
-TEST_CASE("depth does not overflow the stack, and a cycle is an error") {
-  CHECK(ta::game{countdown{}}.grundy(300'001) == ta::nimber{1});
-  const ta::game looping{countdown{5}};
+TEST_CASE("the moves from one state are each option once, in the rule's order") {
+  ta::rng source(5);
+  for (int round = 0; round < 20; ++round) {
+    const listed_game rule = random_games::random_game(source, 25, 6, 1);
+    random_games::sum_player brute{rule, round % 2 == 0};
+    const ta::game game{rule, play_of(brute.last_loses)};
+    for (int at = 24; at >= 0; --at) {
+      terms legal;
+      terms winning;
+      for (const terms& option : rule.options_of(at)) {
+        if (std::count(legal.begin(), legal.end(), option[0]) != 0) continue;
+        legal.push_back(option[0]);
+        if (!brute.wins(option)) winning.push_back(option[0]);
+      }
+      REQUIRE((game.outcome(at) == ta::outcome::win) == brute.wins({at}));
+      REQUIRE(terms(game.winning_moves(at)) == winning);
+      REQUIRE(terms(game.moves(at)) == legal);
+      REQUIRE(game.is_over(at) == legal.empty());
+      REQUIRE(game.is_legal(at, 3) == (std::count(legal.begin(), legal.end(), 3) == 1));
+      ta::rng same = source;
+      if (!legal.empty()) REQUIRE(game.random_move(at, source) == legal[same.below(legal.size())]);
+    }
+  }
+}
+
+TEST_CASE("options that are sums are played as sums, in both conventions") {
+  ta::rng source(6);
+  for (int round = 0; round < 40; ++round) {
+    const listed_game rule = random_games::random_game(source, 7, 4, 3);
+    random_games::sum_player brute{rule, round % 2 == 0};
+    const ta::game game{rule, play_of(brute.last_loses)};
+    for (int at = 0; at < 7; ++at) {
+      REQUIRE((game.outcome(at) == ta::outcome::win) == brute.wins({at}));
+      const terms sum = round % 3 == 0 ? terms{at} : terms{at, round % 5};
+      REQUIRE((game.outcome(sum) == ta::outcome::win) == brute.wins(sum));
+      std::vector<ta::part_move<int>> winning;
+      std::set<std::pair<std::size_t, terms>> legal;
+      for (std::size_t part = 0; part < sum.size(); ++part) {
+        for (const terms& left : rule.options_of(sum[part])) {
+          const terms next = brute.after(sum, part, left);
+          REQUIRE(game.after(sum, {part, left}) == next);
+          if (legal.emplace(part, left).second && !brute.wins(next))
+            winning.push_back({part, left});
+        }
+      }
+      REQUIRE(game.moves(sum).size() == legal.size());
+      REQUIRE((std::vector<ta::part_move<int>>(game.winning_moves(sum)) == winning));
+    }
+  }
+  const ta::game halves{listed_game{{{}, {{0, 0}}}}, play_of(false)};
+  CHECK_ERROR(ta::input_error, "list of states", halves.winning_move(1));
+  CHECK_ERROR(ta::illegal_move, "no state with index 1", halves.after(terms{1}, {1, {0, 0}}));
+  CHECK_ERROR(ta::illegal_move, "does not list", halves.after(terms{1}, {0, {0}}));
+}
+
+/// A Nim heap whose moves are the amounts taken.
+struct labelled_heap {
+  using state = std::uint64_t;
+  bool is_polite = false;
+
+  void for_each_option(state heap, auto visit) const {
+    for (state next = heap; next > 0 && (!is_polite || visit.wants_more());) visit(--next);
+  }
+  static std::string move_between(state heap, state next) { return std::to_string(heap - next); }
+};
+
+TEST_CASE("a rule may label its moves") {
+  const ta::game game{labelled_heap{}, play_of(true)};
+  CHECK(game.winning_move(5) == "4");
+  CHECK(game.after(5, "3") == 2);
+  CHECK(!game.is_legal(5, "6"));
+}
+
+TEST_CASE("is_over and is_legal store no options, and a rule may stop listing") {
+  const ta::game game{labelled_heap{}, play_of(false), {.max_bytes = 1000}};
+  CHECK(!game.is_over(100'000));
+  CHECK(game.is_legal(100'000, "100000"));
+  const ta::game polite{labelled_heap{true}, play_of(false), {.max_work = 1'000'000}};
+  CHECK(!polite.is_over(ta::unlimited));
+  CHECK(polite.is_legal(ta::unlimited, "7"));
+  CHECK_ERROR(ta::limit_error, "work", polite.grundy(ta::unlimited));
+}
+
+TEST_CASE("depth does not overflow the stack, and a stopped question goes on") {
+  for (const bool last_loses : {false, true}) {
+    const ta::game game{countdown{}, play_of(last_loses)};
+    const auto ask = [&] { return game.outcome(30'001); };
+    int attempts = 1;
+    while (!game.attempt(100'000, ask) && attempts < 1000) ++attempts;
+    CHECK((attempts > 10 && attempts < 200));
+    CHECK((game.outcome(30'001) == ta::outcome::loss) == last_loses);
+  }
+}
+
+TEST_CASE("a cycle is an error, and the game stays usable" * needs_exceptions()) {
+  const ta::game looping{countdown{5}, play_of(false)};
   CHECK_ERROR(ta::cycle_error, "cycle", looping.grundy(9));
   CHECK(looping.grundy(4) == ta::nimber{1});
   CHECK_ERROR(ta::cycle_error, "cycle", looping.grundy(9));
 }
 
+TEST_CASE("in a small game, no winning move is given where play may never end" *
+          needs_exceptions()) {
+  const listed_game shuttle{{{{1}, {2}}, {{0}}, {}}};
+  CHECK_ERROR(ta::cycle_error, "cycle", ta::game{shuttle, play_of(false)}.winning_move(0));
+
+  ta::rng source(7);
+  int answered = 0;
+  for (int round = 0; round < 100; ++round) {
+    listed_game rule = random_games::random_game(source, 12, 3, 1);
+    rule.options[source.below(12)].push_back({static_cast<int>(source.below(12))});
+    std::set<int> ending;
+    const auto ends = [&](const terms& option) { return ending.contains(option[0]); };
+    for (int pass = 0; pass < 12 * 12; ++pass) {
+      const auto& options = rule.options_of(pass % 12);
+      if (std::all_of(options.begin(), options.end(), ends)) ending.insert(pass % 12);
+    }
+    const ta::game game{rule, play_of(round % 2 == 0)};
+    for (int at = 0; at < 12; ++at) {
+      std::optional<int> move;
+      const auto said = message_of<ta::cycle_error>([&] { move = game.winning_move(at); });
+      REQUIRE((ending.contains(at) ? said.find("cycle") == std::string::npos : !move));
+      answered += move ? 1 : 0;
+    }
+  }
+  CHECK(answered > 100);
+}
+
+/// A ring of 40 states. An even one wins at once by the move to -1, and also by the move onward. An
+/// endless way down from each, which no proof needs, keeps the ring from being found by a walk.
+struct hidden_ring {
+  using state = int;
+
+  void for_each_option(int at, auto visit) const {
+    if (at == -1) return;
+    visit(at < 0 ? at - 1 : (at + 1) % 40);
+    if (at >= 0 && at % 2 == 0) visit(-2);
+    if (at < 0 || at % 2 == 0) visit(-1);
+  }
+};
+
+TEST_CASE("in a large game, play by the winning moves ends or meets an error" *
+          needs_exceptions()) {
+  const ta::game game{hidden_ring{}};
+  CHECK(game.winning_move(0) == 1);
+  const auto play_on = [&] {
+    for (int at = 0, turns = 0; turns < 100; ++turns) at = game.moves(*game.winning_move(at))[0];
+  };
+  CHECK_ERROR(ta::cycle_error, "cycle", play_on());
+}
+
 TEST_CASE("strategies and genus work on a user's own game") {
-  const ta::game game{countdown{}};
+  const ta::game game{countdown{}, play_of(false)};
   CHECK(ta::win_probability(game, 4, ta::random{}, ta::optimal{}) == 0.25);
   CHECK(ta::play_match(game, 10, ta::lookahead{10}, ta::generous{0}, 5, 1).wins == 5);
   CHECK(ta::genus_of(game, 5).text() == "2^20");

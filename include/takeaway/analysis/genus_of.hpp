@@ -1,9 +1,8 @@
 #pragma once
 
-#include <utility>
+#include <cstdint>
 
-#include "takeaway/analysis/explain.hpp"
-#include "takeaway/engine/access.hpp"
+#include "takeaway/engine/game.hpp"
 #include "takeaway/misere/genus.hpp"
 
 namespace takeaway {
@@ -12,22 +11,22 @@ namespace takeaway {
 /// subtraction games, and takes a search of all that can follow for other games.
 template <class Rule, class Play, class Position = detail::braced<game<Rule, Play>>>
 genus genus_of(const game<Rule, Play>& played, const Position& at) {
-  if (played.obeys_bouton(at)) {
-    const auto totals = detail::total_nim_heaps(played.heap_values(at));
-    return detail::nim_genus(detail::checked_cast<std::uint64_t>(totals.sum, "a value"),
-                             totals.small);
-  }
   using state = typename game<Rule, Play>::template position_type<Position>;
-  detail::task_budget meter(played);
-  const auto expand = [&](const state& from, detail::function_ref<void(state)> visit) {
-    for (const auto& move : played.moves(from, unlimited)) {
-      meter.catch_up(400);
-      visit(detail::game_access::simplified(played, played.after(from, move)));
+  return played.as_one_question([&](budget& meter) {
+    if (played.obeys_bouton(at)) {
+      const auto totals = detail::total_nim_heaps(played.heap_values(at));
+      return detail::nim_genus(detail::checked_cast<std::uint64_t>(totals.sum, "a value"),
+                               totals.small);
     }
-    return detail::children::options;
-  };
-  detail::memo_search<state, detail::genus_judge<>> search;
-  return search.solve(detail::game_access::simplified(played, at), expand, meter).genus;
+    const auto expand = [&](const state& from, const auto& visit) {
+      for (const auto& move : played.moves(from, SIZE_MAX)) {
+        if (!visit(played.simplified(played.after(from, move)))) return;
+      }
+    };
+    detail::memo_search<state, detail::genus_valuation<>> search;
+    const auto found = search.solve(played.simplified(at), expand, meter);
+    return found ? found->genus : genus{};
+  });
 }
 
 }  // namespace takeaway

@@ -40,24 +40,38 @@ constexpr bool is_hashable() {
   }
 }
 
+/// The same on every platform for integers, and for ranges and tuples of them.
+template <class T>
+std::uint64_t hash_of(const T& state) {
+  std::uint64_t hash = 1;
+  const auto mix = [&hash](std::uint64_t word) {
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    hash ^= hash >> 32;
+  };
+  const auto mix_member = [&]<class Member>(const Member& member) {
+    if constexpr (std::is_integral_v<Member> && sizeof(Member) <= 8) {
+      mix(static_cast<std::uint64_t>(member));  // NOLINT(bugprone-signed-char-misuse)
+    } else {
+      mix(hash_of(member));
+    }
+  };
+  if constexpr (builtin_integer<T>) {
+    mix(static_cast<std::uint64_t>(state));  // NOLINT(bugprone-signed-char-misuse)
+    if constexpr (sizeof state > 8) mix(static_cast<std::uint64_t>(state >> 64));
+  } else if constexpr (std::is_default_constructible_v<std::hash<T>>) {
+    mix(std::hash<T>{}(state));
+  } else if constexpr (iterable<T>) {
+    for (const auto& element : state) mix_member(element);
+  } else {
+    for_each_member(state, mix_member);
+  }
+  return hash * 0xbf58476d1ce4e5b9;  // a table goes by the high bits
+}
+
 struct state_hash {
   template <class T>
   std::size_t operator()(const T& state) const {
-    std::uint64_t hash = 1;
-    const auto mix = [&hash](std::uint64_t word) {
-      hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-      hash ^= hash >> 32;
-    };
-    if constexpr (builtin_integer<T>) {
-      mix(static_cast<std::uint64_t>(state));
-    } else if constexpr (std::is_default_constructible_v<std::hash<T>>) {
-      mix(std::hash<T>{}(state));
-    } else if constexpr (iterable<T>) {
-      for (const auto& element : state) mix((*this)(element));
-    } else {
-      for_each_member(state, [&](const auto& member) { mix((*this)(member)); });
-    }
-    return hash;
+    return static_cast<std::size_t>(hash_of(state) >> 32);
   }
 };
 

@@ -11,6 +11,7 @@
 #include "takeaway/engine/heap_sum.hpp"
 #include "takeaway/engine/tabled_heaps.hpp"
 #include "takeaway/misere/wild_solver.hpp"
+#include "takeaway/runtime/find_quotient.hpp"
 
 namespace takeaway::detail {
 
@@ -23,7 +24,7 @@ class misere_sum : public Base {
   template <heap_type N>
   method method_for(const position<N>& at, budget& meter) {
     if (is_tame(at, meter)) return Base::method_for(at, meter);
-    return solver().solve(numbered(at), meter) ? method::search : method::misere_quotient;
+    return solve(at, meter) ? method::search : method::misere_quotient;
   }
 
   template <heap_type N>
@@ -35,7 +36,7 @@ class misere_sum : public Base {
   bool for_each_winning_move(const position<N>& at, budget& meter,
                              std::type_identity_t<move_visitor<N>> visit) {
     if (is_tame(at, meter)) return Base::for_each_winning_move(at, meter, visit);
-    const std::optional<outcome> searched = solver().solve(numbered(at), meter);
+    const std::optional<outcome> searched = solve(at, meter);
     if (!searched) return for_each_move_by_quotient(at, meter, visit);
     const auto visit_if_winning = [&](heap_move<N> move) {
       position<N> next = at;
@@ -86,9 +87,20 @@ class misere_sum : public Base {
       std::vector<any_heap_rule> rules;
       rules.reserve(this->term_count());
       for (std::size_t i = 0; i < this->term_count(); ++i) rules.push_back(this->term(i).rule());
-      solver_ = std::make_unique<wild_solver<>>(rules);
+      const auto options = [rules](std::size_t heap, budget& meter) {
+        return options_among(rules, heap, meter);
+      };
+      solver_ = std::make_unique<wild_solver<>>(
+          options, rules.size() == 1 ? bounds_of(rules[0]) : std::nullopt);
     }
     return *solver_;
+  }
+
+  template <heap_type N>
+  std::optional<outcome> solve(const position<N>& at, budget& meter) {
+    const std::optional<outcome> searched = solver().solve(numbered(at), meter);
+    meter.raise_if_stopped();
+    return searched;
   }
 
   template <heap_type N>
@@ -122,7 +134,7 @@ class misere_sum : public Base {
   template <heap_type N>
   outcome wild_outcome(const position<N>& at, budget& meter) {
     meter.spend(50 + 10 * at.heaps.size());
-    if (const auto searched = solver().solve(numbered(at), meter)) return *searched;
+    if (const auto searched = solve(at, meter)) return *searched;
     return loss_if(solver().quotient().is_losing(products_from(at)[0]));
   }
 

@@ -1,141 +1,272 @@
-// The engine for a user's own impartial game. A move is the state that it leads to.
+// The engine for a user's own impartial game, on one state or on a list of them.
 #pragma once
 
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <unordered_set>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "takeaway/core/rng.hpp"
-#include "takeaway/search/judges.hpp"
+#include "takeaway/engine/state_position.hpp"
+#include "takeaway/search/cycle_watch.hpp"
+#include "takeaway/search/misere_terms.hpp"
+#include "takeaway/search/nimber_search.hpp"
 
-namespace takeaway {
+namespace takeaway::detail {
 
-/// An impartial game on any `state` that can be compared and hashed. `for_each_option(state,
-/// visit)` calls `visit(next)` for each move. An optional `for_each_part(state, visit)` calls
-/// `visit(part)` for each independent part, which lets normal play solve them one by one.
 template <class Rule>
-concept state_rule = requires(const Rule& rule, const typename Rule::state& state,
-                              detail::function_ref<void(typename Rule::state)> visit) {
-  rule.for_each_option(state, visit);
-};
-
-namespace detail {
-
-template <state_rule Rule>
 class state_game {
   using state = typename Rule::state;
-  using state_visitor = function_ref<bool(state)>;
+  using list = state_list<state>;
+  using sum = std::vector<state>;
 
   static_assert(
       is_hashable<state>() && std::equality_comparable<state>,
       "takeaway: a state needs operator== and a std::hash, or must be a range or tuple of such");
 
-  struct state_view {
-    using number = std::uint64_t;
-    using inner_move = state;
-    using move = state;
-    using owned = state;
-
-    static state read(const state& given, std::size_t /*terms*/) { return given; }
-    static state write(state found, std::size_t /*terms*/) { return found; }
-    static std::uint64_t words(const state& at) { return (sizeof at + bytes_behind(at)) / 8; }
-    static std::uint64_t move_bytes(const state& next) { return bytes_behind(next); }
-    static std::string why_unreadable(const state& /*given*/) { return {}; }
-    static state read_move(const state& given) { return given; }
-    static state write_move(state found) { return found; }
-    static void assign(state& to, state next) { to = std::move(next); }
-  };
-
  public:
-  template <class Position>
-  using view = state_view;
+  using braced = state;
 
-  state_game(const Rule& rule, bool last_loses)
-      : rule_(rule), misere_(last_loses), outcomes_(outcome_judge{last_loses}) {}
+  template <class Position>
+  using view = std::conditional_t<range_of_states<Position, state>, state_list_view<state>,
+                                  plain_view<state, state_move<Rule>>>;
+
+  state_game(const Rule& rule, bool last_loses, const settings& /*chosen*/)
+      : search_(rule, last_loses), watch_(last_loses), misere_(last_loses) {}
 
   static constexpr std::size_t term_count() noexcept { return 1; }
-  static method method_for(const state& /*at*/, budget& /*meter*/) { return method::search; }
+
+  template <class Position>
+  method method_for(const Position& at, budget& /*meter*/) const {
+    bool is_known = has_known_values<Rule> && !misere_;
+    for (const state& term : terms_of(at)) {
+      if (!is_known) break;
+      for_each_reduced_part(rule(), state(term), false, [&](const state& part) {
+        is_known = is_known && known_value_of(rule(), part, false);
+      });
+    }
+    return is_known ? method::closed_form : method::search;
+  }
+
   static void simplify(state& /*at*/) {}
+  static void simplify(list& at) { sort_by_hash(at.terms); }
 
-  std::uint64_t grundy(const state& at, budget& meter) {
-    const auto expand = [this](const state& from, function_ref<void(state)> visit) {
-      if constexpr (has_parts) {
-        std::vector<state> parts;
-        const auto collect = [&](state part) { parts.push_back(std::move(part)); };
-        rule_.for_each_part(from, function_ref<void(state)>(collect));
-        if (parts.size() != 1 || !(parts[0] == from)) {
-          for (state& part : parts) visit(std::move(part));
-          return children::parts;
-        }
-      }
-      return rule_.for_each_option(from, visit), children::options;
-    };
-    return values_.solve(at, expand, meter);
+  template <class Position>
+  std::uint64_t grundy(const Position& at, budget& meter) {
+    return search_.value_of(terms_of(at), meter);
   }
 
-  outcome outcome_of(const state& at, budget& meter) {
-    if (has_parts && !misere_) return loss_if(grundy(at, meter) == 0);
-    const auto expand = [this](const state& from, function_ref<void(state)> visit) {
-      return rule_.for_each_option(from, visit), children::options;
-    };
-    return outcomes_.solve(at, expand, meter);
+  template <class Position>
+  outcome outcome_of(const Position& at, budget& meter) {
+    return loss_if(has_value(terms_of(at), 0, meter));
   }
 
-  bool for_each_winning_move(const state& at, budget& meter, state_visitor visit) {
-    return outcome_of(at, meter) == outcome::loss || for_each_move(at, meter, [&](state next) {
-             return outcome_of(next, meter) == outcome::win || visit(std::move(next));
-           });
+  template <class Position, class Visit>
+  bool for_each_winning_move(const Position& at, budget& meter, Visit visit) {
+    return for_each_move_to(at, 0, meter, visit);
   }
 
-  bool for_each_move(const state& at, budget& meter, state_visitor visit) const {
-    for (auto&& next : options(at, meter)) {
-      if (!visit(std::move(next))) return false;
+  /// The moves to a Grundy value. In misère play it must be 0, for the moves to a loss.
+  template <class Position, class Visit>
+  bool for_each_move_to(const Position& at, std::uint64_t value, budget& meter, Visit visit) {
+    const std::uint64_t work_before = meter.work_done();
+    const auto& terms = terms_of(at);
+    if (has_value(terms, value, meter) || meter.stopped()) return !meter.stopped();
+    sum in_play(terms.begin(), terms.end());
+    const bool is_whole = find_moves_to(at, value, in_play, meter, visit);
+    if (!meter.stopped()) watch_.check(rule(), in_play, meter.work_done() - work_before, meter);
+    return is_whole;
+  }
+
+  template <class Position>
+  bool has_move(const Position& at, budget& meter) const {
+    for (const state& term : terms_of(at)) {
+      if (meter.stopped() || count_options(rule(), term, 1, meter) != 0) return true;
+    }
+    return false;
+  }
+
+  template <class Visit>
+  bool for_each_move(const state& at, budget& meter, Visit visit) const {
+    for (auto&& next : options_of<state>(at, meter)) {
+      if (meter.stopped() || !visit(move_to(rule(), at, std::move(next)))) return false;
     }
     return true;
   }
 
-  void apply(state& at, const state& move, budget& meter) const {
-    const std::vector<state> legal = options(at, meter);
-    if (std::find(legal.begin(), legal.end(), move) == legal.end()) {
-      raise(illegal_move("the rule does not list that state among the options"));
+  template <class Visit>
+  bool for_each_move(const list& at, budget& meter, Visit visit) const {
+    for (std::size_t part = 0; part < at.terms.size() && !meter.stopped(); ++part) {
+      for (sum& left : options_of<sum>(at.terms[part], meter)) {
+        if (meter.stopped() || !visit(part_move<state>{part, std::move(left)})) return false;
+      }
     }
-    at = move;
+    return true;
+  }
+
+  std::string why_illegal(const state& at, const state_move<Rule>& move, budget& meter) const {
+    if (option_by(at, move, meter)) return {};
+    return has_labelled_moves<Rule> ? "the rule does not list that move among the options"
+                                    : "the rule does not list that state among the options";
+  }
+
+  std::string why_illegal(const list& at, const part_move<state>& move, budget& meter) const {
+    if (move.part >= at.terms.size()) {
+      return joined({"there is no state with index ", decimal(move.part), " among ",
+                     decimal(at.terms.size()), " states"});
+    }
+    bool is_listed = false;
+    for_each_option_of(rule(), at.terms[move.part], meter, [&](const sum& left) {
+      is_listed = left == move.left;
+      return !is_listed;
+    });
+    return is_listed ? "" : "the rule does not list those states among the options";
+  }
+
+  void apply(state& at, const state_move<Rule>& move) const {
+    if constexpr (has_labelled_moves<Rule>) {
+      const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
+      budget unmetered(boundless);  // `why_illegal` has paid for the same listing
+      if (auto next = option_by(at, move, unmetered)) at = std::move(*next);
+    } else {
+      at = move;
+    }
+  }
+
+  static void apply(list& at, const part_move<state>& move) {
+    at.terms = replaced(at.terms, move.part, move.left);
   }
 
   template <random_source Source>
-  state random_move(const state& at, Source& source, budget& meter) const {
-    const std::vector<state> legal = options(at, meter);
-    return legal[source.below(legal.size())];
+  state_move<Rule> random_move(const state& at, Source& source, budget& meter) const {
+    sum legal = options_of<state>(at, meter);
+    return move_to(rule(), at, std::move(legal[draw(legal.size(), source, meter)]));
+  }
+
+  template <random_source Source>
+  part_move<state> random_move(const list& at, Source& source, budget& meter) const {
+    std::vector<part_move<state>> legal;
+    std::uint64_t bytes = 0;
+    for_each_move(at, meter, [&](part_move<state> move) {
+      bytes += 2 * sizeof move + bytes_behind(move.left);
+      legal.push_back(std::move(move));
+      return meter.can_hold(bytes);
+    });
+    return legal.empty() ? part_move<state>{} : std::move(legal[draw(legal.size(), source, meter)]);
   }
 
  private:
-  static constexpr bool has_parts =
-      requires(const Rule& rule, const state& at, function_ref<void(state)> visit) {
-        rule.for_each_part(at, visit);
-      };
+  static constexpr std::uint64_t listed_option_price = 40;
 
-  /// In the rule's order, each once.
-  std::vector<state> options(const state& at, budget& meter) const {
-    std::vector<state> listed;
-    std::unordered_set<state, state_hash> seen;
-    const auto collect = [&](state next) {
-      meter.spend(150);
-      meter.hold(listed.size() * (48 + 3 * sizeof(state) + 2 * bytes_behind(next)));
-      if (seen.insert(next).second) listed.push_back(std::move(next));
+  const Rule& rule() const noexcept { return search_.rule(); }
+
+  static std::span<const state, 1> terms_of(const state& at) noexcept {
+    return std::span<const state, 1>(&at, 1);
+  }
+  static const sum& terms_of(const list& at) noexcept { return at.terms; }
+
+  template <random_source Source>
+  static std::size_t draw(std::size_t count, Source& source, const budget& meter) {
+    return meter.stopped() ? 0 : static_cast<std::size_t>(source.below(count));
+  }
+
+  static sum replaced(const sum& terms, std::size_t part, const sum& left) {
+    sum next;
+    next.reserve(terms.size() + left.size());
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      if (i != part) next.push_back(terms[i]);
+      for (std::size_t j = 0; i == part && j < left.size(); ++j) next.push_back(left[j]);
+    }
+    return next;
+  }
+
+  template <class Terms>
+  bool has_value(const Terms& terms, std::uint64_t value, budget& meter) {
+    if (!misere_ || (terms.size() == 1 && !search_.has_met_sum())) {
+      const bool found = search_.has_value(terms, value, meter);
+      if (!search_.has_met_sum()) return found;
+    }
+    return misere_terms_.is_lost(rule(), sum(terms.begin(), terms.end()), meter);
+  }
+
+  template <class Visit>
+  bool find_moves_to(const state& at, std::uint64_t value, sum& in_play, budget& meter,
+                     Visit& visit) {
+    for (auto&& each : options_of<state>(at, meter)) {
+      const state& next = each;
+      const bool reaches = has_value(terms_of(next), value, meter);
+      if (meter.stopped()) return false;
+      if (!reaches) continue;
+      in_play.push_back(next);
+      if (!visit(move_to(rule(), at, next))) return false;
+    }
+    return true;
+  }
+
+  /// In normal play the other states of the list say which value a move must leave of its own.
+  template <class Visit>
+  bool find_moves_to(const list& at, std::uint64_t value, sum& in_play, budget& meter,
+                     Visit& visit) {
+    const bool uses_values = !misere_ && at.terms.size() > 1;
+    const std::uint64_t change = uses_values ? value ^ grundy(at, meter) : 0;
+    return for_each_move(at, meter, [&](part_move<state> move) {
+      const bool reaches =
+          uses_values ? has_value(move.left, change ^ grundy(at.terms[move.part], meter), meter)
+                      : has_value(replaced(at.terms, move.part, move.left), value, meter);
+      if (meter.stopped() || !reaches) return !meter.stopped();
+      for (const state& term : move.left) in_play.push_back(term);
+      return visit(std::move(move));
+    });
+  }
+
+  /// In the rule's order, each once. An `Option` is a state, or a list of them.
+  template <class Option>
+  std::vector<Option> options_of(const state& at, budget& meter) const {
+    std::vector<Option> listed;
+    memo_table<Option, bool> seen;
+    const auto keep = [&](Option&& option) {
+      if (seen.find(option) != nullptr) return true;
+      listed.push_back(std::move(option));
+      if (!seen.store(listed.back(), true, meter.bytes_allowed() / 2)) stop_for_memory(meter);
+      return meter.charge(listed_option_price);
     };
-    rule_.for_each_option(at, function_ref<void(state)>(collect));
+    for_each_option_of(rule(), at, meter, [&](sum& terms) {
+      if constexpr (std::is_same_v<Option, sum>) {
+        return keep(std::move(terms));
+      } else {
+        if (terms.size() != 1) refuse_sum();
+        return keep(std::move(terms[0]));
+      }
+    });
     return listed;
   }
 
-  Rule rule_;
+  [[noreturn]] TAKEAWAY_COLD static void refuse_sum() {
+    raise(input_error(
+        "an option is a sum of states, so its moves need a position that is a list of states, such "
+        "as std::vector{state}"));
+  }
+
+  std::optional<state> option_by(const state& at, const state_move<Rule>& move,
+                                 budget& meter) const {
+    std::optional<state> found;
+    for_each_option_of(rule(), at, meter, [&](const sum& terms) {
+      if (terms.size() == 1 && move_to(rule(), at, terms[0]) == move) found.emplace(terms[0]);
+      return !found;
+    });
+    return found;
+  }
+
+  nimber_search<Rule> search_;
+  misere_terms<Rule> misere_terms_;
+  cycle_watch<Rule> watch_;
   bool misere_;
-  memo_search<state, outcome_judge> outcomes_;
-  memo_search<state, grundy_judge> values_;
 };
 
-}  // namespace detail
-}  // namespace takeaway
+}  // namespace takeaway::detail

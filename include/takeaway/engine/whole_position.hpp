@@ -11,7 +11,7 @@
 #include "takeaway/engine/position.hpp"
 #include "takeaway/grundy/wythoff_table.hpp"
 #include "takeaway/rules/wythoff.hpp"
-#include "takeaway/search/judges.hpp"
+#include "takeaway/search/valuations.hpp"
 
 namespace takeaway::detail {
 
@@ -19,7 +19,7 @@ template <position_rule Rule>
 class whole_position : public heap_engine_base {
  public:
   whole_position(const Rule& rule, bool last_loses)
-      : rule_(rule), misere_(last_loses), outcomes_(outcome_judge{last_loses}) {}
+      : rule_(rule), misere_(last_loses), outcomes_(outcome_valuation{last_loses}) {}
 
   static constexpr std::size_t term_count() noexcept { return 1; }
 
@@ -101,23 +101,22 @@ class whole_position : public heap_engine_base {
       if (bit_length(heap) > 63) meter.hold(unlimited);
       root.push_back(checked_cast<std::uint64_t>(heap));
     }
-    const auto expand = [&](const state& from, function_ref<void(state)> visit) {
+    const auto expand = [&](const state& from, const auto& visit) {
       rule_.template for_each_move<std::uint64_t>(from, [&](const heap_move<std::uint64_t>& move) {
         meter.spend(60);
         position<std::uint64_t> next{from};
         rule_.apply(next.heaps, move);
         simplify(next);
-        return visit(std::move(next.heaps)), true;
+        return visit(std::move(next.heaps));
       });
-      return children::options;
     };
-    return memo.solve(root, expand, meter);
+    return memo.solve(root, expand, meter).value_or(typename Search::value{});
   }
 
   Rule rule_;
   bool misere_;
-  memo_search<state, outcome_judge> outcomes_;
-  memo_search<state, grundy_judge> values_;
+  memo_search<state, outcome_valuation> outcomes_;
+  memo_search<state, grundy_valuation<>> values_;
   std::optional<wythoff_table> table_;
 };
 

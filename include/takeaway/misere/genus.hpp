@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/search/judges.hpp"
+#include "takeaway/search/valuations.hpp"
 
 namespace takeaway {
 
@@ -45,22 +45,34 @@ struct genus {
 
 namespace detail {
 
-/// The genus of a Nim position with this nim-sum. It is `small` if no heap is above 1.
+/// The genus of a Nim position with this nim-sum. It has `only_ones` if no heap is above 1.
 TAKEAWAY_LAZY
-genus nim_genus(std::uint64_t value, bool small) {
-  if (small) return {value, {value ^ 1U, value ^ 2U, value}, true};
+genus nim_genus(std::uint64_t value, bool only_ones) {
+  if (only_ones) return {value, {value ^ 1U, value ^ 2U, value}, true};
   return {value, {value, value ^ 2U}, true};
 }
 
 TAKEAWAY_LAZY
-struct genus_judge {
+struct genus_valuation {
   struct value {
     takeaway::genus genus;
     std::vector<std::uint64_t> tame_normal = {};  // the values of its tame options
     std::vector<std::uint64_t> tame_misere = {};
   };
 
-  static value combine(children /*kind*/, const std::vector<value>& options) {
+  using tally = std::vector<value>;
+
+  template <class State>
+  static tally start(const State& /*at*/) {
+    return {};
+  }
+
+  static bool add(tally& options, const value& option) {
+    options.push_back(option);
+    return false;
+  }
+
+  static value finish(const tally& options) {
     value found{{0, {}, false}};
     std::vector<std::uint64_t> reached;
     std::size_t longest = 2;
@@ -71,7 +83,7 @@ struct genus_judge {
       insert(found.tame_normal, option.genus.normal_value);
       insert(found.tame_misere, option.genus.misere_value());
     }
-    found.genus.normal_value = mex(reached);
+    found.genus.normal_value = mex_of(reached);
 
     // A move in an added 2 leaves one fewer, with or without a 1.
     // A 1 flips the value's low bit.
@@ -85,7 +97,7 @@ struct genus_judge {
         reached.push_back(option.genus.misere_value(digits.size()));
       }
       if (!digits.empty()) reached.insert(reached.end(), {digits.back(), digits.back() ^ 1U});
-      digits.push_back(reached.empty() ? 1 : mex(reached));
+      digits.push_back(reached.empty() ? 1 : mex_of(reached));
     }
     while (repeats()) digits.pop_back();
     found.genus.tame = options.empty() || is_tame(found, options);
@@ -111,7 +123,7 @@ struct genus_judge {
              (has(option.tame_normal, normal_value) && has(option.tame_misere, misere_value));
     };
     return (normal_value == misere_value || normal_value + misere_value == 1) &&
-           mex(game.tame_normal) == normal_value && mex(game.tame_misere) == misere_value &&
+           mex_of(game.tame_normal) == normal_value && mex_of(game.tame_misere) == misere_value &&
            std::all_of(options.begin(), options.end(), reverts);
   }
 };

@@ -8,17 +8,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "takeaway/misere/quotient/types.hpp"
-#include "takeaway/search/judges.hpp"
+#include "takeaway/search/valuations.hpp"
 
 namespace takeaway::detail {
 
-/// The options of a heap. Every heap in them has a smaller number.
+/// The options of a heap. Every heap in them has a smaller number. They mean nothing if the meter
+/// stops.
 using option_source = std::function<option_list(std::size_t heap, budget&)>;
 
 TAKEAWAY_LAZY
@@ -26,47 +27,57 @@ class misere_search {
  public:
   explicit misere_search(option_source source) : source_(std::move(source)) {}
 
-  std::uint64_t bytes() const noexcept { return search_.bytes() + option_bytes_; }
+  std::uint64_t bytes() const noexcept { return search_.bytes() + options_.bytes(); }
+  void clear() { search_.clear(); }
 
-  outcome solve(std::vector<std::size_t> heaps, std::uint64_t held_elsewhere, budget& meter) {
-    const auto expand = [&](const std::string& state, function_ref<void(std::string)> visit) {
+  /// Empty once the meter has stopped.
+  std::optional<outcome> solve(std::vector<std::size_t> heaps, budget& meter) {
+    const std::uint64_t held_elsewhere = meter.held_elsewhere();
+    const auto expand = [&](const std::string& state, const auto& visit) {
       const std::vector<std::size_t> whole = decode(state);
       std::vector<std::size_t> next;
       for (std::size_t i = 0; i < whole.size(); ++i) {
         if (i > 0 && whole[i] == whole[i - 1]) continue;
         const option_list& options = options_of(whole[i], meter);
-        meter.set_held_elsewhere(held_elsewhere + option_bytes_);
+        meter.set_held_elsewhere(held_elsewhere + options_.bytes());
         for (const auto& parts : options) {
           next = whole;
           next.erase(next.begin() + static_cast<std::ptrdiff_t>(i));
           next.insert(next.end(), parts.begin(), parts.end());
-          visit(encode(next, meter));
+          if (!visit(encode(next, meter))) return;
         }
       }
-      return children::options;
     };
-    if (option_bytes_ > meter.settings().max_bytes / 4) {
-      options_ = {};
-      option_bytes_ = 0;
-    }
+    if (!find_lengths(heaps, meter)) return std::nullopt;
     return search_.solve(encode(heaps, meter), expand, meter);
   }
 
  private:
   enum class length { none, one_move, longer };
 
+  /// Only heaps up to this are looked at. A larger one that is as short stays in, which does no
+  /// harm.
+  static constexpr std::size_t largest_short_heap = 24;
+  static constexpr std::uint64_t heap_price = 6;
+
+  /// Valid until the next call. Empty once the meter has stopped.
   const option_list& options_of(std::size_t heap, budget& meter) {
-    if (const auto found = options_.find(heap); found != options_.end()) return found->second;
-    option_list options = source_(heap, meter);
-    option_bytes_ += 64 + bytes_behind(options);
-    return options_[heap] = std::move(options);
+    if (const option_list* found = options_.find(heap)) return *found;
+    latest_options_ = source_(heap, meter);
+    if (meter.stopped()) {
+      latest_options_.clear();
+    } else if (!options_.store(heap, latest_options_, meter.bytes_allowed() / 4)) {
+      options_.clear();
+    }
+    return latest_options_;
   }
 
-  /// Only small heaps are looked at. A larger one that is as short stays in, which does no harm.
-  length length_of(std::size_t heap, budget& meter) {
-    if (heap > 24) return length::longer;
-    while (lengths_.size() <= heap) {
+  /// For all the small heaps that can follow from these.
+  bool find_lengths(const std::vector<std::size_t>& heaps, budget& meter) {
+    const std::size_t largest = heaps.empty() ? 0 : *std::max_element(heaps.begin(), heaps.end());
+    while (lengths_.size() <= std::min(largest, largest_short_heap)) {
       const option_list& options = options_of(lengths_.size(), meter);
+      if (meter.stopped()) return false;
       length found = options.empty() ? length::none : length::one_move;
       for (const auto& parts : options) {
         for (const std::size_t part : parts) {
@@ -75,15 +86,15 @@ class misere_search {
       }
       lengths_.push_back(found);
     }
-    return lengths_[heap];
+    return true;
   }
 
   /// Seven bits to a byte, so that most positions fit in a string's own storage.
   std::string encode(std::vector<std::size_t>& heaps, budget& meter) {
-    meter.spend(6 * heaps.size());
+    static_cast<void>(meter.charge(heap_price * heaps.size()));
     std::size_t single_moves = 0;
     std::erase_if(heaps, [&](std::size_t heap) {
-      const length found = length_of(heap, meter);
+      const length found = heap < lengths_.size() ? lengths_[heap] : length::longer;
       single_moves += found == length::one_move ? 1 : 0;
       return found != length::longer;
     });
@@ -113,10 +124,10 @@ class misere_search {
   }
 
   option_source source_;
-  std::unordered_map<std::size_t, option_list> options_;
-  std::uint64_t option_bytes_ = 0;
+  memo_table<std::size_t, option_list> options_;
+  option_list latest_options_;
   std::vector<length> lengths_;
-  memo_search<std::string, outcome_judge> search_{outcome_judge{true}};
+  memo_search<std::string, outcome_valuation> search_{outcome_valuation{true}};
 };
 
 }  // namespace takeaway::detail

@@ -9,71 +9,100 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "takeaway/core/play.hpp"
 #include "takeaway/misere/heap_search.hpp"
-#include "takeaway/runtime/find_quotient.hpp"
+#include "takeaway/misere/quotient/builder.hpp"
 
 namespace takeaway::detail {
 
 TAKEAWAY_LAZY
 class wild_solver {
  public:
-  explicit wild_solver(const std::vector<any_heap_rule>& rules)
-      : quotient_(quotient_builder_for(rules)), search_([rules](std::size_t heap, budget& meter) {
-          return options_among(rules, heap, meter);
-        }) {}
+  /// Without `bounds`, the quotient never gains a period.
+  wild_solver(const option_source& options, std::optional<move_bounds> bounds);
 
   const misere_quotient& quotient() const noexcept { return quotient_.result(); }
 
-  /// Heaps are numbered as in `options_among`. `unlimited` stands for any larger number.
+  /// `unlimited` stands for any larger heap.
   bool quotient_covers(std::uint64_t heap) const noexcept {
     return quotient().period() || heap <= quotient().last_heap();
   }
 
-  /// The outcome, if the search finishes first. Otherwise the quotient covers all the heaps.
-  std::optional<outcome> solve(const std::vector<std::size_t>& heaps, budget& meter) {
-    const std::size_t largest = heaps.empty() ? 0 : *std::max_element(heaps.begin(), heaps.end());
-    std::optional<outcome> found;
-    const auto search = [&] { found = search_.solve(heaps, quotient_.bytes(), meter); };
-    const auto build = [&] {
-      if (!quotient_.extend_to(largest, meter)) meter.raise_if_stopped();
-    };
-    bool may_search = largest < most_searched;
-    bool may_build = true;
-    for (std::uint64_t turn = first_turn; !found && !quotient_covers(largest);
-         turn = saturating_product(turn, 2)) {
-      meter.set_held_elsewhere(quotient_.bytes());
-      if (may_search) may_search = take_turn(search, may_build ? turn : unlimited, meter);
-      meter.set_held_elsewhere(search_.bytes());
-      if (may_build && !found) may_build = take_turn(build, may_search ? turn : unlimited, meter);
-    }
-    return found;
-  }
+  /// The outcome, if the search finishes first. Otherwise the quotient covers all the heaps, unless
+  /// the meter has stopped. The largest `size_t` stands for any larger heap.
+  std::optional<outcome> solve(const std::vector<std::size_t>& heaps, budget& meter);
 
  private:
   static constexpr std::uint64_t first_turn = 1'000'000;
-  static constexpr std::uint64_t most_searched = std::uint64_t{1} << 32;
+  static constexpr std::uint64_t most_searched = 0xffff'ffff;
 
-  /// False if the method has run out of memory, and should leave the rest to the other.
-  template <class Method>
-  static bool take_turn(const Method& attempt, std::uint64_t steps, budget& meter) {
-    bool fits = true;
-    meter.try_within(steps, [&] {
-      try {
-        attempt();
-      } catch (const limit_error& stop) {
-        if (steps == unlimited) throw;
-        fits = stop.spent() == resource::work;
+  /// Where the turns stand for one position.
+  struct turns {
+    std::vector<std::size_t> heaps;
+    std::uint64_t steps = first_turn;
+    bool is_search_next = true;
+  };
+
+  quotient_builder<Lazy> quotient_;
+  misere_search<Lazy> search_;
+
+  /// A question that a limit cut short goes on with the next turn. If it began at the first again,
+  /// one method might never get a share that is long enough.
+  std::optional<turns> interrupted_;
+};
+
+// These two are not inline, so that `extern template` can keep them out of a program's units.
+
+template <class Lazy>
+wild_solver<Lazy>::wild_solver(const option_source& options, std::optional<move_bounds> bounds)
+    : quotient_(
+          [options](std::size_t heap) {
+            const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
+            budget unmetered(boundless);  // the builder counts the options itself
+            return options(heap, unmetered);
+          },
+          bounds),
+      search_(options) {}
+
+template <class Lazy>
+std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::size_t>& heaps,
+                                                budget& meter) {
+  const std::size_t most = heaps.empty() ? 0 : *std::max_element(heaps.begin(), heaps.end());
+  const std::uint64_t largest = most == SIZE_MAX ? unlimited : most;
+  if (quotient_covers(largest) || meter.stopped()) return std::nullopt;
+
+  turns now;
+  if (interrupted_ && interrupted_->heaps == heaps) now = *std::exchange(interrupted_, {});
+  std::optional<outcome> found;
+  bool may_search = largest < most_searched;
+  bool may_build = true;
+  const std::uint64_t held_elsewhere = meter.held_elsewhere();
+  while (!found && !quotient_covers(largest) && !meter.stopped()) {
+    const bool is_shared = may_search && may_build;
+    const bool searches = is_shared ? now.is_search_next : may_search;
+    meter.set_held_elsewhere(held_elsewhere + (searches ? quotient_.bytes() : search_.bytes()));
+    meter.try_within(is_shared ? now.steps : unlimited, [&] {
+      if (searches) {
+        found = search_.solve(heaps, meter);
+      } else {
+        static_cast<void>(quotient_.extend_to(largest, meter));
       }
     });
-    meter.raise_if_stopped();
-    return fits;
+    // A method that has run out of memory leaves the rest to the other.
+    if (is_shared && meter.stopped_by() == resource::memory) {
+      meter.resume_after(resource::memory);
+      (searches ? may_search : may_build) = false;
+      if (searches) search_.clear();
+    }
+    if (!searches) now.steps = saturating_product(now.steps, 2);
+    now.is_search_next = !searches;
   }
-
-  quotient_builder<> quotient_;
-  misere_search<> search_;
-};
+  meter.set_held_elsewhere(held_elsewhere);
+  if (meter.stopped()) interrupted_ = turns{heaps, now.steps, now.is_search_next};
+  return found;
+}
 
 }  // namespace takeaway::detail

@@ -1,147 +1,201 @@
-// Exact, memoised search of a game graph. Its stack is on the free store, so depth is limited only
-// by the budget.
+// The search that works out a value for each state from the values of its children.
+//
+// A valuation (see valuations.hpp) has the types `value` and `tally`, and:
+//
+//   start(state)        a tally of no children
+//   add(tally, value)   counts one child; true if the others no longer matter
+//   finish(tally)       the state's value
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <unordered_map>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
-#include "takeaway/core/function_ref.hpp"
-#include "takeaway/core/hash.hpp"
+#include "takeaway/search/depth_first.hpp"
+#include "takeaway/search/memo_table.hpp"
 
 namespace takeaway::detail {
 
-/// What the children of a state are.
-enum class children { options, parts };
-
-/// Sends each child of a state to its second argument.
-template <class State>
-using expander = function_ref<children(const State&, function_ref<void(State)>)>;
-
-/// `Judge` has a `value` type and `combine(kind, values of the children)`. It may have
-/// `settles(child's value)`, which says that the other children need not be looked at.
-template <class State, class Judge>
+template <class State, class Valuation>
 class memo_search {
  public:
-  using value = typename Judge::value;
+  using value = typename Valuation::value;
 
-  explicit memo_search(Judge judge = {}) : judge_(judge) {}
+  explicit memo_search(Valuation valuation = {}) : valuation_(std::move(valuation)) {}
 
-  std::uint64_t bytes() const noexcept { return bytes_; }
+  std::uint64_t bytes() const noexcept { return known_.bytes() + open_bytes(); }
+  bool knows(const State& at) const { return known_.find(at) != nullptr; }
+  void clear() { *this = memo_search(std::move(valuation_)); }
 
-  /// Throws `cycle_error`, `limit_error` or `cancelled`, and stays usable.
-  value solve(const State& root, expander<State> expand, budget& meter) {
-    for (bool retry = !known_.empty();; retry = false) {
-      try {
-        return descend(root, expand, meter);
-      } catch (const limit_error& stop) {
-        if (stop.spent() != resource::memory) throw;
-        known_ = {};  // it may be older answers that fill the memory
-        bytes_ = 0;
-        if (!retry) throw;
-      }
-    }
+  /// `expand(state, visit)` calls `visit(child)`, which returns whether it wants more. To give the
+  /// children in batches, write `expand(state, batch, visit)`, which returns whether another batch
+  /// follows. Empty once the meter has stopped. Raises `cycle_error`.
+  template <class Expand>
+  std::optional<value> solve(const State& root, const Expand& expand, budget& meter) {
+    if (const value* found = known_.find(root)) return *found;
+    const question asked{root};
+    if (!engine_.can_resume(asked)) has_older_answers_ = known_.size() != 0;
+    method<Expand> steps{*this, expand};
+    return engine_.solve(asked, steps, meter);
   }
 
  private:
-  struct frame {
-    const State* state;
-    std::optional<value>* result;
-    children kind = children::options;
-    std::vector<State> open = {};  // children not yet solved
-    std::vector<value> values = {};
-    std::uint64_t bytes = sizeof(frame);
+  static constexpr std::uint64_t state_price = 400;
+  static constexpr std::uint64_t child_price = 120;  // making it is part of that
+
+  /// A listing is paid for in instalments of this size, so that even a small budget gets through
+  /// it.
+  static constexpr std::uint64_t instalment = 1 << 16;
+
+  struct question {
+    State at;
+
+    bool operator==(const question& other) const { return at == other.at; }
   };
 
-  /// Forgets the states that a throw leaves unsolved.
-  struct path : std::vector<frame> {
-    memo_search* search;
+  struct frame {
+    question asked;
+    std::optional<typename Valuation::tally> tally = std::nullopt;
+    std::size_t first_child = 0;  ///< Its unsolved children are those from here on.
+    std::size_t batches = 0;
     std::uint64_t bytes = 0;
+    bool has_more = true;
+    bool is_settled = false;
+  };
 
-    explicit path(memo_search* owner) : search(owner) {}
-    path(const path&) = delete;
-    path& operator=(const path&) = delete;
-    ~path() {
-      for (const frame& each : *this) {
-        search->bytes_ -= entry_bytes(*each.state);
-        search->known_.erase(search->known_.find(*each.state));
+  template <class Expand>
+  struct method {
+    using answer = value;
+
+    memo_search& search;
+    const Expand& expand;
+
+    std::optional<question> advance(frame& top, budget& meter) {
+      return search.advance(top, expand, meter);
+    }
+    value close(frame& top, budget& meter) { return search.close(top, meter); }
+    void report(frame& top, const value& child) { search.count(top, child); }
+    void drop_frames() {
+      empty_stack(search.children_);
+      search.behind_ = 0;
+    }
+    static bool interrupts() noexcept { return false; }
+  };
+
+  template <class Expand>
+  std::optional<question> advance(frame& top, const Expand& expand, budget& meter) {
+    if (!top.tally) {
+      auto tally = valuation_.start(top.asked.at);
+      if (meter.stopped()) return std::nullopt;
+      top.tally = std::move(tally);
+      top.first_child = children_.size();
+      behind_ += top.bytes = bytes_behind(top.asked.at);
+    }
+    while (!top.is_settled) {
+      if (children_.size() == top.first_child) {
+        if (!top.has_more || !list_batch(top, expand, meter)) break;
+      } else if (const value* found = known_.find(children_.back().at)) {
+        count(top, *found);
+        pop_child();
+      } else {
+        // The last children are mostly the smallest, and so the quickest to settle their parent.
+        return pop_child();
       }
     }
-  };
-
-  static std::uint64_t entry_bytes(const State& state) {
-    return 48 + sizeof(State) + sizeof(std::optional<value>) + bytes_behind(state);
+    return std::nullopt;
   }
 
-  bool is_settled(const frame& top) const {
-    if constexpr (requires { judge_.settles(top.values.back()); }) {
-      return !top.values.empty() && judge_.settles(top.values.back());
+  /// A batch that a stop cuts short is listed again, so it is counted on a copy of the tally.
+  template <class Expand>
+  bool list_batch(frame& top, const Expand& expand, budget& meter) {
+    const auto tally_before = top.tally;
+    std::uint64_t unpaid = state_price;
+    const auto visit = [&](State child) {
+      if (meter.stopped()) return false;
+      const std::uint64_t behind = bytes_behind(child);
+      // A larger table misses the cache more.
+      unpaid += child_price + (sizeof child + behind) / 4 + known_.bytes() / 4'000'000;
+      if (unpaid > instalment && !pay(std::exchange(unpaid, 0), meter)) return false;
+      if (top.is_settled) return false;
+      if (const value* found = known_.find(child)) {
+        count(top, *found);
+      } else {
+        children_.push_back({std::move(child)});
+        behind_ += behind;
+      }
+      return !top.is_settled;
+    };
+    bool has_more = false;
+    if constexpr (std::is_invocable_v<const Expand&, const State&, std::size_t, decltype(visit)&>) {
+      has_more = expand(top.asked.at, top.batches, visit);
     } else {
+      expand(top.asked.at, visit);
+    }
+    if (meter.stopped()) {
+      while (children_.size() > top.first_child) pop_child();
+      top.tally = tally_before;
+      top.is_settled = false;
       return false;
     }
+    top.has_more = has_more;
+    ++top.batches;
+    return pay(unpaid, meter);
   }
 
-  /// Notes the value of `child`, if it is known.
-  bool look_up(frame& parent, const State& child) const {
-    const auto found = known_.find(child);
-    if (found == known_.end()) return false;
-    if (!found->second) {
-      raise(cycle_error(
-          "the game has a cycle: a state can be reached from itself, so play need not end"));
+  void count(frame& top, const value& child) {
+    top.is_settled = valuation_.add(*top.tally, child);
+    const std::uint64_t bytes = 2 * sizeof child + bytes_behind(child);
+    if constexpr (!std::is_trivially_copyable_v<typename Valuation::tally>) {
+      top.bytes += bytes;
+      behind_ += bytes;
     }
-    parent.values.push_back(*found->second);
-    return true;
   }
 
-  void enter(path& stack, State state, expander<State> expand, budget& meter) {
-    if (stack.size() == stack.capacity()) stack.reserve(2 * stack.size() + 16);
-    auto& entry = *known_.emplace(std::move(state), std::nullopt).first;
-    bytes_ += entry_bytes(entry.first);
-    frame& top = stack.emplace_back(frame{&entry.first, &entry.second});
-    stack.bytes += 2 * sizeof(frame);
-    top.bytes = 2 * sizeof(frame);
-    meter.spend(400);
-    top.kind = expand(*top.state, [&](State child) {
-      const std::uint64_t size = 2 * (sizeof(State) + sizeof(value)) + bytes_behind(child);
-      meter.spend(120 + size / 4 + bytes_ / 2'000'000);  // a larger table misses the cache more
-      if (is_settled(top) || look_up(top, child)) return;
-      top.open.push_back(std::move(child));
-      top.bytes += size;
-      meter.hold(bytes_ + (stack.bytes += size));
-    });
-    meter.hold(bytes_ + stack.bytes);
+  question pop_child() {
+    question last = std::move(children_.back());
+    children_.pop_back();
+    behind_ -= std::min(behind_, bytes_behind(last.at));
+    return last;
   }
 
-  value descend(const State& root, expander<State> expand, budget& meter) {
-    if (const auto found = known_.find(root); found != known_.end()) return *found->second;
-    path stack(this);
-    for (enter(stack, root, expand, meter);;) {
-      frame& top = stack.back();
-      if (!top.open.empty() && !is_settled(top)) {
-        // The last children are mostly the smallest, and so the quickest to settle their parent.
-        State child = std::move(top.open.back());
-        top.open.pop_back();
-        if (!look_up(top, child)) enter(stack, std::move(child), expand, meter);
-        continue;
+  value close(frame& top, budget& meter) {
+    while (children_.size() > top.first_child) pop_child();
+    behind_ -= std::min(behind_, top.bytes);
+    value found = valuation_.finish(*top.tally);
+    while (!known_.store(top.asked.at, found, room_beside(open_bytes(), meter))) {
+      if (!forget_older_answers()) {
+        stop_for_memory(meter);
+        break;
       }
-      const value& result = top.result->emplace(judge_.combine(top.kind, top.values));
-      bytes_ += bytes_behind(result);
-      stack.bytes -= top.bytes;
-      stack.pop_back();
-      if (stack.empty()) return result;
-      stack.back().values.push_back(result);
     }
+    return found;
   }
 
-  Judge judge_;
-  std::unordered_map<State, std::optional<value>, state_hash> known_;  // empty while on the stack
-  std::uint64_t bytes_ = 0;
+  bool pay(std::uint64_t steps, budget& meter) {
+    if (bytes() > meter.bytes_allowed()) forget_older_answers();
+    return meter.charge(steps) && meter.can_hold(bytes());
+  }
+
+  /// It may be the answers to earlier questions that fill the memory. False if there are none.
+  bool forget_older_answers() {
+    if (has_older_answers_) known_.clear();
+    return std::exchange(has_older_answers_, false);
+  }
+
+  std::uint64_t open_bytes() const noexcept {
+    return engine_.bytes() + stack_bytes(children_) + behind_;
+  }
+
+  Valuation valuation_;
+  depth_first<frame> engine_;
+  memo_table<State, value> known_;
+  std::vector<question> children_;
+  std::uint64_t behind_ = 0;  ///< What the frames and their children hold on the free store.
+  bool has_older_answers_ = false;
 };
 
 }  // namespace takeaway::detail

@@ -1,0 +1,231 @@
+// The table in which every search remembers its states.
+//
+// It is flat, with linear probing, and holds whole keys, so two states with the same hash are never
+// confused. A large table is cut into shards that grow one at a time: growing then needs little
+// memory beyond the table's own, and no long pause.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <utility>
+#include <vector>
+
+#include "takeaway/core/hash.hpp"
+#include "takeaway/platform/prefetch.hpp"
+
+namespace takeaway::detail {
+
+template <class Key, class Value>
+class memo_table {
+ public:
+  /// The part of a key's hash that places it. A caller that uses a key twice may keep it.
+  using tag_type = std::uint32_t;
+
+  static tag_type tag_of(const Key& key) { return static_cast<tag_type>(hash_of(key) >> 32) | 1U; }
+
+  std::uint64_t size() const noexcept { return size_; }
+  std::uint64_t bytes() const noexcept { return bytes_; }
+  void clear() noexcept { *this = {}; }
+
+  /// Null if the key is absent. Valid until the table next changes.
+  const Value* find(const Key& key) const { return find(key, tag_of(key)); }
+
+  const Value* find(const Key& key, tag_type tag) const {
+    if (shards_.empty()) return nullptr;
+    const shard& within = shards_[shard_of(tag)];
+    const slot& found = within.slots[within.place_of(key, tag)];
+    return found.is_free() ? nullptr : &found.value;
+  }
+
+  /// Makes a `find` quicker that follows a little later.
+  TAKEAWAY_ALWAYS_INLINE void prefetch(tag_type tag) const noexcept {
+    if (shards_.empty()) return;
+    const shard& within = shards_[shard_of(tag)];
+    detail::prefetch(&within.slots[within.home_of(tag)]);
+  }
+
+  /// Inserts or overwrites. False if a new key would take the table beyond `room` bytes.
+  [[nodiscard]] bool store(const Key& key, const Value& value, std::uint64_t room) {
+    const tag_type tag = tag_of(key);
+    if (shards_.empty()) {
+      if (room < first_capacity * sizeof(slot)) return false;
+      shards_.emplace_back(first_capacity);
+      bytes_ = first_capacity * sizeof(slot);
+    }
+    slot* place = &slot_for(key, tag);
+    if (place->is_free()) {
+      const std::uint64_t behind = bytes_behind(key) + bytes_behind(value);
+      if (behind != 0 && bytes_ + behind > room) return false;
+      if (!make_room(shards_[shard_of(tag)], room - behind)) return false;
+      place = &slot_for(key, tag);
+      place->fill(key, value, tag);
+      ++shards_[shard_of(tag)].size;
+      ++size_;
+      bytes_ += behind;
+    } else {
+      bytes_ += bytes_behind(value) - bytes_behind(place->value);
+      place->value = value;
+    }
+    return true;
+  }
+
+  /// Makes room for `key`: drops the entry of least `worth(value)` among a few of its neighbours.
+  /// False if it has none.
+  template <class Worth>
+  bool drop_beside(const Key& key, Worth worth) {
+    const tag_type tag = tag_of(key);
+    if (shards_.empty() || shards_[shard_of(tag)].size == 0) return false;
+    shard& within = shards_[shard_of(tag)];
+    std::size_t least = within.first_entry_from(within.home_of(tag));
+    for (std::size_t seen = 1, at = least; seen < neighbours_compared; ++seen) {
+      at = within.first_entry_from(within.after(at));
+      if (worth(within.slots[at].value) < worth(within.slots[least].value)) least = at;
+    }
+    bytes_ -= bytes_behind(within.slots[least].key) + bytes_behind(within.slots[least].value);
+    within.erase(least);
+    --size_;
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t first_capacity = 16;
+  static constexpr std::size_t largest_unsharded = 4096;
+  static constexpr std::size_t shard_count = 64;
+  static constexpr std::size_t neighbours_compared = 8;
+
+  /// The key is in a union so that a free slot needs none: a state may lack a default constructor.
+  struct slot {
+    union {
+      Key key;
+    };
+    Value value{};
+    tag_type tag = 0;
+
+    slot() {}  // NOLINT(modernize-use-equals-default): the union would delete it
+    slot(const slot&) = delete;
+    slot& operator=(const slot&) = delete;
+    ~slot() {
+      if (!is_free()) key.~Key();
+    }
+
+    bool is_free() const noexcept { return tag == 0; }
+
+    template <class GivenKey, class GivenValue>
+    void fill(GivenKey&& new_key, GivenValue&& new_value, tag_type new_tag) {
+      value = std::forward<GivenValue>(new_value);
+      ::new (static_cast<void*>(&key)) Key(std::forward<GivenKey>(new_key));
+      tag = new_tag;
+    }
+
+    void vacate() {
+      key.~Key();
+      tag = 0;
+      value = Value{};
+    }
+
+    void move_to(slot& vacant) {
+      vacant.fill(std::move_if_noexcept(key), std::move(value), tag);
+      vacate();
+    }
+  };
+
+  struct shard {
+    std::vector<slot> slots;
+    std::size_t capacity;
+    std::size_t size = 0;
+
+    explicit shard(std::size_t count) : slots(count), capacity(count) {}
+    shard(shard&&) noexcept = default;
+    shard& operator=(shard&&) noexcept = default;
+
+    std::size_t after(std::size_t at) const noexcept { return at + 1 == capacity ? 0 : at + 1; }
+    std::size_t home_of(tag_type tag) const noexcept {
+      return static_cast<std::size_t>(std::uint64_t{tag} * capacity >> 32);
+    }
+
+    /// Where the key is, or else the free slot where it belongs.
+    std::size_t place_of(const Key& key, tag_type tag) const {
+      std::size_t at = home_of(tag);
+      while (!(slots[at].tag == tag && slots[at].key == key) && !slots[at].is_free())
+        at = after(at);
+      return at;
+    }
+
+    std::size_t first_entry_from(std::size_t at) const noexcept {
+      while (slots[at].is_free()) at = after(at);
+      return at;
+    }
+
+    void adopt(slot& entry) {
+      std::size_t at = home_of(entry.tag);
+      while (!slots[at].is_free()) at = after(at);
+      entry.move_to(slots[at]);
+      ++size;
+    }
+
+    /// Moves later entries back into the gap, so that no probe ends there too early.
+    void erase(std::size_t gap) {
+      slots[gap].vacate();
+      --size;
+      for (std::size_t at = after(gap); !slots[at].is_free(); at = after(at)) {
+        const std::size_t home = home_of(slots[at].tag);
+        const bool is_past_gap = gap < at ? gap < home && home <= at : gap < home || home <= at;
+        if (!is_past_gap) slots[at].move_to(slots[std::exchange(gap, at)]);
+      }
+    }
+  };
+
+  /// The high bits of a tag choose the slot, and the low ones the shard.
+  std::size_t shard_of(tag_type tag) const noexcept { return tag >> 1 & shard_mask_; }
+
+  slot& slot_for(const Key& key, tag_type tag) {
+    shard& within = shards_[shard_of(tag)];
+    return within.slots[within.place_of(key, tag)];
+  }
+
+  /// While memory is ample, a shard is kept sparse for short probes, and doubles. Then it is filled
+  /// further, and grows by a quarter.
+  bool make_room(shard& full, std::uint64_t room) {
+    const bool is_ample = bytes_ < room / 4;
+    if (full.size < (is_ample ? full.capacity * 3 / 8 : full.capacity - full.capacity / 4))
+      return true;
+    const std::size_t added = is_ample ? full.capacity : full.capacity / 4;
+    if (bytes_ + std::uint64_t{full.capacity + added} * sizeof(slot) > room) return false;
+    if (shard_mask_ == 0 && full.capacity >= largest_unsharded) {
+      cut_into_shards();
+      return true;
+    }
+    shard larger(full.capacity + added);
+    for (slot& entry : full.slots) {
+      if (!entry.is_free()) larger.adopt(entry);
+    }
+    full = std::move(larger);
+    bytes_ += std::uint64_t{added} * sizeof(slot);
+    return true;
+  }
+
+  void cut_into_shards() {
+    std::vector<std::size_t> sizes(shard_count);
+    for (const slot& entry : shards_[0].slots) {
+      if (!entry.is_free()) ++sizes[(entry.tag >> 1) % shard_count];
+    }
+    std::vector<shard> shards;
+    shards.reserve(shard_count);
+    for (const std::size_t size : sizes) shards.emplace_back(2 * size + first_capacity);
+    shards.swap(shards_);
+    shard_mask_ = shard_count - 1;
+    for (slot& entry : shards[0].slots) {
+      if (!entry.is_free()) shards_[shard_of(entry.tag)].adopt(entry);
+    }
+    for (const shard& each : shards_) bytes_ += each.capacity * sizeof(slot);
+    bytes_ -= shards[0].capacity * sizeof(slot);
+  }
+
+  std::vector<shard> shards_;
+  std::size_t shard_mask_ = 0;
+  std::uint64_t size_ = 0;
+  std::uint64_t bytes_ = 0;
+};
+
+}  // namespace takeaway::detail

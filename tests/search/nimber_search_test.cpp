@@ -1,0 +1,117 @@
+#include "takeaway/search/nimber_search.hpp"
+
+#include "search/random_games.hpp"
+#include "support/errors.hpp"
+
+namespace nimber_search_test {
+
+namespace ta = takeaway;
+using random_games::listed_game;
+using ta::detail::nimber_search;
+
+/// The same game with all the facts but a dense index. A negative state is a mirror image, and
+/// `a + b * pair` is the sum of a and b.
+struct with_facts {
+  using state = std::int64_t;
+  static constexpr state pair = 1 << 20;
+  listed_game game;
+  std::vector<std::uint64_t> values = random_games::values_of(game);
+
+  void for_each_option(state at, auto visit) const {
+    for (const auto& sum : game.options_of(static_cast<int>(canonical(at)))) {
+      state joined = 0;
+      for (const int term : sum) joined = joined * pair + term;
+      visit(sum.size() == 1 && at % 2 == 0 ? -joined : joined);
+    }
+  }
+
+  /// It finds one part at a time.
+  void for_each_part(state at, auto visit) const {
+    if (at >= pair) visit(at / pair);
+    visit(at % pair);
+  }
+
+  static state canonical(state part) { return part < 0 ? -part : part; }
+  static state difficulty(state part) { return part * 7 % 11; }
+
+  std::optional<std::uint64_t> known_value(state part) const {
+    if (part >= pair || part % 13 != 0) return std::nullopt;
+    return values[static_cast<std::size_t>(part)];
+  }
+};
+
+struct with_index : listed_game {
+  static int dense_index(int part) { return part; }
+};
+
+/// Asks again after every stop for work.
+template <class Rule>
+void check_questions(const Rule& rule, const std::vector<std::uint64_t>& values,
+                     const ta::settings& limits, ta::rng& source) {
+  using state = typename Rule::state;
+  nimber_search<Rule> search(rule, false);
+  for (std::size_t asked = 0; asked < 30; ++asked) {
+    const std::size_t a = values.size() / 30 * (asked + 1) - 1;
+    const auto b = static_cast<std::size_t>(source.below(a));
+    const std::vector<state> sum{static_cast<state>(a), static_cast<state>(b)};
+    const std::uint64_t value = values[a] ^ values[b];
+    const std::uint64_t guess = source.chance(1, 2) ? value : source.below(4);
+    for (int attempts = 0;; ++attempts) {
+      ta::budget meter(limits);
+      const bool is_right = asked % 3 == 0
+                                ? search.value_of(sum, meter) == value
+                                : search.has_value(sum, guess, meter) == (guess == value);
+      REQUIRE(search.bytes() <= limits.max_bytes);
+      REQUIRE((meter.stopped() ? meter.stopped_by() == ta::resource::work : is_right));
+      if (!meter.stopped()) break;
+      REQUIRE(attempts < 100'000);
+    }
+  }
+}
+
+TEST_CASE("the nimber search equals the mex rule, pruned or not, whatever stops it") {
+  ta::rng source(2);
+  for (const std::uint64_t most_terms : {1U, 2U, 3U}) {
+    for (const std::uint64_t max_work : {ta::unlimited, std::uint64_t{2000}}) {
+      const listed_game game = random_games::random_game(source, 3000, 7, most_terms, 200);
+      const auto values = random_games::values_of(game);
+      check_questions(game, values, {.max_work = max_work}, source);
+      check_questions(with_facts{game}, values, {.max_work = max_work}, source);
+      check_questions(with_index{game}, values, {.max_work = max_work}, source);
+    }
+  }
+}
+
+TEST_CASE("the nimber search finds values beyond 64") {
+  ta::rng source(3);
+  const listed_game game = random_games::random_game(source, 210, 900, 2);
+  const auto values = random_games::values_of(game);
+  REQUIRE(*std::max_element(values.begin(), values.end()) > 70);
+  check_questions(game, values, {}, source);
+  check_questions(with_index{game}, values, {}, source);
+}
+
+TEST_CASE("the nimber search stays exact when its table is full") {
+  ta::rng source(4);
+  const listed_game game = random_games::random_game(source, 6000, 6, 2, 300);
+  // The values alone would take 96,000 bytes.
+  check_questions(game, random_games::values_of(game), {.max_bytes = 80'000}, source);
+}
+
+/// A Nim heap. The search goes down it one token at a time.
+struct nim_heap {
+  using state = int;
+
+  void for_each_option(int heap, auto visit) const {
+    for (int next = 0; next < heap; ++next) visit(next);
+  }
+};
+
+TEST_CASE("the options of a deep search need not all fit in memory") {
+  const ta::settings limits{.max_bytes = 1'000'000};  // 180,000 options are open at once
+  ta::budget meter(limits);
+  CHECK(nimber_search<nim_heap>({}, false).value_of(std::vector{600}, meter) == 600);
+  CHECK(!meter.stopped());
+}
+
+}  // namespace nimber_search_test
