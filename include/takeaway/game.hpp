@@ -9,6 +9,7 @@
 
 #include "takeaway/engine/game.hpp"
 #include "takeaway/engine/misere_sum.hpp"
+#include "takeaway/position_rules.hpp"
 #include "takeaway/runtime/any_engine.hpp"
 #include "takeaway/state_rule.hpp"
 
@@ -41,16 +42,6 @@ struct engine_for<Rule, Play> {
 
   static type make(const Rule& rule, bool last_loses, const settings& chosen) {
     return engine_for<sum, Play>::make(sum{any_heap_rule(rule)}, last_loses, chosen);
-  }
-};
-
-template <position_rule Rule, class Play>
-struct engine_for<Rule, Play> {
-  using type = whole_position<Rule>;
-  using braced = std::vector<std::int64_t>;
-
-  static type make(const Rule& rule, bool last_loses, const settings& /*chosen*/) {
-    return {rule, last_loses};
   }
 };
 

@@ -18,6 +18,7 @@
 // stopped, what an engine returns means nothing, but its caches are sound.
 #pragma once
 
+#include "takeaway/core/position_rule.hpp"
 #include "takeaway/core/state_rule.hpp"
 #include "takeaway/engine/closed_form_heaps.hpp"
 #include "takeaway/engine/heap_sum.hpp"
@@ -47,6 +48,18 @@ struct engine_for<Rule, Play> {
   using braced = std::vector<std::int64_t>;
   static type make(const Rule& rule, bool last_loses, const settings& /*chosen*/) {
     return {{closed_form_heaps<Rule>(rule)}, last_loses};
+  }
+};
+
+template <class Rule>
+class whole_position;  // takeaway/position_rules.hpp
+
+template <position_rule Rule, class Play>
+struct engine_for<Rule, Play> {
+  using type = whole_position<Rule>;
+  using braced = std::vector<std::int64_t>;
+  static type make(const Rule& rule, bool last_loses, const settings& chosen) {
+    return {rule, last_loses, chosen};
   }
 };
 

@@ -1,123 +1,223 @@
-// The engine for games on a whole position: their closed form where there is one, and else search.
+// The engine for a `position_rule`: it uses the facts that the rule states, and searches for the rest.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "takeaway/core/move_fault.hpp"
+#include "takeaway/core/position_rule.hpp"
 #include "takeaway/engine/position.hpp"
-#include "takeaway/grundy/wythoff_table.hpp"
-#include "takeaway/rules/wythoff.hpp"
-#include "takeaway/search/valuations.hpp"
+#include "takeaway/search/position_search.hpp"
 
 namespace takeaway::detail {
 
-template <position_rule Rule>
+template <class Rule>
 class whole_position : public heap_engine_base {
+  static_assert(
+      position_facts::closed_form<Rule> ||
+          !requires(const Rule& rule) { rule.has_closed_form(true); },
+      "takeaway: a rule with has_closed_form needs a const bool is_loss(heaps, last_loses, meter)");
+
  public:
-  whole_position(const Rule& rule, bool last_loses)
-      : rule_(rule), misere_(last_loses), outcomes_(outcome_valuation{last_loses}) {}
+  using braced = std::vector<std::int64_t>;
+
+  whole_position(const Rule& rule, bool last_loses, const settings& /*chosen*/)
+      : rule_(rule), misere_(last_loses), search_(last_loses), values_(make_values(rule)) {}
 
   static constexpr std::size_t term_count() noexcept { return 1; }
 
-  template <heap_type N>
-  method method_for(const position<N>& at, budget& /*meter*/) const {
-    rule_.check(at.heaps);
-    return rule_.has_closed_form(misere_) ? method::closed_form : method::search;
-  }
+  std::uint64_t bytes() const { return search_.bytes() + table_bytes(); }
 
   template <heap_type N>
-  N grundy(const position<N>& at, budget& meter) {
-    rule_.check(at.heaps);
-    if constexpr (requires { rule_.grundy(at.heaps); }) {
-      return rule_.grundy(at.heaps);
-    } else if (rule_.is_loss(at.heaps, false, meter)) {
-      return 0;
-    } else if constexpr (std::is_same_v<Rule, wythoff>) {
-      const std::uint64_t a = clamped(at.heaps[0]);
-      const std::uint64_t b = clamped(at.heaps[1]);
-      if (!table_ || !table_->covers(a, b)) table_.emplace(a, b, meter.settings());
-      return N((*table_)(a, b).value());
-    } else {
-      return N(search(values_, at.heaps, meter));
-    }
+  method method_for(const position<N>& at, budget& /*meter*/) const {
+    check_shape(at);
+    return is_decided<N>() || is_decided_by_value<N>() ? method::closed_form : method::search;
   }
 
   template <heap_type N>
   outcome outcome_of(const position<N>& at, budget& meter) {
-    if (method_for(at, meter) == method::search) return search(outcomes_, at.heaps, meter);
-    return loss_if(rule_.is_loss(at.heaps, misere_, meter));
-  }
-
-  template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter,
-                             std::type_identity_t<move_visitor<N>> visit) {
-    if (method_for(at, meter) == method::closed_form) {
-      return rule_.for_each_winning_move(at.heaps, misere_, meter, visit);
+    check_shape(at);
+    if constexpr (position_facts::closed_form<Rule, N>) {
+      if (is_decided<N>()) return loss_if(rule_.is_loss(at.heaps, misere_, meter));
     }
-    const auto visit_if_winning = [&](heap_move<N> move) {
-      position<N> next = at;
-      apply(next, move, meter);
-      return outcome_of(next, meter) == outcome::win || visit(std::move(move));
+    if constexpr (position_facts::grundy_value<Rule, N> || position_facts::value_table<Rule>) {
+      if (!misere_) return loss_if(grundy(at, meter) == 0);
+    }
+    return search_.outcome_of(rule_, at.heaps, meter);
+  }
+
+  template <heap_type N>
+  N grundy(const position<N>& at, budget& meter) {
+    check_shape(at);
+    if constexpr (position_facts::grundy_value<Rule, N>) {
+      return rule_.grundy(at.heaps);
+    } else {
+      if constexpr (position_facts::closed_form<Rule, N>) {
+        if (is_decided<N>() && rule_.is_loss(at.heaps, false, meter)) return 0;
+      }
+      if constexpr (position_facts::value_table<Rule>) {
+        const std::vector<std::uint64_t> heaps = searchable_heaps(at.heaps, meter);
+        return N(meter.stopped() ? 0 : values_.grundy(heaps, meter));
+      } else {
+        return N(search_.grundy(rule_, at.heaps, meter));
+      }
+    }
+  }
+
+  template <heap_type N, class Visit>
+  bool for_each_move(const position<N>& at, budget& meter, Visit&& visit) const {
+    check_shape(at);
+    return rule_.for_each_move(at.heaps, completing(at, meter, visit));
+  }
+
+  template <heap_type N, class Visit>
+  bool for_each_winning_move(const position<N>& at, budget& meter, Visit&& visit) {
+    check_shape(at);
+    if constexpr (position_facts::winning_moves<Rule, N>) {
+      if (is_decided<N>()) {
+        return rule_.for_each_winning_move(at.heaps, misere_, meter, completing(at, meter, visit));
+      }
+    }
+    if constexpr (position_facts::moves_to_value<Rule, N>) {
+      if (!misere_) return for_each_move_to(at, N(0), meter, visit);
+    }
+    const auto is_lost = [&](const position<N>& next) {
+      return outcome_of(next, meter) == outcome::loss;
     };
-    return outcome_of(at, meter) == outcome::loss || for_each_move<N>(at, meter, visit_if_winning);
+    return is_lost(at) || for_each_move_where(at, is_lost, meter, visit);
+  }
+
+  /// In normal play, the moves that leave the Grundy value `value`.
+  template <heap_type N, class Visit>
+  bool for_each_move_to(const position<N>& at, const N& value, budget& meter, Visit&& visit) {
+    check_shape(at);
+    if constexpr (position_facts::moves_to_value<Rule, N>) {
+      return rule_.for_each_move_to(at.heaps, value, completing(at, meter, visit));
+    } else {
+      if (value == 0) return for_each_winning_move(at, meter, visit);
+      const auto has_value = [&](const position<N>& next) { return grundy(next, meter) == value; };
+      return for_each_move_where(at, has_value, meter, visit);
+    }
   }
 
   template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& /*meter*/,
-                     std::type_identity_t<move_visitor<N>> visit) const {
-    rule_.check(at.heaps);
-    return rule_.for_each_move(at.heaps, visit);
+  std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter) const {
+    check_shape(at);
+    if (std::string fault = why_malformed(at.heaps, move); !fault.empty()) return fault;
+    if constexpr (position_facts::legality<Rule, N>) {
+      return rule_.why_illegal(at.heaps, move);
+    } else {
+      const heap_move<N> wanted = completed(at, move);
+      const auto differs = [&](const heap_move<N>& listed) { return listed != wanted; };
+      return for_each_move(at, meter, differs) ? "the rule does not list that move" : "";
+    }
   }
 
   template <heap_type N>
-  void apply(position<N>& at, const heap_move<N>& move, budget& /*meter*/) const {
-    rule_.check(at.heaps);
+  void apply(position<N>& at, const heap_move<N>& move) const {
     rule_.apply(at.heaps, move);
   }
 
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) const {
-    return rule_.random_move(at.heaps, source, meter);
+    if constexpr (position_facts::uniform_draw<Rule, N>) {
+      heap_move<N> drawn = rule_.random_move(at.heaps, source, meter);
+      return meter.stopped() ? drawn : completed(at, std::move(drawn));
+    } else {
+      std::uint64_t count = 0;
+      for_each_move(at, meter, [&](const heap_move<N>& /*move*/) { return ++count != 0; });
+      heap_move<N> drawn;
+      if (meter.stopped()) return drawn;
+      std::uint64_t to_skip = source.below(count);
+      for_each_move(at, meter, [&](heap_move<N> move) {
+        drawn = std::move(move);
+        return to_skip-- != 0;
+      });
+      return drawn;
+    }
   }
 
   template <heap_type N>
   void simplify(position<N>& at) const {
-    if constexpr (requires { rule_.simplify(at.heaps); }) rule_.simplify(at.heaps);
+    check_shape(at);
+    if constexpr (position_facts::standard_form<Rule, N>) rule_.simplify(at.heaps);
   }
 
  private:
-  using state = std::vector<std::uint64_t>;
+  struct no_table {};
 
-  template <class Search, heap_type N>
-  auto search(Search& memo, const std::vector<N>& heaps, budget& meter) {
-    position<N> given{heaps};
-    simplify(given);
-    state root;
-    for (const N& heap : given.heaps) {
-      if (bit_length(heap) > 63) meter.hold(unlimited);
-      root.push_back(checked_cast<std::uint64_t>(heap));
+  static auto make_values([[maybe_unused]] const Rule& rule) {
+    if constexpr (!position_facts::value_table<Rule>) {
+      return no_table{};
+    } else if constexpr (!std::is_default_constructible_v<typename Rule::table>) {
+      return typename Rule::table(rule);
+    } else {
+      return typename Rule::table{};
     }
-    const auto expand = [&](const state& from, const auto& visit) {
-      rule_.template for_each_move<std::uint64_t>(from, [&](const heap_move<std::uint64_t>& move) {
-        meter.spend(60);
-        position<std::uint64_t> next{from};
-        rule_.apply(next.heaps, move);
-        simplify(next);
-        return visit(std::move(next.heaps));
-      });
+  }
+
+  std::uint64_t table_bytes() const {
+    if constexpr (position_facts::value_table<Rule>) return values_.bytes();
+    return 0;
+  }
+
+  template <heap_type N>
+  bool is_decided() const {
+    if constexpr (position_facts::closed_form<Rule, N>) return rule_.has_closed_form(misere_);
+    return false;
+  }
+
+  template <heap_type N>
+  bool is_decided_by_value() const noexcept {
+    return position_facts::grundy_value<Rule, N> && !misere_;
+  }
+
+  template <heap_type N>
+  void check_shape([[maybe_unused]] const position<N>& at) const {
+    if constexpr (position_facts::shape<Rule, N>) {
+      const std::string fault = rule_.why_invalid(at.heaps);
+      if (!fault.empty()) raise(input_error(fault));
+    }
+  }
+
+  /// A rule need not say what is left of a heap that stays whole.
+  template <heap_type N>
+  static heap_move<N> completed(const position<N>& at, heap_move<N> move) {
+    check_listed_move(at.heaps, move);
+    const N& size = at.heaps[move.heap];
+    if (move.left.empty() && move.take != size) move.left.push_back(size - move.take);
+    return move;
+  }
+
+  /// The visitor that a rule is given.
+  template <heap_type N, class Visit>
+  static auto completing(const position<N>& at, budget& meter, Visit& visit) {
+    return [&at, &meter, &visit](heap_move<N> move) -> bool {
+      const std::uint64_t heaps_named = move.also.empty() ? 1 : at.heaps.size();
+      return meter.charge(price::allocation + heaps_named + words_in(move.take)) &&
+             visit(completed(at, std::move(move)));
     };
-    return memo.solve(root, expand, meter).value_or(typename Search::value{});
+  }
+
+  template <heap_type N, class Accept, class Visit>
+  bool for_each_move_where(const position<N>& at, Accept accept, budget& meter, Visit& visit) {
+    position<N> next;
+    return for_each_move(at, meter, [&](heap_move<N> move) {
+      next = at;
+      apply(next, move);
+      const bool is_wanted = meter.charge(price::heap_read * at.heaps.size()) && accept(next);
+      return !meter.stopped() && (!is_wanted || visit(std::move(move)));
+    });
   }
 
   Rule rule_;
   bool misere_;
-  memo_search<state, outcome_valuation> outcomes_;
-  memo_search<state, grundy_valuation<>> values_;
-  std::optional<wythoff_table> table_;
+  position_search<Rule> search_;
+  decltype(make_values(std::declval<const Rule&>())) values_;
 };
 
 }  // namespace takeaway::detail

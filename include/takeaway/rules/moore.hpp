@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "takeaway/core/rng.hpp"
 #include "takeaway/rules/moore_solver.hpp"
+#include "takeaway/rules/plain_takes.hpp"
 
 namespace takeaway {
 
@@ -19,22 +21,17 @@ class moore {
   template <heap_type H>
   explicit moore(const H& most_heaps)
       : most_(detail::checked_cast<std::uint32_t>(most_heaps, "the k of Moore's Nim")) {
-    if (most_ == 0)
+    if (most_ == 0) {
       detail::raise(input_error("the k of Moore's Nim must be at least 1, but it is 0"));
+    }
   }
 
-  TAKEAWAY_LAZY
-  std::string name() const {
-    return "moore:" + std::to_string(most_);
-  }
+  std::string name() const { return detail::joined({"moore:", detail::decimal(most_)}); }
   static constexpr bool has_closed_form(bool /*last_loses*/) { return true; }
 
-  template <heap_type N>
-  static void check(const std::vector<N>& /*heaps*/) {}
-
   /// In the order of their lists of (heap, take), like words in a dictionary.
-  template <heap_type N>
-  bool for_each_move(const std::vector<N>& heaps, detail::move_visitor<N> visit) const {
+  template <heap_type N, class Visit>
+  bool for_each_move(const std::vector<N>& heaps, Visit visit) const {
     std::vector<heap_take<N>> takes;
     const auto start_from = [&](std::size_t heap) {
       while (heap < heaps.size() && heaps[heap] == 0) ++heap;
@@ -42,7 +39,7 @@ class moore {
       return heap < heaps.size();
     };
     for (start_from(0); !takes.empty();) {
-      if (!visit(as_move(heaps, takes))) return false;
+      if (!visit(as_move(takes))) return false;
       if (takes.size() < most_ && start_from(takes.back().heap + 1)) continue;
       for (bool advanced = false; !advanced && !takes.empty();) {
         const std::size_t heap = takes.back().heap;
@@ -58,13 +55,27 @@ class moore {
   }
 
   template <heap_type N>
-  void apply(std::vector<N>& heaps, const heap_move<N>& move) const {
-    detail::take_from_heaps(heaps, move, most_);
+  std::string why_illegal(const std::vector<N>& /*heaps*/, const heap_move<N>& move) const {
+    return detail::why_not_plain(move, most_);
+  }
+
+  template <heap_type N>
+  static void apply(std::vector<N>& heaps, const heap_move<N>& move) {
+    detail::take_from_heaps(heaps, move);
   }
 
   template <heap_type N>
   static void simplify(std::vector<N>& heaps) {
     std::sort(heaps.begin(), heaps.end());
+  }
+
+  /// Every lower list of heaps can follow, and a sorted list of n comes from at most n shorter ones.
+  static std::uint64_t fewest_positions(const std::vector<std::uint64_t>& heaps) {
+    std::uint64_t count = 1;
+    for (std::size_t i = 0; i < heaps.size(); ++i) {
+      count = std::max<std::uint64_t>(count, detail::saturating_product(count, heaps[i] + 1) / (i + 1));
+    }
+    return count;
   }
 
   /// Each heap draws among its takes and 2^s ways to be left alone, with s chosen so that about k
@@ -74,18 +85,18 @@ class moore {
   heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget& meter) const {
     const auto filled =
         std::count_if(heaps.begin(), heaps.end(), [](const N& n) { return n != 0; });
-    const std::size_t most = std::min(most_, static_cast<std::size_t>(filled));
+    const auto most = static_cast<std::size_t>(std::min(most_, static_cast<std::uint64_t>(filled)));
     const std::size_t s = tilt(heaps, most, meter);
     for (;;) {
       std::vector<heap_take<N>> takes;
       for (std::size_t heap = 0; heap < heaps.size() && takes.size() <= most; ++heap) {
-        meter.spend(60 * detail::words_in(heaps[heap]));
+        if (!meter.charge(price_of_draw * detail::words_in(heaps[heap]))) return {};
         const N take = draw_take(heaps[heap], s, source);
         if (take != 0) takes.push_back({heap, take});
       }
       if (!takes.empty() && takes.size() <= most &&
           detail::all_heads(s * (most - takes.size()), source)) {
-        return as_move(heaps, takes);
+        return as_move(takes);
       }
     }
   }
@@ -95,7 +106,7 @@ class moore {
     std::vector<std::size_t> sums(1);
     for (const N& heap : heaps) {
       const std::size_t bits = detail::bit_length(heap);
-      meter.spend(bits);
+      if (!meter.charge(bits)) return false;
       sums.resize(std::max(sums.size(), bits));
       for (std::size_t bit = 0; bit < bits; ++bit) {
         sums[bit] += detail::has_bit(heap, bit) ? 1U : 0U;
@@ -107,18 +118,19 @@ class moore {
   }
 
   /// In the order of the new heaps' bits, read column by column from the top.
-  template <heap_type N>
+  template <heap_type N, class Visit>
   bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses, budget& meter,
-                             detail::move_visitor<N> visit) const {
+                             Visit visit) const {
     return detail::moore_solver<N>(heaps, most_, last_loses, meter).for_each_move(visit);
   }
 
  private:
+  static constexpr std::uint64_t price_of_draw = 60;
+  static constexpr std::uint64_t price_of_odds = 10;
+
   template <heap_type N>
-  static heap_move<N> as_move(const std::vector<N>& heaps, const std::vector<heap_take<N>>& takes) {
-    heap_move<N> move = detail::plain_move(takes[0].heap, heaps[takes[0].heap], takes[0].take);
-    move.also.assign(takes.begin() + 1, takes.end());
-    return move;
+  static heap_move<N> as_move(const std::vector<heap_take<N>>& takes) {
+    return {takes[0].heap, takes[0].take, {}, {takes.begin() + 1, takes.end()}};
   }
 
   /// The least s at which no more than about `most` heaps are touched, reckoned in 2^-24ths.
@@ -126,7 +138,7 @@ class moore {
   static std::size_t tilt(const std::vector<N>& heaps, std::size_t most, budget& meter) {
     constexpr std::uint64_t one = 1 << 24;
     for (std::size_t s = 0;; ++s) {
-      meter.spend(10 * heaps.size());
+      if (!meter.charge(price_of_odds * heaps.size())) return s;
       std::uint64_t expected = 0;
       for (const N& heap : heaps) {
         const std::size_t bits = detail::bit_length(heap);
@@ -153,7 +165,7 @@ class moore {
     }
   }
 
-  std::size_t most_;
+  std::uint64_t most_;
 };
 
 }  // namespace takeaway

@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "takeaway/rules/position_rule.hpp"
+#include "takeaway/core/budget.hpp"
+#include "takeaway/core/move.hpp"
 
 namespace takeaway::detail {
 
@@ -16,22 +17,23 @@ namespace takeaway::detail {
 template <heap_type N>
 class moore_solver {
  public:
-  moore_solver(const std::vector<N>& heaps, std::size_t most_heaps, bool last_loses, budget& meter)
+  moore_solver(const std::vector<N>& heaps, std::uint64_t most_heaps, bool last_loses, budget& meter)
       : heaps_(heaps),
-        most_(most_heaps),
+        most_(static_cast<std::size_t>(std::min<std::uint64_t>(most_heaps, heaps.size() + 1))),
         misere_(last_loses),
         meter_(meter),
         columns_(heaps.empty() ? 0 : bit_length(*std::max_element(heaps.begin(), heaps.end()))),
         lowered_at_(heaps.size(), never) {}
 
-  bool for_each_move(move_visitor<N> visit) {
+  template <class Visit>
+  bool for_each_move(Visit& visit) {
     if (columns_ == 0) return true;
-    const std::size_t cells = columns_ * heaps_.size();
-    meter_.hold(cells / 4);
+    const std::uint64_t cells = saturating_product(columns_, heaps_.size());
+    if (!meter_.can_hold(cells / 4)) return false;
     start_column();
-    for (bool forward = true;;) {
-      meter_.spend(10);
+    for (bool forward = true; meter_.charge(price_of_cell);) {
       if (forward && chosen_.size() == cells) {
+        if (!meter_.charge(heaps_.size() + std::uint64_t{lowered_} * columns_)) return false;
         if (lowered_ != 0 && !visit(current_move())) return false;
         forward = false;
       } else if (forward) {
@@ -42,10 +44,12 @@ class moore_solver {
         forward = !undo() && choose(true);
       }
     }
+    return false;
   }
 
  private:
-  static constexpr std::size_t never = unlimited;
+  static constexpr std::uint64_t price_of_cell = 10;
+  static constexpr std::size_t never = ~std::size_t{0};
 
   std::size_t heap() const { return chosen_.size() % heaps_.size(); }
   std::size_t column() const { return columns_ - 1 - chosen_.size() / heaps_.size(); }
@@ -85,7 +89,10 @@ class moore_solver {
     lowered_ += lowers ? 1 : 0;
     sum_ += bit ? 1 : 0;
     ones_ += bit ? 1 : 0;
-    if (!column_can_balance()) return take_back(bit), false;
+    if (!column_can_balance()) {
+      take_back(bit);
+      return false;
+    }
     chosen_.push_back(bit);
     if (heap() == 0 && chosen_.size() < columns_ * heaps_.size()) start_column();
     return true;
@@ -116,7 +123,6 @@ class moore_solver {
 
   heap_move<N> current_move() const {
     heap_move<N> move;
-    meter_.spend(heaps_.size() + lowered_ * columns_);
     for (std::size_t i = 0; i < heaps_.size(); ++i) {
       if (lowered_at_[i] == never) continue;
       N left = 0;
@@ -129,7 +135,7 @@ class moore_solver {
         left = N(left << count) | word;
       }
       if (move.take == 0) {
-        move = plain_move(i, heaps_[i], N(heaps_[i] - left));
+        move = {i, N(heaps_[i] - left)};
       } else {
         move.also.push_back({i, N(heaps_[i] - left)});
       }
@@ -138,7 +144,7 @@ class moore_solver {
   }
 
   const std::vector<N>& heaps_;
-  std::size_t most_;
+  std::size_t most_;  // k, cut to where a larger one makes no difference
   bool misere_;
   budget& meter_;
   std::size_t columns_;

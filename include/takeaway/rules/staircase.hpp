@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "takeaway/rules/position_rule.hpp"
+#include "takeaway/rules/plain_takes.hpp"
+#include "takeaway/rules/random_take.hpp"
 
 namespace takeaway {
 
@@ -14,37 +15,36 @@ namespace takeaway {
 /// Misère play is solved by search.
 struct staircase {
   static std::string name() { return "staircase"; }
-  static constexpr bool has_closed_form(bool last_loses) { return !last_loses; }
 
-  template <heap_type N>
-  static void check(const std::vector<N>& /*stairs*/) {}
-
-  template <heap_type N>
-  static bool for_each_move(const std::vector<N>& stairs, detail::move_visitor<N> visit) {
+  template <heap_type N, class Visit>
+  static bool for_each_move(const std::vector<N>& stairs, Visit visit) {
     for (std::size_t stair = 1; stair < stairs.size(); ++stair) {
-      if (!detail::for_each_take(stairs, stair, stairs[stair], visit)) return false;
+      if (!detail::for_each_take(stair, stairs[stair], visit)) return false;
     }
     return true;
   }
 
   template <heap_type N>
-  static void apply(std::vector<N>& stairs, const heap_move<N>& move) {
-    if (move.heap == 0) detail::raise(illegal_move("coins on the floor cannot move"));
-    detail::take_from_heaps(stairs, move, 1);
-    stairs[move.heap - 1] = detail::checked_sum(stairs[move.heap - 1], move.take);
+  static std::string why_illegal(const std::vector<N>& /*stairs*/, const heap_move<N>& move) {
+    return move.heap == 0 ? "coins on the floor cannot move" : detail::why_not_plain(move, 1);
   }
 
-  /// Coins on the floor are out of play, so a search need not tell their numbers apart.
   template <heap_type N>
-  static void simplify(std::vector<N>& stairs) {
+  static void apply(std::vector<N>& stairs, const heap_move<N>& move) {
+    stairs[move.heap - 1] = detail::checked_sum(stairs[move.heap - 1], move.take);
+    stairs[move.heap] -= move.take;
+  }
+
+  /// Coins on the floor are out of play.
+  template <heap_type N>
+  static void clear_idle(std::vector<N>& stairs) {
     if (!stairs.empty()) stairs[0] = 0;
   }
 
   template <heap_type N, random_source Source>
-  static heap_move<N> random_move(std::vector<N> stairs, Source& source, budget&) {
-    simplify(stairs);
-    const auto [stair, less] = detail::random_among(stairs, source);
-    return detail::plain_move(stair, stairs[stair], N(less + 1));
+  static heap_move<N> random_move(std::vector<N> stairs, Source& source, budget& meter) {
+    clear_idle(stairs);
+    return detail::random_take(stairs, source, meter);
   }
 
   template <heap_type N>
@@ -54,25 +54,17 @@ struct staircase {
     return total;
   }
 
-  template <heap_type N>
-  static bool is_loss(const std::vector<N>& stairs, bool /*last_loses*/, budget&) {
-    return grundy(stairs) == 0;
-  }
-
-  template <heap_type N>
-  static bool for_each_winning_move(const std::vector<N>& stairs, bool /*last_loses*/, budget&,
-                                    detail::move_visitor<N> visit) {
-    const N total = grundy(stairs);
-    for (std::size_t stair = 1; stair < stairs.size() && total != 0; ++stair) {
+  template <heap_type N, class Visit>
+  static bool for_each_move_to(const std::vector<N>& stairs, const N& value, Visit visit) {
+    const N change = grundy(stairs) ^ value;
+    for (std::size_t stair = 1; stair < stairs.size() && change != 0; ++stair) {
       // An odd stair is lowered to its target, or raised to it from the stair above.
       const bool odd = stair % 2 == 1;
       const N& coins = stairs[odd ? stair : stair - 1];
-      const N target = coins ^ total;
+      const N target = coins ^ change;
       if (odd != (target < coins)) continue;
       const N take = odd ? N(coins - target) : N(target - coins);
-      if (take <= stairs[stair] && !visit(detail::plain_move(stair, stairs[stair], take))) {
-        return false;
-      }
+      if (take <= stairs[stair] && !visit(heap_move<N>{stair, take})) return false;
     }
     return true;
   }

@@ -1,12 +1,18 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "takeaway/core/powers.hpp"
-#include "takeaway/rules/position_rule.hpp"
+#include "takeaway/rules/plain_takes.hpp"
+#include "takeaway/rules/random_take.hpp"
+#include "takeaway/rules/wythoff_values.hpp"
+#include "takeaway/rules/zeckendorf.hpp"
 
 namespace takeaway {
 
@@ -15,42 +21,45 @@ namespace takeaway {
 /// The lost pairs are (a, a + d) with a = floor(d * phi). In misère play (0, 1) and (2, 2) replace
 /// (0, 0) and (1, 2). No floating point is used.
 struct wythoff {
+  using table = detail::wythoff_values<>;
+
   static std::string name() { return "wythoff"; }
   static constexpr bool has_closed_form(bool /*last_loses*/) { return true; }
 
   template <heap_type N>
-  static void check(const std::vector<N>& heaps) {
-    if (heaps.size() != 2) {
-      detail::raise(input_error("Wythoff's game has 2 heaps, not " + std::to_string(heaps.size())));
-    }
+  static std::string why_invalid(const std::vector<N>& heaps) {
+    if (heaps.size() == 2) return {};
+    return detail::joined({"Wythoff's game has 2 heaps, not ", detail::decimal(heaps.size())});
+  }
+
+  template <heap_type N, class Visit>
+  static bool for_each_move(const std::vector<N>& heaps, Visit visit) {
+    const auto with_diagonal = [&](const heap_move<N>& move) {
+      return visit(move) && (move.take > heaps[1] || visit(from_both(move.take)));
+    };
+    return detail::for_each_take(0, heaps[0], with_diagonal) &&
+           detail::for_each_take(1, heaps[1], visit);
   }
 
   template <heap_type N>
-  static bool for_each_move(const std::vector<N>& heaps, detail::move_visitor<N> visit) {
-    const auto with_diagonal = [&](heap_move<N> move) {
-      const N take = move.take;
-      return visit(std::move(move)) && (take > heaps[1] || visit(from_both(heaps, take)));
-    };
-    return detail::for_each_take<N>(heaps, 0, heaps[0], with_diagonal) &&
-           detail::for_each_take(heaps, 1, heaps[1], visit);
+  static std::string why_illegal(const std::vector<N>& /*heaps*/, const heap_move<N>& move) {
+    if (move.also.empty() || move.also[0].take == move.take) return detail::why_not_plain(move, 2);
+    return detail::joined({"a move on both heaps takes the same from each, not ",
+                           detail::short_decimal(move.take), " and ",
+                           detail::short_decimal(move.also[0].take)});
   }
 
   template <heap_type N>
   static void apply(std::vector<N>& heaps, const heap_move<N>& move) {
-    if (move.also.size() == 1 && move.also[0].take != move.take) {
-      detail::raise(illegal_move("a move on both heaps takes the same from each, not " +
-                                 detail::short_decimal(move.take) + " and " +
-                                 detail::short_decimal(move.also[0].take)));
-    }
-    detail::take_from_heaps(heaps, move, 2);
+    detail::take_from_heaps(heaps, move);
   }
 
+  /// The diagonal is drawn as a third heap.
   template <heap_type N, random_source Source>
-  static heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget&) {
-    const auto [kind, less] =
-        detail::random_among<N>({heaps[0], heaps[1], std::min(heaps[0], heaps[1])}, source);
-    return kind == 2 ? from_both(heaps, N(less + 1))
-                     : detail::plain_move(kind, heaps[kind], N(less + 1));
+  static heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget& meter) {
+    const heap_move<N> drawn =
+        detail::random_take<N>({heaps[0], heaps[1], std::min(heaps[0], heaps[1])}, source, meter);
+    return drawn.heap == 2 ? from_both(drawn.take) : drawn;
   }
 
   template <heap_type N>
@@ -58,32 +67,32 @@ struct wythoff {
     return take_from_both(heaps, last_loses, meter) == N(0);
   }
 
-  template <heap_type N>
+  template <heap_type N, class Visit>
   static bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses, budget& meter,
-                                    detail::move_visitor<N> visit) {
+                                    Visit visit) {
     const N both = take_from_both(heaps, last_loses, meter).value_or(N(0));
     const N first = take_from_one(heaps[0], heaps[1], last_loses, meter);
     const N second = take_from_one(heaps[1], heaps[0], last_loses, meter);
     const auto offer = [&](std::size_t heap, const N& take) {
-      return take == 0 || visit(detail::plain_move(heap, heaps[heap], take));
+      return take == 0 || visit(heap_move<N>{heap, take});
     };
-    return (first > both || offer(0, first)) && (both == 0 || visit(from_both(heaps, both))) &&
+    return (first > both || offer(0, first)) && (both == 0 || visit(from_both(both))) &&
            (first <= both || offer(0, first)) && offer(1, second);
   }
 
  private:
   template <heap_type N>
-  static heap_move<N> from_both(const std::vector<N>& heaps, const N& take) {
-    heap_move<N> move = detail::plain_move(0, heaps[0], take);
-    move.also.push_back({1, take});
-    return move;
+  static heap_move<N> from_both(const N& take) {
+    return {0, take, {}, {{1, take}}};
   }
 
   /// floor((n + 1) / phi). That is n with each of its Fibonacci terms moved one place down.
   template <heap_type N>
   static N next_over_phi(const N& n, budget& meter) {
-    if constexpr (detail::bit_capacity<N>() == unlimited) {
-      meter.spend(detail::saturating_product(4 * detail::words_in(n), detail::words_in(n)));
+    if constexpr (detail::multiprecision_integer<N> && !std::numeric_limits<N>::is_bounded) {
+      constexpr std::uint64_t price_of_word_product = 4;
+      const std::uint64_t words = detail::words_in(n);
+      if (!meter.charge(detail::saturating_product(price_of_word_product * words, words))) return 0;
       const N next = n + 1;
       return (detail::floor_sqrt(N(5 * next * next)) - next) / 2;
     } else {

@@ -61,7 +61,15 @@ class any_engine : public heap_engine_base {
 
   template <heap_type N>
   void apply(position<N>& at, const heap_move<N>& move, budget& meter) {
-    with_chosen([&](auto& each) { each.apply(at, move, meter); });
+    with_chosen([&](auto& each) {
+      if constexpr (requires { each.why_illegal(at, move, meter); }) {
+        const std::string fault = each.why_illegal(at, move, meter);
+        if (!fault.empty()) raise(illegal_move(fault));
+        each.apply(at, move);
+      } else {
+        each.apply(at, move, meter);
+      }
+    });
   }
 
   template <heap_type N, random_source Source>

@@ -6,6 +6,7 @@
 #include <utility>
 #include <variant>
 
+#include "takeaway/core/position_rule.hpp"
 #include "takeaway/rules/fibonacci_nim.hpp"
 #include "takeaway/rules/moore.hpp"
 #include "takeaway/rules/staircase.hpp"
@@ -23,7 +24,7 @@ class any_rule {
   any_rule(const any_heap_rule& rule) : form_(sum{rule}) {}
   TAKEAWAY_LAZY
   any_rule(sum rules) : form_(std::move(rules)) {}
-  template <detail::position_rule Rule>
+  template <position_rule Rule>
   any_rule(const Rule& rule) : form_(rule) {}
 
   /// For tables, periods, quotients and sums.
