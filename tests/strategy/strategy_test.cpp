@@ -196,10 +196,9 @@ TEST_CASE("a user's own strategy has exact odds, and an illegal one is caught") 
   const auto cheat = [](const auto&, const auto&, auto&) {
     return std::optional(ta::heap_move<std::int64_t>{0, 3});
   };
-  CHECK_THROWS_AS(ta::play_match(game, {9}, cheat, ta::random{}, 1, 1), ta::illegal_move);
+  CHECK_ERROR(ta::illegal_move, "3", ta::play_match(game, {9}, cheat, ta::random{}, 1, 1));
   const ta::game limited{ta::nim{}, ta::normal, {.max_work = 50'000'000}};
-  CHECK_THROWS_AS(ta::win_probability(limited, {1'000'000'000'000}, ta::random{}, ta::random{}),
-                  ta::limit_error);
+  CHECK_ERROR(ta::limit_error, "work", ta::win_probability(limited, {1'000'000'000'000}, ta::random{}, ta::random{}));
 }
 
 TEST_CASE("calibration finds the skill for a wanted rate, or the range in reach") {

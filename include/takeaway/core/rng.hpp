@@ -22,6 +22,11 @@ class rng {
  public:
   constexpr explicit rng(std::uint64_t seed) noexcept : state_(seed) {}
 
+  /// `rng{source.state()}` goes on as `source` does, so this number is all there is to save.
+  constexpr std::uint64_t state() const noexcept { return state_; }
+
+  friend constexpr bool operator==(const rng&, const rng&) = default;
+
   /// 64 random bits.
   constexpr std::uint64_t operator()() noexcept {
     std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;

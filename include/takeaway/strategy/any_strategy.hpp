@@ -1,6 +1,7 @@
 // Strategies chosen at run time.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <string>
@@ -8,26 +9,29 @@
 #include <utility>
 #include <variant>
 
-#include "takeaway/runtime/notation.hpp"
+#include "takeaway/core/parse_number.hpp"
+#include "takeaway/core/text.hpp"
 #include "takeaway/strategy/generous.hpp"
 #include "takeaway/strategy/lookahead.hpp"
 #include "takeaway/strategy/nim_bas.hpp"
 #include "takeaway/strategy/random.hpp"
 #include "takeaway/strategy/skill.hpp"
+#include "takeaway/strategy/varied.hpp"
+#include "takeaway/strategy/within.hpp"
 
 namespace takeaway {
 
 /// Any of the built-in strategies.
 class any_strategy {
-  using form = std::variant<optimal, random, nim_bas, skill, lookahead, generous>;
+  using form = std::variant<optimal, random, nim_bas, skill, lookahead, generous, varied, within>;
 
  public:
   template <class Strategy>
     requires(!std::same_as<Strategy, any_strategy> && std::constructible_from<form, Strategy>)
   any_strategy(const Strategy& strategy) : form_(strategy) {}
 
-  template <class Game, class Position = detail::braced<Game>, random_source Source>
-  choice<Game, Position> operator()(const Game& played, const Position& at, Source& source) {
+  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
+  choice<Game, Position> operator()(const Game& played, const Position& at, Generator& source) {
     return std::visit(
         [&](auto& strategy) -> choice<Game, Position> {
           if constexpr (requires { strategy(played, at, source); }) {
@@ -42,6 +46,12 @@ class any_strategy {
           }
         },
         form_);
+  }
+
+  /// The text from which `parse_strategy` makes an equal strategy, with the state that it has now.
+  TAKEAWAY_LAZY
+  std::string name() const {
+    return std::visit([](const auto& strategy) { return strategy.name(); }, form_);
   }
 
   template <class Strategy>
@@ -80,11 +90,13 @@ double parse_probability(std::string_view text) {
 
 }  // namespace detail
 
-/// "optimal", "random", "nim-bas", "easy", "medium", "hard", "skill:0.7", "lookahead:4" or
-/// "generous:1". Throws `input_error` with the cause and, for a mistyped name, a suggestion.
+/// "optimal", "varied", "random", "nim-bas", "easy", "medium", "hard", "skill:0.7", "lookahead:4",
+/// "generous:1" or "within:4e6". Raises `input_error` with the cause and, for a mistyped name, a suggestion.
 TAKEAWAY_LAZY
 any_strategy parse_strategy(std::string_view text) {
-  const auto [name, argument] = detail::name_and_argument(text);
+  const std::size_t colon = std::min(text.find(':'), text.size());
+  const std::string name = bare_name(text.substr(0, colon));
+  const std::string_view argument = detail::trimmed(text.substr(std::min(colon + 1, text.size())));
   if (name == "skill") return skill(detail::parse_probability(argument));
   if (name == "lookahead") {
     return lookahead(parse_number<std::size_t>(argument, "the depth of lookahead"));
@@ -92,7 +104,11 @@ any_strategy parse_strategy(std::string_view text) {
   if (name == "generous") {
     return generous(parse_number<std::size_t>(argument, "the number of gifts"));
   }
+  if (name == "within") {
+    return within(parse_number<std::uint64_t>(argument, "the number of steps"));
+  }
   if (argument.empty()) {
+    if (name == "varied") return varied{};
     if (name == "optimal") return optimal{};
     if (name == "random") return random{};
     if (name == "nimbas" || name == "nim.bas") return nim_bas{};
@@ -102,8 +118,8 @@ any_strategy parse_strategy(std::string_view text) {
   }
   detail::raise(
       input_error("unknown strategy " + detail::in_quotes(text) +
-                  detail::suggestion(name, {"optimal", "random", "nim-bas", "easy", "medium",
-                                            "hard", "skill:0.7", "lookahead:4", "generous:1"})));
+                  detail::suggestion(name, {"optimal", "varied", "random", "nim-bas", "easy", "medium",
+                                            "hard", "skill:0.7", "lookahead:4", "generous:1", "within:4e6"})));
 }
 
 }  // namespace takeaway

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <string>
 
 #include "takeaway/strategy/optimal.hpp"
 
@@ -17,9 +17,11 @@ class generous {
       : gifts_left_(detail::checked_cast<std::size_t>(gifts, "a number of gifts")) {}
 
   constexpr std::size_t gifts_left() const noexcept { return gifts_left_; }
+  std::string name() const { return detail::joined({"generous:", detail::decimal(gifts_left_)}); }
 
-  template <class Game, class Position = detail::braced<Game>, random_source Source>
-  choice<Game, Position> operator()(const Game& played, const Position& at, Source& source) {
+  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
+  choice<Game, Position> operator()(const Game& played, const Position& at, Generator& generator) {
+    auto&& source = detail::source_of(generator);
     auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
     if (!best) return optimal{}(played, at, source);
     std::size_t lines = most_lines;
@@ -27,8 +29,9 @@ class generous {
       return best;
     }
     const auto gift = detail::random_mistake(played, at, source);
-    if (gift) --gifts_left_;
-    return gift ? gift : best;
+    if (!gift || detail::has_stopped(played)) return best;
+    --gifts_left_;
+    return gift;
   }
 
   friend bool operator==(const generous&, const generous&) = default;
@@ -48,6 +51,7 @@ class generous {
       --lines;
       const Position won = played.after(lost, reply);
       const auto wins = played.winning_moves(won, most_lines);
+      if (wins.empty()) return false;
       if (!wins.truncated && !played.moves(won, wins.size()).truncated) return false;
       if (turns > 1 && !has_room(played, played.after(won, wins[0]), turns - 1, lines)) {
         return false;

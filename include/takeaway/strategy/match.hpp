@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "takeaway/platform/square_root.hpp"
 #include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {
@@ -22,10 +23,29 @@ struct match_result {
 
   double bound(double sigmas) const noexcept {
     const auto n = static_cast<double>(games);
-    const double spread = __builtin_sqrt(n * rate() * (1 - rate()) + z * z / 4);
+    const double spread = detail::square_root(n * rate() * (1 - rate()) + z * z / 4);
     return (n * rate() + z * z / 2 + sigmas * spread) / (n + z * z);
   }
 };
+
+namespace detail {
+
+/// Whether `first` wins one game. The strategies are copies, so each game starts them afresh.
+template <class Game, class Position, class First, class Second>
+bool first_player_wins(const Game& played, Position at, First first, Second second, rng& source,
+                       const budget& meter) {
+  bool first_moves = true;
+  for (; !played.is_over(at); first_moves = !first_moves) {
+    const choice<Game, Position> move =
+        first_moves ? first(played, at, source) : second(played, at, source);
+    if (meter.stopped()) break;
+    if (!move) reject_missing_move();
+    played.apply(at, *move);
+  }
+  return first_moves == played.play().is_misere();
+}
+
+}  // namespace detail
 
 /// Plays `games` games, with `first` moving first in each. Every move is checked.
 template <class Game, class Position = detail::braced<Game>, strategy_for<Game, Position> First,
@@ -33,24 +53,17 @@ template <class Game, class Position = detail::braced<Game>, strategy_for<Game, 
 match_result play_match(const Game& played, const Position& start, const First& first,
                         const Second& second, std::uint64_t games, std::uint64_t seed) {
   if (games == 0) detail::raise(input_error("a match needs at least 1 game"));
-  detail::task_budget meter(played);
-  meter.foresee(detail::saturating_product(games, 100));
-  rng source(seed);
-  match_result result;
-  for (; result.games < games; ++result.games) {
-    auto at = detail::game_access::copy(played, start);
-    First first_player = first;
-    Second second_player = second;
-    bool first_moves = true;
-    for (; meter.catch_up(0), !played.is_over(at); first_moves = !first_moves) {
-      const choice<Game, Position> move =
-          first_moves ? first_player(played, at, source) : second_player(played, at, source);
-      if (!move) detail::raise(illegal_move("a strategy gave no move, though one is legal"));
-      played.apply(at, *move);
+  constexpr std::uint64_t least_price_of_game = 100;
+  return played.as_one_question([&](budget& meter) {
+    match_result tally;
+    if (!meter.can_afford(detail::saturating_product(games, least_price_of_game))) return tally;
+    for (rng source(seed); tally.games < games && !meter.stopped(); ++tally.games) {
+      const bool won =
+          detail::first_player_wins(played, played.copy_of(start), first, second, source, meter);
+      tally.wins += won ? 1U : 0U;
     }
-    result.wins += first_moves == played.play().is_misere() ? 1U : 0U;
-  }
-  return result;
+    return tally;
+  });
 }
 
 }  // namespace takeaway

@@ -19,6 +19,8 @@ class gw_basic_rnd {
   /// RND: .1213501, .651861, .8688611, ...
   constexpr double operator()() noexcept { return static_cast<double>(next()) / (1 << 24); }
 
+  friend constexpr bool operator==(const gw_basic_rnd&, const gw_basic_rnd&) = default;
+
   /// INT(bound * RND)
   constexpr std::uint64_t below(std::uint64_t bound) noexcept {
     return detail::high_product(bound, next() << 40);
@@ -50,11 +52,13 @@ concept may_take_up_to =
 /// takes from 1 to P - 1 at random. It takes the last coin only if that is all there is. On several
 /// heaps it plays on the first largest. Nim counts as a P larger than any heap.
 struct nim_bas {
+  static std::string name() { return "nim-bas"; }
+
   template <class Rule, class Play, detail::heap_range Position = detail::braced<game<Rule, Play>>,
-            random_source Source>
+            source_or_generator Generator>
     requires detail::may_take_up_to<Rule>
   choice<game<Rule, Play>, Position> operator()(const game<Rule, Play>& played, const Position& at,
-                                                Source& source) const {
+                                                Generator& generator) const {
     using heap = detail::element_of<Position>;
     using number = detail::working_type<heap>;
     const std::uint64_t most = most_to_take(played.rule());
@@ -65,7 +69,7 @@ struct nim_bas {
     if (coins == 1) {
       take = 1;
     } else if (most != unlimited && detail::remainder(coins, most + 1) == most) {
-      take = 1 + source.below(std::max<std::uint64_t>(most - 1, 1));
+      take = 1 + detail::source_of(generator).below(std::max<std::uint64_t>(most - 1, 1));
     }
     const auto index = static_cast<std::size_t>(std::distance(std::begin(at), largest));
     return detail::convert_move<heap>(detail::plain_move(index, coins, take));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "takeaway/strategy/strategy.hpp"
 
@@ -9,17 +10,21 @@ namespace takeaway {
 /// Never gives up a win. In a lost position it leaves the smallest share of winning replies, if
 /// there are few enough moves to compare, and otherwise stalls with the first and smallest move.
 struct optimal {
-  template <class Game, class Position = detail::braced<Game>, random_source Source>
+  static std::string name() { return "optimal"; }
+
+  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
   choice<Game, Position> operator()(const Game& played, const Position& at,
-                                    Source& /*source*/) const {
+                                    Generator& /*generator*/) const {
     if (auto move = played.winning_move(at)) return move;
     const auto moves = played.moves(at, most_compared);
     if (moves.empty()) return std::nullopt;
-    try {
-      return moves[moves.truncated ? 0 : trickiest(played, at, moves)];
-    } catch (const limit_error&) {
-      return moves[0];
-    }
+    if (moves.truncated) return moves[0];
+    // Any move will do, so the comparison may fail, and leaves work for whoever shares the budget.
+    return moves[played.as_one_question([&](const budget& meter) {
+      const auto best =
+          played.attempt(meter.work_left() / 2, [&] { return trickiest(played, at, moves); });
+      return best ? *best : 0;
+    })];
   }
 
   friend bool operator==(const optimal&, const optimal&) = default;
@@ -29,16 +34,14 @@ struct optimal {
 
   template <class Game, class Position, class Moves>
   static std::size_t trickiest(const Game& played, const Position& at, const Moves& moves) {
-    detail::task_budget meter(played);
     std::size_t best = 0;
     std::size_t best_wins = 1;
     std::size_t best_replies = 1;
     for (std::size_t i = 0; i < moves.size(); ++i) {
       const auto next = played.after(at, moves[i]);
       const auto replies = played.moves(next, 2 * most_compared);
-      if (replies.truncated) return 0;
+      if (replies.truncated || detail::has_stopped(played)) return 0;
       const std::size_t wins = played.winning_moves(next).size();
-      meter.catch_up(0);
       if (wins * best_replies < best_wins * replies.size()) {
         best = i;
         best_wins = wins;

@@ -24,8 +24,16 @@ class skill {
     return static_cast<double>(billionths_) / billion;
   }
 
-  template <class Game, class Position = detail::braced<Game>, random_source Source>
-  choice<Game, Position> operator()(const Game& played, const Position& at, Source& source) const {
+  TAKEAWAY_LAZY
+  std::string name() const {
+    if (billionths_ % billion == 0) return billionths_ == 0 ? "skill:0" : "skill:1";
+    const std::string decimals = detail::decimal(billion + billionths_).substr(1);
+    return detail::joined({"skill:0.", decimals.substr(0, decimals.find_last_not_of('0') + 1)});
+  }
+
+  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
+  choice<Game, Position> operator()(const Game& played, const Position& at, Generator& generator) const {
+    auto&& source = detail::source_of(generator);
     if (!source.chance(billionths_, billion)) {
       if (auto mistake = detail::random_mistake(played, at, source)) return mistake;
     }

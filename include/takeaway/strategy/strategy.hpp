@@ -1,4 +1,7 @@
 // The one call shape of all strategies, and the draws that the built-in ones share.
+//
+// Inside `game.attempt` every answer is empty once the limit is reached. So no strategy relies on a
+// list or a move being there, and each loop ends when they are not.
 #pragma once
 
 #include <concepts>
@@ -6,9 +9,10 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
-#include "takeaway/core/rng.hpp"
-#include "takeaway/engine/access.hpp"
+#include "takeaway/engine/game.hpp"
+#include "takeaway/strategy/generator.hpp"
 
 namespace takeaway {
 
@@ -32,12 +36,22 @@ namespace detail {
 template <class Source>
 concept exhaustive_source = Source::is_exhaustive;
 
+/// Whether an attempt has reached its limit, so that the game's answers mean nothing.
+template <class Game>
+bool has_stopped(const Game& played) {
+  return played.as_one_question([](const budget& meter) { return meter.stopped(); });
+}
+
+[[noreturn]] inline void reject_missing_move() {
+  raise(illegal_move("a strategy gave no move, though one is legal"));
+}
+
 /// A uniform member of the list that `make()` returns.
 template <random_source Source, class Make>
 auto pick(Source& source, Make make) {
   const auto from = [&](const auto& list) -> std::optional<typename decltype(make())::value_type> {
     if (list.empty()) return std::nullopt;
-    return list[source.below(list.size())];
+    return list[static_cast<std::size_t>(source.below(list.size()))];
   };
   if constexpr (exhaustive_source<Source>) {
     return from(source.remember(make));
@@ -51,18 +65,17 @@ auto pick(Source& source, Make make) {
 template <class Game, class Position, random_source Source, class Accept>
 choice<Game, Position> random_move_where(const Game& played, const Position& at, Source& source,
                                          Accept accept) {
-  constexpr std::size_t most_listed = exhaustive_source<Source> ? unlimited : 4096;
+  constexpr std::size_t most_listed = exhaustive_source<Source> ? ~std::size_t{0} : 4096;
   if constexpr (!exhaustive_source<Source>) {
-    if (played.is_over(at)) return std::nullopt;
     for (int tries = 1; tries <= 256; ++tries) {
-      auto move = game_access::random_move(played, at, source);
-      if (accept(move)) return move;
+      auto move = played.random_move(at, source);
+      if (!move || accept(*move)) return move;
       if (tries == 4 && !played.moves(at, most_listed).truncated) break;
     }
   }
   return pick(source, [&] {
     auto moves = played.moves(at, most_listed);
-    std::erase_if(moves, [&](const auto& move) { return !accept(move); });
+    std::erase_if(moves, [&](const auto& move) { return has_stopped(played) || !accept(move); });
     return moves;
   });
 }
