@@ -18,15 +18,14 @@
 #include "takeaway/analysis/genus_of.hpp"
 #include "takeaway/analysis/losing_positions.hpp"
 #include "takeaway/game.hpp"
+#include "takeaway/graph.hpp"
 #include "takeaway/nimber.hpp"
 #include "takeaway/rules/fixed_subtraction.hpp"
 #include "takeaway/runtime/checkpoint.hpp"
 #include "takeaway/runtime/find_period.hpp"
 #include "takeaway/runtime/notation.hpp"
 #include "takeaway/runtime/summary.hpp"
-#include "takeaway/strategy/any_strategy.hpp"
-#include "takeaway/strategy/calibrate.hpp"
-#include "takeaway/strategy/match.hpp"
+#include "takeaway/strategies.hpp"
 
 namespace takeaway {
 

@@ -41,7 +41,8 @@ struct solved_euclid : euclid {
   static std::string why_illegal(const numbers& heaps, const move& made) {
     const std::uint64_t step = heaps[1 - made.heap];
     const bool is_plain = made.also.empty() && made.left.size() < 2 && made.take != 0;
-    return is_plain && step != 0 && made.take % step == 0 ? "" : "take a multiple of the other heap";
+    return is_plain && step != 0 && made.take % step == 0 ? ""
+                                                          : "take a multiple of the other heap";
   }
 
   static void simplify(numbers& heaps) { std::sort(heaps.begin(), heaps.end()); }
@@ -131,7 +132,8 @@ TEST_CASE("Wythoff's table goes on after a limit, and a hopeless search is refus
   CHECK(queen.grundy({7, 9}) == ta::nimber{14});
 
   const ta::game several{ta::moore{2}};
-  const auto value = several.attempt(1000, [&] { return several.grundy({100, 200, 300, 400, 500}); });
+  const auto value =
+      several.attempt(1000, [&] { return several.grundy({100, 200, 300, 400, 500}); });
   CHECK(value.why().spent == ta::resource::memory);
 }
 

@@ -3,9 +3,9 @@
 
 #include "support/errors.hpp"
 #include "support/token_games.hpp"
-#include "takeaway/state_rule.hpp"
 #include "takeaway/nim.hpp"
 #include "takeaway/position_rules.hpp"
+#include "takeaway/state_rule.hpp"
 #include "takeaway/strategies.hpp"
 
 namespace strategy_limits_test {
@@ -55,7 +55,8 @@ TEST_CASE("lookahead pays for the size of a position") {
   const ta::game game{ta::nim{}};
   ta::rng source{0};
   // It looks at each of 3,000 moves, and copies 1,000 heaps for each.
-  CHECK(!game.attempt(3'000'000, [&] { return ta::lookahead{2}(game, heap_list(1000, 3), source); }));
+  CHECK(
+      !game.attempt(3'000'000, [&] { return ta::lookahead{2}(game, heap_list(1000, 3), source); }));
 }
 
 TEST_CASE("within moves whatever the limits, and is perfect where it can solve the game") {
@@ -78,7 +79,8 @@ TEST_CASE("within moves whatever the limits, and is perfect where it can solve t
   }
 }
 
-/// From 0 one move ends the game, one loses to the reply, and the others begin a game too long to solve.
+/// From 0 one move ends the game, one loses to the reply, and the others begin a game too long to
+/// solve.
 struct crossroads {
   using state = int;
 
@@ -94,7 +96,8 @@ struct crossroads {
   }
 };
 
-TEST_CASE("within takes a win and avoids a loss that it can prove, in a game that it cannot solve") {
+TEST_CASE(
+    "within takes a win and avoids a loss that it can prove, in a game that it cannot solve") {
   ta::rng source{9};
   std::set<int> chosen;
   for (int i = 0; i < 20; ++i) {
@@ -108,7 +111,9 @@ TEST_CASE("within keeps what it learnt") {
   const ta::game cram{dominoes{}, ta::any_play()};
   const std::uint64_t at = dominoes::board(4, 5);
   ta::rng source{10};
-  const auto is_solved = [&] { return bool(cram.attempt(50'000, [&] { return cram.outcome(at); })); };
+  const auto is_solved = [&] {
+    return bool(cram.attempt(50'000, [&] { return cram.outcome(at); }));
+  };
   CHECK(!is_solved());
   for (int turn = 0; turn < 150; ++turn) REQUIRE(ta::within{200'000}(cram, at, source));
   CHECK(is_solved());

@@ -198,7 +198,8 @@ TEST_CASE("a user's own strategy has exact odds, and an illegal one is caught") 
   };
   CHECK_ERROR(ta::illegal_move, "3", ta::play_match(game, {9}, cheat, ta::random{}, 1, 1));
   const ta::game limited{ta::nim{}, ta::normal, {.max_work = 50'000'000}};
-  CHECK_ERROR(ta::limit_error, "work", ta::win_probability(limited, {1'000'000'000'000}, ta::random{}, ta::random{}));
+  CHECK_ERROR(ta::limit_error, "work",
+              ta::win_probability(limited, {1'000'000'000'000}, ta::random{}, ta::random{}));
 }
 
 TEST_CASE("calibration finds the skill for a wanted rate, or the range in reach") {

@@ -34,7 +34,8 @@ std::string why_cannot_leave(const N& size, const heap_move<N>& move) {
                  short_decimal(N(size - move.take)), ", but the heaps left do not add up to that"});
 }
 
-/// A sound move names heaps that exist, each once, takes no more than is there, and leaves the rest.
+/// A sound move names heaps that exist, each once, takes no more than is there, and leaves the
+/// rest.
 template <heap_type N>
 std::string why_malformed(const std::vector<N>& heaps, const heap_move<N>& move) {
   std::string fault = why_cannot_take(heaps, move.heap, move.take);

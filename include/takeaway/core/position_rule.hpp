@@ -101,7 +101,8 @@ concept standard_form = requires(const Rule& rule, std::vector<N>& heaps) { rule
 
 /// Sets to 0 the numbers that have no bearing on play, so that a search need not tell them apart.
 template <class Rule, class N = std::uint64_t>
-concept idle_numbers = requires(const Rule& rule, std::vector<N>& heaps) { rule.clear_idle(heaps); };
+concept idle_numbers =
+    requires(const Rule& rule, std::vector<N>& heaps) { rule.clear_idle(heaps); };
 
 /// A lower bound on the standard positions that can follow. A search for a Grundy value meets them
 /// all, so one that they would not fit is refused at once.

@@ -6,7 +6,6 @@
 
 namespace takeaway::detail {
 
-
 template <class Game>
 class task_budget : public budget {
  public:

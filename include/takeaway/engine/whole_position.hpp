@@ -1,4 +1,5 @@
-// The engine for a `position_rule`: it uses the facts that the rule states, and searches for the rest.
+// The engine for a `position_rule`: it uses the facts that the rule states, and searches for the
+// rest.
 #pragma once
 
 #include <cstddef>

@@ -58,7 +58,7 @@ struct fibonacci_nim {
   static bool is_loss(const std::vector<N>& heaps, bool last_loses, budget& meter) {
     if (most_to_take(heaps) == 0) return !last_loses;
     return for_each_winning_move(heaps, last_loses, meter,
-                                    [](const heap_move<N>&) { return false; });
+                                 [](const heap_move<N>&) { return false; });
   }
 
   /// A winning take is a sum of the smallest terms, and less than half of the next term.

@@ -69,11 +69,13 @@ class moore {
     std::sort(heaps.begin(), heaps.end());
   }
 
-  /// Every lower list of heaps can follow, and a sorted list of n comes from at most n shorter ones.
+  /// Every lower list of heaps can follow, and a sorted list of n comes from at most n shorter
+  /// ones.
   static std::uint64_t fewest_positions(const std::vector<std::uint64_t>& heaps) {
     std::uint64_t count = 1;
     for (std::size_t i = 0; i < heaps.size(); ++i) {
-      count = std::max<std::uint64_t>(count, detail::saturating_product(count, heaps[i] + 1) / (i + 1));
+      count =
+          std::max<std::uint64_t>(count, detail::saturating_product(count, heaps[i] + 1) / (i + 1));
     }
     return count;
   }

@@ -17,7 +17,8 @@ namespace takeaway::detail {
 template <heap_type N>
 class moore_solver {
  public:
-  moore_solver(const std::vector<N>& heaps, std::uint64_t most_heaps, bool last_loses, budget& meter)
+  moore_solver(const std::vector<N>& heaps, std::uint64_t most_heaps, bool last_loses,
+               budget& meter)
       : heaps_(heaps),
         most_(static_cast<std::size_t>(std::min<std::uint64_t>(most_heaps, heaps.size() + 1))),
         misere_(last_loses),

@@ -91,7 +91,8 @@ double parse_probability(std::string_view text) {
 }  // namespace detail
 
 /// "optimal", "varied", "random", "nim-bas", "easy", "medium", "hard", "skill:0.7", "lookahead:4",
-/// "generous:1" or "within:4e6". Raises `input_error` with the cause and, for a mistyped name, a suggestion.
+/// "generous:1" or "within:4e6". Raises `input_error` with the cause and, for a mistyped name, a
+/// suggestion.
 TAKEAWAY_LAZY
 any_strategy parse_strategy(std::string_view text) {
   const std::size_t colon = std::min(text.find(':'), text.size());
@@ -116,10 +117,10 @@ any_strategy parse_strategy(std::string_view text) {
     if (name == "medium") return medium;
     if (name == "hard") return hard;
   }
-  detail::raise(
-      input_error("unknown strategy " + detail::in_quotes(text) +
-                  detail::suggestion(name, {"optimal", "varied", "random", "nim-bas", "easy", "medium",
-                                            "hard", "skill:0.7", "lookahead:4", "generous:1", "within:4e6"})));
+  detail::raise(input_error(
+      "unknown strategy " + detail::in_quotes(text) +
+      detail::suggestion(name, {"optimal", "varied", "random", "nim-bas", "easy", "medium", "hard",
+                                "skill:0.7", "lookahead:4", "generous:1", "within:4e6"})));
 }
 
 }  // namespace takeaway

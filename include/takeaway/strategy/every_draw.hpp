@@ -75,7 +75,8 @@ class every_draw {
   /// A strategy that draws until it is content has runs of any length.
   bool can_draw() {
     constexpr std::uint64_t price_of_draw = 10;
-    return meter_->charge(price_of_draw) && meter_->can_hold(std::uint64_t{depth_} * 2 * sizeof(draw));
+    return meter_->charge(price_of_draw) &&
+           meter_->can_hold(std::uint64_t{depth_} * 2 * sizeof(draw));
   }
 
   draw& next(draw fresh) {

@@ -1,7 +1,6 @@
 // Lets a standard generator, such as `std::mt19937`, stand for a `random_source`.
 #pragma once
 
-
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -22,8 +21,8 @@ concept standard_generator = requires(T& generator) {
 template <class T>
 concept source_or_generator = random_source<T> || standard_generator<T>;
 
-/// Draws from a generator that it does not own. Unlike the standard distributions, it gives the same
-/// numbers with every standard library.
+/// Draws from a generator that it does not own. Unlike the standard distributions, it gives the
+/// same numbers with every standard library.
 template <standard_generator Generator>
 class generator_source {
  public:

@@ -30,7 +30,8 @@ class lookahead {
   choice<Game, Position> operator()(const Game& played, const Position& at,
                                     Generator& generator) const {
     auto&& source = detail::source_of(generator);
-    auto seen = played.as_one_question([&](budget& meter) { return look(played, at, source, meter); });
+    auto seen =
+        played.as_one_question([&](budget& meter) { return look(played, at, source, meter); });
     return seen ? seen : optimal{}(played, at, source);
   }
 
@@ -45,7 +46,8 @@ class lookahead {
     detail::horizon_search<Game, owned> search(played, meter);
     auto forced = detail::pick(source, [&] {
       std::vector<typename Game::template move_type<Position>> found;
-      const auto move = depth_ == 0 ? std::nullopt : search.forcing_move(played.copy_of(at), depth_);
+      const auto move =
+          depth_ == 0 ? std::nullopt : search.forcing_move(played.copy_of(at), depth_);
       if (move) found.push_back(*move);
       return found;
     });

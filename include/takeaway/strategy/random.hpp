@@ -11,7 +11,8 @@ struct random {
   static std::string name() { return "random"; }
 
   template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at, Generator& generator) const {
+  choice<Game, Position> operator()(const Game& played, const Position& at,
+                                    Generator& generator) const {
     auto&& source = detail::source_of(generator);
     return detail::random_move_where(played, at, source, [](const auto&) { return true; });
   }

@@ -32,7 +32,8 @@ class skill {
   }
 
   template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at, Generator& generator) const {
+  choice<Game, Position> operator()(const Game& played, const Position& at,
+                                    Generator& generator) const {
     auto&& source = detail::source_of(generator);
     if (!source.chance(billionths_, billion)) {
       if (auto mistake = detail::random_mistake(played, at, source)) return mistake;

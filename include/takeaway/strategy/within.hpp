@@ -12,8 +12,8 @@
 namespace takeaway {
 
 /// Moves within a number of steps, and raises no `limit_error`. Where it can solve the position it
-/// plays as `optimal`. Elsewhere it tries the moves one by one, takes one that it proves to win, and
-/// otherwise draws among those that it cannot prove to lose. The game keeps all that it learns.
+/// plays as `optimal`. Elsewhere it tries the moves one by one, takes one that it proves to win,
+/// and otherwise draws among those that it cannot prove to lose. The game keeps all that it learns.
 class within {
  public:
   template <heap_type H>
@@ -30,10 +30,12 @@ class within {
     return detail::pick(source, [&] {
       std::vector<typename Game::template move_type<Position>> best;
       const auto finished = played.attempt(steps_, [&] {
-        return played.as_one_question([&](budget& meter) { return think(played, at, best, meter); });
+        return played.as_one_question(
+            [&](budget& meter) { return think(played, at, best, meter); });
       });
       const bool is_over = finished && *finished && best.empty();
-      if (best.empty() && !is_over && !detail::has_stopped(played)) add_first_move(played, at, best);
+      if (best.empty() && !is_over && !detail::has_stopped(played))
+        add_first_move(played, at, best);
       return best;
     });
   }
@@ -44,8 +46,8 @@ class within {
   static constexpr std::uint64_t most_tried = 1024;
   static constexpr std::uint64_t first_share = 1024;
 
-  /// Leaves in `best` the moves that are equally good, as far as it came. False if it could not even
-  /// list any.
+  /// Leaves in `best` the moves that are equally good, as far as it came. False if it could not
+  /// even list any.
   template <class Game, class Position, class Moves>
   static bool think(const Game& played, const Position& at, Moves& best, budget& meter) {
     const auto solved = played.attempt(meter.work_left() - meter.work_left() / 4,
@@ -63,7 +65,8 @@ class within {
       try_each(played, at, best, meter);
     } else if (!best.empty()) {
       rng unused{0};
-      const auto trap = played.attempt(meter.work_left(), [&] { return optimal{}(played, at, unused); });
+      const auto trap =
+          played.attempt(meter.work_left(), [&] { return optimal{}(played, at, unused); });
       if (trap) best.assign(1, **trap);
     }
     return true;
