@@ -1,15 +1,7 @@
-// Heaps, counts and odds of any size. This is the only header that includes Boost.
+// Heaps, counts and odds of any size. This is the only front header that needs Boost.
 #pragma once
 
-#include <boost/config.hpp>
-
-// Boost 1.74 uses std::unary_function, which libc++ has removed.
-#if defined(_LIBCPP_VERSION) && !defined(BOOST_NO_CXX98_FUNCTION_BASE)
-#define BOOST_NO_CXX98_FUNCTION_BASE
-#endif
-
-#include <boost/multiprecision/cpp_int.hpp>
-
+#include "takeaway/platform/boost.hpp"
 #include "takeaway/takeaway.hpp"
 
 namespace takeaway {

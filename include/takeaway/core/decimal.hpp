@@ -18,7 +18,7 @@ TAKEAWAY_COLD std::string signed_decimal(bool negative, N magnitude) {
     *--first = static_cast<char>('0' + static_cast<int>(magnitude % 10));
   } while ((magnitude /= 10) != 0);
   if (negative) *--first = '-';
-  return joined({{first, end}});
+  return joined({{first, static_cast<std::size_t>(end - first)}});
 }
 
 template <heap_type H>

@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# examples/bundle makes files that fit a judge, compile with no include path, and run.
+# shellcheck disable=SC2154 # run sets stderr
+load ../cli/helpers
+
+here=$BATS_TEST_DIRNAME
+bundle=$here/../../examples/bundle
+
+# submits PROGRAM MOST_BYTES [COMPILER]: the program's assertions hold in its bundle.
+submits() {
+  CXX=${3:-g++} "$bundle" "$1" >submission.cpp
+  (($(sed 's/$/\r/' submission.cpp | wc -c) <= $2))
+  "${3:-g++}" -std=c++20 -Wall -Wextra -Wconversion -Wshadow -Werror submission.cpp -o submission
+  ./submission
+}
+
+@test "Nim and ranges fit 64 KB, and the program's text is unchanged" {
+  submits "$here/nim.cpp" 64000
+  diff <(grep -v '^#include <takeaway/' "$here/nim.cpp") <(sed '/^\/\/ The takeaway library/,/^\/\/ The end of the takeaway/d' submission.cpp)
+}
+
+@test "outcome_table fits 64 KB" { submits "$here/outcomes.cpp" 64000; }
+
+@test "a lambda rule fits 64 KB" { submits "$here/lambda.cpp" 64000; }
+
+@test "clang and the awk of macOS make a bundle too" {
+  mkdir tools && ln -s "$(command -v original-awk)" tools/awk
+  PATH=$PWD/tools:$PATH submits "$here/lambda.cpp" 64000 clang++-19
+}
+
+@test "the whole library fits 512 KB with room to spare" {
+  # The program cannot use everything, so its line table is made to name every header.
+  (cd "$here/../.." && find include -name '*.hpp' | awk '{ print "#include <" substr($0, 9) ">\n#line 1 \"" $0 "\"\nvoid in_" NR "() {}" }') >all.cpp
+  cat "$here/everything.cpp" >>all.cpp
+  submits all.cpp 450000
+}
+
+@test "a header with no code is found all the same, and no other comes with it" {
+  printf '%s\n' '#include <takeaway/takeaway.hpp>' 'int main() { return takeaway::move_bounds{0}.most_taken != 0; }' >main.cpp
+  submits main.cpp 8000
+}
+
+@test "the program's own headers go in once, and what only looks like an include stays" {
+  mkdir own
+  printf '%s\n' '#pragma once' '#ifndef NO_GAMES' '#include <takeaway/nimber.hpp>' '#endif' 'constexpr takeaway::nimber two{2};' >own/two.hpp
+  printf '%s\n' '#include "../own/two.hpp"' >own/again.hpp
+  printf '%s\r\n' '/*' '#include <takeaway/nim.hpp>' '*/' 'const char* text = R"(' '#include "own/two.hpp"' ')";' \
+    ' # include "own/two.hpp" // two' '#include "own/again.hpp"' 'int main() { return text[1] != 35 || two * two == two; }' >'my main.cpp'
+  "$bundle" 'my main.cpp' >submission.cpp
+  rm -r own
+  grep '#include <takeaway/nim.hpp>' submission.cpp
+  g++ -std=c++20 -Werror submission.cpp -o submission
+  ./submission
+}
+
+@test "a program without the library is printed as it is" {
+  echo 'int main() {}  // nothing' >main.cpp
+  run -0 --separate-stderr "$bundle" main.cpp
+  [[ $output == *$'int main() {}  // nothing' && ${#lines[@]} == 1 ]]
+}
+
+@test "bad input is refused with the cause, and prints no bundle" {
+  refuses 1 usage "$bundle"
+  refuses 1 usage "$bundle" a.cpp b.cpp
+  refuses 1 "cannot read 'absent.cpp'" "$bundle" absent.cpp
+  echo 'int main() { return absent; }' >main.cpp
+  refuses 1 "'main.cpp' does not compile" "$bundle" main.cpp
+  [[ $stderr == *absent* && $output == '' ]]
+}
