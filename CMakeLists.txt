@@ -12,11 +12,14 @@ option(TAKEAWAY_BUILD_BENCH "Build the benchmarks" OFF)
 option(TAKEAWAY_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
-find_package(Threads REQUIRED)
 add_library(takeaway INTERFACE)
 add_library(takeaway::takeaway ALIAS takeaway)
 target_compile_features(takeaway INTERFACE cxx_std_20)
-target_link_libraries(takeaway INTERFACE Threads::Threads)
+# WebAssembly has threads only in a page that is served for them, so the program decides.
+if(NOT CMAKE_SYSTEM_NAME MATCHES "^(Emscripten|WASI)$")
+  find_package(Threads REQUIRED)
+endif()
+target_link_libraries(takeaway INTERFACE $<$<NOT:$<PLATFORM_ID:Emscripten,WASI>>:Threads::Threads>)
 target_include_directories(takeaway INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
@@ -36,6 +39,11 @@ if(PROJECT_IS_TOP_LEVEL)
   # The kernels are vectorised by hand, so -O3 would only slow the build down.
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
   set(CMAKE_CXX_EXTENSIONS OFF)
+  if(MSVC)
+    add_compile_options(/bigobj /utf-8)
+  elseif(MINGW)
+    add_compile_options(-Wa,-mbig-obj)
+  endif()
   option(BUILD_TESTING "Build the tests" ON)
   add_custom_target(takeaway_single_header
     COMMAND ${CMAKE_COMMAND} -DINCLUDE=${PROJECT_SOURCE_DIR}/include

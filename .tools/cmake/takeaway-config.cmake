@@ -1,10 +1,34 @@
-# Defines takeaway::takeaway and takeaway::big. Only a program that uses the second needs Boost.
+# Defines takeaway::takeaway and takeaway::big. Boost is imported only for the component `big`.
+cmake_policy(VERSION 3.15...3.25)
 include(CMakeFindDependencyMacro)
-find_dependency(Threads)
+if(NOT CMAKE_SYSTEM_NAME MATCHES "^(Emscripten|WASI)$")
+  find_dependency(Threads)
+endif()
+
+set(takeaway_takeaway_FOUND TRUE)
+if("big" IN_LIST takeaway_FIND_COMPONENTS)
+  find_package(Boost 1.74 CONFIG QUIET)
+  set(takeaway_big_FOUND ${Boost_FOUND})
+endif()
+foreach(takeaway_component IN LISTS takeaway_FIND_COMPONENTS)
+  if(takeaway_FIND_REQUIRED_${takeaway_component} AND NOT takeaway_${takeaway_component}_FOUND)
+    set(takeaway_FOUND FALSE)
+    set(takeaway_NOT_FOUND_MESSAGE
+        "The component ${takeaway_component} is missing. There are takeaway, and big, which needs Boost 1.74.")
+    return()
+  endif()
+endforeach()
+
 if(NOT TARGET takeaway::takeaway)
   include(${CMAKE_CURRENT_LIST_DIR}/takeaway-targets.cmake)
-  find_package(Boost 1.74 CONFIG QUIET)
-  if(Boost_FOUND)
-    target_link_libraries(takeaway::big INTERFACE Boost::headers)
+  set_property(TARGET takeaway::big APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+               $<TARGET_NAME_IF_EXISTS:Boost::headers>)
+  # A project may link takeaway::big without naming the component, and then needs only the folder.
+  find_path(TAKEAWAY_BOOST_INCLUDE_DIR boost/multiprecision/cpp_int.hpp PATH_SUFFIXES include
+            HINTS ${Boost_ROOT} ${BOOST_ROOT} ENV Boost_ROOT ENV BOOST_ROOT ${Boost_DIR}/../../..)
+  mark_as_advanced(TAKEAWAY_BOOST_INCLUDE_DIR)
+  if(TAKEAWAY_BOOST_INCLUDE_DIR)
+    set_property(TARGET takeaway::big APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES
+                 $<$<NOT:$<TARGET_EXISTS:Boost::headers>>:${TAKEAWAY_BOOST_INCLUDE_DIR}>)
   endif()
 endif()
