@@ -1,0 +1,100 @@
+# shellcheck shell=bash disable=SC2154
+# The checks of .ci/check that build for other targets. A build of the tests takes minutes, so the
+# variants share builds:
+#
+#            size_t  128 bits  kernel  exceptions  library
+#   windows  64      built in  scalar  yes         libstdc++, after <windows.h>
+#   iso      64      portable  scalar  no          libstdc++
+#   bits32   32      portable  scalar  yes         libstdc++
+#   wasm     32      built in  SIMD    no          libc++ 13, no threads
+
+packages_for+=(
+  [arm]="g++-aarch64-linux-gnu qemu-user"
+  [windows]="g++-mingw-w64-x86-64-posix wine wine64"
+  [iso]="clang-19"
+  [bits32]="lib32stdc++-12-dev libc6-dev-i386"
+  [wasm]="emscripten nodejs"
+)
+
+no_exceptions=(-fno-exceptions -fno-rtti -DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS)
+zig=$root/.build/zig/bin/zig
+
+# A cross compiler gets the header-only dependencies, and no other header of this system.
+mkdir "$work/dependencies"
+ln -s /usr/include/{boost,CLI,doctest,nlohmann} "$work/dependencies"
+for_cross=("${for_tests[@]}" -isystem "$work/dependencies")
+
+# Zig carries Apple's headers, and Debian has no package of it.
+need_zig() {
+  [[ -x $zig ]] || micromamba create --yes --quiet --prefix "$root/.build/zig" --override-channels \
+    --channel conda-forge zig=0.15 >&2
+}
+
+# Compiled only: nothing here can run it.
+macos() {
+  need_zig
+  export ZIG_GLOBAL_CACHE_DIR=$work/zig ZIG_LOCAL_CACHE_DIR=$work/zig
+  "$zig" c++ -target aarch64-macos "${for_cross[@]}" -O0 -g0 -fno-sanitize=all -c "$(one_unit takeaway_cli)" -o "$work/command.o"
+}
+
+arm() {
+  aarch64-linux-gnu-g++ "${for_cross[@]}" -O1 -static "$(one_unit takeaway_tests)" -o "$work/tests"
+  run_tests qemu-aarch64 "$work/tests"
+  # The plane kernel must have become NEON code.
+  aarch64-linux-gnu-objdump -dC "$work/tests" |
+    awk '/>:$/ { inside = /collect_options<512ul>, 16ul/ } inside && /orr\tv[0-9]+\.16b/ { found = 1 } END { exit !found }'
+}
+
+windows() {
+  local mingw=(x86_64-w64-mingw32-g++-posix "${for_cross[@]}" -static '-Wa,-mbig-obj')
+  export WINEPREFIX=$work/wine WINEDEBUG=-all
+  "${mingw[@]}" -include windows.h "$(one_unit takeaway_tests)" -o "$work/tests.exe"
+  run_tests wine "$work/tests.exe"
+  # Without <windows.h>.
+  "${mingw[@]}" "$(one_unit takeaway_cli)" -o "$work/takeaway.exe"
+  [[ $(wine "$work/takeaway.exe" period kayles) == *"period 12"* ]]
+  wineserver --wait
+  # libstdc++ removes the macros min and max, and Microsoft's library does not.
+  "${mingw[@]}" -fsyntax-only -x c++ - <<'END'
+#include <bits/stdc++.h>
+#undef NOMINMAX
+#include <windows.h>
+#include <takeaway/takeaway.hpp>
+static_assert(max(1, min(2, 3)) == 2, "the program keeps its macros");
+END
+}
+
+iso() {
+  g++ "${for_tests[@]}" "${no_exceptions[@]}" -DTAKEAWAY_ISO_CPP -pedantic-errors "$(one_unit takeaway_tests)" -o "$work/tests"
+  run_tests "$work/tests"
+  # -pedantic-errors lets names with two underscores pass, so look for them in what is compiled.
+  g++ -std=c++20 -Iinclude -DTAKEAWAY_ISO_CPP -E -fdirectives-only include/takeaway/takeaway.hpp -w |
+    awk '/^# [0-9]+ "/ { ours = /include\/takeaway\// } ours' | code_only | none_of "an extension under TAKEAWAY_ISO_CPP" "$extensions"
+  # clang-cl and MSVC get the switch by themselves.
+  clang-19 --target=x86_64-pc-windows-msvc -x c++ -dM -E -w include/takeaway/platform/config.hpp | grep TAKEAWAY_ISO_CPP >/dev/null
+}
+
+# The library must cut no number to size_t without a cast. The tests know their own sizes.
+bits32() {
+  g++ -m32 "${for_cross[@]}" -idirafter /usr/include/x86_64-linux-gnu -Wno-error=conversion "$(one_unit takeaway_tests)" \
+    -o "$work/tests" 2>"$work/log" || { grep -A3 'error' "$work/log" && return 1; }
+  none_of "a narrowing conversion" 'include/takeaway/.*warning' <"$work/log"
+  run_tests "$work/tests"
+}
+
+wasm() {
+  local node=(node --no-experimental-fetch)
+  export NODE_PATH=/usr/share/nodejs
+  em++ "${for_cross[@]/-pthread/-msimd128}" "${no_exceptions[@]}" -Wno-conversion -sALLOW_MEMORY_GROWTH -sNODERAWFS \
+    -sEXIT_RUNTIME "$(one_unit takeaway_tests)" -o "$work/tests.js"
+  run_tests "${node[@]}" "$work/tests.js"
+  # The CMake target must not turn threads on, as most pages cannot have them.
+  mkdir "$work/page"
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(page CXX)' "add_subdirectory(\"$root\" takeaway)" \
+    "add_executable(page \"$root/tests/package/consumer/main.cpp\" \"$root/tests/package/consumer/other.cpp\")" \
+    'target_link_libraries(page takeaway::takeaway)' >"$work/page/CMakeLists.txt"
+  emcmake cmake -S "$work/page" -B "$work/page" -G Ninja >/dev/null 2>&1
+  ninja -C "$work/page" -j 1 >/dev/null
+  none_of "a flag for threads" pthread <"$work/page/build.ninja"
+  "${node[@]}" "$work/page/page.js"
+}
