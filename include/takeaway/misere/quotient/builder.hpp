@@ -38,7 +38,7 @@ class quotient_builder {
 
   /// Proves the quotient up to `last_heap`, which may be `unlimited`, or until it has a period.
   /// False if the meter stops: all that was proved is kept, and a later call carries on. It repeats
-  /// at most the check of one new quotient, so growing budgets always make progress.
+  /// at most one pass over a multiplication table.
   [[nodiscard]] bool extend_to(std::uint64_t last_heap, budget& meter);
 
   /// What is proved so far.
@@ -47,7 +47,7 @@ class quotient_builder {
   /// The memory held between calls.
   std::uint64_t bytes() const noexcept {
     return bipartite_monoid::bytes_for(result_.order()) + bytes_of(result_.images_) +
-           result_.presentation_->bytes() + solver_.bytes() +
+           result_.presentation_->bytes() + solver_.bytes() + (next_ ? next_->bytes() : 0) +
            (current_ ? current_->checker.bytes() + current_->guesser.bytes() : 0);
   }
 
@@ -58,6 +58,18 @@ class quotient_builder {
   struct extender {
     quotient_checker<> checker;
     image_guesser<> guesser;
+  };
+
+  /// A larger quotient that is being checked.
+  struct proposal {
+    std::shared_ptr<const bipartite_monoid> monoid;
+    std::vector<element> images;
+    quotient_checker<> checker{monoid};
+    bool is_monoid = false;
+
+    std::uint64_t bytes() const noexcept {
+      return bipartite_monoid::bytes_for(monoid->order()) + bytes_of(images) + checker.bytes();
+    }
   };
 
   /// The budget for a part of this builder that now holds `own_bytes`.
@@ -93,33 +105,44 @@ class quotient_builder {
     return true;
   }
 
-  /// Replaces the quotient by the one that takes in the next heap.
-  [[nodiscard]] bool grow(budget& meter) {
-    const std::size_t heap = result_.images_.size();
-    while (solver_.heap_count() <= heap) {
+  [[nodiscard]] bool propose(budget& meter) {
+    while (solver_.heap_count() <= result_.images_.size()) {
       const option_list options = options_of(solver_.heap_count(), meter);
       if (!solver_.add_heap(options, share(meter, solver_.bytes()))) return false;
     }
     std::optional<quotient_candidate> found = solver_.solve(share(meter, solver_.bytes()));
     if (!found) return false;
+    next_ = proposal{std::make_shared<const bipartite_monoid>(std::move(found->monoid)),
+                     std::move(found->images)};
+    return true;
+  }
 
-    const auto monoid = std::make_shared<const bipartite_monoid>(std::move(found->monoid));
-    budget_share rest = share(meter);
-    rest.held_by_others += bipartite_monoid::bytes_for(monoid->order()) + bytes_of(found->images);
-    quotient_checker<> checker(monoid);
-    quotient_flaw flaw = checker.check_monoid(found->images, rest);
-    for (std::size_t checked = 1; checked <= heap && flaw == quotient_flaw::none; ++checked) {
-      flaw = checker.admit(found->images[checked], options_of(checked, meter), rest);
+  [[nodiscard]] bool check(proposal& next, budget& meter) const {
+    quotient_checker<>& checker = next.checker;
+    quotient_flaw flaw = quotient_flaw::none;
+    if (!next.is_monoid) flaw = checker.check_monoid(next.images, share(meter, checker.bytes()));
+    next.is_monoid = flaw == quotient_flaw::none;
+    while (flaw == quotient_flaw::none && checker.heap_count() <= result_.images_.size()) {
+      const std::size_t heap = checker.heap_count();
+      flaw =
+          checker.admit(next.images[heap], options_of(heap, meter), share(meter, checker.bytes()));
     }
-    if (flaw == quotient_flaw::unchecked) return false;
-    if (flaw != quotient_flaw::none) {
+    if (flaw != quotient_flaw::none && flaw != quotient_flaw::unchecked) {
       raise(error("a quotient failed its proof: does the rule always give a heap the same moves?"));
     }
-    rest.held_by_others += checker.bytes();
-    if (!image_guesser<>::pay_for(monoid->order(), rest)) return false;
+    return flaw == quotient_flaw::none;
+  }
 
-    extender next{std::move(checker), image_guesser<>(monoid)};
-    misere_quotient grown(monoid, std::move(found->images));
+  /// Replaces the quotient by the one that takes in the next heap.
+  [[nodiscard]] bool grow(budget& meter) {
+    if ((!next_ && !propose(meter)) || !check(*next_, meter) ||
+        !image_guesser<>::pay_for(next_->monoid->order(), share(meter))) {
+      return false;
+    }
+    const std::size_t heap = result_.images_.size();
+    proposal proved = *std::exchange(next_, std::nullopt);
+    extender next{std::move(proved.checker), image_guesser<>(proved.monoid)};
+    misere_quotient grown(proved.monoid, std::move(proved.images));
     grown.growth_ = result_.growth_;
     grown.growth_.push_back({heap, grown.order(), grown.p_portion().size()});
     result_ = std::move(grown);
@@ -144,6 +167,7 @@ class quotient_builder {
   std::optional<move_bounds> bounds_;
   misere_quotient result_;
   std::optional<extender> current_;  ///< For the monoid of `result_`, from heap 1 on.
+  std::optional<proposal> next_;
   quotient_solver<> solver_;
   bool must_grow_ = true;  ///< Whether the next heap is known to need a larger quotient.
   std::uint64_t next_period_search_ = 1;  ///< Spaced geometrically, for linear time in all.
