@@ -56,6 +56,15 @@ TEST_CASE("the sieve, where amounts are fewer than lost heaps and where they are
   check_sieve(drawn(source, 2000, 9000), 40'000);
 }
 
+TEST_CASE("the sieve, where the long amounts are all odd") {
+  ta::rng source{12};
+  for (const list& shortest : {list{2, 3}, list{2, 3, 5, 7, 11, 13}, primes(60), primes(900)}) {
+    list amounts = drawn(source, 600, 4000);
+    for (std::size_t& amount : amounts) amount = 2 * amount + 9001;
+    check_sieve(joined(shortest, amounts), 40'000);
+  }
+}
+
 TEST_CASE("the sieve goes on in any steps, and after each stop") {
   const list amounts = joined(squares(60'000), between(5000, 5100));
   sieve heaps(runs_of(amounts), false);

@@ -9,6 +9,8 @@
 //
 // The blocked heaps are the sums of a member and an amount. So shifting the members' bitmap by each
 // amount gives the same as shifting the amounts' bitmap by each member, and the fewer shifts win.
+// If the distant amounts are all odd, as primes are, the members tend to keep to one parity. Then
+// the few others are shifted, and the amounts are needed only until every second heap is blocked.
 #pragma once
 
 #include <algorithm>
@@ -41,6 +43,7 @@ class layer_sieve {
     amount_bits_ = byte_rows(1, (last_tile + section_tiles + 3) * tile_bytes);
     for (const std::uint64_t amount : amounts_) {
       amount_bits_[0][tile_bytes + amount / 8] |= static_cast<std::uint8_t>(1U << amount % 8);
+      if (amount % 2 == 0) largest_even_ = amount;
     }
     members_before_ = std::vector<std::uint64_t>(amounts_.size() / 2);
   }
@@ -86,8 +89,13 @@ class layer_sieve {
     const auto recent = amounts_between(tile_heaps, length);
     if (recent.size() != recent_.size()) recent_.assign(recent);
     const auto distant = amounts_between(length, age + length);
-    if (block_by_members(age, distant.size())) return;
-    block(distant, members, age);
+    if (block_by_members(unlimited, age, distant.size())) return;
+    std::uint64_t finished = 0;  // the places in each word that need no more distant amounts
+    for (const std::uint64_t parity : {each_byte(0x55), each_byte(0xaa)}) {
+      if (largest_even_ < length && block_by_members(parity, age, distant.size()))
+        finished |= ~parity;
+    }
+    block(distant, members, age, finished);
     apply(recent_, members, 0, 1);
     band_.assign(amounts_between(0, tile_heaps));
     apply(band_, members, 0, 2);
@@ -112,30 +120,32 @@ class layer_sieve {
   static constexpr std::size_t least_band = 32;
 
   static constexpr std::uint64_t tile_price = 40;
-  static constexpr std::uint64_t band_price = 8;         // for each tile
-  static constexpr std::uint64_t five_shifts_price = 2;  // for each tile
+  static constexpr std::uint64_t band_price = 8;  // for each tile
+  static constexpr std::uint64_t shifts_a_step = 2;
 
-  /// Blocks all that the earlier members reach, if they are fewer than half of `amounts`.
-  bool block_by_members(std::uint64_t age, std::size_t amounts) {
+  /// Blocks all that the earlier members in these `places` of each word reach, if they are fewer
+  /// than half of `amounts`.
+  bool block_by_members(std::uint64_t places, std::uint64_t age, std::size_t amounts) {
     if (members_before_.empty() || amounts < dense) return false;
     const auto back = static_cast<std::size_t>(std::min(age, amounts_.back()) / 64 + 1) * 8;
     std::size_t count = 0;
     steps_ += back / 16;
     for (std::size_t at = 0; at < back; at += 8) {
-      for (std::uint64_t word = word_at(members_ - back + at); word != 0; word &= word - 1) {
+      for (std::uint64_t word = word_at(members_ - back + at) & places; word != 0;
+           word &= word - 1) {
         if (count == amounts / 2) return false;
         members_before_[count++] =
             8 * std::uint64_t{at} + static_cast<unsigned>(std::countr_zero(word));
       }
     }
-    block({members_before_.data(), count}, amount_bits_[0] + tile_bytes + back, unlimited);
+    block({members_before_.data(), count}, amount_bits_[0] + tile_bytes + back, unlimited, 0);
     return true;
   }
 
   /// Blocks each heap from which one of `distances`, which rise, leads into a set. `source` is the
   /// section's place in that set's bitmap, and `age` is as for `start`.
   void block(std::span<const std::uint64_t> distances, const std::uint8_t* source,
-             std::uint64_t age) {
+             std::uint64_t age, std::uint64_t finished) {
     while (!distances.empty()) {
       // What a band reads should stay in the cache, but a band of few distances is slower still.
       std::size_t count = std::min(least_band, distances.size());
@@ -143,7 +153,7 @@ class layer_sieve {
       band_.assign(distances.first(count));
       steps_ += count;
       const std::uint64_t too_early = (distances[0] - std::min(distances[0], age)) / tile_heaps;
-      apply(band_, source, static_cast<std::size_t>(too_early), tiles_ + 1);
+      apply(band_, source, static_cast<std::size_t>(too_early), tiles_ + 1, finished);
       distances = distances.subspan(count);
     }
   }
@@ -151,15 +161,15 @@ class layer_sieve {
   /// Applies a band to the tiles from `first` up to `end`, where tile 0 is the one before the
   /// section: that is needed for what it carries into the next.
   void apply(const shift_band<>& band, const std::uint8_t* source, std::size_t first,
-             std::size_t end) {
+             std::size_t end, std::uint64_t finished = 0) {
     if (band.size() == 0) return;
     for (std::size_t at = first * tile_bytes; at < end * tile_bytes; at += tile_bytes) {
       std::uint8_t* const out = blocked_[0] + at;
       std::size_t full = 0;
-      while (full < tile_bytes && ~word_at(out + full) == 0) full += 8;
-      if (full == tile_bytes && out[full] == 0xff) continue;
+      while (full < tile_bytes && ~(word_at(out + full) | finished) == 0) full += 8;
+      if (full == tile_bytes && ((out[full] | finished) & 0xff) == 0xff) continue;
       dispatch<shift_band<>>(kernel_, band, source - tile_bytes + at, out);
-      steps_ += band_price + five_shifts_price * band.size() / 5;
+      steps_ += band_price + band.size() / shifts_a_step;
     }
   }
 
@@ -170,6 +180,7 @@ class layer_sieve {
 
   // Only for a dense set.
   byte_rows amount_bits_{0, 0};  // after a spare tile
+  std::uint64_t largest_even_ = 0;
   std::vector<std::uint64_t> members_before_;
 
   std::uint8_t* members_ = nullptr;

@@ -23,7 +23,7 @@ namespace takeaway::detail {
 TAKEAWAY_LAZY
 class value_layers {
  public:
-  /// With more values than this, a vector of bits does less than a look at one option.
+  /// With more values than this, the layers take more steps than a look at each option.
   static constexpr std::size_t most_values = 2048;
 
   /// Goes on from the heap `first`. `amounts` is in rising order, and not empty.
