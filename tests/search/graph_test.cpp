@@ -83,9 +83,9 @@ TEST_CASE("several tokens on an acyclic graph agree with brute force") {
       return found;
     });
     const ta::graph board{8, edges};
-    const ta::graph_nimbers values{board};
+    const ta::game token{board, ta::any_play()};
     for (std::uint64_t vertex = 0; vertex < 8; ++vertex) {
-      REQUIRE(values[vertex] == ta::nimber{solver.value({vertex}, false)});
+      REQUIRE(token.grundy(vertex) == ta::nimber{solver.value({vertex}, false)});
     }
     const bool last_loses = trial % 2 == 1;
     const ta::game game{board, last_loses ? ta::any_play(ta::misere) : ta::normal};
@@ -104,14 +104,14 @@ TEST_CASE("a win on a graph with a cycle is the move that ends") {
   const ta::graph_table table{board};
   CHECK((table[0] == ta::verdict::win && table[1] == ta::verdict::loss));
   CHECK(table.best_move(0) == 2);
-  CHECK_ERROR(ta::cycle_error, "from vertex 0", ta::graph_nimbers{board});
+  CHECK_ERROR(ta::cycle_error, "cycle", ta::game(board, ta::any_play()).grundy(0U));
 }
 
 TEST_CASE("a graph names bad input, and keeps to its limits") {
   const ta::graph pair{2, {{1, 0}}};
   CHECK_ERROR(ta::input_error, "no vertex 2 among 2", ta::graph(2, {{0, 2}}));
   CHECK_ERROR(ta::input_error, "no vertex -1", ta::graph_table{pair}[-1]);
-  CHECK_ERROR(ta::input_error, "no vertex 4294967296", ta::graph_nimbers{pair}[1LL << 32]);
+  CHECK_ERROR(ta::input_error, "no vertex 4294967296", ta::graph_table{pair}.length(1LL << 32));
   CHECK_ERROR(ta::input_error, "no vertex 7", ta::game(pair, ta::any_play()).outcome(7U));
   CHECK_ERROR(ta::input_error, "cannot be negative", ta::graph(-1, edge_list{}));
   CHECK_ERROR(ta::limit_error, "memory", ta::graph(2'000'000'000, edge_list{}));

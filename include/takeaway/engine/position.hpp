@@ -59,7 +59,11 @@ struct heap_view {
 
   static owned write(const position<number>& from, [[maybe_unused]] std::size_t terms) {
     owned heaps;
-    if constexpr (Nested) heaps.resize(terms);
+    if constexpr (Nested) {
+      heaps.resize(terms);
+    } else {
+      heaps.reserve(from.heaps.size());
+    }
     for (std::size_t i = 0; i < from.heaps.size(); ++i) {
       if constexpr (Nested) {
         heaps[from.term(i)].push_back(checked_cast<H>(from.heaps[i]));

@@ -69,6 +69,12 @@ class whole_position : public heap_engine_base {
     }
   }
 
+  template <heap_type N>
+  bool has_move(const position<N>& at, budget& /*meter*/) const {
+    check_shape(at);
+    return !rule_.for_each_move(at.heaps, [](const heap_move<N>& /*move*/) { return false; });
+  }
+
   template <heap_type N, class Visit>
   bool for_each_move(const position<N>& at, budget& meter, Visit&& visit) const {
     check_shape(at);

@@ -29,7 +29,8 @@ std::string why_not_plain(const heap_move<N>& move, std::uint64_t most_heaps) {
   if (move.left.size() > 1) return "no heap may be split";
   bool takes_from_each = move.take != 0;
   for (const heap_take<N>& more : move.also) takes_from_each = takes_from_each && more.take != 0;
-  return takes_from_each ? "" : "cannot take 0: a move takes at least 1";
+  if (!takes_from_each) return "cannot take 0: a move takes at least 1";
+  return {};
 }
 
 template <heap_type N>

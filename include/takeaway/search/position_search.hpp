@@ -27,6 +27,8 @@ std::vector<std::uint64_t> searchable_heaps(const std::vector<N>& heaps, budget&
 
 template <heap_type N>
 void check_listed_move(const std::vector<N>& heaps, const heap_move<N>& move) {
+  const bool is_plain = move.left.empty() && move.also.empty();
+  if (is_plain && move.heap < heaps.size() && move.take <= heaps[move.heap]) return;
   const std::string fault = why_malformed(heaps, move);
   if (!fault.empty()) raise(input_error(joined({"the rule lists an unsound move: ", fault})));
 }

@@ -1,5 +1,5 @@
-// Retrograde analysis: a graph is solved backwards from the vertices that have no move, so cycles
-// do no harm. It takes time in proportion to the edges.
+// Retrograde analysis: a graph is solved backwards from the vertices that have no move, so cycles do
+// no harm. It takes time in proportion to the edges.
 #pragma once
 
 #include <cstddef>
@@ -10,20 +10,29 @@
 
 namespace takeaway::detail {
 
-/// Calls `settle(vertex, last)` for each vertex that the ends decide, in the order of the distance
-/// from them. `last` is the option that decided it, or the vertex itself if it has none. If
-/// `settle` returns true, that decides every vertex that can move there. Any other waits for all
-/// its options. Nothing is called once the meter has stopped.
-template <class Settle>
-void work_backwards(const adjacency& edges, budget& meter, Settle settle) {
+/// The length of a draw.
+inline constexpr std::uint32_t endless = ~std::uint32_t{0};
+
+/// The length of best play says who moves last.
+constexpr bool is_lost_after(std::uint32_t length, bool last_loses) noexcept {
+  return (length % 2 == 0) != last_loses;
+}
+
+/// For each vertex, the moves that best play lasts. They mean nothing once the meter has stopped.
+///
+/// A vertex is won as soon as one option is lost, and lost once all are won. Vertices are settled in
+/// the order of their lengths, so a win goes by its shortest lost option, and a loss by its longest.
+TAKEAWAY_LAZY
+std::vector<std::uint32_t> lengths_of_best_play(const adjacency& edges, bool last_loses,
+                                                budget& meter) {
   using index = adjacency::index;
   constexpr std::uint64_t price_of_vertex = 15;
   constexpr std::uint64_t price_of_edge = 6;
   const index count = edges.vertex_count();
   const std::uint64_t bytes =
-      adjacency::bytes_for(count, edges.edge_count()) + std::uint64_t{count} * 2 * sizeof(index);
+      adjacency::bytes_for(count, edges.edge_count()) + std::uint64_t{count} * 3 * sizeof(index);
   if (!meter.can_hold(bytes) || !meter.charge(adjacency::price_for(count, edges.edge_count()))) {
-    return;
+    return {};
   }
   const adjacency reversed(count, [&](auto visit) {
     for (index from = 0; from < count; ++from) {
@@ -31,27 +40,29 @@ void work_backwards(const adjacency& edges, budget& meter, Settle settle) {
     }
   });
 
-  // The queue holds each settled vertex, doubled, plus 1 if it decides those before it.
+  std::vector<std::uint32_t> lengths(count, endless);
+  std::vector<index> open_options(count);  // 0 once the vertex is settled
   std::vector<index> queue;
   queue.reserve(count);
-  std::vector<index> open_options(count);
-  const auto enqueue = [&](index vertex, index last) {
+  const auto settle = [&](index vertex, std::uint32_t length) {
     open_options[vertex] = 0;
-    queue.push_back(2 * vertex + (settle(vertex, last) ? 1U : 0U));
+    lengths[vertex] = length;
+    queue.push_back(vertex);
   };
   for (index vertex = 0; vertex < count; ++vertex) {
     open_options[vertex] = static_cast<index>(edges.from(vertex).size());
-    if (open_options[vertex] == 0) enqueue(vertex, vertex);
+    if (open_options[vertex] == 0) settle(vertex, 0);
   }
   for (std::size_t next = 0; next < queue.size(); ++next) {
-    const index vertex = queue[next] / 2;
-    const bool decides = queue[next] % 2 != 0;
-    const auto before = reversed.from(vertex);
-    if (!meter.charge(price_of_vertex + price_of_edge * before.size())) return;
+    const std::uint32_t length = lengths[queue[next]];
+    const bool is_lost = is_lost_after(length, last_loses);
+    const auto before = reversed.from(queue[next]);
+    if (!meter.charge(price_of_vertex + price_of_edge * before.size())) break;
     for (const index from : before) {
-      if (open_options[from] != 0 && (decides || --open_options[from] == 0)) enqueue(from, vertex);
+      if (open_options[from] != 0 && (is_lost || --open_options[from] == 0)) settle(from, length + 1);
     }
   }
+  return lengths;
 }
 
 }  // namespace takeaway::detail
