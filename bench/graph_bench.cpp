@@ -18,7 +18,8 @@ using edge_list = std::vector<std::pair<vertex, vertex>>;
 
 constexpr vertex vertices = 200'000;
 
-/// In random order. If acyclic, each leads to a lower vertex. If not, a tenth of the vertices are ends.
+/// In random order. If acyclic, each leads to a lower vertex. If not, a tenth of the vertices are
+/// ends.
 const edge_list& random_edges(bool acyclic) {
   const auto make = [](bool downwards) {
     ta::rng source{1};
@@ -43,7 +44,8 @@ struct grouped {
   grouped(const edge_list& edges, bool reversed) : ends(edges.size()) {
     for (const auto& [from, to] : edges) ++starts[reversed ? to : from];
     for (vertex each = 0; each < vertices; ++each) starts[each + 1] += starts[each];
-    for (const auto& [from, to] : edges) ends[--starts[reversed ? to : from]] = reversed ? from : to;
+    for (const auto& [from, to] : edges)
+      ends[--starts[reversed ? to : from]] = reversed ? from : to;
   }
 };
 

@@ -1,5 +1,5 @@
-// How often `within` beats `random` in games that it cannot solve, and the time of its longest move.
-// Each game starts with empty caches, and the players take turns to begin.
+// How often `within` beats `random` in games that it cannot solve, and the time of its longest
+// move. Each game starts with empty caches, and the players take turns to begin.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -44,6 +44,9 @@ void dawsons_kayles(benchmark::State& state) {
 }
 
 BENCHMARK(cram)->Name("within/cram_7x7")->Iterations(200)->Unit(benchmark::kMillisecond);
-BENCHMARK(dawsons_kayles)->Name("within/misere_0.07_100")->Iterations(200)->Unit(benchmark::kMillisecond);
+BENCHMARK(dawsons_kayles)
+    ->Name("within/misere_0.07_100")
+    ->Iterations(200)
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace opponent_bench

@@ -1,5 +1,5 @@
-// Retrograde analysis: a graph is solved backwards from the vertices that have no move, so cycles do
-// no harm. It takes time in proportion to the edges.
+// Retrograde analysis: a graph is solved backwards from the vertices that have no move, so cycles
+// do no harm. It takes time in proportion to the edges.
 #pragma once
 
 #include <cstddef>
@@ -20,8 +20,9 @@ constexpr bool is_lost_after(std::uint32_t length, bool last_loses) noexcept {
 
 /// For each vertex, the moves that best play lasts. They mean nothing once the meter has stopped.
 ///
-/// A vertex is won as soon as one option is lost, and lost once all are won. Vertices are settled in
-/// the order of their lengths, so a win goes by its shortest lost option, and a loss by its longest.
+/// A vertex is won as soon as one option is lost, and lost once all are won. Vertices are settled
+/// in the order of their lengths, so a win goes by its shortest lost option, and a loss by its
+/// longest.
 TAKEAWAY_LAZY
 std::vector<std::uint32_t> lengths_of_best_play(const adjacency& edges, bool last_loses,
                                                 budget& meter) {
@@ -59,7 +60,8 @@ std::vector<std::uint32_t> lengths_of_best_play(const adjacency& edges, bool las
     const auto before = reversed.from(queue[next]);
     if (!meter.charge(price_of_vertex + price_of_edge * before.size())) break;
     for (const index from : before) {
-      if (open_options[from] != 0 && (is_lost || --open_options[from] == 0)) settle(from, length + 1);
+      if (open_options[from] != 0 && (is_lost || --open_options[from] == 0))
+        settle(from, length + 1);
     }
   }
   return lengths;
