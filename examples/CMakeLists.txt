@@ -16,7 +16,7 @@ if(TAKEAWAY_BUILD_CLI)
 endif()
 
 if(TAKEAWAY_BUILD_EXAMPLES)
-  foreach(example marienbad nim_bas win_rates)
+  foreach(example chomp cram marienbad nim_bas win_rates)
     add_executable(${example} ${example}.cpp)
     target_link_libraries(${example} PRIVATE takeaway::takeaway)
     set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -15,7 +15,8 @@ set(without_boost analysis/explain_test.cpp conformance/misere_play_test.cpp
                   misere/misere_test.cpp misere/quotient_builder_test.cpp
                   misere/quotient_checker_test.cpp misere/quotient_presentation_test.cpp
                   rules/heap_rules_test.cpp rules/notation_test.cpp
-                  rules/position_rules_test.cpp misere/wild_solver_test.cpp search/memo_table_test.cpp search/nimber_search_test.cpp
+                  rules/position_rules_test.cpp misere/wild_solver_test.cpp engine/coin_game_test.cpp conformance/own_games_test.cpp
+                  search/memo_table_test.cpp search/nimber_search_test.cpp
                   strategy/strategy_test.cpp
                   rules/own_position_rule_test.cpp search/graph_test.cpp strategy/limits_test.cpp)
 set_source_files_properties(${with_boost} PROPERTIES UNITY_GROUP with_boost)

@@ -17,6 +17,7 @@
 #include "takeaway/analysis/explain.hpp"
 #include "takeaway/analysis/genus_of.hpp"
 #include "takeaway/analysis/losing_positions.hpp"
+#include "takeaway/coin_turning.hpp"
 #include "takeaway/game.hpp"
 #include "takeaway/graph.hpp"
 #include "takeaway/nimber.hpp"

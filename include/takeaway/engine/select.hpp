@@ -18,6 +18,7 @@
 // stopped, what an engine returns means nothing, but its caches are sound.
 #pragma once
 
+#include "takeaway/core/coin_rule.hpp"
 #include "takeaway/core/position_rule.hpp"
 #include "takeaway/core/state_rule.hpp"
 #include "takeaway/engine/closed_form_heaps.hpp"
@@ -70,6 +71,19 @@ template <state_rule Rule, class Play>
 struct engine_for<Rule, Play> {
   using type = state_game<Rule>;
   using braced = typename Rule::state;
+  static type make(const Rule& rule, bool last_loses, const settings& chosen) {
+    return {rule, last_loses, chosen};
+  }
+};
+
+template <class Rule>
+class coin_game;  // takeaway/coin_turning.hpp
+
+template <class Rule, class Play>
+  requires turns_coins<Rule>
+struct engine_for<Rule, Play> {
+  using type = coin_game<Rule>;
+  using braced = typename type::braced;
   static type make(const Rule& rule, bool last_loses, const settings& chosen) {
     return {rule, last_loses, chosen};
   }

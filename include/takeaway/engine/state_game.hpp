@@ -42,6 +42,10 @@ class state_game {
 
   static constexpr std::size_t term_count() noexcept { return 1; }
 
+  std::uint64_t bytes() const noexcept {
+    return search_.bytes() + misere_terms_.bytes() + watch_.bytes();
+  }
+
   template <class Position>
   method method_for(const Position& at, budget& /*meter*/) const {
     bool is_known = has_known_values<Rule> && !misere_;

@@ -28,6 +28,10 @@ class cycle_watch {
  public:
   explicit cycle_watch(bool last_loses) : misere_(last_loses) {}
 
+  std::uint64_t bytes() const noexcept {
+    return whole_walk_.bytes() + played_walk_.bytes() + is_played_.bytes() + stack_bytes(played_);
+  }
+
   /// `in_play` has a position and its winning moves, which took `work` to find. The guards use only
   /// what the budget can spare, so they never cause a refusal.
   void check(const Rule& rule, const std::vector<state>& in_play, std::uint64_t work,

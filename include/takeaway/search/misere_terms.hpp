@@ -31,6 +31,8 @@ class misere_terms {
   using sum = std::vector<state>;
 
  public:
+  std::uint64_t bytes() const noexcept { return search_.bytes() + has_move_.bytes(); }
+
   /// Means nothing once the meter has stopped.
   bool is_lost(const Rule& rule, sum terms, budget& meter) {
     const auto expand = [&](const sum& from, const auto& visit) {

@@ -78,7 +78,8 @@ class state_visitor {
   void operator()(const Range& terms) const {
     std::size_t taken = 0;
     for (const auto& term : terms) {
-      count(take(State(term)));
+      if (!wants_more()) break;
+      count(take(static_cast<State>(term)));
       ++taken;
     }
     end(taken, 0);
