@@ -33,6 +33,14 @@ add_test(NAME library COMMAND takeaway_tests --test-suite-exclude=conformance)
 add_test(NAME conformance COMMAND takeaway_tests --test-suite=conformance)
 set_tests_properties(conformance PROPERTIES SKIP_REGULAR_EXPRESSION "reference data is absent")
 
+# The command needs exceptions, so the tests of its readers are a program of their own.
+if(TARGET takeaway_cli)
+  add_executable(takeaway_reader_tests cli/reader_test.cpp main.cpp)
+  target_include_directories(takeaway_reader_tests PRIVATE .)
+  target_link_libraries(takeaway_reader_tests PRIVATE takeaway::big doctest::doctest)
+  add_test(NAME cli/readers COMMAND takeaway_reader_tests)
+endif()
+
 # The command, the examples, the manual and the compile errors are tested from the shell.
 find_program(BATS bats)
 if(TARGET takeaway_cli AND TAKEAWAY_BUILD_EXAMPLES)

@@ -1,6 +1,8 @@
 #include "board.hpp"
 
-#include "arguments.hpp"
+#include "takeaway/runtime/notation.hpp"
+#include "terminal.hpp"
+#include "words.hpp"
 
 namespace cli {
 
@@ -9,18 +11,75 @@ any_game game_for(const takeaway::any_rule& rule, const request& asked) {
                   asked.settings);
 }
 
-board::board(const request& asked) : game(takeaway::nim{}) {
-  const arguments given = split_arguments(asked.words);
-  game = game_for(given.rule, asked);
-  for (const std::string& list : given.heaps) {
-    heaps.push_back(takeaway::parse_heaps<takeaway::big>(list));
-    if (heaps.back().empty()) {
-      throw takeaway::input_error("each rule needs at least one heap after it, as in: nim 3 5");
-    }
-  }
+position_shape shape_of(const takeaway::any_rule& rule) {
+  if (const auto* rules = rule.as<takeaway::sum>()) return {.lists = rules->terms().size()};
+  return {.is_sum_of_heaps = false,
+          .places_matter = rule.as<takeaway::staircase>() != nullptr ||
+                           rule.as<takeaway::fibonacci_nim>() != nullptr};
 }
 
-std::string text_of(const takeaway::big& number) { return takeaway::detail::decimal(number); }
+board::board(const request& asked) : game(takeaway::nim{}) {
+  const written_game given = split_words(asked.words);
+  game = game_for(takeaway::parse_rule(given.rules), asked);
+  position_shape shape = shape_of(game.rule());
+  shape.lists = 1;
+  heap_reader<takeaway::big> reader(shape, warn);
+  takeaway::budget meter(asked.settings);
+  for (const std::string& text : given.heaps) {
+    position list;
+    reader.start(list, meter, 2 * heap_bytes);
+    reader.add(text);
+    reader.end_list();
+    reader.check_commas(text);
+    if (list[0].empty()) {
+      throw takeaway::input_error("each rule needs at least one heap after it, as in: nim 3 5");
+    }
+    heaps.push_back(std::move(list[0]));
+    heap_bytes += reader.bytes();
+  }
+  reading_work = meter.work_done();
+}
+
+void warn(const std::string& text) { tell("warning: " + text); }
+
+void charge(takeaway::budget& meter, std::uint64_t steps) {
+  if (!meter.charge(steps)) meter.raise_if_stopped();
+}
+
+void hold(takeaway::budget& meter, std::uint64_t bytes) {
+  if (!meter.can_hold(bytes)) meter.raise_if_stopped();
+}
+
+std::string text_of(const takeaway::big& number) {
+  return words_of(number) == 1 ? std::to_string(static_cast<std::uint64_t>(number)) : number.str();
+}
+
+std::uint64_t price_of_text(const takeaway::big& number) {
+  constexpr std::uint64_t word_price = 40;
+  constexpr std::uint64_t division_price = 2;  // for each pair of words
+  const std::uint64_t words = words_of(number);
+  return words * (word_price + division_price * words);
+}
+
+std::uint64_t price_of_text(const move& made) {
+  std::uint64_t steps = price_of_text(made.take);
+  for (const takeaway::big& part : made.left) steps += price_of_text(part);
+  for (const auto& more : made.also) steps += price_of_text(more.take);
+  return steps;
+}
+
+std::uint64_t price_of_text(const position& at) {
+  std::uint64_t steps = 0;
+  for (const auto& list : at) {
+    for (const takeaway::big& heap : list) steps += price_of_text(heap);
+  }
+  return steps;
+}
+
+json json_count(std::uint64_t count) {
+  constexpr std::uint64_t largest_exact = (std::uint64_t{1} << 53) - 1;
+  return count <= largest_exact ? json(count) : json(std::to_string(count));
+}
 
 std::vector<takeaway::big> flattened(const position& at) {
   std::vector<takeaway::big> heaps;
@@ -33,11 +92,10 @@ bool is_playable(const any_game& game, std::size_t heap) {
   return heap == 0 || game.rule().as<takeaway::fibonacci_nim>() == nullptr;
 }
 
-std::size_t first_heap_number(const any_game& game) { return is_playable(game, 0) ? 1 : 0; }
-
 std::string heap_name(const any_game& game, std::size_t heap) {
-  if (first_heap_number(game) == 0) return heap == 0 ? "floor" : "stair " + std::to_string(heap);
-  return is_playable(game, heap) ? "heap " + std::to_string(heap + 1) : "may take";
+  const std::string number = std::to_string(heap + 1);
+  if (game.rule().as<takeaway::staircase>() != nullptr) return "stair " + number;
+  return is_playable(game, heap) ? "heap " + number : "may take";
 }
 
 std::string describe(const any_game& game, const position& at, const move& made) {
@@ -54,7 +112,8 @@ std::string describe(const any_game& game, const position& at, const move& made)
     text += " and " + text_of(more.take) + " from " + heap_name(game, more.heap);
   }
   if (!made.also.empty()) return text;
-  if (first_heap_number(game) == 0) return text + " and put them one stair down";
+  if (game.rule().as<takeaway::staircase>() != nullptr)
+    return text + " and put them one stair down";
   text += made.take == 0 ? " into " : made.left.empty() ? ", leaving nothing of it" : ", leaving ";
   for (std::size_t i = 0; i < made.left.size(); ++i) {
     if (i != 0) text += i + 1 == made.left.size() ? " and " : ", ";

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "commands.hpp"
+#include "heap_reader.hpp"
 #include "takeaway/big.hpp"
 
 namespace cli {
@@ -21,15 +23,35 @@ inline constexpr std::size_t usual_length = 120;
 
 any_game game_for(const takeaway::any_rule& rule, const request& asked);
 
+position_shape shape_of(const takeaway::any_rule& rule);
+
+/// A game with its position.
 struct board {
   any_game game;
   position heaps;
+  std::uint64_t reading_work = 0;
+  std::uint64_t heap_bytes = 0;
 
   /// From RULE HEAP... [+ RULE HEAP...]...
   explicit board(const request& asked);
 };
 
+/// Tells of text that has a second reading.
+void warn(const std::string& text);
+
+/// These two throw `limit_error`.
+void charge(takeaway::budget& meter, std::uint64_t steps);
+void hold(takeaway::budget& meter, std::uint64_t bytes);
+
 std::string text_of(const takeaway::big& number);
+
+/// The steps of turning these into text, which is quadratic in the digits.
+std::uint64_t price_of_text(const takeaway::big& number);
+std::uint64_t price_of_text(const move& made);
+std::uint64_t price_of_text(const position& at);
+
+/// A count in JSON: a number, or a string where JavaScript would round it.
+json json_count(std::uint64_t count);
 
 /// All heaps in the order in which a move counts them.
 std::vector<takeaway::big> flattened(const position& at);
@@ -37,11 +59,8 @@ std::vector<takeaway::big> flattened(const position& at);
 /// False for a number in a position that no move names, such as the floor of a staircase.
 bool is_playable(const any_game& game, std::size_t heap);
 
-/// What people call the heap with this index: "heap 1", "stair 1".
+/// What people call the heap with this index, counting from 1: "heap 1", "stair 2".
 std::string heap_name(const any_game& game, std::size_t heap);
-
-/// The number in the name of the heap with index 0.
-std::size_t first_heap_number(const any_game& game);
 
 /// "take 2 from heap 1, leaving 3 and 5"
 std::string describe(const any_game& game, const position& at, const move& made);
@@ -56,7 +75,7 @@ std::string verdict(const any_game& game, const position& at, takeaway::outcome 
 std::string move_fields(const move& made);
 
 /// Why the position is won or lost, in a few lines, and the same as JSON.
-std::string explanation_text(const any_game& game, const position& at);
-json explanation_json(const any_game& game, const position& at);
+std::string explanation_text(const any_game& game, const position& at, takeaway::budget& meter);
+json explanation_json(const any_game& game, const position& at, takeaway::budget& meter);
 
 }  // namespace cli

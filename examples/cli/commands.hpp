@@ -25,6 +25,8 @@ struct request {
   bool losing = false;
   std::string cap = "1000";
   std::string file;
+  std::string layout = "plain";
+  std::string columns;
 
   std::string format = "text";
   bool checksum = false;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,8 @@ namespace {
 
 using block_table = takeaway::block_table<takeaway::big>;
 using takeaway::short_decimal;
+
+constexpr std::size_t most_columns = 24;
 
 struct method_words {
   const char* key;
@@ -42,9 +45,61 @@ std::string theorem_of(const takeaway::any_rule& rule) {
     return "Moore: a position is lost when each binary column adds up to a multiple of k + 1.\n"
            "In misere play with no heap above 1, it takes one heap more.\n";
   }
-  if (rule.as<takeaway::staircase>() != nullptr) return "The game is Nim on the odd stairs.\n";
+  if (rule.as<takeaway::staircase>() != nullptr)
+    return "Stair 1 is the floor. The game is Nim on stairs 2, 4, 6 and so on.\n";
   return "Write the heap, less 1 in misere play, as a greedy sum of Fibonacci numbers. The\n"
          "mover wins just when the smallest of them may be taken.\n";
+}
+
+/// Where the values of a rule's heaps follow from a formula. Empty for any other rule.
+std::string formula_of(const takeaway::any_heap_rule& rule, bool is_misere) {
+  if (rule.as<takeaway::lasker>() != nullptr) {
+    return "In lasker, a heap's value is its size, except that 3 and 4, 7 and 8, ... swap.\n";
+  }
+  const auto* range = rule.as<takeaway::take_range>();
+  if (range == nullptr) return {};
+  const std::string least = std::to_string(range->least());
+  const std::string text = "In " + rule.name() + ", a heap's value is its remainder modulo " +
+                           std::to_string(range->least() + range->most());
+  if (range->least() != 1) return text + ", divided by " + least + " and rounded down.\n";
+  return text + ".\nA lone heap is lost when that remainder is " + (is_misere ? "1.\n" : "0.\n");
+}
+
+std::string formulas_of(const any_game& game) {
+  std::set<std::string> told;
+  std::string text;
+  if (const auto* rules = game.rule().as<takeaway::sum>()) {
+    for (const takeaway::any_heap_rule& rule : rules->terms()) {
+      const std::string formula = formula_of(rule, game.play().is_misere());
+      if (told.insert(formula).second) text += formula;
+    }
+  }
+  return text;
+}
+
+/// `explain`, once its two tables and their text are paid for. No value has many more bits than
+/// its heap.
+auto paid_explanation(const any_game& game, const position& at, takeaway::budget& meter) {
+  constexpr std::uint64_t cell_bytes = 2 * sizeof(std::string);
+  constexpr std::uint64_t cell_price = 60;
+  constexpr std::uint64_t word_bytes = 64;
+  constexpr std::uint64_t word_price = 256;
+  constexpr std::uint64_t bit_bytes = 64;  // of the longest heap: a column's count, also as JSON
+  constexpr std::uint64_t texts_of_a_heap = 4;
+  std::uint64_t rows = 0;
+  std::uint64_t words = 0;
+  std::uint64_t bits = 0;
+  for (const auto& list : at) {
+    for (const takeaway::big& heap : list) {
+      ++rows;
+      words += words_of(heap);
+      if (heap != 0) bits = std::max<std::uint64_t>(bits, msb(heap) + 1);
+    }
+  }
+  const std::uint64_t cells = rows * (4 + std::min<std::uint64_t>(bits, most_columns));
+  hold(meter, cells * cell_bytes + bits * bit_bytes + words * word_bytes);
+  charge(meter, cells * cell_price + words * word_price + texts_of_a_heap * price_of_text(at));
+  return takeaway::explain(game, at);
 }
 
 /// Each column is as wide as its widest cell.
@@ -64,7 +119,6 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
 }
 
 std::string table_text(const block_table& table, const position& at) {
-  constexpr std::size_t most_columns = 24;
   const std::vector<takeaway::big> heaps = flattened(at);
   const std::size_t columns = table.counts.size() <= most_columns ? table.counts.size() : 0;
   std::vector<std::vector<std::string>> rows{{"heap", "size", "value"}};
@@ -93,11 +147,11 @@ json table_json(const block_table& table) {
 
 }  // namespace
 
-std::string explanation_text(const any_game& game, const position& at) {
-  const auto why = takeaway::explain(game, at);
+std::string explanation_text(const any_game& game, const position& at, takeaway::budget& meter) {
+  const auto why = paid_explanation(game, at, meter);
   std::string text = words_for(why.method).sentence + std::string("\n");
   if (why.method == takeaway::method::closed_form) text += theorem_of(game.rule());
-  if (why.before) text += "\nNow:\n" + table_text(*why.before, at);
+  if (why.before) text += formulas_of(game) + "\nNow:\n" + table_text(*why.before, at);
   if (why.after) text += "\nAfter the move:\n" + table_text(*why.after, game.after(at, *why.move));
   if (why.endgame_switch) {
     text +=
@@ -116,8 +170,8 @@ std::string explanation_text(const any_game& game, const position& at) {
   return text;
 }
 
-json explanation_json(const any_game& game, const position& at) {
-  const auto why = takeaway::explain(game, at);
+json explanation_json(const any_game& game, const position& at, takeaway::budget& meter) {
+  const auto why = paid_explanation(game, at, meter);
   json object{{"method", words_for(why.method).key}};
   if (why.before) object["before"] = table_json(*why.before);
   if (why.after) object["after"] = table_json(*why.after);

@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <map>
 #include <new>
+#include <set>
 #include <sstream>
 #include <string>
 
 #include "commands.hpp"
 #include "takeaway/takeaway.hpp"
 #include "terminal.hpp"
+#include "words.hpp"
 
 namespace cli {
 namespace {
@@ -19,6 +21,9 @@ constexpr const char* overview = R"(Rules:
   sub:squares  sub:primes  sub:fibonacci  sub:triangles  sub:factorials  sub:powers:2
   kayles  dawsons-chess  dawsons-kayles  officers  treblecross  grundy  lasker
   wythoff  fibonacci-nim  moore:2  staircase
+
+Presets, in misere play:
+  marienbad (nim 1 3 5 7)  twenty-one (upto:3 21)
 
 Examples:
   takeaway solve nim 1 3 5 6 --misere
@@ -45,8 +50,8 @@ std::uint64_t parse_limit(const std::string& text, std::uint64_t kilo, const cha
     for (std::size_t i = 0; i <= unit; ++i) scale *= kilo;
     number.pop_back();
   }
-  return takeaway::detail::saturating_product(takeaway::parse_number<std::uint64_t>(number, what),
-                                              scale);
+  const std::uint64_t count = takeaway::parse_number(number, what);
+  return count > takeaway::unlimited / scale ? takeaway::unlimited : count * scale;
 }
 
 class command_line {
@@ -69,7 +74,8 @@ class command_line {
       }
       std::ostringstream text;
       app_.exit(stop, text);
-      return print(text.str()), answered;
+      print(text.str());
+      return answered;
     }
     if (const auto extra = app_.remaining(); !extra.empty() || app_.get_subcommands().empty()) {
       const std::string word = extra.empty() ? "" : extra[0];
@@ -79,7 +85,9 @@ class command_line {
           takeaway::suggestion(word, {"solve", "grundy", "period", "play", "match", "quotient"}));
     }
     read_settings();
-    return actions_.at(app_.get_subcommands()[0])(asked_);
+    const CLI::App* command = app_.get_subcommands()[0];
+    expand_preset(asked_, with_heaps_.contains(command) && asked_.file.empty());
+    return actions_.at(command)(asked_);
   }
 
  private:
@@ -103,6 +111,8 @@ class command_line {
         add(name, summary, "A rule and its heaps; '+' starts another rule", action, examples);
     command->add_flag("--misere", asked_.misere, "The player who moves last loses");
     command->add_flag("--json", asked_.json, "Print JSON");
+    add_machine(command);
+    with_heaps_.insert(command);
     return command;
   }
 
@@ -122,6 +132,16 @@ class command_line {
     command->add_flag("--genus", asked_.genus, "Give the genus, and whether the position is tame");
     CLI::Option* file = command->add_option("--file", asked_.file,
                                             "Read one position a line; '-' is standard input");
+    command
+        ->add_option(
+            "--layout", asked_.layout,
+            "counted: a count before each position's heaps; contest: and first a count of tests")
+        ->transform(CLI::IsMember({"plain", "counted", "contest"}, CLI::ignore_case))
+        ->needs(file);
+    command
+        ->add_option("--columns", asked_.columns,
+                     "The file's columns that hold heaps, as in 2-4 or a,b,c")
+        ->needs(file);
     command->add_flag("--losing", asked_.losing, "List the lost positions up to these heaps")
         ->excludes(file);
   }
@@ -152,6 +172,8 @@ class command_line {
     CLI::App* quotients =
         add("quotient", "Compute the misere quotient", "A rule", quotient,
             "  takeaway quotient kayles\n  takeaway quotient 0.07 --to 33 --json");
+    quotients->add_flag("--misere", asked_.misere,
+                        "Changes nothing, as a quotient is of misere play");
     for (CLI::App* command : {periods, quotients}) {
       command->add_option("--to", asked_.to, "Go no further than this heap");
       command->add_flag("--json", asked_.json, "Print JSON");
@@ -187,7 +209,10 @@ class command_line {
     if (!max_memory_.empty()) settings.max_bytes = parse_limit(max_memory_, 1024, "--max-memory");
     settings.threads = takeaway::parse_number<unsigned>(threads_, "--threads");
     settings.use_period = !no_period_;
-    settings.on_progress = [](const takeaway::progress& done) { return show_progress(done), true; };
+    settings.on_progress = [](const takeaway::progress& done) {
+      show_progress(done);
+      return true;
+    };
 
     const std::map<std::string, kernel> kernels{{"auto", kernel::automatic},
                                                 {"avx512", kernel::avx512},
@@ -208,6 +233,7 @@ class command_line {
 
   CLI::App app_{"Exact answers and opponents for take-away games.", "takeaway"};
   std::map<const CLI::App*, status (*)(const request&)> actions_;
+  std::set<const CLI::App*> with_heaps_;
   request asked_;
   std::string max_work_;
   std::string max_memory_;
@@ -219,13 +245,17 @@ class command_line {
 status run_and_report(int argc, char** argv) {
   try {
     const status result = command_line().run(argc, argv);
-    return flush(), result;
+    flush();
+    return result;
   } catch (const takeaway::limit_error& stop) {
-    return tell(stop.what() + ("; " + advice(stop.spent()))), limit_reached;
+    tell(stop.what() + ("; " + advice(stop.spent())));
+    return limit_reached;
   } catch (const std::bad_alloc&) {
-    return tell("the machine ran out of memory before --max-memory was reached"), limit_reached;
+    tell("the machine ran out of memory before --max-memory was reached");
+    return limit_reached;
   } catch (const takeaway::input_error& fault) {
-    return tell(fault.what()), bad_input;
+    tell(fault.what());
+    return bad_input;
   } catch (const std::exception& fault) {
     if (*fault.what() != '\0') tell(fault.what());
     return failed;

@@ -39,8 +39,8 @@ status match(const request& asked) {
         asked.seed.empty() ? 1 : takeaway::parse_number<std::uint64_t>(asked.seed, "--seed");
     const auto result = takeaway::play_match(given.game, given.heaps, first, second, games, seed);
     object = {{"first_wins", result.rate()},
-              {"games", games},
-              {"wins", result.wins},
+              {"games", json_count(games)},
+              {"wins", json_count(result.wins)},
               {"interval", {result.low(), result.high()}},
               {"seed", std::to_string(seed)}};
     text += " in " + std::to_string(result.wins) + " of " + std::to_string(games) +

@@ -90,6 +90,8 @@ class session {
   std::string drawing() const {
     constexpr unsigned most_drawn = 60;
     const auto* rules = game().rule().as<takeaway::sum>();
+    takeaway::budget meter(asked_.settings);
+    charge(meter, price_of_text(now_.heaps));
     std::string text = "\n";
     std::size_t index = 0;
     for (std::size_t term = 0; term < now_.heaps.size(); ++term) {
@@ -109,6 +111,8 @@ class session {
 
   void make(const std::string& player, const move& made) {
     const position next = game().after(now_.heaps, made);
+    takeaway::budget meter(asked_.settings);
+    charge(meter, price_of_text(made));
     if (asked_.json) {
       print(R"({"player":")" + player + "\"," + move_fields(made) + "}\n");
     } else {
@@ -123,16 +127,18 @@ class session {
     if (!asked_.json) say(drawing());
     for (std::string line;;) {
       say(asked_.json ? "" : "Your move: ");
-      if (!input_.read(line)) return say(asked_.json ? "" : "\n"), false;
+      takeaway::budget meter(asked_.settings);
+      if (!input_.read(line, meter)) {
+        say(asked_.json ? "" : "\n");
+        return false;
+      }
       const std::string word = takeaway::bare_name(line);
       if (word == "quit" || word == "q" || word == "exit") return false;
       restart_progress();
       try {
-        if (word.empty() || obey(word)) continue;
+        if (word.empty() || obey(word, meter)) continue;
         const state before = now_;
-        make(
-            "human",
-            typed_move(game(), now_.heaps, asked_.json ? 0 : first_heap_number(game())).read(line));
+        make("human", typed_move(game(), now_.heaps, asked_.json ? 0 : 1).read(line, meter));
         history_.push_back(before);
         return true;
       } catch (const takeaway::input_error& fault) {
@@ -145,14 +151,15 @@ class session {
   }
 
   /// False if `word` is no command.
-  bool obey(const std::string& word) {
+  bool obey(const std::string& word, takeaway::budget& meter) {
     if (word == "help" || word == "?") {
       say(instructions);
     } else if (word == "hint" || word == "why") {
       const auto best = game().winning_move(now_.heaps);
+      if (best) charge(meter, price_of_text(*best));
       say(best ? "Hint: " + describe(game(), now_.heaps, *best) + ".\n"
                : "No move wins against best play.\n");
-      if (word == "why") say(explanation_text(game(), now_.heaps));
+      if (word == "why") say(explanation_text(game(), now_.heaps, meter));
     } else if (word == "undo" && history_.empty()) {
       say("There is no move of yours to undo.\n");
     } else if (word == "undo") {

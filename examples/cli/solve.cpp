@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "arguments.hpp"
 #include "board.hpp"
@@ -15,6 +17,7 @@
 namespace cli {
 namespace {
 
+/// Reading a position, solving it and printing the answer share one budget.
 class solver {
  public:
   solver(any_game& game, const request& asked)
@@ -22,7 +25,13 @@ class solver {
     if (cap_ == 0) throw takeaway::input_error("--cap must be at least 1, but it is 0");
   }
 
-  void answer(const position& at) {
+  /// `at` and its text take up `bytes`. Nothing is printed unless all of the answer is found.
+  void answer(const position& at, std::uint64_t bytes, takeaway::budget& meter) {
+    // A small position leaves the limit as it was given, which is how a refusal should name it.
+    const takeaway::settings& given = asked_.settings;
+    if (bytes > given.max_bytes / 16) {
+      game_.set_limits(given.max_work, given.max_bytes - std::min(bytes, given.max_bytes));
+    }
     takeaway::move_list<move> moves;
     if (asked_.all) {
       moves = game_.winning_moves(at, cap_);
@@ -30,40 +39,39 @@ class solver {
       moves.push_back(std::move(*best));
     }
     const takeaway::outcome outcome = moves.empty() ? game_.outcome(at) : takeaway::outcome::win;
-    print(asked_.json ? as_json(at, outcome, moves) : as_text(at, outcome, moves));
+    for (const move& each : moves) charge(meter, price_of_text(each));
+    asked_.json ? add_json(at, outcome, moves, meter) : add_text(at, outcome, moves, meter);
+    print(text_);
+    text_.clear();
+    game_.set_limits(given.max_work, given.max_bytes);
   }
 
  private:
-  /// A game on a whole position can have an easy outcome and a value that is out of reach.
-  std::string grundy_value(const position& at) {
-    constexpr std::uint64_t modest_work = 500'000'000;
-    const takeaway::settings& given = asked_.settings;
-    const bool is_default = given.max_work == takeaway::settings{}.max_work;
-    std::string value;
-    game_.set_limits(is_default ? modest_work : given.max_work, given.max_bytes);
-    try {
-      value = '"' + text_of(game_.grundy(at).value()) + '"';
-    } catch (const takeaway::limit_error&) {
-      value = "null";
-    }
-    game_.set_limits(given.max_work, given.max_bytes);
-    return value;
+  /// A long list of moves is never held as text.
+  void add(const std::string& more) {
+    constexpr std::size_t longest_held = 60'000;
+    if (text_.size() > longest_held) print(std::exchange(text_, {}));
+    text_ += more;
   }
 
-  std::string as_json(const position& at, takeaway::outcome outcome,
-                      const takeaway::move_list<move>& moves) {
-    std::string text;
-    text.reserve(usual_length);
-    text += outcome == takeaway::outcome::win ? R"({"outcome":"win","moves":[)"
-                                              : R"({"outcome":"loss","moves":[)";
-    for (const move& each : moves) {
-      text.append(text.back() == '[' ? "{" : ",{").append(move_fields(each)) += '}';
-    }
-    text += ']';
-    if (!asked_.misere) text.append(R"(,"grundy":)").append(grundy_value(at));
+  /// A game on a whole position can have an easy outcome and a value that is out of reach.
+  std::string grundy_value(const position& at, takeaway::outcome outcome,
+                           takeaway::budget& meter) const {
+    constexpr std::uint64_t modest_work = 500'000'000;
+    if (outcome == takeaway::outcome::loss) return R"("0")";
+    const bool is_default = asked_.settings.max_work == takeaway::settings{}.max_work;
+    const auto value = game_.attempt(is_default ? modest_work : takeaway::unlimited,
+                                     [&] { return game_.grundy(at).value(); });
+    const bool is_paid = value && meter.charge(price_of_text(*value));
+    meter.resume_after(takeaway::resource::work);
+    return is_paid ? '"' + text_of(*value) + '"' : "null";
+  }
+
+  void add_json(const position& at, takeaway::outcome outcome,
+                const takeaway::move_list<move>& moves, takeaway::budget& meter) {
     json object;  // the fields that options add
     if (asked_.all) {
-      object["cap"] = cap_;
+      object["cap"] = json_count(cap_);
       object["truncated"] = moves.truncated;
     }
     if (asked_.genus) {
@@ -71,18 +79,31 @@ class solver {
       object["genus"] = found.text();
       object["tame"] = found.tame;
     }
-    if (asked_.explain) object["explanation"] = explanation_json(game_, at);
-    text += object.is_null() ? "}\n" : object.dump().replace(0, 1, ",") + '\n';
-    return text;
+    if (asked_.explain) object["explanation"] = explanation_json(game_, at, meter);
+    const std::string value = asked_.misere ? "" : grundy_value(at, outcome, meter);
+
+    text_ += outcome == takeaway::outcome::win ? R"({"outcome":"win","moves":[)"
+                                               : R"({"outcome":"loss","moves":[)";
+    for (const move& each : moves) {
+      text_ += &each == moves.data() ? "{" : ",{";
+      add(move_fields(each));
+      text_ += '}';
+    }
+    text_ += ']';
+    if (!value.empty()) text_.append(R"(,"grundy":)").append(value);
+    text_ += object.is_null() ? "}\n" : object.dump().replace(0, 1, ",") + '\n';
   }
 
-  std::string as_text(const position& at, takeaway::outcome outcome,
-                      const takeaway::move_list<move>& moves) const {
-    std::string text = verdict(game_, at, outcome, moves.empty() ? nullptr : moves.data());
+  void add_text(const position& at, takeaway::outcome outcome,
+                const takeaway::move_list<move>& moves, takeaway::budget& meter) {
+    const auto genus = asked_.genus ? std::optional(takeaway::genus_of(game_, at)) : std::nullopt;
+    const std::string why = asked_.explain ? '\n' + explanation_text(game_, at, meter) : "";
+
+    text_ += verdict(game_, at, outcome, moves.empty() ? nullptr : moves.data());
     // A file gets one line for each position.
     const auto add_line = [&](const std::string& line) {
-      if (!asked_.file.empty()) text.back() = ' ';
-      text += line + '\n';
+      if (!asked_.file.empty()) text_.back() = ' ';
+      add(line + '\n');
     };
     for (std::size_t i = 1; i < moves.size(); ++i) {
       add_line("Or " + describe(game_, at, moves[i]) + '.');
@@ -90,17 +111,15 @@ class solver {
     if (moves.truncated) {
       add_line("There are more than these " + std::to_string(cap_) + "; --cap lists more.");
     }
-    if (asked_.genus) {
-      const takeaway::genus found = takeaway::genus_of(game_, at);
-      add_line("The genus is " + found.text() + (found.tame ? ", and tame." : ", and wild."));
-    }
-    if (asked_.explain) text += '\n' + explanation_text(game_, at);
-    return text;
+    if (genus)
+      add_line("The genus is " + genus->text() + (genus->tame ? ", and tame." : ", and wild."));
+    text_ += why;
   }
 
   any_game& game_;
   const request& asked_;
   std::size_t cap_;
+  std::string text_;  // not yet printed
 };
 
 void solve_file(const request& asked) {
@@ -108,18 +127,26 @@ void solve_file(const request& asked) {
   solver answers(game, asked);
   std::filebuf opened;
   std::ios::sync_with_stdio(false);
-  if (asked.file != "-" && (std::filesystem::is_directory(asked.file) ||
-                            opened.open(asked.file, std::ios::in | std::ios::binary) == nullptr)) {
-    const int cause = std::filesystem::is_directory(asked.file) ? EISDIR : errno;
-    throw takeaway::input_error("cannot read '" + asked.file + "': " + std::strerror(cause));
+  std::error_code ignored;
+  const bool is_folder = asked.file != "-" && std::filesystem::is_directory(asked.file, ignored);
+  if (is_folder ||
+      (asked.file != "-" && opened.open(asked.file, std::ios::in | std::ios::binary) == nullptr)) {
+    const std::string cause = std::strerror(is_folder ? EISDIR : errno);
+    throw takeaway::input_error("cannot read '" + asked.file + "': " + cause);
   }
   std::streambuf& in = asked.file == "-" ? *std::cin.rdbuf() : opened;
-  const auto* rules = game.rule().as<takeaway::sum>();
-  position_file<takeaway::big> positions(in, rules != nullptr ? rules->terms().size() : 1,
-                                         [](const std::string& text) { tell("warning: " + text); });
+  const layout kind = asked.layout == "contest"   ? layout::contest
+                      : asked.layout == "counted" ? layout::counted
+                                                  : layout::plain;
+  position_file<takeaway::big> positions(in, {shape_of(game.rule()), kind, asked.columns}, warn);
+  position at;
+  const auto answer_next = [&](takeaway::budget& meter) {
+    if (!positions.read(at, meter)) return false;
+    answers.answer(at, positions.bytes(), meter);
+    return true;
+  };
   try {
-    for (position at; positions.read(at);) {
-      answers.answer(at);
+    while (game.as_one_question(answer_next)) {
       if (in.in_avail() <= 1) flush();  // whoever feeds us may be waiting for this answer
     }
   } catch (const takeaway::input_error& fault) {
@@ -129,31 +156,47 @@ void solve_file(const request& asked) {
   }
 }
 
-void list_losing(const board& given, bool as_json) {
-  for (const position& lost : takeaway::losing_positions(given.game, given.heaps)) {
-    json lists = json::array();
-    std::string text;
-    for (const auto& list : lost) {
-      json& sizes = lists.emplace_back(json::array());
-      text += text.empty() ? "[" : " + [";
-      for (const takeaway::big& heap : list) {
-        text.append(sizes.empty() ? "" : ", ").append(text_of(heap));
-        sizes.push_back(text_of(heap));
-      }
-      text += ']';
+/// [1, 2] + [3], or in JSON [["1","2"],["3"]], and ["1","2"] for a single rule.
+std::string position_text(const position& at, bool as_json) {
+  const char* const quote = as_json ? "\"" : "";
+  std::string text;
+  for (const auto& list : at) {
+    text += text.empty() ? "[" : as_json ? ",[" : " + [";
+    for (const takeaway::big& heap : list) {
+      if (text.back() != '[') text += as_json ? "," : ", ";
+      text.append(quote).append(text_of(heap)).append(quote);
     }
-    print((as_json ? (lost.size() == 1 ? lists[0] : lists).dump() : text) + '\n');
+    text += ']';
   }
+  return as_json && at.size() != 1 ? '[' + text + ']' : text;
+}
+
+void list_losing(const board& given, const request& asked, takeaway::budget& meter) {
+  if (asked.all || asked.explain || asked.genus) {
+    warn("--all, --explain and --genus add nothing to --losing");
+  }
+  const std::vector<position> lost = takeaway::losing_positions(given.game, given.heaps);
+  for (const position& each : lost) charge(meter, price_of_text(each));
+  for (const position& each : lost) print(position_text(each, asked.json) + '\n');
 }
 
 }  // namespace
 
 status solve(const request& asked) {
-  if (!asked.file.empty()) return solve_file(asked), answered;
+  if (!asked.file.empty()) {
+    solve_file(asked);
+    return answered;
+  }
   board given(asked);
-  if (asked.losing) return list_losing(given, asked.json), answered;
-  solver(given.game, asked).answer(given.heaps);
-  return answered;
+  return given.game.as_one_question([&](takeaway::budget& meter) {
+    charge(meter, given.reading_work);
+    if (asked.losing) {
+      list_losing(given, asked, meter);
+    } else {
+      solver(given.game, asked).answer(given.heaps, given.heap_bytes, meter);
+    }
+    return answered;
+  });
 }
 
 }  // namespace cli

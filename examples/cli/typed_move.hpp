@@ -19,7 +19,10 @@ class typed_move {
       : game_(game), heaps_(flattened(at)), first_number_(first_number) {}
 
   /// Throws `input_error`. Whether the move is legal is for the game to say.
-  move read(std::string_view line) const {
+  move read(std::string_view line, takeaway::budget& meter) const {
+    constexpr std::uint64_t bytes_for_a_byte = 100;  // a word of one letter may begin a clause
+    std::uint64_t bytes = bytes_for_a_byte * line.size();
+    hold(meter, bytes);
     std::vector<clause> clauses(1);
     for (const std::string_view word : takeaway::pieces(line, " \t,")) {
       clause& last = clauses.back();
@@ -33,8 +36,9 @@ class typed_move {
       } else if (name == "split") {
         last.takes_nothing = true;
       } else if (name != "take" && name != "heap" && name != "stair" && name != "the") {
-        (last.in_parts ? last.parts : last.numbers)
-            .push_back(takeaway::parse_number<takeaway::big>(word, "the entry"));
+        const auto number = takeaway::try_parse_number<takeaway::big>(word, "the entry", &meter);
+        hold(meter, bytes += sizeof(std::uint64_t) * words_of(*number));
+        (last.in_parts ? last.parts : last.numbers).push_back(*number);
       }
     }
     move made = as_move(clauses[0]);

@@ -19,6 +19,37 @@ load helpers
   prints "$expected" takeaway solve ' SUB : 1, 3..4 ' 1e1 1_2 2^3
 }
 
+@test "rules and heaps are taken as books print them" {
+  prints 'The player to move wins: take 1, leaving 99.' takeaway solve '{1,2,...,10}' 100
+  prints "$(takeaway solve nim 3 3)" takeaway solve nim 3+3
+  prints "$(takeaway solve nim 3 3)" takeaway solve nim 3 + 3
+  prints "$(takeaway solve 0.77 1023 2000)" takeaway solve '·77' '2¹⁰−1' '2×10³'
+  refuses 2 "put a set in quotes" takeaway solve {1,3,4} 100
+  refuses 2 "a rule after each '+'" takeaway solve fibonacci-nim 10 + 12
+  refuses 0 "warning: '11,356' is read as several heaps" takeaway solve sub:squares 11,356
+  refuses 0 "warning: '1 000' is read as several heaps" takeaway solve nim 1 000 000
+}
+
+@test "every command takes a preset" {
+  prints "$(takeaway solve nim 1 3 5 7 --misere)" takeaway solve marienbad
+  prints "$(takeaway solve nim 1 1 --misere)" takeaway solve marienbad --file - <<<'1 1'
+  prints "$(takeaway play nim 1 3 5 7 --misere --seed 1 <<<'4 7')" takeaway play marienbad --seed 1 <<<'4 7'
+  prints "$(takeaway quotient upto:3)" takeaway quotient twenty-one --misere
+  [[ $(takeaway match twenty-one --players nim-bas,random --exact) == *173/216* ]]
+}
+
+@test "text counts stairs from 1, and an explanation gives the formula of the values" {
+  [[ $(takeaway solve staircase 0 2) == *"take 2 from stair 2"* ]]
+  takeaway solve staircase 2 2 2 --losing | grep -qxF '[1, 0, 2]'
+  [[ $(takeaway solve upto:3 21 --misere --explain) == *"remainder modulo 4"*"remainder is 1."* ]]
+}
+
+@test "reading and printing count towards the limits" {
+  refuses 3 "line 1: the work limit" takeaway solve nim --file - --max-work 1000 <<<'1e199999 1e199999'
+  refuses 3 "the work limit" takeaway solve nim 2^600000 --max-work 1e7
+  refuses 3 "line 1: the memory limit" takeaway solve nim --file - --max-memory 1M < <(yes 2^600000 | head -200 | xargs)
+}
+
 @test "bad input gives status 2 and names the cause" {
   refuses 2 "did you mean 'kayles'" takeaway solve kayels 3
   refuses 2 "did you mean 'solve'" takeaway slove nim 3
@@ -68,6 +99,7 @@ load helpers
 }
 
 @test "a closed pipe or a full disk is a failure, not a crash" {
+  needs_linux
   run -1 bash -o pipefail -c 'takeaway grundy nim --to 1e7 | head -1'
   [[ $output == 0 ]]
   for command in "solve nim 3" "grundy nim --to 1e6" --help --version; do

@@ -43,6 +43,43 @@ load helpers
   refuses 2 "Is a directory" takeaway solve nim --file .
 }
 
+@test "a file may have counts and other columns" {
+  outcomes() { takeaway solve "$@" --file - --json | jq -r .outcome | xargs; }
+  prints 'win loss' outcomes nim --misere --layout contest <<<$'2\n2\n1 1\n3\n2 1 3'
+  prints 'loss win win' outcomes sub:2,5 --layout counted <<<$'2 5 12\n3 2 4 7\n4 2 3 7 12'
+  prints loss outcomes nim --columns 2-4 <<<'7,1,2,3,-1'
+  prints loss outcomes nim --columns a,b,c <<<$'id,a,b,c,result\n7,1,2,3,-1'
+  refuses 0 "add --layout contest" takeaway solve nim --file - <<<$'2\n2\n1 1\n3\n2 1 3'
+  refuses 2 "column 1 is empty" takeaway solve staircase --file - <<<',3,0'
+}
+
+@test "writing a file keeps its mode and its links, and harms no other" {
+  takeaway grundy 0.6 --to 500 --checkpoint saved --checksum
+  chmod 640 saved
+  echo mine >saved.partial
+  ln -s saved link
+  takeaway grundy 0.6 --to 5000 --checkpoint link --checksum
+  [[ -L link && $(stat -c %a saved) == 640 && $(<saved.partial) == mine ]]
+  (($(wc -c <saved) > 5000))
+  ln -s absent dangling
+  (umask 027 && takeaway grundy kayles --to 20 --plot dangling)
+  [[ -L dangling && $(stat -c %a absent) == 640 ]]
+}
+
+@test "a descriptor, a device or a pipe is written as a stream" {
+  takeaway grundy kayles --to 20 --plot plot.svg
+  echo first >log
+  takeaway grundy kayles --to 20 --plot /dev/stdout >>log
+  takeaway grundy kayles --to 20 --plot /dev/fd/7 7>>log
+  refuses 1 "cannot write" takeaway grundy kayles --to 20 --plot /dev/stdin <log
+  cmp log <(echo first && cat plot.svg plot.svg)
+  mkfifo pipe
+  takeaway grundy kayles --to 20 --plot pipe &
+  cmp pipe plot.svg
+  wait $!
+  [[ -p pipe ]]
+}
+
 @test "a checkpoint resumes to the same values" {
   takeaway grundy officers --to 20000 --checkpoint saved --checksum
   prints "$(takeaway grundy 0.6 --to 60000 --checksum)" takeaway grundy 0.6 --to 60000 --checkpoint saved --checksum
@@ -68,7 +105,7 @@ load helpers
   cp saved before
   refuses 1 "cannot write 'saved'" bash -c 'ulimit -f 4; takeaway grundy 0.6 --to 20000 --checkpoint saved --checksum'
   cmp saved before
-  [[ ! -e saved.partial ]]
+  [[ -z $(find . -name '.takeaway*') ]]
   refuses 1 "No such file" takeaway grundy 0.6 --to 1e8 --checkpoint absent/saved
 }
 

@@ -3,6 +3,8 @@ bats_require_minimum_version 1.5.0
 
 setup() { cd "$BATS_TEST_TMPDIR" || exit; }
 
+needs_linux() { [[ $(uname) == Linux ]] || skip "this needs Linux"; }
+
 # prints TEXT COMMAND...: the command succeeds and prints just that.
 prints() {
   run -0 --separate-stderr "${@:2}"

@@ -26,7 +26,7 @@ load helpers
   [[ $(takeaway play kayles 3 <<<'1 leave 1 1') == *"leaving 1 and 1"* ]]
   [[ $(takeaway play grundy 3 <<<'split into 1 2') == *"You win"* ]]
   [[ $(takeaway play wythoff 4 4 <<<'1 4 and 2 4') == *"You win"* ]]
-  [[ $(takeaway play staircase 0 3 <<<'1 3') == *"You win"* ]]
+  [[ $(takeaway play staircase 0 3 <<<'2 3') == *"You win"* ]]
   [[ $(takeaway play fibonacci-nim 4 6 <<<4) == *"You win"* ]]
   [[ $(takeaway play upto:2 0 + nim 9 <<<'2 9') == *"You win"* ]]
 }
@@ -37,6 +37,7 @@ load helpers
 }
 
 @test "colour is for terminals, and not under NO_COLOR" {
+  needs_linux
   [[ $(env -u NO_COLOR script -qec 'takeaway play nim 3' /dev/null <<<quit) == *$'\e[33m'* ]]
   [[ $(NO_COLOR=1 script -qec 'takeaway play nim 3' /dev/null <<<quit) != *$'\e'* ]]
 }

@@ -1,10 +1,12 @@
 #include "fuzz.hpp"
 #include "takeaway/runtime/notation.hpp"
 
+// Reading raises nothing, and a rule's name reads back.
 void try_input(const std::string& bytes) {
-  const std::string name = takeaway::parse_rule(bytes).name();
   try {
-    insist(takeaway::parse_rule(name).name() == name);
+    const auto rule = takeaway::try_parse_rule(bytes);
+    insist(rule ? takeaway::parse_rule(rule->name()).name() == rule->name()
+                : !rule.why().message.empty());
   } catch (const takeaway::error&) {
     insist(false);
   }

@@ -1,0 +1,89 @@
+// A line of a position file: its comment, and its cells.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "heap_reader.hpp"
+
+namespace cli {
+
+/// Tabs and semicolons separate the cells of a row, or commas if it has none of those. Quotes hide
+/// separators and '#'.
+class row {
+ public:
+  /// Where the columns are `chosen`, the others may hold any text. Then only "# " starts a comment
+  /// within a row, and spaces separate the cells if nothing else does. Throws `input_error`.
+  row(std::string_view line, bool chosen) : text_(line) {
+    bool quoted = false;
+    bool has_comma = false;
+    bool has_stronger = false;
+    const std::size_t first = line.find_first_not_of(" \t");
+    for (std::size_t at = 0; at < text_.size(); ++at) {
+      const char c = line[at];
+      if (c == '"') quoted = !quoted;
+      if (quoted) continue;
+      has_comma = has_comma || c == ',';
+      has_stronger = has_stronger || c == ';' || c == '\t';
+      if (c != '#') continue;
+      const std::size_t end = std::min(line.find_first_of(" \t,;\"", at), line.size());
+      if (starts_comment(at, end, at == first, chosen)) text_ = line.substr(0, at);
+      at = end - 1;
+    }
+    if (quoted) throw takeaway::input_error("a quote is not closed");
+    mark_ = has_stronger ? ';' : has_comma || !chosen ? ',' : ' ';
+    has_separators_ = has_comma || has_stronger;
+  }
+
+  /// Without the comment.
+  std::string_view text() const noexcept { return text_; }
+  bool has_separators() const noexcept { return has_separators_; }
+
+  static bool is_blank(std::string_view text) {
+    if (!text.empty() && is_digit(text[0])) return false;
+    return takeaway::plain_text(text).find_first_not_of(" \t,;\"'") == std::string::npos;
+  }
+
+  /// Calls `visit(cell, column)`, counting from 1. A cell is a view of the line, with its quotes.
+  template <class Visit>
+  void for_each_cell(Visit visit) const {
+    std::size_t column = 0;
+    std::size_t start = 0;
+    bool quoted = false;
+    for (std::size_t at = 0; at <= text_.size(); ++at) {
+      if (at < text_.size()) {
+        const char c = text_[at];
+        if (c == '"') quoted = !quoted;
+        if (quoted || (c != mark_ && c != '\t')) continue;
+      }
+      if (mark_ != ' ' || at != start)
+        visit(takeaway::trimmed(text_.substr(start, at - start)), ++column);
+      start = at + 1;
+    }
+  }
+
+ private:
+  /// A spreadsheet's error values start with '#' too, in any language: #N/A, #SPILL!, #WERT!, ####.
+  /// The word from the '#' at `start` to `end` is a cell if it looks like those or stands as one.
+  bool starts_comment(std::size_t start, std::size_t end, bool starts_row, bool chosen) const {
+    const std::string_view word = text_.substr(start, end - start);
+    if (word.size() == 1) return true;
+    const bool is_upper =
+        std::none_of(word.begin(), word.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+    const bool is_marked = word.find_first_of("!?/", 2) != std::string_view::npos || word == "#NV";
+    if (is_upper && is_marked && !is_digit(word[1])) return false;
+    if (starts_row) return true;
+    const char before = text_[text_.find_last_not_of(' ', start - 1)];
+    const auto separates = [](char c) { return c == ',' || c == ';' || c == '\t'; };
+    const bool ends_cell = end < text_.size() ? separates(text_[end]) : word.ends_with('#');
+    return !chosen && !(separates(before) && ends_cell);
+  }
+
+  std::string_view text_;
+  char mark_ = ',';
+  bool has_separators_ = false;
+};
+
+}  // namespace cli

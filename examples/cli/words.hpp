@@ -1,0 +1,98 @@
+// Which words of a command line are rules, and which are heaps.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands.hpp"
+#include "takeaway/core/text.hpp"
+
+namespace cli {
+
+struct written_game {
+  std::string rules;               ///< With '+' between them.
+  std::vector<std::string> heaps;  ///< For each rule, the text of its heaps.
+};
+
+/// No rule starts as a number does, except a code, which has a point.
+inline bool cannot_be_code(std::string_view word) {
+  const auto is_plain = [](char c) { return c != '.' && static_cast<unsigned char>(c) < 0x80; };
+  return word.find_first_of("0123456789[(") == 0 &&
+         (std::all_of(word.begin(), word.end(), is_plain) ||
+          word.find("..") == word.find_first_not_of("0123456789"));
+}
+
+/// A shell turns {1,3,4} into the words 1 3 4, and sub:{1,3} into sub:1 sub:3.
+inline void refuse_expanded_braces(const std::string& rule, std::string_view next) {
+  const std::size_t prefix = rule.find_first_of(":=(") + 1;
+  const bool repeats = prefix > 1 && next.starts_with(std::string_view(rule).substr(0, prefix));
+  if (!repeats && !cannot_be_code(rule)) return;
+  const std::string found =
+      repeats ? "expected a heap, but found " + takeaway::in_quotes(next)
+              : "expected a rule, or a code with its point, but found " + takeaway::in_quotes(rule);
+  throw takeaway::input_error(
+      found +
+      "; the shell expands braces, so put a set in quotes, as in '{1,3,4}', or write sub:1,3,4");
+}
+
+/// RULE HEAP... [+ RULE HEAP...]... A '+' before a heap stays among the heaps.
+inline written_game split_words(const std::vector<std::string>& words) {
+  written_game game;
+  for (auto word = words.begin();; ++word) {
+    const auto is_term_over = [&] { return word == words.end() || *word == "+"; };
+    // A rule with stray spaces and no quotes reaches us as several words.
+    std::string rule;
+    std::ptrdiff_t open_brackets = 0;
+    while (!is_term_over() && (rule.empty() || open_brackets > 0 ||
+                               std::string_view(",:=").find(rule.back()) != rule.npos ||
+                               word->find_first_of(":=") == 0)) {
+      for (const char c : *word)
+        open_brackets += c == '{' || c == '(' ? 1 : c == '}' || c == ')' ? -1 : 0;
+      rule += (rule.empty() ? "" : " ") + *word++;
+      if (rule.empty()) break;
+    }
+    refuse_expanded_braces(rule, is_term_over() ? std::string_view() : *word);
+    game.rules += (game.heaps.empty() ? "" : "+") + rule;
+    std::string& heaps = game.heaps.emplace_back();
+    const auto joins_heaps = [&] {
+      return word != words.end() && !heaps.empty() && word + 1 != words.end() &&
+             cannot_be_code(word[1]);
+    };
+    for (; !is_term_over() || joins_heaps(); ++word) heaps += *word + ' ';
+    if (word == words.end()) return game;
+  }
+}
+
+/// A well-known game of misère play: a rule, and the heaps that it starts from.
+struct preset {
+  std::string_view name;
+  std::string_view rule;
+  std::string_view heaps;
+};
+
+inline constexpr std::array<preset, 2> presets{{
+    {"marienbad", "nim", "1 3 5 7"},
+    {"twentyone", "upto:3", "21"},
+}};
+
+/// Writes out a preset that stands in the place of the rule. Heaps that are given replace its own.
+inline void expand_preset(request& asked, bool needs_heaps) {
+  std::vector<std::string>& words = asked.words;
+  for (const preset& each : presets) {
+    if (words.empty() || takeaway::bare_name(words[0]) != each.name) continue;
+    if (!asked.misere && split_words(words).heaps.size() > 1) {
+      throw takeaway::input_error(takeaway::in_quotes(words[0]) +
+                                  " is a misere game, so a sum with it needs --misere");
+    }
+    asked.misere = true;
+    words[0] = each.rule;
+    if (needs_heaps && (words.size() == 1 || words[1] == "+"))
+      words.emplace(words.begin() + 1, each.heaps);
+  }
+}
+
+}  // namespace cli
