@@ -28,6 +28,8 @@ class heading_row {
       starts_as_number_ = start != std::string_view::npos && is_digit(text[start]);
     }
     has_value_ = has_value_ || is_number(text) || is_missing_value(text);
+    const std::string name = takeaway::bare_name(text);
+    names_heaps_ = names_heaps_ || name.starts_with("heap") || name.starts_with("pile");
     for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
       end = std::min(text.find(' ', start), text.size());
       if (end != start) ++words_;
@@ -42,6 +44,8 @@ class heading_row {
   }
 
   bool starts_unnamed() const noexcept { return starts_unnamed_; }
+  bool names_heaps() const noexcept { return names_heaps_; }
+  bool has_number_word() const noexcept { return number_words_ != 0; }
   std::size_t cells() const noexcept { return cells_; }
   std::size_t words() const noexcept { return words_; }
 
@@ -61,6 +65,7 @@ class heading_row {
   bool starts_unnamed_ = false;
   bool starts_as_number_ = false;
   bool has_value_ = false;
+  bool names_heaps_ = false;
   std::size_t cells_ = 0;
   std::size_t words_ = 0;
   std::size_t number_words_ = 0;
@@ -74,12 +79,17 @@ class headings {
   /// Counts a row as a heading. False if there can be no more.
   bool take() noexcept { return ++count_ <= most; }
 
-  /// Whether `next` has one word a cell, in as many cells as the heading above it. That is then the
-  /// header, and this a row of data.
+  /// A heading with one word a cell is the header if the row right below it has as many cells, each
+  /// of one word or with a number among them. That row is data, unless it speaks of heaps.
   bool is_under_header(const heading_row& next) noexcept {
-    const std::size_t names = next.cells() == next.words() ? next.cells() : 0;
-    return std::exchange(names_above_, names) == names && names != 0;
+    const bool has_single_words = next.cells() == next.words();
+    const bool lines_up =
+        std::exchange(names_above_, has_single_words ? next.cells() : 0) == next.cells();
+    return lines_up && next.cells() != 0 && (has_single_words || next.has_number_word()) &&
+           !next.names_heaps();
   }
+
+  void take_gap() noexcept { names_above_ = 0; }
 
   /// All later rows are data.
   void close() noexcept { count_ = most; }

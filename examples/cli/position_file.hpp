@@ -97,12 +97,17 @@ class position_file {
   /// The numbers of the next row of data.
   bool read_row(position& numbers, takeaway::budget& meter) {
     while (lines_.read(line_, meter)) {
-      if (line_.starts_with("```")) continue;
-      const row next(line_, columns_.is_given());
-      if (row::is_blank(next.text())) continue;
+      // Markdown's fence, and the line with which Excel is told the separator.
+      if (line_.starts_with("```") || (line_.starts_with("sep=") && !has_data_)) continue;
+      const row next = whole_row(meter);
+      if (row::is_blank(next.text())) {
+        headings_.take_gap();
+        continue;
+      }
       if (columns_.is_given()) list_cells(next, meter);
       if (!has_data_ && skip_heading(next, meter)) continue;
       has_data_ = true;
+      if (columns_.is_given()) keep_mark(next);
       heaps_.start(numbers, meter, text_bytes() + 2 * earlier_bytes_);
       add_cells(next);
       earlier_bytes_ += heaps_.bytes();
@@ -113,6 +118,26 @@ class position_file {
       throw takeaway::input_error("the file ends with no row of heaps");
     if (!has_data_) warn_("the file has no positions");
     return false;
+  }
+
+  /// Where columns are chosen, quoted text may go on in later lines.
+  row whole_row(takeaway::budget& meter) {
+    if (const row first(line_, columns_.is_given(), mark_); first.is_whole()) return first;
+    const std::string start = std::to_string(lines_.line_number());
+    for (std::string more; columns_.is_given() && line_.size() <= line_reader::longest_line &&
+                           lines_.read(more, meter);) {
+      if (!meter.can_hold(text_bytes() + 3 * more.size())) meter.raise_if_stopped();
+      line_.append(" ").append(more);
+      if (std::count(more.begin(), more.end(), '"') % 2 == 0) continue;
+      if (const row joined(line_, true, mark_); joined.is_whole()) return joined;
+      break;
+    }
+    throw takeaway::input_error("a quote is not closed in line " + start);
+  }
+
+  /// Once it is known, another separator within some cell's text separates nothing.
+  void keep_mark(const row& next) {
+    if (next.has_separators()) mark_ = next.mark();
   }
 
   void list_cells(const row& next, takeaway::budget& meter) {
@@ -145,6 +170,7 @@ class position_file {
       if (!headings_.take()) throw takeaway::input_error(columns_.why_no_header());
       if (columns_.take_header(cells_)) {
         headings_.close();
+        keep_mark(next);
         for (const std::string& title : titles_) warn_(title);
       }
       titles_.push_back(skipped);
@@ -202,6 +228,9 @@ class position_file {
     if (!any) throw takeaway::input_error("the chosen columns are empty");
     heaps_.end_list();
     heaps_.check_commas(next.text());
+    if (!cells_.empty() && takeaway::bare_name(cells_[0]).starts_with("total")) {
+      warn_(where() + "the row " + takeaway::in_quotes(cells_[0]) + " is read as a position too");
+    }
   }
 
   void add_cell(std::string_view cell, std::size_t column, bool has_neighbours) {
@@ -255,6 +284,7 @@ class position_file {
   std::string line_;
   column_choice::cell_list cells_;   // of the line, if columns are chosen
   std::uint64_t earlier_bytes_ = 0;  // of the heaps in this position's rows so far
+  char mark_ = 0;
   bool has_data_ = false;
 };
 

@@ -15,31 +15,43 @@ namespace cli {
 class row {
  public:
   /// Where the columns are `chosen`, the others may hold any text. Then only "# " starts a comment
-  /// within a row, and spaces separate the cells if nothing else does. Throws `input_error`.
-  row(std::string_view line, bool chosen) : text_(line) {
+  /// within a row, spaces separate the cells if nothing else does, and the `mark` of an earlier row
+  /// may be given.
+  row(std::string_view line, bool chosen, char mark = 0) : text_(line) {
     bool quoted = false;
     bool has_comma = false;
-    bool has_stronger = false;
+    bool has_semicolon = false;
+    bool has_tab = false;
     const std::size_t first = line.find_first_not_of(" \t");
     for (std::size_t at = 0; at < text_.size(); ++at) {
       const char c = line[at];
       if (c == '"') quoted = !quoted;
       if (quoted) continue;
       has_comma = has_comma || c == ',';
-      has_stronger = has_stronger || c == ';' || c == '\t';
+      has_semicolon = has_semicolon || c == ';';
+      has_tab = has_tab || c == '\t';
       if (c != '#') continue;
       const std::size_t end = std::min(line.find_first_of(" \t,;\"", at), line.size());
       if (starts_comment(at, end, at == first, chosen)) text_ = line.substr(0, at);
       at = end - 1;
     }
-    if (quoted) throw takeaway::input_error("a quote is not closed");
-    mark_ = has_stronger ? ';' : has_comma || !chosen ? ',' : ' ';
-    has_separators_ = has_comma || has_stronger;
+    is_whole_ = !quoted;
+    has_separators_ = has_comma || has_semicolon || has_tab;
+    tabs_separate_ = has_tab && !chosen;
+    mark_ = mark != 0                  ? mark
+            : has_tab && chosen        ? '\t'
+            : has_semicolon || has_tab ? ';'
+            : has_comma || !chosen     ? ','
+                                       : ' ';
   }
 
   /// Without the comment.
   std::string_view text() const noexcept { return text_; }
   bool has_separators() const noexcept { return has_separators_; }
+  char mark() const noexcept { return mark_; }
+
+  /// False if a quote is not closed.
+  bool is_whole() const noexcept { return is_whole_; }
 
   static bool is_blank(std::string_view text) {
     if (!text.empty() && is_digit(text[0])) return false;
@@ -56,7 +68,7 @@ class row {
       if (at < text_.size()) {
         const char c = text_[at];
         if (c == '"') quoted = !quoted;
-        if (quoted || (c != mark_ && c != '\t')) continue;
+        if (quoted || (c != mark_ && !(c == '\t' && (tabs_separate_ || mark_ == ' ')))) continue;
       }
       if (mark_ != ' ' || at != start)
         visit(takeaway::trimmed(text_.substr(start, at - start)), ++column);
@@ -84,6 +96,8 @@ class row {
   std::string_view text_;
   char mark_ = ',';
   bool has_separators_ = false;
+  bool tabs_separate_ = false;  // besides the mark
+  bool is_whole_ = true;
 };
 
 }  // namespace cli

@@ -72,6 +72,9 @@ TEST_CASE("headings are skipped with a warning, and rows of data never are") {
   CHECK(found.positions == "1 2|");
   check_has(found.warnings, "line 2: skipped 'l\xc3\xa0,l\xef\xbf\xbd'");
   check_has(found.warnings, "--columns");
+  for (const char* text : {"Positions\nheap\n4", "Positions\n\nn\n4", "sep=,\nn\n4"})
+    CHECK(read_file(text).positions == "4|");
+  check_has(read_file("n\nabout 4\n5").positions, "line 2: 'about 4' stands under a header");
   for (const auto& each :
        text_pairs{{"heap\nn/a\n4", "line 2: the heap 'n/a'"},
                   {"heap size\nNULL\n4", "line 2: the heap 'NULL'"},
@@ -163,6 +166,9 @@ TEST_CASE("columns are chosen by number or name") {
   CHECK(with("2-", "name heaps\nann 1 2\nbob 3") == "1 2|3|");
   CHECK(with("2", "ann,\"1,2,3\"\nbob,4 5") == "1 2 3|4 5|");
   CHECK(with("heap a,b,c", table) == "1 2 3|4 5|");
+  CHECK(with("a", "note,a\nx;y\tz,1\n\"two\nlines\",2") == "1|2|");
+  check_has(with("a", "note,a\n\"x,1\ny,2"), "not closed in line 2");
+  check_has(read_file("1,2\nTotal,2", {.columns = "2"}).warnings, "line 2: the row 'Total'");
   CHECK(with("b,2", table) == "2 1|5 4|");
   CHECK(read_file(table, {.shape = {.lists = 2}, .columns = "b,c+2"}).positions == "2 3+1|5+4|");
   check_has(with("heap a,notes", table), "called 'notes'; did you mean 'note'");

@@ -51,7 +51,7 @@ std::string advice_on_number(std::string_view text) {
     return "; if it groups thousands, type " + in_quotes(digits);
   }
   if (text.size() == 1 && std::string_view("-*^").find(text[0]) != std::string_view::npos) {
-    return "; in a list, write a number without spaces, as in 2^64-1";
+    return "; if it is part of a number, write that without spaces, as in 2^64-1";
   }
   const bool is_nimber = text.starts_with('*') && leading_digits(text.substr(1)) == text.size() - 1;
   return is_nimber ? "; for this Nim heap, type " + in_quotes(text.substr(1)) : "";
