@@ -6,7 +6,7 @@
 
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "takeaway/runtime/find_quotient.hpp"
+#include "takeaway/misere/find_quotient.hpp"
 #include "terminal.hpp"
 
 namespace cli {

@@ -1,5 +1,6 @@
-// Nim, take 1..P and take L..R alone: `game` with only the rules that need no table. It compiles in
-// a fraction of the time that takeaway.hpp takes.
+// `game` for Nim, take 1..P and take L..R, which need no table.
 #pragma once
 
 #include "takeaway/engine/game.hpp"
+#include "takeaway/rules/nim.hpp"
+#include "takeaway/rules/take_range.hpp"

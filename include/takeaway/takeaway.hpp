@@ -13,19 +13,13 @@
 
 #include <string_view>
 
-#include "takeaway/analysis/count.hpp"
-#include "takeaway/analysis/explain.hpp"
-#include "takeaway/analysis/genus_of.hpp"
-#include "takeaway/analysis/losing_positions.hpp"
+#include "takeaway/analysis.hpp"
 #include "takeaway/coin_turning.hpp"
 #include "takeaway/game.hpp"
 #include "takeaway/graph.hpp"
+#include "takeaway/grundy.hpp"
+#include "takeaway/misere.hpp"
 #include "takeaway/nimber.hpp"
-#include "takeaway/rules/fixed_subtraction.hpp"
-#include "takeaway/runtime/checkpoint.hpp"
-#include "takeaway/runtime/find_period.hpp"
-#include "takeaway/runtime/notation.hpp"
-#include "takeaway/runtime/summary.hpp"
 #include "takeaway/strategies.hpp"
 
 namespace takeaway {

@@ -77,6 +77,7 @@ TEST_CASE("an illegal move says why and changes nothing") {
   heap_list heaps{5, 2};
   for (const auto& fault : faults) {
     CHECK_ERROR(ta::illegal_move, fault.second, game.apply(heaps, fault.first));
+    CHECK(!game.is_legal(heaps, fault.first));
   }
   CHECK(heaps == heap_list{5, 2});
   CHECK_ERROR(ta::illegal_move, "unequal", game_of("grundy").after({4}, {0, 0, {2, 2}}));
@@ -110,33 +111,36 @@ TEST_CASE("a limit throws its own error, and the game stays usable") {
   }
 }
 
-struct halving {
-  static std::uint64_t grundy(std::size_t heap) { return ta::detail::bit_length(heap) % 2; }
-  void for_each_move(std::size_t heap, auto take) const {
-    if (heap > 0) take(heap - heap / 2);
-  }
-};
+TEST_CASE("an attempt gives a refusal in place of an error, and keeps what it learnt") {
+  const any_game officers = game_of("0.6");
+  const auto value = [&] { return officers.grundy({10'344}); };
+  const auto refused = officers.attempt(1000, value);
+  CHECK((!refused && refused.why().spent == ta::resource::work));
+  CHECK(refused.why().message == "the work limit of 1000 steps (max_work) was reached");
+  CHECK_ERROR(ta::limit_error, "1000 steps", *refused);
+  int attempts = 1;
+  while (!officers.attempt(1'000'000, value)) REQUIRE(++attempts < 200);
+  CHECK(attempts > 1);
+  CHECK(*officers.attempt(1000, value) == ta::nimber{256});
 
-struct faulty {
-  int amount;
-  int part;
-  void for_each_move(std::size_t /*heap*/, auto take) const { take(amount, part); }
-};
+  const any_game squares = game_of("sub:squares");
+  const auto too_large =
+      squares.attempt(ta::unlimited, [&] { return squares.grundy({ta::unlimited}); });
+  CHECK(too_large.why().spent == ta::resource::memory);
+}
 
-struct odd_nim : ta::nim {
-  void for_each_move(std::size_t heap, auto take) const {
-    for (std::size_t amount = 1; amount <= heap; amount += 2) take(amount);
-  }
-};
-
-TEST_CASE("a user's rule: its closed form is used, and its moves are checked") {
-  const any_game game(halving{}, ta::normal);
-  CHECK(game.winning_move({1ULL << 60})->take == 1ULL << 59);
-  CHECK(any_game(odd_nim{}, ta::normal).grundy({6}) == ta::nimber{0});
-  CHECK_ERROR(ta::input_error, "is more than the heap", any_game(faulty{5, 0}).outcome({3}));
-  CHECK_ERROR(ta::input_error, "never end", any_game(faulty{0, 1}).outcome({3}));
-  CHECK_ERROR(ta::input_error, "do not add up", any_game(faulty{1, 7}).outcome({3}));
-  CHECK_ERROR(ta::input_error, "negative", any_game(faulty{-1, 2}).outcome({3}));
+TEST_CASE("the questions of one task share a limit") {
+  const any_game game = game_of("nim", false, {.max_work = 10'000});
+  const auto ask = [&](int times) {
+    return game.as_one_question([&](ta::budget& meter) {
+      for (int i = 0; i < times; ++i) game.outcome({1, 2});
+      return meter.work_done();
+    });
+  };
+  CHECK(ask(20) == 2 * ask(10));
+  CHECK(ask(10) > 0);
+  CHECK_ERROR(ta::limit_error, "max_work", ask(10'000));
+  CHECK(game.outcome({1, 2}) == ta::outcome::win);
 }
 
 }  // namespace game_test

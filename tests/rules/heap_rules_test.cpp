@@ -1,5 +1,6 @@
 // Every question about sums of heaps, against a search of the whole game.
 #include "support/checks.hpp"
+#include "support/heap_checks.hpp"
 
 namespace heap_rules_test {
 
@@ -65,48 +66,6 @@ twin random_rule(ta::rng& source) {
     default: break;
   }
   return {ta::octal(code), brute::from_digits(brute::digits_of(code))};
-}
-
-void check_position(const any_game& game, const std::vector<brute::rule>& rules,
-                    brute::solver<brute::mixed_heaps>& solver, const std::vector<heap_list>& at) {
-  const bool last_loses = game.play().is_misere();
-  brute::mixed_heaps whole;
-  for (std::size_t term = 0; term < at.size(); ++term) {
-    for (const int heap : at[term]) whole.emplace(term, heap);
-  }
-  std::vector<ta::heap_move<int>> legal;
-  std::vector<ta::heap_move<int>> winning;
-  std::size_t index = 0;
-  for (std::size_t term = 0; term < at.size(); ++term) {
-    for (const int heap : at[term]) {
-      for (const brute::option& each : rules[term](heap)) {
-        legal.push_back({index, each.take, each.left});
-        if (solver.value(brute::replaced(whole, {term, heap}, each.left), last_loses) == 0) {
-          winning.push_back(legal.back());
-        }
-      }
-      ++index;
-    }
-  }
-  const int value = solver.value(whole, last_loses);
-  REQUIRE((game.outcome(at) == ta::outcome::loss) == (value == 0));
-  if (!last_loses) REQUIRE(game.grundy(at) == ta::nimber{value});
-  REQUIRE((game.moves(at) == legal));
-  REQUIRE((game.winning_moves(at) == winning));
-  REQUIRE((winning.empty() ? !game.winning_move(at) : game.winning_move(at) == winning[0]));
-  for (const auto& move : winning) REQUIRE(game.outcome(game.after(at, move)) == ta::outcome::loss);
-
-  // `after` accepts the legal moves of the first heap, and no others.
-  for (int take = 0; take <= at[0][0]; ++take) {
-    const int rest = at[0][0] - take;
-    for (int part = 0; part <= rest / 2; ++part) {
-      ta::heap_move<int> move{0, take, {part, rest - part}};
-      std::erase(move.left, 0);
-      const bool refused =
-          message_of<ta::illegal_move>([&] { game.after(at, move); }).starts_with("cannot");
-      REQUIRE(refused == (std::find(legal.begin(), legal.end(), move) == legal.end()));
-    }
-  }
 }
 
 TEST_CASE("random rules and sums of rules agree with a search of the whole game") {

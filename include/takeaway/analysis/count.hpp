@@ -8,9 +8,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,8 +20,8 @@
 #include "takeaway/analysis/count_rings.hpp"
 #include "takeaway/analysis/spectrum.hpp"
 #include "takeaway/core/powers.hpp"
-#include "takeaway/engine/access.hpp"
 #include "takeaway/game.hpp"
+#include "takeaway/misere/find_quotient.hpp"
 
 namespace takeaway {
 
@@ -47,63 +49,76 @@ class position_counter {
     }
   }
 
-  template <class Game>
-  number count(const Game& played, outcome wanted) {
-    const number lost = count_lost(played);
-    number found =
-        wanted == outcome::loss ? lost : ring_.minus(signed_count(ring_, sizes(), 0), lost);
-    meter_.raise_if_stopped();
-    return found;
+  template <class Rule, class Play>
+  number count(const game<Rule, Play>& played, outcome wanted) {
+    static_assert(!state_rule<Rule>,
+                  "takeaway: count_positions needs a game on heaps, not on states");
+    number lost = ring_.from(0);
+    if constexpr (!state_rule<Rule>) lost = count_lost(played);
+    return wanted == outcome::loss ? lost : ring_.minus(signed_count(ring_, sizes(), 0), lost);
   }
 
  private:
   std::uint64_t sizes() const noexcept { return range_.most - range_.least + 1; }
 
-  template <class Game>
-  number count_lost(const Game& played) {
-    const any_rule& whole = played.rule();
-    if (whole.as<sum>() == nullptr) return count_one_by_one(played);
-    const any_heap_rule rule = whole;
-    tabled_heaps<> heaps(rule, played.settings());
+  template <class Rule, class Play>
+  number count_lost(const game<Rule, Play>& played) {
+    const std::array most{range_.most};
     const bool last_loses = played.play().is_misere();
-    if (heaps.is_nim()) {
-      return count_by_nim_sum(spectrum_of_nim(range_.least, range_.most + 1), last_loses);
+    if (!is_sum_of_heaps(played)) return count_one_by_one(played);
+    if (!last_loses || played.obeys_bouton(most)) {
+      played.heap_values(most);  // computes the table, and its period if it has one
+      const std::optional<period> cycle = played.known_period();
+      if (cycle == nim::period()) {
+        return count_by_nim_sum(spectrum_of_nim(range_.least, range_.most + 1), last_loses);
+      }
+      const auto values = [&](const std::vector<std::uint64_t>& heaps) {
+        return played.heap_values(heaps);
+      };
+      return count_by_nim_sum(spectrum_of(tally(values, cycle), meter_), last_loses);
     }
-    if (!last_loses || heaps.obeys_bouton(range_.most, meter_)) {
-      heaps.cover(range_.most, meter_);
-      const auto value = [&](std::uint64_t heap) { return heaps.value(heap); };
-      return count_by_nim_sum(spectrum_of(tally(value, heaps.table().period()), meter_),
-                              last_loses);
-    }
-    if constexpr (!std::same_as<decltype(played.play()), normal_play>) {
+    if constexpr (!std::same_as<Play, normal_play> && !states_amounts<Rule> &&
+                  (heap_rule<Rule> || holds_heap_rule<Rule>)) {
       if (range_.heaps > 8 || range_.most > 40 / std::max<std::uint64_t>(range_.heaps, 1)) {
-        quotient_builder<> builder = quotient_builder_for({rule});
-        if (!builder.extend_to(range_.most, meter_)) meter_.raise_if_stopped();
-        return count_by_quotient(builder.result());
+        const misere_quotient quotient = build_quotient(played.rule(), range_.most, meter_);
+        return meter_.stopped() ? ring_.from(0) : count_by_quotient(quotient);
       }
     }
     return count_one_by_one(played);
   }
 
-  /// How many heaps of the range have each label.
-  template <class Label>
-  std::vector<std::int64_t> tally(Label label, std::optional<period> cycle) {
+  template <class Rule, class Play>
+  static bool is_sum_of_heaps(const game<Rule, Play>& played) {
+    if constexpr (holds_heap_rule<Rule>) return played.rule().is_on_heaps();
+    return heap_rule<Rule> && !position_rule<Rule>;
+  }
+
+  /// How many heaps of the range have each label. `labels(heaps)` gives those of a batch.
+  template <class Labels>
+  std::vector<std::int64_t> tally(Labels labels, std::optional<period> cycle) {
+    constexpr std::uint64_t batch_size = 4096;
+    constexpr std::uint64_t bytes_a_label = 24;
     if (cycle && cycle->saltus != 0) cycle.reset();
     const std::uint64_t repeats_from = cycle ? std::max(cycle->start, range_.least) : unlimited;
     const std::uint64_t last =
         cycle && cycle->length <= range_.most - std::min(range_.most, repeats_from)
             ? repeats_from + cycle->length - 1
             : range_.most;
-    meter_.spend(saturating_product(last - range_.least, 3));
     std::vector<std::int64_t> counts(2);
-    for (std::uint64_t heap = range_.least; heap <= last; ++heap) {
-      const std::uint64_t found = label(heap);
-      if (found >= counts.size()) {
-        meter_.hold(saturating_product(found, 24));
-        counts.resize(std::bit_ceil(found + 1));
+    std::vector<std::uint64_t> batch;
+    std::uint64_t heap = range_.least;
+    while (heap <= last && meter_.can_afford(saturating_product(last - heap, price::heap_read))) {
+      batch.resize(static_cast<std::size_t>(std::min(batch_size, last - heap + 1)));
+      std::iota(batch.begin(), batch.end(), heap);
+      for (const std::uint64_t found : labels(batch)) {
+        if (found >= counts.size()) {
+          if (!meter_.can_hold(saturating_product(found, bytes_a_label))) return counts;
+          counts.resize(std::bit_ceil(static_cast<std::size_t>(found) + 1));
+        }
+        const std::uint64_t later = heap < repeats_from ? 0 : (range_.most - heap) / cycle->length;
+        counts[static_cast<std::size_t>(found)] += static_cast<std::int64_t>(later + 1);
+        ++heap;
       }
-      const std::uint64_t later = heap < repeats_from ? 0 : (range_.most - heap) / cycle->length;
-      counts[found] += static_cast<std::int64_t>(later + 1);
     }
     return counts;
   }
@@ -117,10 +132,9 @@ class position_counter {
     }
     const std::vector<number> positive = ring.multisets(plus, range_.heaps);
     const std::vector<number> negative = ring.multisets(minus, range_.heaps);
-    meter_.raise_if_stopped();
     number total = ring.from(0);
-    for (std::size_t odd = 0; odd <= range_.heaps; ++odd) {
-      const number term = ring.times(negative[odd], positive[range_.heaps - odd]);
+    for (std::size_t odd = 0; odd < negative.size() && !meter_.stopped(); ++odd) {
+      const number term = ring.times(negative[odd], positive[positive.size() - 1 - odd]);
       total = odd % 2 == 0 ? ring.plus(total, term) : ring.minus(total, term);
     }
     return total;
@@ -143,12 +157,15 @@ class position_counter {
   number count_by_quotient(const misere_quotient& quotient) {
     using element = misere_quotient::element;
     using by_element = std::vector<number>;
-    std::vector<std::int64_t> counts =
-        tally([&](std::uint64_t heap) { return quotient.image(heap); }, quotient.period());
+    const auto images = [&](std::vector<std::uint64_t> heaps) {
+      for (std::uint64_t& heap : heaps) heap = quotient.image(heap);
+      return heaps;
+    };
+    std::vector<std::int64_t> counts = tally(images, quotient.period());
     counts.resize(quotient.order());
     const auto add = [&](by_element& to, const by_element& from, element shift,
                          const number& factor) {
-      meter_.spend(from.size());
+      if (!meter_.charge(from.size())) return;
       for (element x = 0; x < from.size() && factor != 0; ++x) {
         number& total = to[quotient.product(x, shift)];
         if (from[x] != 0) total = ring_.plus(total, ring_.times(from[x], factor));
@@ -168,13 +185,14 @@ class position_counter {
         return product;
       });
     } else {
-      meter_.hold(saturating_product(range_.heaps, 64 * counts.size()));
-      std::vector<by_element> by_size(range_.heaps + 1, by_element(counts.size()));
+      if (!meter_.can_hold(saturating_product(range_.heaps, 64 * counts.size())))
+        return ring_.from(0);
+      const auto heaps = static_cast<std::size_t>(range_.heaps);
+      std::vector<by_element> by_size(heaps + 1, by_element(counts.size()));
       by_size[0] = one;
       for (element kind = 0; kind < counts.size(); ++kind) {
         const auto ways = ring_.multisets(static_cast<std::uint64_t>(counts[kind]), range_.heaps);
-        meter_.raise_if_stopped();
-        for (std::size_t size = range_.heaps; size > 0 && counts[kind] != 0; --size) {
+        for (std::size_t size = heaps; size > 0 && counts[kind] != 0 && !meter_.stopped(); --size) {
           element shift = kind;
           for (std::size_t taken = 1; taken <= size;
                ++taken, shift = quotient.product(shift, kind)) {
@@ -192,15 +210,14 @@ class position_counter {
   /// For games with no such structure. A multiset is taken in rising order.
   template <class Game>
   number count_one_by_one(const Game& played) {
-    task_budget meter(played);
-    meter.hold(saturating_product(range_.heaps, 16));
-    std::vector<std::uint64_t> heaps(range_.heaps, range_.least);
+    if (!meter_.can_hold(saturating_product(range_.heaps, 2 * sizeof range_.least)))
+      return ring_.from(0);
+    std::vector<std::uint64_t> heaps(static_cast<std::size_t>(range_.heaps), range_.least);
     for (std::uint64_t lost = 0;;) {
-      meter.catch_up(heaps.size());
       lost += played.outcome(heaps) == outcome::loss ? 1U : 0U;
       std::size_t at = heaps.size();
       while (at > 0 && heaps[at - 1] == range_.most) --at;
-      if (at == 0) return ring_.from(lost);
+      if (at == 0 || meter_.stopped()) return ring_.from(lost);
       for (++heaps[at - 1]; at < heaps.size(); ++at) {
         heaps[at] = range_.ordered ? range_.least : heaps[at - 1];
       }
@@ -220,8 +237,10 @@ template <detail::multiprecision_integer Number, class Rule, class Play>
   requires(!std::numeric_limits<Number>::is_bounded)
 Number count_positions(const game<Rule, Play>& played, outcome wanted,
                        const position_range& range) {
-  budget meter(played.settings());
-  return detail::position_counter(detail::exact_ring<Number>{&meter}, range).count(played, wanted);
+  return played.as_one_question([&](budget& meter) {
+    return detail::position_counter(detail::exact_ring<Number>{&meter}, range)
+        .count(played, wanted);
+  });
 }
 
 /// The same modulo any number from 1 up, prime or not. It needs no Boost.
@@ -229,10 +248,10 @@ template <class Rule, class Play>
 std::uint64_t count_positions(const game<Rule, Play>& played, outcome wanted,
                               const position_range& range, std::uint64_t modulus) {
   if (modulus == 0) detail::raise(input_error("a modulus must be at least 1, but it is 0"));
-  budget meter(played.settings());
-  return static_cast<std::uint64_t>(
-      detail::position_counter(detail::modular_ring<>{&meter, modulus}, range)
-          .count(played, wanted));
+  return played.as_one_question([&](budget& meter) {
+    detail::position_counter counter(detail::modular_ring<>{&meter, modulus}, range);
+    return static_cast<std::uint64_t>(counter.count(played, wanted));
+  });
 }
 
 }  // namespace takeaway

@@ -12,6 +12,10 @@
 namespace takeaway {
 namespace detail {
 
+template <class Game>
+concept is_played_on_heaps =
+    !state_rule<std::remove_cvref_t<decltype(std::declval<Game>().rule())>>;
+
 /// The heaps of a position in the order in which a move counts them, each with its list's index.
 template <class Position>
 auto heaps_by_list(Position& at) {
@@ -52,6 +56,7 @@ bool is_listed_before(const Position& a, const Position& b) {
 /// then smallest first. Where order and empty heaps do not matter, each comes once, sorted and
 /// without them.
 template <class Game, class Position = detail::braced<Game>>
+  requires detail::is_played_on_heaps<Game>
 auto losing_positions(const Game& played, const Position& bound) {
   using position = typename Game::template position_type<Position>;
   constexpr std::uint64_t price_of_sorting = 500;

@@ -27,7 +27,8 @@ spectrum spectrum_of(std::vector<std::int64_t> counts, budget& meter) {
                  {},
                  static_cast<std::uint64_t>(counts[0]),
                  static_cast<std::uint64_t>(counts[1])};
-  meter.spend(6 * found.bits * counts.size());
+  constexpr std::uint64_t price_a_sum = 6;
+  if (!meter.charge(price_a_sum * found.bits * counts.size())) return found;
   walsh_hadamard(counts);
   std::sort(counts.begin(), counts.end());
   for (const std::int64_t total : counts) {

@@ -4,17 +4,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "takeaway/core/amounts.hpp"
 #include "takeaway/core/nimber.hpp"
+#include "takeaway/core/sort.hpp"
 
 namespace takeaway {
 namespace detail {
 
 template <class Range>
-concept run_range = requires(const element_of<Range>& run) { amount_run(run); };
+concept run_range = requires(const element_of<Range>& run) {
+  { run.amounts() } -> std::same_as<amount_run>;
+} || std::same_as<element_of<Range>, amount_run>;
 
 /// A range of integers, or of `take_range` or `amount_run`.
 template <class Range>
@@ -26,7 +31,7 @@ concept amount_list = heap_range<Range> || run_range<Range>;
 class amount_set {
  public:
   template <heap_type H>
-  amount_set(std::initializer_list<H> amounts) : amount_set(std::vector<H>(amounts)) {}
+  amount_set(std::initializer_list<H> amounts) : amount_set(std::span<const H>(amounts)) {}
 
   /// They may come in any order, and may overlap.
   template <detail::amount_list Amounts>
@@ -35,13 +40,14 @@ class amount_set {
     for (const auto& each : amounts) {
       if constexpr (detail::heap_range<Amounts>) {
         given.push_back({detail::checked_amount(each), detail::checked_amount(each)});
+      } else if constexpr (requires { each.amounts(); }) {
+        given.push_back(each.amounts());
       } else {
-        given.push_back(amount_run(each));
+        given.push_back(each);
       }
     }
-    // A heap sort, as std::sort is several times the code.
     const auto earlier = [](const amount_run& a, const amount_run& b) { return a.least < b.least; };
-    std::partial_sort(given.begin(), given.end(), given.end(), earlier);
+    detail::heap_sort(given, earlier);
     for (const amount_run& run : given) append(run);
   }
 
@@ -67,6 +73,11 @@ class amount_set {
 
   /// For a set that is not endless.
   std::uint64_t largest() const noexcept { return runs_.empty() ? 0 : runs_.back().most; }
+
+  std::optional<move_bounds> bounds() const noexcept {
+    if (endless_) return std::nullopt;
+    return move_bounds{largest(), 1};
+  }
 
   template <heap_type N>
   bool contains(const N& amount) const {

@@ -6,12 +6,14 @@
 #include <string>
 
 #include "takeaway/core/checked.hpp"
+#include "takeaway/core/move_bounds.hpp"
 
 namespace takeaway {
 
 /// `contains(amount)` says whether an amount of 1 or more is allowed. `at(0) < at(1) < ...` runs
 /// through all that are, and may include others; the first `count_up_to(heap)` of them fit in the
-/// heap. All three are templates on the heap type, so that they serve heaps of any size.
+/// heap. All three are templates on the heap type, so that they serve heaps of any size. A
+/// finite set also has `bounds()`.
 template <class Amounts>
 concept amount_source = requires(const Amounts& amounts, std::uint64_t n) {
   { amounts.template contains<std::uint64_t>(n) } -> std::same_as<bool>;
@@ -67,6 +69,8 @@ struct amount_run {
   constexpr N at(const N& index) const {
     return index + least;
   }
+
+  constexpr move_bounds bounds() const noexcept { return {most, 1}; }
 
   /// "2..5", or "3" for a run of one amount.
   std::string text() const {

@@ -4,11 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "takeaway/core/checked.hpp"
-#include "takeaway/core/function_ref.hpp"
 
 namespace takeaway {
 
@@ -45,14 +43,6 @@ inline constexpr std::size_t default_move_cap = 1000;
 
 namespace detail {
 
-/// Is given moves until it returns false. Whatever calls it then returns false too.
-template <class N>
-using move_visitor = function_ref<bool(heap_move<N>)>;
-
-/// The same for the moves of one heap: the amount, and the heaps left.
-template <class N>
-using option_visitor = function_ref<bool(const N&, std::span<const N>)>;
-
 /// The move that takes `take` from a heap of `size` and leaves the rest whole.
 template <heap_type N>
 heap_move<N> plain_move(std::size_t heap, const N& size, const N& take) {
@@ -79,36 +69,20 @@ heap_move<To> convert_move(heap_move<From> move) {
   }
 }
 
-/// Throws unless `heaps[heap]` exists and holds `take`.
-template <heap_type N>
-void check_take(const std::vector<N>& heaps, std::size_t heap, const N& take) {
-  if (heap >= heaps.size()) {
-    raise(illegal_move("there is no heap with index " + std::to_string(heap) + " among " +
-                       std::to_string(heaps.size()) + " heaps"));
-  }
-  if (take > heaps[heap]) {
-    raise(illegal_move("cannot take " + short_decimal(take) + " from a heap of " +
-                       short_decimal(heaps[heap])));
-  }
+/// Passes on a move of a 64-bit heap as one of a heap of type N that is larger by `surplus`, which
+/// goes to the largest part.
+template <heap_type N, class Visit>
+bool visit_widened(std::uint64_t amount, std::span<const std::uint64_t> parts, const N& surplus,
+                   Visit& visit) {
+  std::vector<N> left(parts.begin(), parts.end());
+  if (!left.empty()) left.back() += surplus;
+  return visit(N(amount), std::span<const N>(left));
 }
 
-/// The parts that `move` leaves of a heap of `size`. Throws if they do not add up.
+/// The heaps that a well-formed move leaves of a heap of `size`.
 template <heap_type N>
 std::vector<N> parts_left(const N& size, const heap_move<N>& move) {
-  if (move.left.empty()) return plain_move(move.heap, size, move.take).left;
-  N rest = size - move.take;
-  bool adds_up = true;
-  for (const N& part : move.left) {
-    if (part == 0) raise(illegal_move("a heap that is left cannot be 0"));
-    adds_up = adds_up && part <= rest;
-    if (adds_up) rest -= part;
-  }
-  if (!adds_up || rest != 0) {
-    raise(illegal_move("taking " + short_decimal(move.take) + " from " + short_decimal(size) +
-                       " leaves " + short_decimal(N(size - move.take)) +
-                       ", but the heaps left do not add up to that"));
-  }
-  return move.left;
+  return move.left.empty() ? plain_move(move.heap, size, move.take).left : move.left;
 }
 
 }  // namespace detail

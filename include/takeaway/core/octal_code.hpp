@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +11,7 @@
 
 #include "takeaway/core/checked.hpp"
 #include "takeaway/core/code_digits.hpp"
+#include "takeaway/core/move_bounds.hpp"
 
 namespace takeaway {
 
@@ -51,6 +53,14 @@ class octal_code {
   std::size_t most_parts() const noexcept {
     const unsigned bits = all_bits();
     return (bits & detail::leaves_three) != 0 ? 3 : (bits & detail::leaves_two) != 0 ? 2 : 1;
+  }
+
+  friend bool operator==(const octal_code&, const octal_code&) = default;
+
+  /// None for a code with a tail, nor where equal parts are barred, as `move_bounds` cannot say so.
+  std::optional<move_bounds> bounds() const noexcept {
+    if (!tail_.empty() || (all_bits() & detail::unequal_parts) != 0) return std::nullopt;
+    return move_bounds{head_.size() - 1, most_parts()};
   }
 
   TAKEAWAY_LAZY

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "takeaway/core/heap.hpp"
+
 namespace takeaway {
 
 /// X(n + length) = X(n) + saltus for every heap n >= start. Both `start`, the preperiod, and
@@ -19,4 +21,16 @@ struct period {
   friend constexpr bool operator==(const period&, const period&) = default;
 };
 
+namespace detail {
+
+/// G(heap), given `value(n)` for the heaps below the end of the period's first round.
+template <heap_type N, class Value>
+constexpr N value_through(const period& cycle, const N& heap, Value value) {
+  if (heap < cycle.start) return N(value(clamped(heap)));
+  const N past = heap - cycle.start;
+  const N first(value(cycle.start + remainder(past, cycle.length)));
+  return cycle.saltus == 0 ? first : N(first + past / cycle.length * cycle.saltus);
+}
+
+}  // namespace detail
 }  // namespace takeaway

@@ -25,6 +25,15 @@ namespace detail {
 template <class Play>
 concept grundy_values_need_normal_play = !std::same_as<Play, misere_play>;
 
+template <class Engine, class Position>
+bool engine_has_move(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.has_move(at, meter); }) {
+    return engine.has_move(at, meter);
+  } else {
+    return !engine.for_each_move(at, meter, [](const auto& /*move*/) { return false; });
+  }
+}
+
 /// What a position in braces becomes for `Game`.
 template <class Game>
 using braced = typename Game::default_position;
@@ -43,15 +52,14 @@ class game {
       play_convention<Play>,
       "takeaway: the convention must be takeaway::normal, takeaway::misere or an any_play");
 
-  using maker = detail::engine_for<Rule, Play>;
-  using engine_type = typename maker::type;
+  using engine_type = detail::engine_for<Rule, Play>;
   template <class Position>
   using view = typename engine_type::template view<Position>;
   static constexpr bool on_heaps = std::derived_from<engine_type, detail::heap_engine_base>;
 
  public:
   /// What a position in braces becomes.
-  using default_position = typename maker::braced;
+  using default_position = typename engine_type::braced;
 
   /// A `heap_move`, or the next state in a user's own game.
   template <class Position>
@@ -149,7 +157,9 @@ class game {
   /// Whether no move is legal.
   template <class Position = default_position>
   bool is_over(const Position& at) const {
-    return !ask(at, [&](auto& inner, budget& meter) { return has_move<Position>(inner, meter); });
+    return !ask(at, [&](auto& inner, budget& meter) {
+      return detail::engine_has_move(engine(), inner, meter);
+    });
   }
 
   /// Whether `after` would accept the move.
@@ -168,11 +178,7 @@ class game {
       const std::string fault = why_illegal<Position>(next, move, meter);
       if (meter.stopped()) return false;
       if (!fault.empty()) detail::raise(illegal_move(fault));
-      if constexpr (requires { engine().apply(next, view<Position>::read_move(move)); }) {
-        engine().apply(next, view<Position>::read_move(move));
-      } else {
-        engine().apply(next, view<Position>::read_move(move), meter);
-      }
+      engine().apply(next, view<Position>::read_move(move));
       return true;
     });
     return write<Position>(std::move(next));
@@ -188,7 +194,7 @@ class game {
   template <class Position = default_position, random_source Source>
   std::optional<move_type<Position>> random_move(const Position& at, Source& source) const {
     return ask(at, [&](auto& inner, budget& meter) -> std::optional<move_type<Position>> {
-      if (!has_move<Position>(inner, meter) || meter.stopped()) return std::nullopt;
+      if (!detail::engine_has_move(engine(), inner, meter) || meter.stopped()) return std::nullopt;
       return view<Position>::write_move(engine().random_move(inner, source, meter));
     });
   }
@@ -222,6 +228,12 @@ class game {
       }
       return {};
     });
+  }
+
+  /// The period of the Grundy values of single heaps, if the questions so far have proved one.
+  std::optional<period> known_period() const {
+    if constexpr (requires { engine().known_period(); }) return engine().known_period();
+    return std::nullopt;
   }
 
   /// Whether the game is a sum of heaps for which Bouton's rule of misère Nim is proved.
@@ -286,6 +298,16 @@ class game {
   auto moves(std::initializer_list<H> heaps, std::size_t cap = default_move_cap) const {
     return moves(std::span<const H>(heaps), cap);
   }
+  template <heap_type H>
+    requires on_heaps
+  bool is_over(std::initializer_list<H> heaps) const {
+    return is_over(std::span<const H>(heaps));
+  }
+  template <heap_type H, class Move = heap_move<H>>
+    requires on_heaps
+  bool is_legal(std::initializer_list<H> heaps, const Move& move) const {
+    return is_legal(std::span<const H>(heaps), move);
+  }
 
  private:
   template <class Position>
@@ -302,7 +324,7 @@ class game {
   }
 
   engine_type& engine() const {
-    if (!engine_) engine_.emplace(maker::make(rule_, is_misere(), settings_));
+    if (!engine_) engine_.emplace(rule_, is_misere(), settings_);
     return *engine_;
   }
 
@@ -329,25 +351,11 @@ class game {
                           [&](budget& meter) { return answer(inner, meter); });
   }
 
-  template <class Position, class Inner>
-  bool has_move(const Inner& inner, budget& meter) const {
-    if constexpr (requires { engine().has_move(inner, meter); }) {
-      return engine().has_move(inner, meter);
-    } else {
-      return !engine().for_each_move(inner, meter, [](inner_move<Position>) { return false; });
-    }
-  }
-
   template <class Position, class Inner, class Move>
   std::string why_illegal(const Inner& inner, const Move& move, budget& meter) const {
     std::string fault = view<Position>::why_unreadable(move);
-    if constexpr (requires {
-                    engine().why_illegal(inner, view<Position>::read_move(move), meter);
-                  }) {
-      if (fault.empty())
-        fault = engine().why_illegal(inner, view<Position>::read_move(move), meter);
-    }
-    return fault;
+    if (!fault.empty()) return fault;
+    return engine().why_illegal(inner, view<Position>::read_move(move), meter);
   }
 
   Rule rule_;

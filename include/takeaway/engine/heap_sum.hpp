@@ -1,32 +1,60 @@
 // The engine for sums of heaps, by the Sprague-Grundy theorem and Bouton's rule.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "takeaway/core/budget.hpp"
+#include "takeaway/core/move_fault.hpp"
+#include "takeaway/core/period.hpp"
 #include "takeaway/core/play.hpp"
-#include "takeaway/engine/coded_heaps.hpp"
+#include "takeaway/core/rng.hpp"
+#include "takeaway/engine/heaps/move_box.hpp"
 #include "takeaway/engine/position.hpp"
 #include "takeaway/misere/bouton.hpp"
 
 namespace takeaway::detail {
 
-/// `Heaps` answers for the single heaps of one rule. In misère play they must obey Bouton's rule;
+/// Returns `ask(heaps)` for the `single_heaps` that `term` is, or has chosen.
+template <class Term, class Ask>
+auto with_heaps(Term& term, Ask ask) {
+  if constexpr (requires { term.cycle(); }) {
+    return ask(term);
+  } else {
+    return term.visit_chosen([&](auto& chosen) { return with_heaps(chosen, ask); });
+  }
+}
+
+/// `Term` answers for the single heaps of one rule. In misère play they must obey Bouton's rule;
 /// `misere_sum` covers those that do not.
-template <class Heaps>
+template <class Term>
 class heap_sum : public heap_engine_base {
  public:
-  heap_sum(std::vector<Heaps> terms, bool last_loses)
-      : terms_(std::move(terms)), misere_(last_loses) {}
+  template <class Rule>
+  heap_sum(const Rule& rule, bool last_loses, const settings& /*chosen*/) : misere_(last_loses) {
+    if constexpr (std::is_constructible_v<Term, const Rule&>) {
+      terms_.emplace_back(rule);
+    } else {
+      terms_.reserve(rule.terms().size());
+      for (const auto& each : rule.terms()) terms_.emplace_back(each);
+    }
+    is_nim_ = terms_.size() == 1 && with_term(0, [](auto& heaps) { return heaps.is_nim(); });
+  }
 
   std::size_t term_count() const noexcept { return terms_.size(); }
-  Heaps& term(std::size_t index) noexcept { return terms_[index]; }
-  bool is_misere() const noexcept { return misere_; }
-  bool is_nim() noexcept { return terms_.size() == 1 && terms_[0].is_nim(); }
+  std::uint64_t bytes() const noexcept { return bytes_; }
+  bool is_nim() const noexcept { return is_nim_; }
+
+  std::optional<period> known_period() {
+    if (terms_.size() != 1) return std::nullopt;
+    return with_term(0, [](auto& heaps) { return heaps.cycle(); });
+  }
 
   template <heap_type N>
   method method_for(const position<N>& /*at*/, budget& /*meter*/) const {
@@ -35,20 +63,15 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   bool obeys_bouton(const position<N>& at, budget& meter) {
-    if constexpr (has_tables) {
-      return for_each_term(at, meter, [&](Heaps& heaps, std::uint64_t largest) {
-        return heaps.obeys_bouton(largest, meter);
-      });
-    } else {
-      return true;
-    }
+    return for_each_term(at, meter, [&](auto& heaps, std::uint64_t largest, auto /*sizes*/) {
+      return heaps.obeys_bouton(largest, meter);
+    });
   }
 
   template <heap_type N>
   std::vector<N> heap_values(const position<N>& at, budget& meter) {
-    cover(at, meter);
-    std::vector<N> values(at.heaps.size());
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = value(at, i);
+    std::vector<N> values;
+    for_each_value(at, meter, [&](const N& own) { values.push_back(own); });
     return values;
   }
 
@@ -63,149 +86,198 @@ class heap_sum : public heap_engine_base {
     return loss_if(is_lost<N>({all.sum, all.large == 0}, misere_));
   }
 
-  template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter,
-                             std::type_identity_t<move_visitor<N>> visit) {
+  template <heap_type N, class Visit>
+  bool for_each_winning_move(const position<N>& at, budget& meter, Visit visit) {
     const totals<N> all = total(at, meter);
-    if (is_lost<N>({all.sum, all.large == 0}, misere_)) return true;
-    return for_each_heap(at, visit, [&](std::size_t i, option_visitor<N> visit_option) {
-      const N own = value(at, i);
-      const N target = losing_value<N>({all.sum ^ own, all.large == (own > 1 ? 1U : 0U)}, misere_);
-      return terms_[at.term(i)].for_each_move_to(at.heaps[i], target, meter, visit_option);
+    if (meter.stopped() || is_lost<N>({all.sum, all.large == 0}, misere_)) return true;
+    return for_each_move_aiming(at, meter, visit, [&](const N& own) {
+      return losing_value<N>({all.sum ^ own, all.large == (own > 1 ? 1U : 0U)}, misere_);
     });
   }
 
-  template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& meter,
-                     std::type_identity_t<move_visitor<N>> visit) {
-    return for_each_heap(at, visit, [&](std::size_t i, option_visitor<N> visit_option) {
-      return terms_[at.term(i)].for_each_move(at.heaps[i], meter, visit_option);
-    });
+  /// The moves that leave the Grundy value `target`.
+  template <heap_type N, class Visit>
+  bool for_each_move_to(const position<N>& at, const N& target, budget& meter, Visit visit) {
+    const N change = total(at, meter).sum ^ target;
+    if (meter.stopped() || change == 0) return true;
+    return for_each_move_aiming(at, meter, visit, [&](const N& own) { return N(own ^ change); });
+  }
+
+  template <heap_type N, class Visit>
+  bool for_each_move(const position<N>& at, budget& meter, Visit visit) {
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      const auto list = [&](const auto& moves) {
+        return moves.for_each(at.heaps[i], meter, as_moves_of<N>(i, visit));
+      };
+      if (!with_moves(at, i, meter, list)) return false;
+    }
+    return true;
   }
 
   template <heap_type N>
-  void apply(position<N>& at, const heap_move<N>& move, budget& meter) {
-    if (!move.also.empty()) raise(illegal_move("a move may take from only one heap"));
-    check_take(at.heaps, move.heap, move.take);
+  bool has_move(const position<N>& at, budget& meter) {
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      const N& heap = at.heaps[i];
+      const auto has_one = [&](const auto& moves) {
+        if constexpr (requires { moves.has_move(heap, meter); }) {
+          return moves.has_move(heap, meter);
+        } else {
+          return !moves.for_each(heap, meter, [](const N&, std::span<const N>) { return false; });
+        }
+      };
+      if (with_moves(at, i, meter, has_one)) return true;
+    }
+    return false;
+  }
+
+  template <heap_type N>
+  std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter) {
+    if (!move.also.empty()) return "a move may take from only one heap";
+    if (std::string fault = why_malformed(at.heaps, move); !fault.empty()) return fault;
+    const N& heap = at.heaps[move.heap];
+    const char* cause = with_moves(at, move.heap, meter, [&](const auto& moves) {
+      return moves.why_illegal(heap, move.take, parts_left(heap, move), meter);
+    });
+    if (cause == nullptr) return {};
+    return joined({"cannot take ", short_decimal(move.take), " from a heap of ",
+                   short_decimal(heap), ": ", cause});
+  }
+
+  template <heap_type N>
+  static void apply(position<N>& at, const heap_move<N>& move) {
     const std::vector<N> parts = parts_left(at.heaps[move.heap], move);
-    terms_[at.term(move.heap)].check_move(at.heaps[move.heap], move.take, parts, meter);
-    replace(at, move.heap, parts);
+    at.heaps[move.heap] = parts.empty() ? N(0) : parts[0];
+    if (parts.size() < 2) return;
+    const auto after = static_cast<std::ptrdiff_t>(move.heap + 1);
+    at.heaps.insert(at.heaps.begin() + after, parts.begin() + 1, parts.end());
+    if (!at.terms.empty()) {
+      at.terms.insert(at.terms.begin() + after, parts.size() - 1, at.term(move.heap));
+    }
   }
 
-  /// There must be a legal move.
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
     std::vector<move_box<N>> boxes;
-    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      terms_[at.term(i)].add_boxes(i, at.heaps[i], boxes, meter);
+    for (std::size_t i = 0; i < at.heaps.size() && meter.charge(price::random_draw); ++i) {
+      with_moves(at, i, meter,
+                 [&](const auto& moves) { moves.add_boxes(i, at.heaps[i], boxes, meter); });
     }
     std::size_t most_bits = 0;
-    for (const move_box<N>& box : boxes) {
-      most_bits = box.bits() > most_bits ? box.bits() : most_bits;
-    }
-    for (;;) {
-      meter.spend(30);
-      const move_box<N>& box = boxes[source.below(boxes.size())];
+    for (const move_box<N>& box : boxes) most_bits = std::max(most_bits, box.bits());
+    while (meter.charge(price::random_draw)) {
+      const move_box<N>& box = boxes[static_cast<std::size_t>(source.below(boxes.size()))];
       if (!all_heads(most_bits - box.bits(), source)) continue;
-      auto move = terms_[at.term(box.heap)].draw(at.heaps[box.heap], box, source, meter);
+      auto move = with_moves(at, box.heap, meter, [&](const auto& moves) {
+        return moves.draw(at.heaps[box.heap], box, source, meter);
+      });
       if (move) return std::move(*move);
     }
+    return {};
   }
 
   /// The same game with the heaps of each rule in order and none empty.
   template <heap_type N>
   static void simplify(position<N>& at) {
     position<N> simple;
-    for (std::size_t i = 0, first = 0; i < at.heaps.size(); ++i) {
-      if (i > 0 && at.term(i) != at.term(i - 1)) first = simple.heaps.size();
-      if (at.heaps[i] == 0) continue;
-      simple.heaps.push_back(at.heaps[i]);
-      for (std::size_t j = simple.heaps.size() - 1;
-           j > first && simple.heaps[j] < simple.heaps[j - 1]; --j) {
-        std::swap(simple.heaps[j], simple.heaps[j - 1]);
+    for (std::size_t i = 0; i < at.heaps.size();) {
+      const std::size_t term = at.term(i);
+      const auto first = std::ssize(simple.heaps);
+      for (; i < at.heaps.size() && at.term(i) == term; ++i) {
+        if (at.heaps[i] != 0) simple.heaps.push_back(std::move(at.heaps[i]));
       }
-      if (!at.terms.empty()) simple.terms.push_back(at.terms[i]);
+      std::sort(simple.heaps.begin() + first, simple.heaps.end());
+      if (!at.terms.empty()) simple.terms.resize(simple.heaps.size(), term);
     }
     at = std::move(simple);
   }
 
  protected:
-  /// Calls `scan(i, visit_option)` for each heap, and passes its options on as moves.
-  template <heap_type N, class Scan>
-  static bool for_each_heap(const position<N>& at, move_visitor<N> visit, Scan scan) {
-    std::size_t i = 0;
-    const auto visit_option = [&](const N& take, std::span<const N> parts) {
-      return visit({i, take, std::vector<N>(parts.begin(), parts.end())});
-    };
-    while (i < at.heaps.size() && scan(i, option_visitor<N>(visit_option))) ++i;
-    return i == at.heaps.size();
+  bool is_misere() const noexcept { return misere_; }
+
+  template <class Ask>
+  auto with_term(std::size_t term, Ask ask) {
+    return with_heaps(terms_[term], ask);
   }
 
-  template <heap_type N>
-  static void replace(position<N>& at, std::size_t heap, const std::vector<N>& parts) {
-    at.heaps[heap] = parts.empty() ? N(0) : parts[0];
-    if (parts.size() < 2) return;
-    const auto after = static_cast<std::ptrdiff_t>(heap + 1);
-    at.heaps.insert(at.heaps.begin() + after, parts.begin() + 1, parts.end());
-    if (!at.terms.empty()) {
-      at.terms.insert(at.terms.begin() + after, parts.size() - 1, at.term(heap));
-    }
+  /// Turns the amounts and parts of the heap with this index into moves for `visit`.
+  template <heap_type N, class Visit>
+  static auto as_moves_of(std::size_t heap, Visit& visit) {
+    return [heap, &visit](const N& take, std::span<const N> parts) {
+      return visit(heap_move<N>{heap, take, {parts.begin(), parts.end()}});
+    };
   }
 
  private:
-  static constexpr bool has_tables = requires(Heaps& heaps) { heaps.table(); };
-
   template <heap_type N>
   struct totals {
     N sum = 0;
     std::size_t large = 0;  // values above 1
   };
 
-  /// Calls `visit(term, largest heap)` for each rule that has heaps, while it returns true.
+  template <heap_type N, class Ask>
+  auto with_moves(const position<N>& at, std::size_t heap, budget& meter, Ask ask) {
+    return with_term(at.term(heap),
+                     [&](auto& heaps) { return heaps.with_moves(at.heaps[heap], meter, ask); });
+  }
+
+  /// Calls `visit(heaps, largest size, sizes)` for each rule that has heaps, while it returns true.
   template <heap_type N, class Visit>
   bool for_each_term(const position<N>& at, budget& meter, Visit visit) {
-    for (std::size_t i = 0; i < at.heaps.size();) {
-      const std::size_t current = at.term(i);
+    for (std::size_t first = 0, end = 0; first < at.heaps.size(); first = end) {
       std::uint64_t largest = 0;
-      for (; i < at.heaps.size() && at.term(i) == current; ++i) {
-        if (at.heaps[i] > largest) largest = clamped(at.heaps[i]);
+      for (; end < at.heaps.size() && at.term(end) == at.term(first); ++end) {
+        if (at.heaps[end] > largest) largest = clamped(at.heaps[end]);
       }
-      std::uint64_t held = 0;
-      for (const Heaps& each : terms_) held += each.bytes();
-      meter.set_held_elsewhere(held - terms_[current].bytes());
-      if (!visit(terms_[current], largest)) return false;
+      const bool going = with_term(at.term(first), [&](auto& heaps) {
+        const std::uint64_t others = bytes_ - std::min(bytes_, heaps.bytes());
+        const std::uint64_t outside = meter.held_elsewhere();
+        meter.set_held_elsewhere(outside + others);
+        const bool visited = visit(heaps, largest, std::span(at.heaps).subspan(first, end - first));
+        meter.set_held_elsewhere(outside);
+        bytes_ = others + heaps.bytes();
+        return visited;
+      });
+      if (!going) return false;
     }
     return true;
   }
 
-  template <heap_type N>
-  void cover(const position<N>& at, budget& meter) {
-    if constexpr (has_tables) {
-      for_each_term(at, meter, [&](Heaps& heaps, std::uint64_t largest) {
-        return heaps.cover(largest, meter), true;
-      });
-    }
-  }
-
-  template <heap_type N>
-  N value(const position<N>& at, std::size_t heap) {
-    return terms_[at.term(heap)].value(at.heaps[heap]);
+  template <heap_type N, class Visit>
+  void for_each_value(const position<N>& at, budget& meter, Visit visit) {
+    for_each_term(at, meter, [&](auto& heaps, std::uint64_t largest, std::span<const N> sizes) {
+      if (!heaps.cover(largest, meter)) return false;
+      for (const N& size : sizes) visit(heaps.value(size));
+      return true;
+    });
   }
 
   template <heap_type N>
   totals<N> total(const position<N>& at, budget& meter) {
-    cover(at, meter);
     totals<N> all;
-    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      const N own = value(at, i);
+    for_each_value(at, meter, [&](const N& own) {
       all.sum ^= own;
       all.large += own > 1 ? 1U : 0U;
-    }
+    });
     return all;
   }
 
-  std::vector<Heaps> terms_;
+  /// The moves that change a heap's value to `aim(that value)`.
+  template <heap_type N, class Visit, class Aim>
+  bool for_each_move_aiming(const position<N>& at, budget& meter, Visit& visit, Aim aim) {
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      const auto scan = [&](auto& heaps) {
+        const N target = aim(heaps.value(at.heaps[i]));
+        return heaps.for_each_move_to(at.heaps[i], target, meter, as_moves_of<N>(i, visit));
+      };
+      if (!with_term(at.term(i), scan)) return false;
+    }
+    return true;
+  }
+
+  std::vector<Term> terms_;
+  std::uint64_t bytes_ = 0;  // that their tables hold
   bool misere_;
+  bool is_nim_ = false;
 };
 
 }  // namespace takeaway::detail

@@ -1,4 +1,5 @@
-// Which engine answers for a rule. That depends on the rule's type and the convention alone.
+// Which engine answers for a rule. That depends on the rule's type and the convention alone. The
+// engines are only declared here, and each front header includes those that its rules need.
 //
 // An engine is made from `(rule, last_loses, settings)`, and has:
 //
@@ -14,79 +15,130 @@
 //   simplify(at)           brings a position to a standard form of the same game
 //
 // It may have `has_move(at, meter)`, if that is quicker than finding the first move, and for sums
-// `heap_values`, `obeys_bouton` and `quotient_elements`, each on `(at, meter)`. Once the meter has
-// stopped, what an engine returns means nothing, but its caches are sound.
+// `heap_values`, `obeys_bouton` and `quotient_elements`, each on `(at, meter)`, `known_period()`
+// and `for_each_move_to(at, value, meter, visit)`. Once the meter has stopped, what an engine
+// returns means nothing, but its caches are sound.
 #pragma once
 
+#include <concepts>
+#include <type_traits>
+
 #include "takeaway/core/coin_rule.hpp"
+#include "takeaway/core/heap_rule.hpp"
+#include "takeaway/core/play.hpp"
 #include "takeaway/core/position_rule.hpp"
 #include "takeaway/core/state_rule.hpp"
-#include "takeaway/engine/closed_form_heaps.hpp"
 #include "takeaway/engine/heap_sum.hpp"
+#include "takeaway/engine/heaps/formula_values.hpp"
+#include "takeaway/engine/heaps/single_heaps.hpp"
+#include "takeaway/engine/heaps/subtraction_moves.hpp"
 #include "takeaway/rules/nim.hpp"
-#include "takeaway/rules/take_range.hpp"
 
 namespace takeaway::detail {
 
-/// Names the engine for a rule, and makes it. `braced` is what a position in braces becomes.
+class code_moves;
+template <class Rule>
+class listed_moves;
+template <class Rule>
+class bounded_moves;
+template <class Moves>
+struct checked_moves;
+template <class Rule>
+class checked_formula;
+template <class Amounts>
+class subtraction_values;
+template <class Generator>
+class table_values;
+template <heap_rule Rule>
+class listing_generator;
+template <states_bounds Rule>
+class bounded_generator;
+template <class Lazy>
+class code_heaps;
+template <class Term>
+class misere_sum;
+template <class Rule>
+class whole_position;
+template <class Rule>
+class state_game;
+template <class Rule>
+class coin_game;
+
+template <class Type>
+inline constexpr std::type_identity<Type> use{};
+
+/// What lists, checks and draws the moves of a heap.
+template <heap_rule Rule>
+constexpr auto select_moves() {
+  if constexpr (states_amounts<Rule>) {
+    return use<subtraction_moves<amounts_of<Rule>>>;
+  } else if constexpr (states_code<Rule>) {
+    return use<code_moves>;
+  } else if constexpr (states_bounds<Rule>) {
+    return use<bounded_moves<Rule>>;
+  } else {
+    return use<listed_moves<Rule>>;
+  }
+}
+
+/// What answers for single heaps: their moves, and their values from the strongest fact.
+template <heap_rule Rule>
+constexpr auto select_heaps() {
+  constexpr bool has_facts_to_check =
+      !is_trusted<Rule> &&
+      (states_amounts<Rule> || states_code<Rule> || states_bounds<Rule> || states_legality<Rule>);
+  using plain_moves = typename decltype(select_moves<Rule>())::type;
+  using moves = std::conditional_t<has_facts_to_check, checked_moves<plain_moves>, plain_moves>;
+  if constexpr (states_closed_form<Rule> && is_trusted<Rule>) {
+    return use<single_heaps<moves, formula_values<Rule>>>;
+  } else if constexpr (states_closed_form<Rule>) {
+    return use<single_heaps<moves, checked_formula<Rule>>>;
+  } else if constexpr (states_amounts<Rule>) {
+    return use<single_heaps<moves, subtraction_values<amounts_of<Rule>>>>;
+  } else if constexpr (states_code<Rule>) {
+    return use<
+        std::conditional_t<has_facts_to_check, checked_moves<code_heaps<void>>, code_heaps<void>>>;
+  } else if constexpr (states_bounds<Rule>) {
+    return use<single_heaps<moves, table_values<bounded_generator<Rule>>>>;
+  } else {
+    return use<single_heaps<moves, table_values<listing_generator<Rule>>>>;
+  }
+}
+
+template <heap_rule Rule>
+using heaps_for = typename decltype(select_heaps<Rule>())::type;
+
 template <class Rule, class Play>
-struct engine_for {
-  static_assert(sizeof(Rule) == 0,
-                "takeaway: a rule needs a const for_each_move(heap, take), or a type `state` and a "
-                "const for_each_option(state, visit); rules beyond Nim need takeaway/takeaway.hpp");
-  using type = heap_sum<closed_form_heaps<nim>>;
-  using braced = std::vector<std::int64_t>;
-  static type make(const Rule& rule, bool last_loses, const settings& chosen);
-};
-
-template <class Rule>
-concept needs_no_table =
-    std::same_as<Rule, nim> || std::same_as<Rule, take_range> || std::same_as<Rule, take_up_to>;
-
-template <needs_no_table Rule, class Play>
-struct engine_for<Rule, Play> {
-  using type = heap_sum<closed_form_heaps<Rule>>;
-  using braced = std::vector<std::int64_t>;
-  static type make(const Rule& rule, bool last_loses, const settings& /*chosen*/) {
-    return {{closed_form_heaps<Rule>(rule)}, last_loses};
+constexpr auto select_engine() {
+  constexpr bool may_be_misere = !std::same_as<Play, normal_play>;
+  if constexpr (requires { typename Rule::template engine<may_be_misere>; }) {
+    return use<typename Rule::template engine<may_be_misere>>;  // a rule that holds others
+  } else if constexpr (position_rule<Rule>) {
+    return use<whole_position<Rule>>;
+  } else if constexpr (turns_coins<Rule>) {
+    return use<coin_game<Rule>>;
+  } else if constexpr (state_rule<Rule>) {
+    return use<state_game<Rule>>;
+  } else if constexpr (!heap_rule<Rule>) {
+    static_assert(heap_rule<Rule>,
+                  "takeaway: a rule needs a const for_each_move(heap, take), or a type `state` and "
+                  "a const for_each_option(state, visit)");
+    return use<void>;
+  } else if constexpr (may_be_misere && !states_amounts<Rule>) {
+    return use<misere_sum<heaps_for<Rule>>>;
+  } else {
+    return use<heap_sum<heaps_for<Rule>>>;  // every subtraction game obeys Bouton's rule
   }
-};
+}
 
+/// Stands in after an assertion has failed, so that it is the only error.
 template <class Rule>
-class whole_position;  // takeaway/position_rules.hpp
-
-template <position_rule Rule, class Play>
-struct engine_for<Rule, Play> {
-  using type = whole_position<Rule>;
-  using braced = std::vector<std::int64_t>;
-  static type make(const Rule& rule, bool last_loses, const settings& chosen) {
-    return {rule, last_loses, chosen};
-  }
+struct no_engine : heap_sum<heaps_for<nim>> {
+  no_engine(const Rule& rule, bool last_loses, const settings& chosen);
 };
 
-template <class Rule>
-class state_game;  // takeaway/state_rule.hpp
-
-template <state_rule Rule, class Play>
-struct engine_for<Rule, Play> {
-  using type = state_game<Rule>;
-  using braced = typename Rule::state;
-  static type make(const Rule& rule, bool last_loses, const settings& chosen) {
-    return {rule, last_loses, chosen};
-  }
-};
-
-template <class Rule>
-class coin_game;  // takeaway/coin_turning.hpp
-
-template <class Rule, class Play>
-  requires turns_coins<Rule>
-struct engine_for<Rule, Play> {
-  using type = coin_game<Rule>;
-  using braced = typename type::braced;
-  static type make(const Rule& rule, bool last_loses, const settings& chosen) {
-    return {rule, last_loses, chosen};
-  }
-};
+template <class Rule, class Play,
+          class Engine = typename decltype(select_engine<Rule, Play>())::type>
+using engine_for = std::conditional_t<std::is_void_v<Engine>, no_engine<Rule>, Engine>;
 
 }  // namespace takeaway::detail

@@ -14,7 +14,7 @@
 
 #include "takeaway/core/budget.hpp"
 #include "takeaway/core/play.hpp"
-#include "takeaway/runtime/any_heap_rule.hpp"
+#include "takeaway/runtime/any_generator.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -26,15 +26,14 @@ std::vector<take_range> runs_of(const any_heap_rule& rule, std::uint64_t last, b
     raise(input_error("wins and losses alone decide only subtraction games, and " +
                       in_quotes(rule.name()) + " is not one"));
   }
-  if (const auto* set = rule.as<subtraction>()) return set->amounts().runs();
-  if (const auto* set = rule.as<all_but>()) return set->allowed_runs();
-  if (const auto* range = rule.as<take_range>()) return {*range};
-  if (rule.as<nim>() != nullptr) return {take_range(1, largest_amount)};
   std::vector<take_range> runs;
-  send_moves(rule, last, [&](std::uint64_t amount, auto /*parts*/) {
-    meter.spend(1000);
-    runs.emplace_back(amount, amount);
+  rule.visit([&]<class Rule>(const Rule& form) {
+    if constexpr (states_amounts<Rule>) {
+      for (const amount_run& run : runs_up_to(form.amounts(), last, meter))
+        runs.emplace_back(run.least, run.most);
+    }
   });
+  meter.raise_if_stopped();
   return runs;
 }
 

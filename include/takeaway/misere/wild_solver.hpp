@@ -24,6 +24,7 @@ class wild_solver {
   /// Without `bounds`, the quotient never gains a period.
   wild_solver(const option_source& options, std::optional<move_bounds> bounds);
 
+  std::uint64_t bytes() const noexcept { return quotient_.bytes() + search_.bytes(); }
   const misere_quotient& quotient() const noexcept { return quotient_.result(); }
 
   /// `unlimited` stands for any larger heap.

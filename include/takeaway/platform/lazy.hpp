@@ -5,3 +5,13 @@
 /// but through a template only if the program calls it. That more than halves the cost of including
 /// the library. A lazy function is called as any other; a lazy class is named with `<>`.
 #define TAKEAWAY_LAZY template <class Lazy = void>
+
+/// Follows a heavy template with the instance that programs use. Those that link takeaway::compiled
+/// get it from there, and do not compile it. For all others the line is empty.
+#if defined(TAKEAWAY_BUILDING_COMPILED)
+#define TAKEAWAY_COMPILED_ONCE(...) template __VA_ARGS__
+#elif defined(TAKEAWAY_COMPILED)
+#define TAKEAWAY_COMPILED_ONCE(...) extern template __VA_ARGS__
+#else
+#define TAKEAWAY_COMPILED_ONCE(...) static_assert(true)
+#endif

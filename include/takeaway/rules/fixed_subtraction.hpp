@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <optional>
 
+#include "takeaway/core/mex.hpp"
 #include "takeaway/core/move.hpp"
 #include "takeaway/core/nimber.hpp"
 #include "takeaway/core/period.hpp"
@@ -36,9 +37,7 @@ struct subtraction_window {
   constexpr void advance() {
     std::array<bool, absent + 1> reached{};
     ((reached[back(Amounts - 1)] = true), ...);
-    std::size_t mex = 0;
-    while (reached[mex]) ++mex;
-    values[++heap % size] = mex;
+    values[++heap % size] = mex([&](std::size_t value) { return reached[value]; });
   }
 
   constexpr bool matches(const subtraction_window& other) const {
@@ -86,17 +85,21 @@ class fixed_subtraction : public subtraction {
   }();
 
  public:
+  using trusted_rule = fixed_subtraction;
+
+  /// A set with a larger member can have a period in the thousands, which is slow to find at
+  /// compile time. A game then computes a table as for any other set.
+  static constexpr bool closed_form_is_cheap = window::size <= 14;
+
   fixed_subtraction() : subtraction{Amounts...} {}
 
   static constexpr takeaway::period period() { return proved<>; }
 
   template <heap_type H>
   static constexpr nimber grundy(const H& heap) {
-    using number = detail::working_type<H>;
-    const auto size = detail::checked_cast<number>(heap);
-    if (size < proved<>.start) return nimber{values<>[detail::clamped(size)]};
-    const std::uint64_t place = detail::remainder(number(size - proved<>.start), proved<>.length);
-    return nimber{values<>[proved<>.start + place]};
+    const auto stored = [](std::uint64_t n) { return values<>[static_cast<std::size_t>(n)]; };
+    return nimber{detail::value_through(
+        proved<>, detail::checked_cast<detail::working_type<H>>(heap), stored)};
   }
 
   /// The first winning move in normal play.

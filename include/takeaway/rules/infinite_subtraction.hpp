@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string>
 
+#include "takeaway/core/heap_rule.hpp"
 #include "takeaway/core/powers.hpp"
 #include "takeaway/platform/wide.hpp"
-#include "takeaway/rules/coded_rule.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -33,8 +33,10 @@ constexpr bool is_prime(std::uint64_t number) {
 }  // namespace detail
 
 /// Take a member of an infinite set from one heap. No theorem gives these games a period.
-class infinite_subtraction : public detail::lists_moves<infinite_subtraction> {
+class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
  public:
+  using trusted_rule = infinite_subtraction;
+
   static infinite_subtraction squares() { return {family::squares}; }
   static infinite_subtraction primes() { return {family::primes}; }
   static infinite_subtraction fibonacci() { return {family::fibonacci}; }
@@ -50,7 +52,6 @@ class infinite_subtraction : public detail::lists_moves<infinite_subtraction> {
     return {family::powers, detail::checked_amount(base)};
   }
 
-  TAKEAWAY_LAZY
   std::string name() const {
     switch (family_) {
       case family::squares: return "sub:squares";
@@ -58,22 +59,25 @@ class infinite_subtraction : public detail::lists_moves<infinite_subtraction> {
       case family::fibonacci: return "sub:fibonacci";
       case family::triangles: return "sub:triangles";
       case family::factorials: return "sub:factorials";
-      default: return "sub:powers:" + std::to_string(base_);
+      default: return detail::joined({"sub:powers:", detail::decimal(base_)});
     }
   }
 
+  /// The rule is its own `amount_source`.
+  const infinite_subtraction& amounts() const noexcept { return *this; }
+
   template <heap_type N>
-  unsigned digit(const N& amount) const {
-    if (amount == 0) return 0;
+  bool contains(const N& amount) const {
+    if (amount == 0) return false;
     if (family_ != family::primes) {
-      return amount_at(N(amounts_up_to(amount) - 1)) == amount ? detail::plain_take : 0;
+      return at(N(count_up_to(amount) - 1)) == amount;
     }
     const auto number = detail::checked_cast<std::uint64_t>(amount, "an amount to be proved prime");
-    return detail::is_prime(number) ? detail::plain_take : 0;
+    return detail::is_prime(number);
   }
 
   template <heap_type N>
-  N amounts_up_to(const N& heap) const {
+  N count_up_to(const N& heap) const {
     if (family_ == family::primes) return heap;
     if (family_ == family::squares) return detail::floor_sqrt(heap);
     if (family_ == family::triangles) {
@@ -88,7 +92,7 @@ class infinite_subtraction : public detail::lists_moves<infinite_subtraction> {
   }
 
   template <heap_type N>
-  N amount_at(const N& index) const {
+  N at(const N& index) const {
     if (family_ == family::primes) return index + 1;
     if (family_ == family::squares) return (index + 1) * (index + 1);
     if (family_ == family::triangles) return triangle(N(index + 1));

@@ -3,35 +3,18 @@
 #include <array>
 #include <string>
 
-#include "takeaway/core/period.hpp"
-#include "takeaway/rules/coded_rule.hpp"
+#include "takeaway/core/code_moves.hpp"
 
 namespace takeaway {
 
 /// Lasker's Nim: take any amount from one heap, or split a heap in two and take nothing.
 /// The values are those of Nim with 4k+3 and 4k+4 swapped.
-struct lasker : detail::lists_moves<lasker> {
+struct lasker : moves_from_code<lasker> {
+  using trusted_rule = lasker;
+
   static std::string name() { return "lasker"; }
+  static octal_code code() { return octal_code("4.[3]"); }
   static constexpr takeaway::period period() { return {1, 4, 4}; }
-
-  template <heap_type N>
-  static constexpr unsigned digit(const N& amount) {
-    return amount == 0 ? detail::leaves_two : detail::plain_take;
-  }
-  template <heap_type N>
-  static constexpr N amounts_up_to(const N& heap) {
-    return detail::checked_sum(heap, N(1));
-  }
-  template <heap_type N>
-  static constexpr N amount_at(const N& index) {
-    return index;
-  }
-
-  template <heap_type N>
-  static detail::index_range<N> amounts_with(unsigned bit, const N& most) {
-    if (bit == detail::leaves_one) return {1, most};
-    return {0, bit == detail::leaves_two ? 1U : 0U};
-  }
 
   template <heap_type N>
   static constexpr N grundy(const N& heap) {
@@ -40,13 +23,12 @@ struct lasker : detail::lists_moves<lasker> {
     return place == 0 && heap != 0 ? N(heap - 1) : heap;
   }
 
-  template <heap_type N, class Visit>
-  static bool for_each_move_to(const N& heap, const N& value, Visit&& visit) {
-    using parts = std::initializer_list<N>;
-    if (!for_each_split_to(heap, value, visit)) return false;
-    if (value > heap) return true;
+  template <heap_type N, class Take>
+  static void for_each_move_to(const N& heap, const N& value, Take take) {
+    for_each_split_to(heap, value, take);
+    if (value > heap) return;
     const N rest = grundy(value);  // the swap is its own inverse
-    return rest >= heap || visit(N(heap - rest), rest == 0 ? parts{} : parts{rest});
+    if (rest < heap) take(N(heap - rest));
   }
 
  private:
@@ -85,19 +67,19 @@ struct lasker : detail::lists_moves<lasker> {
     bool open_ = false;
   };
 
-  template <heap_type N, class Visit>
-  static bool for_each_split_to(const N& heap, const N& value, Visit& visit) {
-    if (heap < 2) return true;
+  template <heap_type N, class Take>
+  static void for_each_split_to(const N& heap, const N& value, Take& take) {
+    if (heap < 2) return;
     std::array<split_family<N>, 4> families{
         {{heap, value, 0}, {heap, value, 1}, {heap, value, 2}, {heap, value, 3}}};
-    for (;;) {
+    while (take.wants_more()) {
       split_family<N>* next = nullptr;
       for (auto& family : families) {
         if (family.open() && (next == nullptr || family.part() < next->part())) next = &family;
       }
-      if (next == nullptr || next->part() > heap / 2) return true;
+      if (next == nullptr || next->part() > heap / 2) return;
       const N part = next->part();
-      if (!visit(N(0), std::initializer_list<N>{part, N(heap - part)})) return false;
+      take(0, part, N(heap - part));
       next->advance();
     }
   }

@@ -1,117 +1,206 @@
+// The engine for a rule chosen at run time. It picks another engine once a question, not once a
+// heap, so it is as fast as they are.
+//
+// This is where visitors and sources of chance are erased. So each question is compiled once for a
+// heap type, whoever asks it. The members are defined outside the class, as only then can
+// takeaway::compiled hold them.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
+#include <vector>
 
-#include "takeaway/engine/closed_form_heaps.hpp"
-#include "takeaway/engine/heap_sum.hpp"
-#include "takeaway/engine/whole_position.hpp"
-#include "takeaway/runtime/any_rule.hpp"
+#include "takeaway/core/function_ref.hpp"
+#include "takeaway/engine/game.hpp"
 
 namespace takeaway::detail {
 
-/// The engine for a rule chosen at run time. It picks another engine once a question, not once a
-/// heap, so it is as fast as they are.
-template <class SumEngine>
+struct any_source {
+  function_ref<std::uint64_t(std::uint64_t)> below;
+  function_ref<bool(std::uint64_t, std::uint64_t)> chance;
+};
+
+/// `Choice::make(rule, last_loses, settings)` gives a variant of engines, for a `Choice::rule`.
+template <class Choice>
 class any_engine : public heap_engine_base {
+  template <heap_type N>
+  using visitor = std::type_identity_t<function_ref<bool(heap_move<N>)>>;
+
  public:
-  using chosen_at_run_time = void;
+  any_engine(const typename Choice::rule& rule, bool last_loses, const settings& chosen);
 
-  template <class Engine>
-  explicit any_engine(std::in_place_t /*tag*/, Engine engine) : engine_(std::move(engine)) {}
-
-  /// Calls `with_engine` with the engine that was chosen.
-  template <class Visit>
-  auto with_chosen(Visit with_engine) {
-    return std::visit(with_engine, engine_);
-  }
-
-  std::size_t term_count() {
-    return with_chosen([](auto& each) { return each.term_count(); });
-  }
-  bool is_nim() const noexcept { return engine_.index() == 0; }
+  std::size_t term_count() const noexcept { return term_count_; }
+  bool is_nim() const noexcept { return is_nim_; }
+  std::optional<period> known_period();
 
   template <heap_type N>
-  method method_for(const position<N>& at, budget& meter) {
-    return with_chosen([&](auto& each) { return each.method_for(at, meter); });
-  }
-
+  method method_for(const position<N>& at, budget& meter);
   template <heap_type N>
-  N grundy(const position<N>& at, budget& meter) {
-    return with_chosen([&](auto& each) { return each.grundy(at, meter); });
-  }
-
+  N grundy(const position<N>& at, budget& meter);
   template <heap_type N>
-  outcome outcome_of(const position<N>& at, budget& meter) {
-    return with_chosen([&](auto& each) { return each.outcome_of(at, meter); });
-  }
-
+  outcome outcome_of(const position<N>& at, budget& meter);
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter,
-                             std::type_identity_t<move_visitor<N>> visit) {
-    return with_chosen([&](auto& each) { return each.for_each_winning_move(at, meter, visit); });
-  }
-
+  bool for_each_winning_move(const position<N>& at, budget& meter, visitor<N> visit);
   template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& meter,
-                     std::type_identity_t<move_visitor<N>> visit) {
-    return with_chosen([&](auto& each) { return each.for_each_move(at, meter, visit); });
-  }
-
+  bool for_each_move(const position<N>& at, budget& meter, visitor<N> visit);
   template <heap_type N>
-  void apply(position<N>& at, const heap_move<N>& move, budget& meter) {
-    with_chosen([&](auto& each) {
-      if constexpr (requires { each.why_illegal(at, move, meter); }) {
-        const std::string fault = each.why_illegal(at, move, meter);
-        if (!fault.empty()) raise(illegal_move(fault));
-        each.apply(at, move);
-      } else {
-        each.apply(at, move, meter);
-      }
-    });
-  }
+  bool has_move(const position<N>& at, budget& meter);
+  template <heap_type N>
+  std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter);
+  template <heap_type N>
+  void apply(position<N>& at, const heap_move<N>& move);
+  template <heap_type N>
+  void simplify(position<N>& at);
+  template <heap_type N>
+  std::vector<N> heap_values(const position<N>& at, budget& meter);
+  template <heap_type N>
+  bool obeys_bouton(const position<N>& at, budget& meter);
+  template <heap_type N>
+  std::vector<std::string> quotient_elements(const position<N>& at, budget& meter);
 
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
-    return with_chosen([&](auto& each) { return each.random_move(at, source, meter); });
+    const auto below = [&](std::uint64_t bound) { return source.below(bound); };
+    const auto chance = [&](std::uint64_t a, std::uint64_t b) { return source.chance(a, b); };
+    return draw_move(at, any_source{below, chance}, meter);
   }
 
   template <heap_type N>
-  void simplify(position<N>& at) {
-    with_chosen([&](auto& each) { each.simplify(at); });
-  }
-
-  template <heap_type N>
-  std::vector<N> heap_values(const position<N>& at, budget& meter) {
-    return with_chosen([&](auto& each) -> std::vector<N> {
-      if constexpr (requires { each.heap_values(at, meter); }) return each.heap_values(at, meter);
-      return {};
-    });
-  }
-
-  template <heap_type N>
-  bool obeys_bouton(const position<N>& at, budget& meter) {
-    return with_chosen([&](auto& each) -> bool {
-      if constexpr (requires { each.obeys_bouton(at, meter); }) return each.obeys_bouton(at, meter);
-      return {};
-    });
-  }
-
-  template <heap_type N>
-  std::vector<std::string> quotient_elements(const position<N>& at, budget& meter) {
-    return with_chosen([&](auto& each) -> std::vector<std::string> {
-      if constexpr (requires { each.quotient_elements(at, meter); })
-        return each.quotient_elements(at, meter);
-      return {};
-    });
-  }
+  heap_move<N> draw_move(const position<N>& at, any_source source, budget& meter);
 
  private:
-  std::variant<heap_sum<closed_form_heaps<nim>>, heap_sum<closed_form_heaps<take_range>>, SumEngine,
-               whole_position<wythoff>, whole_position<fibonacci_nim>, whole_position<moore>,
-               whole_position<staircase>>
-      engine_;
+  struct holder;
+
+  template <class Ask>
+  auto ask(Ask with_engine) {
+    return std::visit(with_engine, held_->chosen);
+  }
+
+  std::shared_ptr<holder> held_;  // never shared: it knows how to destroy what it holds
+  std::size_t term_count_ = 1;
+  bool is_nim_ = false;
 };
+
+template <class Choice>
+struct any_engine<Choice>::holder {
+  decltype(Choice::make(std::declval<const typename Choice::rule&>(), false, settings{})) chosen;
+};
+
+template <class Choice>
+any_engine<Choice>::any_engine(const typename Choice::rule& rule, bool last_loses,
+                               const settings& chosen)
+    : held_(new holder{Choice::make(rule, last_loses, chosen)}) {
+  ask([this](auto& engine) {
+    term_count_ = engine.term_count();
+    if constexpr (requires { engine.is_nim(); }) is_nim_ = engine.is_nim();
+  });
+}
+
+template <class Choice>
+std::optional<period> any_engine<Choice>::known_period() {
+  return ask([](auto& engine) -> std::optional<period> {
+    if constexpr (requires { engine.known_period(); }) return engine.known_period();
+    return std::nullopt;
+  });
+}
+
+template <class Choice>
+template <heap_type N>
+method any_engine<Choice>::method_for(const position<N>& at, budget& meter) {
+  return ask([&](auto& engine) { return engine.method_for(at, meter); });
+}
+
+template <class Choice>
+template <heap_type N>
+N any_engine<Choice>::grundy(const position<N>& at, budget& meter) {
+  return ask([&](auto& engine) { return engine.grundy(at, meter); });
+}
+
+template <class Choice>
+template <heap_type N>
+outcome any_engine<Choice>::outcome_of(const position<N>& at, budget& meter) {
+  return ask([&](auto& engine) { return engine.outcome_of(at, meter); });
+}
+
+template <class Choice>
+template <heap_type N>
+bool any_engine<Choice>::for_each_winning_move(const position<N>& at, budget& meter,
+                                               visitor<N> visit) {
+  return ask([&](auto& engine) { return engine.for_each_winning_move(at, meter, visit); });
+}
+
+template <class Choice>
+template <heap_type N>
+bool any_engine<Choice>::for_each_move(const position<N>& at, budget& meter, visitor<N> visit) {
+  return ask([&](auto& engine) { return engine.for_each_move(at, meter, visit); });
+}
+
+template <class Choice>
+template <heap_type N>
+bool any_engine<Choice>::has_move(const position<N>& at, budget& meter) {
+  return ask([&](auto& engine) { return engine_has_move(engine, at, meter); });
+}
+
+template <class Choice>
+template <heap_type N>
+std::string any_engine<Choice>::why_illegal(const position<N>& at, const heap_move<N>& move,
+                                            budget& meter) {
+  return ask([&](auto& engine) { return engine.why_illegal(at, move, meter); });
+}
+
+template <class Choice>
+template <heap_type N>
+void any_engine<Choice>::apply(position<N>& at, const heap_move<N>& move) {
+  ask([&](auto& engine) { engine.apply(at, move); });
+}
+
+template <class Choice>
+template <heap_type N>
+void any_engine<Choice>::simplify(position<N>& at) {
+  ask([&](auto& engine) { engine.simplify(at); });
+}
+
+template <class Choice>
+template <heap_type N>
+heap_move<N> any_engine<Choice>::draw_move(const position<N>& at, any_source source,
+                                           budget& meter) {
+  return ask([&](auto& engine) { return engine.random_move(at, source, meter); });
+}
+
+template <class Choice>
+template <heap_type N>
+std::vector<N> any_engine<Choice>::heap_values(const position<N>& at, budget& meter) {
+  return ask([&](auto& engine) -> std::vector<N> {
+    if constexpr (requires { engine.heap_values(at, meter); }) return engine.heap_values(at, meter);
+    return {};
+  });
+}
+
+template <class Choice>
+template <heap_type N>
+bool any_engine<Choice>::obeys_bouton(const position<N>& at, budget& meter) {
+  return ask([&](auto& engine) -> bool {
+    if constexpr (requires { engine.obeys_bouton(at, meter); })
+      return engine.obeys_bouton(at, meter);
+    return false;
+  });
+}
+
+template <class Choice>
+template <heap_type N>
+std::vector<std::string> any_engine<Choice>::quotient_elements(const position<N>& at,
+                                                               budget& meter) {
+  return ask([&](auto& engine) -> std::vector<std::string> {
+    if constexpr (requires { engine.quotient_elements(at, meter); })
+      return engine.quotient_elements(at, meter);
+    return {};
+  });
+}
 
 }  // namespace takeaway::detail

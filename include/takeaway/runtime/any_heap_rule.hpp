@@ -1,37 +1,52 @@
 #pragma once
 
 #include <concepts>
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <variant>
-#include <vector>
 
-#include "takeaway/rules/all_but.hpp"
-#include "takeaway/rules/infinite_subtraction.hpp"
-#include "takeaway/rules/lasker.hpp"
-#include "takeaway/rules/nim.hpp"
-#include "takeaway/rules/octal.hpp"
-#include "takeaway/rules/subtraction.hpp"
-#include "takeaway/rules/take_range.hpp"
+#include "takeaway/engine/heaps/checked_moves.hpp"
+#include "takeaway/runtime/rule_list.hpp"
 #include "takeaway/runtime/user_rule.hpp"
 
 namespace takeaway {
+namespace detail {
+
+template <bool MayBeMisere, bool OnLists>
+struct any_heaps_engine;
+
+/// Whether `Rule` is `BuiltIn`, or is derived from it and keeps its moves.
+template <class Rule, class BuiltIn>
+concept plays_as = std::derived_from<Rule, BuiltIn> && !has_other_moves<Rule>;
+
+template <class Rule, class... BuiltIns>
+auto built_in_base(type_set<BuiltIns...>)
+    -> type_set_of<std::conditional_t<plays_as<Rule, BuiltIns>, BuiltIns, void>...>;
+
+}  // namespace detail
 
 /// Any rule on heaps, in its simplest form: "0.333" and {1, 2, 3} both become take 1..3, and so
-/// get its closed form.
+/// get its closed form. A user's rule that states its set or its code becomes that game too.
 class any_heap_rule {
-  using form = std::variant<nim, take_range, lasker, subtraction, all_but, infinite_subtraction,
-                            octal, detail::user_rule<>>;
+  using form =
+      detail::built_in_heap_rules::into<std::variant, detail::user_rule, detail::solved_user_rule>;
 
  public:
+  using chosen_at_run_time = void;
+  template <bool MayBeMisere>
+  using engine = detail::any_heaps_engine<MayBeMisere, false>;
+
   template <heap_rule Rule>
-  any_heap_rule(const Rule& rule) : form_(simplest(rule)) {}
+  any_heap_rule(const Rule& rule) : form_(simplest(rule)) {
+    if constexpr (states_name<Rule> && !is_named_by_form<Rule>) own_name_ = rule.name();
+  }
 
   /// The rule in the notation of `parse_rule`, or a user's rule's own name, if it has one.
   TAKEAWAY_LAZY
   std::string name() const {
+    if (own_name_) return *own_name_;
     return visit([](const auto& rule) -> std::string { return rule.name(); });
   }
 
@@ -46,74 +61,60 @@ class any_heap_rule {
     return std::get_if<Rule>(&form_);
   }
 
+  static bool is_on_heaps() noexcept { return true; }
+  const any_heap_rule& single_rule() const noexcept { return *this; }
+
  private:
-  /// A class derived from a built-in rule is that rule, unless it lists moves of its own.
-  template <class Rule, class BuiltIn>
-  static constexpr bool is = requires {
-    {
-      &Rule::template for_each_move<move_sink>
-    } -> std::same_as<void (detail::lists_moves<BuiltIn>::*)(std::size_t, move_sink) const>;
-  };
+  template <class Rule>
+  using base_of = decltype(detail::built_in_base<Rule>(detail::built_in_heap_rules{}));
+
+  template <class Rule>
+  static constexpr bool is_built_in = !std::same_as<base_of<Rule>, detail::type_set<>>;
+
+  /// The name that a built-in rule has follows its simplest form.
+  template <class Rule>
+  static constexpr bool is_named_by_form = is_built_in<Rule> && detail::inherits_name<Rule>;
 
   template <class Rule>
   static form simplest(const Rule& rule) {
-    if constexpr (is<Rule, octal>) {
-      return simplest_code(rule);
-    } else if constexpr (is<Rule, subtraction>) {
-      if (rule.amounts().runs().size() == 1) return rule.amounts().runs()[0];
-      return static_cast<const subtraction&>(rule);
-    } else if constexpr (is<Rule, all_but>) {
-      if (rule.barred().runs().empty()) return nim{};
-      return static_cast<const all_but&>(rule);
-    } else if constexpr (is<Rule, nim> || is<Rule, take_range> || is<Rule, lasker> ||
-                         is<Rule, infinite_subtraction>) {
-      return rule;
+    constexpr bool has_set = states_amounts<Rule> && requires { rule.amounts().runs(); };
+    // A table would find the period of the set or the code, but not a closed form that has none.
+    constexpr bool needs_own_values =
+        states_closed_form<Rule> && !states_period<Rule> && !is_built_in<Rule>;
+    constexpr bool is_kept_whole = is_built_in<Rule> && !has_set && !detail::plays_as<Rule, octal>;
+    if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
+      return std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule,
+                                detail::user_rule>(rule);
     } else {
-      return detail::user_rule<>(rule);
+      if constexpr (!is_trusted<Rule>) detail::check_all_facts(rule);
+      if constexpr (is_kept_whole) {
+        return typename base_of<Rule>::template into<detail::only_type>(rule);
+      } else if constexpr (has_set) {
+        return simplest_set(rule.amounts());
+      } else {
+        return simplest_code(rule.code());
+      }
     }
   }
 
   TAKEAWAY_LAZY
-  static form simplest_code(const octal& code) {
-    const bool endless = code.tail().size() == 1 && code.tail()[0] == detail::plain_take;
-    if (endless && code.head().size() == 1 && code.head()[0] == detail::leaves_two) return lasker{};
-    if (code.all_bits() != detail::plain_take || (!endless && !code.tail().empty())) return code;
-    std::vector<std::size_t> allowed;
-    std::vector<std::size_t> barred;
-    for (std::size_t amount = 1; amount < code.head().size(); ++amount) {
-      const unsigned digit = code.head()[amount];
-      if (digit != 0 && digit != detail::plain_take) return code;
-      (digit == 0 ? barred : allowed).push_back(amount);
+  static form simplest_set(const amount_set& set) {
+    const amount_run* only = set.runs().size() == 1 ? set.runs().data() : nullptr;
+    if (!set.is_endless()) {
+      return only != nullptr ? form(take_range(only->least, only->most)) : subtraction(set.runs());
     }
-    return endless ? simplest(all_but(barred)) : simplest(subtraction(allowed));
+    return only != nullptr && only->least == 1 ? form(nim{}) : all_but(set.complement().runs());
+  }
+
+  TAKEAWAY_LAZY
+  static form simplest_code(const octal_code& code) {
+    if (code == lasker::code()) return lasker{};
+    const std::optional<amount_set> set = detail::amounts_in(code);
+    return set ? simplest_set(*set) : octal(code);
   }
 
   form form_;
+  std::optional<std::string> own_name_;
 };
 
-namespace detail {
-
-/// Whether every move takes an amount from a fixed set and leaves the rest whole.
-TAKEAWAY_LAZY
-bool is_subtraction_game(const any_heap_rule& rule) noexcept {
-  return rule.as<octal>() == nullptr && rule.as<lasker>() == nullptr &&
-         rule.as<user_rule<>>() == nullptr;
-}
-
-/// Calls `receive(amount, parts)` for each move of a heap, in any order.
-TAKEAWAY_LAZY
-void send_moves(const any_heap_rule& rule, std::uint64_t heap, const move_sink::receiver& receive) {
-  rule.visit([&]<class Rule>(const Rule& chosen) {
-    if constexpr (coded_rule<Rule>) {
-      for_each_coded_move(chosen, heap, [&](std::uint64_t amount, auto parts) {
-        receive(amount, {parts.begin(), parts.size()});
-        return true;
-      });
-    } else {
-      chosen.send_moves(heap, receive);
-    }
-  });
-}
-
-}  // namespace detail
 }  // namespace takeaway

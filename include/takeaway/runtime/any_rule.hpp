@@ -6,19 +6,28 @@
 #include <utility>
 #include <variant>
 
-#include "takeaway/core/position_rule.hpp"
-#include "takeaway/rules/fibonacci_nim.hpp"
-#include "takeaway/rules/moore.hpp"
-#include "takeaway/rules/staircase.hpp"
-#include "takeaway/rules/wythoff.hpp"
 #include "takeaway/runtime/sum.hpp"
 
 namespace takeaway {
+namespace detail {
+
+template <bool MayBeMisere>
+struct any_rule_engine;
+
+template <class... Rules>
+using sum_or = std::variant<sum, Rules...>;
+
+}  // namespace detail
 
 /// A rule chosen at run time: any rule on heaps, a sum of them, or a game on a whole position.
 class any_rule {
  public:
+  using chosen_at_run_time = void;
+  template <bool MayBeMisere>
+  using engine = detail::any_rule_engine<MayBeMisere>;
+
   template <heap_rule Rule>
+    requires(!position_rule<Rule>)
   any_rule(const Rule& rule) : form_(sum{any_heap_rule(rule)}) {}
   TAKEAWAY_LAZY
   any_rule(const any_heap_rule& rule) : form_(sum{rule}) {}
@@ -27,16 +36,19 @@ class any_rule {
   template <position_rule Rule>
   any_rule(const Rule& rule) : form_(rule) {}
 
-  /// For tables, periods, quotients and sums.
-  /// Throws `input_error` unless this is one rule on heaps.
+  /// Whether a position is a sum of its heaps.
+  bool is_on_heaps() const noexcept { return as<sum>() != nullptr; }
+
+  /// For tables, periods, quotients and sums. Raises `input_error` unless this is one rule on
+  /// heaps.
+  TAKEAWAY_LAZY
+  const any_heap_rule& single_rule() const {
+    if (!is_on_heaps()) detail::reject_as_single_rule(name());
+    return as<sum>()->single_rule();
+  }
   TAKEAWAY_LAZY
   operator any_heap_rule() const {
-    const any_heap_rule* rule = detail::only_term(as<sum>());
-    if (rule == nullptr) {
-      detail::raise(input_error("this needs one rule on single heaps, which " +
-                                detail::in_quotes(name()) + " is not"));
-    }
-    return *rule;
+    return single_rule();
   }
 
   /// The rule in the notation of `parse_rule`.
@@ -57,7 +69,7 @@ class any_rule {
   }
 
  private:
-  std::variant<sum, wythoff, fibonacci_nim, moore, staircase> form_;
+  detail::built_in_position_rules::into<detail::sum_or> form_;
 };
 
 }  // namespace takeaway

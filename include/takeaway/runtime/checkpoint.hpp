@@ -137,7 +137,8 @@ void check_plausible(const any_heap_rule& rule, const value_store& values) {
   for (std::size_t heap = 0; heap < values.size(); ++heap) {
     const std::uint64_t cube = saturating_product(saturating_product(heap, heap), heap);
     const std::uint64_t most = one_move_an_amount ? std::min<std::uint64_t>(heap, amounts) : cube;
-    if (values[heap] > most && (heap == 0 || rule.as<user_rule<>>() == nullptr)) {
+    if (values[heap] > most && (heap == 0 || (rule.as<user_rule>() == nullptr &&
+                                              rule.as<solved_user_rule>() == nullptr))) {
       raise(checkpoint_error("the checkpoint is damaged: heap " + std::to_string(heap) +
                              " cannot have the value that it gives"));
     }

@@ -73,6 +73,14 @@ std::vector<std::string_view> terms_of_sum(std::string_view text) {
   return terms;
 }
 
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 6> named_codes{
+    {{"kayles", "0.77"},
+     {"dawsons-chess", "0.137"},
+     {"dawsons-kayles", "0.07"},
+     {"officers", "0.6"},
+     {"treblecross", "0.007"},
+     {"grundy", "4!.0"}}};
+
 TAKEAWAY_LAZY
 class rule_reader {
  public:
@@ -115,11 +123,10 @@ class rule_reader {
       return refusal{"the rule " + in_quotes(name) + " takes no argument, but it has " +
                      in_quotes(argument) + "; heaps go after a rule, as in: nim 3 5"};
     }
-    return refusal{
-        "unknown rule " + in_quotes(text) +
-        suggestion(name, {"nim", "upto:3", "sub:1,3,4", "allbut:2,3,7", "kayles", "dawsons-chess",
-                          "dawsons-kayles", "officers", "treblecross", "grundy", "lasker",
-                          "wythoff", "fibonacci-nim", "moore:2", "staircase"})};
+    std::vector<std::string_view> known;
+    built_in_rules.for_each([&](const auto& line) { known.push_back(line.name); });
+    for (const auto& each : named_codes) known.push_back(each.first);
+    return refusal{"unknown rule " + in_quotes(text) + suggestion(name, known)};
   }
 
   static reading code(std::string_view text) {
@@ -130,22 +137,16 @@ class rule_reader {
   }
 
   static std::optional<any_rule> named(std::string_view name) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> codes{
-        {{"kayles", "0.77"},
-         {"dawsonschess", "0.137"},
-         {"dawsonskayles", "0.07"},
-         {"officers", "0.6"},
-         {"treblecross", "0.007"},
-         {"grundy", "4!.0"}}};
-    for (const auto& known : codes) {
-      if (is_called(name, known.first)) return octal(known.second);
+    for (const auto& known : named_codes) {
+      if (is_called(name, bare_name(known.first))) return octal(known.second);
     }
-    if (is_called(name, "nim")) return nim{};
-    if (is_called(name, "lasker")) return lasker{};
-    if (is_called(name, "wythoff")) return wythoff{};
-    if (is_called(name, "fibonaccinim")) return fibonacci_nim{};
-    if (is_called(name, "staircase")) return staircase{};
-    return std::nullopt;
+    std::optional<any_rule> found;
+    built_in_rules.for_each([&]<class Rule>(const written<Rule>& line) {
+      if constexpr (std::is_default_constructible_v<Rule>) {
+        if (!found && is_called(name, bare_name(line.name))) found = Rule{};
+      }
+    });
+    return found;
   }
 
   /// Empty if no rule of this name has an argument.

@@ -202,10 +202,10 @@ class set_reader {
   /// Calls `visit` with the members of `set` from the least, while it returns true.
   template <class Visit>
   static void walk(const infinite_subtraction& set, Visit visit) {
-    const std::uint64_t count = set.amounts_up_to(largest_amount);
+    const std::uint64_t count = set.count_up_to(largest_amount);
     for (std::uint64_t index = 0; index < count; ++index) {
-      const std::uint64_t member = set.amount_at(index);
-      if (set.digit(member) != 0 && !visit(member)) return;
+      const std::uint64_t member = set.at(index);
+      if (set.contains(member) && !visit(member)) return;
     }
   }
 

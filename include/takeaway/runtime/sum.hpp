@@ -8,11 +8,23 @@
 #include "takeaway/runtime/any_heap_rule.hpp"
 
 namespace takeaway {
+namespace detail {
+
+[[noreturn]] TAKEAWAY_COLD inline void reject_as_single_rule(const std::string& name) {
+  raise(input_error(
+      joined({"this needs one rule on single heaps, which ", in_quotes(name), " is not"})));
+}
+
+}  // namespace detail
 
 /// Several games played side by side. A position has one list of heaps for each rule, such as
 /// {{9}, {10, 4}}, and a move's `heap` counts through all the lists.
 class sum {
  public:
+  using chosen_at_run_time = void;
+  template <bool MayBeMisere>
+  using engine = detail::any_heaps_engine<MayBeMisere, true>;
+
   TAKEAWAY_LAZY
   sum(std::initializer_list<any_heap_rule> terms) : sum(std::vector(terms)) {}
 
@@ -30,16 +42,17 @@ class sum {
     return joined;
   }
 
+  static bool is_on_heaps() noexcept { return true; }
+
+  /// Raises `input_error` if there are several.
+  TAKEAWAY_LAZY
+  const any_heap_rule& single_rule() const {
+    if (terms_.size() != 1) detail::reject_as_single_rule(name());
+    return terms_[0];
+  }
+
  private:
   std::vector<any_heap_rule> terms_;
 };
 
-namespace detail {
-
-/// The one rule of `rules`. Null if there are several, or if `rules` is null.
-inline const any_heap_rule* only_term(const sum* rules) noexcept {
-  return rules != nullptr && rules->terms().size() == 1 ? rules->terms().data() : nullptr;
-}
-
-}  // namespace detail
 }  // namespace takeaway

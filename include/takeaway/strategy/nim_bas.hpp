@@ -80,7 +80,8 @@ struct nim_bas {
  private:
   TAKEAWAY_LAZY
   static std::uint64_t most_to_take(const any_rule& whole) {
-    if (const any_heap_rule* only = detail::only_term(whole.as<sum>())) {
+    if (whole.is_on_heaps()) {
+      const any_heap_rule* only = &whole.single_rule();
       const auto* range = only->as<take_range>();
       if (range != nullptr && range->least() == 1) return range->most();
       if (only->as<nim>() != nullptr) return unlimited;

@@ -1,0 +1,6 @@
+// Explanations, lists of lost positions, and counts.
+#pragma once
+
+#include "takeaway/analysis/count.hpp"
+#include "takeaway/analysis/explain.hpp"
+#include "takeaway/analysis/losing_positions.hpp"

@@ -1,0 +1,45 @@
+// The single heaps of a rule that states its code. Some codes spell a simpler game, such as 0.333
+// or 0.[3], and are solved as that game.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "takeaway/engine/heaps/code_moves.hpp"
+#include "takeaway/engine/heaps/one_of.hpp"
+#include "takeaway/engine/heaps/single_heaps.hpp"
+#include "takeaway/engine/heaps/subtraction_moves.hpp"
+#include "takeaway/engine/heaps/subtraction_values.hpp"
+#include "takeaway/grundy/code_generator.hpp"
+#include "takeaway/rules/lasker.hpp"
+
+namespace takeaway::detail {
+
+using lasker_heaps = single_heaps<code_moves, formula_values<lasker>>;
+using set_heaps = single_heaps<subtraction_moves<amount_set>, subtraction_values<amount_set>>;
+
+template <class Lazy>
+class code_heaps : public one_of<lasker_heaps, set_heaps,
+                                 single_heaps<code_moves, table_values<code_generator<Lazy>>>> {
+ public:
+  template <states_code Rule>
+  explicit code_heaps(const Rule& rule) : code_heaps::one_of(simplest(rule)) {}
+
+ private:
+  struct subtraction_game {
+    const amount_set& set;
+    const amount_set& amounts() const noexcept { return set; }
+  };
+
+  template <class Rule>
+  static typename code_heaps::one_of simplest(const Rule& rule) {
+    const octal_code& code = rule.code();
+    if (code == lasker::code()) return {std::in_place_type<lasker_heaps>, lasker{}};
+    if (const std::optional<amount_set> set = amounts_in(code)) {
+      return {std::in_place_type<set_heaps>, subtraction_game{*set}};
+    }
+    return {std::in_place_type<single_heaps<code_moves, table_values<code_generator<Lazy>>>>, rule};
+  }
+};
+
+}  // namespace takeaway::detail

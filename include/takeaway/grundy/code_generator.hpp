@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "takeaway/core/heap_rule.hpp"
+#include "takeaway/core/octal_code.hpp"
+#include "takeaway/grundy/hardware.hpp"
+#include "takeaway/grundy/octal/methods.hpp"
+#include "takeaway/grundy/period_proof.hpp"
+
+namespace takeaway::detail {
+
+/// The values of a take-and-break game.
+TAKEAWAY_LAZY
+class code_generator {
+ public:
+  template <states_code Rule>
+  explicit code_generator(const Rule& rule) : code_(rule.code()) {}
+
+  std::uint64_t bytes() const noexcept { return methods_ ? methods_->bytes() : 0; }
+  bool has_period_theorem() const noexcept { return code_.tail().empty(); }
+
+  /// With unequal parts, moving a period's length out of the larger could make the two equal.
+  /// Moving it to the other instead mends that, and counting four parts leaves room for it.
+  std::optional<period> prove_period(const value_store& values) const {
+    if (!has_period_theorem()) return std::nullopt;
+    return prove_bounded_period(code_.bounds().value_or(move_bounds{code_.head().size() - 1, 4}),
+                                values);
+  }
+
+  bool extend(value_store& values, std::size_t size, budget& meter) {
+    if (!methods_) {
+      check_hardware(meter.settings());
+      methods_ = std::make_unique<octal_methods<Lazy>>(code_);
+    }
+    return methods_->extend(values, size, meter);
+  }
+
+ private:
+  octal_code code_;
+  std::unique_ptr<octal_methods<Lazy>> methods_;
+};
+
+}  // namespace takeaway::detail

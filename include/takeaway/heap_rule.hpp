@@ -1,0 +1,6 @@
+// `game` for your own rule on heaps, or a lambda, whatever facts it states.
+#pragma once
+
+#include "takeaway/engine/game.hpp"
+#include "takeaway/engine/heaps/all_heaps.hpp"
+#include "takeaway/engine/misere_sum.hpp"

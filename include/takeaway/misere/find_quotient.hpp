@@ -1,0 +1,49 @@
+// The misère quotient of a rule on heaps.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "takeaway/misere/heap_options.hpp"
+#include "takeaway/misere/quotient/builder.hpp"
+
+namespace takeaway {
+
+struct quotient_search {
+  misere_quotient quotient;  ///< All that was proved.
+
+  /// The limit that ended the search short of its goal, if one did.
+  std::optional<resource> stopped_by = {};
+};
+
+namespace detail {
+
+/// What was proved by the time that the meter stopped, if it did.
+template <class Rule>
+misere_quotient build_quotient(const Rule& rule, std::uint64_t last_heap, budget& meter) {
+  const auto options = [&](std::size_t heap) {
+    const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
+    budget unmetered(boundless);  // the builder counts the options itself
+    return options_of(rule, heap, unmetered);
+  };
+  quotient_builder<> builder(options, quotient_bounds(rule));
+  static_cast<void>(builder.extend_to(last_heap, meter));
+  return builder.result();
+}
+
+}  // namespace detail
+
+/// Builds the quotient heap by heap, until it has a period or reaches `last_heap` or a limit.
+template <heap_type H = std::uint64_t, class Rule>
+  requires heap_rule<Rule> || detail::holds_heap_rule<Rule>
+quotient_search find_quotient(const Rule& rule, const H& last_heap = unlimited,
+                              const settings& chosen = {}) {
+  budget meter(chosen);
+  const std::uint64_t last = detail::clamped(detail::checked_cast<H>(last_heap));
+  quotient_search search{detail::build_quotient(rule, last, meter), meter.stopped_by()};
+  if (!search.stopped_by) meter.raise_if_stopped();  // a cancellation
+  return search;
+}
+
+}  // namespace takeaway

@@ -1,0 +1,75 @@
+// The engines of the run-time rules: the static ones, for each rule that they may hold.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "takeaway/engine/heaps/all_heaps.hpp"
+#include "takeaway/engine/misere_sum.hpp"
+#include "takeaway/engine/whole_position.hpp"
+#include "takeaway/runtime/any_engine.hpp"
+#include "takeaway/runtime/any_rule.hpp"
+
+namespace takeaway::detail {
+
+template <class... Rules>
+using heaps_of_each = typename type_set_of<heaps_for<Rules>...>::template into<one_of>;
+
+template <class Lazy>
+struct any_heaps : built_in_heap_rules::into<heaps_of_each, user_rule, solved_user_rule> {
+  explicit any_heaps(const any_heap_rule& rule)
+      : any_heaps::one_of(rule.visit([]<class Rule>(const Rule& form) {
+          return typename any_heaps::one_of(std::in_place_type<heaps_for<Rule>>, form);
+        })) {}
+};
+
+template <bool MayBeMisere>
+using any_sum =
+    std::conditional_t<MayBeMisere, misere_sum<any_heaps<void>>, heap_sum<any_heaps<void>>>;
+
+template <bool MayBeMisere>
+struct sum_choice {
+  using rule = sum;
+
+  static auto make(const sum& rules, bool last_loses, const settings& chosen) {
+    return std::variant<any_sum<MayBeMisere>>(std::in_place_index<0>, rules, last_loses, chosen);
+  }
+};
+
+template <bool MayBeMisere>
+struct rule_choice {
+  using rule = any_rule;
+
+  template <class... Rules>
+  using engines = std::variant<any_sum<MayBeMisere>, whole_position<Rules>...>;
+
+  static auto make(const any_rule& whole, bool last_loses, const settings& chosen) {
+    return whole.visit([&]<class Rule>(const Rule& form) {
+      using engine =
+          std::conditional_t<std::same_as<Rule, sum>, any_sum<MayBeMisere>, whole_position<Rule>>;
+      return built_in_position_rules::into<engines>(std::in_place_type<engine>, form, last_loses,
+                                                    chosen);
+    });
+  }
+};
+
+/// For `sum`, whose positions are lists of lists, and for `any_heap_rule`.
+template <bool MayBeMisere, bool OnLists>
+struct any_heaps_engine : any_engine<sum_choice<MayBeMisere>> {
+  using braced =
+      std::conditional_t<OnLists, std::vector<heap_engine_base::braced>, heap_engine_base::braced>;
+
+  template <class Rule>
+  any_heaps_engine(const Rule& rule, bool last_loses, const settings& chosen)
+      : any_heaps_engine::any_engine(sum{rule}, last_loses, chosen) {}
+};
+
+template <bool MayBeMisere>
+struct any_rule_engine : any_engine<rule_choice<MayBeMisere>> {
+  using any_rule_engine::any_engine::any_engine;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,9 @@
+// `game` for subtraction games: finite sets, all but a finite set, and infinite sets.
+#pragma once
+
+#include "takeaway/engine/heaps/subtraction_values.hpp"
+#include "takeaway/nim.hpp"
+#include "takeaway/rules/all_but.hpp"
+#include "takeaway/rules/fixed_subtraction.hpp"
+#include "takeaway/rules/infinite_subtraction.hpp"
+#include "takeaway/rules/subtraction.hpp"
