@@ -48,6 +48,7 @@ formula_for() {
     libbenchmark-dev) echo google-benchmark ;;
     bats) echo bats-core ;;
     sed) echo gnu-sed ;;
+    time) echo gnu-time ;;
     *) echo "$1" ;;
   esac
 }
