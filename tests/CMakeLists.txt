@@ -14,7 +14,7 @@ set(without_boost analysis/explain_test.cpp conformance/misere_play_test.cpp
                   conformance/normal_play_test.cpp engine/game_test.cpp engine/state_game_test.cpp
                   misere/misere_test.cpp misere/quotient_builder_test.cpp
                   misere/quotient_checker_test.cpp misere/quotient_presentation_test.cpp
-                  rules/heap_rules_test.cpp rules/rule_types_test.cpp rules/own_rule_test.cpp rules/notation_test.cpp
+                  rules/heap_rules_test.cpp rules/rule_types_test.cpp rules/own_rule_test.cpp rules/notation_test.cpp rules/named_sets_test.cpp rules/unequal_parts_test.cpp
                   rules/position_rules_test.cpp misere/wild_solver_test.cpp engine/coin_game_test.cpp conformance/own_games_test.cpp
                   search/memo_table_test.cpp search/nimber_search_test.cpp
                   strategy/strategy_test.cpp

@@ -24,6 +24,8 @@ load helpers
   prints "$(takeaway solve nim 3 3)" takeaway solve nim 3+3
   prints "$(takeaway solve nim 3 3)" takeaway solve nim 3 + 3
   prints "$(takeaway solve 0.77 1023 2000)" takeaway solve '·77' '2¹⁰−1' '2×10³'
+  prints 'The player to move loses against best play.' takeaway solve sub:1,primes 100
+  [[ $(takeaway grundy '0.4!' --to 9 | xargs) == '0 0 0 0 1 1 2 0 0 3' ]]
   refuses 2 "put a set in quotes" takeaway solve {1,3,4} 100
   refuses 2 "a rule after each '+'" takeaway solve fibonacci-nim 10 + 12
   refuses 0 "warning: '11,356' is read as several heaps" takeaway solve sub:squares 11,356

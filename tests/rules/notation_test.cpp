@@ -54,6 +54,18 @@ TEST_CASE("rules are read as books and CGSuite print them") {
       {"{1,1,2,3,5,...}", "sub:fibonacci"},
       {"{1,3,9,...}", "sub:powers:3"},
       {"sub:powers of 2", "sub:powers:2"},
+      {"sub:primes,1", "sub:1,primes"},
+      {"{cubes} u {2..5} u {squares, square}", "sub:2..5,squares,cubes"},
+      {"{1,8,27,...}", "sub:cubes"},
+      {"{4,6,8,9,10,...}", "sub:composites"},
+      {"{1,2,3,...}", "nim"},
+      {"{1,4,5,6,...}", "allbut:2,3"},
+      {"{1,3,5,...}", "sub:odd"},
+      {"sub:evens", "sub:even"},
+      {"{3,6,...}", "sub:multiples:3"},
+      {"{1,2,5,8,...}", "sub:1,{2,5,8,...}"},
+      {"sub:primes,{90,91,...}", "sub:{90,91,...},primes"},
+      {"0.3!4!", "0.34!"},
       {"{triangular numbers}", "sub:triangles"},
       {"sub:1-3,7 to 9", "sub:1..3,7..9"},
       {"{1} \xe2\x88\xaa {3, 4}", "sub:1,3,4"},
@@ -72,6 +84,7 @@ TEST_CASE("rules are read as books and CGSuite print them") {
   for (const auto& form : forms) {
     const ta::result<ta::any_rule> rule = ta::try_parse_rule(form.first);
     CHECK((rule ? rule->name() : rule.why().message) == form.second);
+    CHECK(ta::parse_rule(form.second).name() == form.second);
   }
 }
 

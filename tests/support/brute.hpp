@@ -26,7 +26,7 @@ struct option {
 /// The options of one heap, in the library's fixed order.
 using rule = std::function<std::vector<option>(int heap)>;
 
-/// From a function that gives each amount's digit. Bit 16 bars equal halves.
+/// From a function that gives each amount's digit. Bit 16 bars equal parts.
 inline rule from_digits(const std::function<int(int)>& digit_of) {
   return [digit_of](int heap) {
     std::vector<option> options;
@@ -39,7 +39,9 @@ inline rule from_digits(const std::function<int(int)>& digit_of) {
         if ((digit & 16) == 0 || a != rest - a) options.push_back({take, {a, rest - a}});
       }
       for (int a = 1; (digit & 8) != 0 && a < rest; ++a) {
-        for (int b = a; b <= rest - a - b; ++b) options.push_back({take, {a, b, rest - a - b}});
+        for (int b = a, c = rest - 2 * a; b <= c; ++b, --c) {
+          if ((digit & 16) == 0 || (a != b && b != c)) options.push_back({take, {a, b, c}});
+        }
       }
     }
     return options;
@@ -56,7 +58,7 @@ inline std::function<int(int)> digits_of(const std::string& code) {
   std::vector<int> tail;
   bool in_tail = false;
   for (const char c : code) {
-    if (c == '!') head[0] += 16;
+    if (c == '!') (in_tail ? tail : head).back() += 16;
     in_tail = in_tail || c == '[';
     if (std::isxdigit(c) != 0) {
       (in_tail ? tail : head).push_back(std::stoi(std::string(1, c), nullptr, 16));

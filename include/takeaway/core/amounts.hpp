@@ -14,6 +14,8 @@ namespace takeaway {
 /// through all that are, and may include others; the first `count_up_to(heap)` of them fit in the
 /// heap. All three are templates on the heap type, so that they serve heaps of any size. A
 /// finite set also has `bounds()`.
+/// A set may add `price_at(size)`, the steps of such a call, and `for_each_run(last, visit)`, a
+/// quicker way to list it. `infinite_subtraction` has both.
 template <class Amounts>
 concept amount_source = requires(const Amounts& amounts, std::uint64_t n) {
   { amounts.template contains<std::uint64_t>(n) } -> std::same_as<bool>;

@@ -17,7 +17,7 @@ inline constexpr unsigned leaves_none = 1;
 inline constexpr unsigned leaves_one = 2;
 inline constexpr unsigned leaves_two = 4;
 inline constexpr unsigned leaves_three = 8;
-inline constexpr unsigned unequal_parts = 16;  ///< Qualifies `leaves_two`.
+inline constexpr unsigned unequal_parts = 16;  ///< No two of the parts may be equal.
 inline constexpr unsigned plain_take = leaves_none | leaves_one;
 
 inline constexpr std::size_t max_code_digits = 100'000;
@@ -38,10 +38,7 @@ std::string append_digits(std::string_view letters, std::vector<std::uint8_t>& d
       if (letter == '?' && (digits.back() & leaves_three) != 0) {
         return "has '?' for three heaps that are not all equal, which is not supported";
       }
-      if (digits.size() != 1 || digits[0] != leaves_two || i + 1 != letters.size() ||
-          letters.size() > 2)
-        return "may have '!' only after a leading 4";
-      digits.back() |= unequal_parts;
+      if ((digits.back() & (leaves_two | leaves_three)) != 0) digits.back() |= unequal_parts;
     } else if (letter >= 'g' && letter <= 'v') {
       return joined({"has ", in_quotes({&letter, 1}),
                      ", which is not a digit up to F; moves that leave four or more heaps are "
@@ -88,7 +85,6 @@ std::string read_code_digits(std::string_view code, std::vector<std::uint8_t>& h
   if (const std::size_t open = fraction.find('['); open != std::string_view::npos) {
     if (!fraction.ends_with(']') || open + 2 == fraction.size()) return repeats_in_brackets;
     fault = append_digits(fraction.substr(open + 1, fraction.size() - open - 2), tail);
-    if (fault.empty() && tail[0] > 15) return "may have '!' only after a leading 4";
     fraction = fraction.substr(0, open);
   }
   if (fault.empty()) fault = append_digits(fraction, head);

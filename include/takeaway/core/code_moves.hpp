@@ -37,12 +37,13 @@ bool for_each_code_move(const octal_code& code, const N& heap, Visit visit) {
     const unsigned digit = code.digit(take);
     const N rest = heap - take;
     if ((digit & leaves_one) != 0 && !leave(rest)) return false;
-    const N half = (rest - ((digit & unequal_parts) != 0 ? 1U : 0U)) / 2;
+    const unsigned gap = (digit & unequal_parts) != 0 ? 1U : 0U;
+    const N half = (rest - gap) / 2;
     for (N a = 1; (digit & leaves_two) != 0 && a <= half; ++a) {
       if (!leave(a, N(rest - a))) return false;
     }
     for (N a = 1; (digit & leaves_three) != 0 && a <= rest / 3; ++a) {
-      for (N b = a; b <= (rest - a) / 2; ++b) {
+      for (N b = a + gap; b <= (rest - a - gap) / 2; ++b) {
         if (!leave(a, b, N(rest - a - b))) return false;
       }
     }

@@ -17,7 +17,7 @@ namespace takeaway {
 
 /// The code of a take-and-break game. The k-th digit says what taking k may leave of the
 /// heap: nothing (1), one heap (2), two (4) or three (8). The digit before the point is for taking
-/// nothing, and a `!` after it bars equal halves. Digits in brackets repeat for ever.
+/// nothing. A `!` after a digit bars equal parts. Digits in brackets repeat for ever.
 /// Examples: "0.77", ".6", "4!.0", "0.3F", "0.1[37]".
 class octal_code {
  public:
@@ -65,13 +65,17 @@ class octal_code {
 
   TAKEAWAY_LAZY
   std::string text() const {
-    const auto letter = [](unsigned bits) { return "0123456789ABCDEF"[bits % 16]; };
-    std::string code{letter(head_[0])};
-    code += (head_[0] & detail::unequal_parts) != 0 ? "!." : ".";
-    for (std::size_t k = 1; k < head_.size(); ++k) code += letter(head_[k]);
+    std::string code;
+    const auto append = [&](unsigned bits) {
+      code += "0123456789ABCDEF"[bits % 16];
+      if ((bits & detail::unequal_parts) != 0) code += '!';
+    };
+    append(head_[0]);
+    code += '.';
+    for (std::size_t k = 1; k < head_.size(); ++k) append(head_[k]);
     if (tail_.empty()) return head_.size() == 1 ? code + '0' : code;
     code += '[';
-    for (const unsigned each : tail_) code += letter(each);
+    for (const unsigned each : tail_) append(each);
     return code + ']';
   }
 

@@ -21,7 +21,10 @@ class code_generator {
   explicit code_generator(const Rule& rule) : code_(rule.code()) {}
 
   std::uint64_t bytes() const noexcept { return methods_ ? methods_->bytes() : 0; }
-  bool has_period_theorem() const noexcept { return code_.tail().empty(); }
+  bool has_period_theorem() const noexcept {
+    const bool is_unequal = (code_.all_bits() & unequal_parts) != 0;
+    return code_.tail().empty() && !(is_unequal && code_.most_parts() == 3);
+  }
 
   /// With unequal parts, moving a period's length out of the larger could make the two equal.
   /// Moving it to the other instead mends that, and counting four parts leaves room for it.

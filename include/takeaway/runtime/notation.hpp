@@ -171,16 +171,25 @@ class rule_reader {
   reading taking(std::string_view amounts) {
     const auto set = sets_.read(amounts);
     if (!set) return set.why();
-    if (set->endless.empty()) return any_rule(subtraction(set->runs));
-    if (set->endless.size() > 1 || !set->runs.empty())
-      return refusal{"a named set must stand alone"};
-    return any_rule(set->endless[0]);
+    if (set->endless) {
+      const infinite_subtraction rule = set->endless->with(amount_set(set->runs));
+      return any_rule(
+          set->all_from ? rule.with(infinite_subtraction::progression(*set->all_from, 1)) : rule);
+    }
+    if (!set->all_from) return any_rule(subtraction(set->runs));
+    const amount_set others = amount_set(set->runs).complement();
+    std::vector<amount_run> gaps;
+    for (const amount_run& gap : others.runs()) {
+      if (gap.least < *set->all_from)
+        gaps.push_back({gap.least, (std::min)(gap.most, *set->all_from - 1)});
+    }
+    return any_rule(all_but(gaps));
   }
 
   reading barring(std::string_view amounts) {
     const auto set = sets_.read(amounts);
     if (!set) return set.why();
-    if (!set->endless.empty()) return refusal{"only a finite set of amounts can be barred"};
+    if (set->endless || set->all_from) return refusal{"only a finite set of amounts can be barred"};
     return any_rule(all_but(set->runs));
   }
 

@@ -30,7 +30,8 @@ result<std::uint64_t> try_parse_amount(std::string_view text) {
 TAKEAWAY_LAZY
 struct written_set {
   std::vector<take_range> runs;
-  std::vector<infinite_subtraction> endless;
+  std::optional<infinite_subtraction> endless;
+  std::optional<std::uint64_t> all_from;  ///< Every amount from this one on.
 };
 
 TAKEAWAY_LAZY
@@ -38,14 +39,16 @@ class set_reader {
  public:
   /// Dots may stand for this many amounts in all the sets that one reader reads, ranges apart.
   static constexpr std::uint64_t most_implied = 100'000;
+  static constexpr std::size_t most_joined = 100;
 
   result<written_set<Lazy>> read(std::string_view text) {
     rest_ = text;
     set_ = {};
+    joined_ = 0;
     listed_.clear();
     while (fault_.empty() && !next_word().empty()) read_item(take_word());
     if (!closers_.empty()) fail("a bracket is not closed");
-    if (set_.runs.empty() && set_.endless.empty()) fail("it lists no amounts");
+    if (set_.runs.empty() && !set_.endless && !set_.all_from) fail("it lists no amounts");
     if (!fault_.empty()) return refusal{fault_};
     return std::move(set_);
   }
@@ -56,13 +59,17 @@ class set_reader {
     infinite_subtraction (*make)();
   };
 
-  static constexpr std::array<named_set, 6> named_sets{{
+  static constexpr std::array<named_set, 10> named_sets{{
       {"squares", infinite_subtraction::squares},
-      {"primes", infinite_subtraction::primes},
-      {"fibonacci", infinite_subtraction::fibonacci},
+      {"cubes", infinite_subtraction::cubes},
       {"triangles", infinite_subtraction::triangles},
       {"triangular", infinite_subtraction::triangles},
+      {"primes", infinite_subtraction::primes},
+      {"composites", infinite_subtraction::composites},
+      {"fibonacci", infinite_subtraction::fibonacci},
       {"factorials", infinite_subtraction::factorials},
+      {"odd", infinite_subtraction::odd},
+      {"even", infinite_subtraction::even},
   }};
   static constexpr std::string_view openers = "{[(";
   static constexpr std::string_view closers = "}])";
@@ -150,18 +157,35 @@ class set_reader {
     const std::string name = bare_name(word);
     if (is_filler(name)) return;
     listed_.clear();
+    std::vector<std::string_view> names{"powers:2", "multiples:3"};
     for (const named_set& known : named_sets) {
-      if (name == known.name || name + 's' == known.name)
-        return set_.endless.push_back(known.make());
+      const bool is_meant =
+          name == known.name || name + 's' == known.name || name == std::string(known.name) + 's';
+      if (is_meant) return add_endless(known.make());
+      names.push_back(known.name);
     }
     if (name == "powers") {
       const std::uint64_t base = parameter("the base");
       if (base < 2) return fail("powers need a base of 2 or more, not " + decimal(base));
-      return set_.endless.push_back(infinite_subtraction::powers(base));
+      return add_endless(infinite_subtraction::powers(base));
     }
-    fail("there is no set " + in_quotes(word) +
-         suggestion(name,
-                    {"squares", "primes", "fibonacci", "triangles", "factorials", "powers:2"}));
+    if (name == "multiples") {
+      const std::uint64_t step = parameter("the number with these multiples");
+      if (step == 0) return fail("an amount must be at least 1, but it is 0");
+      return add_endless(infinite_subtraction::progression(step, step));
+    }
+    fail("there is no set " + in_quotes(word) + suggestion(name, names));
+  }
+
+  void add_endless(const infinite_subtraction& more) {
+    if (++joined_ > most_joined)
+      return fail(joined({"it joins more than ", decimal(most_joined), " named sets"}));
+    set_.endless = set_.endless ? set_.endless->with(more) : more;
+  }
+
+  /// The last `count` numbers that were listed are members of an infinite set.
+  void drop_listed(std::size_t count) {
+    set_.runs.erase(set_.runs.end() - static_cast<std::ptrdiff_t>(count), set_.runs.end());
   }
 
   /// The 2 of "powers:2", "powers(2)" or "powers of 2".
@@ -192,21 +216,20 @@ class set_reader {
     } else if (const auto named = rises && in_step < count ? begun_set() : std::nullopt) {
       continue_set(*named, last);
     } else if (rises && (in_step == count || in_step > 2 || (step == 1 && last))) {
-      continue_steps(step, last);
+      continue_steps(step, in_step, last);
     } else {
       fail("the numbers before the dots show no known pattern; list the amounts, or name a set");
     }
     listed_.clear();
   }
 
-  /// Calls `visit` with the members of `set` from the least, while it returns true.
+  /// Calls `visit` with the members of `set` up to `last`, while it returns true.
   template <class Visit>
-  static void walk(const infinite_subtraction& set, Visit visit) {
-    const std::uint64_t count = set.count_up_to(largest_amount);
-    for (std::uint64_t index = 0; index < count; ++index) {
-      const std::uint64_t member = set.at(index);
-      if (set.contains(member) && !visit(member)) return;
-    }
+  static void walk(const infinite_subtraction& set, std::uint64_t last, Visit visit) {
+    set.for_each_run(last, [&](amount_run run) {
+      while (run.least <= run.most && visit(run.least)) ++run.least;
+      return run.least > run.most;
+    });
   }
 
   /// The named set whose first members are the three or more that are listed.
@@ -215,7 +238,7 @@ class set_reader {
     for (const named_set& known : named_sets) sets.push_back(known.make());
     for (const infinite_subtraction& set : sets) {
       std::size_t matched = 0;
-      walk(set, [&](std::uint64_t member) {
+      walk(set, listed_.back(), [&](std::uint64_t member) {
         return member == listed_[matched] && ++matched < listed_.size();
       });
       if (matched == listed_.size()) return set;
@@ -237,20 +260,29 @@ class set_reader {
 
   void continue_set(const infinite_subtraction& set, std::optional<std::uint64_t> last) {
     if (!last) {
-      set_.runs.erase(set_.runs.end() - static_cast<std::ptrdiff_t>(listed_.size()),
-                      set_.runs.end());
-      return set_.endless.push_back(set);
+      drop_listed(listed_.size());
+      return add_endless(set);
     }
-    walk(set, [&](std::uint64_t member) { return member <= *last && add_implied(member); });
+    walk(set, *last, [&](std::uint64_t member) { return add_implied(member); });
     check_end(set_.runs.back().most(), *last);
   }
 
-  void continue_steps(std::uint64_t step, std::optional<std::uint64_t> last) {
+  /// The last `count` numbers that were listed are `step` apart.
+  void continue_steps(std::uint64_t step, std::size_t count, std::optional<std::uint64_t> last) {
     std::uint64_t member = listed_.back();
-    if (!last) return fail("the dots need a number after them, as in {1,2,...,10}");
-    if (step == 1) return add_run(member, *last);
-    while (member + step <= *last && add_implied(member + step)) member += step;
-    check_end(member, *last);
+    if (!last && step == 1) {
+      drop_listed(count);
+      set_.all_from =
+          (std::min)(set_.all_from.value_or(unlimited), listed_[listed_.size() - count]);
+    } else if (!last) {
+      drop_listed(count);
+      add_endless(infinite_subtraction::progression(listed_[listed_.size() - count], step));
+    } else if (step == 1) {
+      add_run(member, *last);
+    } else {
+      while (member + step <= *last && add_implied(member + step)) member += step;
+      check_end(member, *last);
+    }
   }
 
   std::string_view rest_;
@@ -258,6 +290,7 @@ class set_reader {
   std::string closers_;                // of the brackets that are open
   std::vector<std::uint64_t> listed_;  // the numbers that dots would continue
   std::uint64_t implied_ = 0;
+  std::size_t joined_ = 0;
   written_set<Lazy> set_;
   std::string fault_;
 };

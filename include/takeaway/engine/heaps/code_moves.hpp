@@ -49,8 +49,7 @@ class code_moves {
     if (digit == 0) return "that amount is not allowed";
     if (parts.size() >= barred.size()) return "that may not leave so many heaps";
     if ((digit & (1U << parts.size())) == 0) return barred[parts.size()];
-    const bool unequal = parts.size() == 2 && (digit & unequal_parts) != 0;
-    return unequal && parts[0] == parts[1] ? "the parts must be unequal" : nullptr;
+    return has_barred_pair(digit, parts) ? "the parts must be unequal" : nullptr;
   }
 
   template <heap_type N>
@@ -88,12 +87,20 @@ class code_moves {
       rest -= move.left.back();
     }
     move.left.push_back(rest);
-    const bool barred = (digit & unequal_parts) != 0 && move.left[0] == rest;
-    if (barred || move.left[0] > move.left[1] || move.left[1] > rest) return std::nullopt;
+    if (has_barred_pair(digit, move.left) || move.left[0] > move.left[1] || move.left[1] > rest)
+      return std::nullopt;
     return move;
   }
 
  private:
+  /// There are at most three parts, in any order.
+  template <heap_type N>
+  static bool has_barred_pair(unsigned digit, const std::vector<N>& parts) {
+    if ((digit & unequal_parts) == 0 || parts.size() < 2) return false;
+    return parts[0] == parts.back() ||
+           (parts.size() == 3 && (parts[1] == parts[0] || parts[1] == parts[2]));
+  }
+
   octal_code code_;
 };
 

@@ -39,11 +39,12 @@ class split_scan {
   void offer_rest(unsigned digit, std::uint64_t rest) {
     parts_[0] = rest;
     if ((digit & leaves_one) != 0) offer(labels_.of(rest), 1);
-    if ((digit & leaves_two) != 0) split(rest, 1, (digit & unequal_parts) != 0 ? 1 : 0, 0, 0);
+    const std::uint64_t gap = (digit & unequal_parts) != 0 ? 1 : 0;
+    if ((digit & leaves_two) != 0) split(rest, 1, gap, 0, 0);
     if ((digit & leaves_three) == 0) return;
     scan(1, rest / 3, [&](std::uint64_t first) {
       parts_[0] = first;
-      return split(rest - first, first, 0, labels_.of(first), 1);
+      return split(rest - first, first + gap, gap, labels_.of(first), 1);
     });
   }
 

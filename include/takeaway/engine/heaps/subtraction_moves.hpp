@@ -38,10 +38,11 @@ class subtraction_moves {
 
   template <heap_type N, class Visit>
   bool for_each(const N& heap, budget& meter, Visit visit) const {
+    if (!pay(heap, meter)) return false;
     const N count = amounts_.count_up_to(heap);
     for (N index = 0; index < count; ++index) {
-      if (!meter.charge(price::tried_amount)) return false;
       const N take = amounts_.at(index);
+      if (!meter.charge(price::tried_amount) || !pay(take, meter)) return false;
       const N rest = heap - take;
       if (amounts_.contains(take) && !visit(take, std::span<const N>(&rest, rest == 0 ? 0 : 1))) {
         return false;
@@ -59,28 +60,39 @@ class subtraction_moves {
 
   template <heap_type N>
   const char* why_illegal(const N& /*heap*/, const N& take, const std::vector<N>& parts,
-                          budget& /*meter*/) const {
+                          budget& meter) const {
+    if (!pay(take, meter)) return nullptr;
     if (take == 0 || !amounts_.contains(take)) return "that amount is not allowed";
     return parts.size() > 1 ? "that may not split the heap" : nullptr;
   }
 
   template <heap_type N>
-  void add_boxes(std::size_t index, const N& heap, std::vector<move_box<N>>& boxes, budget&) const {
+  void add_boxes(std::size_t index, const N& heap, std::vector<move_box<N>>& boxes,
+                 budget& meter) const {
+    if (!pay(heap, meter)) return;
     if (N count = amounts_.count_up_to(heap); count != 0)
       boxes.push_back({index, std::move(count)});
   }
 
   template <heap_type N, random_source Source>
   std::optional<heap_move<N>> draw(const N& heap, const move_box<N>& box, Source& source,
-                                   budget& /*meter*/) const {
+                                   budget& meter) const {
     const N index = random_bits<N>(box.amount_bits(), source);
-    if (index >= box.count) return std::nullopt;
+    if (index >= box.count || !pay(heap, meter)) return std::nullopt;
     const N take = amounts_.at(index);
     if (!amounts_.contains(take)) return std::nullopt;
     return plain_move(box.heap, heap, take);
   }
 
  private:
+  /// A set may say that looking up an amount of this size is dear.
+  template <heap_type N>
+  bool pay(const N& size, budget& meter) const {
+    if constexpr (requires { amounts_.price_at(size); })
+      return meter.charge(amounts_.price_at(size));
+    return true;
+  }
+
   Amounts amounts_;
 };
 

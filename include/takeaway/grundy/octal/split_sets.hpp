@@ -27,7 +27,10 @@ class split_sets {
         wrap_(code.tail().empty() ? std::bit_ceil(code.head().size()) - 1 : unlimited),
         next_(first - std::min(first, wrap_)) {}
 
-  std::uint64_t bytes() const noexcept { return sets_.size() * (16 * reached_.size() + 96); }
+  std::uint64_t bytes() const noexcept {
+    return sets_.size() *
+           ((bits_ & leaves_three) == 0 ? 16 * reached_.size() + 96 : 24 * reached_.size() + 128);
+  }
 
   void extend(value_store& values, std::size_t size, budget& meter) {
     for (std::size_t heap = values.size(); heap < size; ++heap) {
@@ -49,7 +52,8 @@ class split_sets {
   using bitset = std::vector<std::uint64_t>;
   struct sets {
     bitset two_unequal;
-    bitset three;
+    bitset three_unequal;
+    bitset three_with_pair;
   };
 
   /// Marks `common` xor the value of each split (a, total - a) with first <= a < end.
@@ -100,9 +104,12 @@ class split_sets {
     pack_flags(made.two_unequal);
     if ((bits_ & leaves_three) == 0) return;
     for (std::size_t a = 1; 3 * a <= total; ++a) {
-      mark_splits(value, total - a, a, (total - a) / 2 + 1, value[a]);
+      mark_splits(value, total - a, a + 1, (total - a + 1) / 2, value[a]);
     }
-    pack_flags(made.three);
+    pack_flags(made.three_unequal);
+    // Two equal parts cancel, and leave the value of the third.
+    for (std::size_t a = 1; 2 * a < total; ++a) flags_[value[total - 2 * a]] = 1;
+    pack_flags(made.three_with_pair);
   }
 
   /// Returns the steps that it took.
@@ -125,7 +132,10 @@ class split_sets {
         merge(sets_[rest & wrap_].two_unequal);
         if (rest % 2 == 0 && (digit & unequal_parts) == 0) reached_[0] |= 1U;
       }
-      if ((digit & leaves_three) != 0) merge(sets_[rest & wrap_].three);
+      if ((digit & leaves_three) != 0) {
+        merge(sets_[rest & wrap_].three_unequal);
+        if ((digit & unequal_parts) == 0) merge(sets_[rest & wrap_].three_with_pair);
+      }
     }
     return count * (3 + (sets_.empty() ? 0 : reached_.size() / 2));
   }
