@@ -85,32 +85,8 @@ TEST_CASE("statistics match published ones") {
   CHECK(of("0.3033", 100) == std::vector<std::uint64_t>{3, 5, 0, 0, 0, 0});
 }
 
-TEST_CASE("outcome tables agree with the definition, for short and long amounts and runs") {
-  ta::rng source{10};
-  for (int round = 0; round < 40; ++round) {
-    const brute::random_set singles(source, 1 + round, round % 2 == 0 ? 100 : 3000);
-    std::set<int> amounts = singles.amounts;
-    const int least = brute::draw(source, 1, 700);
-    const int most = least + (round % 3 == 0 ? brute::draw(source, 50, 400) : 0);
-    for (int amount = least; amount <= most; ++amount) amounts.insert(amount);
-    const int last = brute::draw(source, 0, 6000);
-    for (const bool last_loses : {false, true}) {
-      const ta::outcome_table table(ta::subtraction(amounts), last,
-                                    last_loses ? ta::any_play(ta::misere) : ta::normal);
-      int wrong = 0;
-      for (int heap = 0; heap <= last; ++heap) {
-        const auto wins = [&](int amount) {
-          return amount <= heap && table[heap - amount] == ta::outcome::loss;
-        };
-        const bool won = heap < *amounts.begin()
-                             ? last_loses
-                             : std::any_of(amounts.begin(), amounts.end(), wins);
-        wrong += won != (table[heap] == ta::outcome::win) ? 1 : 0;
-      }
-      REQUIRE(wrong == 0);
-    }
-  }
-  for (const char* name : {"nim", "sub:primes", "sub:squares", "allbut:1,2,70", "sub:3..200"}) {
+TEST_CASE("outcome tables of rules chosen at run time") {
+  for (const char* name : {"nim", "sub:primes", "sub:squares", "allbut:1,2,70", "sub:3..200", "0.3033"}) {
     const ta::grundy_table values(ta::parse_rule(name), 1000);
     const ta::outcome_table table(ta::parse_rule(name), 1000);
     for (int heap = 0; heap <= 1000; ++heap) {

@@ -82,12 +82,23 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   outcome outcome_of(const position<N>& at, budget& meter) {
+    bool lost = false;
+    const auto read = [&](auto& heaps, std::size_t /*index*/, std::uint64_t heap) {
+      lost = heaps.lost_alone().contains(heap);
+    };
+    if (with_lone_heap(at, meter, read)) return loss_if(lost);
     const totals<N> all = total(at, meter);
     return loss_if(is_lost<N>({all.sum, all.large == 0}, misere_));
   }
 
   template <heap_type N, class Visit>
   bool for_each_winning_move(const position<N>& at, budget& meter, Visit visit) {
+    bool finished = true;
+    const auto scan = [&](auto& heaps, std::size_t index, std::uint64_t heap) {
+      const auto lost = heaps.lost_alone();
+      finished = lost.contains(heap) || heaps.for_each_move_by_label(at.heaps[index], lost, meter, as_moves_of<N>(index, visit));
+    };
+    if (with_lone_heap(at, meter, scan)) return finished;
     const totals<N> all = total(at, meter);
     if (meter.stopped() || is_lost<N>({all.sum, all.large == 0}, misere_)) return true;
     return for_each_move_aiming(at, meter, visit, [&](const N& own) {
@@ -240,6 +251,27 @@ class heap_sum : public heap_engine_base {
       if (!going) return false;
     }
     return true;
+  }
+
+  /// If only one heap is not empty, and its rule decides it with no Grundy value, calls
+  /// `use(heaps, its index, its size)` and returns true.
+  template <heap_type N, class Use>
+  bool with_lone_heap(const position<N>& at, budget& meter, Use use) {
+    constexpr std::uint64_t least_heap = 2048;  // the values below cost next to nothing
+    std::size_t index = 0;
+    while (index < at.heaps.size() && at.heaps[index] == 0) ++index;
+    if (index == at.heaps.size() || at.heaps[index] < least_heap) return false;
+    for (std::size_t other = index + 1; other < at.heaps.size(); ++other) {
+      if (at.heaps[other] != 0) return false;
+    }
+    return !for_each_term(at, meter, [&](auto& heaps, std::uint64_t largest, auto /*sizes*/) {
+      if constexpr (requires { heaps.decide_alone(largest, misere_, meter); }) {
+        if (largest == 0 || !heaps.decide_alone(largest, misere_, meter)) return true;
+        use(heaps, index, largest);
+        return false;
+      }
+      return true;
+    });
   }
 
   template <heap_type N, class Visit>

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "takeaway/grundy/outcome_table.hpp"
+#include "takeaway/outcome_table.hpp"
 #include "takeaway/runtime/grundy_table.hpp"
 
 namespace takeaway {

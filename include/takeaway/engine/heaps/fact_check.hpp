@@ -7,16 +7,9 @@
 #include <vector>
 
 #include "takeaway/core/checked.hpp"
+#include "takeaway/core/read_facts.hpp"
 
 namespace takeaway::detail {
-
-inline constexpr std::uint64_t last_checked_heap = 32;
-
-[[noreturn]] TAKEAWAY_COLD inline void reject_fact(const char* fact, std::uint64_t heap) {
-  raise(input_error(joined({"the rule's ", fact, " disagrees with its moves at heap ",
-                            decimal(heap), "; facts are checked up to heap ",
-                            decimal(last_checked_heap), " and trusted beyond"})));
-}
 
 /// The moves that `list(visit)` gives in the fixed order, one after another as amount, count,
 /// parts.

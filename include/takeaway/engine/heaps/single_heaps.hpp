@@ -87,6 +87,15 @@ class single_heaps {
     });
   }
 
+  /// Tries to decide a heap that stands alone with no Grundy value. If it does, `lost_alone()`
+  /// labels that heap and all smaller ones, and wants those that are lost.
+  bool decide_alone(std::uint64_t heap, bool last_loses, budget& meter)
+    requires requires(Values values) { values.lost_alone(); }
+  {
+    return values_.decide_alone(heap, last_loses, meter);
+  }
+  auto lost_alone() const { return values_.lost_alone(); }
+
   /// Whether the condition of bouton.hpp holds for the heaps up to `heap`.
   bool obeys_bouton(std::uint64_t heap, budget& meter) {
     if constexpr (Moves::is_subtraction) {

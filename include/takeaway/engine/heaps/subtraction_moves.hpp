@@ -53,9 +53,16 @@ class subtraction_moves {
 
   template <class Labels, class Visit>
   bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter, Visit visit) const {
-    return for_each(heap, meter, [&](std::uint64_t take, std::span<const std::uint64_t> parts) {
-      return !labels.wanted(labels.of(heap - take)) || visit(take, parts);
-    });
+    const std::uint64_t count = amounts_.count_up_to(heap);
+    for (std::uint64_t index = 0; index < count; ++index) {
+      if (!meter.charge(price::tried_amount)) return false;
+      const std::uint64_t take = amounts_.at(index);
+      const std::uint64_t rest = heap - take;
+      // The label comes first, as the test of an amount may be a proof that it is prime.
+      if (!labels.wanted(labels.of(rest)) || !amounts_.contains(take)) continue;
+      if (!visit(take, std::span<const std::uint64_t>(&rest, rest == 0 ? 0 : 1))) return false;
+    }
+    return true;
   }
 
   template <heap_type N>

@@ -1,4 +1,5 @@
-// The values of single heaps in a subtraction game: a table, unless the set is one run.
+// The values of single heaps in a subtraction game: a table, unless the set is one run. A heap that
+// stands alone needs no value, and is left to a sieve where that is the shorter way.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +10,7 @@
 
 #include "takeaway/core/sort.hpp"
 #include "takeaway/engine/heaps/formula_values.hpp"
+#include "takeaway/engine/heaps/lone_heaps.hpp"
 #include "takeaway/engine/heaps/table_values.hpp"
 #include "takeaway/grundy/subtraction_generator.hpp"
 #include "takeaway/rules/take_range.hpp"
@@ -31,8 +33,30 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
     }
   }
 
-  using table::bytes;
-  bool cover(std::uint64_t heap, budget& meter) { return range_ || table::cover(heap, meter); }
+  std::uint64_t bytes() const noexcept { return table::bytes() + lone_.bytes(); }
+
+  bool cover(std::uint64_t heap, budget& meter) {
+    if (range_ || table::covers(heap)) return true;
+    // The values serve more questions than the sieve, which gives way if there is no room for both.
+    const std::uint64_t sieve_bytes = lone_.bytes();
+    if (holding(sieve_bytes, meter, [&] { return table::cover(heap, meter); })) return true;
+    if (sieve_bytes == 0 || !meter.resume_after(resource::memory)) return false;
+    lone_.clear();
+    return table::cover(heap, meter);
+  }
+
+  /// Sieves the wins and losses up to `heap`, unless its value is the shorter way. `last_loses` is
+  /// the same in each call. False if the value is to be used, or the meter has stopped.
+  bool decide_alone(std::uint64_t heap, bool last_loses, budget& meter) {
+    if (range_ || table::covers(heap)) return false;
+    if (lone_.covers(heap)) return true;
+    if (saturating_sum(heap / 8, table::bytes()) > meter.bytes_allowed()) return false;
+    if (period_is_sooner(heap, meter)) return false;
+    return holding(table::bytes(), meter, [&] { return lone_.cover(amounts(), heap, last_loses, meter); });
+  }
+
+  lost_labels<> lost_alone() const noexcept { return lone_.labels(); }
+
   std::optional<period> cycle() const { return range_ ? range_->cycle() : table::cycle(); }
 
   template <heap_type N>
@@ -56,6 +80,36 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
  private:
   const Amounts& amounts() const noexcept { return this->generator().amounts(); }
 
+  /// Returns `task()`, with `bytes` more set aside.
+  template <class Task>
+  static bool holding(std::uint64_t bytes, budget& meter, Task task) {
+    const std::uint64_t before = meter.held_elsewhere();
+    meter.set_held_elsewhere(before + bytes);
+    const bool done = task();
+    meter.set_held_elsewhere(before);
+    return done;
+  }
+
+  /// Whether a period is found within about half of the steps that the sieve may take, or is the
+  /// only hope.
+  bool period_is_sooner(std::uint64_t heap, budget& meter) {
+    if constexpr (requires { amounts().bounds(); }) {
+      const std::optional<move_bounds> bounds = amounts().bounds();
+      if (!bounds) return true;  // the winning moves of an endless set come from its period
+      // A proof needs as many values as the largest amount, and each costs two steps or more.
+      const std::uint64_t least_steps = saturating_product(bounds->most_taken, 2);
+      if (least_steps > meter.work_left()) return false;
+      const std::uint64_t share = outcome_sieve<>::most_steps(runs_up_to(amounts(), heap, meter), heap) / 2;
+      if (share > meter.work_left() / 3) return true;
+      if (share <= std::max(least_steps, period_steps_)) return false;
+      const std::uint64_t before = meter.work_done();
+      meter.try_within(share - period_steps_, [&] { cover(heap, meter); });
+      period_steps_ += meter.work_done() - before;
+      return !meter.resume_after(resource::memory) || table::covers(heap);
+    }
+    return has_runs<Amounts>;
+  }
+
   /// With a saltus, each place in the period has any one value at most once.
   template <heap_type N>
   std::vector<N> takes_to_rising(const N& heap, const N& target, budget& meter) const {
@@ -77,6 +131,8 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
   }
 
   std::optional<formula_values<take_range>> range_;
+  lone_heaps<> lone_;
+  std::uint64_t period_steps_ = 0;  // spent on values by questions that did not need them
 };
 
 }  // namespace takeaway::detail

@@ -26,6 +26,7 @@ class table_values {
     return limit && sequence_.covers(heap) && meter.resume_after(*limit);
   }
 
+  bool covers(std::uint64_t heap) const noexcept { return sequence_.covers(heap); }
   std::uint64_t bytes() const noexcept { return sequence_.values.bytes() + generator_.bytes(); }
   const std::optional<period>& cycle() const noexcept { return sequence_.cycle; }
 

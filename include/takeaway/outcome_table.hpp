@@ -1,0 +1,88 @@
+// Who wins each single heap of a subtraction game, at one bit a heap and with no Grundy values.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "takeaway/core/budget.hpp"
+#include "takeaway/core/play.hpp"
+#include "takeaway/core/read_facts.hpp"
+#include "takeaway/core/text.hpp"
+#include "takeaway/grundy/amount_runs.hpp"
+#include "takeaway/grundy/subtraction/outcome_sieve.hpp"
+#include "takeaway/rules/subtraction.hpp"
+
+namespace takeaway {
+
+class any_heap_rule;
+
+/// Immutable, and so safe to share between threads.
+class outcome_table {
+ public:
+  /// Raises `input_error` unless `rule` is a subtraction game, with a finite set or not. A rule
+  /// that does not state its `amounts()` is read as an `any_heap_rule`, and needs that header.
+  template <class Rule = any_heap_rule, heap_type H>
+  outcome_table(const Rule& rule, const H& last_heap, any_play play = normal,
+                const settings& chosen = {})
+      : last_heap_(detail::checked_cast<std::uint64_t>(last_heap)) {
+    budget meter(chosen);
+    std::vector<amount_run> runs = runs_of(rule, meter);
+    meter.raise_if_stopped();
+    detail::outcome_sieve<> sieve(std::move(runs), play.is_misere());
+    if (!sieve.extend_to(last_heap_, meter)) meter.raise_if_stopped();
+    lost_ = std::move(sieve).lost();
+  }
+
+  std::uint64_t last_heap() const noexcept { return last_heap_; }
+
+  template <heap_type H>
+  outcome operator[](const H& heap) const {
+    const auto size = detail::checked_cast<std::uint64_t>(heap);
+    if (size > last_heap_) {
+      detail::raise(input_error(detail::joined({"the heap ", detail::decimal(size), " is past the table, which ends at ", detail::decimal(last_heap_)})));
+    }
+    return detail::loss_if(lost_.contains(size));
+  }
+
+ private:
+  template <class Rule, class Erased = any_heap_rule>
+  std::vector<amount_run> runs_of(const Rule& rule, budget& meter) const {
+    if constexpr (states_amounts<Rule>) {
+      if constexpr (!is_trusted<Rule>) check_amounts(rule);
+      if (!meter.can_hold(last_heap_ / 8)) return {};
+      return detail::runs_up_to(rule.amounts(), last_heap_, meter);
+    } else {
+      const Erased& erased = rule;
+      return erased.visit([&]<class Form>(const Form& form) -> std::vector<amount_run> {
+        if constexpr (states_amounts<Form>) {
+          return runs_of(form, meter);
+        } else {
+          detail::raise(input_error("wins and losses alone decide only subtraction games, and " +
+                                    detail::in_quotes(erased.name()) + " is not one"));
+        }
+      });
+    }
+  }
+
+  /// A game checks all of a user's facts. This one alone is far less code.
+  template <class Rule>
+  static void check_amounts(const Rule& rule) {
+    std::uint64_t stated = 0;
+    for (std::uint64_t heap = 1; heap <= detail::last_checked_heap; ++heap) {
+      if (rule.amounts().contains(heap)) stated |= std::uint64_t{1} << heap;
+      std::uint64_t listed = 0;
+      const auto note = [&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
+        listed |= std::uint64_t{1} << amount;
+        return parts.size() < 2;
+      };
+      if (!detail::list_moves(rule, heap, note) || listed != stated) detail::reject_fact("amounts()", heap);
+    }
+  }
+
+  std::uint64_t last_heap_;
+  detail::lost_heaps<> lost_;
+};
+
+}  // namespace takeaway
