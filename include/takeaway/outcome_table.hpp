@@ -41,9 +41,11 @@ class outcome_table {
   outcome operator[](const H& heap) const {
     const auto size = detail::checked_cast<std::uint64_t>(heap);
     if (size > last_heap_) {
-      detail::raise(input_error(detail::joined({"the heap ", detail::decimal(size), " is past the table, which ends at ", detail::decimal(last_heap_)})));
+      detail::raise(input_error(
+          detail::joined({"the heap ", detail::decimal(size), " is past the table, which ends at ",
+                          detail::decimal(last_heap_)})));
     }
-    return detail::loss_if(lost_.contains(size));
+    return detail::loss_if(lost_[size]);
   }
 
  private:
@@ -77,7 +79,8 @@ class outcome_table {
         listed |= std::uint64_t{1} << amount;
         return parts.size() < 2;
       };
-      if (!detail::list_moves(rule, heap, note) || listed != stated) detail::reject_fact("amounts()", heap);
+      if (!detail::list_moves(rule, heap, note) || listed != stated)
+        detail::reject_fact("amounts()", heap);
     }
   }
 

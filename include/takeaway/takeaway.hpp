@@ -20,6 +20,7 @@
 #include "takeaway/grundy.hpp"
 #include "takeaway/misere.hpp"
 #include "takeaway/nimber.hpp"
+#include "takeaway/outcome_table.hpp"
 #include "takeaway/strategies.hpp"
 
 namespace takeaway {

@@ -20,7 +20,7 @@ bool extend_to(sieve& heaps, std::uint64_t last, const ta::settings& chosen = {}
 /// How many of the first heaps are right.
 std::size_t agreed(const sieve& heaps, const std::vector<char>& won) {
   std::size_t heap = 0;
-  while (heap < won.size() && heaps.lost().contains(heap) == (won[heap] == 0)) ++heap;
+  while (heap < won.size() && heaps.lost()[heap] == (won[heap] == 0)) ++heap;
   return heap;
 }
 
@@ -87,7 +87,8 @@ struct odd_amounts {
     for (std::size_t amount = 1; amount < 10 && amount <= heap; amount += 2) take(amount);
   }
   auto amounts() const {
-    return ta::amounts_where([end = stated_end](std::uint64_t take) { return take % 2 == 1 && take < end; });
+    return ta::amounts_where(
+        [end = stated_end](std::uint64_t take) { return take % 2 == 1 && take < end; });
   }
 };
 
@@ -99,12 +100,15 @@ TEST_CASE("outcome tables") {
   CHECK_ERROR(ta::input_error, "past the table", squares_table[46]);
 
   const ta::outcome_table last_loses(ta::nim{}, 5000, ta::misere);
-  CHECK(all_where(5000, [&](std::size_t heap) { return last_loses[heap] == ta::outcome::loss; }) == list{1});
+  CHECK(all_where(5000, [&](std::size_t heap) { return last_loses[heap] == ta::outcome::loss; }) ==
+        list{1});
   CHECK(last_loses[0] == ta::outcome::win);
 
   CHECK(ta::outcome_table(odd_amounts{10}, 3000)[3000] == ta::outcome::loss);
-  CHECK_ERROR(ta::input_error, "amounts() disagrees with its moves at heap 11", ta::outcome_table(odd_amounts{12}, 3000));
-  CHECK_ERROR(ta::limit_error, "max_bytes", ta::outcome_table(ta::infinite_subtraction::primes(), ta::unlimited));
+  CHECK_ERROR(ta::input_error, "amounts() disagrees with its moves at heap 11",
+              ta::outcome_table(odd_amounts{12}, 3000));
+  CHECK_ERROR(ta::limit_error, "max_bytes",
+              ta::outcome_table(ta::infinite_subtraction::primes(), ta::unlimited));
 }
 
 /// Asks about lone heaps in no order, so that the sieve grows and is made anew.
@@ -125,7 +129,8 @@ void check_lone_heaps(const Rule& rule, const list& amounts, std::size_t last) {
         takes.push_back(move.take);
       }
       list expected = amounts;
-      std::erase_if(expected, [&](std::size_t take) { return take > heap || won[heap - take] != 0; });
+      std::erase_if(expected,
+                    [&](std::size_t take) { return take > heap || won[heap - take] != 0; });
       REQUIRE(takes == expected);
     }
     list lost;
@@ -139,7 +144,8 @@ void check_lone_heaps(const Rule& rule, const list& amounts, std::size_t last) {
 TEST_CASE("a lone heap has the outcome and the moves of the definition") {
   check_lone_heaps(ta::infinite_subtraction::squares(), squares(20'000), 20'000);
   check_lone_heaps(ta::infinite_subtraction::primes(), primes(9000), 9000);
-  for (const list& amounts : {list{1, 3, 4}, list{2, 7, 9001}, list{5000, 5003}, joined({3}, between(900, 2500))}) {
+  for (const list& amounts :
+       {list{1, 3, 4}, list{2, 7, 9001}, list{5000, 5003}, joined({3}, between(900, 2500))}) {
     check_lone_heaps(ta::subtraction(amounts), amounts, 20'000);
   }
 }
@@ -151,13 +157,15 @@ auto limited(const Rule& rule, std::uint64_t max_work, std::uint64_t max_bytes =
 
 TEST_CASE("a lone heap takes far less than its Grundy value") {
   const auto by_squares = limited(ta::infinite_subtraction::squares(), 1'000'000, 100'000);
-  CHECK((by_squares.outcome(list{200'000}) == ta::outcome::win) == (wins(squares(200'000), 200'001, false).back() != 0));
+  CHECK((by_squares.outcome(list{200'000}) == ta::outcome::win) ==
+        (wins(squares(200'000), 200'001, false).back() != 0));
   CHECK_ERROR(ta::limit_error, "max_", by_squares.grundy(list{200'000}));
 
   // Taken amount by amount, with no regard to parity, these would be over 20 million steps.
   const ta::settings chosen;
   ta::budget listing(chosen);
-  sieve by_primes(ta::detail::runs_up_to(ta::infinite_subtraction::primes(), 1'000'000, listing), false);
+  sieve by_primes(ta::detail::runs_up_to(ta::infinite_subtraction::primes(), 1'000'000, listing),
+                  false);
   CHECK(extend_to(by_primes, 1'000'000, {.max_work = 15'000'000}));
 
   // 3,000,001 leaves the remainder 1, as the amount 1 does, so the multiples of 3 stay lost.

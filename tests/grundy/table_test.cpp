@@ -86,7 +86,8 @@ TEST_CASE("statistics match published ones") {
 }
 
 TEST_CASE("outcome tables of rules chosen at run time") {
-  for (const char* name : {"nim", "sub:primes", "sub:squares", "allbut:1,2,70", "sub:3..200", "0.3033"}) {
+  for (const char* name :
+       {"nim", "sub:primes", "sub:squares", "allbut:1,2,70", "sub:3..200", "0.3033"}) {
     const ta::grundy_table values(ta::parse_rule(name), 1000);
     const ta::outcome_table table(ta::parse_rule(name), 1000);
     for (int heap = 0; heap <= 1000; ++heap) {

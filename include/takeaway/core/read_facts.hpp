@@ -13,9 +13,9 @@ namespace takeaway::detail {
 inline constexpr std::uint64_t last_checked_heap = 32;
 
 [[noreturn]] TAKEAWAY_COLD inline void reject_fact(const char* fact, std::uint64_t heap) {
-  raise(input_error(joined({"the rule's ", fact, " disagrees with its moves at heap ", decimal(heap),
-                            "; facts are checked up to heap ", decimal(last_checked_heap),
-                            " and trusted beyond"})));
+  raise(input_error(joined({"the rule's ", fact, " disagrees with its moves at heap ",
+                            decimal(heap), "; facts are checked up to heap ",
+                            decimal(last_checked_heap), " and trusted beyond"})));
 }
 
 // Braces forbid narrowing. So where `size_t` has 32 bits, a rule gets larger heaps if it asks for

@@ -96,7 +96,8 @@ class heap_sum : public heap_engine_base {
     bool finished = true;
     const auto scan = [&](auto& heaps, std::size_t index, std::uint64_t heap) {
       const auto lost = heaps.lost_alone();
-      finished = lost.contains(heap) || heaps.for_each_move_by_label(at.heaps[index], lost, meter, as_moves_of<N>(index, visit));
+      finished = lost.contains(heap) || heaps.for_each_move_by_label(at.heaps[index], lost, meter,
+                                                                     as_moves_of<N>(index, visit));
     };
     if (with_lone_heap(at, meter, scan)) return finished;
     const totals<N> all = total(at, meter);

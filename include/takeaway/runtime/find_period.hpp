@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "takeaway/outcome_table.hpp"
+#include "takeaway/grundy/subtraction/outcome_sieve.hpp"
 #include "takeaway/runtime/grundy_table.hpp"
 
 namespace takeaway {
@@ -65,19 +65,21 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
   if (range != nullptr) return {.proved = range->period()};
   budget meter(chosen);
   const std::uint64_t window = set->amounts().largest();  // that many outcomes decide the next
+  constexpr std::uint64_t price_a_heap = 2;               // of looking for a repeat
+  detail::outcome_sieve<Lazy> sieve(set->amounts().runs(), play.is_misere());
   period_search search;
-  try {
-    for (std::uint64_t size = 64 + window; !search.proved;
-         size = detail::saturating_product(size, 2)) {
-      meter.spend(detail::saturating_product(size, 3 + set->amounts().runs().size() / 32));
-      const outcome_table table(rule, size - 1, play, chosen);
-      search.proved =
-          detail::repeat_finder<const outcome_table&>(table, size).find(window, unlimited);
-      search.searched_to = size - 1;
-    }
-  } catch (const limit_error& stop) {
-    search.stopped_by = stop.spent();
+  for (std::uint64_t size = 64 + window; !search.proved; size *= 2) {
+    const bool decided = meter.charge(detail::saturating_product(size, price_a_heap)) &&
+                         meter.can_hold(size > SIZE_MAX ? unlimited : size / 8) &&
+                         sieve.extend_to(size - 1, meter);
+    if (!decided) break;
+    const detail::repeat_finder<const detail::lost_heaps<Lazy>&> finder(
+        sieve.lost(), static_cast<std::size_t>(size));
+    search.proved = finder.find(static_cast<std::size_t>(window), SIZE_MAX);
+    search.searched_to = size - 1;
   }
+  search.stopped_by = meter.stopped_by();
+  if (!search.stopped_by) meter.raise_if_stopped();  // it was cancelled
   return search;
 }
 

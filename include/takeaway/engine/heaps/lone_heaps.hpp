@@ -20,7 +20,7 @@ TAKEAWAY_LAZY
 struct lost_labels {
   const lost_heaps<Lazy>& lost;
 
-  bool contains(std::uint64_t heap) const noexcept { return lost.contains(heap); }
+  bool contains(std::uint64_t heap) const noexcept { return lost[heap]; }
   std::uint64_t of(std::uint64_t heap) const noexcept { return contains(heap) ? 1 : 0; }
   static bool wanted(std::uint64_t label) noexcept { return label == 1; }
   static std::optional<period> cycle() noexcept { return std::nullopt; }

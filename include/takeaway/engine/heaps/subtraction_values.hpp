@@ -52,7 +52,8 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
     if (lone_.covers(heap)) return true;
     if (saturating_sum(heap / 8, table::bytes()) > meter.bytes_allowed()) return false;
     if (period_is_sooner(heap, meter)) return false;
-    return holding(table::bytes(), meter, [&] { return lone_.cover(amounts(), heap, last_loses, meter); });
+    return holding(table::bytes(), meter,
+                   [&] { return lone_.cover(amounts(), heap, last_loses, meter); });
   }
 
   lost_labels<> lost_alone() const noexcept { return lone_.labels(); }
@@ -99,7 +100,8 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
       // A proof needs as many values as the largest amount, and each costs two steps or more.
       const std::uint64_t least_steps = saturating_product(bounds->most_taken, 2);
       if (least_steps > meter.work_left()) return false;
-      const std::uint64_t share = outcome_sieve<>::most_steps(runs_up_to(amounts(), heap, meter), heap) / 2;
+      const std::uint64_t share =
+          outcome_sieve<>::most_steps(runs_up_to(amounts(), heap, meter), heap) / 2;
       if (share > meter.work_left() / 3) return true;
       if (share <= std::max(least_steps, period_steps_)) return false;
       const std::uint64_t before = meter.work_done();

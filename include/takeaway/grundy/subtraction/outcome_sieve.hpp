@@ -29,7 +29,8 @@ class lost_heaps {
   std::uint64_t size() const noexcept { return size_; }
   std::uint64_t bytes() const noexcept { return bits_.capacity(); }
 
-  bool contains(std::uint64_t heap) const noexcept {
+  /// Whether the heap is lost.
+  bool operator[](std::uint64_t heap) const noexcept {
     return ((bits_[static_cast<std::size_t>(margin_ + heap / 8)] >> heap % 8) & 1) != 0;
   }
 
@@ -96,12 +97,14 @@ class outcome_sieve {
   }
 
   /// About the most steps that the heaps up to `last` take.
-  static std::uint64_t most_steps(const std::vector<amount_run>& runs, std::uint64_t last) noexcept {
+  static std::uint64_t most_steps(const std::vector<amount_run>& runs,
+                                  std::uint64_t last) noexcept {
     // Half of the heaps may be lost, at a step each. An amount beyond a tile costs half a step a
     // tile, and a run is taken as a whole before it has 64.
     std::uint64_t tile_steps = tile_heaps * 5 / 8;
     for (const amount_run& run : runs) {
-      if (run.most >= tile_heaps) tile_steps += std::min<std::uint64_t>((run.count_up_to(last) + 1) / 2, 32);
+      if (run.most >= tile_heaps)
+        tile_steps += std::min<std::uint64_t>((run.count_up_to(last) + 1) / 2, 32);
     }
     return saturating_product(last / tile_heaps + 1, tile_steps);
   }
@@ -169,7 +172,8 @@ bool outcome_sieve<Lazy>::extend_to(std::uint64_t last, budget& meter) {
   if (last < lost_.size()) return true;
   const std::uint64_t end = last / tile_heaps + 1;
   if (!lost_.reserve(end, bytes() - lost_.bytes(), meter)) return false;
-  const kernel chosen = resolve(is_supported(meter.settings().kernel) ? meter.settings().kernel : kernel::automatic);
+  const kernel chosen =
+      resolve(is_supported(meter.settings().kernel) ? meter.settings().kernel : kernel::automatic);
   for (std::uint64_t done = lost_.size() / tile_heaps; done < end;) {
     // The meter is read once a section, so the first few are short.
     const auto tiles =
