@@ -75,6 +75,7 @@ iso() {
 }
 
 # The library must cut no number to size_t without a cast. The tests know their own sizes.
+# <asm/> comes from the 64-bit folder, as gcc-multilib, which links it, bars cross compilers.
 bits32() {
   g++ -m32 "${for_cross[@]}" -idirafter /usr/include/x86_64-linux-gnu -Wno-error=conversion "$(one_unit takeaway_tests)" \
     -o "$work/tests" 2>"$work/log" || { grep -A3 'error' "$work/log" && return 1; }
