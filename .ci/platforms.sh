@@ -42,7 +42,7 @@ arm() {
   run_tests qemu-aarch64 "$work/tests"
   # The plane kernel must have become NEON code.
   aarch64-linux-gnu-objdump -dC "$work/tests" |
-    awk '/>:$/ { inside = /collect_options<512ul>, 16ul/ } inside && /orr\tv[0-9]+\.16b/ { found = 1 } END { exit !found }'
+    awk '/>:$/ { inside = /collect_options<256ul>, 16ul/ } inside && /orr\tv[0-9]+\.16b/ { found = 1 } END { exit !found }'
 }
 
 windows() {

@@ -7,6 +7,7 @@ set(TAKEAWAY_REFERENCE_DATA ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
 # into two units, one for each core of a small machine.
 set(with_boost analysis/count_test.cpp engine/big_test.cpp tasks_test.cpp core/numbers_test.cpp core/parse_test.cpp
                core/nimber_field_test.cpp platform/wide_test.cpp
+               platform/large_numbers_test.cpp
                grundy/checkpoint_test.cpp grundy/kernel_test.cpp grundy/period_test.cpp
                grundy/table_test.cpp
                grundy/subtraction_test.cpp grundy/outcome_test.cpp)
