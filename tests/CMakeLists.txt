@@ -19,7 +19,7 @@ set(without_boost analysis/explain_test.cpp conformance/misere_play_test.cpp
                   rules/position_rules_test.cpp misere/wild_solver_test.cpp engine/coin_game_test.cpp conformance/own_games_test.cpp
                   search/memo_table_test.cpp search/nimber_search_test.cpp
                   strategy/strategy_test.cpp
-                  rules/own_position_rule_test.cpp search/graph_test.cpp strategy/limits_test.cpp)
+                  rules/own_position_rule_test.cpp engine/compound_test.cpp search/graph_test.cpp strategy/limits_test.cpp)
 set_source_files_properties(${with_boost} PROPERTIES UNITY_GROUP with_boost)
 set_source_files_properties(${without_boost} PROPERTIES UNITY_GROUP without_boost)
 add_executable(takeaway_tests ${with_boost} ${without_boost} main.cpp)

@@ -5,6 +5,25 @@
 #include "words.hpp"
 
 namespace cli {
+namespace {
+
+/// The game that a number of a position belongs to, and its index there.
+struct place {
+  const takeaway::any_rule& rule;
+  std::size_t index;
+
+  bool is_stair() const { return rule.as<takeaway::staircase>() != nullptr; }
+};
+
+place place_of(const any_game& game, const position& at, std::size_t heap) {
+  const auto* games = game.rule().as<takeaway::any_compound>();
+  if (games == nullptr) return {game.rule(), heap};
+  std::size_t term = 0;
+  for (; heap >= at[term].size(); ++term) heap -= at[term].size();
+  return {games->terms()[term], heap};
+}
+
+}  // namespace
 
 any_game game_for(const takeaway::any_rule& rule, const request& asked) {
   return any_game(rule, asked.misere ? takeaway::any_play(takeaway::misere) : takeaway::normal,
@@ -13,6 +32,9 @@ any_game game_for(const takeaway::any_rule& rule, const request& asked) {
 
 position_shape shape_of(const takeaway::any_rule& rule) {
   if (const auto* rules = rule.as<takeaway::sum>()) return {.lists = rules->terms().size()};
+  if (const auto* games = rule.as<takeaway::any_compound>()) {
+    return {.lists = games->terms().size(), .is_sum_of_heaps = false, .places_matter = true};
+  }
   return {.is_sum_of_heaps = false,
           .places_matter = rule.as<takeaway::staircase>() != nullptr ||
                            rule.as<takeaway::fibonacci_nim>() != nullptr};
@@ -87,33 +109,33 @@ std::vector<takeaway::big> flattened(const position& at) {
   return heaps;
 }
 
-bool is_playable(const any_game& game, std::size_t heap) {
-  if (game.rule().as<takeaway::staircase>() != nullptr) return heap != 0;
-  return heap == 0 || game.rule().as<takeaway::fibonacci_nim>() == nullptr;
+bool is_playable(const any_game& game, const position& at, std::size_t heap) {
+  const place found = place_of(game, at, heap);
+  if (found.is_stair()) return found.index != 0;
+  return found.index == 0 || found.rule.as<takeaway::fibonacci_nim>() == nullptr;
 }
 
-std::string heap_name(const any_game& game, std::size_t heap) {
+std::string heap_name(const any_game& game, const position& at, std::size_t heap) {
   const std::string number = std::to_string(heap + 1);
-  if (game.rule().as<takeaway::staircase>() != nullptr) return "stair " + number;
-  return is_playable(game, heap) ? "heap " + number : "may take";
+  if (place_of(game, at, heap).is_stair()) return "stair " + number;
+  return is_playable(game, at, heap) ? "heap " + number : "may take";
 }
 
 std::string describe(const any_game& game, const position& at, const move& made) {
-  const bool only_heap = at.size() == 1 && (at[0].size() == 1 || !is_playable(game, 1));
+  const bool only_heap = at.size() == 1 && (at[0].size() == 1 || !is_playable(game, at, 1));
   std::string text;
   text.reserve(usual_length);
   if (made.take == 0) {
-    text.append("split ").append(only_heap ? "the heap" : heap_name(game, made.heap));
+    text.append("split ").append(only_heap ? "the heap" : heap_name(game, at, made.heap));
   } else {
     text.append("take ").append(text_of(made.take));
-    if (!only_heap) text.append(" from ").append(heap_name(game, made.heap));
+    if (!only_heap) text.append(" from ").append(heap_name(game, at, made.heap));
   }
   for (const auto& more : made.also) {
-    text += " and " + text_of(more.take) + " from " + heap_name(game, more.heap);
+    text += " and " + text_of(more.take) + " from " + heap_name(game, at, more.heap);
   }
   if (!made.also.empty()) return text;
-  if (game.rule().as<takeaway::staircase>() != nullptr)
-    return text + " and put them one stair down";
+  if (place_of(game, at, made.heap).is_stair()) return text + " and put them one stair down";
   text += made.take == 0 ? " into " : made.left.empty() ? ", leaving nothing of it" : ", leaving ";
   for (std::size_t i = 0; i < made.left.size(); ++i) {
     if (i != 0) text += i + 1 == made.left.size() ? " and " : ", ";

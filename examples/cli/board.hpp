@@ -57,10 +57,10 @@ json json_count(std::uint64_t count);
 std::vector<takeaway::big> flattened(const position& at);
 
 /// False for a number in a position that no move names, such as the floor of a staircase.
-bool is_playable(const any_game& game, std::size_t heap);
+bool is_playable(const any_game& game, const position& at, std::size_t heap);
 
 /// What people call the heap with this index, counting from 1: "heap 1", "stair 2".
-std::string heap_name(const any_game& game, std::size_t heap);
+std::string heap_name(const any_game& game, const position& at, std::size_t heap);
 
 /// "take 2 from heap 1, leaving 3 and 5"
 std::string describe(const any_game& game, const position& at, const move& made);

@@ -118,18 +118,32 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
   return text;
 }
 
-std::string table_text(const block_table& table, const position& at) {
-  const std::vector<takeaway::big> heaps = flattened(at);
+/// One row a heap or, in a sum with a game on a whole position, one row a game.
+std::vector<std::vector<std::string>> row_labels(const any_game& game, const position& at) {
+  const bool by_game = game.rule().as<takeaway::any_compound>() != nullptr;
+  std::vector<std::vector<std::string>> rows{{by_game ? "game" : "heap", by_game ? "heaps" : "size"}};
+  for (const auto& list : at) {
+    if (by_game) rows.push_back({std::to_string(rows.size()), ""});
+    for (const takeaway::big& heap : list) {
+      if (!by_game) rows.push_back({std::to_string(rows.size()), ""});
+      std::string& sizes = rows.back()[1];
+      sizes += (sizes.empty() ? "" : " ") + short_decimal(heap);
+    }
+  }
+  return rows;
+}
+
+std::string table_text(const block_table& table, const any_game& game, const position& at) {
   const std::size_t columns = table.counts.size() <= most_columns ? table.counts.size() : 0;
-  std::vector<std::vector<std::string>> rows{{"heap", "size", "value"}};
-  for (std::size_t row = 0; row < heaps.size(); ++row) {
-    rows.push_back(
-        {std::to_string(row + 1), short_decimal(heaps[row]), short_decimal(table.values[row])});
+  std::vector<std::vector<std::string>> rows = row_labels(game, at);
+  rows.front().emplace_back("value");
+  for (std::size_t row = 0; row < table.values.size(); ++row) {
+    rows[row + 1].push_back(short_decimal(table.values[row]));
   }
   rows.push_back({"count", "", ""});
   for (std::size_t column = columns; column-- > 0;) {
     rows.front().push_back(std::to_string(1U << column));
-    for (std::size_t row = 0; row < heaps.size(); ++row) {
+    for (std::size_t row = 0; row < table.values.size(); ++row) {
       rows[row + 1].emplace_back(table.has_block(row, column) ? "#" : ".");
     }
     rows.back().push_back(std::to_string(table.counts[column]));
@@ -151,8 +165,8 @@ std::string explanation_text(const any_game& game, const position& at, takeaway:
   const auto why = paid_explanation(game, at, meter);
   std::string text = words_for(why.method).sentence + std::string("\n");
   if (why.method == takeaway::method::closed_form) text += theorem_of(game.rule());
-  if (why.before) text += formulas_of(game) + "\nNow:\n" + table_text(*why.before, at);
-  if (why.after) text += "\nAfter the move:\n" + table_text(*why.after, game.after(at, *why.move));
+  if (why.before) text += formulas_of(game) + "\nNow:\n" + table_text(*why.before, game, at);
+  if (why.after) text += "\nAfter the move:\n" + table_text(*why.after, game, game.after(at, *why.move));
   if (why.endgame_switch) {
     text +=
         "\nThe misere end-game switch applies: once no value is above 1, leave an odd number\n"

@@ -89,20 +89,20 @@ class session {
 
   std::string drawing() const {
     constexpr unsigned most_drawn = 60;
-    const auto* rules = game().rule().as<takeaway::sum>();
+    const std::vector<takeaway::any_rule> rules = game().rule().terms();
     takeaway::budget meter(asked_.settings);
     charge(meter, price_of_text(now_.heaps));
     std::string text = "\n";
     std::size_t index = 0;
     for (std::size_t term = 0; term < now_.heaps.size(); ++term) {
-      if (now_.heaps.size() > 1) text += rules->terms()[term].name() + ":\n";
+      if (now_.heaps.size() > 1) text += rules[term].name() + ":\n";
       for (const takeaway::big& heap : now_.heaps[term]) {
         std::string tokens;
-        for (unsigned i = 0; i < heap && heap <= most_drawn && is_playable(game(), index); ++i) {
+        for (unsigned i = 0; i < heap && heap <= most_drawn && is_playable(game(), now_.heaps, index); ++i) {
           tokens += i % 5 == 0 ? " o" : "o";
         }
         const std::string size = takeaway::short_decimal(heap);
-        text += "  " + heap_name(game(), index++) + (size.size() < 2 ? ":  " : ": ") + size +
+        text += "  " + heap_name(game(), now_.heaps, index++) + (size.size() < 2 ? ":  " : ": ") + size +
                 (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';
       }
     }

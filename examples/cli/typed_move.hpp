@@ -16,7 +16,7 @@ namespace cli {
 class typed_move {
  public:
   typed_move(const any_game& game, const position& at, std::size_t first_number)
-      : game_(game), heaps_(flattened(at)), first_number_(first_number) {}
+      : game_(game), at_(at), heaps_(flattened(at)), first_number_(first_number) {}
 
   /// Throws `input_error`. Whether the move is legal is for the game to say.
   move read(std::string_view line, takeaway::budget& meter) const {
@@ -61,7 +61,7 @@ class typed_move {
   std::size_t only_heap() const {
     std::vector<std::size_t> open;
     for (std::size_t heap = 0; heap < heaps_.size(); ++heap) {
-      if (heaps_[heap] != 0 && is_playable(game_, heap)) open.push_back(heap);
+      if (heaps_[heap] != 0 && is_playable(game_, at_, heap)) open.push_back(heap);
     }
     if (open.size() != 1) {
       throw takeaway::input_error("there are several heaps, so give the heap and then the amount");
@@ -92,6 +92,7 @@ class typed_move {
   }
 
   const any_game& game_;
+  const position& at_;
   std::vector<takeaway::big> heaps_;
   std::size_t first_number_;
 };

@@ -15,6 +15,7 @@
 
 #include "takeaway/analysis.hpp"
 #include "takeaway/coin_turning.hpp"
+#include "takeaway/compound.hpp"
 #include "takeaway/game.hpp"
 #include "takeaway/graph.hpp"
 #include "takeaway/grundy.hpp"

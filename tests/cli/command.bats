@@ -129,3 +129,12 @@ load helpers
   while read -r example; do $example </dev/null >/dev/null; done <examples
   (($(wc -l <examples) > 10))
 }
+
+@test "games on a whole position are terms of a sum" {
+  prints 'The player to move wins: take 3 from heap 1 and 3 from heap 2.' takeaway solve wythoff 3 5 + nim 2
+  prints 'The player to move wins: take 4 from heap 2, leaving 8.' takeaway solve fibonacci-nim 10 + fibonacci-nim 12
+  [[ $(takeaway solve wythoff 3 5 + nim 2 --explain) == *'1    3 5      0'* ]]
+  [[ $(takeaway solve wythoff 0 1 + nim 1 --misere --json | jq -r .outcome) == win ]]
+  [[ $(takeaway solve nim 1 + staircase 0 2) == *'take 1 from stair 3 and put them one stair down'* ]]
+  refuses 2 "2 heaps, not 1" takeaway solve wythoff 1 + nim 1
+}

@@ -129,8 +129,7 @@ TEST_CASE("a bad rule is refused with its text and the cause") {
       {"8?.0", "not all equal"},
       {"20.017", "moves that add to a heap"},
       {"0.G", "four or more heaps"},
-      {"{2+}.0", "numbers of heaps in braces"},
-      {"wythoff + nim", "one rule on single heaps"}};
+      {"{2+}.0", "numbers of heaps in braces"}};
   for (const auto& fault : faults) {
     const std::string said = ta::try_parse_rule(fault.first).why().message;
     CHECK_MESSAGE(said.find(fault.second) != std::string::npos, fault.first, ": ", said);

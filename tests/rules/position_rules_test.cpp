@@ -113,4 +113,48 @@ TEST_CASE("staircase Nim") {
   CHECK(full[1] == 1);
 }
 
+TEST_CASE("sums of games on a whole position, chosen at run time") {
+  using lists = std::vector<heap_list>;
+  const std::vector<std::string> names{"fibonacci-nim", "kayles", "wythoff", "fibonacci-nim"};
+  std::vector<any_game> terms;
+  for (const std::string& name : names) terms.push_back(game_of(name));
+  const auto next = [&](const lists& at) {
+    std::vector<lists> found;
+    for (std::size_t i = 0; i < at.size(); ++i) {
+      for (const auto& move : terms[i].moves(at[i])) {
+        found.emplace_back(at)[i] = terms[i].after(at[i], move);
+      }
+    }
+    return found;
+  };
+  brute::solver<lists> solver(next);
+  ta::rng source{16};
+  const auto draw = [&](int most) { return brute::draw(source, 0, most); };
+  for (const bool last_loses : {false, true}) {
+    const any_game game = game_of("fibonacci-nim + kayles + wythoff + fibonacci-nim", last_loses);
+    for (int turn = 0; turn < 25; ++turn) {
+      const lists at{{draw(4)}, {draw(3)}, {draw(1), draw(2)}, {draw(3), draw(2)}};
+      const auto reached = [&](const auto& moves) {
+        std::vector<lists> found;
+        for (const auto& move : moves) found.push_back(game.after(at, move));
+        return found;
+      };
+      std::vector<lists> expected = next(at);
+      REQUIRE((game.outcome(at) == ta::outcome::loss) == (solver.value(at, last_loses) == 0));
+      REQUIRE((reached(game.moves(at)) == expected));
+      if (const auto move = game.random_move(at, source)) REQUIRE(game.is_legal(at, *move));
+      std::erase_if(expected, [&](const lists& each) { return solver.value(each, last_loses) != 0; });
+      REQUIRE((reached(game.winning_moves(at)) == expected));
+    }
+  }
+  const any_game game = game_of("nim + wythoff");
+  CHECK(game.rule().name() == "nim + wythoff");
+  CHECK(game.outcome(lists{{2}, {3, 5}}) == ta::outcome::win);
+  CHECK_ERROR(ta::illegal_move, "only one game", game.after(lists{{2}, {3, 5}}, {0, 1, {}, {{1, 1}}}));
+  CHECK_ERROR(ta::input_error, "2 heaps, not 0", game.outcome(lists{{2}, {}}));
+  const ta::any_rule nested(std::vector{ta::parse_rule("nim + kayles"), game.rule()});
+  CHECK(nested.terms().size() == 4);
+  CHECK(ta::any_rule(std::vector{ta::parse_rule("nim"), ta::parse_rule("kayles")}).is_on_heaps());
+}
+
 }  // namespace position_rules_test

@@ -37,6 +37,7 @@ class any_engine : public heap_engine_base {
 
   std::size_t term_count() const noexcept { return term_count_; }
   bool is_nim() const noexcept { return is_nim_; }
+  std::uint64_t bytes() const;
   std::optional<period> known_period();
 
   template <heap_type N>
@@ -49,6 +50,8 @@ class any_engine : public heap_engine_base {
   bool for_each_winning_move(const position<N>& at, budget& meter, visitor<N> visit);
   template <heap_type N>
   bool for_each_move(const position<N>& at, budget& meter, visitor<N> visit);
+  template <heap_type N>
+  bool for_each_move_to(const position<N>& at, const N& value, budget& meter, visitor<N> visit);
   template <heap_type N>
   bool has_move(const position<N>& at, budget& meter);
   template <heap_type N>
@@ -103,6 +106,11 @@ any_engine<Choice>::any_engine(const typename Choice::rule& rule, bool last_lose
 }
 
 template <class Choice>
+std::uint64_t any_engine<Choice>::bytes() const {
+  return std::visit([](const auto& engine) { return engine.bytes(); }, held_->chosen);
+}
+
+template <class Choice>
 std::optional<period> any_engine<Choice>::known_period() {
   return ask([](auto& engine) -> std::optional<period> {
     if constexpr (requires { engine.known_period(); }) return engine.known_period();
@@ -139,6 +147,12 @@ template <class Choice>
 template <heap_type N>
 bool any_engine<Choice>::for_each_move(const position<N>& at, budget& meter, visitor<N> visit) {
   return ask([&](auto& engine) { return engine.for_each_move(at, meter, visit); });
+}
+
+template <class Choice>
+template <heap_type N>
+bool any_engine<Choice>::for_each_move_to(const position<N>& at, const N& value, budget& meter, visitor<N> visit) {
+  return ask([&](auto& engine) { return engine.for_each_move_to(at, value, meter, visit); });
 }
 
 template <class Choice>

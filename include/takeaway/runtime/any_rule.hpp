@@ -1,25 +1,54 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "takeaway/runtime/sum.hpp"
 
 namespace takeaway {
+
+class any_rule;
+
+/// The form that an `any_rule` has when it is a sum with a game on a whole position among its terms.
+/// Its positions and moves are written as for `sum`.
+class any_compound {
+ public:
+  /// Two or more, and none of them a sum.
+  const std::vector<any_rule>& terms() const noexcept { return *terms_; }
+
+  template <class Rule = any_rule>
+  std::string name() const {
+    std::string joined;
+    for (const Rule& term : static_cast<const std::vector<Rule>&>(terms())) {
+      joined += joined.empty() ? term.name() : " + " + term.name();
+    }
+    return joined;
+  }
+
+ private:
+  friend class any_rule;
+
+  explicit any_compound(std::shared_ptr<const std::vector<any_rule>> terms) : terms_(std::move(terms)) {}
+
+  std::shared_ptr<const std::vector<any_rule>> terms_;
+};
+
 namespace detail {
 
 template <bool MayBeMisere>
 struct any_rule_engine;
 
 template <class... Rules>
-using sum_or = std::variant<sum, Rules...>;
+using sum_or = std::variant<sum, any_compound, Rules...>;
 
 }  // namespace detail
 
-/// A rule chosen at run time: any rule on heaps, a sum of them, or a game on a whole position.
+/// A rule chosen at run time: any rule on heaps, a game on a whole position, or a sum of those.
 class any_rule {
  public:
   using chosen_at_run_time = void;
@@ -35,6 +64,18 @@ class any_rule {
   any_rule(sum rules) : form_(std::move(rules)) {}
   template <position_rule Rule>
   any_rule(const Rule& rule) : form_(rule) {}
+
+  /// The sum of these rules, in which a term that is itself a sum stands for its own terms.
+  TAKEAWAY_LAZY
+  explicit any_rule(const std::vector<any_rule>& summands) : any_rule(sum_of<Lazy>(summands)) {}
+
+  /// One rule for each list of a position.
+  TAKEAWAY_LAZY
+  std::vector<any_rule> terms() const {
+    if (const auto* games = as<any_compound>()) return games->terms();
+    if (const auto* rules = as<sum>()) return std::vector<any_rule>(rules->terms().begin(), rules->terms().end());
+    return std::vector<any_rule>(1, *this);
+  }
 
   /// Whether a position is a sum of its heaps.
   bool is_on_heaps() const noexcept { return as<sum>() != nullptr; }
@@ -69,6 +110,24 @@ class any_rule {
   }
 
  private:
+  TAKEAWAY_LAZY
+  explicit any_rule(any_compound games) : form_(std::move(games)) {}
+
+  /// Rules on heaps alone make a `sum`, whose misère play has more than search.
+  TAKEAWAY_LAZY
+  static any_rule sum_of(const std::vector<any_rule>& summands) {
+    auto all = std::make_shared<std::vector<any_rule>>();
+    std::vector<any_heap_rule> on_heaps;
+    for (const any_rule& summand : summands) {
+      for (any_rule& term : summand.terms<Lazy>()) {
+        if (term.is_on_heaps()) on_heaps.push_back(term.single_rule<Lazy>());
+        all->push_back(std::move(term));
+      }
+    }
+    if (on_heaps.size() == all->size()) return sum(std::move(on_heaps));
+    return all->size() == 1 ? all->front() : any_rule(any_compound(std::move(all)));
+  }
+
   detail::built_in_position_rules::into<detail::sum_or> form_;
 };
 

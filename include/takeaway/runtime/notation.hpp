@@ -93,18 +93,14 @@ class rule_reader {
       return refusal{"a rule is missing in " + in_quotes(text)};
     }
     if (terms.size() == 1) return term(terms[0]);
-    std::vector<any_heap_rule> rules;
+    std::vector<any_rule> rules;
     rules.reserve(terms.size());
     for (const std::string_view each : terms) {
       const reading rule = term(each);
       if (!rule) return rule.why();
-      if (rule->template as<sum>() == nullptr) {
-        return refusal{"this needs one rule on single heaps, which " + in_quotes(rule->name()) +
-                       " is not"};
-      }
       rules.push_back(*rule);
     }
-    return any_rule(sum(std::move(rules)));
+    return any_rule(rules);
   }
 
  private:

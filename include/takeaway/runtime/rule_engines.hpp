@@ -7,11 +7,13 @@
 #include <variant>
 #include <vector>
 
+#include "takeaway/engine/game_sum.hpp"
 #include "takeaway/engine/heaps/all_heaps.hpp"
 #include "takeaway/engine/misere_sum.hpp"
 #include "takeaway/engine/whole_position.hpp"
 #include "takeaway/runtime/any_engine.hpp"
 #include "takeaway/runtime/any_rule.hpp"
+#include "takeaway/runtime/listed_terms.hpp"
 
 namespace takeaway::detail {
 
@@ -43,15 +45,16 @@ template <bool MayBeMisere>
 struct rule_choice {
   using rule = any_rule;
 
+  using compound_engine = game_sum<listed_terms<any_engine<rule_choice>>, MayBeMisere>;
+
   template <class... Rules>
-  using engines = std::variant<any_sum<MayBeMisere>, whole_position<Rules>...>;
+  using engines = std::variant<any_sum<MayBeMisere>, compound_engine, whole_position<Rules>...>;
 
   static auto make(const any_rule& whole, bool last_loses, const settings& chosen) {
     return whole.visit([&]<class Rule>(const Rule& form) {
-      using engine =
-          std::conditional_t<std::same_as<Rule, sum>, any_sum<MayBeMisere>, whole_position<Rule>>;
-      return built_in_position_rules::into<engines>(std::in_place_type<engine>, form, last_loses,
-                                                    chosen);
+      using several = std::conditional_t<std::same_as<Rule, sum>, any_sum<MayBeMisere>, compound_engine>;
+      using engine = std::conditional_t<position_rule<Rule>, whole_position<Rule>, several>;
+      return built_in_position_rules::into<engines>(std::in_place_type<engine>, form, last_loses, chosen);
     });
   }
 };
