@@ -121,7 +121,8 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
 /// One row a heap or, in a sum with a game on a whole position, one row a game.
 std::vector<std::vector<std::string>> row_labels(const any_game& game, const position& at) {
   const bool by_game = game.rule().as<takeaway::any_compound>() != nullptr;
-  std::vector<std::vector<std::string>> rows{{by_game ? "game" : "heap", by_game ? "heaps" : "size"}};
+  std::vector<std::vector<std::string>> rows{
+      {by_game ? "game" : "heap", by_game ? "heaps" : "size"}};
   for (const auto& list : at) {
     if (by_game) rows.push_back({std::to_string(rows.size()), ""});
     for (const takeaway::big& heap : list) {
@@ -166,7 +167,8 @@ std::string explanation_text(const any_game& game, const position& at, takeaway:
   std::string text = words_for(why.method).sentence + std::string("\n");
   if (why.method == takeaway::method::closed_form) text += theorem_of(game.rule());
   if (why.before) text += formulas_of(game) + "\nNow:\n" + table_text(*why.before, game, at);
-  if (why.after) text += "\nAfter the move:\n" + table_text(*why.after, game, game.after(at, *why.move));
+  if (why.after)
+    text += "\nAfter the move:\n" + table_text(*why.after, game, game.after(at, *why.move));
   if (why.endgame_switch) {
     text +=
         "\nThe misere end-game switch applies: once no value is above 1, leave an odd number\n"

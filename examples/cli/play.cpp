@@ -98,12 +98,13 @@ class session {
       if (now_.heaps.size() > 1) text += rules[term].name() + ":\n";
       for (const takeaway::big& heap : now_.heaps[term]) {
         std::string tokens;
-        for (unsigned i = 0; i < heap && heap <= most_drawn && is_playable(game(), now_.heaps, index); ++i) {
+        for (unsigned i = 0;
+             i < heap && heap <= most_drawn && is_playable(game(), now_.heaps, index); ++i) {
           tokens += i % 5 == 0 ? " o" : "o";
         }
         const std::string size = takeaway::short_decimal(heap);
-        text += "  " + heap_name(game(), now_.heaps, index++) + (size.size() < 2 ? ":  " : ": ") + size +
-                (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';
+        text += "  " + heap_name(game(), now_.heaps, index++) + (size.size() < 2 ? ":  " : ": ") +
+                size + (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';
       }
     }
     return text;

@@ -10,8 +10,9 @@
 
 namespace takeaway {
 
-/// Any games played side by side: a move is made in one of them. A position is a `std::tuple` of the
-/// terms' positions, and a move is a `std::variant` of their moves, whose `index()` is the term.
+/// Any games played side by side: a move is made in one of them. A position is a `std::tuple` of
+/// the terms' positions, and a move is a `std::variant` of their moves, whose `index()` is the
+/// term.
 template <class... Rules>
 class compound {
   static_assert(sizeof...(Rules) > 0, "takeaway: a compound needs at least one rule");

@@ -3,9 +3,9 @@
 #include "support/errors.hpp"
 #include "support/token_games.hpp"
 #include "takeaway/analysis/explain.hpp"
-#include "takeaway/state_rule.hpp"
 #include "takeaway/nim.hpp"
 #include "takeaway/position_rules.hpp"
+#include "takeaway/state_rule.hpp"
 #include "takeaway/strategies.hpp"
 
 namespace compound_test {
@@ -62,7 +62,8 @@ TEST_CASE("a compound agrees with brute force on random positions") {
       std::vector<position> expected = options(graph, at);
       REQUIRE((reached(game.moves(at)) == expected));
       REQUIRE(game.is_over(at) == expected.empty());
-      std::erase_if(expected, [&](const auto& next) { return solver.value(next, last_loses) != 0; });
+      std::erase_if(expected,
+                    [&](const auto& next) { return solver.value(next, last_loses) != 0; });
       REQUIRE((reached(game.winning_moves(at)) == expected));
     }
   }
@@ -76,8 +77,10 @@ TEST_CASE("a compound is explained term by term, at any size, and checks its mov
   CHECK(why.after->values == std::vector<std::uint64_t>{2, 2});
   CHECK(std::get<1>(*why.move).take == 999'999'999'997);
   using move = decltype(why.move)::value_type;
-  CHECK(!game.is_legal({{3, 4}, {1}}, move(std::in_place_index<1>, ta::heap_move<std::int64_t>{0, 2})));
-  CHECK(game.is_legal({{3, 4}, {1}}, move(std::in_place_index<0>, ta::heap_move<std::int64_t>{0, 2})));
+  CHECK(!game.is_legal({{3, 4}, {1}},
+                       move(std::in_place_index<1>, ta::heap_move<std::int64_t>{0, 2})));
+  CHECK(game.is_legal({{3, 4}, {1}},
+                      move(std::in_place_index<0>, ta::heap_move<std::int64_t>{0, 2})));
   CHECK_ERROR(ta::input_error, "2 heaps, not 1", game.outcome({{3}, {1}}));
 }
 
@@ -87,11 +90,13 @@ TEST_CASE("every opponent plays a compound, and random is uniform over its moves
   const position start{{1, 2}, 4, {2}, {0, 1, 0}};
   for (const bool last_loses : {false, true}) {
     const auto game = game_on(graph, last_loses);
-    for (const char* name : {"optimal", "varied", "easy", "lookahead:2", "generous:1", "within:1e6"}) {
+    for (const char* name :
+         {"optimal", "varied", "easy", "lookahead:2", "generous:1", "within:1e6"}) {
       INFO(std::string(name));
       const ta::any_strategy other = ta::random{};
       const double exact = ta::win_probability(game, start, ta::parse_strategy(name), other);
-      const double rate = ta::play_match(game, start, ta::parse_strategy(name), other, 60, 1).rate();
+      const double rate =
+          ta::play_match(game, start, ta::parse_strategy(name), other, 60, 1).rate();
       REQUIRE((rate - exact) * (rate - exact) <= 16 * exact * (1 - exact) / 60 + 1e-3);
     }
   }

@@ -143,14 +143,16 @@ TEST_CASE("sums of games on a whole position, chosen at run time") {
       REQUIRE((game.outcome(at) == ta::outcome::loss) == (solver.value(at, last_loses) == 0));
       REQUIRE((reached(game.moves(at)) == expected));
       if (const auto move = game.random_move(at, source)) REQUIRE(game.is_legal(at, *move));
-      std::erase_if(expected, [&](const lists& each) { return solver.value(each, last_loses) != 0; });
+      std::erase_if(expected,
+                    [&](const lists& each) { return solver.value(each, last_loses) != 0; });
       REQUIRE((reached(game.winning_moves(at)) == expected));
     }
   }
   const any_game game = game_of("nim + wythoff");
   CHECK(game.rule().name() == "nim + wythoff");
   CHECK(game.outcome(lists{{2}, {3, 5}}) == ta::outcome::win);
-  CHECK_ERROR(ta::illegal_move, "only one game", game.after(lists{{2}, {3, 5}}, {0, 1, {}, {{1, 1}}}));
+  CHECK_ERROR(ta::illegal_move, "only one game",
+              game.after(lists{{2}, {3, 5}}, {0, 1, {}, {{1, 1}}}));
   CHECK_ERROR(ta::input_error, "2 heaps, not 0", game.outcome(lists{{2}, {}}));
   const ta::any_rule nested(std::vector{ta::parse_rule("nim + kayles"), game.rule()});
   CHECK(nested.terms().size() == 4);

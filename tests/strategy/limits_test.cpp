@@ -17,13 +17,13 @@ using token_games::dominoes;
 const std::vector<const char*> names{"optimal",     "varied",     "random",     "skill:0.65",
                                      "lookahead:3", "generous:2", "within:5000"};
 
-TEST_CASE("a strategy that a limit stops at any point is refused, and leaves all as it was") {
-  const ta::game game{ta::moore{1}};
+template <class Game>
+void check_stopping(const Game& game) {
   for (const heap_list& at : {heap_list{2, 3, 4}, heap_list{1, 2, 3}}) {
     for (const char* name : names) {
       int refusals = 0;
       for (std::uint64_t steps = 0; steps < 1'000'000; steps += 7 + steps / 8) {
-        INFO(name, " ", steps);
+        INFO(std::string(name), " ", steps);
         ta::any_strategy strategy = ta::parse_strategy(name);
         ta::rng source{steps};
         const auto move = game.attempt(steps, [&] { return strategy(game, at, source); });
@@ -33,6 +33,11 @@ TEST_CASE("a strategy that a limit stops at any point is refused, and leaves all
       CHECK(refusals > 0);
     }
   }
+}
+
+TEST_CASE("a strategy that a limit stops at any point is refused, and leaves all as it was") {
+  check_stopping(ta::game{ta::nim{}});
+  check_stopping(ta::game{ta::moore{2}});
 }
 
 TEST_CASE("matches and odds end at once inside an attempt") {

@@ -24,10 +24,11 @@ class compound_terms {
 
   template <class Position, std::size_t... Index>
   static auto view_for(std::index_sequence<Index...> /*terms*/) {
-    static_assert(requires { requires std::tuple_size<Position>::value == count; },
-                  "takeaway: a position of a compound is a tuple with one position for each term");
-    return compound_view<indices, typename engine_of<Rules>::template view<
-                                      std::remove_cvref_t<std::tuple_element_t<Index, Position>>>...>{};
+    static_assert(
+        requires { requires std::tuple_size<Position>::value == count; },
+        "takeaway: a position of a compound is a tuple with one position for each term");
+    return compound_view<indices, typename engine_of<Rules>::template view<std::remove_cvref_t<
+                                      std::tuple_element_t<Index, Position>>>...>{};
   }
 
   template <class Position>
@@ -100,8 +101,8 @@ class compound_terms {
   template <class Position>
   void simplify(Position& at) {
     for (std::size_t index = 0; index < count; ++index) {
-      with_index<count>(index,
-                        [&](auto term) { std::get<term()>(engines_).simplify(std::get<term()>(at)); });
+      with_index<count>(
+          index, [&](auto term) { std::get<term()>(engines_).simplify(std::get<term()>(at)); });
     }
   }
 

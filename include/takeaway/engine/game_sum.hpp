@@ -2,8 +2,9 @@
 // value from each term, by the Sprague-Grundy theorem. Misère play has no such theorem, so it
 // searches the whole sum.
 //
-// `Terms` holds an engine for each term, in normal play. It has the types `braced`, `view`, `number`
-// and `move`; `term_count`, `bytes`, `why_illegal`, `apply` and `simplify` as an engine has; and
+// `Terms` holds an engine for each term, in normal play. It has the types `braced`, `view`,
+// `number` and `move`; `term_count`, `bytes`, `why_illegal`, `apply` and `simplify` as an engine
+// has; and
 //
 //   size()                     how many terms there are
 //   for_each_term(at, visit)   calls `visit(index, engine, the term's position, lift)` while that
@@ -94,12 +95,14 @@ class game_sum {
 
   template <class Position, class Visit>
   bool for_each_move(const Position& at, budget& meter, Visit&& visit) {
-    return for_each_term(
-        at, meter,
-        [&]<class Engine, class Part>(std::size_t, Engine& engine, const Part& part, const auto& lift) {
-          return engine.for_each_move(
-              part, meter, [&](move_in<Engine, Part> found) -> bool { return visit(lift(std::move(found))); });
-        });
+    return for_each_term(at, meter,
+                         [&]<class Engine, class Part>(std::size_t, Engine& engine,
+                                                       const Part& part, const auto& lift) {
+                           return engine.for_each_move(part, meter,
+                                                       [&](move_in<Engine, Part> found) -> bool {
+                                                         return visit(lift(std::move(found)));
+                                                       });
+                         });
   }
 
   template <class Position, class Visit>
@@ -116,17 +119,17 @@ class game_sum {
     const auto values = heap_values(at, meter);
     const number<Position> change = total_of(values) ^ value;
     if (change == 0) return true;
-    return for_each_term(
-        at, meter,
-        [&]<class Engine, class Part>(std::size_t term, Engine& engine, const Part& part, const auto& lift) {
-          using narrow = number_in<Engine, Part>;
-          const number<Position> target = values[term] ^ change;
-          return !fits<narrow>(target) ||
-                 engine.for_each_move_to(part, static_cast<narrow>(target), meter,
-                                         [&](move_in<Engine, Part> found) -> bool {
-                                           return visit(lift(std::move(found)));
-                                         });
-        });
+    return for_each_term(at, meter,
+                         [&]<class Engine, class Part>(std::size_t term, Engine& engine,
+                                                       const Part& part, const auto& lift) {
+                           using narrow = number_in<Engine, Part>;
+                           const number<Position> target = values[term] ^ change;
+                           return !fits<narrow>(target) ||
+                                  engine.for_each_move_to(part, static_cast<narrow>(target), meter,
+                                                          [&](move_in<Engine, Part> found) -> bool {
+                                                            return visit(lift(std::move(found)));
+                                                          });
+                         });
   }
 
   template <class Position>
@@ -152,7 +155,8 @@ class game_sum {
     std::vector<std::uint64_t> ends;
     std::uint64_t count = 0;
     for_each_term(
-        at, meter, [&]<class Engine, class Part>(std::size_t, Engine& engine, const Part& part, const auto&) {
+        at, meter,
+        [&]<class Engine, class Part>(std::size_t, Engine& engine, const Part& part, const auto&) {
           const std::uint64_t most = count + most_counted;
           engine.for_each_move(part, meter, [&](const move_in<Engine, Part>& /*found*/) {
             return meter.charge(price::allocation) && ++count < most;
@@ -163,10 +167,11 @@ class game_sum {
     move<Position> drawn{};
     if (meter.stopped()) return drawn;
     const std::uint64_t place = source.below(count);
-    for_each_term(at, meter, [&](std::size_t term, auto& engine, const auto& part, const auto& lift) {
-      if (place < ends[term]) drawn = lift(engine.random_move(part, source, meter));
-      return place >= ends[term];
-    });
+    for_each_term(at, meter,
+                  [&](std::size_t term, auto& engine, const auto& part, const auto& lift) {
+                    if (place < ends[term]) drawn = lift(engine.random_move(part, source, meter));
+                    return place >= ends[term];
+                  });
     return drawn;
   }
 

@@ -151,7 +151,8 @@ bool any_engine<Choice>::for_each_move(const position<N>& at, budget& meter, vis
 
 template <class Choice>
 template <heap_type N>
-bool any_engine<Choice>::for_each_move_to(const position<N>& at, const N& value, budget& meter, visitor<N> visit) {
+bool any_engine<Choice>::for_each_move_to(const position<N>& at, const N& value, budget& meter,
+                                          visitor<N> visit) {
   return ask([&](auto& engine) { return engine.for_each_move_to(at, value, meter, visit); });
 }
 

@@ -14,8 +14,8 @@ namespace takeaway {
 
 class any_rule;
 
-/// The form that an `any_rule` has when it is a sum with a game on a whole position among its terms.
-/// Its positions and moves are written as for `sum`.
+/// The form that an `any_rule` has when it is a sum with a game on a whole position among its
+/// terms. Its positions and moves are written as for `sum`.
 class any_compound {
  public:
   /// Two or more, and none of them a sum.
@@ -33,7 +33,8 @@ class any_compound {
  private:
   friend class any_rule;
 
-  explicit any_compound(std::shared_ptr<const std::vector<any_rule>> terms) : terms_(std::move(terms)) {}
+  explicit any_compound(std::shared_ptr<const std::vector<any_rule>> terms)
+      : terms_(std::move(terms)) {}
 
   std::shared_ptr<const std::vector<any_rule>> terms_;
 };
@@ -73,7 +74,8 @@ class any_rule {
   TAKEAWAY_LAZY
   std::vector<any_rule> terms() const {
     if (const auto* games = as<any_compound>()) return games->terms();
-    if (const auto* rules = as<sum>()) return std::vector<any_rule>(rules->terms().begin(), rules->terms().end());
+    if (const auto* rules = as<sum>())
+      return std::vector<any_rule>(rules->terms().begin(), rules->terms().end());
     return std::vector<any_rule>(1, *this);
   }
 

@@ -1,5 +1,5 @@
-// The terms of a sum that is chosen at run time, for `game_sum`. A position has one list of heaps for
-// each, and a move's heaps count through all the lists.
+// The terms of a sum that is chosen at run time, for `game_sum`. A position has one list of heaps
+// for each, and a move's heaps count through all the lists.
 #pragma once
 
 #include <algorithm>

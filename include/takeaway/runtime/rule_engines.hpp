@@ -52,9 +52,11 @@ struct rule_choice {
 
   static auto make(const any_rule& whole, bool last_loses, const settings& chosen) {
     return whole.visit([&]<class Rule>(const Rule& form) {
-      using several = std::conditional_t<std::same_as<Rule, sum>, any_sum<MayBeMisere>, compound_engine>;
+      using several =
+          std::conditional_t<std::same_as<Rule, sum>, any_sum<MayBeMisere>, compound_engine>;
       using engine = std::conditional_t<position_rule<Rule>, whole_position<Rule>, several>;
-      return built_in_position_rules::into<engines>(std::in_place_type<engine>, form, last_loses, chosen);
+      return built_in_position_rules::into<engines>(std::in_place_type<engine>, form, last_loses,
+                                                    chosen);
     });
   }
 };

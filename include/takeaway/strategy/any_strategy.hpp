@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <variant>
 
@@ -36,7 +37,8 @@ class any_strategy {
         [&](auto& strategy) -> choice<Game, Position> {
           if constexpr (requires { strategy(played, at, source); }) {
             return strategy(played, at, source);
-          } else if constexpr (std::same_as<decltype(played.rule()), const any_rule&> &&
+          } else if constexpr (detail::holds_heap_rule<
+                                   std::remove_cvref_t<decltype(played.rule())>> &&
                                detail::nested_heap_range<Position>) {
             // A run-time rule may be a single one, whose heaps are the first and only list.
             played.is_over(at);

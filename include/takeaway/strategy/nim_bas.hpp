@@ -6,8 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <string>
 
-#include "takeaway/runtime/any_rule.hpp"
+#include "takeaway/core/read_facts.hpp"
 #include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {
@@ -40,11 +41,28 @@ class gw_basic_rnd {
 
 namespace detail {
 
-/// A rule that is, or at run time may turn out to be, take 1..P or Nim.
+/// A subtraction game whose amounts can be seen to be one run, or not to be.
 template <class Rule>
-concept may_take_up_to =
-    std::derived_from<Rule, take_range> || std::derived_from<Rule, subtraction> ||
-    std::same_as<Rule, nim> || std::same_as<Rule, any_heap_rule> || std::same_as<Rule, any_rule>;
+concept states_runs =
+    states_amounts<Rule> &&
+    (std::same_as<amounts_of<Rule>, every_amount> || std::same_as<amounts_of<Rule>, amount_run> ||
+     requires(const Rule& rule) { rule.amounts().runs(); });
+
+/// P for the rule "take 1..P", `unlimited` for Nim, and 0 for any other.
+template <class Rule>
+std::uint64_t most_of_first_amounts([[maybe_unused]] const Rule& rule) {
+  if constexpr (!states_runs<Rule>) {
+    return 0;
+  } else if constexpr (std::same_as<amounts_of<Rule>, every_amount>) {
+    return unlimited;
+  } else if constexpr (std::same_as<amounts_of<Rule>, amount_run>) {
+    return rule.amounts().least == 1 ? rule.amounts().most : 0;
+  } else {
+    const auto& set = rule.amounts();
+    if (set.runs().size() != 1 || set.runs()[0].least != 1) return 0;
+    return set.is_endless() ? unlimited : set.largest();
+  }
+}
 
 }  // namespace detail
 
@@ -56,7 +74,7 @@ struct nim_bas {
 
   template <class Rule, class Play, detail::heap_range Position = detail::braced<game<Rule, Play>>,
             source_or_generator Generator>
-    requires detail::may_take_up_to<Rule>
+    requires detail::states_runs<Rule> || detail::holds_heap_rule<Rule>
   choice<game<Rule, Play>, Position> operator()(const game<Rule, Play>& played, const Position& at,
                                                 Generator& generator) const {
     using heap = detail::element_of<Position>;
@@ -78,16 +96,16 @@ struct nim_bas {
   friend bool operator==(const nim_bas&, const nim_bas&) = default;
 
  private:
-  TAKEAWAY_LAZY
-  static std::uint64_t most_to_take(const any_rule& whole) {
-    if (whole.is_on_heaps()) {
-      const any_heap_rule* only = &whole.single_rule();
-      const auto* range = only->as<take_range>();
-      if (range != nullptr && range->least() == 1) return range->most();
-      if (only->as<nim>() != nullptr) return unlimited;
-    }
-    detail::raise(
-        input_error("nim-bas plays only upto:P and nim, not " + detail::in_quotes(whole.name())));
+  template <class Rule>
+  static std::uint64_t most_to_take(const Rule& rule) {
+    bool is_on_heaps = true;
+    if constexpr (detail::holds_heap_rule<Rule>) is_on_heaps = rule.is_on_heaps();
+    const auto most_of = [](const auto& form) { return detail::most_of_first_amounts(form); };
+    const std::uint64_t most = is_on_heaps ? detail::visit_heap_rule(rule, most_of) : 0;
+    if (most != 0) return most;
+    std::string fault = "nim-bas plays only upto:P and nim";
+    if constexpr (states_name<Rule>) fault += ", not " + detail::in_quotes(rule.name());
+    detail::raise(input_error(fault));
   }
 };
 
