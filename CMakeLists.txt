@@ -9,6 +9,7 @@ project(takeaway VERSION ${takeaway_version} LANGUAGES CXX
 option(TAKEAWAY_BUILD_CLI "Build the takeaway command" ${PROJECT_IS_TOP_LEVEL})
 option(TAKEAWAY_BUILD_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
 option(TAKEAWAY_BUILD_BENCH "Build the benchmarks" OFF)
+option(TAKEAWAY_COMPILED "Add takeaway::compiled, which compiles the heavy parts once" OFF)
 option(TAKEAWAY_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
@@ -30,6 +31,11 @@ target_link_libraries(takeaway_big INTERFACE takeaway)
 find_package(Boost 1.74 CONFIG QUIET)
 if(Boost_FOUND)
   target_link_libraries(takeaway_big INTERFACE $<BUILD_INTERFACE:Boost::headers>)
+endif()
+
+if(TAKEAWAY_COMPILED)
+  include(.tools/cmake/compiled.cmake)
+  takeaway_add_compiled(${PROJECT_SOURCE_DIR}/include)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -9,7 +9,7 @@ install(EXPORT takeaway_targets NAMESPACE takeaway:: FILE takeaway-targets.cmake
         DESTINATION ${config_dir})
 write_basic_package_version_file(takeaway-config-version.cmake COMPATIBILITY AnyNewerVersion
                                  ARCH_INDEPENDENT)
-install(FILES ${CMAKE_CURRENT_LIST_DIR}/takeaway-config.cmake
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/takeaway-config.cmake ${CMAKE_CURRENT_LIST_DIR}/compiled.cmake
               ${PROJECT_BINARY_DIR}/takeaway-config-version.cmake DESTINATION ${config_dir})
 
 file(RELATIVE_PATH include_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig

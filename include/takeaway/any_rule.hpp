@@ -3,3 +3,10 @@
 
 #include "takeaway/runtime/notation.hpp"
 #include "takeaway/runtime/rule_engines.hpp"
+
+namespace takeaway::detail::answer {
+
+TAKEAWAY_COMPILED_ANSWERS(engine_for<any_rule, normal_play>);
+TAKEAWAY_COMPILED_ANSWERS(engine_for<any_rule, misere_play>);
+
+}  // namespace takeaway::detail::answer

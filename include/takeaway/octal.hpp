@@ -6,3 +6,10 @@
 #include "takeaway/engine/misere_sum.hpp"
 #include "takeaway/rules/lasker.hpp"
 #include "takeaway/rules/octal.hpp"
+
+namespace takeaway::detail::answer {
+
+TAKEAWAY_COMPILED_ANSWERS(engine_for<octal, normal_play>);
+TAKEAWAY_COMPILED_ANSWERS(engine_for<octal, misere_play>);
+
+}  // namespace takeaway::detail::answer

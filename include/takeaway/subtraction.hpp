@@ -7,3 +7,10 @@
 #include "takeaway/rules/fixed_subtraction.hpp"
 #include "takeaway/rules/infinite_subtraction.hpp"
 #include "takeaway/rules/subtraction.hpp"
+
+namespace takeaway::detail::answer {
+
+TAKEAWAY_COMPILED_ANSWERS(engine_for<subtraction, normal_play>);
+TAKEAWAY_COMPILED_ANSWERS(engine_for<infinite_subtraction, normal_play>);
+
+}  // namespace takeaway::detail::answer

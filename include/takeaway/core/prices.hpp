@@ -17,4 +17,6 @@ inline constexpr std::uint64_t sorted_move = 100;  ///< Keeping a listed move, a
 inline constexpr std::uint64_t random_draw = 30;   ///< One try at a random move.
 inline constexpr std::uint64_t allocation = 40;    ///< One small vector on the free store.
 
+inline constexpr std::uint64_t bytes_copied_a_step = 4;
+
 }  // namespace takeaway::detail::price

@@ -16,6 +16,7 @@
 #include "takeaway/core/play.hpp"
 #include "takeaway/core/result.hpp"
 #include "takeaway/core/rng.hpp"
+#include "takeaway/engine/answers.hpp"
 #include "takeaway/engine/question.hpp"
 #include "takeaway/engine/select.hpp"
 
@@ -24,15 +25,6 @@ namespace detail {
 
 template <class Play>
 concept grundy_values_need_normal_play = !std::same_as<Play, misere_play>;
-
-template <class Engine, class Position>
-bool engine_has_move(Engine& engine, const Position& at, budget& meter) {
-  if constexpr (requires { engine.has_move(at, meter); }) {
-    return engine.has_move(at, meter);
-  } else {
-    return !engine.for_each_move(at, meter, [](const auto& /*move*/) { return false; });
-  }
-}
 
 /// What a position in braces becomes for `Game`.
 template <class Game>
@@ -101,7 +93,9 @@ class game {
         return detail::loss_if(detail::is_lost(detail::total_nim_heaps(at), is_misere()));
       }
     }
-    return ask(at, [&](auto& inner, budget& meter) { return engine().outcome_of(inner, meter); });
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::outcome_of(engine(), inner, meter);
+    });
   }
 
   /// The Grundy value. Misère play has none: this does not compile for `misere`, and raises
@@ -115,50 +109,44 @@ class game {
     if constexpr (may_be_nim<Position>) {
       if (engine().is_nim() && !questions_.is_shared()) return nim_sum(at);
     }
-    return basic_nimber<value_type<Position>>(
-        ask(at, [&](auto& inner, budget& meter) { return engine().grundy(inner, meter); }));
+    return basic_nimber<value_type<Position>>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::grundy<value_type<Position>>(engine(), inner, meter);
+    }));
   }
 
   /// The first winning move in the fixed order. Empty only if there is none.
   template <class Position = default_position>
   std::optional<move_type<Position>> winning_move(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) {
-      std::optional<move_type<Position>> first;
-      engine().for_each_winning_move(inner, meter, [&](inner_move<Position> move) {
-        first = view<Position>::write_move(std::move(move));
-        return false;
-      });
-      return first;
-    });
+    return write_move<Position>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::winning_move<inner_move<Position>>(engine(), inner, meter);
+    }));
   }
 
   /// The first `cap` winning moves. A huge heap can have astronomically many.
   template <class Position = default_position>
   move_list<move_type<Position>> winning_moves(const Position& at,
                                                std::size_t cap = default_move_cap) const {
-    return ask(at, [&](auto& inner, budget& meter) {
-      detail::move_collector<view<Position>> found{cap, meter};
-      found.list.truncated = !engine().for_each_winning_move(inner, meter, found.visitor());
-      return std::move(found.list);
-    });
+    return write_moves<Position>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::winning_moves<inner_move<Position>>(
+          engine(), inner, {cap, view<Position>::move_bytes, meter});
+    }));
   }
 
   /// The first `cap` legal moves.
   template <class Position = default_position>
   move_list<move_type<Position>> moves(const Position& at,
                                        std::size_t cap = default_move_cap) const {
-    return ask(at, [&](auto& inner, budget& meter) {
-      detail::move_collector<view<Position>> found{cap, meter};
-      found.list.truncated = !engine().for_each_move(inner, meter, found.visitor());
-      return std::move(found.list);
-    });
+    return write_moves<Position>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::moves<inner_move<Position>>(engine(), inner,
+                                                         {cap, view<Position>::move_bytes, meter});
+    }));
   }
 
   /// Whether no move is legal.
   template <class Position = default_position>
   bool is_over(const Position& at) const {
     return !ask(at, [&](auto& inner, budget& meter) {
-      return detail::engine_has_move(engine(), inner, meter);
+      return detail::answer::has_move(engine(), inner, meter);
     });
   }
 
@@ -178,7 +166,7 @@ class game {
       const std::string fault = why_illegal<Position>(next, move, meter);
       if (meter.stopped()) return false;
       if (!fault.empty()) detail::raise(illegal_move(fault));
-      engine().apply(next, view<Position>::read_move(move));
+      detail::answer::apply(engine(), next, view<Position>::read_move(move));
       return true;
     });
     return write<Position>(std::move(next));
@@ -193,10 +181,9 @@ class game {
   /// Uniform over the legal moves, mostly without listing them. Empty only if there is none.
   template <class Position = default_position, random_source Source>
   std::optional<move_type<Position>> random_move(const Position& at, Source& source) const {
-    return ask(at, [&](auto& inner, budget& meter) -> std::optional<move_type<Position>> {
-      if (!detail::engine_has_move(engine(), inner, meter) || meter.stopped()) return std::nullopt;
-      return view<Position>::write_move(engine().random_move(inner, source, meter));
-    });
+    return write_move<Position>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::random_move<inner_move<Position>>(engine(), inner, source, meter);
+    }));
   }
 
   /// The position as the type that `after` returns.
@@ -338,6 +325,21 @@ class game {
     return view<Position>::write(std::move(inner), engine().term_count());
   }
 
+  template <class Position>
+  static std::optional<move_type<Position>> write_move(std::optional<inner_move<Position>> move) {
+    if (!move) return std::nullopt;
+    return view<Position>::write_move(std::move(*move));
+  }
+
+  template <class Position>
+  static move_list<move_type<Position>> write_moves(move_list<inner_move<Position>> found) {
+    move_list<move_type<Position>> list;
+    list.reserve(found.size());
+    for (auto&& move : found) list.push_back(view<Position>::write_move(std::move(move)));
+    list.truncated = found.truncated;
+    return list;
+  }
+
   template <class Position, class Inner>
   static std::uint64_t price_of(const Inner& inner) {
     return detail::price::question + detail::price::heap_read * view<Position>::words(inner);
@@ -355,7 +357,7 @@ class game {
   std::string why_illegal(const Inner& inner, const Move& move, budget& meter) const {
     std::string fault = view<Position>::why_unreadable(move);
     if (!fault.empty()) return fault;
-    return engine().why_illegal(inner, view<Position>::read_move(move), meter);
+    return detail::answer::why_illegal(engine(), inner, view<Position>::read_move(move), meter);
   }
 
   Rule rule_;

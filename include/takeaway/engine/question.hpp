@@ -1,13 +1,12 @@
 // The budgets of a game's questions: each has its own, unless a task makes many share one.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
 #include "takeaway/core/budget.hpp"
-#include "takeaway/core/move.hpp"
 #include "takeaway/core/result.hpp"
 
 namespace takeaway::detail {
@@ -72,25 +71,6 @@ class questions {
   };
 
   sharing sharing_;
-};
-
-/// Lists the moves that an engine sends, up to a cap and at a price.
-template <class View>
-struct move_collector {
-  std::size_t cap;
-  budget& meter;
-  move_list<typename View::move> list = {};
-  std::uint64_t bytes = 0;
-
-  auto visitor() {
-    return [this](typename View::inner_move move) {
-      if (list.size() == cap) return false;
-      const std::uint64_t size = 2 * sizeof move + View::move_bytes(move);
-      if (!meter.charge(size / 4) || !meter.can_hold(bytes += size)) return false;
-      list.push_back(View::write_move(std::move(move)));
-      return true;
-    };
-  }
 };
 
 }  // namespace takeaway::detail

@@ -47,4 +47,6 @@ class code_generator {
   std::unique_ptr<octal_methods<Lazy>> methods_;
 };
 
+TAKEAWAY_COMPILED_ONCE(bool octal_methods<>::extend(value_store&, std::size_t, budget&));
+
 }  // namespace takeaway::detail

@@ -106,4 +106,7 @@ std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::size_t>& 
   return found;
 }
 
+TAKEAWAY_COMPILED_ONCE(std::optional<outcome> wild_solver<>::solve(const std::vector<std::size_t>&,
+                                                                   budget&));
+
 }  // namespace takeaway::detail

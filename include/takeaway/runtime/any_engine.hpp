@@ -159,7 +159,7 @@ bool any_engine<Choice>::for_each_move_to(const position<N>& at, const N& value,
 template <class Choice>
 template <heap_type N>
 bool any_engine<Choice>::has_move(const position<N>& at, budget& meter) {
-  return ask([&](auto& engine) { return engine_has_move(engine, at, meter); });
+  return ask([&](auto& engine) { return answer::has_move(engine, at, meter); });
 }
 
 template <class Choice>

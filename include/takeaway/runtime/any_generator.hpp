@@ -94,6 +94,8 @@ bool any_generator<Lazy>::extend(value_store& values, std::size_t size, budget& 
   return std::visit([&](auto& each) { return each.extend(values, size, meter); }, chosen_);
 }
 
+TAKEAWAY_COMPILED_ONCE(class any_generator<>);
+
 // What the tables ask about a run-time rule.
 
 TAKEAWAY_LAZY

@@ -76,4 +76,6 @@ bool subtraction_methods<Lazy>::extend(value_store& values, std::size_t size, bu
   return !meter.stopped();
 }
 
+TAKEAWAY_COMPILED_ONCE(bool subtraction_methods<>::extend(value_store&, std::size_t, budget&));
+
 }  // namespace takeaway::detail

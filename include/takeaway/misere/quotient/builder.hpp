@@ -189,4 +189,6 @@ bool quotient_builder<Lazy>::extend_to(std::uint64_t last_heap, budget& meter) {
   return search_period(meter);
 }
 
+TAKEAWAY_COMPILED_ONCE(bool quotient_builder<>::extend_to(std::uint64_t, budget&));
+
 }  // namespace takeaway::detail

@@ -1,0 +1,120 @@
+// Each question as one plain call on an engine, in the engine's own types. Nothing of the caller's
+// is left in them, so takeaway::compiled can hold them for the built-in rules.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "takeaway/core/budget.hpp"
+#include "takeaway/core/move.hpp"
+#include "takeaway/core/play.hpp"
+#include "takeaway/core/rng.hpp"
+#include "takeaway/engine/position.hpp"
+
+namespace takeaway::detail::answer {
+
+template <class Engine, class Position>
+outcome outcome_of(Engine& engine, const Position& at, budget& meter) {
+  return engine.outcome_of(at, meter);
+}
+
+template <class Number, class Engine, class Position>
+Number grundy(Engine& engine, const Position& at, budget& meter) {
+  return engine.grundy(at, meter);
+}
+
+template <class Move, class Engine, class Position>
+std::optional<Move> winning_move(Engine& engine, const Position& at, budget& meter) {
+  std::optional<Move> first;
+  engine.for_each_winning_move(at, meter, [&](Move move) {
+    first = std::move(move);
+    return false;
+  });
+  return first;
+}
+
+/// Lists the moves that an engine sends, up to a cap and at a price.
+template <class Move>
+struct collector {
+  std::size_t cap;
+  std::uint64_t (*bytes_of)(const Move&);
+  budget& meter;
+  move_list<Move> list = {};
+  std::uint64_t bytes = 0;
+
+  auto visitor() {
+    return [this](Move move) {
+      if (list.size() == cap) return false;
+      const std::uint64_t size = 2 * sizeof move + bytes_of(move);
+      if (!meter.charge(size / price::bytes_copied_a_step) || !meter.can_hold(bytes += size))
+        return false;
+      list.push_back(std::move(move));
+      return true;
+    };
+  }
+};
+
+template <class Move, class Engine, class Position>
+move_list<Move> winning_moves(Engine& engine, const Position& at, collector<Move> found) {
+  found.list.truncated = !engine.for_each_winning_move(at, found.meter, found.visitor());
+  return std::move(found.list);
+}
+
+template <class Move, class Engine, class Position>
+move_list<Move> moves(Engine& engine, const Position& at, collector<Move> found) {
+  found.list.truncated = !engine.for_each_move(at, found.meter, found.visitor());
+  return std::move(found.list);
+}
+
+template <class Engine, class Position>
+bool has_move(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.has_move(at, meter); }) {
+    return engine.has_move(at, meter);
+  } else {
+    return !engine.for_each_move(at, meter, [](const auto& /*move*/) { return false; });
+  }
+}
+
+template <class Engine, class Position, class Move>
+std::string why_illegal(Engine& engine, const Position& at, const Move& move, budget& meter) {
+  return engine.why_illegal(at, move, meter);
+}
+
+template <class Engine, class Position, class Move>
+void apply(Engine& engine, Position& at, const Move& move) {
+  engine.apply(at, move);
+}
+
+template <class Move, class Engine, class Position, random_source Source>
+std::optional<Move> random_move(Engine& engine, const Position& at, Source& source, budget& meter) {
+  if (!answer::has_move(engine, at, meter) || meter.stopped()) return std::nullopt;
+  return engine.random_move(at, source, meter);
+}
+
+// What heaps of any built-in type of up to 64 bits become.
+using usual_position = position<std::uint64_t>;
+using usual_move = heap_move<std::uint64_t>;
+
+}  // namespace takeaway::detail::answer
+
+/// Names an engine on heaps whose answers takeaway::compiled holds. Use it in `detail::answer`.
+#define TAKEAWAY_COMPILED_ANSWERS(...)                                                            \
+  TAKEAWAY_COMPILED_ONCE(outcome outcome_of(__VA_ARGS__&, const usual_position&, budget&));       \
+  TAKEAWAY_COMPILED_ONCE(                                                                         \
+      std::uint64_t grundy<std::uint64_t>(__VA_ARGS__&, const usual_position&, budget&));         \
+  TAKEAWAY_COMPILED_ONCE(std::optional<usual_move> winning_move<usual_move>(                      \
+      __VA_ARGS__&, const usual_position&, budget&));                                             \
+  TAKEAWAY_COMPILED_ONCE(move_list<usual_move> winning_moves(__VA_ARGS__&, const usual_position&, \
+                                                             collector<usual_move>));             \
+  TAKEAWAY_COMPILED_ONCE(                                                                         \
+      move_list<usual_move> moves(__VA_ARGS__&, const usual_position&, collector<usual_move>));   \
+  TAKEAWAY_COMPILED_ONCE(bool has_move(__VA_ARGS__&, const usual_position&, budget&));            \
+  TAKEAWAY_COMPILED_ONCE(                                                                         \
+      std::string why_illegal(__VA_ARGS__&, const usual_position&, const usual_move&, budget&));  \
+  TAKEAWAY_COMPILED_ONCE(void apply(__VA_ARGS__&, usual_position&, const usual_move&));           \
+  TAKEAWAY_COMPILED_ONCE(std::optional<usual_move> random_move<usual_move>(                       \
+      __VA_ARGS__&, const usual_position&, rng&, budget&))
