@@ -13,7 +13,7 @@ TEST_CASE("big heaps are read as decimal, up to the stated size") {
   CHECK(number("2^64+5") == (ta::big{1} << 64) + 5);
   CHECK(number("1e30").str() == "1" + std::string(30, '0'));
   for (const char* text : {"1e200000", "10^10000000000", "2^2^30", "9^999999"}) {
-    CHECK_THROWS_AS(number(text), ta::input_error);
+    CHECK_ERROR(ta::input_error, text, number(text));
   }
   CHECK_ERROR(ta::input_error, "negative", game_of("nim").outcome(big_heaps{-1, 1}));
   CHECK_ERROR(ta::input_error, "negative", game_of("kayles").outcome(big_heaps{-1}));

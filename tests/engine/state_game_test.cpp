@@ -133,15 +133,15 @@ struct labelled_heap {
 
 TEST_CASE("a rule may label its moves") {
   const ta::game game{labelled_heap{}, play_of(true)};
-  CHECK(game.winning_move(5) == "4");
-  CHECK(game.after(5, "3") == 2);
-  CHECK(!game.is_legal(5, "6"));
+  CHECK(game.winning_move(5U) == "4");
+  CHECK(game.after(5U, "3") == 2);
+  CHECK(!game.is_legal(5U, "6"));
 }
 
 TEST_CASE("is_over and is_legal store no options, and a rule may stop listing") {
   const ta::game game{labelled_heap{}, play_of(false), {.max_bytes = 1000}};
-  CHECK(!game.is_over(100'000));
-  CHECK(game.is_legal(100'000, "100000"));
+  CHECK(!game.is_over(100'000U));
+  CHECK(game.is_legal(100'000U, "100000"));
   const ta::game polite{labelled_heap{true}, play_of(false), {.max_work = 1'000'000}};
   CHECK(!polite.is_over(ta::unlimited));
   CHECK(polite.is_legal(ta::unlimited, "7"));

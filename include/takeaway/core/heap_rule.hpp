@@ -93,9 +93,9 @@ concept states_name = requires(const Rule& rule) { std::string(rule.name()); } &
 /// `closed_form_is_cheap = false` withdraws it.
 template <class Rule>
 concept states_closed_form =
+    !requires { requires !Rule::closed_form_is_cheap; } &&
     requires(const Rule& rule, std::size_t heap) { nimber(rule.grundy(heap)); } &&
-    !(detail::has_other_moves<Rule> && detail::inherits_grundy<Rule>) &&
-    !requires { requires !Rule::closed_form_is_cheap; };
+    !(detail::has_other_moves<Rule> && detail::inherits_grundy<Rule>);
 
 /// `period()`: the least period of the closed form.
 template <class Rule>

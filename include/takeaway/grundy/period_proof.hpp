@@ -29,8 +29,11 @@ std::optional<period> find_rising_repeat(const value_store& values, std::size_t 
   };
   if (values.size() < 2) return std::nullopt;
   auto found = repeat_finder(differences{&values}, values.size() - 1).find(window, longest);
-  if (!found || values[found->start + found->length] < values[found->start]) return std::nullopt;
-  found->saltus = values[found->start + found->length] - values[found->start];
+  if (!found) return std::nullopt;
+  const std::uint64_t first = values[static_cast<std::size_t>(found->start)];
+  const std::uint64_t next = values[static_cast<std::size_t>(found->start + found->length)];
+  if (next < first) return std::nullopt;
+  found->saltus = next - first;
   return found;
 }
 

@@ -119,7 +119,8 @@ struct exactly {
   static void for_each_turn_to(std::uint64_t coin, std::uint64_t value, auto turn)
     requires(Count <= 3)
   {
-    if (coin >= Count) up_to<Count>::for_each_turn_to(coin - (Count - 1), value, padded{turn});
+    if (coin >= Count)
+      up_to<Count>::for_each_turn_to(coin - (Count - 1), value, padded<decltype(turn)>{turn});
   }
 
  private:

@@ -58,7 +58,7 @@ class bounded_moves : public listed_moves<Rule> {
     if (!coded_) {
       octal_code code =
           code_shown_by(this->rule(), *limits, saturating_sum(limits->most_taken, 3), meter);
-      if (meter.stopped()) return decltype(ask(listed)){};
+      if (meter.stopped()) return decltype(ask(listed))();
       coded_.emplace(std::move(code));
     }
     return ask(*coded_);

@@ -51,7 +51,9 @@ class layer_sieve {
   /// Those from `least` up to but not including `end`.
   std::span<const std::uint64_t> amounts_between(std::uint64_t least, std::uint64_t end) const {
     const auto first = std::lower_bound(amounts_.begin(), amounts_.end(), least);
-    return {first, std::lower_bound(first, amounts_.end(), end)};
+    const auto count =
+        static_cast<std::size_t>(std::lower_bound(first, amounts_.end(), end) - first);
+    return {amounts_.data() + (first - amounts_.begin()), count};
   }
 
   /// The best length of section for a layer that has about one heap in `spacing`. Members can stand
