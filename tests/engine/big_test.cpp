@@ -48,16 +48,16 @@ TEST_CASE("a huge heap is not taken for its low 64 bits") {
 }
 
 TEST_CASE("the Fibonacci games on big heaps") {
-  ta::big small = 1;  // (F(2k), F(2k+1)) is a lost pair of Wythoff's game
-  ta::big large = 2;
-  for (int k = 0; k < 400; ++k, small += large, large += small) {
-    REQUIRE(game_of("wythoff").outcome(big_heaps{small, large}) == ta::outcome::loss);
-    REQUIRE(game_of("wythoff").winning_move(big_heaps{small, large + 7})->take <= 7 + large);
-    REQUIRE(game_of("wythoff").outcome(big_heaps{small + 1, large + 1}) == ta::outcome::win);
+  ta::big lesser = 1;  // (F(2k), F(2k+1)) is a lost pair of Wythoff's game
+  ta::big greater = 2;
+  for (int k = 0; k < 400; ++k, lesser += greater, greater += lesser) {
+    REQUIRE(game_of("wythoff").outcome(big_heaps{lesser, greater}) == ta::outcome::loss);
+    REQUIRE(game_of("wythoff").winning_move(big_heaps{lesser, greater + 7})->take <= 7 + greater);
+    REQUIRE(game_of("wythoff").outcome(big_heaps{lesser + 1, greater + 1}) == ta::outcome::win);
   }
-  CHECK(game_of("fibonacci-nim").outcome(big_heaps{large}) == ta::outcome::loss);
-  CHECK(game_of("fibonacci-nim").winning_move(big_heaps{large + 4})->take == 1);
-  CHECK(game_of("wythoff").winning_move(big_heaps{small, large * large})->left == big_heaps{large});
+  CHECK(game_of("fibonacci-nim").outcome(big_heaps{greater}) == ta::outcome::loss);
+  CHECK(game_of("fibonacci-nim").winning_move(big_heaps{greater + 4})->take == 1);
+  CHECK(game_of("wythoff").winning_move(big_heaps{lesser, greater * greater})->left == big_heaps{greater});
 }
 
 TEST_CASE("misere Kayles on heaps of 50 digits goes through its quotient") {

@@ -16,7 +16,7 @@ genus genus_of(const game<Rule, Play>& played, const Position& at) {
     if (played.obeys_bouton(at)) {
       const auto totals = detail::total_nim_heaps(played.heap_values(at));
       return detail::nim_genus(detail::checked_cast<std::uint64_t>(totals.sum, "a value"),
-                               totals.small);
+                               totals.all_small);
     }
     const auto expand = [&](const state& from, const auto& visit) {
       for (const auto& move : played.moves(from, SIZE_MAX)) {

@@ -60,7 +60,7 @@ concept heap_range = heap_type<element_of<Range>>;
 template <class N>
 struct nim_totals {
   N sum;       ///< The exclusive or of the heaps.
-  bool small;  ///< Whether no heap is larger than 1.
+  bool all_small;  ///< Whether no heap is larger than 1.
 };
 
 /// One pass with no branch: the inclusive or of the heaps shows both a sign bit and a heap above 1.
