@@ -57,7 +57,8 @@ TEST_CASE("the Fibonacci games on big heaps") {
   }
   CHECK(game_of("fibonacci-nim").outcome(big_heaps{greater}) == ta::outcome::loss);
   CHECK(game_of("fibonacci-nim").winning_move(big_heaps{greater + 4})->take == 1);
-  CHECK(game_of("wythoff").winning_move(big_heaps{lesser, greater * greater})->left == big_heaps{greater});
+  CHECK(game_of("wythoff").winning_move(big_heaps{lesser, greater * greater})->left ==
+        big_heaps{greater});
 }
 
 TEST_CASE("misere Kayles on heaps of 50 digits goes through its quotient") {

@@ -59,7 +59,7 @@ concept heap_range = heap_type<element_of<Range>>;
 
 template <class N>
 struct nim_totals {
-  N sum;       ///< The exclusive or of the heaps.
+  N sum;           ///< The exclusive or of the heaps.
   bool all_small;  ///< Whether no heap is larger than 1.
 };
 

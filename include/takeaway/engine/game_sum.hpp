@@ -89,7 +89,7 @@ class game_sum {
   template <class Position>
   bool has_move(const Position& at, budget& meter) {
     return !for_each_term(at, meter, [&](std::size_t, auto& engine, const auto& part, const auto&) {
-      return !engine_has_move(engine, part, meter);
+      return !answer::has_move(engine, part, meter);
     });
   }
 
