@@ -49,7 +49,7 @@ class layer_sieve {
   }
 
   /// Those from `least` up to but not including `end`.
-  std::span<const std::uint64_t> amounts_between(std::uint64_t least, std::uint64_t end) const {
+  TAKEAWAY_NOINLINE std::span<const std::uint64_t> amounts_between(std::uint64_t least, std::uint64_t end) const {
     const auto first = std::lower_bound(amounts_.begin(), amounts_.end(), least);
     const auto count =
         static_cast<std::size_t>(std::lower_bound(first, amounts_.end(), end) - first);
@@ -65,7 +65,7 @@ class layer_sieve {
     return few ? 4 : section_tiles;
   }
 
-  std::uint64_t bytes() const noexcept {
+  TAKEAWAY_NOINLINE std::uint64_t bytes() const noexcept {
     return (amounts_.size() + members_before_.size()) * sizeof(std::uint64_t) + short_.bytes() +
            amount_bits_.stride() + blocked_.stride() + recent_.bytes() + band_.bytes();
   }
@@ -162,7 +162,7 @@ class layer_sieve {
 
   /// Applies a band to the tiles from `first` up to `end`, where tile 0 is the one before the
   /// section: that is needed for what it carries into the next.
-  void apply(const shift_band<>& band, const std::uint8_t* source, std::size_t first,
+  TAKEAWAY_NOINLINE void apply(const shift_band<>& band, const std::uint8_t* source, std::size_t first,
              std::size_t end, std::uint64_t finished = 0) {
     if (band.size() == 0) return;
     for (std::size_t at = first * tile_bytes; at < end * tile_bytes; at += tile_bytes) {
