@@ -49,7 +49,8 @@ class layer_sieve {
   }
 
   /// Those from `least` up to but not including `end`.
-  TAKEAWAY_NOINLINE std::span<const std::uint64_t> amounts_between(std::uint64_t least, std::uint64_t end) const {
+  TAKEAWAY_NOINLINE std::span<const std::uint64_t> amounts_between(std::uint64_t least,
+                                                                   std::uint64_t end) const {
     const auto first = std::lower_bound(amounts_.begin(), amounts_.end(), least);
     const auto count =
         static_cast<std::size_t>(std::lower_bound(first, amounts_.end(), end) - first);
@@ -162,8 +163,8 @@ class layer_sieve {
 
   /// Applies a band to the tiles from `first` up to `end`, where tile 0 is the one before the
   /// section: that is needed for what it carries into the next.
-  TAKEAWAY_NOINLINE void apply(const shift_band<>& band, const std::uint8_t* source, std::size_t first,
-             std::size_t end, std::uint64_t finished = 0) {
+  TAKEAWAY_NOINLINE void apply(const shift_band<>& band, const std::uint8_t* source,
+                               std::size_t first, std::size_t end, std::uint64_t finished = 0) {
     if (band.size() == 0) return;
     for (std::size_t at = first * tile_bytes; at < end * tile_bytes; at += tile_bytes) {
       std::uint8_t* const out = blocked_[0] + at;
