@@ -48,8 +48,10 @@ class cram {
     board &= beside(board);
     while (board != 0) {
       state region = 0;
-      for (state grown = std::bit_floor(board); grown != region;) {
+      for (state grown = board & (0 - board); grown != region;) {
         region = grown;
+        grown |= (board ^ (board + grown)) & board;  // the carry runs along each row
+        grown |= beside(grown) & board;
         grown |= beside(grown) & board;
       }
       visit(region);
@@ -60,9 +62,10 @@ class cram {
   /// The least of a region's mirror images, upright and in the corner.
   state canonical(state region) const {
     region >>= place_of(region).first * stride_;
-    region >>= std::countr_zero(columns_of(region));
+    const state columns = columns_of(region);
+    region >>= std::countr_zero(columns);
     const int height = height_of(region);
-    const int width = width_of(region);
+    const int width = 64 - std::countl_zero(columns) - std::countr_zero(columns);
     state least = ~state{0};
     if (height >= width) least = least_image(region, height, width);
     if (height <= width) least = std::min(least, least_image(transposed(region), width, height));
@@ -117,9 +120,10 @@ class cram {
 
   state least_image(state region, int height, int width) const {
     state flipped = 0;
-    for (state rest = region; rest != 0; rest >>= stride_) {
-      flipped = flipped << stride_ | (rest & row_mask());
+    for (int row = 0; row < rows_; ++row) {
+      flipped = flipped << stride_ | (region >> row * stride_ & row_mask());
     }
+    flipped >>= (rows_ - height) * stride_;
     const int unused = 64 - (height - 1) * stride_ - width;
     return std::min({region, flipped, reversed(region) >> unused, reversed(flipped) >> unused});
   }

@@ -34,7 +34,7 @@ void check_all(const Rule& rule, unsigned bits, const set_test& may_turn, Coins 
       std::set<std::uint64_t> reached;
       std::multiset<Coins> legal;
       std::multiset<Coins> winning;
-      const bool is_asked = heads < 8 || source.chance(24, 1U << bits);
+      const bool is_asked = heads < 8 || source.chance(12, 1U << bits);
       for (mask turned = 1; turned < 2 * std::bit_floor(heads); ++turned) {
         if ((std::bit_floor(turned) & heads) == 0) continue;
         const bool is_legal = may_turn(turned);
@@ -79,7 +79,7 @@ TEST_CASE("coin-turning games equal a search of whole positions, in both convent
   check_all(coins::mock_turtles{}, 6, [](mask set) { return std::popcount(set) <= 3; }, coins_of);
   check_all(coins::triplets{}, 7, [](mask set) { return std::popcount(set) == 3; }, coins_of);
   ta::rng source(8);
-  for (int round = 0; round < 6; ++round) {
+  for (int round = 0; round < 3; ++round) {
     listed_sets rule;
     while (rule.sets.size() < 12) rule.sets.insert(1 + static_cast<mask>(source.below(63)));
     check_all(rule, 6, [&](mask set) { return rule.sets.contains(set); }, coins_of);

@@ -1,3 +1,4 @@
+#include <functional>
 #include <string>
 
 #include "search/random_games.hpp"
@@ -214,6 +215,21 @@ TEST_CASE("in a large game, play by the winning moves ends or meets an error" *
     for (int at = 0, turns = 0; turns < 100; ++turns) at = game.moves(*game.winning_move(at))[0];
   };
   CHECK_ERROR(ta::cycle_error, "cycle", play_on());
+}
+
+/// The state that a `std::vector` treats unlike all others, and a visitor of a fixed type.
+struct one_switch {
+  using state = bool;
+
+  void for_each_option(bool is_on, const std::function<void(bool)>& visit) const {
+    if (is_on) visit(false);
+  }
+};
+
+TEST_CASE("a state may be a bool") {
+  const ta::game game{one_switch{}};
+  CHECK(game.winning_move(true) == false);
+  CHECK(game.is_over(game.after(true, false)));
 }
 
 TEST_CASE("strategies and genus work on a user's own game") {

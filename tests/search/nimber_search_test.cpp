@@ -1,5 +1,7 @@
 #include "takeaway/search/nimber_search.hpp"
 
+#include <array>
+
 #include "search/random_games.hpp"
 #include "support/errors.hpp"
 
@@ -93,9 +95,45 @@ TEST_CASE("the nimber search finds values beyond 64") {
 
 TEST_CASE("the nimber search stays exact when its table is full") {
   ta::rng source(4);
-  const listed_game game = random_games::random_game(source, 6000, 6, 2, 300);
-  // The values alone would take 96,000 bytes.
-  check_questions(game, random_games::values_of(game), {.max_bytes = 80'000}, source);
+  const listed_game game = random_games::random_game(source, 6000, 4, 2, 300);
+  const auto values = random_games::values_of(game);
+  const ta::settings limits{.max_bytes = 60'000};  // each state takes 12 bytes
+  nimber_search<listed_game> search(game, false);
+  for (int at = 0; at < 6000; ++at) {
+    ta::budget meter(limits);
+    REQUIRE(search.value_of(std::vector{at}, meter) == values[static_cast<std::size_t>(at)]);
+    REQUIRE((!meter.stopped() && search.bytes() <= limits.max_bytes));
+  }
+}
+
+/// The same game in states so large that their table soon outgrows the cache.
+struct with_large_states {
+  using state = std::array<int, 250>;
+  listed_game game;
+
+  void for_each_option(const state& at, auto visit) const {
+    for (const auto& sum : game.options_of(at[0])) {
+      std::vector<state> terms;
+      for (const int term : sum) terms.push_back({term});
+      visit(terms);
+    }
+  }
+};
+
+TEST_CASE("look-ups that wait for a large table give the same values") {
+  ta::rng source(11);
+  const listed_game game = random_games::random_game(source, 1500, 12, 2, 100);
+  const auto values = random_games::values_of(game);
+  nimber_search<with_large_states> search({game}, false);
+  const ta::settings limits;
+  ta::budget meter(limits);
+  for (int at = 0; at < 1500; at += 100) {
+    const std::vector<with_large_states::state> sum{{at}};
+    const std::uint64_t value = values[static_cast<std::size_t>(at)];
+    REQUIRE(search.has_value(sum, 1, meter) == (value == 1));
+    REQUIRE(search.value_of(sum, meter) == value);
+  }
+  CHECK(search.bytes() > 2'000'000);
 }
 
 /// A Nim heap. The search goes down it one token at a time.
@@ -108,10 +146,12 @@ struct nim_heap {
 };
 
 TEST_CASE("the options of a deep search need not all fit in memory") {
-  const ta::settings limits{.max_bytes = 1'000'000};  // 180,000 options are open at once
-  ta::budget meter(limits);
-  CHECK(nimber_search<nim_heap>({}, false).value_of(std::vector{600}, meter) == 600);
-  CHECK(!meter.stopped());
+  for (const std::uint64_t max_bytes : {std::uint64_t{1'000'000}, ta::unlimited}) {
+    const ta::settings limits{.max_bytes = max_bytes};  // 100,000 options are open at once
+    ta::budget meter(limits);
+    CHECK(nimber_search<nim_heap>({}, false).value_of(std::vector{450}, meter) == 450);
+    CHECK(!meter.stopped());
+  }
 }
 
 }  // namespace nimber_search_test

@@ -119,16 +119,14 @@ struct exactly {
   static void for_each_turn_to(std::uint64_t coin, std::uint64_t value, auto turn)
     requires(Count <= 3)
   {
-    if (coin >= Count)
-      up_to<Count>::for_each_turn_to(coin - (Count - 1), value, padded<decltype(turn)>{turn});
+    if (coin < Count) return;
+    up_to<Count>::for_each_turn_to(coin - (Count - 1), value, padded<decltype(turn)>{turn});
   }
 
  private:
   template <class Turn>
   struct padded {
     Turn& turn;
-
-    explicit padded(Turn& given) : turn(given) {}
 
     bool wants_more() const { return turn.wants_more(); }
     void operator()() const { turn(detail::coin_run{1, Count}); }

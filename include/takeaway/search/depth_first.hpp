@@ -32,9 +32,11 @@ void empty_stack(std::vector<Element>& stack) {
   if (stack.capacity() * sizeof(Element) > most_bytes_kept) std::vector<Element>().swap(stack);
 }
 
+/// While a stack grows, it holds its elements twice.
 template <class Element>
 std::uint64_t stack_bytes(const std::vector<Element>& stack) noexcept {
-  return std::uint64_t{stack.capacity()} * sizeof(Element);
+  return std::max<std::uint64_t>(stack.capacity(), 2 * std::uint64_t{stack.size()}) *
+         sizeof(Element);
 }
 
 /// The memory that is left for a table.

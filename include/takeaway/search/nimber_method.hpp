@@ -10,20 +10,14 @@
 // Misère play is the same search with no parts, in which a finished game has the value 1.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <utility>
 
-#include "takeaway/search/option_stack.hpp"
+#include "takeaway/search/option_reader.hpp"
 #include "takeaway/search/pruning_choice.hpp"
-#include "takeaway/search/read_options.hpp"
 
 namespace takeaway::detail {
-
-/// In place of a value that is asked about: the question is for the value, whatever it is.
-inline constexpr std::uint64_t any_value = unlimited;
 
 /// A method for `depth_first`.
 template <state_rule Rule>
@@ -33,29 +27,11 @@ class nimber_method {
   using option = typename stack::option;
 
  public:
-  struct question {
-    state at;
-    std::uint64_t value;
-
-    bool operator==(const question& other) const { return value == other.value && at == other.at; }
-  };
+  using frame = nimber_frame<Rule>;
+  using question = typename frame::question;
 
   /// The value. It is empty if all that was found is that it is not the one asked about.
   using answer = std::optional<std::uint64_t>;
-
-  struct frame {
-    question asked;
-    std::uint64_t reached = 0;         ///< The set of the values below 64 that its options have.
-    std::uint64_t absent = any_value;  ///< A value that no option has.
-    std::uint64_t sought = any_value;  ///< The value that the options are being asked about.
-    std::uint64_t listing = 0;         ///< Its options are on the stack if this is `listing_`.
-    std::uint64_t searched_before = 0;
-    typename stack::mark from = {};
-    std::size_t untried = 0;  ///< The options below this are yet to be asked.
-    std::size_t asked_part = 0;
-    bool is_sum =
-        false;  ///< It fell apart further. Its one option is that sum, of value `reached`.
-  };
 
   nimber_method(const Rule& rule, bool last_loses) : rule_(rule), misere_(last_loses) {}
 
@@ -88,16 +64,16 @@ class nimber_method {
   }
 
   std::optional<question> advance(frame& top, budget& meter) {
-    if (top.listing != listing_ && !list(top, meter)) return std::nullopt;
-    while (!is_refuted(top)) {
-      const std::uint64_t sought = value_to_seek(top);
+    if (top.listed_in != open_.generation && !list(top, meter)) return std::nullopt;
+    while (!top.is_refuted()) {
+      const std::uint64_t sought = top.value_to_seek(choice_.prunes());
       if (sought == top.absent && sought != any_value) break;
       if (sought != top.sought) {
         top.sought = sought;
         top.untried = open_.options.size();
       }
       if (top.untried == top.from.options) {
-        if (sought == any_value || sought == least_unreached(top)) break;
+        if (sought == any_value || sought == top.least_unreached()) break;
         top.absent = sought;
       } else if (auto next = try_option(top, meter); next || meter.stopped()) {
         return next;
@@ -107,7 +83,7 @@ class nimber_method {
   }
 
   void report(frame& top, const answer& found) {
-    if (top.listing != listing_) return;
+    if (top.listed_in != open_.generation) return;
     if (found) {
       open_.parts[top.asked_part].is_solved = true;
       open_.options[top.untried - 1].solved ^= *found;
@@ -120,8 +96,8 @@ class nimber_method {
     answer found;
     if (top.is_sum) {
       found = top.reached;
-    } else if (!is_refuted(top)) {
-      found = least_unreached(top) < 64 ? least_unreached(top) : open_.large_mex(top.from);
+    } else if (!top.is_refuted()) {
+      found = top.least_unreached() < 64 ? top.least_unreached() : open_.large_mex(top.from);
     }
     if (!has_dense_index<Rule> && !misere_) review_pruning(top, found);
     open_.cut_back_to(top.from);
@@ -133,84 +109,6 @@ class nimber_method {
  private:
   static constexpr std::uint64_t state_price = 80;
   static constexpr std::uint64_t option_price = 10;
-  static constexpr std::uint64_t part_price = nimber_table<Rule>::look_up_price +
-                                              (has_parts<Rule> ? 20 : 0) +
-                                              (has_canonical_form<Rule> ? 20 : 0);
-
-  /// Puts the options that a rule lists on the stack.
-  struct reader {
-    nimber_method& method;
-    frame& top;
-    std::size_t first_part = method.open_.parts.size();
-    std::uint64_t solved = 0;
-    std::uint64_t steps = 0;
-    bool has_unsolved = false;
-
-    TAKEAWAY_ALWAYS_INLINE std::uint64_t take(state&& term) {
-      steps = 0;
-      for_each_reduced_part(method.rule_, std::move(term), method.misere_, *this);
-      return steps;
-    }
-
-    /// A look-up in a memo table waits until all the options are listed and their slots fetched.
-    TAKEAWAY_ALWAYS_INLINE void operator()(state&& part) {
-      steps += part_price + bytes_behind(part) / 4;
-      if (const auto known = known_value_of(method.rule_, part, method.misere_)) {
-        solved ^= *known;
-        return;
-      }
-      const auto place = method.table_.place_of(method.rule_, part);
-      if constexpr (has_dense_index<Rule>) {
-        if (const nimber_record record = method.table_.find(part, place); record.is_exact()) {
-          solved ^= record.value();
-          return;
-        }
-      }
-      method.open_.push_part(std::move(part), place);
-      has_unsolved = true;
-    }
-
-    TAKEAWAY_ALWAYS_INLINE bool end_option(std::size_t terms) {
-      if (terms != 1 && method.misere_) method.has_met_sum_ = true;
-      if (std::exchange(has_unsolved, false)) {
-        first_part = method.open_.push_option(std::exchange(solved, 0), first_part);
-      } else {
-        method.reach(top, std::exchange(solved, 0));
-      }
-      return true;
-    }
-
-    std::uint64_t bytes() const noexcept { return method.open_bytes(); }
-  };
-
-  TAKEAWAY_ALWAYS_INLINE void reach(frame& top, std::uint64_t value) {
-    if (has_parts<Rule> && top.is_sum) {
-      top.reached = value;
-    } else if (value < 64) {
-      top.reached |= std::uint64_t{1} << value;
-    } else {
-      open_.large_values.push_back(value);
-    }
-  }
-
-  static std::uint64_t least_unreached(const frame& top) noexcept {
-    return static_cast<std::uint64_t>(std::countr_one(top.reached));
-  }
-
-  static bool is_refuted(const frame& top) noexcept {
-    return !top.is_sum && top.asked.value != any_value &&
-           (top.reached >> top.asked.value & 1U) != 0;
-  }
-
-  /// The value asked about comes first, as one option that has it settles the question.
-  std::uint64_t value_to_seek(const frame& top) const noexcept {
-    if (top.is_sum) return any_value;
-    if (top.asked.value != any_value && top.absent == any_value) return top.asked.value;
-    const std::uint64_t least = least_unreached(top);
-    return least == top.absent || (choice_.prunes() && least < nimber_record::payload_bits)
-               ? least
-               : any_value;
-  }
 
   /// Asks the next option whether it has the value sought, and moves on once that is known.
   std::optional<question> try_option(frame& top, budget& meter) {
@@ -219,7 +117,7 @@ class nimber_method {
     const std::uint64_t needed = top.sought ^ tried.solved;
     const bool is_last = unsolved == 1 && top.sought != any_value;
     if (unsolved == 0) {
-      reach(top, tried.solved);
+      top.reach(tried.solved, open_);
       open_.options.erase(open_.options.begin() + static_cast<std::ptrdiff_t>(--top.untried));
     } else if (is_last && record.rules_out(needed)) {
       --top.untried;
@@ -239,50 +137,43 @@ class nimber_method {
     return of_first <= difficulty_of(rule_, open_.parts[second].at, meter) ? first : second;
   }
 
+  void begin(frame& top) {
+    frame_bytes_ += bytes_of(top);
+    top.searched_before = searched_++;
+    top.is_sum = !misere_ && falls_apart(rule_, top.asked.at);
+    top.is_begun = true;
+  }
+
+  /// Puts the frame's options on the stack. False if the search cannot go on.
   bool list(frame& top, budget& meter) {
-    if (top.listing == 0) {
-      frame_bytes_ += bytes_of(top);
-      top.searched_before = searched_++;
-      top.is_sum = !misere_ && falls_apart(rule_, top.asked.at);
-      top.listing = unlisted;
-    }
-    if (open_.make_room(meter.bytes_allowed() / 4)) ++listing_;
+    if (!top.is_begun) begin(top);
+    open_.make_room(room_beside(frame_bytes_, meter) / 4);
     top.from = open_.top();
-    reader options{*this, top};
+    option_reader<Rule> options(rule_, misere_, table_, open_, top);
+    bool is_whole = true;
     if (top.is_sum) {
       static_cast<void>(meter.charge(options.take(state(top.asked.at))));
       options.end_option(1);
-    } else if (!read_options(rule_, top.asked.at, options, meter) || has_met_sum_) {
+    } else {
+      is_whole = read_options(rule_, top.asked.at, options, meter);
+    }
+    has_met_sum_ = misere_ && options.has_met_sum();
+    if (!is_whole || has_met_sum_) {
       open_.cut_back_to(top.from);
       return false;
     }
-    if (misere_ && top.reached == 0 && open_.options.size() == top.from.options) top.reached = 1;
-    open_.end_listing(top.from);
-    if constexpr (!has_dense_index<Rule>) look_up_all(top);
-    if constexpr (has_difficulty<Rule>) {
-      if (!is_refuted(top) && value_to_seek(top) != any_value) {
-        open_.sort_by_difficulty(rule_, top.from);
-      }
-    }
-    top.listing = listing_;
-    top.sought = value_to_seek(top);
-    top.untried = open_.options.size();
-    if (bytes() > meter.bytes_allowed()) table_.clear();
-    return meter.charge(state_price);
-  }
+    const bool is_finished = top.reached == 0 && open_.options.size() == top.from.options;
+    if (misere_ && is_finished) top.reach(0, open_);
+    options.look_up_waiting();
 
-  /// An option that is already solved may settle the question with no search.
-  void look_up_all(frame& top) {
-    std::size_t kept = top.from.options;
-    for (std::size_t i = kept; i < open_.options.size(); ++i) {
-      option& each = open_.options[i];
-      if (open_.look_up(each, table_).count == 0) {
-        reach(top, each.solved);
-      } else {
-        open_.options[kept++] = each;
-      }
+    top.listed_in = open_.end_listing(top.from);
+    top.sought = top.value_to_seek(choice_.prunes());
+    top.untried = open_.options.size();
+    if constexpr (has_difficulty<Rule>) {
+      if (!top.is_refuted() && top.sought != any_value) open_.sort_by_difficulty(rule_, top.from);
     }
-    open_.options.resize(kept);
+    if (bytes() > meter.bytes_allowed()) table_.clear();
+    return meter.charge(state_price) && meter.can_hold(bytes());
   }
 
   void review_pruning(const frame& top, const answer& found) {
@@ -303,7 +194,7 @@ class nimber_method {
     const std::uint64_t searched = searched_ - top.searched_before;
     const nimber_record record = found ? nimber_record::of_value(*found, searched)
                                        : table_.find(at, place).without(top.reached, searched);
-    const std::uint64_t room = room_beside(2 * open_bytes() + meter.bytes_allowed() / 8, meter);
+    const std::uint64_t room = room_beside(open_bytes(), meter) / 8 * 7;  // the stack may yet grow
     if (!table_.store(at, place, record, room)) stop_for_memory(meter);
   }
 
@@ -314,14 +205,11 @@ class nimber_method {
 
   std::uint64_t open_bytes() const noexcept { return open_.bytes() + frame_bytes_; }
 
-  static constexpr std::uint64_t unlisted = 1;
-
   Rule rule_;
   bool misere_;
   nimber_table<Rule> table_;
   stack open_;
   pruning_choice<state> choice_;
-  std::uint64_t listing_ = unlisted + 1;
   std::uint64_t searched_ = 0;
   std::uint64_t frame_bytes_ = 0;
   bool begins_to_prune_ = false;

@@ -28,7 +28,7 @@ class nimber_record {
 
   nimber_record without(std::uint64_t values, std::uint64_t states_searched) const noexcept {
     return nimber_record(std::max(worth(), worth_of(states_searched)) |
-                         (static_cast<std::uint32_t>(bits_ | values) & payload_mask));
+                         (static_cast<std::uint32_t>(values_ruled_out() | values) & payload_mask));
   }
 
   bool is_exact() const noexcept { return bits_ >= exact_bit; }
@@ -107,7 +107,7 @@ class nimber_table<Rule> {
   static constexpr std::uint64_t look_up_price = 0;  // it costs less than making the state
 
   std::uint64_t bytes() const noexcept { return known_.capacity() * sizeof(nimber_record); }
-  void clear() noexcept { known_ = std::vector<nimber_record>(); }
+  void clear() noexcept { *this = {}; }
   static void start_question() noexcept {}
 
   static place place_of(const Rule& rule, const state& part) {
@@ -115,17 +115,18 @@ class nimber_table<Rule> {
   }
 
   nimber_record find(const state& /*part*/, place index) const noexcept {
-    return index < known_.size() ? known_[static_cast<std::size_t>(index)] : nimber_record{};
+    return index < size_ ? known_[static_cast<std::size_t>(index)] : nimber_record{};
   }
 
   /// False if the array would not fit in `room`.
   bool store(const state& /*part*/, place index, nimber_record record, std::uint64_t room) {
-    if (index >= known_.size()) {
+    if (index >= size_) {
       const auto most = std::min<std::uint64_t>(room / sizeof record, known_.max_size());
       if (index >= most) return false;
       const auto size = static_cast<std::size_t>(std::min(index + index / 2 + 1, most));
       known_.reserve(size);
       known_.resize(size);
+      size_ = size;
     }
     known_[static_cast<std::size_t>(index)] = record;
     return true;
@@ -133,6 +134,7 @@ class nimber_table<Rule> {
 
  private:
   std::vector<nimber_record> known_;
+  std::uint64_t size_ = 0;  ///< That of `known_`, which takes longer to read.
 };
 
 }  // namespace takeaway::detail

@@ -52,18 +52,22 @@ struct option_stack {
   std::vector<std::uint64_t> large_values;  ///< Those of solved options, from 64 on.
   std::uint64_t behind = 0;                 ///< What the parts hold on the free store.
   std::size_t longest_listing = 0;
+  std::uint32_t generation = 1;
 
   std::uint64_t bytes() const noexcept {
     return stack_bytes(parts) + stack_bytes(options) + stack_bytes(large_values) + behind;
   }
 
-  TAKEAWAY_ALWAYS_INLINE void push_part(state&& at, place_type place) {
+  /// By value, so that the caller's own can stay in registers.
+  void push_part(state at, place_type place) {
     behind += bytes_behind(at);
     parts.emplace_back(std::move(at), place);
   }
 
+  void push_large_value(std::uint64_t value) { large_values.emplace_back() = value; }
+
   /// Makes an option of the parts from `first_part` on. Returns where they end.
-  TAKEAWAY_ALWAYS_INLINE std::size_t push_option(std::uint64_t solved, std::size_t first_part) {
+  std::size_t push_option(std::uint64_t solved, std::size_t first_part) {
     option& added = options.emplace_back();
     added.solved = solved;
     added.first_part = first_part;
@@ -79,6 +83,13 @@ struct option_stack {
     behind = kept.behind;
   }
 
+  /// Drops the top state's later options, and the parts beyond those of the last one kept.
+  void keep_options(std::size_t count, const mark& from) {
+    options.resize(count);
+    const std::size_t end_part = count == from.options ? from.parts : options.back().end_part;
+    for (; parts.size() > end_part; parts.pop_back()) behind -= bytes_behind(parts.back().at);
+  }
+
   void clear() {
     empty_stack(parts);
     empty_stack(options);
@@ -87,16 +98,27 @@ struct option_stack {
     longest_listing = 0;
   }
 
-  void end_listing(const mark& from) noexcept {
+  /// Returns the generation in which the top state's options are listed.
+  std::uint32_t end_listing(const mark& from) noexcept {
     longest_listing = std::max(longest_listing, options.size() - from.options);
+    return generation;
   }
 
-  /// In a deep search the options can fill the memory. True if they were dropped for that: each
-  /// state must then list its own again when the search comes back to it.
-  bool make_room(std::uint64_t room) {
-    const bool is_crowded = bytes() > room && options.size() > 4 * longest_listing;
-    if (is_crowded) clear();
-    return is_crowded;
+  /// In a deep search the options can fill the memory, or long listings the cache. They are then
+  /// dropped, and each state must list its own again when the search comes back to it.
+  void make_room(std::uint64_t room) {
+    constexpr std::size_t long_listing = 256;
+    constexpr std::size_t cached_options = 1 << 16;
+    if (options.size() <= 4 * longest_listing) return;
+    if (bytes() > room) {
+      clear();
+    } else if (longest_listing >= long_listing && options.size() > cached_options) {
+      cut_back_to({});
+      longest_listing = 0;
+    } else {
+      return;
+    }
+    ++generation;
   }
 
   /// Solves those of an option's parts whose values the table has.

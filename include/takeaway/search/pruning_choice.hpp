@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "takeaway/core/checked.hpp"
+
 namespace takeaway::detail {
 
 template <class State>
@@ -36,8 +38,12 @@ class pruning_choice {
     const bool pruned = prunes_;
     prunes_ =
         large_values_ <= values_ / 4 && (pruned ? visited < nearly_all : depth <= finished_ / 8);
-    next_review_ =
-        prunes_ ? finished_ + finished_ / 8 + 2 * first_review : finished_ * (pruned ? 4 : 2);
+    if (prunes_) {
+      next_review_ = finished_ + finished_ / 8 + 2 * first_review;
+    } else {
+      if (pruned) plain_stretch_ = saturating_product(plain_stretch_, 3);
+      next_review_ = saturating_product(finished_, plain_stretch_);
+    }
     skipped_.clear();
     return prunes_ && !pruned;
   }
@@ -46,7 +52,7 @@ class pruning_choice {
   static constexpr std::uint64_t large_value = 8;
   static constexpr std::uint64_t first_review = 512;
   static constexpr std::uint64_t sample_size = 64;
-  static constexpr std::uint64_t nearly_all = 62;
+  static constexpr std::uint64_t nearly_all = 60;
 
   struct sampled {
     State part;
@@ -57,6 +63,7 @@ class pruning_choice {
   std::uint64_t large_values_ = 0;
   std::uint64_t finished_ = 0;
   std::uint64_t next_review_ = first_review;
+  std::uint64_t plain_stretch_ = 2;  ///< It grows each time that pruning is given up.
   bool prunes_ = false;
 };
 

@@ -42,7 +42,7 @@ class listing_account {
 
  private:
   static constexpr std::uint64_t instalment = 1 << 16;
-  static constexpr std::uint64_t longest_overrun = 1 << 29;
+  static constexpr std::uint64_t longest_overrun = 1 << 28;
 
   budget* meter_;
   std::uint64_t unpaid_ = 0;
