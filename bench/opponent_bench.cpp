@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "support/token_games.hpp"
-#include "takeaway/takeaway.hpp"
+#include "takeaway/octal.hpp"
+#include "takeaway/state_rule.hpp"
+#include "takeaway/strategies.hpp"
 
 namespace opponent_bench {
 

@@ -35,7 +35,8 @@ Examples:
 Exit status: 0 answered, 1 output failed, 2 bad input, 3 a limit was reached.)";
 
 constexpr const char* strategy_names =
-    "optimal, random, nim-bas, easy, medium, hard, skill:0.7, lookahead:4 or generous:1";
+    "optimal, varied, random, nim-bas, easy, medium, hard, skill:0.7, lookahead:4, generous:1 or "
+    "within:4e6";
 
 /// A number, or "unlimited". K, M, G and T multiply it by powers of `kilo`.
 std::uint64_t parse_limit(const std::string& text, std::uint64_t kilo, const char* what) {

@@ -49,7 +49,7 @@ class session {
     for (; !game().is_over(now_.heaps); human_moves = !human_moves) {
       restart_progress();
       if (!human_moves) {
-        make("computer", now_.choose(game()));
+        make("computer", reply());
       } else if (!human_turn()) {
         return print(asked_.json ? "{\"winner\":null}\n" : "The game is left unfinished.\n");
       }
@@ -74,6 +74,25 @@ class session {
   };
 
   const any_game& game() const { return board_.game; }
+
+  /// Once a limit has stopped the opponent, it gets only a moment, and `within` stands in for it
+  /// until the game is small enough.
+  move reply() {
+    constexpr std::uint64_t moment = 100'000'000;
+    const std::uint64_t steps = std::min(moment, asked_.settings.max_work);
+    const takeaway::within stand_in{steps};
+    if (!is_too_large_) {
+      try {
+        return now_.choose(game());
+      } catch (const takeaway::limit_error& stop) {
+        warn(stop.what() + (", so " + stand_in.name()) + " moves where " + asked_.opponent +
+             " cannot");
+        is_too_large_ = true;
+      }
+    }
+    const auto chosen = game().attempt(steps, [&] { return now_.choose(game()); });
+    return chosen ? *chosen : stand_in(game(), now_.heaps, now_.source).value_or(move{});
+  }
 
   /// With --json, standard output is for the moves alone.
   void say(const std::string& text) const {
@@ -183,6 +202,7 @@ class session {
   state now_;
   std::vector<state> history_;  // before each of the player's moves
   std::string seed_note_;
+  bool is_too_large_ = false;
   line_reader input_{*std::cin.rdbuf()};
 };
 

@@ -57,3 +57,9 @@ load helpers
   done
   [[ $(marienbad --table </dev/null) == *"Blocks:          2 2 4"* ]]
 }
+
+@test "the computer moves in a game that is too large to solve" {
+  run -0 --separate-stderr takeaway play 0.07 100 --misere --first computer --opponent optimal --max-work 1e6 --json </dev/null
+  [[ ${lines[0]} == '{"player":"computer","heap":0,"take":"2"'* ]]
+  [[ $stderr == *'so within:1000000 moves where optimal cannot'* ]]
+}
