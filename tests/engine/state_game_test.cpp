@@ -66,6 +66,17 @@ TEST_CASE("a rule with parts has the published values of Kayles") {
   CHECK(row == "|.|");
 }
 
+struct indexed_pins : pins {
+  static std::size_t dense_index(const state& run) { return run.size(); }
+};
+
+TEST_CASE("an index of parts is not used for the whole states of misère play") {
+  CHECK(ta::game{indexed_pins{}, play_of(false)}.grundy("|||||.||") == ta::nimber{6});
+  const ta::game misere{indexed_pins{}, play_of(true)};
+  CHECK(misere.outcome("||||") == ta::outcome::loss);
+  CHECK(misere.outcome("|||.") == ta::outcome::win);
+}
+
 TEST_CASE("the moves from one state are each option once, in the rule's order") {
   ta::rng source(5);
   for (int round = 0; round < 20; ++round) {

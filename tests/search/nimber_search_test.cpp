@@ -154,4 +154,25 @@ TEST_CASE("the options of a deep search need not all fit in memory") {
   }
 }
 
+/// A negative state has that many options, and the others have none.
+struct one_long_listing {
+  using state = int;
+
+  void for_each_option(int at, auto visit) const {
+    for (int next = 0; next < -at; ++next) visit(1'000'000 + next);
+  }
+};
+
+TEST_CASE("a full table gives way to a long listing, and one that is too long is refused") {
+  const ta::settings limits{.max_bytes = 600'000};
+  nimber_search<one_long_listing> search({}, false);
+  ta::budget meter(limits);
+  for (int at = 0; at < 30'000; ++at) search.value_of(std::array{at}, meter);
+  REQUIRE(search.bytes() > 400'000);
+  CHECK(search.value_of(std::array{-5000}, meter) == 1);
+  CHECK(!meter.stopped());
+  search.value_of(std::array{-50'000}, meter);
+  CHECK(meter.stopped_by() == ta::resource::memory);
+}
+
 }  // namespace nimber_search_test

@@ -192,7 +192,9 @@ class state_game {
 
   template <class Terms>
   bool has_value(const Terms& terms, std::uint64_t value, budget& meter) {
-    if (!misere_ || (terms.size() == 1 && !search_.has_met_sum())) {
+    // Misère play searches whole states, and an index may number only their parts.
+    constexpr bool holds_whole_states = !(has_parts<Rule> && has_dense_index<Rule>);
+    if (!misere_ || (holds_whole_states && terms.size() == 1 && !search_.has_met_sum())) {
       const bool found = search_.has_value(terms, value, meter);
       if (!search_.has_met_sum()) return found;
     }

@@ -160,7 +160,9 @@ class nimber_method {
     has_met_sum_ = misere_ && options.has_met_sum();
     if (!is_whole || has_met_sum_) {
       open_.cut_back_to(top.from);
-      return false;
+      if (meter.stopped_by() != resource::memory || table_.bytes() == 0) return false;
+      table_.clear();  // the options need its room
+      return meter.resume_after(resource::memory) && list(top, meter);
     }
     const bool is_finished = top.reached == 0 && open_.options.size() == top.from.options;
     if (misere_ && is_finished) top.reach(0, open_);

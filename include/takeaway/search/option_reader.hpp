@@ -22,7 +22,7 @@ class option_reader {
       : rule_(rule), table_(table), open_(open), top_(top), misere_(last_loses) {}
 
   bool has_met_sum() const noexcept { return has_met_sum_; }
-  std::uint64_t bytes() const noexcept { return open_.bytes(); }
+  std::uint64_t bytes() const noexcept { return open_.bytes() + table_.bytes(); }
 
   TAKEAWAY_ALWAYS_INLINE std::uint64_t take(state&& term) {
     steps_ = 0;

@@ -113,7 +113,7 @@ bool read_options(const Rule& rule, const typename Rule::state& at, Reader& read
   state_visitor<typename Rule::state, Reader> visit(reader, account);
   rule.for_each_option(at, visit);
   if (meter.stopped()) return false;
-  if (meter.charge(account.unpaid())) static_cast<void>(meter.can_hold(reader.bytes()));
+  static_cast<void>(meter.charge(account.unpaid()));
   return true;
 }
 
