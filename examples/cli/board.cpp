@@ -41,15 +41,22 @@ position_shape shape_of(const takeaway::any_rule& rule) {
 }
 
 board::board(const request& asked) : game(takeaway::nim{}) {
+  constexpr std::uint64_t rule_price = 1000;  // of reading one rule, and of setting up its engine
+  constexpr std::uint64_t rule_bytes = 800;
+  constexpr std::uint64_t letter_price = 20;
   const written_game given = split_words(asked.words);
+  takeaway::budget meter(asked.settings);
+  // The first rule is a part of starting up.
+  held_bytes = rule_bytes * (given.heaps.size() - 1);
+  hold(meter, held_bytes);
+  charge(meter, rule_price * (given.heaps.size() - 1) + letter_price * given.rules.size());
   game = game_for(takeaway::parse_rule(given.rules), asked);
   position_shape shape = shape_of(game.rule());
   shape.lists = 1;
   heap_reader<takeaway::big> reader(shape, warn);
-  takeaway::budget meter(asked.settings);
   for (const std::string& text : given.heaps) {
     position list;
-    reader.start(list, meter, 2 * heap_bytes);
+    reader.start(list, meter, held_bytes);
     reader.add(text);
     reader.end_list();
     reader.check_commas(text);
@@ -57,7 +64,7 @@ board::board(const request& asked) : game(takeaway::nim{}) {
       throw takeaway::input_error("each rule needs at least one heap after it, as in: nim 3 5");
     }
     heaps.push_back(std::move(list[0]));
-    heap_bytes += reader.bytes();
+    held_bytes += reader.bytes();
   }
   reading_work = meter.work_done();
 }

@@ -193,7 +193,7 @@ status solve(const request& asked) {
     if (asked.losing) {
       list_losing(given, asked, meter);
     } else {
-      solver(given.game, asked).answer(given.heaps, given.heap_bytes, meter);
+      solver(given.game, asked).answer(given.heaps, given.held_bytes, meter);
     }
     return answered;
   });
