@@ -120,6 +120,7 @@ class column_choice {
 
   void check_overlap() const {
     std::vector<std::pair<std::size_t, std::size_t>> spans;
+    spans.reserve(ranges_.size());
     for (const range& each : ranges_) spans.emplace_back(each.first, each.last);
     std::sort(spans.begin(), spans.end());
     for (std::size_t i = 1; i < spans.size(); ++i) {

@@ -173,8 +173,9 @@ class heap_reader {
 
   void add_heap(std::string_view item) {
     if (item.starts_with('#')) {
-      throw takeaway::input_error(takeaway::in_quotes(item) +
-                                  " is a spreadsheet's error, not a heap");
+      throw takeaway::input_error(
+          takeaway::in_quotes(item) +
+          " is a spreadsheet's error, or a comment that lacks a space after the #");
     }
     const takeaway::result<H> heap = takeaway::try_parse_number<H>(item, "the heap", meter_);
     const std::uint64_t words = words_of(*heap);
@@ -191,10 +192,9 @@ class heap_reader {
 
   /// What stands between the heap before and this one may make them one number.
   void check_gap(std::string_view item) {
-    const std::string_view both(
-        before_.data(), static_cast<std::size_t>(item.data() - before_.data()) + item.size());
-    const std::string_view gap =
-        both.substr(before_.size(), both.size() - before_.size() - item.size());
+    const auto offset = static_cast<std::size_t>(item.data() - before_.data());
+    const std::string_view both(&before_.front(), offset + item.size());
+    const std::string_view gap = both.substr(before_.size(), offset - before_.size());
     if (item.size() == 3 && item[0] == '0') {
       const std::string fault = takeaway::why_ambiguous(before_, item);
       if (!fault.empty()) throw takeaway::input_error(fault);

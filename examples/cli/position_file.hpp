@@ -265,7 +265,9 @@ class position_file {
     const bool may_be_fraction =
         is_digits(text.substr(0, comma)) && is_digits(text.substr(comma + 1));
     const bool is_bracketed = std::string_view("[({").find(text[0]) != std::string_view::npos;
-    const bool shares_cell = std::count(plain.begin(), plain.end(), '"') > 2;
+    const std::size_t quote = cell.find('"');
+    const bool shares_cell =
+        quote != std::string_view::npos && (quote != 0 || cell.find('"', 1) + 1 != cell.size());
     if (takeaway::groups_thousands(text, ',') || (may_be_fraction && columns_.is_given()) ||
         (!is_bracketed && (has_neighbours || shares_cell))) {
       refuse(text, "comma");

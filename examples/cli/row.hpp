@@ -37,12 +37,8 @@ class row {
     }
     is_whole_ = !quoted;
     has_separators_ = has_comma || has_semicolon || has_tab;
-    tabs_separate_ = has_tab && !chosen;
-    mark_ = mark != 0                  ? mark
-            : has_tab && chosen        ? '\t'
-            : has_semicolon || has_tab ? ';'
-            : has_comma || !chosen     ? ','
-                                       : ' ';
+    mark_ = mark != 0 ? mark : likely_mark(has_tab, has_semicolon, has_comma, chosen);
+    tabs_separate_ = !chosen || mark_ == ' ';
   }
 
   /// Without the comment.
@@ -68,7 +64,7 @@ class row {
       if (at < text_.size()) {
         const char c = text_[at];
         if (c == '"') quoted = !quoted;
-        if (quoted || (c != mark_ && !(c == '\t' && (tabs_separate_ || mark_ == ' ')))) continue;
+        if (quoted || (c != mark_ && (c != '\t' || !tabs_separate_))) continue;
       }
       if (mark_ != ' ' || at != start)
         visit(takeaway::trimmed(text_.substr(start, at - start)), ++column);
@@ -77,6 +73,12 @@ class row {
   }
 
  private:
+  static char likely_mark(bool has_tab, bool has_semicolon, bool has_comma, bool chosen) {
+    if (has_tab && chosen) return '\t';
+    if (has_tab || has_semicolon) return ';';
+    return has_comma || !chosen ? ',' : ' ';
+  }
+
   /// A spreadsheet's error values start with '#' too, in any language: #N/A, #SPILL!, #WERT!, ####.
   /// The word from the '#' at `start` to `end` is a cell if it looks like those or stands as one.
   bool starts_comment(std::size_t start, std::size_t end, bool starts_row, bool chosen) const {

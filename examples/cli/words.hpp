@@ -39,21 +39,23 @@ inline void refuse_expanded_braces(const std::string& rule, std::string_view nex
       "; the shell expands braces, so put a set in quotes, as in '{1,3,4}', or write sub:1,3,4");
 }
 
+/// How many more brackets `word` opens than it closes.
+inline std::ptrdiff_t brackets_opened(std::string_view word) {
+  const auto count = [word](char bracket) { return std::count(word.begin(), word.end(), bracket); };
+  return count('{') + count('(') - count('}') - count(')');
+}
+
 /// RULE HEAP... [+ RULE HEAP...]... A '+' before a heap stays among the heaps.
 inline written_game split_words(const std::vector<std::string>& words) {
   written_game game;
   for (auto word = words.begin();; ++word) {
     const auto is_term_over = [&] { return word == words.end() || *word == "+"; };
+    std::string rule = is_term_over() ? "" : *word++;
     // A rule with stray spaces and no quotes reaches us as several words.
-    std::string rule;
-    std::ptrdiff_t open_brackets = 0;
-    while (!is_term_over() && (rule.empty() || open_brackets > 0 ||
-                               std::string_view(",:=").find(rule.back()) != rule.npos ||
-                               word->find_first_of(":=") == 0)) {
-      for (const char c : *word)
-        open_brackets += c == '{' || c == '(' ? 1 : c == '}' || c == ')' ? -1 : 0;
-      rule += (rule.empty() ? "" : " ") + *word++;
-      if (rule.empty()) break;
+    for (std::ptrdiff_t open = brackets_opened(rule); !is_term_over(); rule += ' ' + *word++) {
+      const bool awaits_more = rule.ends_with(',') || rule.ends_with(':') || rule.ends_with('=');
+      if (open <= 0 && !awaits_more && !word->starts_with(':') && !word->starts_with('=')) break;
+      open += brackets_opened(*word);
     }
     refuse_expanded_braces(rule, is_term_over() ? std::string_view() : *word);
     game.rules += (game.heaps.empty() ? "" : "+") + rule;

@@ -88,23 +88,23 @@ TEST_CASE("headings are skipped with a warning, and rows of data never are") {
 }
 
 TEST_CASE("a cell that is no heap stops the run with its line, its column and the cause") {
-  for (const auto& each :
-       text_pairs{{"7,1,2,3,-1", "'-1' is negative (column 5); --columns"},
-                  {"3,#SPILL!,3", "'#SPILL!' is a spreadsheet's error, not a heap (column 2)"},
-                  {"#WERT!;3", "'#WERT!' is a spreadsheet's error"},
-                  {"3 #N/A", "'#N/A' is a spreadsheet's error"},
-                  {"3;#NV", "'#NV' is a spreadsheet's error"},
-                  {"3,####", "'####' is a spreadsheet's error"},
-                  {"3,#oops,3", "'#oops'"},
-                  {"1,000", "'1,000' is ambiguous"},
-                  {"\"1,234\"", "'1,234' is ambiguous"},
-                  {"1,5;2", "'1,5' is ambiguous"},
-                  {"\"1,5\" \"2\"", "is ambiguous"},
-                  {"1 000;2", "'1 000' is ambiguous"},
-                  {"1,(3)", "'(3)' is not a whole number"},
-                  {"[1,2],[3,4]", "follows the closing bracket"},
-                  {"[1,2", "a bracket is not closed"},
-                  {"\"1", "a quote is not closed"}}) {
+  for (const auto& each : text_pairs{{"7,1,2,3,-1", "'-1' is negative (column 5); --columns"},
+                                     {"3,#SPILL!,3", "'#SPILL!' is a spreadsheet's error"},
+                                     {"#WERT!;3", "'#WERT!' is a spreadsheet's error"},
+                                     {"3 #N/A", "'#N/A' is a spreadsheet's error"},
+                                     {"3;#NV", "'#NV' is a spreadsheet's error"},
+                                     {"3,####", "'####' is a spreadsheet's error"},
+                                     {"3,#oops,3", "'#oops'"},
+                                     {"1,000", "'1,000' is ambiguous"},
+                                     {"\"1,234\"", "'1,234' is ambiguous"},
+                                     {"3 \"1,234\"", "is ambiguous"},
+                                     {"1,5;2", "'1,5' is ambiguous"},
+                                     {"\"1,5\" \"2\"", "is ambiguous"},
+                                     {"1 000;2", "'1 000' is ambiguous"},
+                                     {"1,(3)", "'(3)' is not a whole number"},
+                                     {"[1,2],[3,4]", "follows the closing bracket"},
+                                     {"[1,2", "a bracket is not closed"},
+                                     {"\"1", "a quote is not closed"}}) {
     const std::string found = read_file("1 2\n" + each.first).positions;
     check_has(found, "1 2|line 2: ");
     check_has(found, each.second);

@@ -51,10 +51,8 @@ TEST_CASE("a bad heap is refused with its text and the cause") {
   check(fault("-3"), "the heap '-3' is negative");
   check(fault("2^2-5"), "is negative");
   check(fault(" "), "is missing");
-  for (const char* text :
-       {"abc", "1.5", "0x10", "3-5", "1e-3", "1__0", "_1", "2^", "1 2", "3*4", "1.5*2^3", "3+",
-        "2\xc2\xb7"
-        "5"}) {
+  for (const char* text : {"abc", "1.5", "0x10", "3-5", "1e-3", "1__0", "_1", "2^", "1 2", "3*4",
+                           "1.5*2^3", "3+", R"(2\cdot 5)"}) {
     check(fault(text), "is not a whole number");
   }
   for (const char* text :

@@ -239,7 +239,8 @@ class set_reader {
     for (const infinite_subtraction& set : sets) {
       std::size_t matched = 0;
       walk(set, listed_.back(), [&](std::uint64_t member) {
-        return member == listed_[matched] && ++matched < listed_.size();
+        if (member != listed_[matched]) return false;
+        return ++matched < listed_.size();
       });
       if (matched == listed_.size()) return set;
     }
