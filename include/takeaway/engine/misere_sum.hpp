@@ -68,6 +68,7 @@ class misere_sum : public heap_sum<Term> {
   }
 
  private:
+  using solver = wild_solver<deferred<void, Term>>;
   using element = misere_quotient::element;
 
   struct quotient_labels {
@@ -97,7 +98,7 @@ class misere_sum : public heap_sum<Term> {
   std::optional<outcome> search(const position<N>& at, budget& meter) {
     constexpr std::uint64_t price_a_heap = 10;
     if (!meter.charge(price::allocation + price_a_heap * at.heaps.size())) return std::nullopt;
-    if (!solver_) solver_ = std::make_unique<wild_solver<>>(options_, bounds_);
+    if (!solver_) solver_ = std::make_unique<solver>(options_, bounds_);
     std::vector<std::size_t> numbers;  // as in heap_options.hpp; the largest stands for any larger
     numbers.reserve(at.heaps.size());
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
@@ -151,7 +152,7 @@ class misere_sum : public heap_sum<Term> {
 
   option_source options_;
   std::optional<move_bounds> bounds_;
-  std::unique_ptr<wild_solver<>> solver_;
+  std::unique_ptr<solver> solver_;
 };
 
 }  // namespace takeaway::detail

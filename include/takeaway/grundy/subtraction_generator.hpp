@@ -51,6 +51,8 @@ class subtraction_generator {
   }
 
  private:
+  using methods = subtraction_methods<deferred<void, Amounts>>;
+
   static constexpr bool is_finite = requires(const Amounts& set) {
     { set.bounds() } -> std::same_as<move_bounds>;
   };
@@ -61,14 +63,14 @@ class subtraction_generator {
     const std::uint64_t end = std::max(2 * known, std::min(wanted, first_listing));
     std::vector<amount_run> runs = runs_up_to(amounts_, end, meter);
     if (meter.stopped()) return false;
-    methods_ = std::make_unique<subtraction_methods<>>(std::move(runs));
+    methods_ = std::make_unique<methods>(std::move(runs));
     listed_end_ = has_runs<Amounts> ? unlimited : end;
     return true;
   }
 
   Amounts amounts_;
   std::uint64_t listed_end_ = 0;  // the methods know the amounts up to here
-  std::unique_ptr<subtraction_methods<>> methods_;
+  std::unique_ptr<methods> methods_;
 };
 
 }  // namespace takeaway::detail

@@ -27,7 +27,7 @@ misere_quotient build_quotient(const Rule& rule, std::uint64_t last_heap, budget
     budget unmetered(boundless);  // the builder counts the options itself
     return options_of(rule, heap, unmetered);
   };
-  quotient_builder<> builder(options, quotient_bounds(rule));
+  quotient_builder<deferred<void, Rule>> builder(options, quotient_bounds(rule));
   static_cast<void>(builder.extend_to(last_heap, meter));
   return builder.result();
 }

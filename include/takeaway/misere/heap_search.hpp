@@ -124,10 +124,10 @@ class misere_search {
   }
 
   option_source source_;
-  memo_table<std::size_t, option_list> options_;
+  memo_table<deferred<std::size_t, Lazy>, option_list> options_;
   option_list latest_options_;
   std::vector<length> lengths_;
-  memo_search<std::string, outcome_valuation> search_{outcome_valuation{true}};
+  memo_search<deferred<std::string, Lazy>, outcome_valuation> search_{outcome_valuation{true}};
 };
 
 }  // namespace takeaway::detail

@@ -6,6 +6,20 @@
 /// the library. A lazy function is called as any other; a lazy class is named with `<>`.
 #define TAKEAWAY_LAZY template <class Lazy = void>
 
+namespace takeaway::detail {
+
+/// `Type`, in a form that depends on a template's parameter. Even within a template, a compiler
+/// builds each class that does not depend on one. So there a lazy class is named `name<Lazy>`, or
+/// `name<deferred<void, Parameter>>`.
+template <class Type, class Parameter>
+struct defer {
+  using type = Type;
+};
+template <class Type, class Parameter>
+using deferred = typename defer<Type, Parameter>::type;
+
+}  // namespace takeaway::detail
+
 /// Follows a heavy template with the instance that programs use. Those that link takeaway::compiled
 /// get it from there, and do not compile it. For all others the line is empty.
 #if defined(TAKEAWAY_BUILDING_COMPILED)

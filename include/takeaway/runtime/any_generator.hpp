@@ -62,7 +62,7 @@ class any_generator {
   bool extend(value_store& values, std::size_t size, budget& meter);
 
  private:
-  built_in_heap_rules::into<generator_of_each, user_rule, solved_user_rule> chosen_;
+  typename deferred<all_heap_forms, Lazy>::template into<generator_of_each> chosen_;
 };
 
 template <class Lazy>

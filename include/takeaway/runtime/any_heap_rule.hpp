@@ -5,14 +5,16 @@
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <variant>
 
 #include "takeaway/engine/heaps/checked_moves.hpp"
 #include "takeaway/runtime/rule_list.hpp"
+#include "takeaway/runtime/shared_choice.hpp"
 #include "takeaway/runtime/user_rule.hpp"
 
 namespace takeaway {
 namespace detail {
+
+using all_heap_forms = built_in_heap_rules::into<type_set, user_rule, solved_user_rule>;
 
 template <bool MayBeMisere, bool OnLists>
 struct any_heaps_engine;
@@ -30,8 +32,7 @@ auto built_in_base(type_set<BuiltIns...>)
 /// Any rule on heaps, in its simplest form: "0.333" and {1, 2, 3} both become take 1..3, and so
 /// get its closed form. A user's rule that states its set or its code becomes that game too.
 class any_heap_rule {
-  using form =
-      detail::built_in_heap_rules::into<std::variant, detail::user_rule, detail::solved_user_rule>;
+  using form = detail::all_heap_forms::into<detail::shared_choice>;
 
  public:
   using chosen_at_run_time = void;
@@ -52,13 +53,13 @@ class any_heap_rule {
 
   template <class Visit>
   auto visit(Visit&& with_rule) const -> std::invoke_result_t<Visit, const nim&> {
-    return std::visit(std::forward<Visit>(with_rule), form_);
+    return form_.visit(std::forward<Visit>(with_rule));
   }
 
   /// The rule, if this is its simplest form. Otherwise null.
   template <class Rule>
   const Rule* as() const noexcept {
-    return std::get_if<Rule>(&form_);
+    return form_.template get_if<Rule>();
   }
 
   static bool is_on_heaps() noexcept { return true; }
@@ -83,12 +84,14 @@ class any_heap_rule {
         states_closed_form<Rule> && !states_period<Rule> && !is_built_in<Rule>;
     constexpr bool is_kept_whole = is_built_in<Rule> && !has_set && !detail::plays_as<Rule, octal>;
     if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
-      return std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule,
-                                detail::user_rule>(rule);
+      return form(
+          std::in_place,
+          std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule, detail::user_rule>(
+              rule));
     } else {
       if constexpr (!is_trusted<Rule>) detail::check_all_facts(rule);
       if constexpr (is_kept_whole) {
-        return typename base_of<Rule>::template into<detail::only_type>(rule);
+        return form(std::in_place, typename base_of<Rule>::template into<detail::only_type>(rule));
       } else if constexpr (has_set) {
         return simplest_set(rule.amounts());
       } else {
@@ -101,16 +104,19 @@ class any_heap_rule {
   static form simplest_set(const amount_set& set) {
     const amount_run* only = set.runs().size() == 1 ? set.runs().data() : nullptr;
     if (!set.is_endless()) {
-      return only != nullptr ? form(take_range(only->least, only->most)) : subtraction(set.runs());
+      return only != nullptr ? form(std::in_place, take_range(only->least, only->most))
+                             : form(std::in_place, subtraction(set.runs()));
     }
-    return only != nullptr && only->least == 1 ? form(nim{}) : all_but(set.complement().runs());
+    return only != nullptr && only->least == 1
+               ? form(std::in_place, nim{})
+               : form(std::in_place, all_but(set.complement().runs()));
   }
 
   TAKEAWAY_LAZY
   static form simplest_code(const octal_code& code) {
-    if (code == lasker::code()) return lasker{};
+    if (code == lasker::code()) return form(std::in_place, lasker{});
     const std::optional<amount_set> set = detail::amounts_in(code);
-    return set ? simplest_set(*set) : octal(code);
+    return set ? simplest_set(*set) : form(std::in_place, octal(code));
   }
 
   form form_;

@@ -5,7 +5,6 @@
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "takeaway/runtime/sum.hpp"
@@ -45,7 +44,7 @@ template <bool MayBeMisere>
 struct any_rule_engine;
 
 template <class... Rules>
-using sum_or = std::variant<sum, any_compound, Rules...>;
+using sum_or = shared_choice<sum, any_compound, Rules...>;
 
 }  // namespace detail
 
@@ -58,13 +57,13 @@ class any_rule {
 
   template <heap_rule Rule>
     requires(!position_rule<Rule>)
-  any_rule(const Rule& rule) : form_(sum{any_heap_rule(rule)}) {}
+  any_rule(const Rule& rule) : form_(std::in_place, sum{any_heap_rule(rule)}) {}
   TAKEAWAY_LAZY
-  any_rule(const any_heap_rule& rule) : form_(sum{rule}) {}
+  any_rule(const any_heap_rule& rule) : form_(std::in_place, sum{rule}) {}
   TAKEAWAY_LAZY
-  any_rule(sum rules) : form_(std::move(rules)) {}
+  any_rule(sum rules) : form_(std::in_place, std::move(rules)) {}
   template <position_rule Rule>
-  any_rule(const Rule& rule) : form_(rule) {}
+  any_rule(const Rule& rule) : form_(std::in_place, rule) {}
 
   /// The sum of these rules, in which a term that is itself a sum stands for its own terms.
   TAKEAWAY_LAZY
@@ -80,7 +79,10 @@ class any_rule {
   }
 
   /// Whether a position is a sum of its heaps.
-  bool is_on_heaps() const noexcept { return as<sum>() != nullptr; }
+  TAKEAWAY_LAZY
+  bool is_on_heaps() const noexcept {
+    return as<sum>() != nullptr;
+  }
 
   /// For tables, periods, quotients and sums. Raises `input_error` unless this is one rule on
   /// heaps.
@@ -103,17 +105,17 @@ class any_rule {
   /// A single rule on heaps is visited as a `sum` of one term.
   template <class Visit>
   auto visit(Visit&& with_rule) const -> std::invoke_result_t<Visit, const sum&> {
-    return std::visit(std::forward<Visit>(with_rule), form_);
+    return form_.visit(std::forward<Visit>(with_rule));
   }
 
   template <class Rule>
   const Rule* as() const noexcept {
-    return std::get_if<Rule>(&form_);
+    return form_.template get_if<Rule>();
   }
 
  private:
   TAKEAWAY_LAZY
-  explicit any_rule(any_compound games) : form_(std::move(games)) {}
+  explicit any_rule(any_compound games) : form_(std::in_place, std::move(games)) {}
 
   /// Rules on heaps alone make a `sum`, whose misère play has more than search.
   TAKEAWAY_LAZY

@@ -113,11 +113,11 @@ class grundy_builder {
     detail::check_hardware(settings_);
     detail::grundy_sequence& sequence = table_.sequence_;
     budget meter(settings_);
-    sequence.fill(*generator_, 1, meter);
+    sequence.fill(generator<Lazy>(), 1, meter);
     meter.raise_if_stopped();
     sequence.cycle = settings_.use_period ? detail::known_period(table_.rule_) : std::nullopt;
     if (settings_.use_period && !sequence.cycle)
-      sequence.cycle = generator_->prove_period(sequence.values);
+      sequence.cycle = generator<Lazy>().prove_period(sequence.values);
     if (!sequence.cycle) table_.last_heap_ = table_.stored() - 1;
   }
 
@@ -146,6 +146,11 @@ class grundy_builder {
  private:
   friend struct detail::table_access;
 
+  template <class Lazy>
+  detail::any_generator<Lazy>& generator() noexcept {
+    return *static_cast<detail::any_generator<Lazy>*>(generator_.get());
+  }
+
   void note_progress() noexcept {
     if (table_.period()) return;
     table_.last_heap_ = std::max<std::uint64_t>(table_.last_heap_, table_.stored() - 1);
@@ -158,15 +163,16 @@ class grundy_builder {
     detail::grundy_sequence& sequence = table_.sequence_;
     const bool reached =
         settings_.use_period
-            ? detail::has_closed_form(table_.rule_) || sequence.grow(*generator_, last_heap, meter)
-            : sequence.fill(*generator_, detail::saturating_sum(last_heap, 1), meter);
+            ? detail::has_closed_form(table_.rule_) ||
+                  sequence.grow(generator<Lazy>(), last_heap, meter)
+            : sequence.fill(generator<Lazy>(), detail::saturating_sum(last_heap, 1), meter);
     if (reached) table_.last_heap_ = std::max(table_.last_heap_, last_heap);
     return reached;
   }
 
   grundy_table table_;
   settings settings_;
-  std::shared_ptr<detail::any_generator<>> generator_;  // never shared: it knows how to destroy it
+  std::shared_ptr<void> generator_;  // never shared: it knows how to destroy it
 };
 
 template <heap_type H>

@@ -21,8 +21,8 @@ template <class... Rules>
 using heaps_of_each = typename type_set_of<heaps_for<Rules>...>::template into<one_of>;
 
 template <class Lazy>
-struct any_heaps : built_in_heap_rules::into<heaps_of_each, user_rule, solved_user_rule> {
-  explicit any_heaps(const any_heap_rule& rule)
+struct any_heaps : deferred<all_heap_forms, Lazy>::template into<heaps_of_each> {
+  explicit any_heaps(const deferred<any_heap_rule, Lazy>& rule)
       : any_heaps::one_of(rule.visit([]<class Rule>(const Rule& form) {
           return typename any_heaps::one_of(std::in_place_type<heaps_for<Rule>>, form);
         })) {}

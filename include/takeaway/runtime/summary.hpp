@@ -79,7 +79,7 @@ std::uint64_t checksum(const any_heap_rule& rule, std::uint64_t last, const sett
     const std::size_t count = std::min(window - 1, last - done) + 1;
     meter.count_heaps_from(done - kept);
     if (values.reserve(kept + count, meter))
-      detail::any_generator<>(rule).extend(values, kept + count, meter);
+      detail::any_generator<Lazy>(rule).extend(values, kept + count, meter);
     meter.raise_if_stopped();
     sum = values.visit([&](const auto* value) {
       return detail::add_to_checksum(sum, std::span(value + kept, count));

@@ -58,7 +58,7 @@ class position_search {
   }
 
  private:
-  using state = std::vector<std::uint64_t>;
+  using state = deferred<std::vector<std::uint64_t>, Rule>;
 
   template <heap_type N>
   static void standardise([[maybe_unused]] const Rule& rule, std::vector<N>& heaps) {

@@ -19,6 +19,7 @@ namespace takeaway::detail {
 
 template <class Amounts>
 class subtraction_values : table_values<subtraction_generator<Amounts>> {
+  using lazy = deferred<void, Amounts>;
   using table = table_values<subtraction_generator<Amounts>>;
 
  public:
@@ -56,7 +57,7 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
                    [&] { return lone_.cover(amounts(), heap, last_loses, meter); });
   }
 
-  lost_labels<> lost_alone() const noexcept { return lone_.labels(); }
+  auto lost_alone() const noexcept { return lone_.labels(); }
 
   std::optional<period> cycle() const { return range_ ? range_->cycle() : table::cycle(); }
 
@@ -101,7 +102,7 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
       const std::uint64_t least_steps = saturating_product(bounds->most_taken, 2);
       if (least_steps > meter.work_left()) return false;
       const std::uint64_t share =
-          outcome_sieve<>::most_steps(runs_up_to(amounts(), heap, meter), heap) / 2;
+          outcome_sieve<lazy>::most_steps(runs_up_to(amounts(), heap, meter), heap) / 2;
       if (share > meter.work_left() / 3) return true;
       if (share <= std::max(least_steps, period_steps_)) return false;
       const std::uint64_t before = meter.work_done();
@@ -133,7 +134,7 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
   }
 
   std::optional<formula_values<take_range>> range_;
-  lone_heaps<> lone_;
+  lone_heaps<lazy> lone_;
   std::uint64_t period_steps_ = 0;  // spent on values by questions that did not need them
 };
 

@@ -112,7 +112,7 @@ class layer_sieve {
     const std::size_t at = tile * tile_bytes;
     apply(recent_, members_, tile + 1, tile + 2);
     const std::size_t count =
-        dispatch<settle_tile<>>(kernel_, short_, blocked() + at, members_ + at, marks);
+        dispatch<settle_tile<Lazy>>(kernel_, short_, blocked() + at, members_ + at, marks);
     steps_ += tile_price + count;
     return count;
   }
@@ -163,7 +163,7 @@ class layer_sieve {
 
   /// Applies a band to the tiles from `first` up to `end`, where tile 0 is the one before the
   /// section: that is needed for what it carries into the next.
-  TAKEAWAY_NOINLINE void apply(const shift_band<>& band, const std::uint8_t* source,
+  TAKEAWAY_NOINLINE void apply(const shift_band<Lazy>& band, const std::uint8_t* source,
                                std::size_t first, std::size_t end, std::uint64_t finished = 0) {
     if (band.size() == 0) return;
     for (std::size_t at = first * tile_bytes; at < end * tile_bytes; at += tile_bytes) {
@@ -171,15 +171,15 @@ class layer_sieve {
       std::size_t full = 0;
       while (full < tile_bytes && ~(word_at(out + full) | finished) == 0) full += 8;
       if (full == tile_bytes && ((out[full] | finished) & 0xff) == 0xff) continue;
-      dispatch<shift_band<>>(kernel_, band, source - tile_bytes + at, out);
+      dispatch<shift_band<Lazy>>(kernel_, band, source - tile_bytes + at, out);
       steps_ += band_price + band.size() / shifts_a_step;
     }
   }
 
   std::vector<std::uint64_t> amounts_;
-  settle_tile<> short_;
-  shift_band<> recent_;
-  shift_band<> band_;
+  settle_tile<Lazy> short_;
+  shift_band<Lazy> recent_;
+  shift_band<Lazy> band_;
 
   // Only for a dense set.
   byte_rows amount_bits_{0, 0};  // after a spare tile

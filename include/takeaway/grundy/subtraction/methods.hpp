@@ -52,8 +52,8 @@ class subtraction_methods {
   std::vector<amount_run> runs_;
   bool slides_;
   std::vector<std::uint64_t> amounts_;  // unless it slides
-  sliding_windows<> windows_;
-  std::optional<value_layers<>> layers_;
+  sliding_windows<Lazy> windows_;
+  std::optional<value_layers<Lazy>> layers_;
 };
 
 template <class Lazy>
@@ -62,10 +62,10 @@ bool subtraction_methods<Lazy>::extend(value_store& values, std::size_t size, bu
   if (!values.reserve(size, meter)) return false;
   if (slides_) {
     windows_.extend(runs_, values, size, meter);
-  } else if (byte_lanes<>::suits(amounts_, values)) {
-    byte_lanes<>::extend(amounts_, values, size, meter);
+  } else if (byte_lanes<Lazy>::suits(amounts_, values)) {
+    byte_lanes<Lazy>::extend(amounts_, values, size, meter);
   } else {
-    if (values.ceiling() > value_layers<>::most_values) {
+    if (values.ceiling() > value_layers<Lazy>::most_values) {
       layers_.reset();
     } else if (!layers_ && size > short_table) {
       layers_.emplace(amounts_, values.size());

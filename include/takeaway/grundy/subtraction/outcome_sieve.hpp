@@ -89,8 +89,8 @@ class outcome_sieve {
         long_runs_(std::move(runs)),
         sieve_(take_out_amounts(long_runs_)) {}
 
-  const lost_heaps<>& lost() const& noexcept { return lost_; }
-  lost_heaps<> lost() && noexcept { return std::move(lost_); }
+  const lost_heaps<Lazy>& lost() const& noexcept { return lost_; }
+  lost_heaps<Lazy> lost() && noexcept { return std::move(lost_); }
 
   std::uint64_t bytes() const noexcept {
     return long_runs_.capacity() * sizeof(amount_run) + sieve_.bytes() + lost_.bytes();
@@ -163,8 +163,8 @@ class outcome_sieve {
 
   std::uint64_t won_until_;  // the undecided heaps below this are won
   std::vector<amount_run> long_runs_;
-  layer_sieve<> sieve_;
-  lost_heaps<> lost_;
+  layer_sieve<Lazy> sieve_;
+  lost_heaps<Lazy> lost_;
 };
 
 template <class Lazy>

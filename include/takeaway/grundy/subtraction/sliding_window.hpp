@@ -138,7 +138,7 @@ class sliding_windows {
     return true;
   }
 
-  mex_counter<> options_;  // those of the next heap
+  mex_counter<Lazy> options_;  // those of the next heap
 };
 
 }  // namespace takeaway::detail

@@ -101,7 +101,7 @@ class value_layers {
     const std::uint64_t oldest = end - std::min(end, reach_);
     const std::size_t depth = bit_length(values.ceiling());
     if (depth != history_.depth() || history_.end() <= oldest) {
-      history_ = label_history<>(depth, oldest);
+      history_ = label_history<Lazy>(depth, oldest);
     }
     history_.forget_before(oldest);
     if (!history_.reserve(end, values.bytes() + bytes(), meter)) return false;
@@ -179,8 +179,8 @@ class value_layers {
   }
 
   std::uint64_t reach_;  // how many tiles back an amount may lead
-  layer_sieve<> sieve_;
-  label_history<> history_;
+  layer_sieve<Lazy> sieve_;
+  label_history<Lazy> history_;
   kernel kernel_ = kernel::scalar;
   std::size_t padding_;  // the places before heap 0 in the first tile
 

@@ -56,15 +56,15 @@ class quotient_builder {
 
   /// What extends one monoid to further heaps.
   struct extender {
-    quotient_checker<> checker;
-    image_guesser<> guesser;
+    quotient_checker<Lazy> checker;
+    image_guesser<Lazy> guesser;
   };
 
   /// A larger quotient that is being checked.
   struct proposal {
     std::shared_ptr<const bipartite_monoid> monoid;
     std::vector<element> images;
-    quotient_checker<> checker{monoid};
+    quotient_checker<Lazy> checker{monoid};
     bool is_monoid = false;
 
     std::uint64_t bytes() const noexcept {
@@ -93,7 +93,7 @@ class quotient_builder {
   /// Maps the next heap into the present quotient, or finds that no element will do.
   [[nodiscard]] bool place_next_heap(budget& meter) {
     const option_list options = options_of(result_.images_.size(), meter);
-    quotient_checker<>& checker = current_->checker;
+    quotient_checker<Lazy>& checker = current_->checker;
     for (const element image : current_->guesser.guesses(options, result_.images_, meter)) {
       if (checker.admit(image, options, share(meter, checker.bytes())) == quotient_flaw::none) {
         result_.images_.push_back(image);
@@ -118,7 +118,7 @@ class quotient_builder {
   }
 
   [[nodiscard]] bool check(proposal& next, budget& meter) const {
-    quotient_checker<>& checker = next.checker;
+    quotient_checker<Lazy>& checker = next.checker;
     quotient_flaw flaw = quotient_flaw::none;
     if (!next.is_monoid) flaw = checker.check_monoid(next.images, share(meter, checker.bytes()));
     next.is_monoid = flaw == quotient_flaw::none;
@@ -136,12 +136,12 @@ class quotient_builder {
   /// Replaces the quotient by the one that takes in the next heap.
   [[nodiscard]] bool grow(budget& meter) {
     if ((!next_ && !propose(meter)) || !check(*next_, meter) ||
-        !image_guesser<>::pay_for(next_->monoid->order(), share(meter))) {
+        !image_guesser<Lazy>::pay_for(next_->monoid->order(), share(meter))) {
       return false;
     }
     const std::size_t heap = result_.images_.size();
     proposal proved = *std::exchange(next_, std::nullopt);
-    extender next{std::move(proved.checker), image_guesser<>(proved.monoid)};
+    extender next{std::move(proved.checker), image_guesser<Lazy>(proved.monoid)};
     misere_quotient grown(proved.monoid, std::move(proved.images));
     grown.growth_ = result_.growth_;
     grown.growth_.push_back({heap, grown.order(), grown.p_portion().size()});
@@ -168,7 +168,7 @@ class quotient_builder {
   misere_quotient result_;
   std::optional<extender> current_;  ///< For the monoid of `result_`, from heap 1 on.
   std::optional<proposal> next_;
-  quotient_solver<> solver_;
+  quotient_solver<Lazy> solver_;
   bool must_grow_ = true;  ///< Whether the next heap is known to need a larger quotient.
   std::uint64_t next_period_search_ = 1;  ///< Spaced geometrically, for linear time in all.
   std::uint64_t searched_for_period_ = 0;

@@ -175,7 +175,7 @@ class position_sets {
 
   std::size_t kind_;
   std::vector<lasso> slices_;
-  std::unordered_multimap<std::uint64_t, set_id> by_hash_;
+  std::unordered_multimap<std::uint64_t, deferred<set_id, Lazy>> by_hash_;
   std::uint64_t slice_bytes_ = 0;
   std::vector<set_id> shifts_;     ///< `kind_` of them for each set that has an outline.
   std::vector<outline> outlines_;  ///< For the sets that have been shifted.

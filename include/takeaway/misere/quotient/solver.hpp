@@ -46,8 +46,8 @@ class quotient_solver {
   quotient_solver() {
     // With no heaps, the one position is lost unless it is declared won.
     add_layer();
-    add_answer(0, {position_sets<>::only_empty_position, {}});
-    add_answer(0, {position_sets<>::nothing, {position_sets<>::only_empty_position}});
+    add_answer(0, {position_sets<Lazy>::only_empty_position, {}});
+    add_answer(0, {position_sets<Lazy>::nothing, {position_sets<Lazy>::only_empty_position}});
   }
 
   std::size_t heap_count() const noexcept { return kinds_.heap_count(); }
@@ -66,7 +66,7 @@ class quotient_solver {
     }
 
     const std::size_t top = layers_.size() - 1;
-    const set_list misere{position_sets<>::only_empty_position};
+    const set_list misere{position_sets<Lazy>::only_empty_position};
     if (pending_.empty() && recall(top, misere, share) == nullptr && !share.stopped()) {
       pose(top, misere);
     }
@@ -88,7 +88,7 @@ class quotient_solver {
   };
 
   struct layer {
-    position_sets<> sets;
+    position_sets<Lazy> sets;
     std::vector<answer> answers;
   };
 
@@ -102,12 +102,12 @@ class quotient_solver {
     set_list reason{};
 
     set_id slice_before(std::size_t k) const noexcept {
-      return k == 0 ? position_sets<>::nothing : slices[k - 1];
+      return k == 0 ? position_sets<Lazy>::nothing : slices[k - 1];
     }
   };
 
   void add_layer() {
-    layers_.push_back({position_sets<>(layers_.size()), {}});
+    layers_.push_back({position_sets<Lazy>(layers_.size()), {}});
     layer_bytes_ += layers_.back().sets.bytes();
   }
 
@@ -117,7 +117,7 @@ class quotient_solver {
   }
 
   [[nodiscard]] bool close_layer(std::size_t kind, budget_share share) {
-    position_sets<>& sets = layers_[kind].sets;
+    position_sets<Lazy>& sets = layers_[kind].sets;
     while (!sets.is_closed()) {
       // All sets but the first two stem from different elements of the quotient. Asking for its
       // table now stops an infinite quotient early.
@@ -193,7 +193,7 @@ class quotient_solver {
   /// The sets of positions that land in `losing` when an option of `kind` is added.
   set_list with_move_into(set_id losing, std::size_t kind) const {
     set_list sets;
-    for (const heap_kinds<>::sum& option : kinds_.options(kind)) {
+    for (const auto& option : kinds_.options(kind)) {
       set_id& set = sets.emplace_back(losing);
       for (const std::size_t part : option) set = layers_[kind - 1].sets.shift(set, part);
     }
@@ -221,7 +221,7 @@ class quotient_solver {
     for (std::size_t k = current.slices.size(); k >= current.loop_start + current.loop_length;) {
       k -= current.loop_length;
       if (current.slice_before(k) != current.slices.back()) continue;
-      position_sets<>& sets = layers_[current.kind].sets;
+      position_sets<Lazy>& sets = layers_[current.kind].sets;
       const std::uint64_t before = sets.bytes();
       const set_id losing = sets.intern({std::move(current.slices), k});
       layer_bytes_ += sets.bytes() - before;
@@ -232,7 +232,7 @@ class quotient_solver {
   }
 
   std::optional<quotient_candidate> quotient_of(set_id losing, budget_share share) const {
-    const position_sets<>& sets = layers_.back().sets;
+    const position_sets<Lazy>& sets = layers_.back().sets;
 
     // Number the shifts of the losing set. Each is one heap away from an earlier one.
     struct arrival {
@@ -270,7 +270,7 @@ class quotient_solver {
         row[y] = times(row[elements[y].from], elements[y].kind);
       }
       found.monoid.losing[x] =
-          sets.meeting(position_sets<>::only_empty_position).contains(elements[x].set);
+          sets.meeting(position_sets<Lazy>::only_empty_position).contains(elements[x].set);
     }
     for (std::size_t heap = 0; heap < heap_count(); ++heap) {
       found.images.push_back(times(bipartite_monoid::identity, kinds_.kind_of(heap)));
@@ -283,7 +283,7 @@ class quotient_solver {
     sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
   }
 
-  heap_kinds<> kinds_;
+  heap_kinds<Lazy> kinds_;
   std::vector<layer> layers_;     ///< One for each kind.
   std::vector<problem> pending_;  ///< The recursion, which is as deep as there are kinds.
   std::uint64_t layer_bytes_ = 0;
