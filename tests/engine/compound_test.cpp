@@ -3,6 +3,9 @@
 #include "support/errors.hpp"
 #include "support/token_games.hpp"
 #include "takeaway/analysis/explain.hpp"
+#include "takeaway/coin_turning.hpp"
+#include "takeaway/graph.hpp"
+#include "takeaway/heap_rule.hpp"
 #include "takeaway/nim.hpp"
 #include "takeaway/position_rules.hpp"
 #include "takeaway/state_rule.hpp"
@@ -82,6 +85,33 @@ TEST_CASE("a compound is explained term by term, at any size, and checks its mov
   CHECK(game.is_legal({{3, 4}, {1}},
                       move(std::in_place_index<0>, ta::heap_move<std::int64_t>{0, 2})));
   CHECK_ERROR(ta::input_error, "2 heaps, not 1", game.outcome({{3}, {1}}));
+}
+
+TEST_CASE("a term may be a lambda, a row of coins, several tokens or another compound") {
+  const auto take_one = [](std::size_t heap, auto take) {
+    if (heap > 0) take(1);
+  };
+  const ta::graph path{3, {{2, 1}, {1, 0}}};
+  for (const bool last_loses : {false, true}) {
+    const ta::game game{ta::compound{ta::compound{take_one, path}, ta::coins::ruler{}},
+                        last_loses ? ta::any_play(ta::misere) : ta::normal};
+    const auto start = game.copy_of(
+        std::tuple{std::pair{heap_list{2}, std::vector<std::uint64_t>{1, 2}}, heap_list{2, 4}});
+    using state = std::remove_const_t<decltype(start)>;
+    brute::solver<state> solver([&](const state& at) {
+      std::vector<state> found;
+      for (const auto& move : game.moves(at)) found.push_back(game.after(at, move));
+      return found;
+    });
+    CHECK(game.moves(start).size() == 1 + 2 + 2 + 4);
+    if (!last_loses) CHECK(game.grundy(start) == ta::nimber{0 ^ 1 ^ 0 ^ 2 ^ 4});
+    ta::rng source{17};
+    for (state at = start; !game.is_over(at); game.apply(at, *game.random_move(at, source))) {
+      const auto move = game.winning_move(at);
+      REQUIRE(move.has_value() == (solver.value(at, last_loses) != 0));
+      if (move) REQUIRE(solver.value(game.after(at, *move), last_loses) == 0);
+    }
+  }
 }
 
 TEST_CASE("every opponent plays a compound, and random is uniform over its moves") {

@@ -14,22 +14,22 @@
 
 namespace takeaway::detail {
 
+template <class Position, class... Engines, std::size_t... Index>
+auto view_of_terms(std::index_sequence<Index...> /*terms*/) {
+  static_assert(
+      requires { requires std::tuple_size<Position>::value == sizeof...(Engines); },
+      "takeaway: a position of a compound is a tuple with one position for each term");
+  return compound_view<std::index_sequence<Index...>,
+                       typename Engines::template view<
+                           std::remove_cvref_t<std::tuple_element_t<Index, Position>>>...>{};
+}
+
 template <class... Rules>
 class compound_terms {
   static constexpr std::size_t count = sizeof...(Rules);
-  using indices = std::index_sequence_for<Rules...>;
 
   template <class Rule>
   using engine_of = engine_for<Rule, normal_play>;
-
-  template <class Position, std::size_t... Index>
-  static auto view_for(std::index_sequence<Index...> /*terms*/) {
-    static_assert(
-        requires { requires std::tuple_size<Position>::value == count; },
-        "takeaway: a position of a compound is a tuple with one position for each term");
-    return compound_view<indices, typename engine_of<Rules>::template view<std::remove_cvref_t<
-                                      std::tuple_element_t<Index, Position>>>...>{};
-  }
 
   template <class Position>
   struct types_for;
@@ -44,7 +44,8 @@ class compound_terms {
   using braced = std::tuple<typename engine_of<Rules>::braced...>;
 
   template <class Position>
-  using view = decltype(view_for<Position>(indices{}));
+  using view = decltype(view_of_terms<Position, engine_for<Rules, normal_play>...>(
+      std::index_sequence_for<Rules...>{}));
   template <class Position>
   using number = typename types_for<Position>::number;
   template <class Position>

@@ -30,7 +30,7 @@ class graph_table {
   template <heap_type Vertex>
   verdict operator[](const Vertex& vertex) const {
     const std::uint32_t moves = lengths_[board_.dense_index(vertex)];
-    if (moves == detail::endless) return verdict::draw;
+    if (moves == detail::length_of_draw) return verdict::draw;
     return detail::is_lost_after(moves, misere_) ? verdict::loss : verdict::win;
   }
 
@@ -38,7 +38,7 @@ class graph_table {
   template <heap_type Vertex>
   std::optional<std::size_t> length(const Vertex& vertex) const {
     const std::uint32_t moves = lengths_[board_.dense_index(vertex)];
-    if (moves == detail::endless) return std::nullopt;
+    if (moves == detail::length_of_draw) return std::nullopt;
     return moves;
   }
 
@@ -48,7 +48,7 @@ class graph_table {
   std::optional<std::size_t> best_move(const Vertex& vertex) const {
     const std::uint32_t moves = lengths_[board_.dense_index(vertex)];
     for (const std::uint32_t next : board_.options(vertex)) {
-      if (lengths_[next] == (moves == detail::endless ? moves : moves - 1)) return next;
+      if (lengths_[next] == (moves == detail::length_of_draw ? moves : moves - 1)) return next;
     }
     return std::nullopt;
   }

@@ -10,8 +10,7 @@
 
 namespace takeaway::detail {
 
-/// The length of a draw.
-inline constexpr std::uint32_t endless = ~std::uint32_t{0};
+inline constexpr std::uint32_t length_of_draw = ~std::uint32_t{0};
 
 /// The length of best play says who moves last.
 constexpr bool is_lost_after(std::uint32_t length, bool last_loses) noexcept {
@@ -41,7 +40,7 @@ std::vector<std::uint32_t> lengths_of_best_play(const adjacency& edges, bool las
     }
   });
 
-  std::vector<std::uint32_t> lengths(count, endless);
+  std::vector<std::uint32_t> lengths(count, length_of_draw);
   std::vector<index> open_options(count);  // 0 once the vertex is settled
   std::vector<index> queue;
   queue.reserve(count);
