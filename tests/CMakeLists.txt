@@ -45,7 +45,7 @@ endif()
 # The command, the examples, the manual and the compile errors are tested from the shell.
 find_program(BATS bats)
 if(TARGET takeaway_cli AND TAKEAWAY_BUILD_EXAMPLES)
-  foreach(script cli/command cli/files cli/play docs release compile_errors
+  foreach(script cli/command cli/files cli/play docs release recipe compile_errors
                  platform/handler platform/homebrew)
     if(BATS)
       add_test(NAME ${script} COMMAND ${BATS} --print-output-on-failure ${CMAKE_CURRENT_SOURCE_DIR}/${script}.bats)

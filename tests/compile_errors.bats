@@ -39,3 +39,15 @@ rejects() {
 @test "a strategy with the wrong call shape" {
   rejects strategy_for 'int main() { ta::play_match(ta::game{ta::nim{}}, {5}, 7, ta::optimal{}, 1, 1); }'
 }
+
+@test "counting, or listing lost positions, in a game on states" {
+  rule='struct rule { using state = int; void for_each_option(int, auto) const {} };'
+  rejects "needs a game on heaps" "$rule int main() { ta::count_positions(ta::game{rule{}}, ta::outcome::win, {}, 7); }"
+  rejects is_played_on_heaps "$rule int main() { ta::losing_positions(ta::game{rule{}}, 3); }"
+}
+
+@test "a rule whose header is missing" {
+  printf '#include <takeaway/nim.hpp>\nint main() { takeaway::game{[](std::size_t, auto) {}}.outcome({1}); }\n' >wrong.cpp
+  run -1 "$CXX" -std=c++20 -fsyntax-only -I"$BATS_TEST_DIRNAME/../include" wrong.cpp
+  [[ $(grep -m1 'error:' <<<"$output") == *"include the header for this kind of rule"* ]]
+}

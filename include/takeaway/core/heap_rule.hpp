@@ -1,7 +1,7 @@
 // What a rule on heaps is, and the facts that it may state. The built-in rules have no others.
 //
 // A fact that is absent is unknown. Those that are stated are compared with the moves on small
-// heaps, and trusted beyond them. docs/rules.md has an example of each.
+// heaps, and trusted beyond them. docs/own-rules.md says what each gives.
 #pragma once
 
 #include <concepts>

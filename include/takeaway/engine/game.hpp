@@ -45,6 +45,9 @@ class game {
       "takeaway: the convention must be takeaway::normal, takeaway::misere or an any_play");
 
   using engine_type = detail::engine_for<Rule, Play>;
+  static_assert(
+      requires { sizeof(engine_type); },
+      "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
   template <class Position>
   using view = typename engine_type::template view<Position>;
   static constexpr bool on_heaps = std::derived_from<engine_type, detail::heap_engine_base>;

@@ -26,6 +26,10 @@ std::uint64_t folded_heap(const N& heap, const std::optional<period>& cycle) {
 
 template <class Moves, class Values>
 class single_heaps {
+  static_assert(
+      requires { sizeof(Moves) + sizeof(Values); },
+      "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
+
  public:
   template <class Rule>
   explicit single_heaps(const Rule& rule) : moves_(rule), values_(rule) {}
