@@ -25,7 +25,13 @@ set_source_files_properties(${without_boost} PROPERTIES UNITY_GROUP without_boos
 add_executable(takeaway_tests ${with_boost} ${without_boost} main.cpp)
 set_target_properties(takeaway_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(takeaway_tests PRIVATE .)
-target_link_libraries(takeaway_tests PRIVATE takeaway::big doctest::doctest)
+# The heavy parts come optimised from takeaway::compiled. To optimise the rest would cost more time
+# than it saves.
+include(${PROJECT_SOURCE_DIR}/.tools/cmake/compiled.cmake)
+takeaway_add_compiled(${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(takeaway_tests PRIVATE takeaway::big takeaway::compiled doctest::doctest)
+set(quick_to_compile $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Og>)
+target_compile_options(takeaway_tests PRIVATE ${quick_to_compile})
 target_compile_definitions(takeaway_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            TAKEAWAY_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
                            TAKEAWAY_REFERENCE_DATA="${TAKEAWAY_REFERENCE_DATA}")
@@ -39,6 +45,7 @@ if(TARGET takeaway_cli)
   add_executable(takeaway_reader_tests cli/reader_test.cpp main.cpp)
   target_include_directories(takeaway_reader_tests PRIVATE .)
   target_link_libraries(takeaway_reader_tests PRIVATE takeaway::big doctest::doctest)
+  target_compile_options(takeaway_reader_tests PRIVATE ${quick_to_compile})
   add_test(NAME cli/readers COMMAND takeaway_reader_tests)
 endif()
 

@@ -21,6 +21,7 @@ template <class Position>
 auto heaps_by_list(Position& at) {
   if constexpr (heap_range<Position>) {
     std::vector<std::pair<std::size_t, decltype(at.data())>> heaps;
+    heaps.reserve(at.size());
     for (auto& heap : at) heaps.emplace_back(0, &heap);
     return heaps;
   } else {

@@ -1,9 +1,8 @@
 // The engine for a rule chosen at run time. It picks another engine once a question, not once a
 // heap, so it is as fast as they are.
 //
-// This is where visitors and sources of chance are erased. So each question is compiled once for a
-// heap type, whoever asks it. The members are defined outside the class, as only then can
-// takeaway::compiled hold them.
+// This is where visitors and sources of chance are erased, so each question is compiled once for a
+// heap type, whoever asks it.
 #pragma once
 
 #include <cstddef>
@@ -16,8 +15,8 @@
 #include <variant>
 #include <vector>
 
-#include "takeaway/core/function_ref.hpp"
 #include "takeaway/engine/game.hpp"
+#include "takeaway/runtime/function_ref.hpp"
 
 namespace takeaway::detail {
 
@@ -32,6 +31,13 @@ class any_engine : public heap_engine_base {
   template <heap_type N>
   using visitor = std::type_identity_t<function_ref<bool(heap_move<N>)>>;
 
+  struct holder;
+
+  template <class Ask>
+  auto ask(Ask with_engine) {
+    return std::visit(with_engine, held_->chosen);
+  }
+
  public:
   any_engine(const typename Choice::rule& rule, bool last_loses, const settings& chosen);
 
@@ -41,54 +47,102 @@ class any_engine : public heap_engine_base {
   std::optional<period> known_period();
 
   template <heap_type N>
-  method method_for(const position<N>& at, budget& meter);
+  method method_for(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) { return engine.method_for(at, meter); });
+  }
+
   template <heap_type N>
-  N grundy(const position<N>& at, budget& meter);
+  N grundy(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) { return engine.grundy(at, meter); });
+  }
+
   template <heap_type N>
-  outcome outcome_of(const position<N>& at, budget& meter);
+  outcome outcome_of(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) { return engine.outcome_of(at, meter); });
+  }
+
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, visitor<N> visit);
+  bool for_each_winning_move(const position<N>& at, budget& meter, visitor<N> visit) {
+    return ask([&](auto& engine) { return engine.for_each_winning_move(at, meter, visit); });
+  }
+
   template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& meter, visitor<N> visit);
+  bool for_each_move(const position<N>& at, budget& meter, visitor<N> visit) {
+    return ask([&](auto& engine) { return engine.for_each_move(at, meter, visit); });
+  }
+
   template <heap_type N>
-  bool for_each_move_to(const position<N>& at, const N& value, budget& meter, visitor<N> visit);
+  bool for_each_move_to(const position<N>& at, const N& value, budget& meter, visitor<N> visit) {
+    return ask([&](auto& engine) { return engine.for_each_move_to(at, value, meter, visit); });
+  }
+
   template <heap_type N>
-  bool has_move(const position<N>& at, budget& meter);
+  bool has_move(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) { return answer::has_move(engine, at, meter); });
+  }
+
   template <heap_type N>
-  std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter);
+  std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter) {
+    return ask([&](auto& engine) { return engine.why_illegal(at, move, meter); });
+  }
+
   template <heap_type N>
-  void apply(position<N>& at, const heap_move<N>& move);
+  void apply(position<N>& at, const heap_move<N>& move) {
+    ask([&](auto& engine) { engine.apply(at, move); });
+  }
+
   template <heap_type N>
-  void simplify(position<N>& at);
+  void simplify(position<N>& at) {
+    ask([&](auto& engine) { engine.simplify(at); });
+  }
+
   template <heap_type N>
-  std::vector<N> heap_values(const position<N>& at, budget& meter);
+  std::vector<N> heap_values(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) -> std::vector<N> {
+      if constexpr (requires { engine.heap_values(at, meter); })
+        return engine.heap_values(at, meter);
+      return {};
+    });
+  }
+
   template <heap_type N>
-  bool obeys_bouton(const position<N>& at, budget& meter);
+  bool obeys_bouton(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) -> bool {
+      if constexpr (requires { engine.obeys_bouton(at, meter); })
+        return engine.obeys_bouton(at, meter);
+      return false;
+    });
+  }
+
   template <heap_type N>
-  std::vector<std::string> quotient_elements(const position<N>& at, budget& meter);
+  std::vector<std::string> quotient_elements(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) -> std::vector<std::string> {
+      if constexpr (requires { engine.quotient_elements(at, meter); })
+        return engine.quotient_elements(at, meter);
+      return {};
+    });
+  }
 
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
     const auto below = [&](std::uint64_t bound) { return source.below(bound); };
     const auto chance = [&](std::uint64_t a, std::uint64_t b) { return source.chance(a, b); };
-    return draw_move(at, any_source{below, chance}, meter);
+    any_source erased{below, chance};
+    return draw_move(at, erased, meter);
   }
 
-  template <heap_type N>
-  heap_move<N> draw_move(const position<N>& at, any_source source, budget& meter);
-
  private:
-  struct holder;
-
-  template <class Ask>
-  auto ask(Ask with_engine) {
-    return std::visit(with_engine, held_->chosen);
+  template <heap_type N>
+  heap_move<N> draw_move(const position<N>& at, any_source& source, budget& meter) {
+    return ask([&](auto& engine) { return engine.random_move(at, source, meter); });
   }
 
   std::shared_ptr<holder> held_;  // never shared: it knows how to destroy what it holds
   std::size_t term_count_ = 1;
   bool is_nim_ = false;
 };
+
+// The rest stands outside the class, as only then can takeaway::compiled hold it.
 
 template <class Choice>
 struct any_engine<Choice>::holder {
@@ -115,106 +169,6 @@ std::optional<period> any_engine<Choice>::known_period() {
   return ask([](auto& engine) -> std::optional<period> {
     if constexpr (requires { engine.known_period(); }) return engine.known_period();
     return std::nullopt;
-  });
-}
-
-template <class Choice>
-template <heap_type N>
-method any_engine<Choice>::method_for(const position<N>& at, budget& meter) {
-  return ask([&](auto& engine) { return engine.method_for(at, meter); });
-}
-
-template <class Choice>
-template <heap_type N>
-N any_engine<Choice>::grundy(const position<N>& at, budget& meter) {
-  return ask([&](auto& engine) { return engine.grundy(at, meter); });
-}
-
-template <class Choice>
-template <heap_type N>
-outcome any_engine<Choice>::outcome_of(const position<N>& at, budget& meter) {
-  return ask([&](auto& engine) { return engine.outcome_of(at, meter); });
-}
-
-template <class Choice>
-template <heap_type N>
-bool any_engine<Choice>::for_each_winning_move(const position<N>& at, budget& meter,
-                                               visitor<N> visit) {
-  return ask([&](auto& engine) { return engine.for_each_winning_move(at, meter, visit); });
-}
-
-template <class Choice>
-template <heap_type N>
-bool any_engine<Choice>::for_each_move(const position<N>& at, budget& meter, visitor<N> visit) {
-  return ask([&](auto& engine) { return engine.for_each_move(at, meter, visit); });
-}
-
-template <class Choice>
-template <heap_type N>
-bool any_engine<Choice>::for_each_move_to(const position<N>& at, const N& value, budget& meter,
-                                          visitor<N> visit) {
-  return ask([&](auto& engine) { return engine.for_each_move_to(at, value, meter, visit); });
-}
-
-template <class Choice>
-template <heap_type N>
-bool any_engine<Choice>::has_move(const position<N>& at, budget& meter) {
-  return ask([&](auto& engine) { return answer::has_move(engine, at, meter); });
-}
-
-template <class Choice>
-template <heap_type N>
-std::string any_engine<Choice>::why_illegal(const position<N>& at, const heap_move<N>& move,
-                                            budget& meter) {
-  return ask([&](auto& engine) { return engine.why_illegal(at, move, meter); });
-}
-
-template <class Choice>
-template <heap_type N>
-void any_engine<Choice>::apply(position<N>& at, const heap_move<N>& move) {
-  ask([&](auto& engine) { engine.apply(at, move); });
-}
-
-template <class Choice>
-template <heap_type N>
-void any_engine<Choice>::simplify(position<N>& at) {
-  ask([&](auto& engine) { engine.simplify(at); });
-}
-
-template <class Choice>
-template <heap_type N>
-heap_move<N> any_engine<Choice>::draw_move(const position<N>& at, any_source source,
-                                           budget& meter) {
-  return ask([&](auto& engine) { return engine.random_move(at, source, meter); });
-}
-
-template <class Choice>
-template <heap_type N>
-std::vector<N> any_engine<Choice>::heap_values(const position<N>& at, budget& meter) {
-  return ask([&](auto& engine) -> std::vector<N> {
-    if constexpr (requires { engine.heap_values(at, meter); }) return engine.heap_values(at, meter);
-    return {};
-  });
-}
-
-template <class Choice>
-template <heap_type N>
-bool any_engine<Choice>::obeys_bouton(const position<N>& at, budget& meter) {
-  return ask([&](auto& engine) -> bool {
-    if constexpr (requires { engine.obeys_bouton(at, meter); })
-      return engine.obeys_bouton(at, meter);
-    return false;
-  });
-}
-
-template <class Choice>
-template <heap_type N>
-std::vector<std::string> any_engine<Choice>::quotient_elements(const position<N>& at,
-                                                               budget& meter) {
-  return ask([&](auto& engine) -> std::vector<std::string> {
-    if constexpr (requires { engine.quotient_elements(at, meter); })
-      return engine.quotient_elements(at, meter);
-    return {};
   });
 }
 
