@@ -62,7 +62,9 @@ std::size_t lengths_by_hand(const edge_list& edges) {
     const vertex to = queue[next];
     for (vertex i = before.starts[to]; i < before.starts[to + 1]; ++i) {
       const vertex from = before.ends[i];
-      if (open[from] == 0 || (lengths[to] % 2 == 1 && --open[from] != 0)) continue;
+      if (open[from] == 0) continue;
+      --open[from];
+      if (lengths[to] % 2 == 1 && open[from] != 0) continue;
       open[from] = 0;
       lengths[from] = lengths[to] + 1;
       queue.push_back(from);

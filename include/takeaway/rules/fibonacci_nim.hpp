@@ -72,7 +72,8 @@ struct fibonacci_nim {
     std::uint64_t bytes = 0;
     const auto offer = [&] {
       if (rest == 0 || rest > most) return;
-      if (meter.can_hold(bytes += sizeof rest + 8 * detail::words_in(rest))) takes.push_back(rest);
+      bytes += sizeof rest + 8 * detail::words_in(rest);
+      if (meter.can_hold(bytes)) takes.push_back(rest);
     };
     offer();
     detail::for_each_fibonacci_term(rest, meter, [&](const N& term, const N& /*before*/) {

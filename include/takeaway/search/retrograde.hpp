@@ -53,14 +53,15 @@ std::vector<std::uint32_t> lengths_of_best_play(const adjacency& edges, bool las
     open_options[vertex] = static_cast<index>(edges.from(vertex).size());
     if (open_options[vertex] == 0) settle(vertex, 0);
   }
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    const std::uint32_t length = lengths[queue[next]];
-    const bool is_lost = is_lost_after(length, last_loses);
-    const auto before = reversed.from(queue[next]);
+  for (std::size_t done = 0; done < queue.size();) {
+    const index vertex = queue[done++];
+    const bool is_lost = is_lost_after(lengths[vertex], last_loses);
+    const auto before = reversed.from(vertex);
     if (!meter.charge(price_of_vertex + price_of_edge * before.size())) break;
     for (const index from : before) {
-      if (open_options[from] != 0 && (is_lost || --open_options[from] == 0))
-        settle(from, length + 1);
+      if (open_options[from] == 0) continue;
+      --open_options[from];
+      if (is_lost || open_options[from] == 0) settle(from, lengths[vertex] + 1);
     }
   }
   return lengths;

@@ -28,7 +28,7 @@ class generous {
     if (source.chance(1, 2) && has_room(played, played.after(at, *best), gifts_left_, lines)) {
       return best;
     }
-    const auto gift = detail::random_mistake(played, at, source);
+    auto gift = detail::random_mistake(played, at, source);
     if (!gift || detail::has_stopped(played)) return best;
     --gifts_left_;
     return gift;

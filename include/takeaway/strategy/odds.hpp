@@ -126,7 +126,8 @@ class odds_search {
       situation next{played_->after(at, *move), Mover != 2, std::get<2>(from.asked.at),
                      std::get<3>(from.asked.at)};
       std::get<Mover>(next) = states.number(strategy);
-      if (!meter.can_hold(known_.bytes() + (open_bytes_ += size_of(next)))) return;
+      open_bytes_ += size_of(next);
+      if (!meter.can_hold(known_.bytes() + open_bytes_)) return;
       from.next.emplace_back(std::move(next), source.probability_of_run<Number>());
     } while (source.start_next_run());
   }
