@@ -54,7 +54,7 @@ void time_search(const std::string& name, const Rule& rule, typename Rule::state
 }
 
 void add_boards() {
-  for (const auto& [columns, rows] : {std::pair{5, 6}, {5, 7}, {5, 8}, {5, 9}, {6, 7}}) {
+  for (const auto& [columns, rows] : {std::pair{5, 6}, {5, 7}, {5, 8}, {5, 9}}) {
     const cram rule(rows, columns);
     time_search((rows * columns > 40 ? "long/cram/" : "cram/") + std::to_string(columns) + 'x' +
                     std::to_string(rows),

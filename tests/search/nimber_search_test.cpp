@@ -114,6 +114,7 @@ struct with_large_states {
   void for_each_option(const state& at, auto visit) const {
     for (const auto& sum : game.options_of(at[0])) {
       std::vector<state> terms;
+      terms.reserve(sum.size());
       for (const int term : sum) terms.push_back({term});
       visit(terms);
     }

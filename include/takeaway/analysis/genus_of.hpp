@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "takeaway/engine/game.hpp"
 #include "takeaway/misere/genus.hpp"
@@ -20,7 +21,9 @@ genus genus_of(const game<Rule, Play>& played, const Position& at) {
     }
     const auto expand = [&](const state& from, const auto& visit) {
       for (const auto& move : played.moves(from, SIZE_MAX)) {
-        if (!visit(played.simplified(played.after(from, move)))) return;
+        state next = played.simplified(played.after(from, move));
+        const std::uint64_t sorting = 2 * detail::bytes_behind(next);
+        if (!meter.charge(sorting) || !visit(std::move(next))) return;
       }
     };
     detail::memo_search<state, detail::genus_valuation<>> search;

@@ -23,6 +23,7 @@ struct coin_view : plain_view<Coins, Coins> {
   template <class Range>
   static Coins read_move(const Range& given) {
     Coins coins;
+    if constexpr (requires { given.size(); }) coins.reserve(static_cast<std::size_t>(given.size()));
     for (const auto& each : given) coins.push_back(Solver::coin_from(each));
     std::sort(coins.begin(), coins.end());
     return coins;
@@ -94,7 +95,8 @@ class coin_game {
   outcome outcome_of(const coin_set& heads, budget& meter) {
     if (!misere_) return loss_if(grundy(heads, meter) == 0);
     const auto expand = [&](const coin_set& from, const auto& visit) {
-      for_each_move(from, meter, [&](coin_set turned) { return visit(turned_over(from, turned)); });
+      for_each_move(from, meter,
+                    [&](const coin_set& turned) { return visit(turned_over(from, turned)); });
     };
     return misere_search_.solve(heads, expand, meter).value_or(outcome::loss);
   }

@@ -68,8 +68,8 @@ class depth_first {
     }
     is_suspended_ = false;  // an error on the way leaves frames that must not be resumed
     while (!method.interrupts()) {
-      std::optional<question> next;
-      if (!meter.stopped()) next = method.advance(stack_.back(), meter);
+      std::optional<question> next =
+          meter.stopped() ? std::nullopt : method.advance(stack_.back(), meter);
       if (next) {
         refuse_cycle(*next);
         stack_.push_back(Frame{std::move(*next)});

@@ -17,7 +17,7 @@ template <class State>
 void sort_by_hash(std::vector<State>& terms) {
   std::vector<std::pair<std::uint64_t, std::size_t>> order;
   order.reserve(terms.size());
-  for (const State& term : terms) order.emplace_back(hash_of(term), order.size());
+  for (std::size_t i = 0; i < terms.size(); ++i) order.emplace_back(hash_of<State>(terms[i]), i);
   std::sort(order.begin(), order.end());
   std::vector<State> sorted;
   sorted.reserve(terms.size());

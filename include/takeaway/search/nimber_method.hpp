@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "takeaway/search/option_reader.hpp"
 #include "takeaway/search/pruning_choice.hpp"
@@ -33,7 +34,7 @@ class nimber_method {
   /// The value. It is empty if all that was found is that it is not the one asked about.
   using answer = std::optional<std::uint64_t>;
 
-  nimber_method(const Rule& rule, bool last_loses) : rule_(rule), misere_(last_loses) {}
+  nimber_method(Rule rule, bool last_loses) : rule_(std::move(rule)), misere_(last_loses) {}
 
   const Rule& rule() const noexcept { return rule_; }
   bool is_misere() const noexcept { return misere_; }

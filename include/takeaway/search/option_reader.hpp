@@ -81,8 +81,8 @@ class option_reader {
 
  private:
   static constexpr std::uint64_t part_price = nimber_table<Rule>::look_up_price +
-                                              (has_parts<Rule> ? 20 : 0) +
-                                              (has_canonical_form<Rule> ? 20 : 0);
+                                              (has_parts<Rule> ? 35 : 0) +
+                                              (has_canonical_form<Rule> ? 30 : 0);
   static constexpr std::size_t batch = 4;
   static constexpr std::uint64_t cached_bytes = 1 << 20;
 

@@ -36,7 +36,8 @@ class listing_account {
   /// A rule that does not ask `wants_more` goes on after a stop. If it seems to go on for ever,
   /// raising the error from here is the only way out of its loop.
   TAKEAWAY_COLD void pay(std::uint64_t bytes_held) {
-    if (meter_->stopped() && (overrun_ += unpaid_) > longest_overrun) meter_->raise_if_stopped();
+    if (meter_->stopped()) overrun_ += unpaid_;
+    if (overrun_ > longest_overrun) meter_->raise_if_stopped();
     if (!meter_->charge(std::exchange(unpaid_, 0)) || !meter_->can_hold(bytes_held)) close();
   }
 
