@@ -13,7 +13,18 @@
 namespace baseline {
 
 using values = std::vector<std::uint16_t>;
-using takeaway::detail::move_table;
+
+/// The amounts of a rule, each list in rising order.
+struct move_table {
+  std::vector<std::size_t> shrinks;  ///< Those that may leave one heap.
+  std::vector<std::size_t> splits;   ///< Those that may leave two.
+  bool unequal = false;              ///< Whether the two must differ.
+  std::size_t least_heap = 0;        ///< The least heap that a shrink may leave.
+
+  std::size_t largest_part(std::size_t heap, std::size_t take) const noexcept {
+    return (heap - take - (unequal ? 1 : 0)) / 2;
+  }
+};
 
 /// The mex of every option. `clears` lists the heaps that can be taken whole.
 inline values textbook(const move_table& moves, const std::vector<std::size_t>& clears,
@@ -45,15 +56,16 @@ inline values sparse_space(const move_table& moves, const std::vector<std::size_
   constexpr std::size_t first = 512;
   values g = textbook(moves, clears, std::min(last, first - 1));
   g.resize(last + 1);
-  takeaway::detail::value_census census;
+  takeaway::detail::value_counts counts;
   takeaway::detail::colouring colours;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> rare;  // heap and value
   std::vector<std::uint8_t> flags(
       2 * std::bit_ceil(*std::max_element(g.begin(), g.end()) + std::size_t{1}));
   for (std::size_t n = first; n <= last; ++n) {
     if (std::has_single_bit(n)) {
-      for (std::size_t heap = n == first ? 1 : n / 2; heap < n; ++heap) census.add(g[heap], heap);
-      colours = census.best(moves.splits).colours;
+      for (auto& each : counts) each.resize(flags.size() / 2);
+      for (std::size_t heap = n == first ? 1 : n / 2; heap < n; ++heap) ++counts[heap % 2][g[heap]];
+      colours = takeaway::detail::best_colouring(counts, moves.splits).colours;
       rare.clear();
       for (std::size_t heap = 1; heap < n; ++heap) {
         if (!colours.is_common(g[heap], heap)) rare.emplace_back(heap, g[heap]);

@@ -22,14 +22,19 @@ struct plain_rule {
   std::vector<std::size_t> clears;
 
   plain_rule(const ta::any_heap_rule& rule, std::size_t last) {
-    if (const auto* code = rule.as<ta::octal>()) {
-      moves = baseline::move_table(*code);
-      for (std::size_t take = 0; take < code->head().size(); ++take) {
-        if (code->head()[take] % 2 == 1) clears.push_back(take);
+    if (const auto* form = rule.as<ta::octal>()) {
+      const std::vector<std::uint8_t>& digits = form->code().head();
+      moves.unequal = digits[0] > 15;
+      moves.least_heap = 1;
+      for (std::size_t take = 0; take < digits.size(); ++take) {
+        if ((digits[take] & 1) != 0) clears.push_back(take);
+        if ((digits[take] & 2) != 0) moves.shrinks.push_back(take);
+        if ((digits[take] & 4) != 0) moves.splits.push_back(take);
       }
     } else {
-      ta::detail::send_moves(rule, last,
-                             [&](std::uint64_t take, auto) { moves.shrinks.push_back(take); });
+      for (const auto& move : ta::game(rule).moves(std::vector{last}, SIZE_MAX)) {
+        moves.shrinks.push_back(move.take);
+      }
     }
   }
 
@@ -102,6 +107,7 @@ bool add_all() {
                                    {"0.56", 1U << 23},
                                    {"0.127", 1U << 21},
                                    {"0.104", 1U << 24},
+                                   {"0.106", 1U << 24},
                                    {"0.007", 1U << 17},
                                    {"sub:squares", 1U << 21},
                                    {"sub:2,5,7", 100'000'000}}) {

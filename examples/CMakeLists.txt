@@ -4,7 +4,8 @@ if(TAKEAWAY_BUILD_CLI)
   find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 
   # Two units, so that the game's templates are compiled once and the tables' once.
-  set(game_sources cli/board.cpp cli/explanation.cpp cli/match.cpp cli/play.cpp cli/solve.cpp)
+  set(game_sources cli/board.cpp cli/explanation.cpp cli/match.cpp cli/misere_values.cpp
+                   cli/play.cpp cli/solve.cpp)
   set(table_sources cli/grundy.cpp cli/main.cpp cli/period.cpp cli/plot.cpp cli/quotient.cpp
                     cli/terminal.cpp)
   set_source_files_properties(${game_sources} PROPERTIES UNITY_GROUP games)

@@ -9,7 +9,7 @@ set(with_boost analysis/count_test.cpp engine/big_test.cpp tasks_test.cpp core/n
                core/nimber_field_test.cpp platform/wide_test.cpp
                platform/large_numbers_test.cpp
                grundy/checkpoint_test.cpp grundy/kernel_test.cpp grundy/period_test.cpp
-               grundy/table_test.cpp
+               grundy/stream_test.cpp grundy/table_test.cpp
                grundy/subtraction_test.cpp grundy/outcome_test.cpp)
 set(without_boost analysis/explain_test.cpp conformance/misere_play_test.cpp
                   conformance/normal_play_test.cpp engine/game_test.cpp engine/state_game_test.cpp

@@ -105,11 +105,6 @@ std::uint64_t price_of_text(const position& at) {
   return steps;
 }
 
-json json_count(std::uint64_t count) {
-  constexpr std::uint64_t largest_exact = (std::uint64_t{1} << 53) - 1;
-  return count <= largest_exact ? json(count) : json(std::to_string(count));
-}
-
 std::vector<takeaway::big> flattened(const position& at) {
   std::vector<takeaway::big> heaps;
   for (const auto& list : at) heaps.insert(heaps.end(), list.begin(), list.end());

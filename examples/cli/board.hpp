@@ -9,11 +9,11 @@
 
 #include "commands.hpp"
 #include "heap_reader.hpp"
+#include "json_count.hpp"
 #include "takeaway/big.hpp"
 
 namespace cli {
 
-using json = nlohmann::ordered_json;
 using any_game = takeaway::game<takeaway::any_rule, takeaway::any_play>;
 using position = std::vector<std::vector<takeaway::big>>;  // one list for each rule of a sum
 using move = takeaway::heap_move<takeaway::big>;
@@ -49,9 +49,6 @@ std::string text_of(const takeaway::big& number);
 std::uint64_t price_of_text(const takeaway::big& number);
 std::uint64_t price_of_text(const move& made);
 std::uint64_t price_of_text(const position& at);
-
-/// A count in JSON: a number, or a string where JavaScript would round it.
-json json_count(std::uint64_t count);
 
 /// All heaps in the order in which a move counts them.
 std::vector<takeaway::big> flattened(const position& at);

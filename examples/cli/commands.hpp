@@ -1,10 +1,15 @@
 // The subcommands, and what the command line gives them.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "takeaway/core/settings.hpp"
+
+namespace takeaway {
+class any_rule;
+}
 
 namespace cli {
 
@@ -28,6 +33,7 @@ struct request {
   std::string layout = "plain";
   std::string columns;
 
+  std::string from = "0";
   std::string format = "text";
   bool checksum = false;
   bool stats = false;
@@ -48,5 +54,9 @@ status period(const request& asked);
 status quotient(const request& asked);
 status play(const request& asked);
 status match(const request& asked);
+
+/// The misère Grundy values of the single heaps first..last.
+std::vector<std::uint64_t> misere_values(const takeaway::any_rule& rule, std::uint64_t first,
+                                         std::uint64_t last, const request& asked);
 
 }  // namespace cli

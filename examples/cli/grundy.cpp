@@ -1,130 +1,127 @@
-#include <algorithm>
 #include <array>
 #include <charconv>
-#include <chrono>
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 
 #include "arguments.hpp"
 #include "atomic_file.hpp"
 #include "commands.hpp"
+#include "json_count.hpp"
 #include "plot.hpp"
+#include "saved_run.hpp"
 #include "takeaway/grundy/wythoff_table.hpp"
-#include "takeaway/runtime/checkpoint.hpp"
 #include "terminal.hpp"
 
 namespace cli {
 namespace {
 
-/// A run that starts from its checkpoint, and saves to it now and then and however it ends.
-class saved_run {
- public:
-  saved_run(const takeaway::any_heap_rule& rule, const request& asked)
-      : path_(asked.checkpoint), builder_(resume(rule, asked), watching(asked.settings)) {}
+void append_number(std::string& text, std::uint64_t number, char after, int base = 10) {
+  std::array<char, 24> digits{};
+  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number, base).ptr;
+  text.append(digits.data(), end) += after;
+}
 
-  /// Empty if it was interrupted.
-  std::optional<takeaway::grundy_table> extend_to(std::uint64_t last) {
-    catch_interrupts();
-    if (!std::filesystem::exists(path_)) save();  // a bad path should not wait until the end
-    const std::uint64_t had = builder_.table().bytes();
-    try {
-      builder_.extend_to(last);
-    } catch (const takeaway::cancelled&) {
-      save();
-      tell("interrupted; the heaps up to " + std::to_string(builder_.table().last_heap()) +
-           " are saved in '" + path_ + "'");
-      return std::nullopt;
-    } catch (const takeaway::limit_error&) {
-      save();
-      throw;
+/// Prints the values of the heaps from `first` on as they come, in the format asked for.
+class value_printer {
+ public:
+  value_printer(const std::string& rule, std::uint64_t first, const request& asked)
+      : is_json_(asked.json), numbered_(asked.format != "text"), is_csv_(asked.format == "csv") {
+    if (is_csv_) text_ = "heap,grundy\n";
+    if (is_json_)
+      text_ = "{\"rule\":" + json(rule).dump() + ",\"from\":" + json_count(first).dump() +
+              ",\"values\":[";
+  }
+
+  template <class Value>
+  void operator()(std::uint64_t heap, std::span<const Value> values) {
+    for (const std::uint64_t value : values) {
+      if (text_.size() > 60'000) print(std::exchange(text_, {}));
+      if (numbered_) append_number(text_, heap++, is_csv_ ? ',' : ' ');
+      if (is_json_ && value >> 32 != 0) {
+        text_ += json_count(value).dump() + ',';
+      } else {
+        append_number(text_, value, is_json_ ? ',' : '\n');
+      }
     }
-    if (builder_.table().bytes() != had) save();
-    release_interrupts();
-    return std::move(builder_).table();
+  }
+
+  void finish() {
+    if (is_json_) text_.replace(text_.size() - 1, 1, "]}\n");
+    print(text_);
   }
 
  private:
-  using clock = std::chrono::steady_clock;
-
-  static takeaway::grundy_table resume(const takeaway::any_heap_rule& rule, const request& asked) {
-    std::error_code ignored;
-    if (!std::filesystem::exists(asked.checkpoint, ignored)) return {rule, 0, asked.settings};
-    try {
-      std::ifstream in(asked.checkpoint, std::ios::binary);
-      if (!in) throw takeaway::checkpoint_error(std::strerror(errno));
-      return takeaway::load_checkpoint(rule, in, asked.settings);
-    } catch (const takeaway::checkpoint_error& fault) {
-      throw takeaway::checkpoint_error("cannot resume from '" + asked.checkpoint +
-                                       "': " + fault.what());
-    }
-  }
-
-  takeaway::settings watching(takeaway::settings settings) {
-    settings.on_progress = [this](const takeaway::progress& done) {
-      show_progress(done);
-      if (clock::now() > next_save_) save();
-      return !is_interrupted();
-    };
-    return settings;
-  }
-
-  /// Saving takes at most a twentieth of the time.
-  void save() {
-    const clock::time_point start = clock::now();
-    replace_file(path_,
-                 [&](std::ostream& out) { takeaway::save_checkpoint(builder_.table(), out); });
-    next_save_ = start + std::max<clock::duration>(least_interval, 20 * (clock::now() - start));
-  }
-
-  static constexpr std::chrono::seconds least_interval{5};
-
-  std::string path_;
-  clock::time_point next_save_ = clock::now() + least_interval;
-  takeaway::grundy_builder builder_;
+  bool is_json_;
+  bool numbered_;
+  bool is_csv_;
+  std::string text_;
 };
 
-void append_number(std::string& text, std::uint64_t number, char after, int base = 10) {
-  std::array<char, 24> digits{};
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, base).ptr) +=
-      after;
+/// "1ee", or "d+pos" if the heap's parity counts.
+std::string mask_text(const takeaway::statistics& stats) {
+  std::string text;
+  append_number(text, stats.mask, '+', 16);
+  if (stats.heap_parity != 0) return text + (stats.heap_parity == 1 ? "heap" : "pos");
+  text.pop_back();
+  return text;
 }
 
-void print_values(const takeaway::grundy_table& table, std::uint64_t last, const request& asked) {
-  takeaway::budget(asked.settings).foresee(last);
-  const bool numbered = asked.format != "text";
-  const char separator = asked.format == "csv" ? ',' : ' ';
-  std::string text = asked.format == "csv" ? "heap,grundy\n" : "";
-  std::uint64_t heap = 0;
-  table.for_each_span(last, [&](auto values) {
-    for (const std::uint64_t value : values) {
-      if (numbered) append_number(text, heap++, separator);
-      append_number(text, value, '\n');
-      if (text.size() > 60'000) print(std::exchange(text, {}));
-    }
-  });
-  print(text);
+std::string statistics_text(const takeaway::statistics& stats) {
+  const std::string text = "largest: " + std::to_string(stats.largest) +
+                           "\nlargest_index: " + std::to_string(stats.largest_at) + "\nmask: ";
+  if (stats.mask == 0) return text + "none, as no heap splits\n";
+  return text + mask_text(stats) + "\nrare_count: " + std::to_string(stats.rare_count) +
+         "\nlast_rare: " + std::to_string(stats.last_rare) + '\n';
 }
 
-void print_statistics(const takeaway::statistics& stats) {
-  std::string text = "largest: " + std::to_string(stats.largest) +
-                     "\nlargest_index: " + std::to_string(stats.largest_at) + '\n';
-  if (stats.mask == 0) return print(text + "mask: none, as no heap splits\n");
-  append_number(text += "mask: ", stats.mask, '\n', 16);
-  if (stats.heap_parity != 0) {
-    text.insert(text.size() - 1, stats.heap_parity == 1 ? "+heap" : "+pos");
+json statistics_json(const takeaway::statistics& stats) {
+  json object{{"largest", json_count(stats.largest)},
+              {"largest_index", json_count(stats.largest_at)},
+              {"mask", nullptr}};
+  if (stats.mask == 0) return object;
+  object["mask"] = mask_text(stats);
+  object["rare_count"] = json_count(stats.rare_count);
+  object["last_rare"] = json_count(stats.last_rare);
+  return object;
+}
+
+bool wants_summary(const request& asked) {
+  return asked.checksum || asked.stats || !asked.plot.empty();
+}
+
+void print_summary(takeaway::grundy_stream& stream, std::uint64_t last, const request& asked) {
+  // The statistics come first, as the pass that counts them leaves the checksum behind.
+  const bool counts = asked.stats || !asked.plot.empty();
+  const takeaway::statistics stats = counts ? stream.statistics(last) : takeaway::statistics{};
+  json object{{"rule", stream.rule().name()}, {"to", json_count(last)}};
+  std::string text;
+  if (asked.checksum) {
+    text = std::to_string(stream.checksum(last));
+    object["checksum"] = std::exchange(text, text + '\n');
   }
-  print(text + "rare_count: " + std::to_string(stats.rare_count) +
-        "\nlast_rare: " + std::to_string(stats.last_rare) + '\n');
+  if (asked.stats) {
+    text += statistics_text(stats);
+    object.update(statistics_json(stats));
+  }
+  print(asked.json ? object.dump() + '\n' : text);
+  if (asked.plot.empty()) return;
+  const bool has_period =
+      asked.settings.use_period && (stream.can_prove_period() || stream.last_heap() == 0);
+  const auto cycle = has_period ? stream.find_period(stream.last_heap()).proved : std::nullopt;
+  const std::string title = asked.words.size() == 1 ? asked.words[0] : stream.rule().name();
+  const std::string picture = plot_svg(stream, last, stats, cycle, title);
+  replace_file(asked.plot, [&](std::ostream& out) { out << picture; });
 }
 
-void print_wythoff(std::uint64_t last, const request& asked) {
-  if (asked.checksum || asked.stats || !asked.plot.empty() || !asked.checkpoint.empty() ||
-      asked.format == "bfile") {
+void print_wythoff(std::uint64_t first, std::uint64_t last, const request& asked) {
+  if (wants_summary(asked) || !asked.checkpoint.empty() || asked.format == "bfile" || asked.json ||
+      asked.misere || first != 0) {
     throw takeaway::input_error(
-        "the values of Wythoff's game form a square, which can only be printed as text or csv");
+        "the values of Wythoff's game form a square, which can only be printed as text or csv, "
+        "from 0 and for normal play");
   }
   const takeaway::wythoff_table table(last, last, asked.settings);
   for (std::uint64_t a = 0; a <= last; ++a) {
@@ -136,34 +133,63 @@ void print_wythoff(std::uint64_t last, const request& asked) {
   }
 }
 
+void print_misere(const takeaway::any_rule& given, std::uint64_t first, std::uint64_t last,
+                  const request& asked) {
+  if (wants_summary(asked) || !asked.checkpoint.empty()) {
+    throw takeaway::input_error(
+        "misere values can only be printed: --checksum, --stats, --plot and --checkpoint are for "
+        "normal play");
+  }
+  value_printer printer(takeaway::any_heap_rule(given).name(), first, asked);
+  printer(first, std::span<const std::uint64_t>(misere_values(given, first, last, asked)));
+  printer.finish();
+}
+
+status print_normal(const takeaway::any_heap_rule& rule, std::uint64_t first, std::uint64_t last,
+                    const request& asked) {
+  const auto report = [&](takeaway::grundy_stream& stream) {
+    if (wants_summary(asked)) {
+      print_summary(stream, last, asked);
+    } else {
+      value_printer printer(rule.name(), first, asked);
+      stream.for_each_span(first, last, [&](auto heap, auto values) { printer(heap, values); });
+      printer.finish();
+    }
+    return answered;
+  };
+  expect_heaps(last);
+  saved_run run(rule, asked);
+  // A table that fits is made first: then a limit leaves no half of an answer, and a checkpoint
+  // has every value.
+  const bool is_one_pass = wants_summary(asked) && asked.plot.empty() && asked.checkpoint.empty();
+  if (is_one_pass || !run.stream().fits_table(last)) return run.run(report);
+  const status made = run.run([last](takeaway::grundy_stream& stream) {
+    stream.extend_to(last);
+    return answered;
+  });
+  return made == answered ? report(run.stream()) : made;
+}
+
 }  // namespace
 
 status grundy(const request& asked) {
   const takeaway::any_rule given = rule_alone(asked.words);
+  const std::uint64_t first = takeaway::parse_heap(asked.from);
   const std::uint64_t last = takeaway::parse_heap(asked.to);
-  if (given.as<takeaway::wythoff>() != nullptr) return print_wythoff(last, asked), answered;
-  const takeaway::any_heap_rule rule = given;
-  const bool summarise = asked.stats || !asked.plot.empty();
-  if (asked.checksum && !summarise && asked.checkpoint.empty()) {
-    return print(std::to_string(takeaway::checksum(rule, last, asked.settings)) + '\n'), answered;
+  if (first > last) {
+    throw takeaway::input_error("--from " + std::to_string(first) + " is past --to " +
+                                std::to_string(last));
   }
-
-  const auto table = asked.checkpoint.empty() ? takeaway::grundy_table(rule, last, asked.settings)
-                                              : saved_run(rule, asked).extend_to(last);
-  if (!table) return interrupted;
-  if (asked.checksum) {
-    print(std::to_string(takeaway::checksum(*table, last, asked.settings)) + '\n');
+  if (!asked.plot.empty() && !asked.checkpoint.empty() &&
+      is_same_file(asked.plot, asked.checkpoint)) {
+    throw takeaway::input_error("--plot and --checkpoint name the same file");
   }
-  if (summarise) {
-    const takeaway::statistics stats = takeaway::statistics_of(*table, last, asked.settings);
-    if (asked.stats) print_statistics(stats);
-    if (!asked.plot.empty()) {
-      const std::string title = asked.words.size() == 1 ? asked.words[0] : rule.name();
-      replace_file(asked.plot,
-                   [&](std::ostream& out) { out << plot_svg(*table, last, stats, title); });
-    }
-  } else if (!asked.checksum) {
-    print_values(*table, last, asked);
+  if (given.as<takeaway::wythoff>() != nullptr) {
+    print_wythoff(first, last, asked);
+  } else if (asked.misere) {
+    print_misere(given, first, last, asked);
+  } else {
+    return print_normal(given, first, last, asked);
   }
   return answered;
 }

@@ -153,23 +153,37 @@ class command_line {
                             "  takeaway grundy kayles --to 100 --format csv\n"
                             "  takeaway grundy officers --to 2^20 --stats");
     command->add_option("--to", asked_.to, "The last heap")->required();
-    command->add_option("--format", asked_.format, "How to print the values")
-        ->transform(CLI::IsMember({"text", "csv", "bfile"}, CLI::ignore_case));
-    command->add_flag("--checksum", asked_.checksum,
-                      "Print only h = h * 1000003 + G(n), in 64 bits");
-    command->add_flag("--stats", asked_.stats, "Print only the largest value and the sparse space");
-    command->add_option("--plot", asked_.plot,
-                        "Draw the values in this SVG file, and do not print them");
+    CLI::Option* from = command->add_option("--from", asked_.from, "The first heap to print (0)");
+    CLI::Option* format =
+        command->add_option("--format", asked_.format, "How to print the values")
+            ->transform(CLI::IsMember({"text", "csv", "bfile"}, CLI::ignore_case));
+    command->add_flag("--json", asked_.json, "Print JSON")->excludes(format);
+    command->add_flag("--misere", asked_.misere, "Print the misere Grundy values of single heaps");
+    command
+        ->add_flag("--checksum", asked_.checksum, "Print only h = h * 1000003 + G(n), in 64 bits")
+        ->excludes(from);
+    command->add_flag("--stats", asked_.stats, "Print only the largest value and the sparse space")
+        ->excludes(from);
+    command
+        ->add_option("--plot", asked_.plot,
+                     "Draw the values in this SVG file, and do not print them")
+        ->excludes(from);
     command->add_flag("--no-period", no_period_,
                       "Compute every value, even where a period is known");
+    add_checkpoint(command);
+    add_machine(command);
+  }
+
+  void add_checkpoint(CLI::App* command) {
     command->add_option("--checkpoint", asked_.checkpoint,
                         "Save to this file and resume from it; lifts the default work limit");
-    add_machine(command);
   }
 
   void add_period_and_quotient() {
     CLI::App* periods = add("period", "Prove the period of the Grundy values", "A rule", period,
                             "  takeaway period kayles\n  takeaway period sub:1,4,10 --json");
+    periods->add_flag("--misere", asked_.misere, "Prove a period of misere play");
+    add_checkpoint(periods);
     add_machine(periods);
     CLI::App* quotients =
         add("quotient", "Compute the misere quotient", "A rule", quotient,

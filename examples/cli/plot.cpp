@@ -128,11 +128,11 @@ std::string escaped(std::string_view words) {
 
 }  // namespace
 
-std::string plot_svg(const takeaway::grundy_table& table, std::uint64_t last,
-                     const takeaway::statistics& stats, std::string_view title) {
+std::string plot_svg(takeaway::grundy_stream& stream, std::uint64_t last,
+                     const takeaway::statistics& stats,
+                     const std::optional<takeaway::period>& cycle, std::string_view title) {
   picture plot(last, stats.largest);
-  std::uint64_t heap = 0;
-  table.for_each_span(last, [&](auto values) {
+  stream.for_each_span(0, last, [&](std::uint64_t heap, auto values) {
     for (const std::uint64_t value : values) {
       plot.add(heap, value, stats.is_rare(heap, value));
       ++heap;
@@ -150,7 +150,7 @@ std::string plot_svg(const takeaway::grundy_table& table, std::uint64_t last,
            picture::text(picture::left + 95, 52, "fill='#d9541a'",
                          "&#9679; rare (" + std::to_string(stats.rare_count) + " heaps)");
   }
-  if (const auto& cycle = table.period()) {
+  if (cycle) {
     svg += plot.shade(*cycle) + picture::text(picture::left + 900, 52,
                                               "text-anchor='end' fill='#2b7a34'",
                                               "proved period " + std::to_string(cycle->length) +

@@ -4,10 +4,12 @@
 
 #include <cerrno>
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace cli {
 namespace {
@@ -17,11 +19,41 @@ using steady = std::chrono::steady_clock;
 steady::time_point work_started = steady::now();
 steady::time_point progress_shown;
 bool progress_is_visible = false;
+std::uint64_t last_heap = takeaway::unlimited;
 volatile std::sig_atomic_t interrupt_came = 0;
 
 void erase_progress() {
   if (progress_is_visible) std::fputs("\r\033[K", stderr);
   progress_is_visible = false;
+}
+
+std::string rounded(double number) { return std::to_string(std::llround(number)); }
+
+std::string duration_words(double seconds) {
+  if (seconds < 120) return rounded(seconds) + " s";
+  if (seconds < 120 * 60) return rounded(seconds / 60) + " min";
+  return seconds < 72 * 3600 ? rounded(seconds / 3600) + " h" : rounded(seconds / 86400) + " days";
+}
+
+/// The heap, the rate and the time left. The rate is counted from the first heap that was shown,
+/// which in a resumed run is not 0, and afresh if the run goes back.
+std::string pace_words(std::uint64_t heap, steady::time_point now) {
+  static std::uint64_t first_heap = 0;
+  static std::uint64_t latest_heap = takeaway::unlimited;
+  static steady::time_point first_time;
+  if (heap < std::exchange(latest_heap, heap)) {
+    first_heap = heap;
+    first_time = now;
+  }
+  const std::string words = ", heap " + std::to_string(heap);
+  if (heap == first_heap) return words;
+  const double rate = static_cast<double>(heap - first_heap) /
+                      std::chrono::duration<double>(now - first_time).count();
+  const std::string pace = rate < 1e7 ? rounded(rate) : rounded(rate / 1e6) + " million";
+  if (last_heap == takeaway::unlimited || last_heap < heap)
+    return words + ", " + pace + " a second";
+  return words + ", " + pace + " a second, " +
+         duration_words(static_cast<double>(last_heap - heap) / rate) + " left";
 }
 
 [[noreturn]] void fail_to_write() {
@@ -65,15 +97,20 @@ void show_progress(const takeaway::progress& done) {
   using namespace std::chrono_literals;
   const steady::time_point now = steady::now();
   if (now - work_started < 1s || now - progress_shown < 200ms || isatty(STDERR_FILENO) == 0) return;
-  const std::string heaps = done.heaps == 0 ? "" : ", heap " + std::to_string(done.heaps);
-  std::fprintf(stderr, "\r\033[Kworking: %.0f s, %.1f billion steps%s",
-               std::chrono::duration<double>(now - work_started).count(),
-               static_cast<double>(done.work) / 1e9, heaps.c_str());
+  // Both would not fit on a line, and the heaps say more.
+  const std::string how_far = done.heaps != 0
+                                  ? pace_words(done.heaps, now)
+                                  : ", " + std::to_string(done.work / 1'000'000) + " million steps";
+  const std::string time =
+      duration_words(std::chrono::duration<double>(now - work_started).count());
+  std::fprintf(stderr, "\r\033[Kworking: %s%s", time.c_str(), how_far.c_str());
   progress_shown = now;
   progress_is_visible = true;
 }
 
 void restart_progress() { work_started = steady::now(); }
+
+void expect_heaps(std::uint64_t last) { last_heap = last; }
 
 void catch_interrupts() {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupt_came = 1; });

@@ -1,6 +1,7 @@
 // Standard output, standard error and signals.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -31,6 +32,9 @@ std::string coloured(std::string_view text, int colour);
 /// Shows progress once work has taken a second, if standard error is a terminal.
 void show_progress(const takeaway::progress& done);
 void restart_progress();
+
+/// Makes the progress line tell the time left until this heap, unless it is `unlimited`.
+void expect_heaps(std::uint64_t last);
 
 /// Between these two, Ctrl-C and SIGTERM only make `is_interrupted` true.
 void catch_interrupts();

@@ -88,6 +88,12 @@ load helpers
   prints $'heap,grundy\n0,0\n1,1' takeaway grundy kayles --to 1 --format csv
   prints $'0 0\n1 1' takeaway grundy kayles --to 1 --format bfile
   prints 1000005 takeaway grundy kayles --to 2 --checksum
+  prints $'3 3\n4 1' takeaway grundy kayles --from 3 --to 4 --format bfile
+  prints '{"rule":"0.77","from":0,"values":[0,1,2]}' takeaway grundy kayles --to 2 --json
+  [[ $(takeaway grundy kayles --to 200 --checksum --stats --json | jq -c '[(.checksum | type), .largest]') == '["string",8]' ]]
+  [[ $(takeaway grundy kayles --to 8 --misere | xargs) == '1 0 2 3 0 1 3 2 1' ]]
+  refuses 2 "is past --to" takeaway grundy kayles --from 5 --to 4
+  refuses 2 "does not fit in 64 bits" takeaway grundy 0.6 --to 10^30
   prints $'0 1 2\n1 2 0\n2 0 1' takeaway grundy wythoff --to 2
   prints "$(takeaway grundy 0.56 --to 1e6 --checksum)" takeaway grundy 0.56 --to 1e6 --checksum --no-period --threads 2 --kernel scalar
 }
@@ -95,6 +101,9 @@ load helpers
 @test "period, quotient and match give the documented JSON" {
   [[ $(takeaway period kayles --json) == '{"proved":true,"preperiod":71,"period":12,"saltus":0'* ]]
   [[ $(takeaway period sub:1,4,10 --json | jq .outcomes.preperiod) == 11 ]]
+  [[ $(takeaway period upto:9007199254740992 --json | jq .period) == '"9007199254740993"' ]]
+  [[ $(takeaway period sub:2,5,7 --misere --json | jq -c '[.of, .period]') == '["outcomes",22]' ]]
+  [[ $(takeaway period kayles --misere) == *"period 12 from heap 71." ]]
   [[ $(takeaway quotient kayles --json) == '{"order":40,"p_portion":9,'* ]]
   [[ $(takeaway match upto:3 21 --misere --players nim-bas,random --exact --json) == '{"first_wins":0.8009'*'"173/216"}' ]]
   takeaway match upto:3 21 --misere --players nim-bas,random --json | jq -e '.first_wins > 0.785 and .first_wins < 0.815'

@@ -88,6 +88,22 @@ load helpers
   cmp saved before
 }
 
+@test "a run longer than memory resumes from a small checkpoint" {
+  refuses 3 --max-work takeaway period 0.354 --checkpoint saved --max-work 8e7
+  (($(wc -c <saved) < 1000000))
+  [[ $(takeaway period 0.354 --checkpoint saved) == *"period 1180 from heap 10061916." ]]
+  local whole
+  whole=$(takeaway grundy 0.104 --to 2e7 --checksum --stats)
+  refuses 3 --max-work takeaway grundy 0.104 --to 2e7 --checksum --stats --max-memory 8M --checkpoint part --max-work 5e7
+  prints "$whole" takeaway grundy 0.104 --to 2e7 --checksum --stats --max-memory 8M --checkpoint part
+  prints "$(takeaway grundy 0.104 --from 9999990 --to 1e7)" takeaway grundy 0.104 --from 9999990 --to 1e7 --checkpoint part
+}
+
+@test "a checkpoint is neither the plot nor a stream" {
+  refuses 2 "same file" takeaway grundy kayles --to 20 --checkpoint one --plot ./one
+  refuses 2 "is a stream" takeaway period kayles --checkpoint /dev/stdout
+}
+
 @test "a damaged checkpoint, or one for another rule, is refused and left alone" {
   takeaway grundy 0.6 --to 5000 --checkpoint good --checksum
   head -c 3000 good >truncated

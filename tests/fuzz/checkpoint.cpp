@@ -1,4 +1,4 @@
-#include "takeaway/runtime/checkpoint.hpp"
+#include "takeaway/runtime/stream_checkpoint.hpp"
 
 #include <array>
 #include <sstream>
@@ -20,17 +20,11 @@ void try_input(const std::string& bytes) {
   } else {
     const std::size_t width = 1 + choice / 8U % 2;
     takeaway::detail::checkpoint_writer writer(stream);
-    writer.text(takeaway::detail::checkpoint_magic);
-    writer.number(1, 4);
-    writer.number(rule.name().size(), 4);
-    writer.text(rule.name());
-    writer.number(width, 1);
-    writer.number((bytes.size() - 1) / width, 8);
-    writer.seal();
-    writer.text(bytes.substr(1));
+    writer.header({1 + choice / 16U % 2, width, (bytes.size() - 1) / width}, rule);
+    for (const char byte : bytes.substr(1)) writer.number(static_cast<std::uint8_t>(byte), 1);
     writer.seal();
   }
-  const takeaway::settings small{.max_work = 300'000, .max_bytes = 1 << 24};
-  takeaway::grundy_builder builder(takeaway::load_checkpoint(rule, stream, small), small);
-  builder.extend_to(builder.table().last_heap() + 20);
+  const takeaway::settings limits{.max_work = 300'000, .max_bytes = 1 << 24};
+  takeaway::grundy_stream resumed = takeaway::resume_stream(rule, stream, limits);
+  resumed.extend_to(resumed.last_heap() + 300);
 }

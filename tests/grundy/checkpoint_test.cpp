@@ -48,13 +48,13 @@ TEST_CASE("every truncation and every flipped bit is refused") {
   for (std::size_t bit = 0; bit < 8 * good.size(); ++bit) {
     std::string altered = good;
     altered[bit / 8] = static_cast<char>(altered[bit / 8] ^ (1 << bit % 8));
-    CHECK_THROWS_AS(loaded("0.6", altered), ta::checkpoint_error);
+    CHECK_ERROR(ta::checkpoint_error, "checkpoint", loaded("0.6", altered));
   }
   CHECK_ERROR(ta::checkpoint_error, "past its end", loaded("0.6", good + 'x'));
   CHECK_ERROR(ta::checkpoint_error, "for the rule '0.6', not '0.77'", loaded("kayles", good));
   CHECK_ERROR(ta::checkpoint_error, "not a checkpoint", loaded("0.6", "1 3 5 7\n"));
-  CHECK_ERROR(ta::checkpoint_error, "version 2",
-              loaded("0.6", std::string(good).replace(8, 1, "\2")));
+  CHECK_ERROR(ta::checkpoint_error, "version 3",
+              loaded("0.6", std::string(good).replace(8, 1, "\3")));
 }
 
 /// A checkpoint whose last value is 100, under a right checksum.

@@ -2,13 +2,15 @@
 #include <cmath>
 
 #include "support/checks.hpp"
+#include "support/sparse_space.hpp"
 
 namespace kernel_test {
 
 using sequence = std::vector<std::uint64_t>;
 
 std::vector<ta::kernel> supported_kernels() {
-  std::vector all{ta::kernel::scalar, ta::kernel::neon, ta::kernel::avx2, ta::kernel::avx512};
+  std::vector all{ta::kernel::scalar, ta::kernel::neon, ta::kernel::avx2, ta::kernel::avx512,
+                  ta::kernel::simd128};
   std::erase_if(all, [](ta::kernel each) { return !ta::is_supported(each); });
   return all;
 }
@@ -33,13 +35,33 @@ sequence textbook(const std::string& code, std::size_t last) {
                               code.find('[') == std::string::npos ? code.size() : last, last);
 }
 
-TEST_CASE("a vector kernel is there wherever the processor is known to have one") {
-#if defined(__aarch64__)
-  CHECK(ta::is_supported(ta::kernel::neon));
+struct vector_width {
+  template <std::size_t Width>
+  static std::size_t run() {
+    return Width;
+  }
+};
+
+/// The bytes in this processor's widest vector that the library should use, found without its help.
+std::size_t expected_width() {
+#if defined(TAKEAWAY_ISO_CPP) || (defined(_WIN32) && defined(__x86_64__) && !defined(__clang__))
+  return 8;
+#elif defined(__x86_64__)
+  return __builtin_cpu_supports("avx512bw") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 8;
+#elif defined(__AARCH64EL__) || defined(__wasm_simd128__)
+  return 16;
 #else
-  CHECK_ERROR(ta::input_error, "cannot run",
-              ta::grundy_table(ta::nim{}, 1, {.kernel = ta::kernel::neon}));
+  return 8;
 #endif
+}
+
+TEST_CASE("the widest kernel that the processor has is the one that runs") {
+  CHECK(ta::detail::dispatch<vector_width>(ta::detail::resolve(ta::kernel::automatic)) ==
+        expected_width());
+  CHECK(ta::detail::dispatch<vector_width>(ta::kernel::scalar) == 8);
+  const ta::kernel foreign =
+      ta::is_supported(ta::kernel::neon) ? ta::kernel::avx2 : ta::kernel::neon;
+  CHECK_ERROR(ta::input_error, "cannot run", ta::grundy_table(ta::nim{}, 1, {.kernel = foreign}));
 }
 
 TEST_CASE("random octal codes") {
@@ -63,12 +85,29 @@ TEST_CASE("hexadecimal codes, tails and long codes") {
 }
 
 TEST_CASE("sparse games, with parity masks, late rare heaps and values past 8 bits") {
-  // Officers passes 255 at heap 10344. The rare heaps of 0.376 go on past the first stretch.
-  check_kernels("0.6", textbook("0.6", 12'000));
-  for (const char* code : {"4!.0", "0.127", "0.104", "0.106", "0.007", "0.354"}) {
-    check_kernels(code, textbook(code, 7000));
+  for (const char* code : {"4!.0", "0.4!", "0.127", "0.104", "0.106", "0.007", "0.354"}) {
+    check_kernels(code, textbook(code, 5000));
   }
-  check_kernels("0.376", textbook("0.376", 42'000));
+  // Officers passes 255 at heap 10344. The rare heaps of 0.376 lie further back than a chunk.
+  check_kernels("0.6", brute::sparse_space_values("0.6", 24'000));
+  check_kernels("0.376", brute::sparse_space_values("0.376", 48'000));
+  for (const char* code : {"0.16", "0.56", "0.167", "0.356"}) {
+    check_kernels(code, brute::sparse_space_values(code, 40'000));
+  }
+}
+
+TEST_CASE("a table under a small work limit grows with every call" * needs_exceptions()) {
+  for (const char* code : {"0.56", "0.3F"}) {
+    const int last = code[2] == '5' ? 9000 : 200;
+    ta::grundy_builder builder(ta::octal{code}, {.max_work = 50, .use_period = false});
+    for (std::uint64_t had = 0; had + 300 < static_cast<std::uint64_t>(last) || had < 100;) {
+      CHECK_ERROR(ta::limit_error, "work", builder.extend_to(last));
+      REQUIRE(builder.table().last_heap() > had);
+      had = builder.table().last_heap();
+    }
+    const std::uint64_t reached = builder.table().last_heap();
+    CHECK(values_of(builder.table(), reached) == textbook(code, reached));
+  }
 }
 
 TEST_CASE("subtraction sets of every shape") {
@@ -112,14 +151,14 @@ TEST_CASE("values that outgrow 16 bits") {
   CHECK(ta::grundy_table(ta::octal{"0.6"}, 9999).bytes() == 10'000);
 }
 
-TEST_CASE("a table that grows in steps across the edges of blocks has the same values") {
+TEST_CASE("a table that grows in steps across the edges of chunks has the same values") {
   for (const char* name : {"0.6", "0.127", "sub:squares", "sub:2,5,7", "sub:1..80,90"}) {
     INFO(name);
     const ta::any_heap_rule rule = ta::parse_rule(name);
     const ta::settings plain{.use_period = false};
     const sequence expected = values_of(ta::grundy_table(rule, 40'000, plain), 40'000);
     ta::grundy_builder builder(rule, plain);
-    for (const int edge : {8, 2048, 2080, 2560, 4100, 4100 + 512, 2050 + 32'768}) {
+    for (const int edge : {8, 66, 2048, 2560, 4096, 4096 + 512, 32'768}) {
       for (int last = edge - 3; last <= edge + 3; ++last) builder.extend_to(last);
       if (edge == 2560) builder = ta::grundy_builder(builder.table(), plain);
     }
@@ -129,9 +168,9 @@ TEST_CASE("a table that grows in steps across the edges of blocks has the same v
 }
 
 TEST_CASE("threads give the same values") {
-  for (const char* name : {"0.6", "0.376", "sub:squares"}) {
-    const sequence expected = values_of(ta::grundy_table(ta::parse_rule(name), 45'000), 45'000);
-    check_kernels(name, expected, name[2] == '6' ? 2 : 3);
+  for (const auto& [code, threads] : {std::pair{"0.6", 2U}, {"0.376", 3U}}) {
+    const ta::grundy_table table(ta::octal{code}, 40'000, {.threads = threads});
+    CHECK(values_of(table, 40'000) == values_of(ta::grundy_table(ta::octal{code}, 40'000), 40'000));
   }
   CHECK_ERROR(ta::input_error, "threads", ta::grundy_table(ta::nim{}, 1, {.threads = 0}));
 }

@@ -95,7 +95,7 @@ TEST_CASE("subtraction values go on in any steps, and from the last values of an
     }
     CHECK(agreed(values, expected) == 21'004);
 
-    values.keep_last(amounts.back());
+    values.erase(0, values.size() - std::min<std::size_t>(values.size(), amounts.back()));
     const std::size_t dropped = 21'004 - values.size();
     methods successor(runs_of(amounts));
     REQUIRE(extend(successor, values, expected.size() - dropped));

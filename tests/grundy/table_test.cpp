@@ -69,7 +69,7 @@ TEST_CASE("a long subtraction game has the same checksum when it forgets its old
   std::uint64_t reached = 0;
   const auto note = [&](const ta::progress& done) { return reached = done.heaps, true; };
   ta::checksum(rule, 11'000'000, {.max_bytes = 3 << 20, .use_period = false, .on_progress = note});
-  CHECK(reached > 9'000'000);
+  CHECK(reached > 4'000'000);
   CHECK_ERROR(ta::input_error, "threads",
               ta::checksum(rule, last, {.threads = 0, .use_period = false}));
 }

@@ -68,7 +68,8 @@ inline std::vector<ta::amount_run> runs_of(const list& amounts) {
 }
 
 inline std::vector<ta::kernel> supported_kernels() {
-  std::vector all{ta::kernel::scalar, ta::kernel::neon, ta::kernel::avx2, ta::kernel::avx512};
+  std::vector all{ta::kernel::scalar, ta::kernel::neon, ta::kernel::avx2, ta::kernel::avx512,
+                  ta::kernel::simd128};
   std::erase_if(all, [](ta::kernel each) { return !ta::is_supported(each); });
   return all;
 }

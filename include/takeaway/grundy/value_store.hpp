@@ -58,7 +58,7 @@ class value_store {
     return visit([heap](const auto* values) -> std::uint64_t { return values[heap]; });
   }
 
-  // These three return false, and change nothing, if the memory limit stops the meter.
+  // These four return false, and change nothing, if the memory limit stops the meter.
 
   bool reserve(std::uint64_t count, budget& meter) {
     return count <= capacity_ || resize_within(count, width_, meter);
@@ -84,11 +84,34 @@ class value_store {
     return true;
   }
 
-  /// Drops all but the last `count` values.
-  void keep_last(std::size_t count) noexcept {
-    if (count >= size_) return;
-    std::memmove(data_, static_cast<char*>(data_) + (size_ - count) * width_, count * width_);
-    size_ = count;
+  /// Makes the width and the ceiling allow for values with these bits.
+  TAKEAWAY_LAZY
+  bool admit(std::uint64_t bits, budget& meter) {
+    if ((bits & ~bits_) == 0) return true;
+    std::size_t wider = width_;
+    while (wider < 8 && (bits >> (8 * wider)) != 0) wider *= 2;
+    if (wider != width_) {
+      if (!resize_within(capacity_, wider, meter)) return false;
+      for (std::size_t i = size_; i-- > 0;) put(i, wider, (*this)[i]);
+      width_ = wider;
+    }
+    bits_ |= bits;
+    return true;
+  }
+
+  /// For a method that works out values in place. It may write into the reserved room, and then
+  /// `commit` those that it has proved, all of which must lie below the ceiling.
+  template <class Value>
+  Value* writable() noexcept {
+    return static_cast<Value*>(data_);
+  }
+  void commit(std::size_t count) noexcept { size_ += count; }
+
+  /// Drops `count` values from `first` on, and closes the gap.
+  void erase(std::size_t first, std::size_t count) noexcept {
+    char* gap = static_cast<char*>(data_) + first * width_;
+    size_ -= count;
+    std::memmove(gap, gap + count * width_, (size_ - first) * width_);
   }
 
  private:
@@ -127,20 +150,6 @@ class value_store {
     if (width == 2) return put_as(static_cast<std::uint16_t>(value));
     if (width == 4) return put_as(static_cast<std::uint32_t>(value));
     put_as(value);
-  }
-
-  TAKEAWAY_LAZY
-  bool admit(std::uint64_t bits, budget& meter) {
-    if ((bits & ~bits_) == 0) return true;
-    std::size_t wider = width_;
-    while (wider < 8 && (bits >> (8 * wider)) != 0) wider *= 2;
-    if (wider != width_) {
-      if (!resize_within(capacity_, wider, meter)) return false;
-      for (std::size_t i = size_; i-- > 0;) put(i, wider, (*this)[i]);
-      width_ = wider;
-    }
-    bits_ |= bits;
-    return true;
   }
 
   bool resize_within(std::uint64_t count, std::size_t width, budget& meter) {

@@ -1,78 +1,123 @@
-// Threads that run one job at a time, together with their caller.
+// Threads that share a batch of tasks with their caller.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
-#include <functional>
-#include <thread>
-#include <vector>
 
 #include "takeaway/platform/lazy.hpp"
 
+// Where there are no threads, or TAKEAWAY_NO_THREADS is defined, the caller does every task.
+#if !defined(TAKEAWAY_NO_THREADS) && ((defined(__wasm__) && !defined(_REENTRANT)) || \
+                                      (defined(__GLIBCXX__) && !defined(_GLIBCXX_HAS_GTHREADS)))
+#define TAKEAWAY_NO_THREADS
+#endif
+
+#if !defined(TAKEAWAY_NO_THREADS)
+#include <atomic>
+#include <thread>
+#include <vector>
+#endif
+
 namespace takeaway::detail {
 
-/// One thread's part of a job.
-struct share {
-  std::size_t member = 0;
-  std::size_t members = 1;
-
-  std::size_t first_of(std::size_t count) const noexcept { return count * member / members; }
-  std::size_t end_of(std::size_t count) const noexcept { return count * (member + 1) / members; }
-};
+#if defined(TAKEAWAY_NO_THREADS)
 
 TAKEAWAY_LAZY
-class team {
+class thread_pool {
  public:
-  explicit team(std::size_t size) : size_(size) {}
-  team(const team&) = delete;
-  team& operator=(const team&) = delete;
-  ~team() {
-    start(nullptr);
+  explicit thread_pool(std::size_t /*size*/) noexcept {}
+
+  std::size_t size() const noexcept { return 1; }
+
+  template <class Task>
+  void run(std::size_t count, const Task& task, bool /*shares*/) {
+    for (std::size_t i = 0; i < count; ++i) task(i, std::size_t{0});
+  }
+};
+
+#else
+
+TAKEAWAY_LAZY
+class thread_pool {
+ public:
+  /// `size` counts the caller. The other threads start with the first batch.
+  explicit thread_pool(std::size_t size) noexcept : size_(size) {}
+  thread_pool(const thread_pool&) = delete;
+  thread_pool& operator=(const thread_pool&) = delete;
+  ~thread_pool() {
+    unclaimed_ = closed;
+    unclaimed_.notify_all();
     for (std::thread& helper : helpers_) helper.join();
   }
 
   std::size_t size() const noexcept { return size_; }
 
-  /// Calls `job` once for each member, and returns when all are done. `job` must not throw.
-  void run(const std::function<void(share)>& job) {
-    while (helpers_.size() + 1 < size_) {
-      helpers_.emplace_back([this, member = helpers_.size() + 1] { serve({member, size_}); });
+  /// Calls `task(i, thread)` for each i below `count`, and returns when all are done. Each thread
+  /// takes its tasks in rising order. The caller is thread 0, and does task 0, or all unless it
+  /// `shares` them. A thread that the
+  /// system has put aside holds up nobody, unless it is in the middle of a task.
+  template <class Task>
+  void run(std::size_t count, const Task& task, bool shares) {
+    if (!shares || size_ == 1 || count <= 1) {
+      for (std::size_t i = 0; i < count; ++i) task(i, std::size_t{0});
+      return;
     }
-    busy_ = helpers_.size();
-    start(&job);
-    job({0, size_});
-    for (int spins = 0; busy_ != 0; ++spins) {
+    while (helpers_.size() + 1 < size_) {
+      helpers_.emplace_back([this, thread = helpers_.size() + 1] { serve(thread); });
+    }
+    task_ = &task;
+    call_ = [](const void* held, std::size_t i, std::size_t thread) noexcept {
+      (*static_cast<const Task*>(held))(i, thread);
+    };
+    count_ = count;
+    unfinished_ = count;
+    unclaimed_ = static_cast<int>(count - 1);
+    unclaimed_.notify_all();
+    perform(0, 0);
+    claim_tasks(0);
+    for (int spins = 0; unfinished_ != 0; ++spins) {
       if (spins > patience) std::this_thread::yield();
     }
   }
 
  private:
-  // Jobs last tens of microseconds, less than it takes to wake a thread, so waiters spin first.
-  static constexpr int patience = 400'000;
+  static constexpr int closed = -1;
 
-  void start(const std::function<void(share)>* job) {
-    job_ = job;
-    ++round_;
-    round_.notify_all();
+  // Batches follow each other faster than a thread can be woken, so waiters spin first.
+  static constexpr int patience = 1'000'000;
+
+  void perform(std::size_t i, std::size_t thread) noexcept {
+    call_(task_, i, thread);
+    --unfinished_;
   }
 
-  void serve(share part) {
-    for (unsigned served = 0;; ++served) {
-      for (int spins = 0; round_ == served; ++spins) {
-        if (spins > patience) round_.wait(served);
+  void claim_tasks(std::size_t thread) noexcept {
+    for (int left = unclaimed_; left > 0; left = unclaimed_) {
+      if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
+      perform(count_ - static_cast<std::size_t>(left), thread);
+    }
+  }
+
+  void serve(std::size_t thread) noexcept {
+    while (unclaimed_ != closed) {
+      claim_tasks(thread);
+      for (int spins = 0; unclaimed_ == 0; ++spins) {
+        if (spins > patience) unclaimed_.wait(0);
       }
-      if (job_ == nullptr) return;
-      (*job_)(part);
-      --busy_;
     }
   }
 
   std::size_t size_;
   std::vector<std::thread> helpers_;
 
-  const std::function<void(share)>* job_ = nullptr;
-  std::atomic<unsigned> round_ = 0;
-  std::atomic<std::size_t> busy_ = 0;
+  // These three change only while no task is claimed or left to claim.
+  const void* task_ = nullptr;
+  void (*call_)(const void*, std::size_t, std::size_t) noexcept = nullptr;
+  std::size_t count_ = 0;
+
+  std::atomic<int> unclaimed_ = 0;
+  std::atomic<std::size_t> unfinished_ = 0;
 };
+
+#endif
 
 }  // namespace takeaway::detail

@@ -18,13 +18,17 @@
 // Inlining is what gives a routine's body the instruction set of its caller. Lambdas do not
 // inherit that, and vectors passed by value would change the calling convention, so routines use
 // neither.
-#define TAKEAWAY_VECTOR_BODY [[gnu::always_inline]] inline
+#define TAKEAWAY_VECTOR_BODY TAKEAWAY_ALWAYS_INLINE inline
 
 // GCC does not align 32-byte spills on Windows, so AVX is unsafe there.
-#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#if defined(TAKEAWAY_ISO_CPP)
+// Only the scalar kernel can be written without extensions.
+#elif defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
 #define TAKEAWAY_X86_KERNELS
 #elif defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
-#define TAKEAWAY_NEON_KERNEL
+#define TAKEAWAY_16_BYTE_KERNEL kernel::neon
+#elif defined(__wasm_simd128__)
+#define TAKEAWAY_16_BYTE_KERNEL kernel::simd128
 #endif
 
 namespace takeaway {
@@ -34,13 +38,14 @@ inline bool is_supported(kernel chosen) noexcept {
 #if defined(TAKEAWAY_X86_KERNELS)
   __builtin_cpu_init();
   const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                    __builtin_cpu_supports("bmi2");
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
   if (chosen == kernel::avx2) return avx2;
   if (chosen == kernel::avx512) {
-    return avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
   }
-#elif defined(TAKEAWAY_NEON_KERNEL)
-  if (chosen == kernel::neon) return true;
+#elif defined(TAKEAWAY_16_BYTE_KERNEL)
+  if (chosen == TAKEAWAY_16_BYTE_KERNEL) return true;
 #endif
   return chosen == kernel::automatic || chosen == kernel::scalar;
 }
@@ -49,18 +54,19 @@ namespace detail {
 
 inline kernel resolve(kernel chosen) {
   if (chosen != kernel::automatic) return chosen;
-  for (const kernel best : {kernel::avx512, kernel::avx2, kernel::neon}) {
+  for (const kernel best : {kernel::avx512, kernel::avx2, kernel::neon, kernel::simd128}) {
     if (is_supported(best)) return best;
   }
   return kernel::scalar;
 }
 
-template <std::size_t Width>
+/// `Width` bytes as lanes of type `Lane`.
+template <std::size_t Width, class Lane = std::uint64_t>
 struct vector_type {
+#if !defined(TAKEAWAY_ISO_CPP)
   // NOLINTNEXTLINE(modernize-use-using): g++ drops a dependent vector_size in an alias
-  typedef std::uint64_t type __attribute__((vector_size(Width)));
-  // NOLINTNEXTLINE(modernize-use-using)
-  typedef std::uint8_t bytes __attribute__((vector_size(Width)));
+  typedef Lane type __attribute__((vector_size(Width)));
+#endif
 };
 
 template <>
@@ -82,17 +88,24 @@ struct lanes {
 /// `byte` in each of the eight bytes of a word.
 constexpr std::uint64_t each_byte(std::uint64_t byte) noexcept { return byte * 0x0101010101010101; }
 
+/// The bytes of `word` in the opposite order. Compilers make one instruction of this.
+constexpr std::uint64_t reversed_bytes(std::uint64_t word) noexcept {
+  word = (word & 0x00ff00ff00ff00ff) << 8 | (word >> 8 & 0x00ff00ff00ff00ff);
+  word = (word & 0x0000ffff0000ffff) << 16 | (word >> 16 & 0x0000ffff0000ffff);
+  return word << 32 | word >> 32;
+}
+
 // In a lane, the byte with the lowest address is always the least significant.
 template <class Vector>
 TAKEAWAY_VECTOR_BODY void load(Vector& to, const void* from) noexcept {
   std::memcpy(&to, from, sizeof to);
-  if constexpr (std::endian::native == std::endian::big) to = __builtin_bswap64(to);
+  if constexpr (std::endian::native == std::endian::big) to = reversed_bytes(to);
 }
 
 template <class Vector>
 TAKEAWAY_VECTOR_BODY void store(void* to, const Vector& from) noexcept {
   Vector ordered = from;
-  if constexpr (std::endian::native == std::endian::big) ordered = __builtin_bswap64(ordered);
+  if constexpr (std::endian::native == std::endian::big) ordered = reversed_bytes(ordered);
   std::memcpy(to, &ordered, sizeof ordered);
 }
 
@@ -105,11 +118,21 @@ TAKEAWAY_VECTOR_BODY void or_into(Vector& sum, const void* from) noexcept {
 
 template <std::size_t Width, std::size_t Bytes>
 TAKEAWAY_VECTOR_BODY void or_into(lanes<Width, Bytes>& sum, const std::uint8_t* from) noexcept {
+#if !defined(TAKEAWAY_ISO_CPP) && !defined(__wasm__)
   // Without this, g++ works out each vector's address anew, at two more instructions a load.
-  asm("" : "+r"(from));
-  TAKEAWAY_UNROLL(8)
+  __asm__("" : "+r"(from));
+#endif
+  TAKEAWAY_UNROLL(16)
   for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i) {
     or_into(sum.part[i], from + i * lanes<Width, Bytes>::width);
+  }
+}
+
+template <std::size_t Width, std::size_t Bytes>
+TAKEAWAY_VECTOR_BODY void store(void* to, const lanes<Width, Bytes>& from) noexcept {
+  TAKEAWAY_UNROLL(16)
+  for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i) {
+    store(static_cast<std::uint8_t*>(to) + i * lanes<Width, Bytes>::width, from.part[i]);
   }
 }
 
@@ -123,7 +146,7 @@ TAKEAWAY_VECTOR_BODY void keep_where(Vector& bits, const Vector& keys,
     other = (((other & each_byte(0x7f)) + each_byte(0x7f)) | other) & each_byte(0x80);
     bits &= ~(other | (other - (other >> 7)));
   } else {
-    using bytes = typename vector_type<sizeof(Vector)>::bytes;
+    using bytes = typename vector_type<sizeof(Vector), std::uint8_t>::type;
     bits &= reinterpret_cast<Vector>(reinterpret_cast<bytes>(keys) == wanted);
   }
 }
@@ -140,14 +163,67 @@ TAKEAWAY_VECTOR_BODY bool any_bit(const Vector& bits) noexcept {
   }
 }
 
+/// Whether `a[i] ^ b[i]` is `wanted` for any i in the first `Bytes` bytes of two arrays.
+template <std::size_t Width, std::size_t Bytes, class Item>
+TAKEAWAY_VECTOR_BODY bool any_xor_is(const Item* a, const Item* b, Item wanted) noexcept {
+  using vector = typename lanes<Width, Bytes>::vector;
+  vector found{};
+  TAKEAWAY_UNROLL(16)
+  for (std::size_t i = 0; i < Bytes / sizeof(Item); i += sizeof(vector) / sizeof(Item)) {
+    vector left;
+    vector right;
+    std::memcpy(&left, a + i, sizeof left);
+    std::memcpy(&right, b + i, sizeof right);
+    left ^= right;
+    if constexpr (sizeof(vector) == 8) {
+      // Only a zero item, or one above it, gains its top bit when 1 is subtracted from each.
+      constexpr std::uint64_t ones = ~std::uint64_t{0} / static_cast<Item>(~Item{0});
+      left ^= wanted * ones;
+      found |= (left - ones) & ~left & ones << (8 * sizeof(Item) - 1);
+    } else {
+      using items = typename vector_type<sizeof(vector), Item>::type;
+      found |= reinterpret_cast<vector>(reinterpret_cast<items>(left) == wanted);
+    }
+  }
+  return any_bit(found);
+}
+
+/// Bit `place` of each of 64 bytes, the first byte's lowest.
+template <std::size_t Width>
+TAKEAWAY_VECTOR_BODY std::uint64_t gather_bits(const std::uint8_t* bytes,
+                                               std::size_t place) noexcept {
+  std::uint64_t bits = 0;
+#if defined(TAKEAWAY_X86_KERNELS)
+  if constexpr (Width > 8) {
+    TAKEAWAY_UNROLL(4)
+    for (std::size_t at = 0; at < 64; at += 16) {
+      vector_type<16>::type part;
+      load(part, bytes + at);
+      const auto moved = reinterpret_cast<vector_type<16, char>::type>(part << (7 - place));
+      bits |= std::uint64_t{static_cast<unsigned>(__builtin_ia32_pmovmskb128(moved))} << at;
+    }
+    return bits;
+  }
+#endif
+  TAKEAWAY_UNROLL(8)
+  for (std::size_t at = 0; at < 64; at += 8) {
+    std::uint64_t word = 0;
+    load(word, bytes + at);
+    // The product brings the lowest bit of each byte into the top byte.
+    bits |= ((word >> place & each_byte(1)) * 0x0102040810204080) >> 56 << at;
+  }
+  return bits;
+}
+
 #if defined(TAKEAWAY_X86_KERNELS)
 template <class Routine, class... Args>
-[[gnu::target("avx512f,avx512bw,avx512vl,bmi,bmi2")]] auto run_avx512(Args&... args) {
+[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,popcnt")]] auto run_avx512(
+    Args&... args) {
   return Routine::template run<64>(args...);
 }
 
 template <class Routine, class... Args>
-[[gnu::target("avx2,bmi,bmi2")]] auto run_avx2(Args&... args) {
+[[gnu::target("avx2,bmi,bmi2,popcnt")]] auto run_avx2(Args&... args) {
   return Routine::template run<32>(args...);
 }
 #endif
@@ -162,8 +238,8 @@ auto dispatch([[maybe_unused]] kernel chosen, const Args&... args) {
 #if defined(TAKEAWAY_X86_KERNELS)
   if (chosen == kernel::avx512) return run_avx512<Routine>(args...);
   if (chosen == kernel::avx2) return run_avx2<Routine>(args...);
-#elif defined(TAKEAWAY_NEON_KERNEL)
-  if (chosen == kernel::neon) return run_portable<Routine, 16>(args...);
+#elif defined(TAKEAWAY_16_BYTE_KERNEL)
+  if (chosen == TAKEAWAY_16_BYTE_KERNEL) return run_portable<Routine, 16>(args...);
 #endif
   return run_portable<Routine, 8>(args...);
 }
@@ -181,6 +257,7 @@ class byte_rows {
   const std::uint8_t* operator[](std::size_t row) const noexcept {
     return reinterpret_cast<const std::uint8_t*>(lines_.data() + row * stride_);
   }
+  std::uint64_t bytes() const noexcept { return std::uint64_t{lines_.size()} * line; }
   std::size_t stride() const noexcept { return stride_ * line; }
 
  private:

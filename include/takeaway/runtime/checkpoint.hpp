@@ -16,7 +16,8 @@ namespace takeaway {
 namespace detail {
 
 inline constexpr std::string_view checkpoint_magic = "TAKEAWAY";
-inline constexpr std::uint64_t checkpoint_version = 1;
+inline constexpr std::uint64_t table_version = 1;
+inline constexpr std::uint64_t windows_version = 2;
 inline constexpr std::size_t checkpoint_chunk = 1 << 16;
 
 /// The CRC-32 of zip and PNG, continued from `crc`.
@@ -45,12 +46,31 @@ std::string checkpoint_name(const any_heap_rule& rule) {
   return name;
 }
 
+struct checkpoint_header {
+  std::uint64_t version;
+  std::size_t width;    ///< The bytes in a value.
+  std::uint64_t count;  ///< The heaps that are solved.
+};
+
 template <class Stream>
 class checkpoint_writer {
  public:
   explicit checkpoint_writer(Stream& out) : out_(&out) {}
 
-  void text(std::string_view bytes) { pending_ += bytes; }
+  void header(const checkpoint_header& fields, const any_heap_rule& rule) {
+    const std::string name = checkpoint_name(rule);
+    pending_ += checkpoint_magic;
+    number(fields.version, 4);
+    number(name.size(), 4);
+    pending_ += name;
+    number(fields.width, 1);
+    number(fields.count, 8);
+    seal();
+  }
+
+  void values(const value_store& all) {
+    for (std::size_t i = 0; i < all.size(); ++i) number(all[i], all.width());
+  }
 
   void number(std::uint64_t value, std::size_t width) {
     for (std::size_t i = 0; i < width; ++i) pending_ += static_cast<char>(value >> (8 * i));
@@ -82,6 +102,49 @@ class checkpoint_reader {
  public:
   explicit checkpoint_reader(Stream& in) : in_(&in) {}
 
+  checkpoint_header header(const any_heap_rule& rule) {
+    if (!checkpoint_magic.starts_with(some_text(checkpoint_magic.size()))) {
+      raise(checkpoint_error("this is not a checkpoint"));
+    }
+    const std::uint64_t version = number(4);
+    if (version != table_version && version != windows_version) {
+      raise(checkpoint_error("the checkpoint has format version " + std::to_string(version) +
+                             ", which this release cannot read"));
+    }
+    const std::string name = text(static_cast<std::size_t>(number(4)));
+    const checkpoint_header fields{version, static_cast<std::size_t>(number(1)), number(8)};
+    check_seal();
+    if (name != checkpoint_name(rule)) {
+      raise(checkpoint_error("the checkpoint is for the rule " + in_quotes(name) + ", not " +
+                             in_quotes(rule.name())));
+    }
+    if (fields.width > 8 || !std::has_single_bit(fields.width) || fields.count == 0) {
+      raise(checkpoint_error("the checkpoint is damaged: its header makes no sense"));
+    }
+    return fields;
+  }
+
+  std::uint64_t number(std::size_t width) { return numbers(1, width)[0]; }
+
+  value_store values(std::uint64_t count, std::size_t width, budget& meter) {
+    value_store all;
+    while (all.size() < count) {
+      const std::uint64_t more = std::min<std::uint64_t>(count - all.size(), checkpoint_chunk);
+      const std::vector<std::uint64_t> chunk = numbers(static_cast<std::size_t>(more), width);
+      if (all.reserve(all.size() + more, meter)) all.append(chunk.data(), chunk.size(), meter);
+      meter.raise_if_stopped();
+    }
+    return all;
+  }
+
+  void check_end() {
+    check_seal();
+    if (!some_text(1).empty()) {
+      raise(checkpoint_error("the checkpoint is damaged: it goes on past its end"));
+    }
+  }
+
+ private:
   /// Up to `count` bytes. They are read in chunks, so a false count cannot exhaust the memory.
   std::string some_text(std::size_t count) {
     std::string bytes;
@@ -113,8 +176,6 @@ class checkpoint_reader {
     return values;
   }
 
-  std::uint64_t number(std::size_t width) { return numbers(1, width)[0]; }
-
   void check_seal() {
     const std::uint32_t expected = crc_;
     if (number(4) != expected) {
@@ -122,7 +183,6 @@ class checkpoint_reader {
     }
   }
 
- private:
   Stream* in_;
   std::uint32_t crc_ = 0;
 };
@@ -145,65 +205,44 @@ void check_plausible(const any_heap_rule& rule, const value_store& values) {
   }
 }
 
-}  // namespace detail
-
-/// Writes the table's computed values to a binary stream. Throws `checkpoint_error` if that fails.
-template <class Traits>
-void save_checkpoint(const grundy_table& table, std::basic_ostream<char, Traits>& out) {
-  const std::string name = detail::checkpoint_name(table.rule());
-  const detail::value_store& values = detail::table_access::values(table);
-  detail::checkpoint_writer writer(out);
-  writer.text(detail::checkpoint_magic);
-  writer.number(detail::checkpoint_version, 4);
-  writer.number(name.size(), 4);
-  writer.text(name);
-  writer.number(values.width(), 1);
-  writer.number(values.size(), 8);
-  writer.seal();
-  for (std::size_t heap = 0; heap < values.size(); ++heap) {
-    writer.number(values[heap], values.width());
-  }
+template <class Stream>
+void save_values(const any_heap_rule& rule, const value_store& values, Stream& out) {
+  checkpoint_writer writer(out);
+  writer.header({table_version, values.width(), values.size()}, rule);
+  writer.values(values);
   writer.seal();
 }
 
-/// Reads a checkpoint of `rule`, which must fill the rest of the stream. Throws `checkpoint_error`
+template <class Stream>
+value_store load_values(const any_heap_rule& rule, checkpoint_reader<Stream>& reader,
+                        const checkpoint_header& header, budget& meter) {
+  value_store values = reader.values(header.count, header.width, meter);
+  reader.check_end();
+  check_plausible(rule, values);
+  return values;
+}
+
+}  // namespace detail
+
+/// Writes the table's computed values to a binary stream. Raises `checkpoint_error` if that fails.
+template <class Traits>
+void save_checkpoint(const grundy_table& table, std::basic_ostream<char, Traits>& out) {
+  detail::save_values(table.rule(), detail::table_access::values(table), out);
+}
+
+/// Reads a checkpoint of `rule`, which must fill the rest of the stream. Raises `checkpoint_error`
 /// with the cause if it is anything else. Give the result to a `grundy_builder` to go on.
 template <class Traits>
 grundy_table load_checkpoint(const any_heap_rule& rule, std::basic_istream<char, Traits>& in,
                              const settings& chosen = {}) {
   detail::checkpoint_reader reader(in);
-  if (!detail::checkpoint_magic.starts_with(reader.some_text(detail::checkpoint_magic.size()))) {
-    detail::raise(checkpoint_error("this is not a checkpoint"));
-  }
-  if (const std::uint64_t version = reader.number(4); version != detail::checkpoint_version) {
-    detail::raise(checkpoint_error("the checkpoint has format version " + std::to_string(version) +
-                                   ", which this release cannot read"));
-  }
-  const std::string name = reader.text(reader.number(4));
-  const std::uint64_t width = reader.number(1);
-  const std::uint64_t count = reader.number(8);
-  reader.check_seal();
-  if (name != detail::checkpoint_name(rule)) {
-    detail::raise(checkpoint_error("the checkpoint is for the rule " + detail::in_quotes(name) +
-                                   ", not " + detail::in_quotes(rule.name())));
-  }
-  if (width > 8 || !std::has_single_bit(width) || count == 0) {
-    detail::raise(checkpoint_error("the checkpoint is damaged: its header makes no sense"));
+  const detail::checkpoint_header header = reader.header(rule);
+  if (header.version != detail::table_version) {
+    detail::raise(checkpoint_error(
+        "the checkpoint has format version 2, which holds no table: open it with resume_stream"));
   }
   budget meter(chosen);
-  detail::value_store values;
-  while (values.size() < count) {
-    const auto chunk = reader.numbers(
-        std::min<std::uint64_t>(count - values.size(), detail::checkpoint_chunk), width);
-    if (values.reserve(values.size() + chunk.size(), meter))
-      values.append(chunk.data(), chunk.size(), meter);
-    meter.raise_if_stopped();
-  }
-  reader.check_seal();
-  if (!reader.some_text(1).empty()) {
-    detail::raise(checkpoint_error("the checkpoint is damaged: it goes on past its end"));
-  }
-  detail::check_plausible(rule, values);
+  detail::value_store values = detail::load_values(rule, reader, header, meter);
   return grundy_builder(detail::table_access::make(rule, std::move(values)), chosen).table();
 }
 

@@ -6,48 +6,15 @@
 #include <optional>
 
 #include "takeaway/grundy/subtraction/outcome_sieve.hpp"
-#include "takeaway/runtime/grundy_table.hpp"
+#include "takeaway/runtime/grundy_stream.hpp"
 
 namespace takeaway {
-
-struct period_search {
-  std::optional<period> proved = {};
-
-  /// With no proof: a pattern that the values so far follow. It may break at the next heap.
-  std::optional<period> observed = {};
-
-  std::uint64_t searched_to = 0;  ///< The last heap that was computed.
-
-  /// The limit that ended the search, if one did.
-  std::optional<resource> stopped_by = {};
-};
-
-/// How far `find_period` looks by default when no theorem could prove a period.
-inline constexpr std::uint64_t default_observation = 4000;
 
 /// Computes Grundy values until they prove a period, or up to `last_heap` or a limit.
 TAKEAWAY_LAZY
 period_search find_period(const any_heap_rule& rule, std::uint64_t last_heap = unlimited,
                           settings chosen = {}) {
-  if (const auto known = detail::known_period(rule)) return {.proved = known};
-  const bool provable = detail::has_period_theorem(rule);
-  chosen.use_period = provable;
-  grundy_builder builder(rule, chosen);
-  period_search search;
-  try {
-    builder.extend_to(provable || last_heap != unlimited ? last_heap : default_observation);
-  } catch (const limit_error& stop) {
-    search.stopped_by = stop.spent();
-  }
-  const detail::value_store& values = detail::table_access::values(builder.table());
-  search.searched_to = values.size() - 1;
-  search.proved = builder.table().period();
-  // For the other rules a pattern this long would have been proved, and a saltus cannot occur.
-  const auto* code = rule.as<octal>();
-  if (!search.proved && (!provable || (code != nullptr && code->most_parts() == 3))) {
-    search.observed = detail::find_rising_repeat(values, values.size() / 2 + 8, values.size() / 4);
-  }
-  return search;
+  return detail::value_stream<Lazy>(rule, std::move(chosen)).find_period(last_heap);
 }
 
 /// The period of wins and losses of single heaps in a finite subtraction game. It may be far

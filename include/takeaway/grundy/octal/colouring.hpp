@@ -17,26 +17,25 @@
 
 namespace takeaway::detail {
 
-/// The moves of a subtraction game or a finite octal code, each list in rising order.
+/// The moves of a finite octal code, each list in rising order.
 struct move_table {
   std::vector<std::size_t> shrinks;  ///< Amounts that may leave one heap.
   std::vector<std::size_t> splits;   ///< Amounts that may leave two.
-  bool unequal = false;              ///< Whether taking 0 must leave unequal heaps.
-  std::size_t least_heap = 0;        ///< The least heap that a shrink may leave.
+  std::vector<std::uint8_t> digits;
+  std::size_t most_taken = 0;
 
   move_table() = default;
   TAKEAWAY_LAZY
-  explicit move_table(const octal_code& code)
-      : unequal((code.head()[0] & unequal_parts) != 0), least_heap(1) {
-    for (std::size_t take = 0; take < code.head().size(); ++take) {
-      if ((code.head()[take] & leaves_one) != 0) shrinks.push_back(take);
-      if ((code.head()[take] & leaves_two) != 0) splits.push_back(take);
+  explicit move_table(const octal_code& code) : digits(code.head()), most_taken(digits.size() - 1) {
+    for (std::size_t take = 0; take < digits.size(); ++take) {
+      if ((digits[take] & leaves_one) != 0) shrinks.push_back(take);
+      if ((digits[take] & leaves_two) != 0) splits.push_back(take);
     }
   }
 
   /// The largest that the smaller part can be when `take` leaves `heap` in two.
   std::size_t largest_part(std::size_t heap, std::size_t take) const noexcept {
-    return (heap - take - (unequal && take == 0 ? 1 : 0)) / 2;
+    return (heap - take - ((digits[take] & unequal_parts) != 0 ? 1 : 0)) / 2;
   }
 };
 
@@ -46,7 +45,7 @@ struct colouring {
   std::size_t phase = 0;    ///< The parity of the amounts that split, if it does.
 
   bool is_common(std::size_t value, std::size_t heap) const noexcept {
-    const auto bits = static_cast<std::size_t>(__builtin_parityll(value & mask));
+    const auto bits = static_cast<std::size_t>(std::popcount(value & mask) % 2);
     return mask == 0 || bits != (by_heap & (heap + phase));
   }
 
@@ -60,6 +59,11 @@ struct colouring {
   std::size_t value_at(std::size_t index, std::size_t heap) const noexcept {
     const std::size_t value = (index & below_pivot()) | ((index & ~below_pivot()) << 1);
     return is_common(value, heap) ? value : value | (below_pivot() + 1);
+  }
+
+  /// Above the index of every value below `ceiling`.
+  std::size_t index_ceiling(std::size_t ceiling) const noexcept {
+    return mask == 0 ? ceiling : std::max<std::size_t>(ceiling / 2, 1);
   }
 
   std::size_t below_pivot() const noexcept { return (mask - 1) & ~mask; }
@@ -80,60 +84,44 @@ void walsh_hadamard(std::vector<Number>& counts) {
   }
 }
 
-/// How often each value has occurred on even and on odd heaps from 1 up.
-TAKEAWAY_LAZY
-class value_census {
- public:
-  void add(std::size_t value, std::size_t heap) {
-    if (value >= by_parity_[0].size()) make_room(std::bit_ceil(value + 1));
-    ++by_parity_[heap % 2][value];
-    ++heaps_;
+inline bool have_one_parity(const std::vector<std::size_t>& amounts) noexcept {
+  for (const std::size_t each : amounts) {
+    if ((each + amounts[0]) % 2 != 0) return false;
   }
+  return true;
+}
 
-  /// Adds the values that it has not seen yet.
-  void catch_up(const value_store& values) {
-    if (values.ceiling() > by_parity_[0].size()) make_room(values.ceiling());
-    const std::array counts{by_parity_[0].data(), by_parity_[1].data()};
-    values.visit([&, end = values.size()](const auto* value) {
-      for (std::size_t heap = heaps_ + 1; heap < end; ++heap) ++counts[heap % 2][value[heap]];
-    });
-    heaps_ = values.size() - 1;
-  }
+/// How often each value has occurred on even and on odd heaps from 1 up. Both lists have the same
+/// length, a power of two above 1.
+using value_counts = std::array<std::vector<std::int64_t>, 2>;
 
-  struct verdict {
-    colouring colours;
-    std::size_t rare_heaps;
-  };
-
-  /// The colouring with the fewest rare heaps; of equals, the least mask. The transform scores
-  /// every mask at once, as rare heaps less common ones.
-  verdict best(const std::vector<std::size_t>& splits) const {
-    if (splits.empty()) return {{}, 0};
-    const std::size_t phase = splits[0] % 2;
-    const bool one_parity =
-        std::all_of(splits.begin(), splits.end(), [&](std::size_t k) { return k % 2 == phase; });
-    verdict found{{}, unlimited};
-    for (std::size_t by_heap = 0; by_heap <= (one_parity ? 1U : 0U); ++by_heap) {
-      std::vector<std::int64_t> score = by_parity_[phase];
-      for (std::size_t value = 0; value < score.size(); ++value) {
-        score[value] += (by_heap == 1 ? -1 : 1) * by_parity_[1 - phase][value];
-      }
-      walsh_hadamard(score);
-      for (std::size_t mask = 1; mask < score.size(); ++mask) {
-        const std::size_t rare = (heaps_ + static_cast<std::size_t>(score[mask])) / 2;
-        if (rare < found.rare_heaps) found = {{mask, by_heap, by_heap & phase}, rare};
-      }
-    }
-    return found;
-  }
-
- private:
-  void make_room(std::size_t ceiling) {
-    for (auto& counts : by_parity_) counts.resize(ceiling);
-  }
-
-  std::array<std::vector<std::int64_t>, 2> by_parity_{{{0, 0}, {0, 0}}};
-  std::size_t heaps_ = 0;
+struct scored_colouring {
+  colouring colours;
+  std::uint64_t rare_heaps = 0;
 };
+
+/// The colouring with the fewest rare heaps; of equals, the least mask. The transform scores
+/// every mask at once, as rare heaps less common ones.
+TAKEAWAY_LAZY
+scored_colouring best_colouring(const value_counts& counts,
+                                const std::vector<std::size_t>& splits) {
+  if (splits.empty()) return {};
+  const std::size_t phase = splits[0] % 2;
+  scored_colouring best{{}, unlimited};
+  std::int64_t heaps = 0;
+  for (std::size_t by_heap = 0; by_heap <= (have_one_parity(splits) ? 1U : 0U); ++by_heap) {
+    std::vector<std::int64_t> score = counts[phase];
+    for (std::size_t value = 0; value < score.size(); ++value) {
+      score[value] += (by_heap == 1 ? -1 : 1) * counts[1 - phase][value];
+    }
+    walsh_hadamard(score);
+    if (by_heap == 0) heaps = score[0];  // the empty mask makes every heap rare
+    for (std::size_t mask = 1; mask < score.size(); ++mask) {
+      const auto rare = static_cast<std::uint64_t>(heaps + score[mask]) / 2;
+      if (rare < best.rare_heaps) best = {{mask, by_heap, by_heap & phase}, rare};
+    }
+  }
+  return best;
+}
 
 }  // namespace takeaway::detail

@@ -1,151 +1,161 @@
 // Which common values a run of heaps can reach, a vector of heaps at a time.
 //
 // Every move to a common value has the form "go back d heaps and xor with x": a shrink has x = 0,
-// and a split has the value of its rare part. Write a heap as a set with one member, the index of
-// its value, and cut those sets into planes: plane p has one byte a heap, for indexes 8p..8p+7.
-// For a run of heaps no longer than d, the move's options are then the same bytes d places back.
-// The high bits of x say which plane they land in, and its low three bits permute each byte.
-// That permutation commutes with or, so it is done once for all moves with the same x.
+// and a split has the index of its rare part. Write a heap as a set with one member, its index, and
+// cut those sets into planes, with one cell of 1, 2, 4 or 8 bytes for each heap. For a run of heaps
+// no longer than d, the move's options are then the same cells d places back. The high bits of x
+// say which plane they land in, and its low bits permute each cell. That permutation commutes with
+// or, so it is done once for all moves with the same x.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "takeaway/grundy/octal/sparse_space.hpp"
 #include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {
 
-/// An index's bit within its plane, which is plane index / 8.
+/// The heaps whose cells fill this many bytes of a plane are a step. They are solved in turn.
+inline constexpr std::size_t step_bytes = 128;
+
+/// Either one plane of wide cells, or many planes of bytes.
+struct plane_layout {
+  std::size_t cell = 0;  ///< In bytes.
+  std::size_t planes = 0;
+
+  std::size_t cell_bits() const noexcept { return 8 * cell; }
+  std::size_t indexes() const noexcept { return cell_bits() * planes; }
+
+  /// Where the byte with an index's bit stands, counted from the heap's cell in plane 0.
+  std::size_t byte_for(std::size_t index, std::size_t stride) const noexcept {
+    return planes == 1 ? index / 8 : index / 8 * stride;
+  }
+
+  friend bool operator==(const plane_layout&, const plane_layout&) = default;
+};
+
 constexpr std::uint8_t bit_for(std::size_t index) noexcept {
   return static_cast<std::uint8_t>(1U << index % 8);
 }
 
-/// Moves (d, x), sorted by x.
+/// Moves of similar length, in the order that needs the fewest permutations.
 TAKEAWAY_LAZY
-class move_set {
+class move_band {
  public:
+  /// The moves with one x.
   struct group {
-    std::size_t high = 0;                                 ///< x / 8
-    std::array<std::vector<std::uint32_t>, 8> distances;  ///< by x % 8
-    bool permutes = false;                                ///< whether any x % 8 is not 0
+    std::vector<std::uint32_t> offsets;  ///< In bytes, back from the band's shortest move.
+    std::size_t turn = 0;                ///< The xor that leads on to the next group's x.
+  };
+  /// The groups with the same high bits of x.
+  struct family {
+    std::size_t high = 0;
+    std::vector<group> groups;
   };
 
-  void add(std::size_t distance, std::size_t x) {
-    auto found = std::find_if(groups_.begin(), groups_.end(),
-                              [x](const group& each) { return each.high == x / 8; });
-    if (found == groups_.end()) found = groups_.insert(found, {x / 8, {}, false});
-    auto& distances = found->distances[x % 8];
-    const auto place = std::lower_bound(distances.begin(), distances.end(), distance);
-    if (place != distances.end() && *place == distance) return;
-    distances.insert(place, static_cast<std::uint32_t>(distance));
-    found->permutes |= x % 8 != 0;
-    longest_ = std::max(longest_, distance);
-    ++size_;
+  move_band() = default;
+
+  /// `moves` is in rising order, with indexes for x.
+  move_band(std::span<const xor_move> moves, const plane_layout& layout) : size_(moves.size()) {
+    if (moves.empty()) return;
+    shortest_ = moves.front().distance;
+    longest_ = moves.back().distance;
+    const std::size_t bits = layout.cell_bits();
+    std::vector<std::vector<std::uint32_t>> by_x(std::bit_ceil(layout.indexes()));
+    for (const xor_move& move : moves) {
+      if (move.x >= by_x.size()) continue;
+      by_x[move.x].push_back(
+          static_cast<std::uint32_t>((move.distance - shortest()) * layout.cell));
+    }
+    for (std::size_t high = 0; high < by_x.size() / bits; ++high) {
+      std::vector<group> groups;
+      // Backwards through the Gray code, most turns are one bit, and the last leads to x = 0.
+      for (std::size_t rank = bits; rank-- > 0;) {
+        const std::size_t low = rank ^ rank / 2;
+        if (by_x[high * bits + low].empty()) continue;
+        if (!groups.empty()) groups.back().turn ^= low;
+        groups.push_back({std::move(by_x[high * bits + low]), low});
+      }
+      if (!groups.empty()) families_.push_back({high, std::move(groups)});
+    }
   }
 
-  const std::vector<group>& groups() const noexcept { return groups_; }
+  const std::vector<family>& families() const noexcept { return families_; }
   std::size_t size() const noexcept { return size_; }
+  std::size_t shortest() const noexcept { return shortest_; }
   std::size_t longest() const noexcept { return longest_; }
 
  private:
-  std::vector<group> groups_;
   std::size_t size_ = 0;
+  std::size_t shortest_ = 0;
   std::size_t longest_ = 0;
+  std::vector<family> families_;
 };
 
-/// Where options are collected: planes `first` to `end`, from one heap on.
+/// The planes in which options are collected, from one heap on.
 struct target_planes {
   std::uint8_t* data;
   std::size_t stride;
-  std::size_t first;
-  std::size_t end;
+  std::size_t count;
 };
 
-/// Adds the options that `moves` find in one source plane, for `length` heaps, a multiple of
-/// `Run`. The first of those heaps is at `source[at]`.
+/// Adds the options that a band finds in one source plane, for `length` bytes of cells, a multiple
+/// of `Run`. `source` is the cell that the band's shortest move reaches from the first heap.
 template <std::size_t Run>
 struct collect_options {
   template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static void run(const move_set<>& moves, std::size_t plane,
-                                       const std::uint8_t* source, std::size_t at,
-                                       std::size_t length, const target_planes& targets) {
+  TAKEAWAY_VECTOR_BODY static void run(const move_band<>& band, std::size_t plane,
+                                       const std::uint8_t* source, std::size_t length,
+                                       const target_planes targets) {
     using tile = lanes<Width, std::min(Run, 8 * Width)>;
     for (std::size_t done = 0; done < length; done += sizeof(tile)) {
-      const std::uint8_t* here = source + at + done;
-      for (const move_set<>::group& moved : moves.groups()) {
-        const std::size_t target = plane ^ moved.high;
-        if (target < targets.first || target >= targets.end) continue;
+      for (const move_band<>::family& family : band.families()) {
+        const std::size_t target = plane ^ family.high;
+        if (target >= targets.count) continue;
         tile sum{};
-        if (moved.permutes) {
-          // In Gray-code order, one swap takes the sum from each x % 8 to the next.
-          gather<1>(sum, here, moved.distances[4]);
-          gather<2>(sum, here, moved.distances[5]);
-          gather<1>(sum, here, moved.distances[7]);
-          gather<4>(sum, here, moved.distances[6]);
-          gather<1>(sum, here, moved.distances[2]);
-          gather<2>(sum, here, moved.distances[3]);
-          gather<1>(sum, here, moved.distances[1]);
+        for (const move_band<>::group& group : family.groups) {
+          for (const std::uint32_t offset : group.offsets) or_into(sum, source + done - offset);
+          for (std::size_t turn = group.turn; turn != 0; turn &= turn - 1) {
+            swap_bits(sum, static_cast<std::size_t>(std::countr_zero(turn)));
+          }
         }
-        gather<0>(sum, here, moved.distances[0]);
         std::uint8_t* out = targets.data + target * targets.stride + done;
-        TAKEAWAY_UNROLL(8)
-        for (std::size_t i = 0; i < tile::count; ++i) {
-          or_into(sum.part[i], out + i * tile::width);
-          store(out + i * tile::width, sum.part[i]);
-        }
+        or_into(sum, out);
+        store(out, sum);
       }
     }
   }
 
-  /// Adds the bytes at each distance, then moves bit b of every byte to bit b xor `Swap`.
-  template <unsigned Swap, class Tile>
-  TAKEAWAY_VECTOR_BODY static void gather(Tile& sum, const std::uint8_t* here,
-                                          const std::vector<std::uint32_t>& distances) {
-    for (const std::uint32_t distance : distances) or_into(sum, here - distance);
-    if constexpr (Swap != 0) {
-      constexpr std::uint64_t low = each_byte(Swap == 1 ? 0x55 : Swap == 2 ? 0x33 : 0x0f);
-      TAKEAWAY_UNROLL(8)
-      for (auto& part : sum.part) part = ((part >> Swap) & low) | ((part << Swap) & ~low);
-    }
+  /// Moves bit b of every word to bit b xor 2^power.
+  template <class Tile>
+  TAKEAWAY_VECTOR_BODY static void swap_bits(Tile& sum, std::size_t power) {
+    const std::uint64_t low = lower_halves[power];
+    const std::uint64_t shift = std::uint64_t{1} << power;
+    TAKEAWAY_UNROLL(8)
+    for (auto& part : sum.part) part = ((part >> shift) & low) | ((part & low) << shift);
   }
+
+  static constexpr std::array<std::uint64_t, 6> lower_halves{
+      each_byte(0x55),    each_byte(0x33),    each_byte(0x0f),
+      0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff};
 };
 
-/// Turns `length` indexes, a multiple of 64, into plane numbers and bits.
-struct split_indexes {
+/// Ors `length` bytes, a multiple of 256, into as many others.
+struct or_bytes {
   template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* indexes, std::size_t length,
-                                       std::uint8_t* numbers, std::uint8_t* bits) {
-    for (std::size_t at = 0; at < length; at += Width) {
-      typename lanes<Width>::vector index;
-      load(index, indexes + at);
-      // Each of the low three bits, spread over its byte, decides one shift.
-      auto bit = (index & each_byte(1)) + each_byte(1);
-      for (const unsigned place : {1U, 2U}) {
-        const auto set = (index >> place) & each_byte(1);
-        bit ^= (bit ^ (bit << (2 * place))) & ((set << 8) - set);
-      }
-      store(bits + at, bit);
-      index = (index >> 3) & each_byte(0x1f);
-      store(numbers + at, index);
-    }
-  }
-};
-
-/// Rebuilds one plane from each heap's plane number and bit, for `length` heaps rounded up to 64.
-struct select_plane {
-  template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* numbers, const std::uint8_t* bits,
-                                       std::size_t plane, std::size_t length, std::uint8_t* out) {
-    for (std::size_t at = 0; at < length; at += Width) {
-      typename lanes<Width>::vector number;
-      typename lanes<Width>::vector bit;
-      load(number, numbers + at);
-      load(bit, bits + at);
-      keep_where(bit, number, static_cast<std::uint8_t>(plane));
-      store(out + at, bit);
+  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* from, std::size_t length,
+                                       std::uint8_t* to) {
+    for (std::size_t at = 0; at < length; at += 4 * Width) {
+      lanes<Width, 4 * Width> sum{};
+      or_into(sum, from + at);
+      or_into(sum, to + at);
+      store(to + at, sum);
     }
   }
 };

@@ -1,109 +1,135 @@
-// Whether any split of one heap has one given value.
+// Whether any move of one heap has one given value.
 //
 // With a reversed copy of the first values, the two parts of consecutive splits lie side by side
-// in two arrays, so a vector tests many splits with an xor and a search for a zero lane.
+// in two arrays, so a vector tests many splits with an xor and a comparison.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <vector>
 
-#include "takeaway/grundy/value_store.hpp"
+#include "takeaway/grundy/octal/colouring.hpp"
 #include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {
 
-/// Scans `bytes` bytes backwards from two ends. Returns how many it passed without seeing a pair
-/// of lanes whose xor is the lane in `wanted`. `ones` has a 1 in each lane, and `tops` its top bit.
-struct skip_unequal {
-  template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static std::size_t run(const std::uint8_t* a, const std::uint8_t* b,
-                                              std::size_t bytes, std::uint64_t wanted,
-                                              std::uint64_t ones, std::uint64_t tops) {
-    std::size_t passed = 0;
-    while (passed + 8 * Width <= bytes &&
-           !any<Width, 8>(a - passed, b - passed, wanted, ones, tops)) {
-      passed += 8 * Width;
-    }
-    while (passed + Width <= bytes && !any<Width, 1>(a - passed, b - passed, wanted, ones, tops)) {
-      passed += Width;
-    }
-    while (passed + 8 <= bytes && !any<8, 1>(a - passed, b - passed, wanted, ones, tops)) {
-      passed += 8;
-    }
-    return passed;
-  }
+/// Scans `count` pairs, at least a piece of them, backwards from two ends. Returns how many it read
+/// up to the end of the first piece in which the xor of a pair is `wanted`, or 0 if there is none.
+struct scan_pairs {
+  static constexpr std::size_t piece_bytes = 128;
 
-  /// Only a zero lane, or one above it, gains its top bit when 1 is subtracted from each.
-  template <std::size_t Width, std::size_t Count>
-  TAKEAWAY_VECTOR_BODY static bool any(const std::uint8_t* a, const std::uint8_t* b,
-                                       std::uint64_t wanted, std::uint64_t ones,
-                                       std::uint64_t tops) {
-    typename lanes<Width>::vector gained{};
-    TAKEAWAY_UNROLL(8)
-    for (std::size_t i = 1; i <= Count; ++i) {
-      typename lanes<Width>::vector left;
-      typename lanes<Width>::vector right;
-      std::memcpy(&left, a - i * Width, Width);
-      std::memcpy(&right, b - i * Width, Width);
-      left ^= right ^ wanted;
-      gained |= (left - ones) & ~left;
+  template <std::size_t Width, class Value>
+  TAKEAWAY_VECTOR_BODY static std::size_t run(const Value* a, const Value* b, std::size_t count,
+                                              Value wanted) {
+    for (std::size_t read = 0; read < count;) {
+      read = std::min(read + piece_bytes / sizeof(Value), count);
+      if (any_xor_is<Width, piece_bytes>(a - read, b - read, wanted)) return read;
     }
-    gained &= tops;
-    return any_bit(gained);
+    return 0;
   }
 };
 
 TAKEAWAY_LAZY
 class split_search {
  public:
-  /// The least a in first..last for which the split (a, total - a) has the value `wanted`, or 0.
-  /// The values must keep their width from one call to the next.
-  std::size_t find(const value_store& values, std::size_t total, std::size_t first,
-                   std::size_t last, std::size_t wanted, kernel chosen, budget& meter) {
-    if (first > last) return 0;
-    return values.visit_narrow([&]<class Value>(const Value* value) -> std::size_t {
-      const std::size_t vector_last = std::min(last, most_reversed);
-      std::size_t a = first;
-      if (first <= vector_last) {
-        reverse_up_to(value, vector_last);
-        constexpr std::uint64_t ones = sizeof(Value) == 1 ? each_byte(1) : 0x0001000100010001;
-        const std::uint8_t* small = reversed_.data() + reversed_.size() - (a - 1) * sizeof(Value);
-        const auto* large = reinterpret_cast<const std::uint8_t*>(value + total - a + 1);
-        a += dispatch<skip_unequal>(chosen, small, large, (vector_last - a + 1) * sizeof(Value),
-                                    wanted * ones, ones, ones << (8 * sizeof(Value) - 1)) /
-             sizeof(Value);
+  struct finding {
+    bool found = false;
+    std::size_t distance = 0;  ///< No heap further back than this was needed.
+    std::uint64_t steps = 0;
+  };
+
+  /// `amounts` must outlive this.
+  split_search(const move_table& amounts, kernel chosen) : amounts_(&amounts), kernel_(chosen) {}
+
+  std::uint64_t bytes() const noexcept { return narrow_.size() + 2 * wide_.size(); }
+
+  /// Moves that go back further than this are left untried.
+  std::size_t window() const noexcept { return window_; }
+  void set_window(std::size_t heaps) noexcept { window_ = heaps; }
+
+  /// Makes searches quick for the heaps up to `last`. The values up to half of it must be proved.
+  template <class Value>
+  void prepare(const Value* value, std::size_t last) {
+    std::vector<Value>& copy = reversed<Value>(*this);
+    const std::size_t wanted = std::min({last / 2, window_, most_reversed});
+    std::size_t& copied = copied_[sizeof(Value) - 1];
+    if (wanted > copy.size()) {
+      copy.resize(std::bit_ceil(wanted));
+      copied = 0;
+    }
+    for (; copied < wanted; ++copied) copy[copy.size() - 1 - copied] = value[copied + 1];
+  }
+
+  /// Looks for an option of `heap` with the value `wanted`, but at no split whose smaller part is
+  /// below `least_part`. Short moves are tried first.
+  template <class Value>
+  finding find(const Value* value, std::size_t heap, std::size_t wanted,
+               std::size_t least_part = 1) const {
+    finding result{false, amounts_->most_taken, amounts_->shrinks.size()};
+    for (const std::size_t take : amounts_->shrinks) result.found |= value[heap - take] == wanted;
+    const std::size_t end = std::min(heap / 2, window_ - amounts_->most_taken) + 1;
+    for (std::size_t first = least_part, next = 0; first < end && !result.found; first = next) {
+      next = first + std::min(end - first, 3 * first + 1021);
+      for (const std::size_t take : amounts_->splits) {
+        const std::size_t last = std::min(next - 1, amounts_->largest_part(heap, take));
+        if (first > last || result.found) continue;
+        scan(value, heap - take, first, last, static_cast<Value>(wanted), result);
       }
-      const std::size_t skipped = a;
-      while (a <= last && (std::size_t{value[a]} ^ value[total - a]) != wanted) ++a;
-      meter.spend(30 + (skipped - first) / 50 + (a - skipped) / 2);
-      return a <= last ? a : 0;
-    });
+    }
+    return result;
   }
 
  private:
   // Splits beyond this are read one by one, which bounds the memory for the copy.
   static constexpr std::size_t most_reversed = std::size_t{1} << 20;
 
-  /// Heap a stands a places before the end of the copy.
-  template <class Value>
-  void reverse_up_to(const Value* value, std::size_t last) {
-    if (last * sizeof(Value) > reversed_.size()) {
-      reversed_.resize(std::bit_ceil(last) * sizeof(Value));
-      copied_ = 0;
-    }
-    while (copied_ < last) {
-      ++copied_;
-      std::memcpy(&reversed_[reversed_.size() - copied_ * sizeof(Value)], value + copied_,
-                  sizeof(Value));
+  static constexpr std::uint64_t price_of_scan = 16;
+  static constexpr std::size_t bytes_scanned_in_a_step = 64;
+
+  template <class Value, class Self>
+  static auto& reversed(Self& self) noexcept {
+    if constexpr (sizeof(Value) == 1) {
+      return self.narrow_;
+    } else {
+      return self.wide_;
     }
   }
 
-  std::vector<std::uint8_t> reversed_;
-  std::size_t copied_ = 0;
+  /// Tries the splits (a, total - a) with first <= a <= last.
+  template <class Value>
+  void scan(const Value* value, std::size_t total, std::size_t first, std::size_t last,
+            Value wanted, finding& result) const {
+    const std::vector<Value>& copy = reversed<Value>(*this);
+    const std::size_t end = std::min(last, copied_[sizeof(Value) - 1]) + 1;
+    std::size_t part = first;
+    if (end >= first + scan_pairs::piece_bytes / sizeof(Value)) {
+      const std::size_t read =
+          dispatch<scan_pairs>(kernel_, copy.data() + (copy.size() + 1 - first),
+                               value + (total + 1 - first), end - first, wanted);
+      result.found = read != 0;
+      part = result.found ? first + read : end;
+    }
+    const std::size_t scanned = part;
+    for (; part <= last && !result.found; ++part) {
+      result.found = (value[part] ^ value[total - part]) == wanted;
+    }
+    result.distance = part - 1 + amounts_->most_taken;
+    result.steps += price_of_scan + (scanned - first) * sizeof(Value) / bytes_scanned_in_a_step +
+                    (part - scanned) / 2;
+  }
+
+  const move_table* amounts_;
+  kernel kernel_;
+  std::size_t window_ = ~std::size_t{0};
+
+  // One copy for each width of the values. Heap a stands a places before the end.
+  std::vector<std::uint8_t> narrow_;
+  std::vector<std::uint16_t> wide_;
+  std::array<std::size_t, 2> copied_{};
 };
 
 }  // namespace takeaway::detail

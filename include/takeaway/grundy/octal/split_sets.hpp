@@ -17,6 +17,26 @@
 
 namespace takeaway::detail {
 
+/// Sets `flags[v xor common]` for the value v of each split (a, total - a) with first <= a < end.
+template <class Value>
+void mark_split_values(const Value* value, std::size_t total, std::size_t first, std::size_t end,
+                       std::uint64_t common, std::uint8_t* flags) noexcept {
+  std::size_t a = first;
+  if constexpr (sizeof(Value) == 1) {
+    for (; a + 8 <= end; a += 8) {
+      std::uint64_t rising = 0;
+      std::uint64_t falling = 0;
+      load(rising, value + a);
+      load(falling, value + total - a - 7);
+      const std::uint64_t eight = rising ^ reversed_bytes(falling) ^ each_byte(common);
+      TAKEAWAY_UNROLL(8)
+      for (int i = 0; i < 64; i += 8) flags[(eight >> i) & 0xff] = 1;
+    }
+  }
+  TAKEAWAY_UNROLL(8)
+  for (; a < end; ++a) flags[common ^ value[a] ^ value[total - a]] = 1;
+}
+
 TAKEAWAY_LAZY
 class split_sets {
  public:
@@ -24,7 +44,7 @@ class split_sets {
   split_sets(const octal_code& code, std::size_t first)
       : code_(&code),
         bits_(code.all_bits()),
-        wrap_(code.tail().empty() ? std::bit_ceil(code.head().size()) - 1 : unlimited),
+        wrap_(code.tail().empty() ? std::bit_ceil(code.head().size()) - 1 : ~std::size_t{0}),
         next_(first - std::min(first, wrap_)) {}
 
   std::uint64_t bytes() const noexcept {
@@ -32,20 +52,28 @@ class split_sets {
            ((bits_ & leaves_three) == 0 ? 16 * reached_.size() + 96 : 24 * reached_.size() + 128);
   }
 
-  void extend(value_store& values, std::size_t size, budget& meter) {
-    for (std::size_t heap = values.size(); heap < size; ++heap) {
+  /// False if the meter stopped. Work is charged once it is done, so every call gets somewhere.
+  bool extend(value_store& values, std::size_t size, budget& meter) {
+    while (values.size() < size) {
+      const std::size_t heap = values.size();
       meter.report_heap(heap);
-      meter.hold(values.bytes() + bytes() + values.ceiling());
-      reached_.assign(values.ceiling() / 64 + 1, 0);
-      values.visit([&](const auto* value) {
-        for (; next_ <= heap; ++next_) make_sets(value, next_, values.ceiling(), meter);
-        meter.spend(16 + mark_options(value, heap));
-      });
-      std::size_t word = 0;
-      while (~reached_[word] == 0 && word + 1 < reached_.size()) ++word;
-      values.push_back(64 * word + static_cast<std::size_t>(std::countr_one(reached_[word])),
-                       meter);
+      if (!meter.can_hold(values.bytes() + bytes() + values.ceiling())) return false;
+      const auto ceiling = static_cast<std::size_t>(values.ceiling());
+      std::uint64_t steps = 0;
+      if (next_ <= heap) {
+        values.visit([&](const auto* value) { steps = make_sets(value, next_++, ceiling); });
+      }
+      if (next_ > heap) {
+        reached_.assign(ceiling / 64 + 1, 0);
+        values.visit([&](const auto* value) { steps += mark_options(value, heap); });
+        std::size_t word = 0;
+        while (~reached_[word] == 0 && word + 1 < reached_.size()) ++word;
+        const auto least = 64 * word + static_cast<std::size_t>(std::countr_one(reached_[word]));
+        if (!values.push_back(least, meter)) return false;
+      }
+      if (!meter.charge(price::listed_heap + steps)) return false;
     }
+    return true;
   }
 
  private:
@@ -56,60 +84,32 @@ class split_sets {
     bitset three_with_pair;
   };
 
-  /// Marks `common` xor the value of each split (a, total - a) with first <= a < end.
-  template <class Value>
-  void mark_splits(const Value* value, std::size_t total, std::size_t first, std::size_t end,
-                   std::uint64_t common) noexcept {
-    std::uint8_t* flag = flags_.data();
-    std::size_t a = first;
-    if constexpr (sizeof(Value) == 1) {
-      for (; a + 8 <= end; a += 8) {
-        std::uint64_t rising = 0;
-        std::uint64_t falling = 0;
-        load(rising, value + a);
-        load(falling, value + total - a - 7);
-        const std::uint64_t eight = rising ^ __builtin_bswap64(falling) ^ each_byte(common);
-        TAKEAWAY_UNROLL(8)
-        for (int i = 0; i < 64; i += 8) flag[(eight >> i) & 0xff] = 1;
-      }
-    }
-    for (; a < end; ++a) flag[common ^ value[a] ^ value[total - a]] = 1;
-  }
-
-  /// Moves the flags into a bitset. The product gathers one bit from each of eight bytes.
+  /// Moves the flags into a bitset.
   void pack_flags(bitset& set) {
     set.resize(flags_.size() / 64);
-    std::uint8_t* flag = flags_.data();
-    for (std::uint64_t& word : set) {
-      std::uint64_t bits = 0;
-      TAKEAWAY_UNROLL(8)
-      for (int at = 0; at < 64; at += 8) {
-        std::uint64_t eight = 0;
-        load(eight, flag + at);
-        bits |= (eight * 0x0102040810204080) >> 56 << at;
-      }
-      word = bits;
-      flag = std::fill_n(flag, 64, std::uint8_t{0});
-    }
+    for (std::size_t i = 0; i < set.size(); ++i) set[i] = gather_bits<8>(&flags_[64 * i], 0);
+    std::fill(flags_.begin(), flags_.end(), std::uint8_t{0});
   }
 
+  /// Returns the steps that it took.
   template <class Value>
-  void make_sets(const Value* value, std::size_t total, std::size_t ceiling, budget& meter) {
-    if ((bits_ & (leaves_two | leaves_three)) == 0) return;
-    meter.spend(total / 3 + ((bits_ & leaves_three) != 0 ? total * total / 18 : 0));
+  std::uint64_t make_sets(const Value* value, std::size_t total, std::size_t ceiling) {
+    if ((bits_ & (leaves_two | leaves_three)) == 0) return 0;
     flags_.resize(std::max<std::size_t>(ceiling, 64));
     if (sets_.size() <= (total & wrap_)) sets_.resize((total & wrap_) + 1);
     sets& made = sets_[total & wrap_];
-    mark_splits(value, total, 1, (total + 1) / 2, 0);
+    mark_split_values(value, total, 1, (total + 1) / 2, 0, flags_.data());
     pack_flags(made.two_unequal);
-    if ((bits_ & leaves_three) == 0) return;
+    if ((bits_ & leaves_three) == 0) return total / 3;
     for (std::size_t a = 1; 3 * a <= total; ++a) {
-      mark_splits(value, total - a, a + 1, (total - a + 1) / 2, value[a]);
+      mark_split_values(value, total - a, a + 1, (total - a + 1) / 2, value[a], flags_.data());
     }
     pack_flags(made.three_unequal);
     // Two equal parts cancel, and leave the value of the third.
-    for (std::size_t a = 1; 2 * a < total; ++a) flags_[value[total - 2 * a]] = 1;
+    for (std::size_t a = 1; 2 * a < total; ++a)
+      flags_[static_cast<std::size_t>(value[total - 2 * a])] = 1;
     pack_flags(made.three_with_pair);
+    return total / 3 + std::uint64_t{total} * total / 18;
   }
 
   /// Returns the steps that it took.
@@ -127,7 +127,8 @@ class split_sets {
         reached_[0] |= digit & leaves_none;
         break;
       }
-      if ((digit & leaves_one) != 0) reached_[value[rest] / 64U] |= 1ULL << value[rest] % 64U;
+      if ((digit & leaves_one) != 0)
+        reached_[static_cast<std::size_t>(value[rest] / 64U)] |= 1ULL << value[rest] % 64U;
       if ((digit & leaves_two) != 0) {
         merge(sets_[rest & wrap_].two_unequal);
         if (rest % 2 == 0 && (digit & unequal_parts) == 0) reached_[0] |= 1U;

@@ -1,0 +1,116 @@
+// For each value, a bitmap of the heaps that have it: those of one chunk, and some before it.
+//
+// The values are first cut into one bitmap for each of their bits. Each of those then divides every
+// bitmap so far in two, so the cost is two vectors a value for each vector of heaps.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "takeaway/grundy/octal/plane_plan.hpp"
+#include "takeaway/platform/vector.hpp"
+
+namespace takeaway::detail {
+
+/// Bitmaps are worked on in whole tiles of this many bytes.
+inline constexpr std::size_t bitmap_tile = 256;
+
+constexpr std::size_t whole_tiles(std::size_t heaps) noexcept {
+  return (heaps + 8 * bitmap_tile - 1) / (8 * bitmap_tile) * bitmap_tile;
+}
+
+TAKEAWAY_LAZY
+class bitmaps {
+ public:
+  /// Games with more values need more witnesses, and so more heaps to choose them from.
+  static std::size_t depth_for(std::size_t ceiling) noexcept {
+    return std::clamp<std::size_t>(128 * ceiling, 8 * bitmap_tile, 32768);
+  }
+
+  explicit bitmaps(std::size_t ceiling)
+      : depth_(depth_for(ceiling)),
+        bits_(static_cast<std::size_t>(std::countr_zero(ceiling))),
+        rows_(ceiling, (depth_ + most_chunk) / 8) {}
+
+  std::uint64_t bytes() const noexcept { return rows_.bytes(); }
+
+  /// How many heaps before the chunk there is room for.
+  std::size_t depth() const noexcept { return depth_; }
+
+  /// The bitmap of `value`, from the chunk's first heap on.
+  const std::uint8_t* row(std::size_t value) const noexcept { return rows_[value] + depth_ / 8; }
+
+  /// Where the bitmap of `value` starts, `distance` heaps before the chunk, in bits from `data()`.
+  std::uint32_t address(std::size_t value, std::size_t distance) const noexcept {
+    return static_cast<std::uint32_t>(8 * value * rows_.stride() + depth_ - distance);
+  }
+  std::size_t distance_at(std::uint32_t address) const noexcept {
+    return depth_ - address % (8 * rows_.stride());
+  }
+  const std::uint8_t* data() const noexcept { return rows_[0]; }
+
+  /// Enters `back` heaps before `chunk` and `count` from it on, both multiples of 64.
+  template <class Value>
+  void fill(const Value* chunk, std::size_t back, std::size_t count, kernel chosen) noexcept {
+    for (std::size_t bit = depth_ - back; bit < depth_ + count;) {
+      const std::size_t end = std::min(depth_ + count, 8 * whole_tiles(bit + 1));
+      dispatch<fill_tile>(chosen, chunk - back + (bit + back - depth_), (end - bit) / 8, bits_,
+                          rows_[0] + bit / 8 / bitmap_tile * bitmap_tile, bit / 8 % bitmap_tile,
+                          rows_.stride());
+      bit = end;
+    }
+  }
+
+ private:
+  /// Fills `length` bytes of one tile of every row, from its byte `from` on.
+  struct fill_tile {
+    template <std::size_t Width, class Value>
+    TAKEAWAY_VECTOR_BODY static void run(const Value* values, std::size_t length, std::size_t bits,
+                                         std::uint8_t* tile, std::size_t from, std::size_t stride) {
+      using piece = lanes<Width, std::min(bitmap_tile, 8 * Width)>;
+      std::fill_n(tile, bitmap_tile, std::uint8_t{0xff});
+      alignas(64) std::array<std::uint8_t, bitmap_tile> has_bit{};
+      for (std::size_t bit = 0; bit < bits; ++bit) {
+        for (std::size_t at = 0; at < length; at += 8) {
+          store(&has_bit[from + at], bit_of_each<Width>(values + 8 * at, bit));
+        }
+        for (std::size_t at = 0; at < bitmap_tile; at += sizeof(piece)) {
+          piece set{};
+          or_into(set, &has_bit[at]);
+          for (std::size_t value = 0; value < std::size_t{1} << bit; ++value) {
+            std::uint8_t* without = tile + value * stride + at;
+            TAKEAWAY_UNROLL(8)
+            for (std::size_t i = 0; i < piece::count; ++i) {
+              typename piece::vector heaps;
+              load(heaps, without + i * piece::width);
+              store(without + i * piece::width, heaps & ~set.part[i]);
+              store(without + i * piece::width + (stride << bit), heaps & set.part[i]);
+            }
+          }
+        }
+      }
+    }
+
+    template <std::size_t Width, class Value>
+    TAKEAWAY_VECTOR_BODY static std::uint64_t bit_of_each(const Value* values, std::size_t bit) {
+      if constexpr (sizeof(Value) == 1) {
+        return gather_bits<Width>(values, bit);
+      } else {
+        std::array<std::uint8_t, 64> bytes{};
+        for (std::size_t i = 0; i < 64; ++i) {
+          bytes[i] = static_cast<std::uint8_t>(bit < 8 ? values[i] : values[i] >> 8);
+        }
+        return gather_bits<Width>(bytes.data(), bit % 8);
+      }
+    }
+  };
+
+  std::size_t depth_;
+  std::size_t bits_;
+  byte_rows rows_;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,91 @@
+// What the sparse-space methods know of a game: its colouring, and the splits with a rare part.
+//
+// Only those splits and the moves that leave one heap can give a common value. So they alone
+// decide a heap's *candidate*, the least common value that it cannot reach. The candidate is the
+// heap's value if the heap reaches every rare value below it. If not, the heap is rare.
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "takeaway/grundy/octal/colouring.hpp"
+
+namespace takeaway::detail {
+
+/// Go back `distance` heaps, and xor what stands there with `x`.
+struct xor_move {
+  std::size_t distance;
+  std::size_t x;
+
+  friend auto operator<=>(const xor_move&, const xor_move&) = default;
+};
+
+TAKEAWAY_LAZY
+class sparse_space {
+ public:
+  sparse_space(move_table amounts, const colouring& colours, const value_store& values)
+      : amounts_(std::move(amounts)), colours_(colours) {
+    values.visit_narrow([&](const auto* value) {
+      for (std::size_t heap = 1; heap < values.size(); ++heap) {
+        if (!colours_.is_common(value[heap], heap)) rare_heaps_.push_back({heap, value[heap]});
+      }
+    });
+  }
+
+  const move_table& amounts() const noexcept { return amounts_; }
+  const colouring& colours() const noexcept { return colours_; }
+  std::size_t rare_count() const noexcept { return rare_heaps_.size(); }
+  std::size_t last_rare() const noexcept {
+    return rare_count() == 0 ? 0 : rare_heaps_.back().distance;
+  }
+  std::uint64_t bytes() const noexcept { return rare_heaps_.capacity() * sizeof(xor_move); }
+
+  /// How many moves can give a common value.
+  std::size_t move_count() const noexcept {
+    return amounts_.shrinks.size() + rare_count() * amounts_.splits.size();
+  }
+
+  /// Each rare heap and its value, in rising order. With an amount added to it, that is a split.
+  const std::vector<xor_move>& rare_heaps() const noexcept { return rare_heaps_; }
+
+  /// No move that gives a common value goes back further.
+  std::size_t longest_move() const noexcept { return last_rare() + amounts_.most_taken; }
+
+  /// Takes note of the next heap. `ceiling` is above all earlier values.
+  void add_heap(std::size_t heap, std::size_t value, std::size_t ceiling) {
+    if (colours_.is_common(value, heap)) return;
+    if (value < ceiling) return rare_heaps_.push_back({heap, value});
+    colours_.mask |= value;  // a new top bit makes this heap common, and changes no other
+  }
+
+  /// Sets `reached[v]` for each option v of `heap` that leaves one heap.
+  template <class Value>
+  void mark_shrinks(const Value* value, std::size_t heap, std::uint8_t* reached) const noexcept {
+    for (const std::size_t take : amounts_.shrinks) reached[value[heap - take]] = 1;
+  }
+
+  /// The same for the splits with a rare part. It may mark 0 for a barred split into halves.
+  template <class Value>
+  void mark_rare_splits(const Value* value, std::size_t heap,
+                        std::uint8_t* reached) const noexcept {
+    for (const std::size_t take : amounts_.splits) {
+      const xor_move* rare = rare_heaps_.data();
+      const xor_move* end = rare + rare_count();
+      while (end != rare && (end - 1)->distance + take >= heap) --end;
+      const Value* whole = value + (heap - take);
+      TAKEAWAY_UNROLL(4)
+      for (; rare != end; ++rare) reached[*(whole - rare->distance) ^ rare->x] = 1;
+    }
+  }
+
+ private:
+  move_table amounts_;
+  colouring colours_;
+  std::vector<xor_move> rare_heaps_;
+};
+
+}  // namespace takeaway::detail

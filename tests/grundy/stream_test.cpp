@@ -1,0 +1,220 @@
+// Runs in bounded memory. The windows are made tiny, so that they are outgrown.
+#include <sstream>
+
+#include "support/checks.hpp"
+#include "support/sparse_space.hpp"
+
+namespace stream_test {
+
+using sequence = std::vector<std::uint64_t>;
+
+const ta::settings no_period{.use_period = false};
+
+ta::grundy_stream tiny(const std::string& rule, const ta::settings& chosen = no_period) {
+  return ta::detail::stream_access::make(
+      ta::parse_rule(rule), chosen, {},
+      {.least_window = 256, .piece = 512, .allows_for_proofs = false, .prefers_table = false});
+}
+
+sequence read(ta::grundy_stream& stream, std::uint64_t first, std::uint64_t last) {
+  sequence values;
+  bool in_order = true;
+  stream.for_each_span(first, last, [&](std::uint64_t heap, auto span) {
+    in_order = in_order && heap == first + values.size();
+    values.insert(values.end(), span.begin(), span.end());
+  });
+  CHECK(in_order);
+  return values;
+}
+
+std::size_t window_of(const ta::grundy_stream& stream) {
+  const auto& state = ta::detail::stream_access::run(stream).windowed();
+  return state ? state->shape.window : 0;
+}
+
+std::uint64_t checksum_of(const sequence& values, std::size_t count) {
+  std::uint64_t sum = 0;
+  for (std::size_t heap = 0; heap < count; ++heap) sum = sum * 1'000'003 + values[heap];
+  return sum;
+}
+
+std::string saved(const ta::grundy_stream& stream) {
+  std::ostringstream out;
+  ta::save_checkpoint(stream, out);
+  return out.str();
+}
+
+ta::grundy_stream resumed(const char* rule, const std::string& bytes,
+                          const ta::settings& chosen = no_period) {
+  std::istringstream in(bytes);
+  return ta::resume_stream(ta::parse_rule(rule), in, chosen);
+}
+
+TEST_CASE("inside a window, the methods stop at a late rare heap and do not guess it") {
+  const sequence expected = brute::sparse_space_values("0.16", 14'000);
+  ta::budget meter(no_period);
+  ta::detail::value_store values;
+  REQUIRE((values.reserve(expected.size(), meter) && values.push_back(0, meter)));
+  ta::detail::octal_methods<> methods(ta::octal_code{"0.16"});
+  REQUIRE(methods.extend(values, 8200, meter));
+  const ta::detail::colouring colours = methods.space()->colours();
+  methods.keep_to_window(4096, colours, values, no_period);
+  // It also stops for far witnesses. Those heaps are common, and are helped over.
+  while (!methods.extend(values, expected.size(), meter)) {
+    const auto value = static_cast<std::size_t>(expected[values.size()]);
+    if (!colours.is_common(value, values.size())) break;
+    REQUIRE(values.push_back(value, meter));
+  }
+  CHECK(values.size() <= 13'935);
+  for (std::size_t heap = 8200; heap < values.size(); ++heap)
+    REQUIRE(values[heap] == expected[heap]);
+}
+
+TEST_CASE("a window that a far witness outgrows is widened") {
+  struct row {
+    const char* code;
+    std::uint64_t narrow_at;
+    std::uint64_t last;
+  };
+  for (const row& each : {row{"0.174", 10'000, 12'000}, row{"0.454", 31'000, 36'000}}) {
+    INFO(each.code);
+    const sequence expected = brute::sparse_space_values(each.code, each.last);
+    ta::grundy_stream stream = tiny(each.code);
+    sequence values = read(stream, 0, each.narrow_at);
+    const std::size_t narrow = window_of(stream);
+    const sequence rest = read(stream, each.narrow_at + 1, each.last);
+    values.insert(values.end(), rest.begin(), rest.end());
+    CHECK(values == expected);
+    CHECK(narrow != 0);
+    CHECK(window_of(stream) != narrow);
+  }
+}
+
+TEST_CASE("forgotten heaps are found again") {
+  for (const char* rule : {"0.106", "0.77", "0.3033", "sub:2,5,7", "sub:3,70..90,200"}) {
+    INFO(rule);
+    const sequence expected = values_of(ta::grundy_table(ta::parse_rule(rule), 100'000), 100'000);
+    ta::grundy_stream stream = tiny(rule);
+    CHECK(stream.checksum(100'000) == checksum_of(expected, 100'001));
+    CHECK(stream.is_windowed());
+    for (const std::ptrdiff_t first : {70'001, 3, 99'000, 40'960}) {
+      const auto heap = static_cast<std::uint64_t>(first);
+      CHECK(read(stream, heap, heap + 999) ==
+            sequence(expected.begin() + first, expected.begin() + first + 1000));
+      CHECK(stream.checksum(heap) == checksum_of(expected, heap + 1));
+    }
+  }
+}
+
+TEST_CASE("a repeated window gives the least preperiod and period") {
+  const auto from_window = [](const char* rule) {
+    ta::grundy_stream stream = tiny(rule, {});
+    const auto found = stream.find_period().proved;
+    CHECK(stream.is_windowed());
+    return found;
+  };
+  CHECK(from_window("0.156") == ta::period{3479, 349});
+  CHECK(from_window("0.356") == ta::period{7315, 142});
+  CHECK(from_window("0.16") == ta::period{105'351, 149'459});
+  CHECK(from_window("0.56") == ta::period{326'640, 144});
+
+  ta::rng source{21};
+  int windowed = 0;
+  for (int round = 0; round < 30; ++round) {
+    const std::string rule = "sub:" + brute::random_set(source, 6, 250).text;
+    INFO(rule);
+    const auto expected = ta::grundy_table(ta::parse_rule(rule), 50'000).period();
+    if (!expected) continue;
+    ta::grundy_stream stream = tiny(rule, {});
+    REQUIRE(stream.find_period().proved == expected);
+    windowed += stream.is_windowed() ? 1 : 0;
+  }
+  CHECK(windowed >= 3);
+}
+
+TEST_CASE("a period lets a stream start at any heap") {
+  constexpr std::uint64_t first = 1'000'000'000'000'000;
+  for (const char* rule : {"0.156", "0.77", "allbut:2,3,7", "lasker"}) {
+    INFO(rule);
+    const ta::grundy_table table(ta::parse_rule(rule), first + 5000);
+    ta::grundy_stream stream = tiny(rule, {});
+    const sequence values = read(stream, first, first + 5000);
+    for (std::size_t i = 0; i <= 5000; i += 7) REQUIRE(values[i] == table[first + i].value());
+  }
+  ta::grundy_stream nim(ta::nim{});
+  CHECK(read(nim, ta::unlimited - 1, ta::unlimited) == sequence{ta::unlimited - 1, ta::unlimited});
+}
+
+TEST_CASE("a stream saved at any moment goes on to the same end") {
+  ta::grundy_stream stream = tiny("0.356");
+  std::vector<std::string> files;
+  for (const unsigned last : {100U, 5000U, 9001U, 20'000U}) {
+    stream.statistics(last);
+    files.push_back(saved(stream));
+  }
+  CHECK((files.front()[8] == 1 && files.back()[8] == 2));
+  const ta::grundy_table table(ta::octal{"0.356"}, 30'000);
+  for (const std::string& file : files) {
+    ta::grundy_stream again = resumed("0.356", file);
+    const ta::statistics found = again.statistics(30'000);
+    CHECK((found.largest == 19 && found.largest_at == 86));
+    CHECK((found.mask == 0x1b && found.rare_count == 7 && found.last_rare == 43));
+    CHECK(again.checksum(30'000) == ta::checksum(table, 30'000));
+    CHECK(again.find_period().proved == ta::period{7315, 142});
+  }
+}
+
+TEST_CASE("a stream saved while it reports progress goes on to the same end") {
+  std::string file;
+  const ta::grundy_stream* running = nullptr;
+  ta::settings chosen = no_period;
+  chosen.on_progress = [&](const ta::progress& /*done*/) {
+    if (file.empty()) file = saved(*running);
+    return true;
+  };
+  ta::grundy_stream stream = tiny("0.354", chosen);
+  running = &stream;
+  constexpr std::uint64_t last = 2'000'000;
+  stream.extend_to(last);
+  REQUIRE(!file.empty());
+  ta::grundy_stream again = resumed("0.354", file);
+  CHECK(again.is_windowed());
+  CHECK(again.last_heap() < last);
+  CHECK(again.checksum(last) == stream.checksum(last));
+}
+
+TEST_CASE("a search under a small work limit gets there when it is asked again") {
+  ta::grundy_stream stream = tiny("0.156", {.max_work = 100'000});
+  int calls = 1;
+  while (!stream.find_period().proved && calls < 1000) ++calls;
+  CHECK((calls > 1 && calls < 1000));
+}
+
+TEST_CASE("a checkpoint of windows is refused if it is damaged, or makes no sense") {
+  ta::grundy_stream stream = tiny("0.77");
+  stream.extend_to(3000);
+  const std::string good = saved(stream);
+  CHECK(resumed("0.77", good).last_heap() == 3000);
+  CHECK_ERROR(ta::checkpoint_error, "truncated", resumed("0.77", good.substr(0, 900)));
+  std::istringstream in(good);
+  CHECK_ERROR(ta::checkpoint_error, "resume_stream", ta::load_checkpoint(ta::octal{"0.77"}, in));
+
+  constexpr std::size_t window_at = 33;
+  for (const std::size_t at : {window_at, window_at + 9, window_at + 16, window_at + 40}) {
+    std::string forged = good.substr(0, good.size() - 4);
+    forged[at] = 3;
+    CHECK_ERROR(ta::checkpoint_error, "checksum",
+                resumed("0.77", forged + good.substr(forged.size())));
+    const std::uint32_t crc = ta::detail::crc32(0, forged);
+    for (int shift = 0; shift < 32; shift += 8) forged += static_cast<char>(crc >> shift);
+    CHECK_ERROR(ta::checkpoint_error, "no sense", resumed("0.77", forged));
+  }
+}
+
+TEST_CASE("statistics keep to the memory limit") {
+  ta::grundy_stream stream(ta::lasker{}, {.max_bytes = 1 << 20});
+  CHECK(stream.statistics(10'000).largest == 10'000);
+  CHECK_ERROR(ta::limit_error, "memory", stream.statistics(100'000));
+}
+
+}  // namespace stream_test
