@@ -2,21 +2,25 @@
 # The checks of .ci/check that build for other targets. A build of the tests takes minutes, so the
 # variants share builds:
 #
-#            size_t  128 bits  kernel  exceptions  library
-#   windows  64      built in  scalar  yes         libstdc++, after <windows.h>
-#   iso      64      portable  scalar  no          libstdc++
-#   bits32   32      portable  scalar  yes         libstdc++
-#   wasm     32      built in  SIMD    no          libc++ 13, no threads
+#            size_t  extensions  128 bits  exceptions  library
+#   windows  64      yes         built in  yes         libstdc++, after <windows.h>
+#   bits32   32      no          portable  yes         libstdc++
+#   wasm     32      yes         built in  no          libc++ 13, no threads
+#
+# `switches` compiles the library, without the tests, in the combinations that these leave out.
 
 packages_for+=(
   [arm]="g++-aarch64-linux-gnu qemu-user"
   [windows]="g++-mingw-w64-x86-64-posix wine wine64"
-  [iso]="clang-19"
+  [switches]="clang-19 lib32stdc++-12-dev libc6-dev-i386"
   [bits32]="lib32stdc++-12-dev libc6-dev-i386"
   [wasm]="emscripten nodejs"
 )
 
 no_exceptions=(-fno-exceptions -fno-rtti -DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS)
+iso=(-DTAKEAWAY_ISO_CPP -pedantic-errors)
+# <asm/> comes from the 64-bit folder, as gcc-multilib, which links it, bars cross compilers.
+x86=(-m32 -idirafter /usr/include/x86_64-linux-gnu)
 zig=$root/.build/zig/bin/zig
 
 # A cross compiler gets the header-only dependencies, and no other header of this system.
@@ -37,8 +41,10 @@ macos() {
   "$zig" c++ -target aarch64-macos "${for_cross[@]}" -O0 -g0 -fno-sanitize=all -c "$(one_unit takeaway_cli)" -o "$work/command.o"
 }
 
+# Only the tests of the code that has a vector kernel. `bits32` runs all with ARM's unsigned char.
 arm() {
-  aarch64-linux-gnu-g++ "${for_cross[@]}" -O1 -static "$(one_unit takeaway_tests)" -o "$work/tests"
+  printf '#include "%s"\n' grundy/{kernel,outcome,subtraction}_test.cpp main.cpp >"$work/kernels.cpp"
+  aarch64-linux-gnu-g++ "${for_cross[@]}" -O1 -static "$work/kernels.cpp" -o "$work/tests"
   run_tests qemu-aarch64 "$work/tests"
   # The plane kernel must have become NEON code.
   aarch64-linux-gnu-objdump -dC "$work/tests" |
@@ -54,30 +60,31 @@ windows() {
   "${mingw[@]}" "$(one_unit takeaway_cli)" -o "$work/takeaway.exe"
   [[ $(wine "$work/takeaway.exe" period kayles) == *"period 12"* ]]
   wineserver --wait
-  # libstdc++ removes the macros min and max, and Microsoft's library does not.
+  # libstdc++ removes the macros min and max, and only Microsoft's headers define `small`.
   "${mingw[@]}" -fsyntax-only -x c++ - <<'END'
 #include <bits/stdc++.h>
 #undef NOMINMAX
 #include <windows.h>
+#define small char
 #include <takeaway/takeaway.hpp>
 static_assert(max(1, min(2, 3)) == 2, "the program keeps its macros");
 END
 }
 
-iso() {
-  g++ "${for_tests[@]}" "${no_exceptions[@]}" -DTAKEAWAY_ISO_CPP -pedantic-errors "$(one_unit takeaway_tests)" -o "$work/tests"
-  run_tests "$work/tests"
+switches() {
+  local library=("${strict[@]}" -fsyntax-only include/takeaway/compiled.cpp)
+  g++ "${library[@]}" "${iso[@]}" -fno-exceptions -fno-rtti
+  g++ "${library[@]}" "${x86[@]}"
   # -pedantic-errors lets names with two underscores pass, so look for them in what is compiled.
-  g++ -std=c++20 -Iinclude -DTAKEAWAY_ISO_CPP -E -fdirectives-only include/takeaway/takeaway.hpp -w |
+  g++ -std=c++20 -Iinclude "${iso[@]}" -E -fdirectives-only include/takeaway/compiled.cpp |
     awk '/^# [0-9]+ "/ { ours = /include\/takeaway\// } ours' | code_only | none_of "an extension under TAKEAWAY_ISO_CPP" "$extensions"
   # clang-cl and MSVC get the switch by themselves.
   clang-19 --target=x86_64-pc-windows-msvc -x c++ -dM -E -w include/takeaway/platform/config.hpp | grep TAKEAWAY_ISO_CPP >/dev/null
 }
 
 # The library must cut no number to size_t without a cast. The tests know their own sizes.
-# <asm/> comes from the 64-bit folder, as gcc-multilib, which links it, bars cross compilers.
 bits32() {
-  g++ -m32 "${for_cross[@]}" -idirafter /usr/include/x86_64-linux-gnu -Wno-error=conversion "$(one_unit takeaway_tests)" \
+  g++ "${for_cross[@]}" "${x86[@]}" "${iso[@]}" -funsigned-char -Wno-error=conversion "$(one_unit takeaway_tests)" \
     -o "$work/tests" 2>"$work/log" || { grep -A3 'error' "$work/log" && return 1; }
   none_of "a narrowing conversion" 'include/takeaway/.*warning' <"$work/log"
   run_tests "$work/tests"
