@@ -109,17 +109,6 @@ class budget {
     return finished;
   }
 
-  // The throwing forms, for the code that does not yet return when the meter stops.
-  void spend(std::uint64_t steps) {
-    if (!charge(steps)) raise_stop();
-  }
-  void foresee(std::uint64_t steps) const {
-    if (budget copy = *this; !copy.can_afford(steps)) copy.raise_stop();
-  }
-  void hold(std::uint64_t bytes) const {
-    if (budget copy = *this; !copy.can_hold(bytes)) copy.raise_stop();
-  }
-
  private:
   enum class cause { none, work, memory, cancelled };
 

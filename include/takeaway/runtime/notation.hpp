@@ -200,6 +200,7 @@ TAKEAWAY_LAZY
 result<any_rule> try_parse_rule(std::string_view text) {
   return detail::rule_reader<Lazy>().read(text);
 }
+TAKEAWAY_COMPILED_ONCE(result<any_rule> try_parse_rule<>(std::string_view));
 
 /// The same, but raises `input_error`.
 TAKEAWAY_LAZY

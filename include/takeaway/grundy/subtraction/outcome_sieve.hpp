@@ -197,4 +197,6 @@ bool outcome_sieve<Lazy>::extend_to(std::uint64_t last, budget& meter) {
   return true;
 }
 
+TAKEAWAY_COMPILED_ONCE(bool outcome_sieve<>::extend_to(std::uint64_t, budget&));
+
 }  // namespace takeaway::detail
