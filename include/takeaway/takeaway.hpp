@@ -5,10 +5,11 @@
 //   marienbad.outcome({1, 3, 5, 7});       // outcome::loss, for the player to move
 //   marienbad.winning_move({1, 3, 5, 6});  // take 1 from heap 0
 //
-// - Every answer is proved. What needs more than `settings` allow throws `limit_error`.
-// - Bad input throws `input_error`, which names the cause. A throw changes nothing.
+// - Every answer is proved. What needs more than `settings` allow raises `limit_error`.
+// - Bad input raises `input_error`, which names the cause. An error changes nothing.
+// - To raise is to throw or, without exceptions, to call the handler of core/errors.hpp.
 // - No heap size wraps or narrows silently, and the checks stay on in release builds.
-// - There is no I/O and no mutable global state. A seed gives the same moves on every platform.
+// - That handler is the only mutable global state. A seed gives the same moves on every platform.
 #pragma once
 
 #include <string_view>
