@@ -190,7 +190,7 @@ class value_stream {
       } else {
         const std::uint64_t heap = is_new ? fold(first) : first;
         const std::uint64_t end = saturating_sum(heap + 1, last - first);
-        const sequence_cursor<>* at = run_.revisit(heap, end, meter);
+        const sequence_cursor<Lazy>* at = run_.revisit(heap, end, meter);
         const bool goes_on = at != nullptr && at->values().visit([&](const auto* value) {
           const std::uint64_t count = std::min({end - heap, at->end() - heap, longest_round});
           return deliver(std::span(value + at->place_of(heap), static_cast<std::size_t>(count)));
@@ -244,7 +244,7 @@ class value_stream {
     if (!round_.reserve(found.length, meter)) return false;
     while (round_.size() < found.length) {
       const std::uint64_t heap = found.at + round_.size();
-      const sequence_cursor<>* at = run_.revisit(heap, found.at + found.length, meter);
+      const sequence_cursor<Lazy>* at = run_.revisit(heap, found.at + found.length, meter);
       if (at == nullptr) return false;
       const std::size_t end = at->place_of(std::min(at->end(), found.at + found.length));
       if (!append_to(round_, at->values(), at->place_of(heap), end, meter)) return false;

@@ -28,9 +28,10 @@ struct window_policy {
 };
 
 /// All that a run knows once it has begun to forget. A checkpoint holds this.
+TAKEAWAY_LAZY
 struct windowed_state {
   window_shape shape;
-  landmarks<> marks;
+  landmarks<Lazy> marks;
   std::optional<repeat> found = {};
 };
 
@@ -42,14 +43,14 @@ class long_run {
       : rule_(&rule), kernel_(chosen), policy_(policy), ahead_(rule, std::move(values), chosen) {}
 
   const window_policy& policy() const noexcept { return policy_; }
-  const sequence_cursor<>& ahead() const noexcept { return ahead_; }
-  const std::optional<windowed_state>& windowed() const noexcept { return windowed_; }
+  const sequence_cursor<Lazy>& ahead() const noexcept { return ahead_; }
+  const std::optional<windowed_state<Lazy>>& windowed() const noexcept { return windowed_; }
 
   /// The least period, if the values proved it while they were all at hand.
   const std::optional<period>& table_period() const noexcept { return table_period_; }
   bool has_repeated() const noexcept { return table_period_ || (windowed_ && windowed_->found); }
 
-  bool resume(windowed_state state, const landmark& latest, budget& meter) {
+  bool resume(windowed_state<Lazy> state, const landmark& latest, budget& meter) {
     if (!ahead_.go_to(state.shape, latest, meter)) return false;
     piece_ = std::min(piece_for(state.shape.window, meter), state.marks.spacing());
     windowed_ = std::move(state);
@@ -74,7 +75,7 @@ class long_run {
       policy_.least_window = 8 * windowed_->shape.window;
       windowed_.reset();
       behind_.reset();
-      ahead_ = sequence_cursor<>(*rule_, {}, kernel_);
+      ahead_ = sequence_cursor<Lazy>(*rule_, {}, kernel_);
       return true;
     }
     if (windowed_) {
@@ -89,7 +90,7 @@ class long_run {
 
   /// A cursor that has `heap` at hand, and the following ones towards `end` if that is no trouble.
   /// The forward cursor must have passed `heap`. Null if the meter stopped.
-  const sequence_cursor<>* revisit(std::uint64_t heap, std::uint64_t end, budget& meter) {
+  const sequence_cursor<Lazy>* revisit(std::uint64_t heap, std::uint64_t end, budget& meter) {
     if (heap >= ahead_.oldest() && heap < ahead_.end()) return &ahead_;
     if (!behind_) behind_.emplace(*rule_, value_store{}, kernel_);
     return bring(*behind_, heap, end, meter) ? &*behind_ : nullptr;
@@ -148,7 +149,7 @@ class long_run {
 
   std::size_t window() const noexcept { return windowed_->shape.window; }
 
-  std::uint64_t bytes_beside(const sequence_cursor<>& cursor) const {
+  std::uint64_t bytes_beside(const sequence_cursor<Lazy>& cursor) const {
     return (windowed_ ? windowed_->marks.bytes() + windowed_->shape.front.bytes() : 0) +
            ahead_.bytes() + (behind_ ? behind_->bytes() : 0) + (later_ ? later_->bytes() : 0) -
            cursor.bytes();
@@ -175,9 +176,9 @@ class long_run {
     const std::size_t heaps =
         std::max(policy_.least_window, std::bit_ceil(static_cast<std::size_t>(*longest) + 1));
     const std::uint64_t piece = piece_for(heaps, meter);
-    if (end < 2 * piece || end / heaps < patience || end % landmarks<>::stride_for(heaps) != 0)
+    if (end < 2 * piece || end / heaps < patience || end % landmarks<Lazy>::stride_for(heaps) != 0)
       return true;
-    windowed_state state{{}, landmarks<>(heaps, piece)};
+    windowed_state<Lazy> state{{}, landmarks<Lazy>(heaps, piece)};
     if (!ahead_.start_forgetting(heaps, state.shape, meter)) return false;
     state.marks.add(ahead_.save(), room_for_landmarks);
     piece_ = piece;
@@ -186,7 +187,7 @@ class long_run {
   }
 
   void look_at_piece(std::uint64_t from, bool seeks_period, const budget& meter) {
-    windowed_state& state = *windowed_;
+    windowed_state<Lazy>& state = *windowed_;
     const std::uint64_t end = ahead_.end();
     ahead_.update(state.shape);
     if (seeks_period && !state.found) {
@@ -200,12 +201,12 @@ class long_run {
   }
 
   /// Makes `cursor` have `heap` at hand. It goes no further than `end`.
-  bool bring(sequence_cursor<>& cursor, std::uint64_t heap, std::uint64_t end, budget& meter) {
+  bool bring(sequence_cursor<Lazy>& cursor, std::uint64_t heap, std::uint64_t end, budget& meter) {
     const held_beside held(meter, bytes_beside(cursor));
     const landmark* mark = windowed_->marks.before(heap + window());
     if (heap < cursor.oldest() || (mark != nullptr && mark->end > cursor.end()) ||
         (mark != nullptr && !cursor.is_windowed())) {
-      if (mark == nullptr) cursor = sequence_cursor<>(*rule_, {}, kernel_);
+      if (mark == nullptr) cursor = sequence_cursor<Lazy>(*rule_, {}, kernel_);
       if (mark != nullptr && !cursor.go_to(windowed_->shape, *mark, meter)) return false;
     }
     if (mark == nullptr) end = std::min(end, windowed_->marks.all().front().end);
@@ -253,12 +254,12 @@ class long_run {
   kernel kernel_;
   window_policy policy_;
   std::uint64_t piece_ = 0;
-  sequence_cursor<> ahead_;
-  std::optional<sequence_cursor<>> behind_;
-  std::optional<sequence_cursor<>> later_;  // a period on from `behind_`
+  sequence_cursor<Lazy> ahead_;
+  std::optional<sequence_cursor<Lazy>> behind_;
+  std::optional<sequence_cursor<Lazy>> later_;  // a period on from `behind_`
   std::vector<comparison> comparisons_;
   std::optional<period> table_period_;
-  std::optional<windowed_state> windowed_;
+  std::optional<windowed_state<Lazy>> windowed_;
 };
 
 }  // namespace takeaway::detail

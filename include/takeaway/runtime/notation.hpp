@@ -83,6 +83,8 @@ inline constexpr std::array<std::pair<std::string_view, std::string_view>, 6> na
 
 TAKEAWAY_LAZY
 class rule_reader {
+  using any_rule = deferred<takeaway::any_rule, Lazy>;
+
  public:
   using reading = result<any_rule>;
 

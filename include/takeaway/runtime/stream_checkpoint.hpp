@@ -71,9 +71,9 @@ bool is_coherent(const any_heap_rule& rule, const window_shape& shape, std::uint
   return true;
 }
 
-template <class Stream>
-void write_windows(checkpoint_writer<Stream>& writer, const windowed_state& state,
-                   const landmark& latest, const value_tally<>& tally) {
+template <class Stream, class Lazy>
+void write_windows(checkpoint_writer<Stream>& writer, const windowed_state<Lazy>& state,
+                   const landmark& latest, const value_tally<Lazy>& tally) {
   const auto write_numbers = [&](std::initializer_list<std::uint64_t> numbers) {
     for (const std::uint64_t each : numbers) writer.number(each, 8);
   };
@@ -102,8 +102,8 @@ void write_windows(checkpoint_writer<Stream>& writer, const windowed_state& stat
   }
 }
 
-template <class Stream>
-void read_windows(checkpoint_reader<Stream>& reader, value_stream<>& stream, budget& meter) {
+template <class Stream, class Lazy>
+void read_windows(checkpoint_reader<Stream>& reader, value_stream<Lazy>& stream, budget& meter) {
   const auto check = [](bool holds) {
     if (!holds) raise(checkpoint_error("the checkpoint is damaged: its windows make no sense"));
   };
@@ -125,7 +125,7 @@ void read_windows(checkpoint_reader<Stream>& reader, value_stream<>& stream, bud
   const std::uint64_t spacing = number();
   const repeat found{number(), number()};
   const std::uint64_t count = number(1024);
-  value_tally<> tally{number(), number(), number()};
+  value_tally<Lazy> tally{number(), number(), number()};
   const auto tallied = static_cast<std::size_t>(number(0x10000));
   shape.front = values();
   std::vector<landmark> marks;
@@ -144,8 +144,8 @@ void read_windows(checkpoint_reader<Stream>& reader, value_stream<>& stream, bud
   check(found.length == 0 ||
         (found.at >= marks.front().end && found.at <= latest.end && found.length <= latest.end));
 
-  landmarks<> all(shape.window, spacing, std::move(marks));
-  windowed_state state{std::move(shape), std::move(all)};
+  landmarks<Lazy> all(shape.window, spacing, std::move(marks));
+  windowed_state<Lazy> state{std::move(shape), std::move(all)};
   if (found.length != 0) state.found = found;
   stream_access::run(stream).resume(std::move(state), latest, meter);
   meter.raise_if_stopped();

@@ -22,14 +22,16 @@
 
 namespace takeaway {
 
-/// Any of the built-in strategies.
-class any_strategy {
-  using form = std::variant<optimal, random, nim_bas, skill, lookahead, generous, varied, within>;
+/// Any of the built-in strategies. Its name is `any_strategy`.
+TAKEAWAY_LAZY
+class basic_any_strategy {
+  using form = std::variant<detail::deferred<optimal, Lazy>, random, nim_bas, skill, lookahead,
+                            generous, varied, within>;
 
  public:
   template <class Strategy>
-    requires(!std::same_as<Strategy, any_strategy> && std::constructible_from<form, Strategy>)
-  any_strategy(const Strategy& strategy) : form_(strategy) {}
+    requires(!std::same_as<Strategy, basic_any_strategy> && std::constructible_from<form, Strategy>)
+  basic_any_strategy(const Strategy& strategy) : form_(strategy) {}
 
   template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
   choice<Game, Position> operator()(const Game& played, const Position& at, Generator& source) {
@@ -51,7 +53,6 @@ class any_strategy {
   }
 
   /// The text from which `parse_strategy` makes an equal strategy, with the state that it has now.
-  TAKEAWAY_LAZY
   std::string name() const {
     return std::visit([](const auto& strategy) { return strategy.name(); }, form_);
   }
@@ -61,11 +62,13 @@ class any_strategy {
     return std::holds_alternative<Strategy>(form_);
   }
 
-  friend bool operator==(const any_strategy&, const any_strategy&) = default;
+  friend bool operator==(const basic_any_strategy&, const basic_any_strategy&) = default;
 
  private:
   form form_;
 };
+
+using any_strategy = basic_any_strategy<>;
 
 namespace detail {
 
@@ -96,7 +99,7 @@ double parse_probability(std::string_view text) {
 /// "generous:1" or "within:4e6". Raises `input_error` with the cause and, for a mistyped name, a
 /// suggestion.
 TAKEAWAY_LAZY
-any_strategy parse_strategy(std::string_view text) {
+basic_any_strategy<Lazy> parse_strategy(std::string_view text) {
   const std::size_t colon = std::min(text.find(':'), text.size());
   const std::string name = bare_name(text.substr(0, colon));
   const std::string_view argument = detail::trimmed(text.substr(std::min(colon + 1, text.size())));

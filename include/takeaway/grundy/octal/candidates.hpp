@@ -47,8 +47,8 @@ class candidates {
   };
 
   /// For values below `ceiling`. `space` and `threads` must outlive this.
-  candidates(const sparse_space<>& space, const plane_layout& layout, std::size_t ceiling,
-             kernel chosen, thread_pool<>& threads)
+  candidates(const sparse_space<Lazy>& space, const plane_layout& layout, std::size_t ceiling,
+             kernel chosen, thread_pool<Lazy>& threads)
       : space_(&space),
         threads_(&threads),
         kernel_(chosen),
@@ -118,7 +118,7 @@ class candidates {
     for (std::size_t place = 0; place < step; ++place) {
       const std::size_t heap = first_ - step + place;
       const std::size_t index = planes_.index_at(value, heap);
-      const bool is_rare = index == chunk_planes<>::rare;
+      const bool is_rare = index == chunk_planes<Lazy>::rare;
       if (pull_) pull_->set_index(place, is_rare ? pull_->no_index() : index);
       if (push_ && !is_rare) planes_.offer(heap, index, planes_.plan().nearest);
     }
@@ -182,18 +182,18 @@ class candidates {
     copied_ = end;
   }
 
-  const sparse_space<>* space_;
-  thread_pool<>* threads_;
+  const sparse_space<Lazy>* space_;
+  thread_pool<Lazy>* threads_;
   kernel kernel_;
   plane_layout layout_;
   std::size_t ceiling_;
   std::size_t limit_;                    // the least index of an outlier
   std::vector<std::uint16_t> value_of_;  // by 2 * index + the parity of the heap
 
-  chunk_planes<> planes_;
+  chunk_planes<Lazy> planes_;
   std::pair<std::size_t, std::size_t> planned_for_;  // rare heaps, and the length of a chunk
-  std::optional<near_push<>> push_;                  // one of these two
-  std::optional<near_pull<>> pull_;
+  std::optional<near_push<Lazy>> push_;                  // one of these two
+  std::optional<near_pull<Lazy>> pull_;
 
   std::size_t first_ = 0;   // the chunk's first heap
   std::size_t copied_ = 0;  // how many of its values are in the sequence

@@ -23,7 +23,7 @@ class chunk_planes {
   /// In place of the index of a rare heap.
   static constexpr std::size_t rare = 0xffff;
 
-  static std::uint64_t bytes_for(const sparse_space<>& space, const plane_layout& layout,
+  static std::uint64_t bytes_for(const sparse_space<Lazy>& space, const plane_layout& layout,
                                  std::size_t threads) noexcept {
     const std::size_t chunks =
         2 * layout.planes * (folds_amounts(space) ? 2 : 1) + option_rows(layout);
@@ -31,7 +31,7 @@ class chunk_planes {
   }
 
   /// For values below `ceiling`. `space` must outlive this.
-  chunk_planes(const sparse_space<>& space, const plane_layout& layout, std::size_t ceiling,
+  chunk_planes(const sparse_space<Lazy>& space, const plane_layout& layout, std::size_t ceiling,
                kernel chosen, std::size_t threads)
       : space_(&space),
         kernel_(chosen),
@@ -50,7 +50,7 @@ class chunk_planes {
   }
 
   std::uint64_t bytes() const noexcept { return bytes_for(*space_, layout_, threads_); }
-  const plane_plan<>& plan() const noexcept { return *plan_; }
+  const plane_plan<Lazy>& plan() const noexcept { return *plan_; }
   void make_plan(std::size_t chunk) { plan_.emplace(*space_, layout_, chunk); }
 
   std::uint8_t* options() noexcept { return options_[0]; }
@@ -73,7 +73,7 @@ class chunk_planes {
     for (std::size_t plane = 0; plane < layout_.planes; ++plane)
       std::memset(options_[plane], 0, length);
     std::uint64_t steps = 0;
-    for (const move_band<>& band : plan_->distant) {
+    for (const move_band<Lazy>& band : plan_->distant) {
       const std::size_t span = band.longest() - band.shortest();
       steps += encode(value, band.shortest(), span);
       for (std::size_t plane = 0; plane < layout_.planes; ++plane) {
@@ -157,7 +157,7 @@ class chunk_planes {
     return {options_[0] + at, options_.stride(), layout_.planes};
   }
 
-  void collect(const move_band<>& band, std::size_t plane, const std::uint8_t* source,
+  void collect(const move_band<Lazy>& band, std::size_t plane, const std::uint8_t* source,
                std::size_t length, const target_planes& into) const noexcept {
     if (band.families().empty()) return;
     if (length == step_bytes) {
@@ -211,12 +211,12 @@ class chunk_planes {
     return steps;
   }
 
-  const sparse_space<>* space_;
+  const sparse_space<Lazy>* space_;
   kernel kernel_;
   plane_layout layout_;
   std::size_t threads_;
   std::vector<std::uint16_t> index_of_;  // by 2 * value + the parity of the heap
-  std::optional<plane_plan<>> plan_;
+  std::optional<plane_plan<Lazy>> plan_;
   std::vector<std::uint8_t> is_used_;  // by plane: whether it was last filled with any heap
 
   std::size_t first_ = 0;      // the chunk's first heap

@@ -31,8 +31,8 @@ class heap_by_heap {
 
   /// The value of `heap`, which must be above every amount. Earlier values are below `ceiling`.
   template <class Value>
-  solution solve(const sparse_space<>& space, const split_search<>& search, const Value* value,
-                 std::size_t heap, std::size_t ceiling) {
+  solution solve(const sparse_space<Lazy>& space, const split_search<Lazy>& search,
+                 const Value* value, std::size_t heap, std::size_t ceiling) {
     const move_table& amounts = space.amounts();
     solution result{.steps = price_of_heap + ceiling / 4 + amounts.shrinks.size()};
     reached_.assign(ceiling + 1, 0);

@@ -44,7 +44,7 @@ class octal_methods {
   // For runs that forget the middle of the sequence: see runtime/sequence_cursor.hpp.
 
   /// The rare heaps, unless the method at work knows none.
-  const std::optional<sparse_space<>>& space() const noexcept { return space_; }
+  const std::optional<sparse_space<Lazy>>& space() const noexcept { return space_; }
 
   /// No proof that a heap reaches a rare value has gone back further.
   std::size_t longest_proof() const noexcept { return longest_proof_; }
@@ -164,10 +164,10 @@ class octal_methods {
       if (!candidates_ || candidates_->layout() != layout) {
         candidates_.reset();
         const std::uint64_t more =
-            chunk_planes<>::bytes_for(*space_, layout, threads_->size()) +
-            (witnesses_ ? 0 : witnesses<>::bytes_for(ceiling, threads_->size()));
+            chunk_planes<Lazy>::bytes_for(*space_, layout, threads_->size()) +
+            (witnesses_ ? 0 : witnesses<Lazy>::bytes_for(ceiling, threads_->size()));
         if (!meter.can_hold(values.bytes() + bytes() + more)) return false;
-        candidates_ = std::make_unique<candidates<>>(*space_, layout, ceiling, kernel_, *threads_);
+        candidates_ = std::make_unique<candidates<Lazy>>(*space_, layout, ceiling, kernel_, *threads_);
         owed_ += more / 8;
       }
     }
@@ -175,7 +175,7 @@ class octal_methods {
     std::size_t proved = guessed;
     if (!amounts_.splits.empty() && guessed > 0) {
       if (!witnesses_) {
-        witnesses_ = std::make_unique<witnesses<>>(amounts_, *search_, ceiling, kernel_, *threads_);
+        witnesses_ = std::make_unique<witnesses<Lazy>>(amounts_, *search_, ceiling, kernel_, *threads_);
       }
       std::fill(value + first + guessed, value + first + length, Value{0});
       search_->prepare(value, first);
@@ -219,25 +219,25 @@ class octal_methods {
   octal_code code_;
   move_table amounts_;
   kernel kernel_ = kernel::scalar;
-  std::optional<thread_pool<>> threads_;
+  std::optional<thread_pool<Lazy>> threads_;
   std::uint64_t owed_ = 0;  // steps taken and not yet charged
 
-  std::optional<split_sets<>> sets_;
+  std::optional<split_sets<Lazy>> sets_;
   value_counts counts_;
   std::size_t counted_ = 1;              // the first heap that is not in them
   std::size_t next_review_ = 0;          // with no sparse space: the heap at which to look for one
   std::size_t reviewed_rare_heaps_ = 0;  // with one: the most rare heaps that it may have
 
-  std::optional<sparse_space<>> space_;
-  std::optional<split_search<>> search_;
-  heap_by_heap<> by_heap_;
+  std::optional<sparse_space<Lazy>> space_;
+  std::optional<split_search<Lazy>> search_;
+  heap_by_heap<Lazy> by_heap_;
   std::size_t gap_ = 0;      // a running mean of the distance between rare heaps
   std::size_t doubted_ = 0;  // the heap at which a chunk's proof failed
   std::size_t longest_proof_ = 0;
   bool windowed_ = false;
 
-  std::unique_ptr<candidates<>> candidates_;
-  std::unique_ptr<witnesses<>> witnesses_;
+  std::unique_ptr<candidates<Lazy>> candidates_;
+  std::unique_ptr<witnesses<Lazy>> witnesses_;
   std::size_t ceiling_ = 0;       // the one that those two were made for
   std::size_t since_layout_ = 0;  // heaps since the layout of the planes was chosen
   std::uint64_t price_of_heap_ = 1000;

@@ -78,14 +78,15 @@ TAKEAWAY_LAZY
 struct plane_plan {
   std::vector<xor_move> moves;
   std::span<const xor_move> nearest;  ///< Shorter than a step.
-  move_band<> by_step;
-  move_band<> fold;  ///< Empty if the planes are not folded.
-  move_band<> by_stride;
-  move_band<> by_block;  ///< These pass over a whole block, so they can be applied a block early.
-  std::vector<move_band<>> distant;  ///< These reach only heaps before the chunk.
+  move_band<Lazy> by_step;
+  move_band<Lazy> fold;  ///< Empty if the planes are not folded.
+  move_band<Lazy> by_stride;
+  move_band<Lazy>
+      by_block;  ///< These pass over a whole block, so they can be applied a block early.
+  std::vector<move_band<Lazy>> distant;  ///< These reach only heaps before the chunk.
 
   /// For chunks of about `chunk` heaps.
-  plane_plan(const sparse_space<>& space, const plane_layout& layout, std::size_t chunk) {
+  plane_plan(const sparse_space<Lazy>& space, const plane_layout& layout, std::size_t chunk) {
     const move_table& amounts = space.amounts();
     const colouring& colours = space.colours();
     const std::size_t step = step_bytes / layout.cell;

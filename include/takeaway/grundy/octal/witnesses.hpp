@@ -32,13 +32,13 @@ class witnesses {
   };
 
   static std::uint64_t bytes_for(std::size_t ceiling, std::size_t threads) noexcept {
-    return std::uint64_t{ceiling} * ((bitmaps<>::depth_for(ceiling) + most_chunk) / 8 + 1024) +
+    return std::uint64_t{ceiling} * ((bitmaps<Lazy>::depth_for(ceiling) + most_chunk) / 8 + 1024) +
            threads * 3 * most_chunk;
   }
 
   /// For values below `ceiling`. The other arguments must outlive this.
-  witnesses(const move_table& amounts, const split_search<>& search, std::size_t ceiling,
-            kernel chosen, thread_pool<>& threads)
+  witnesses(const move_table& amounts, const split_search<Lazy>& search, std::size_t ceiling,
+            kernel chosen, thread_pool<Lazy>& threads)
       : amounts_(&amounts),
         search_(&search),
         threads_(&threads),
@@ -247,10 +247,10 @@ class witnesses {
   }
 
   const move_table* amounts_;
-  const split_search<>* search_;
-  thread_pool<>* threads_;
+  const split_search<Lazy>* search_;
+  thread_pool<Lazy>* threads_;
   kernel kernel_;
-  bitmaps<> bitmaps_;
+  bitmaps<Lazy> bitmaps_;
   std::vector<witness_list> lists_;  // by value
   std::vector<desk> desks_;          // by thread
 
