@@ -50,8 +50,8 @@ struct collector {
     return [this](Move move) {
       if (list.size() == cap) return false;
       const std::uint64_t size = 2 * sizeof move + bytes_of(move);
-      if (!meter.charge(size / price::bytes_copied_a_step) || !meter.can_hold(bytes += size))
-        return false;
+      bytes += size;
+      if (!meter.charge(size / price::bytes_copied_a_step) || !meter.can_hold(bytes)) return false;
       list.push_back(std::move(move));
       return true;
     };

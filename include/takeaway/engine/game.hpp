@@ -212,12 +212,14 @@ class game {
   /// The Grundy value of each heap in normal play. Empty unless the game is a sum.
   template <class Position = default_position>
   std::vector<value_type<Position>> heap_values(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) -> std::vector<value_type<Position>> {
-      if constexpr (requires { engine().heap_values(inner, meter); }) {
-        return engine().heap_values(inner, meter);
-      }
-      return {};
-    });
+    return ask(at,
+               [&]([[maybe_unused]] auto& inner,
+                   [[maybe_unused]] budget& meter) -> std::vector<value_type<Position>> {
+                 if constexpr (requires { engine().heap_values(inner, meter); }) {
+                   return engine().heap_values(inner, meter);
+                 }
+                 return {};
+               });
   }
 
   /// The period of the Grundy values of single heaps, if the questions so far have proved one.
@@ -229,7 +231,7 @@ class game {
   /// Whether the game is a sum of heaps for which Bouton's rule of misère Nim is proved.
   template <class Position = default_position>
   bool obeys_bouton(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) {
+    return ask(at, [&]([[maybe_unused]] auto& inner, [[maybe_unused]] budget& meter) {
       if constexpr (requires { engine().obeys_bouton(inner, meter); }) {
         return engine().obeys_bouton(inner, meter);
       }
@@ -240,12 +242,14 @@ class game {
   /// The name of each heap's element, and last of their product. Empty unless a quotient decides.
   template <class Position = default_position>
   std::vector<std::string> quotient_elements(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) -> std::vector<std::string> {
-      if constexpr (requires { engine().quotient_elements(inner, meter); }) {
-        return engine().quotient_elements(inner, meter);
-      }
-      return {};
-    });
+    return ask(at,
+               [&]([[maybe_unused]] auto& inner,
+                   [[maybe_unused]] budget& meter) -> std::vector<std::string> {
+                 if constexpr (requires { engine().quotient_elements(inner, meter); }) {
+                   return engine().quotient_elements(inner, meter);
+                 }
+                 return {};
+               });
   }
 
   /// Calls `question()`, which asks this game something or lets a strategy move in it, with at most
@@ -324,8 +328,8 @@ class game {
   }
 
   template <class Position, class Inner>
-  position_type<Position> write(Inner inner) const {
-    return view<Position>::write(std::move(inner), engine().term_count());
+  position_type<Position> write(Inner&& inner) const {
+    return view<Position>::write(std::forward<Inner>(inner), engine().term_count());
   }
 
   template <class Position>
@@ -335,7 +339,7 @@ class game {
   }
 
   template <class Position>
-  static move_list<move_type<Position>> write_moves(move_list<inner_move<Position>> found) {
+  static move_list<move_type<Position>> write_moves(move_list<inner_move<Position>>&& found) {
     move_list<move_type<Position>> list;
     list.reserve(found.size());
     for (auto&& move : found) list.push_back(view<Position>::write_move(std::move(move)));

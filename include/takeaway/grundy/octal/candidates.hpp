@@ -192,7 +192,7 @@ class candidates {
 
   chunk_planes<Lazy> planes_;
   std::pair<std::size_t, std::size_t> planned_for_;  // rare heaps, and the length of a chunk
-  std::optional<near_push<Lazy>> push_;                  // one of these two
+  std::optional<near_push<Lazy>> push_;              // one of these two
   std::optional<near_pull<Lazy>> pull_;
 
   std::size_t first_ = 0;   // the chunk's first heap

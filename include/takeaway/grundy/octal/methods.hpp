@@ -167,7 +167,8 @@ class octal_methods {
             chunk_planes<Lazy>::bytes_for(*space_, layout, threads_->size()) +
             (witnesses_ ? 0 : witnesses<Lazy>::bytes_for(ceiling, threads_->size()));
         if (!meter.can_hold(values.bytes() + bytes() + more)) return false;
-        candidates_ = std::make_unique<candidates<Lazy>>(*space_, layout, ceiling, kernel_, *threads_);
+        candidates_ =
+            std::make_unique<candidates<Lazy>>(*space_, layout, ceiling, kernel_, *threads_);
         owed_ += more / 8;
       }
     }
@@ -175,7 +176,8 @@ class octal_methods {
     std::size_t proved = guessed;
     if (!amounts_.splits.empty() && guessed > 0) {
       if (!witnesses_) {
-        witnesses_ = std::make_unique<witnesses<Lazy>>(amounts_, *search_, ceiling, kernel_, *threads_);
+        witnesses_ =
+            std::make_unique<witnesses<Lazy>>(amounts_, *search_, ceiling, kernel_, *threads_);
       }
       std::fill(value + first + guessed, value + first + length, Value{0});
       search_->prepare(value, first);
