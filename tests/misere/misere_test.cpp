@@ -62,6 +62,12 @@ TEST_CASE("an infinite quotient stops at the limit with what was proved") {
   }
 }
 
+TEST_CASE("a quotient takes one rule in any run-time form, and refuses a sum") {
+  CHECK(ta::find_quotient(ta::parse_rule("kayles")).quotient.order() == 40);
+  CHECK(ta::find_quotient(ta::sum{ta::octal{"0.77"}}).quotient.order() == 40);
+  CHECK_ERROR(ta::input_error, "0.77 + nim", ta::find_quotient(ta::parse_rule("kayles + nim")));
+}
+
 TEST_CASE("a genus lists the misere values with heaps of 2 added") {
   ta::rng source{13};
   for (int round = 0; round < 25; ++round) {

@@ -105,8 +105,18 @@ std::optional<move_bounds> bounds_of(const Rule& rule) {
 template <class Rule>
 concept holds_heap_rule = requires { typename Rule::chosen_at_run_time; };
 
-/// Calls `visit` with the rule, or with the one that it holds. Raises `input_error` if that is not
-/// one rule on heaps.
+/// The rule, or the `any_heap_rule` that it holds. Raises `input_error` if that is not one rule on
+/// heaps.
+template <class Rule>
+const auto& single_rule_of(const Rule& rule) {
+  if constexpr (holds_heap_rule<Rule>) {
+    return rule.single_rule();
+  } else {
+    return rule;
+  }
+}
+
+/// Calls `visit` with that rule in its own type.
 template <class Rule, class Visit>
   requires heap_rule<Rule> || holds_heap_rule<Rule>
 decltype(auto) visit_heap_rule(const Rule& rule, Visit visit) {

@@ -21,7 +21,8 @@ namespace detail {
 
 /// What was proved by the time that the meter stopped, if it did.
 template <class Rule>
-misere_quotient build_quotient(const Rule& rule, std::uint64_t last_heap, budget& meter) {
+misere_quotient build_quotient(const Rule& given, std::uint64_t last_heap, budget& meter) {
+  const auto& rule = single_rule_of(given);
   const auto options = [&](std::size_t heap) {
     const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
     budget unmetered(boundless);  // the builder counts the options itself
