@@ -8,6 +8,7 @@
 #include <span>
 
 #include "takeaway/core/powers.hpp"
+#include "takeaway/platform/lazy.hpp"
 #include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {

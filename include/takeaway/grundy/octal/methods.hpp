@@ -258,7 +258,7 @@ bool octal_methods<Lazy>::extend(value_store& values, std::size_t size, budget& 
       advanced = sets_->extend(values, is_plain ? std::min(size, next_review_) : size, meter);
     } else if (values.width() == 1) {
       advanced = advance<std::uint8_t>(values, size, meter);
-    } else {
+    } else if (values.width() == 2) {  // wider values get here only inside a window, and end it
       advanced = advance<std::uint16_t>(values, size, meter);
     }
     meter.report_heap(values.size());
