@@ -113,6 +113,7 @@ struct plane_plan {
     by_step = {between(unfolded, step, folds ? most_chunk : stride), layout};
     if (folds) {
       std::vector<xor_move> takes;
+      takes.reserve(amounts.splits.size());
       for (const std::size_t take : amounts.splits) takes.push_back({take, 0});
       fold = {takes, layout};
     }

@@ -137,9 +137,10 @@ class witnesses {
     if (witnessed == 0 && !prunes_) return;
     at.result.steps += price_of_loads(list.loads() + 8, witnessed);
     // Each pruning turns the order round, so the witnesses take turns at being judged last.
-    for (const auto* old : {&tried.aligned, &tried.shifted}) {
-      for (auto each = old->rbegin(); each != old->rend(); ++each) {
-        if (pays(list, *each, covered_by(*each, at, true), witnessed)) list.add(*each);
+    for (std::vector<std::uint32_t>* old : {&tried.aligned, &tried.shifted}) {
+      std::reverse(old->begin(), old->end());
+      for (const std::uint32_t each : *old) {
+        if (pays(list, each, covered_by(each, at, true), witnessed)) list.add(each);
       }
     }
 
