@@ -201,7 +201,7 @@ class octal_methods {
     const auto ceiling = ceiling_of(values);
     if (!amounts_.splits.empty()) search_->prepare(value, heap);
     const auto solution = by_heap_.solve(*space_, *search_, value, heap, ceiling);
-    owed_ += solution.steps;
+    owed_ += solution.steps / 2;  // its small tables stay in the cache, so the prices are high
     if (!solution.proved || !values.push_back(solution.value, meter)) return false;
     const std::size_t last_rare = space_->last_rare();
     space_->add_heap(heap, solution.value, ceiling);
