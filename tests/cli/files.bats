@@ -99,6 +99,12 @@ load helpers
   prints "$(takeaway grundy 0.104 --from 9999990 --to 1e7)" takeaway grundy 0.104 --from 9999990 --to 1e7 --checkpoint part
 }
 
+@test "a version 2 file, written from the manual's description, opens" {
+  cp "$BATS_TEST_DIRNAME/../data/sub-2-5-7.v2.checkpoint" saved
+  prints "$(takeaway grundy sub:2,5,7 --to 5000 --checksum)" takeaway grundy sub:2,5,7 --to 5000 --checksum --checkpoint saved
+  [[ $(takeaway period sub:2,5,7 --checkpoint saved) == *"Grundy values have period 22 from heap 0."* ]]
+}
+
 @test "a checkpoint is neither the plot nor a stream" {
   refuses 2 "same file" takeaway grundy kayles --to 20 --checkpoint one --plot ./one
   refuses 2 "is a stream" takeaway period kayles --checkpoint /dev/stdout
