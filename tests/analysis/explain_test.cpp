@@ -25,5 +25,5 @@ TEST_CASE("the losing positions of Marienbad") {
   CHECK(ta::losing_positions(game_of("nim", true), heap_list{1, 3, 5, 7}) == expected);
   CHECK(ta::losing_positions(game_of("wythoff"), heap_list{3, 5}) ==
         std::vector<heap_list>{{0, 0}, {1, 2}, {2, 1}, {3, 5}});
-  CHECK_THROWS_AS(ta::losing_positions(game_of("nim"), heap_list(9, 1000)), ta::limit_error);
+  CHECK_ERROR(ta::limit_error, "limit", ta::losing_positions(game_of("nim"), heap_list(9, 1000)));
 }

@@ -43,8 +43,8 @@ TEST_CASE("a huge heap is not taken for its low 64 bits") {
   CHECK(game_of("nim").grundy(big_heaps{heap}).value() == heap);
   CHECK(game_of("sub:1,3,4").grundy(big_heaps{heap}) == ta::nimber{0});  // 2^64 = 2 mod 7
   CHECK(game_of("kayles").winning_move(big_heaps{heap})->left == big_heaps{4, heap - 5});
-  CHECK_THROWS_AS(game_of("sub:squares").outcome(big_heaps{heap}), ta::limit_error);
-  CHECK_THROWS_AS(game_of("staircase", true).outcome(big_heaps{0, heap}), ta::limit_error);
+  CHECK_ERROR(ta::limit_error, "limit", game_of("sub:squares").outcome(big_heaps{heap}));
+  CHECK_ERROR(ta::limit_error, "limit", game_of("staircase", true).outcome(big_heaps{0, heap}));
 }
 
 TEST_CASE("the Fibonacci games on big heaps") {

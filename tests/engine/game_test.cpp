@@ -105,7 +105,7 @@ TEST_CASE("a limit throws its own error, and the game stays usable") {
   for (const ta::settings& tight :
        {ta::settings{.max_work = 5'000'000}, ta::settings{.max_bytes = 300'000}}) {
     const any_game wild = game_of("0.6", true, tight);
-    CHECK_THROWS_AS(wild.outcome({900, 800}), ta::limit_error);
+    CHECK_ERROR(ta::limit_error, "limit", wild.outcome({900, 800}));
     CHECK(wild.outcome({2}) == ta::outcome::loss);
     CHECK(wild.outcome({12, 7}) == game_of("0.6", true).outcome({12, 7}));
   }

@@ -16,7 +16,8 @@ TEST_CASE("a table answers past its end only through a proved period") {
   CHECK(std::mismatch(a.begin(), a.end(), b.begin()).first - a.begin() == 519);
 }
 
-TEST_CASE("a builder reports progress, and keeps its values when it is stopped") {
+TEST_CASE("a builder reports progress, and keeps its values when it is stopped" *
+          needs_exceptions()) {
   const ta::octal rule{"0.6"};
   const auto expected = values_of(ta::grundy_table(rule, 60'000), 60'000);
   std::uint64_t reported = 0;
@@ -24,7 +25,7 @@ TEST_CASE("a builder reports progress, and keeps its values when it is stopped")
     return std::exchange(reported, done.heaps) != 0;
   };
   ta::grundy_builder builder(rule, {.on_progress = stop_once});
-  CHECK_THROWS_AS(builder.extend_to(60'000), ta::cancelled);
+  CHECK_ERROR(ta::cancelled, "cancelled", builder.extend_to(60'000));
   CHECK(reported > 0);
   CHECK((builder.table().last_heap() + 1 >= reported && builder.table().last_heap() < 60'000));
   builder.extend_to(60'000);
@@ -53,7 +54,7 @@ TEST_CASE("checksums follow their definition, with a table or without") {
       CHECK(ta::checksum(rule, last, {.use_period = false}) == expected);
     }
   }
-  CHECK_THROWS_AS(ta::checksum(ta::octal{"0.77"}, 1'000'000'000'000'000'000), ta::limit_error);
+  CHECK_ERROR(ta::limit_error, "limit", ta::checksum(ta::octal{"0.77"}, 1'000'000'000'000'000'000));
 }
 
 TEST_CASE("a long subtraction game has the same checksum when it forgets its older values") {

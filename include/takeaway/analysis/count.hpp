@@ -99,16 +99,16 @@ class position_counter {
     constexpr std::uint64_t batch_size = 4096;
     constexpr std::uint64_t bytes_a_label = 24;
     if (cycle && cycle->saltus != 0) cycle.reset();
-    const std::uint64_t repeats_from = cycle ? std::max(cycle->start, range_.least) : unlimited;
+    const std::uint64_t repeats_from = cycle ? (std::max)(cycle->start, range_.least) : unlimited;
     const std::uint64_t last =
-        cycle && cycle->length <= range_.most - std::min(range_.most, repeats_from)
+        cycle && cycle->length <= range_.most - (std::min)(range_.most, repeats_from)
             ? repeats_from + cycle->length - 1
             : range_.most;
     std::vector<std::int64_t> counts(2);
     std::vector<std::uint64_t> batch;
     std::uint64_t heap = range_.least;
     while (heap <= last && meter_.can_afford(saturating_product(last - heap, price::heap_read))) {
-      batch.resize(static_cast<std::size_t>(std::min(batch_size, last - heap + 1)));
+      batch.resize(static_cast<std::size_t>((std::min)(batch_size, last - heap + 1)));
       std::iota(batch.begin(), batch.end(), heap);
       for (const std::uint64_t found : labels(batch)) {
         if (found >= counts.size()) {

@@ -22,7 +22,7 @@ struct block_table {
   explicit block_table(std::vector<N> rows) : values(std::move(rows)) {
     for (const N& value : values) {
       const std::size_t bits = detail::bit_length(value);
-      counts.resize(std::max(counts.size(), bits));
+      counts.resize((std::max)(counts.size(), bits));
       for (std::size_t column = 0; column < bits; ++column) {
         counts[column] += detail::has_bit(value, column) ? 1U : 0U;
       }

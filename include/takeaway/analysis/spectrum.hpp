@@ -51,7 +51,7 @@ spectrum spectrum_of_nim(std::uint64_t first, std::uint64_t end) {
   for (std::size_t lowest = 0; lowest < found.bits; ++lowest) {
     const std::uint64_t round = std::uint64_t{2} << lowest;
     const auto distance = [round](std::uint64_t x) {
-      return static_cast<std::int64_t>(std::min(x % round, round - x % round));
+      return static_cast<std::int64_t>((std::min)(x % round, round - x % round));
     };
     std::vector<std::int64_t> sums{distance(end) - distance(first)};
     const bool same_round = first / round == end / round;

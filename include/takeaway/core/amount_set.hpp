@@ -60,7 +60,7 @@ class amount_set {
       if (gap.least > next) others.append({next, gap.least - 1});
       next = gap.most + 1;
     }
-    if (!endless_) others.append({next, std::max(next, detail::largest_amount)});
+    if (!endless_) others.append({next, (std::max)(next, detail::largest_amount)});
     others.endless_ = !endless_;
     return others;
   }

@@ -27,7 +27,7 @@ class budget {
 
   const takeaway::settings& settings() const noexcept { return *settings_; }
   std::uint64_t work_done() const noexcept { return work_; }
-  std::uint64_t work_left() const noexcept { return max_work_ - std::min(work_, max_work_); }
+  std::uint64_t work_left() const noexcept { return max_work_ - (std::min)(work_, max_work_); }
 
   // Each of these three returns whether to go on.
 
@@ -50,7 +50,7 @@ class budget {
   /// Never more than can be addressed, so a count that `can_hold` has passed fits a `size_t`.
   std::uint64_t bytes_allowed() const noexcept {
     const std::uint64_t most = std::min<std::uint64_t>(settings_->max_bytes, PTRDIFF_MAX);
-    return most - std::min(most, held_elsewhere_);
+    return most - (std::min)(most, held_elsewhere_);
   }
 
   /// Sets aside what the caches other than the next caller's hold.
@@ -129,7 +129,7 @@ class budget {
     }
   };
 
-  void plan_check() noexcept { next_check_ = stopped() ? 0 : std::min(max_work_, next_report_); }
+  void plan_check() noexcept { next_check_ = stopped() ? 0 : (std::min)(max_work_, next_report_); }
 
   bool stop(cause why) noexcept {
     if (!stopped()) cause_ = why;

@@ -35,12 +35,12 @@ constexpr To checked_cast(const From& number, const char* what = "a heap") {
 
 template <heap_type N>
 constexpr bool sum_fits(const N& a, const N& b) {
-  if constexpr (bit_capacity<N>() == std::numeric_limits<std::size_t>::max()) {
+  if constexpr (bit_capacity<N>() == (std::numeric_limits<std::size_t>::max)()) {
     return true;
   } else if constexpr (builtin_integer<N>) {
     return b <= static_cast<N>(~a);
   } else {
-    return b <= std::numeric_limits<N>::max() - a;
+    return b <= (std::numeric_limits<N>::max)() - a;
   }
 }
 

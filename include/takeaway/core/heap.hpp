@@ -48,7 +48,7 @@ constexpr std::size_t bit_capacity() {
   } else if constexpr (std::numeric_limits<H>::is_bounded) {
     return std::numeric_limits<H>::digits;
   } else {
-    return std::numeric_limits<std::size_t>::max();
+    return (std::numeric_limits<std::size_t>::max)();
   }
 }
 
@@ -82,7 +82,7 @@ constexpr std::uint64_t words_in(const N& number) {
 /// `number`, or the largest 64-bit number if that is smaller.
 template <heap_type N>
 constexpr std::uint64_t clamped(const N& number) {
-  return bit_length(number) > 64 ? std::numeric_limits<std::uint64_t>::max()
+  return bit_length(number) > 64 ? (std::numeric_limits<std::uint64_t>::max)()
                                  : static_cast<std::uint64_t>(number);
 }
 

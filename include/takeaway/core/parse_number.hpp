@@ -83,7 +83,7 @@ class number_reader {
       }
     }
     const std::size_t bits = bit_length(total);
-    if (bits > std::min(bits_, most_bits)) too_large();
+    if (bits > (std::min)(bits_, most_bits)) too_large();
     if (bits == most_bits && total >= power(N(10), N(max_heap_digits))) too_large();
     if (failed()) return why_;
     return total;
@@ -155,7 +155,7 @@ class number_reader {
   }
 
   N power(const N& base, const N& exponent) {
-    if (base == 2 && exponent < std::min(most_bits, bit_capacity<N>())) {
+    if (base == 2 && exponent < (std::min)(most_bits, bit_capacity<N>())) {
       const auto bit = static_cast<unsigned>(clamped(exponent));
       return charge(price::allocation + bit / 64) ? N(N(1) << bit) : N(0);
     }

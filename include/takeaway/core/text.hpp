@@ -47,7 +47,7 @@ std::vector<std::string_view> pieces(std::string_view text, std::string_view sep
     std::size_t end = 0;
     while (end < text.size() && !separates[static_cast<unsigned char>(text[end])]) ++end;
     if (const auto piece = trimmed(text.substr(0, end)); !piece.empty()) found.push_back(piece);
-    text.remove_prefix(std::min(end + 1, text.size()));
+    text.remove_prefix((std::min)(end + 1, text.size()));
   }
   return found;
 }
@@ -63,9 +63,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
       *here = i + j;
       if (i == 0 || j == 0) continue;
       const std::size_t replace = *(here - width - 1) + (a[i - 1] == b[j - 1] ? 0 : 1);
-      *here = std::min({*(here - width) + 1, *(here - 1) + 1, replace});
+      *here = (std::min)({*(here - width) + 1, *(here - 1) + 1, replace});
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        *here = std::min(*here, *(here - 2 * width - 2) + 1);
+        *here = (std::min)(*here, *(here - 2 * width - 2) + 1);
       }
     }
   }

@@ -193,7 +193,7 @@ class game_sum {
     std::uint64_t held = terms_.bytes();
     const bool finished = terms_.for_each_term(
         at, [&](std::size_t term, auto& engine, const auto& part, const auto& lift) {
-          const std::uint64_t others = held - std::min(held, engine.bytes());
+          const std::uint64_t others = held - (std::min)(held, engine.bytes());
           meter.set_held_elsewhere(outside + others);
           const bool goes_on = meter.charge(price::allocation) && visit(term, engine, part, lift);
           held = others + engine.bytes();

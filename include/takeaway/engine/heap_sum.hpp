@@ -175,7 +175,7 @@ class heap_sum : public heap_engine_base {
                  [&](const auto& moves) { moves.add_boxes(i, at.heaps[i], boxes, meter); });
     }
     std::size_t most_bits = 0;
-    for (const move_box<N>& box : boxes) most_bits = std::max(most_bits, box.bits());
+    for (const move_box<N>& box : boxes) most_bits = (std::max)(most_bits, box.bits());
     while (meter.charge(price::random_draw)) {
       const move_box<N>& box = boxes[static_cast<std::size_t>(source.below(boxes.size()))];
       if (!all_heads(most_bits - box.bits(), source)) continue;
@@ -241,7 +241,7 @@ class heap_sum : public heap_engine_base {
         if (at.heaps[end] > largest) largest = clamped(at.heaps[end]);
       }
       const bool going = with_term(at.term(first), [&](auto& heaps) {
-        const std::uint64_t others = bytes_ - std::min(bytes_, heaps.bytes());
+        const std::uint64_t others = bytes_ - (std::min)(bytes_, heaps.bytes());
         const std::uint64_t outside = meter.held_elsewhere();
         meter.set_held_elsewhere(outside + others);
         const bool visited = visit(heaps, largest, std::span(at.heaps).subspan(first, end - first));

@@ -32,7 +32,7 @@ class repeat_finder {
       std::size_t length;
     };
     std::vector<repeating_end> known;
-    longest = std::min(longest, size_ - std::min(size_, window));
+    longest = (std::min)(longest, size_ - (std::min)(size_, window));
     std::size_t matched = 0;
     for (std::size_t shift = 1; shift <= longest;) {
       if (matched == 0 && window >= per_word) shift = skip_hopeless(shift, longest);

@@ -56,7 +56,7 @@ struct grundy_sequence {
     while (!cycle && values.size() < goal) {
       const std::uint64_t size = values.size();
       const std::uint64_t more = size < 4096 ? 3 * size / 4 + 64 : size / 16;
-      const bool filled = fill(generator, std::min(goal, size + more), meter);
+      const bool filled = fill(generator, (std::min)(goal, size + more), meter);
       if (filled || (meter.stopped_by() && values.size() > size)) {
         cycle = generator.prove_period(values);
       }

@@ -60,7 +60,7 @@ class subtraction_generator {
   bool list_amounts(std::uint64_t known, std::uint64_t wanted, budget& meter) {
     constexpr std::uint64_t first_listing = 2048;
     check_hardware(meter.settings());
-    const std::uint64_t end = std::max(2 * known, std::min(wanted, first_listing));
+    const std::uint64_t end = (std::max)(2 * known, (std::min)(wanted, first_listing));
     std::vector<amount_run> runs = runs_up_to(amounts_, end, meter);
     if (meter.stopped()) return false;
     methods_ = std::make_unique<methods>(std::move(runs));

@@ -35,7 +35,7 @@ class value_store {
 
   /// The least power of two above every value, and so above every xor of values.
   std::uint64_t ceiling() const noexcept {
-    return std::bit_ceil(std::min(bits_, unlimited / 2) + 1);
+    return std::bit_ceil((std::min)(bits_, unlimited / 2) + 1);
   }
 
   /// Calls `with_values` with a pointer to the values, in their present type.

@@ -78,7 +78,7 @@ struct genus_valuation {
     std::size_t longest = 2;
     for (const value& option : options) {
       reached.push_back(option.genus.normal_value);
-      longest = std::max(longest, option.genus.misere_values.size());
+      longest = (std::max)(longest, option.genus.misere_values.size());
       if (!option.genus.tame) continue;
       insert(found.tame_normal, option.genus.normal_value);
       insert(found.tame_misere, option.genus.misere_value());

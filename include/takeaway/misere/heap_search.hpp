@@ -75,7 +75,7 @@ class misere_search {
   /// For all the small heaps that can follow from these.
   bool find_lengths(const std::vector<std::size_t>& heaps, budget& meter) {
     const std::size_t largest = heaps.empty() ? 0 : *std::max_element(heaps.begin(), heaps.end());
-    while (lengths_.size() <= std::min(largest, largest_short_heap)) {
+    while (lengths_.size() <= (std::min)(largest, largest_short_heap)) {
       const option_list& options = options_of(lengths_.size(), meter);
       if (meter.stopped()) return false;
       length found = options.empty() ? length::none : length::one_move;

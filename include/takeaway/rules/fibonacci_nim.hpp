@@ -87,7 +87,7 @@ struct fibonacci_nim {
  private:
   template <heap_type N>
   static N most_to_take(const std::vector<N>& heaps) {
-    if (heaps.size() == 2) return std::min(heaps[0], heaps[1]);
+    if (heaps.size() == 2) return (std::min)(heaps[0], heaps[1]);
     return heaps[0] == 0 ? N(0) : N(heaps[0] - 1);
   }
 };

@@ -19,7 +19,7 @@ namespace detail {
 /// The last values of a subtraction game, which decide all that follow.
 template <std::size_t... Amounts>
 struct subtraction_window {
-  static constexpr std::size_t size = std::max({Amounts...});
+  static constexpr std::size_t size = (std::max)({Amounts...});
   static constexpr std::size_t absent = sizeof...(Amounts) + 1;  // stands for heaps below 0
 
   std::array<std::size_t, size> values{};

@@ -87,7 +87,8 @@ class moore {
   heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget& meter) const {
     const auto filled =
         std::count_if(heaps.begin(), heaps.end(), [](const N& n) { return n != 0; });
-    const auto most = static_cast<std::size_t>(std::min(most_, static_cast<std::uint64_t>(filled)));
+    const auto most =
+        static_cast<std::size_t>((std::min)(most_, static_cast<std::uint64_t>(filled)));
     const std::size_t s = tilt(heaps, most, meter);
     for (;;) {
       std::vector<heap_take<N>> takes;
@@ -109,7 +110,7 @@ class moore {
     for (const N& heap : heaps) {
       const std::size_t bits = detail::bit_length(heap);
       if (!meter.charge(bits)) return false;
-      sums.resize(std::max(sums.size(), bits));
+      sums.resize((std::max)(sums.size(), bits));
       for (std::size_t bit = 0; bit < bits; ++bit) {
         sums[bit] += detail::has_bit(heap, bit) ? 1U : 0U;
       }
@@ -160,8 +161,8 @@ class moore {
     const std::size_t bits = detail::bit_length(heap);
     for (;;) {
       if (source.chance(1, 2)) {
-        if (detail::all_heads(std::max(bits, s) - s, source)) return 0;
-      } else if (detail::all_heads(std::max(bits, s) - bits, source)) {
+        if (detail::all_heads((std::max)(bits, s) - s, source)) return 0;
+      } else if (detail::all_heads((std::max)(bits, s) - bits, source)) {
         if (const N less = detail::random_bits<N>(bits, source); less < heap) return less + 1;
       }
     }

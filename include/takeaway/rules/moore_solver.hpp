@@ -75,7 +75,7 @@ class moore_solver {
 
   bool column_can_balance() const {
     const std::size_t wanted = misere_ && column() == 0 && ones_ == sum_ ? 1 : 0;
-    const std::size_t least = sum_ + ones_left_ - std::min(ones_left_, most_ - lowered_);
+    const std::size_t least = sum_ + ones_left_ - (std::min)(ones_left_, most_ - lowered_);
     const std::size_t shortfall = (wanted + most_ + 1 - least % (most_ + 1)) % (most_ + 1);
     return least + shortfall <= sum_ + ones_left_ + free_left_;
   }

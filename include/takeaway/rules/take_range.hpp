@@ -46,15 +46,15 @@ class take_range : public moves_from_amounts<take_range> {
     const std::uint64_t length = period().length;
     if (value > (length - 1) / least()) return;
     const std::uint64_t bottom = detail::clamped(value) * least();
-    const std::uint64_t top = std::min(saturating_sum(bottom, least() - 1), length - 1);
+    const std::uint64_t top = (std::min)(saturating_sum(bottom, least() - 1), length - 1);
     const std::uint64_t place = detail::remainder(heap, length);
     const auto take_between = [&](std::uint64_t first, std::uint64_t last) {
-      last = std::min({last, most(), detail::clamped(heap)});
-      for (first = std::max(first, least()); first <= last && take.wants_more(); ++first) {
+      last = (std::min)({last, most(), detail::clamped(heap)});
+      for (first = (std::max)(first, least()); first <= last && take.wants_more(); ++first) {
         take(first);
       }
     };
-    if (place >= bottom) take_between(place - std::min(place, top), place - bottom);
+    if (place >= bottom) take_between(place - (std::min)(place, top), place - bottom);
     take_between(saturating_sum(place, length - top), saturating_sum(place, length - bottom));
   }
 

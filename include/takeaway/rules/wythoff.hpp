@@ -58,7 +58,7 @@ struct wythoff {
   template <heap_type N, random_source Source>
   static heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget& meter) {
     const heap_move<N> drawn =
-        detail::random_take<N>({heaps[0], heaps[1], std::min(heaps[0], heaps[1])}, source, meter);
+        detail::random_take<N>({heaps[0], heaps[1], (std::min)(heaps[0], heaps[1])}, source, meter);
     return drawn.heap == 2 ? from_both(drawn.take) : drawn;
   }
 
@@ -112,8 +112,8 @@ struct wythoff {
   template <heap_type N>
   static std::optional<N> take_from_both(const std::vector<N>& heaps, bool last_loses,
                                          budget& meter) {
-    const N& low = std::min(heaps[0], heaps[1]);
-    const N difference = std::max(heaps[0], heaps[1]) - low;
+    const N& low = (std::min)(heaps[0], heaps[1]);
+    const N difference = (std::max)(heaps[0], heaps[1]) - low;
     if (last_loses && difference == 1) return low;
     const N excess = last_loses && difference == 0 ? N(2) : over_phi(difference, meter);
     if (low < difference || low - difference < excess) return std::nullopt;

@@ -150,7 +150,7 @@ class checkpoint_reader {
     std::string bytes;
     while (bytes.size() < count && in_->good()) {
       const std::size_t had = bytes.size();
-      bytes.resize(had + std::min(count - had, checkpoint_chunk));
+      bytes.resize(had + (std::min)(count - had, checkpoint_chunk));
       in_->read(&bytes[had], static_cast<std::ptrdiff_t>(bytes.size() - had));
       bytes.resize(had + static_cast<std::size_t>(in_->gcount()));
     }

@@ -163,8 +163,8 @@ class value_stream {
   budget start_question(std::uint64_t first, std::uint64_t last) const {
     budget meter(settings_);
     const bool may_skip = seeks_period() || has_closed_form(*rule_);
-    const std::uint64_t from = may_skip ? first : std::min(first, last_heap());
-    if (meter.can_afford(last - std::min(last, from))) check_user_facts(*rule_, last, meter);
+    const std::uint64_t from = may_skip ? first : (std::min)(first, last_heap());
+    if (meter.can_afford(last - (std::min)(last, from))) check_user_facts(*rule_, last, meter);
     meter.raise_if_stopped();
     return meter;
   }
@@ -192,7 +192,7 @@ class value_stream {
         const std::uint64_t end = saturating_sum(heap + 1, last - first);
         const sequence_cursor<Lazy>* at = run_.revisit(heap, end, meter);
         const bool goes_on = at != nullptr && at->values().visit([&](const auto* value) {
-          const std::uint64_t count = std::min({end - heap, at->end() - heap, longest_round});
+          const std::uint64_t count = (std::min)({end - heap, at->end() - heap, longest_round});
           return deliver(std::span(value + at->place_of(heap), static_cast<std::size_t>(count)));
         });
         if (!goes_on) return;
@@ -203,7 +203,7 @@ class value_stream {
   /// Whether the heaps past a repeat have to be computed again, as its round is too long to keep.
   bool repeats_slowly() const noexcept {
     return is_windowed() &&
-           run_.windowed()->found->length > std::min(longest_round, settings_.max_bytes / 16);
+           run_.windowed()->found->length > (std::min)(longest_round, settings_.max_bytes / 16);
   }
 
   std::uint64_t fold(std::uint64_t heap) const noexcept {
@@ -246,7 +246,7 @@ class value_stream {
       const std::uint64_t heap = found.at + round_.size();
       const sequence_cursor<Lazy>* at = run_.revisit(heap, found.at + found.length, meter);
       if (at == nullptr) return false;
-      const std::size_t end = at->place_of(std::min(at->end(), found.at + found.length));
+      const std::size_t end = at->place_of((std::min)(at->end(), found.at + found.length));
       if (!append_to(round_, at->values(), at->place_of(heap), end, meter)) return false;
     }
     return true;

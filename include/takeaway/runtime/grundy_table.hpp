@@ -166,7 +166,7 @@ class grundy_builder {
             ? detail::has_closed_form(table_.rule_) ||
                   sequence.grow(generator<Lazy>(), last_heap, meter)
             : sequence.fill(generator<Lazy>(), detail::saturating_sum(last_heap, 1), meter);
-    if (reached) table_.last_heap_ = std::max(table_.last_heap_, last_heap);
+    if (reached) table_.last_heap_ = (std::max)(table_.last_heap_, last_heap);
     return reached;
   }
 

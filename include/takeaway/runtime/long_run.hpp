@@ -52,7 +52,7 @@ class long_run {
 
   bool resume(windowed_state<Lazy> state, const landmark& latest, budget& meter) {
     if (!ahead_.go_to(state.shape, latest, meter)) return false;
-    piece_ = std::min(piece_for(state.shape.window, meter), state.marks.spacing());
+    piece_ = (std::min)(piece_for(state.shape.window, meter), state.marks.spacing());
     windowed_ = std::move(state);
     return true;
   }
@@ -70,7 +70,7 @@ class long_run {
     if (!windowed_ && !consider_window(patience, meter)) return false;
     const std::uint64_t from = ahead_.end();
     const bool in_one_go = !windowed_ && !seeks_period && patience == unlimited;
-    const bool filled = ahead_.extend(in_one_go ? end : std::min(end, next_stop(from)), meter);
+    const bool filled = ahead_.extend(in_one_go ? end : (std::min)(end, next_stop(from)), meter);
     if (!filled && !meter.stopped()) {
       policy_.least_window = 8 * windowed_->shape.window;
       windowed_.reset();
@@ -157,7 +157,8 @@ class long_run {
 
   std::uint64_t piece_for(std::size_t window, const budget& meter) const noexcept {
     const std::uint64_t affordable = std::bit_floor(meter.settings().max_bytes / 16);
-    return std::max(std::min<std::uint64_t>(policy_.piece, affordable), 2 * std::uint64_t{window});
+    return (std::max)(std::min<std::uint64_t>(policy_.piece, affordable),
+                      2 * std::uint64_t{window});
   }
 
   /// Each look for a period in a table costs a pass over it, so the looks grow further apart.
@@ -174,7 +175,7 @@ class long_run {
     const auto longest = ahead_.needed_window(policy_.allows_for_proofs);
     if (!longest || *longest > end / 4) return true;
     const std::size_t heaps =
-        std::max(policy_.least_window, std::bit_ceil(static_cast<std::size_t>(*longest) + 1));
+        (std::max)(policy_.least_window, std::bit_ceil(static_cast<std::size_t>(*longest) + 1));
     const std::uint64_t piece = piece_for(heaps, meter);
     if (end < 2 * piece || end / heaps < patience || end % landmarks<Lazy>::stride_for(heaps) != 0)
       return true;
@@ -196,7 +197,8 @@ class long_run {
       });
     }
     if (end > from && end % state.marks.spacing() == 0) {
-      state.marks.add(ahead_.save(), std::min(room_for_landmarks, meter.settings().max_bytes / 8));
+      state.marks.add(ahead_.save(),
+                      (std::min)(room_for_landmarks, meter.settings().max_bytes / 8));
     }
   }
 
@@ -209,9 +211,9 @@ class long_run {
       if (mark == nullptr) cursor = sequence_cursor<Lazy>(*rule_, {}, kernel_);
       if (mark != nullptr && !cursor.go_to(windowed_->shape, *mark, meter)) return false;
     }
-    if (mark == nullptr) end = std::min(end, windowed_->marks.all().front().end);
+    if (mark == nullptr) end = (std::min)(end, windowed_->marks.all().front().end);
     while (cursor.end() <= heap) {
-      if (cursor.extend(std::min(end, cursor.end() + piece_), meter)) continue;
+      if (cursor.extend((std::min)(end, cursor.end() + piece_), meter)) continue;
       if (meter.stopped()) return false;
       raise(checkpoint_error("the checkpoint is damaged: its windows do not lead to each other"));
     }
@@ -234,10 +236,10 @@ class long_run {
     const bool is_past_table = first >= windowed_->marks.all().front().end;
     for (std::uint64_t& heap = so_far.next; heap < end;) {
       // From equal windows on, the values stay equal.
-      if (is_past_table && heap - std::max(first, so_far.after_last) >= window()) break;
+      if (is_past_table && heap - (std::max)(first, so_far.after_last) >= window()) break;
       if (!bring(*behind_, heap, end, meter) || !bring(*later_, heap + shift, end + shift, meter))
         break;
-      const std::uint64_t stop = std::min({end, behind_->end(), later_->end() - shift});
+      const std::uint64_t stop = (std::min)({end, behind_->end(), later_->end() - shift});
       const std::size_t here = behind_->place_of(heap);
       const std::size_t there = later_->place_of(heap + shift);
       auto count = static_cast<std::size_t>(stop - heap);

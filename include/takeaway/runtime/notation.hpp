@@ -23,7 +23,7 @@ namespace detail {
 /// The bare name and the argument of "upto:3", "upto(3)", "S = {1, 3}" or "game.heap.Kayles".
 TAKEAWAY_LAZY
 std::pair<std::string, std::string_view> name_and_argument(std::string_view text) {
-  const std::size_t end = std::min(text.find_first_of(":=({"), text.size());
+  const std::size_t end = (std::min)(text.find_first_of(":=({"), text.size());
   std::string name = bare_name(text.substr(0, end));
   if (constexpr std::string_view package = "game.heap."; name.starts_with(package)) {
     name.erase(0, package.size());
@@ -49,7 +49,7 @@ constexpr bool is_called(std::string_view name, std::string_view known) {
 /// A point after a digit, or after what CGSuite writes in the place of one.
 constexpr bool looks_like_code(std::string_view text) {
   if (is_digit(text[0]) || text[0] == '.') return true;
-  const std::size_t first_end = text[0] == '{' ? std::min(text.find('}'), text.size() - 1) : 0;
+  const std::size_t first_end = text[0] == '{' ? (std::min)(text.find('}'), text.size() - 1) : 0;
   const std::string_view rest = trimmed(text.substr(first_end + 1));
   return rest.starts_with('.') || rest.starts_with("!.") || rest.starts_with("?.");
 }

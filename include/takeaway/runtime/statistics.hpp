@@ -63,7 +63,7 @@ struct value_tally {
   template <class Value>
   bool add(std::span<const Value> values, bool for_mask, budget& meter) {
     Value most = 0;
-    for (const Value value : values) most = std::max(most, value);
+    for (const Value value : values) most = (std::max)(most, value);
     if (for_mask && most >= counts[0].size()) {
       const std::uint64_t ceiling = std::bit_ceil(std::min<std::uint64_t>(most, unlimited / 4) + 1);
       if (!meter.can_hold(saturating_product(ceiling, bytes_a_value))) return false;
@@ -97,7 +97,7 @@ struct value_tally {
       for (std::size_t value = 0; value < counts[parity].size(); ++value) {
         if (!found.is_rare(parity, value)) continue;
         found.rare_count += static_cast<std::uint64_t>(counts[parity][value]);
-        found.last_rare = std::max(found.last_rare, last_at[parity][value]);
+        found.last_rare = (std::max)(found.last_rare, last_at[parity][value]);
       }
     }
     return found;

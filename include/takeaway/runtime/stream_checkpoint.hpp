@@ -34,7 +34,7 @@ bool is_coherent(const any_heap_rule& rule, const window_shape& shape, std::uint
   if (const auto* set = rule.as<subtraction>()) {
     if (set->amounts().largest() >= window || shape.front.size() != 0 || colours.mask != 0)
       return false;
-    largest = std::min(largest, set->amounts().count_up_to(unlimited));
+    largest = (std::min)(largest, set->amounts().count_up_to(unlimited));
     if (shape.ceiling > 2 * std::uint64_t{window}) return false;
   } else if (const octal_code* code = sparse_code_of(rule)) {
     const move_table moves(*code);
@@ -58,7 +58,7 @@ bool is_coherent(const any_heap_rule& rule, const window_shape& shape, std::uint
   for (const landmark& mark : marks) {
     const std::size_t size = mark.tail.size();
     if (size < window + stride ||
-        mark.end < std::max(previous, std::uint64_t{size} + window + alignment) ||
+        mark.end < (std::max)(previous, std::uint64_t{size} + window + alignment) ||
         mark.end > unlimited / 4 || (mark.end - size) % alignment != 0) {
       return false;
     }

@@ -18,7 +18,7 @@ template <class Visit>
 void read_table(const grundy_table& table, std::uint64_t last, budget& meter, Visit visit) {
   constexpr std::uint64_t price_of_value = 2;
   const std::uint64_t stored = table_access::values(table).size();
-  if (!meter.can_afford(saturating_product(last - std::min(last, stored), price_of_value))) {
+  if (!meter.can_afford(saturating_product(last - (std::min)(last, stored), price_of_value))) {
     meter.raise_if_stopped();
   }
   std::uint64_t done = 0;

@@ -46,7 +46,7 @@ class cycle_watch {
     }
     if (!all_end(rule, parts, own)) check_played(rule, parts, own);
     if (own.stopped_by() == resource::memory) forget_played();
-    static_cast<void>(meter.charge(std::min(own.work_done(), spare.max_work)));
+    static_cast<void>(meter.charge((std::min)(own.work_done(), spare.max_work)));
   }
 
  private:
@@ -91,7 +91,7 @@ class cycle_watch {
         ends = ends && (allowance_ != 0 ? walk(rule, part, false, meter) : whole_walk_.knows(part));
       }
     });
-    allowance_ -= std::min(allowance_, meter.work_done());
+    allowance_ -= (std::min)(allowance_, meter.work_done());
     if (meter.stopped_by() == resource::memory) whole_walk_.clear();
     meter.resume_after(resource::memory);
     return ends;

@@ -41,7 +41,7 @@ std::uint64_t stack_bytes(const std::vector<Element>& stack) noexcept {
 
 /// The memory that is left for a table.
 inline std::uint64_t room_beside(std::uint64_t bytes_held, const budget& meter) noexcept {
-  return meter.bytes_allowed() - std::min(bytes_held, meter.bytes_allowed());
+  return meter.bytes_allowed() - (std::min)(bytes_held, meter.bytes_allowed());
 }
 
 inline void stop_for_memory(budget& meter) { static_cast<void>(meter.can_hold(unlimited)); }

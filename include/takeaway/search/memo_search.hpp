@@ -158,13 +158,13 @@ class memo_search {
   question pop_child() {
     question last = std::move(children_.back());
     children_.pop_back();
-    behind_ -= std::min(behind_, bytes_behind(last.at));
+    behind_ -= (std::min)(behind_, bytes_behind(last.at));
     return last;
   }
 
   value close(frame& top, budget& meter) {
     while (children_.size() > top.first_child) pop_child();
-    behind_ -= std::min(behind_, top.bytes);
+    behind_ -= (std::min)(behind_, top.bytes);
     value found = valuation_.finish(*top.tally);
     while (!known_.store(top.asked.at, found, room_beside(open_bytes(), meter))) {
       if (!forget_older_answers()) {

@@ -27,7 +27,7 @@ class nimber_record {
   }
 
   nimber_record without(std::uint64_t values, std::uint64_t states_searched) const noexcept {
-    return nimber_record(std::max(worth(), worth_of(states_searched)) |
+    return nimber_record((std::max)(worth(), worth_of(states_searched)) |
                          (static_cast<std::uint32_t>(values_ruled_out() | values) & payload_mask));
   }
 
@@ -47,7 +47,7 @@ class nimber_record {
 
   static std::uint32_t worth_of(std::uint64_t states_searched) noexcept {
     const auto digits = static_cast<std::uint32_t>(std::bit_width(states_searched));
-    return std::min(digits, std::uint32_t{31}) << payload_bits;
+    return (std::min)(digits, std::uint32_t{31}) << payload_bits;
   }
 
   std::uint32_t bits_ = 0;
@@ -123,7 +123,7 @@ class nimber_table<Rule> {
     if (index >= size_) {
       const auto most = std::min<std::uint64_t>(room / sizeof record, known_.max_size());
       if (index >= most) return false;
-      const auto size = static_cast<std::size_t>(std::min(index + index / 2 + 1, most));
+      const auto size = static_cast<std::size_t>((std::min)(index + index / 2 + 1, most));
       known_.reserve(size);
       known_.resize(size);
       size_ = size;

@@ -100,7 +100,7 @@ struct option_stack {
 
   /// Returns the generation in which the top state's options are listed.
   std::uint32_t end_listing(const mark& from) noexcept {
-    longest_listing = std::max(longest_listing, options.size() - from.options);
+    longest_listing = (std::max)(longest_listing, options.size() - from.options);
     return generation;
   }
 

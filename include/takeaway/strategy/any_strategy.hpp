@@ -100,9 +100,10 @@ double parse_probability(std::string_view text) {
 /// suggestion.
 TAKEAWAY_LAZY
 basic_any_strategy<Lazy> parse_strategy(std::string_view text) {
-  const std::size_t colon = std::min(text.find(':'), text.size());
+  const std::size_t colon = (std::min)(text.find(':'), text.size());
   const std::string name = bare_name(text.substr(0, colon));
-  const std::string_view argument = detail::trimmed(text.substr(std::min(colon + 1, text.size())));
+  const std::string_view argument =
+      detail::trimmed(text.substr((std::min)(colon + 1, text.size())));
   if (name == "skill") return skill(detail::parse_probability(argument));
   if (name == "lookahead") {
     return lookahead(parse_number<std::size_t>(argument, "the depth of lookahead"));

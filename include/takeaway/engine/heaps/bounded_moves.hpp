@@ -20,7 +20,7 @@ namespace takeaway::detail {
 template <heap_rule Rule>
 octal_code code_shown_by(const Rule& rule, const move_bounds& bounds, std::uint64_t last,
                          budget& meter) {
-  const std::uint64_t count = std::min(bounds.most_taken, last) + 1;
+  const std::uint64_t count = (std::min)(bounds.most_taken, last) + 1;
   std::vector<std::uint8_t> digits(meter.can_hold(count) ? static_cast<std::size_t>(count) : 1);
   const auto note = [&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
     if (amount > bounds.most_taken || parts.size() > std::min<std::size_t>(bounds.most_parts, 3)) {

@@ -23,7 +23,7 @@ class checked_formula : public formula_values<Rule> {
   static constexpr bool is_checked = true;
 
   bool cover(std::uint64_t heap, budget& meter) {
-    for (; next_unchecked_ <= std::min(heap, last_checked_heap); ++next_unchecked_) {
+    for (; next_unchecked_ <= (std::min)(heap, last_checked_heap); ++next_unchecked_) {
       check(next_unchecked_, meter);
       if (meter.stopped()) return false;
     }
@@ -69,7 +69,7 @@ class checked_formula : public formula_values<Rule> {
     if (heap != 0) {
       list_moves(this->rule(), heap, [&](std::uint64_t /*amount*/, parts_view parts) {
         options.insert(static_cast<std::size_t>(value_of(parts)));
-        largest = std::max(largest, value_of(parts));
+        largest = (std::max)(largest, value_of(parts));
         return meter.charge(price::listed_move);
       });
     }

@@ -42,7 +42,7 @@ class lone_heaps {
     if (!sieve_ || heap > listed_to_) {
       check_hardware(meter.settings());
       // More amounts need a new sieve, so each listing goes at least twice as far as the last.
-      const std::uint64_t last = std::max(heap, sieve_ ? 2 * listed_to_ : 0);
+      const std::uint64_t last = (std::max)(heap, sieve_ ? 2 * listed_to_ : 0);
       std::vector<amount_run> runs = runs_up_to(amounts, last, meter);
       if (meter.stopped()) return false;
       sieve_.emplace(std::move(runs), last_loses);

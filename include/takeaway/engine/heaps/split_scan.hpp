@@ -64,12 +64,12 @@ class split_scan {
   template <class Found>
   bool scan(std::uint64_t first, std::uint64_t last, Found found) {
     bool any = false;
-    std::uint64_t give_up = cycle_ ? std::max(first, cycle_->start) + cycle_->length : unlimited;
+    std::uint64_t give_up = cycle_ ? (std::max)(first, cycle_->start) + cycle_->length : unlimited;
     for (std::uint64_t size = first; size <= last && size < give_up && pay(price::tried_split);
          ++size) {
       if (!found(size)) continue;
       any = true;
-      if (cycle_) give_up = std::max(give_up, size + 1 + cycle_->length);
+      if (cycle_) give_up = (std::max)(give_up, size + 1 + cycle_->length);
     }
     return any;
   }

@@ -104,7 +104,7 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
       const std::uint64_t share =
           outcome_sieve<lazy>::most_steps(runs_up_to(amounts(), heap, meter), heap) / 2;
       if (share > meter.work_left() / 3) return true;
-      if (share <= std::max(least_steps, period_steps_)) return false;
+      if (share <= (std::max)(least_steps, period_steps_)) return false;
       const std::uint64_t before = meter.work_done();
       meter.try_within(share - period_steps_, [&] { cover(heap, meter); });
       period_steps_ += meter.work_done() - before;

@@ -21,7 +21,7 @@ class table_values {
     if (sequence_.covers(heap)) return true;
     // A little more than asked keeps a run of ever larger questions linear.
     const std::uint64_t known = sequence_.values.size();
-    if (sequence_.grow(generator_, std::max(heap, known + known / 16), meter)) return true;
+    if (sequence_.grow(generator_, (std::max)(heap, known + known / 16), meter)) return true;
     const std::optional<resource> limit = meter.stopped_by();
     return limit && sequence_.covers(heap) && meter.resume_after(*limit);
   }

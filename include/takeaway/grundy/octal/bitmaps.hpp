@@ -56,7 +56,7 @@ class bitmaps {
   template <class Value>
   void fill(const Value* chunk, std::size_t back, std::size_t count, kernel chosen) noexcept {
     for (std::size_t bit = depth_ - back; bit < depth_ + count;) {
-      const std::size_t end = std::min(depth_ + count, 8 * whole_tiles(bit + 1));
+      const std::size_t end = (std::min)(depth_ + count, 8 * whole_tiles(bit + 1));
       dispatch<fill_tile>(chosen, chunk - back + (bit + back - depth_), (end - bit) / 8, bits_,
                           rows_[0] + bit / 8 / bitmap_tile * bitmap_tile, bit / 8 % bitmap_tile,
                           rows_.stride());
@@ -70,7 +70,7 @@ class bitmaps {
     template <std::size_t Width, class Value>
     TAKEAWAY_VECTOR_BODY static void run(const Value* values, std::size_t length, std::size_t bits,
                                          std::uint8_t* tile, std::size_t from, std::size_t stride) {
-      using piece = lanes<Width, std::min(bitmap_tile, 8 * Width)>;
+      using piece = lanes<Width, (std::min)(bitmap_tile, 8 * Width)>;
       std::fill_n(tile, bitmap_tile, std::uint8_t{0xff});
       alignas(64) std::array<std::uint8_t, bitmap_tile> has_bit{};
       for (std::size_t bit = 0; bit < bits; ++bit) {

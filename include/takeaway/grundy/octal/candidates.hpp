@@ -54,7 +54,7 @@ class candidates {
         kernel_(chosen),
         layout_(layout),
         ceiling_(ceiling),
-        limit_(std::min(layout.indexes(), space.colours().index_ceiling(ceiling))),
+        limit_((std::min)(layout.indexes(), space.colours().index_ceiling(ceiling))),
         planes_(space, layout, ceiling, chosen, threads.size()),
         values_(most_chunk) {
     // A full cell gives an index of up to 64.
@@ -82,7 +82,7 @@ class candidates {
     for (std::size_t plane = 0; plane < layout_.planes; ++plane) planes_.collect_block(0, plane, 0);
     for (std::size_t at = 0; at < length && !stop; at += block_bytes) {
       // The long moves of the next block need nothing of this one, so other threads can do them.
-      const std::size_t next = std::min(at + block_bytes, length);
+      const std::size_t next = (std::min)(at + block_bytes, length);
       const auto task = [&](std::size_t i, std::size_t thread) {
         if (i == 0) stop = solve_block(value, at, next);
         if (i > 0) planes_.collect_block(next, i - 1, thread);
@@ -136,7 +136,7 @@ class candidates {
                            value_of_.data(), limit_};
       for (std::size_t place = 0; place < step;) {
         place = push_ ? push_->solve(kernel_, view, place) : pull_->solve(kernel_, view, place);
-        for (const std::size_t stop = std::min(place + slowed, step); place < stop; ++place) {
+        for (const std::size_t stop = (std::min)(place + slowed, step); place < stop; ++place) {
           if (!solve_slowly(value, start + place)) return start + place;
         }
       }

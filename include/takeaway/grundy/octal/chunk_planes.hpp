@@ -80,8 +80,8 @@ class chunk_planes {
         if (is_used_[plane] != 0) collect(band, plane, long_sources(plane), length, targets(0));
       }
     }
-    const std::size_t longest =
-        std::max({plan_->by_block.longest(), plan_->by_stride.longest(), plan_->by_step.longest()});
+    const std::size_t longest = (std::max)(
+        {plan_->by_block.longest(), plan_->by_stride.longest(), plan_->by_step.longest()});
     return steps + encode(value, 0, longest);
   }
 
@@ -128,13 +128,13 @@ class chunk_planes {
       into.stride = helpers_options_.stride();
     }
     collect(plan_->by_block, plane, long_sources(plane) + at - cells(plan_->by_block.shortest()),
-            std::min(block_bytes, cells(count_) - at), into);
+            (std::min)(block_bytes, cells(count_) - at), into);
   }
 
   /// Takes over what the other threads found for the block at `at`.
   void merge_block(std::size_t at) noexcept {
     for (std::size_t row = 0; row < (threads_ - 1) * layout_.planes; ++row) {
-      const std::size_t length = std::min(block_bytes, cells(count_) - at);
+      const std::size_t length = (std::min)(block_bytes, cells(count_) - at);
       dispatch<or_bytes>(kernel_, helpers_options_[row], length,
                          options_[row % layout_.planes] + at);
       std::memset(helpers_options_[row], 0, length);
@@ -192,9 +192,11 @@ class chunk_planes {
     is_used_.assign(layout.indexes() / 8, layout.planes == 1 ? 1 : 0);
     std::uint8_t* is_used = is_used_.data();
     const std::span<const xor_move> moves = plan_->between(plan_->moves, shift, shift + margin);
-    const std::size_t end = std::min(first_, first_ + count_ - std::min(first_ + count_, shift));
-    std::size_t heap = first_ - std::min(first_ - 1, shift + margin);
-    std::uint64_t steps = (end - std::min(end, heap)) + (margin + count_) * layout.indexes() / 256;
+    const std::size_t end =
+        (std::min)(first_, first_ + count_ - (std::min)(first_ + count_, shift));
+    std::size_t heap = first_ - (std::min)(first_ - 1, shift + margin);
+    std::uint64_t steps =
+        (end - (std::min)(end, heap)) + (margin + count_) * layout.indexes() / 256;
     if (heap < end) cell += cells(heap + shift + margin - first_);
     for (const std::uint16_t* index_of = index_of_.data(); heap < end;
          ++heap, cell += layout.cell) {

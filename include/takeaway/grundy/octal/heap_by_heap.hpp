@@ -47,7 +47,7 @@ class heap_by_heap {
 
     // Up to this smaller part, every amount gives a split into two unequal heaps.
     const std::size_t most_marked =
-        std::min((heap - amounts.most_taken - 1) / 2, search.window() - amounts.most_taken);
+        (std::min)((heap - amounts.most_taken - 1) / 2, search.window() - amounts.most_taken);
     std::size_t marked = 0;
     for (std::uint64_t credit = ceiling / 2 + 8;; ++result.value) {
       const std::size_t more = static_cast<std::size_t>(std::min<std::uint64_t>(
@@ -56,7 +56,7 @@ class heap_by_heap {
       mark_splits(amounts, value, heap, marked + 1, marked + more);
       marked += more;
       result.steps += more * amounts.splits.size() / splits_marked_a_step;
-      result.distance = std::max(result.distance, marked + amounts.most_taken);
+      result.distance = (std::max)(result.distance, marked + amounts.most_taken);
 
       while (reached_[result.value] != 0) ++result.value;
       if (result.value == ceiling) return result;
@@ -67,7 +67,7 @@ class heap_by_heap {
         result.proved = !is_windowed;
         return result;
       }
-      result.distance = std::max(result.distance, finding.distance);
+      result.distance = (std::max)(result.distance, finding.distance);
       credit = finding.steps;
     }
   }

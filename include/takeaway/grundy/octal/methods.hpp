@@ -139,12 +139,12 @@ class octal_methods {
       return 0;
     }
     const std::size_t calm =
-        windowed_ ? 2 * most_chunk : std::max(heap - space_->last_rare(), gap_);
+        windowed_ ? 2 * most_chunk : (std::max)(heap - space_->last_rare(), gap_);
     if (calm < least_calm) return 0;
     const std::uint64_t affordable =
         std::max<std::uint64_t>(meter.work_left() / price_of_heap_, least_chunk);
     const std::size_t length =
-        std::min({std::max(calm * 3 / 4, least_chunk), most_chunk, size - heap, heap});
+        (std::min)({(std::max)(calm * 3 / 4, least_chunk), most_chunk, size - heap, heap});
     return static_cast<std::size_t>(std::min<std::uint64_t>(length, affordable)) / least_chunk *
            least_chunk;
   }
@@ -158,7 +158,7 @@ class octal_methods {
       candidates_.reset();
       witnesses_.reset();
     }
-    if (!candidates_ || since_layout_ >= std::min(first / 4, 16 * most_chunk)) {
+    if (!candidates_ || since_layout_ >= (std::min)(first / 4, 16 * most_chunk)) {
       const plane_layout layout = choose_layout(*space_, value, first, ceiling);
       since_layout_ = 0;
       if (!candidates_ || candidates_->layout() != layout) {
@@ -183,7 +183,7 @@ class octal_methods {
       search_->prepare(value, first);
       const auto verdict = witnesses_->verify(space_->colours(), value, first, guessed);
       proved = verdict.proved;
-      longest_proof_ = std::max(longest_proof_, verdict.distance);
+      longest_proof_ = (std::max)(longest_proof_, verdict.distance);
       steps += verdict.steps;
     }
     values.commit(proved);
@@ -206,7 +206,7 @@ class octal_methods {
     const std::size_t last_rare = space_->last_rare();
     space_->add_heap(heap, solution.value, ceiling);
     if (space_->last_rare() != last_rare) gap_ = (3 * gap_ + heap - last_rare) / 4;
-    longest_proof_ = std::max(longest_proof_, solution.distance);
+    longest_proof_ = (std::max)(longest_proof_, solution.distance);
     doubted_ = 0;
     return true;
   }
@@ -255,7 +255,7 @@ bool octal_methods<Lazy>::extend(value_store& values, std::size_t size, budget& 
     bool advanced = false;
     if (!space_) {
       if (!sets_) sets_.emplace(code_, values.size());
-      advanced = sets_->extend(values, is_plain ? std::min(size, next_review_) : size, meter);
+      advanced = sets_->extend(values, is_plain ? (std::min)(size, next_review_) : size, meter);
     } else if (values.width() == 1) {
       advanced = advance<std::uint8_t>(values, size, meter);
     } else if (values.width() == 2) {  // wider values get here only inside a window, and end it

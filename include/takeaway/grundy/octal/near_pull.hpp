@@ -60,7 +60,7 @@ class near_pull {
         planes_(layout.planes),
         options_stride_(options_stride),
         sources_stride_(sources_stride),
-        no_index_(std::max(index_ceiling, set_size)),
+        no_index_((std::max)(index_ceiling, set_size)),
         sets_(2 * no_index_),
         words_((layout.indexes() / set_size + 1) * 4 * step_bytes) {
     for (std::size_t option = 0; option < set_size; ++option) {

@@ -60,7 +60,7 @@ struct push_step {
         load(unreached[i], options + 8 * i);
         unreached[i] = ~unreached[i];
       }
-      lanes<std::min(Width, group_bytes), step_bytes> later{};
+      lanes<(std::min)(Width, group_bytes), step_bytes> later{};
       or_into(later, options + group_bytes);
       std::size_t all_indexes = 0;
       TAKEAWAY_UNROLL(32)

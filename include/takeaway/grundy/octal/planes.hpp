@@ -113,7 +113,7 @@ struct collect_options {
   TAKEAWAY_VECTOR_BODY static void run(const move_band<>& band, std::size_t plane,
                                        const std::uint8_t* source, std::size_t length,
                                        const target_planes targets) {
-    using tile = lanes<Width, std::min(Run, 8 * Width)>;
+    using tile = lanes<Width, (std::min)(Run, 8 * Width)>;
     for (std::size_t done = 0; done < length; done += sizeof(tile)) {
       for (const move_band<>::family& family : band.families()) {
         const std::size_t target = plane ^ family.high;

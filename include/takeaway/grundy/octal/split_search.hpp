@@ -26,7 +26,7 @@ struct scan_pairs {
   TAKEAWAY_VECTOR_BODY static std::size_t run(const Value* a, const Value* b, std::size_t count,
                                               Value wanted) {
     for (std::size_t read = 0; read < count;) {
-      read = std::min(read + piece_bytes / sizeof(Value), count);
+      read = (std::min)(read + piece_bytes / sizeof(Value), count);
       if (any_xor_is<Width, piece_bytes>(a - read, b - read, wanted)) return read;
     }
     return 0;
@@ -55,7 +55,7 @@ class split_search {
   template <class Value>
   void prepare(const Value* value, std::size_t last) {
     std::vector<Value>& copy = reversed<Value>(*this);
-    const std::size_t wanted = std::min({last / 2, window_, most_reversed});
+    const std::size_t wanted = (std::min)({last / 2, window_, most_reversed});
     std::size_t& copied = copied_[sizeof(Value) - 1];
     if (wanted > copy.size()) {
       copy.resize(std::bit_ceil(wanted));
@@ -71,11 +71,11 @@ class split_search {
                std::size_t least_part = 1) const {
     finding result{false, amounts_->most_taken, amounts_->shrinks.size()};
     for (const std::size_t take : amounts_->shrinks) result.found |= value[heap - take] == wanted;
-    const std::size_t end = std::min(heap / 2, window_ - amounts_->most_taken) + 1;
+    const std::size_t end = (std::min)(heap / 2, window_ - amounts_->most_taken) + 1;
     for (std::size_t first = least_part, next = 0; first < end && !result.found; first = next) {
-      next = first + std::min(end - first, 3 * first + 1021);
+      next = first + (std::min)(end - first, 3 * first + 1021);
       for (const std::size_t take : amounts_->splits) {
-        const std::size_t last = std::min(next - 1, amounts_->largest_part(heap, take));
+        const std::size_t last = (std::min)(next - 1, amounts_->largest_part(heap, take));
         if (first > last || result.found) continue;
         scan(value, heap - take, first, last, static_cast<Value>(wanted), result);
       }
@@ -104,7 +104,7 @@ class split_search {
   void scan(const Value* value, std::size_t total, std::size_t first, std::size_t last,
             Value wanted, finding& result) const {
     const std::vector<Value>& copy = reversed<Value>(*this);
-    const std::size_t end = std::min(last, copied_[sizeof(Value) - 1]) + 1;
+    const std::size_t end = (std::min)(last, copied_[sizeof(Value) - 1]) + 1;
     std::size_t part = first;
     if (end >= first + scan_pairs::piece_bytes / sizeof(Value)) {
       const std::size_t read =

@@ -45,7 +45,7 @@ class split_sets {
       : code_(&code),
         bits_(code.all_bits()),
         wrap_(code.tail().empty() ? std::bit_ceil(code.head().size()) - 1 : ~std::size_t{0}),
-        next_(first - std::min(first, wrap_)) {}
+        next_(first - (std::min)(first, wrap_)) {}
 
   std::uint64_t bytes() const noexcept {
     return sets_.size() *
@@ -119,7 +119,7 @@ class split_sets {
       for (std::size_t i = 0; i < set.size(); ++i) reached_[i] |= set[i];
     };
     const std::size_t count =
-        code_->tail().empty() ? std::min(heap + 1, code_->head().size()) : heap + 1;
+        code_->tail().empty() ? (std::min)(heap + 1, code_->head().size()) : heap + 1;
     for (std::size_t take = 0; take < count; ++take) {
       const unsigned digit = code_->digit(take);
       const std::size_t rest = heap - take;

@@ -59,7 +59,7 @@ struct apply_witnesses {
   TAKEAWAY_VECTOR_BODY static std::size_t run(const witness_list& list, const std::uint8_t* data,
                                               const std::uint8_t* needy, std::uint8_t pattern,
                                               std::size_t length, std::uint8_t* open) {
-    using piece = lanes<Width, std::min(bitmap_tile, 8 * Width)>;
+    using piece = lanes<Width, (std::min)(bitmap_tile, 8 * Width)>;
     std::size_t witnessed = 0;
     for (std::size_t tile = 0; tile < length; tile += bitmap_tile) {
       if (is_blank<Width>(needy + tile)) {

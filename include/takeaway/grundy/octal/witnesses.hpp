@@ -54,14 +54,14 @@ class witnesses {
   verdict verify(const colouring& colours, const Value* value, std::size_t first,
                  std::size_t count) {
     // A witness must set aside the smaller part, so that the parts differ and both are there.
-    set_depth(std::min({bitmaps_.depth(), (first - 1) / 2, search_->window()}) / 64 * 64);
+    set_depth((std::min)({bitmaps_.depth(), (first - 1) / 2, search_->window()}) / 64 * 64);
     bitmaps_.fill(value + first, depth_, (count + 63) / 64 * 64, kernel_);
     first_ = first;
     count_ = count;
     length_ = whole_tiles(count);
     heaps_seen_ += count;
     prunes_ = heaps_seen_ >= next_pruning_ && count >= most_chunk / 4;
-    if (prunes_) next_pruning_ = heaps_seen_ + std::min(3 * heaps_seen_, longest_unpruned);
+    if (prunes_) next_pruning_ = heaps_seen_ + (std::min)(3 * heaps_seen_, longest_unpruned);
 
     for (desk& each : desks_) {
       std::fill_n(each.rows[0], length_, std::uint8_t{0});
@@ -78,8 +78,8 @@ class witnesses {
 
     verdict all{count, 0, lists_.size() * price_of_loads(4, length_ + depth_ / 8)};
     for (const desk& each : desks_) {
-      all.proved = std::min(all.proved, each.result.proved);
-      all.distance = std::max(all.distance, each.result.distance);
+      all.proved = (std::min)(all.proved, each.result.proved);
+      all.distance = (std::max)(all.distance, each.result.distance);
       all.steps += each.result.steps;
     }
     last_steps_ = all.steps;
@@ -153,7 +153,7 @@ class witnesses {
         at.result.proved = std::min<std::size_t>(at.result.proved, at.places[i]);
         return;
       }
-      at.result.distance = std::max(at.result.distance, finding.distance);
+      at.result.distance = (std::max)(at.result.distance, finding.distance);
       searched += finding.steps;
     }
     list.price_of_search = (searched + 8 * list.price_of_search) / (left + 8);
@@ -183,14 +183,14 @@ class witnesses {
     for (std::size_t next = listed;;) {
       const std::uint64_t owed = list.wasted + left * list.price_of_search;
       const std::uint64_t waste =
-          owed - std::min(owed, price_of_loads(list.loads(), witnessed) / 4);
+          owed - (std::min)(owed, price_of_loads(list.loads(), witnessed) / 4);
       while (next > 0 && (open[at.places[next - 1] / 8] & bit_for(at.places[next - 1])) == 0)
         --next;
       if (waste < price_of_contest || left < 2 || next == 0) {
-        list.wasted = std::min(waste, 2 * price_of_contest);
+        list.wasted = (std::min)(waste, 2 * price_of_contest);
         break;
       }
-      list.wasted -= std::min(list.wasted, price_of_contest);
+      list.wasted -= (std::min)(list.wasted, price_of_contest);
       enter_moves(value, first_ + at.places[--next], wanted, at);
       std::uint32_t best = 0;
       std::size_t most = 0;
@@ -226,21 +226,21 @@ class witnesses {
     if (!nearest.found) return;
     const std::size_t passed =
         nearest.distance -
-        std::min(nearest.distance, amounts_->most_taken + scan_pairs::piece_bytes);
+        (std::min)(nearest.distance, amounts_->most_taken + scan_pairs::piece_bytes);
     const std::size_t shrinks = at.entries.size();
     for (std::size_t shift = 0; shift < 8 && at.entries.size() == shrinks; ++shift) {
       for (const std::size_t take : amounts_->splits) {
         const Value* whole = value + (heap - take);
         const std::size_t start = passed + 8 - (passed + take + shift) % 8;
         std::size_t last =
-            std::min(depth_ - std::min(depth_, take), shift == 0 ? depth_ : nearest.distance);
+            (std::min)(depth_ - (std::min)(depth_, take), shift == 0 ? depth_ : nearest.distance);
         std::size_t part = start;
         for (std::size_t hits = 0; hits * amounts_->splits.size() < contestants;
              ++hits, part += 8) {
           while (part <= last && std::size_t{value[part]} != (*(whole - part) ^ wanted)) part += 8;
           if (part > last) break;
           at.entries.push_back(bitmaps_.address(*(whole - part), part + take));
-          last = std::min(last, start + count_ / 4);  // a short chunk cannot tell which is best
+          last = (std::min)(last, start + count_ / 4);  // a short chunk cannot tell which is best
         }
         at.result.steps += (part - start) / 8;
       }

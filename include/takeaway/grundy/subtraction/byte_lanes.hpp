@@ -32,11 +32,11 @@ class byte_lanes {
   static void extend(std::span<const std::uint64_t> amounts, value_store& values, std::size_t size,
                      budget& meter) {
     const std::size_t history = std::max<std::size_t>(static_cast<std::size_t>(amounts.back()), 8);
-    const std::size_t room = std::min(chunk, size - values.size() + 7);
+    const std::size_t room = (std::min)(chunk, size - values.size() + 7);
     std::vector<std::uint8_t> buffer(history + 2 * room);
     std::uint8_t* bits = buffer.data() + history;
     std::uint8_t* numbers = bits + room;
-    for (std::size_t back = 1; back <= std::min(history, values.size()); ++back) {
+    for (std::size_t back = 1; back <= (std::min)(history, values.size()); ++back) {
       *(bits - back) = static_cast<std::uint8_t>(1U << values[values.size() - back]);
     }
     std::size_t in_word = 0;

@@ -59,7 +59,7 @@ class label_history {
   [[nodiscard]] bool reserve(std::uint64_t end, std::uint64_t held, budget& meter) {
     const std::uint64_t needed = (end - first_) * depth_ * tile_bytes;
     if (needed <= bytes()) return true;
-    const std::uint64_t room = std::max(needed, bytes() + bytes() / 8);
+    const std::uint64_t room = (std::max)(needed, bytes() + bytes() / 8);
     if (!meter.can_hold(held - bytes() + room)) return false;
     digits_.reserve(static_cast<std::size_t>(room));
     return true;

@@ -130,7 +130,7 @@ class layer_sieve {
   /// than half of `amounts`.
   bool block_by_members(std::uint64_t places, std::uint64_t age, std::size_t amounts) {
     if (members_before_.empty() || amounts < dense) return false;
-    const auto back = static_cast<std::size_t>(std::min(age, amounts_.back()) / 64 + 1) * 8;
+    const auto back = static_cast<std::size_t>((std::min)(age, amounts_.back()) / 64 + 1) * 8;
     std::size_t count = 0;
     steps_ += back / 16;
     for (std::size_t at = 0; at < back; at += 8) {
@@ -151,11 +151,11 @@ class layer_sieve {
              std::uint64_t age, std::uint64_t finished) {
     while (!distances.empty()) {
       // What a band reads should stay in the cache, but a band of few distances is slower still.
-      std::size_t count = std::min(least_band, distances.size());
+      std::size_t count = (std::min)(least_band, distances.size());
       while (count < distances.size() && distances[count] - distances[0] < section_heaps) ++count;
       band_.assign(distances.first(count));
       steps_ += count;
-      const std::uint64_t too_early = (distances[0] - std::min(distances[0], age)) / tile_heaps;
+      const std::uint64_t too_early = (distances[0] - (std::min)(distances[0], age)) / tile_heaps;
       apply(band_, source, static_cast<std::size_t>(too_early), tiles_ + 1, finished);
       distances = distances.subspan(count);
     }

@@ -157,7 +157,7 @@ class outcome_sieve {
         store(won + at, word_at(won + at) | heaps_below(until, heap) | from_lowest_on);
         if (reached != 0) until = heap + bit_length(reached) + (run.most - run.least);
       }
-      won_until_ = std::max(won_until_, until);
+      won_until_ = (std::max)(won_until_, until);
     }
   }
 

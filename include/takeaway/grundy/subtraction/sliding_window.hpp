@@ -53,7 +53,7 @@ class mex_counter {
 
   void erase(std::size_t value) noexcept {
     if (--words_[value] != 0) return;
-    least_missing_ = std::min(least_missing_, value);
+    least_missing_ = (std::min)(least_missing_, value);
     for (std::size_t level = 0; level < depth_; ++level, value /= 64) {
       std::uint64_t& word = words_[levels_[level] + value / 64];
       const bool was_full = ~word == 0;
@@ -123,7 +123,7 @@ class sliding_windows {
     const std::uint64_t heap = values.size();
     std::uint64_t count = 0;
     for (const amount_run& run : runs) {
-      for (std::uint64_t amount = run.least; amount <= std::min(run.most, heap);
+      for (std::uint64_t amount = run.least; amount <= (std::min)(run.most, heap);
            ++amount, ++count) {
         options_.insert(value_at(values, heap - amount));
       }

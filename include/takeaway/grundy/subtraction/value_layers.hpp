@@ -41,7 +41,7 @@ class value_layers {
   void extend(value_store& values, std::size_t size, budget& meter) {
     kernel_ = resolve(meter.settings().kernel);
     const std::size_t goal =
-        std::max(size, values.size() + std::min<std::size_t>(values.size() / 8, ahead()));
+        (std::max)(size, values.size() + std::min<std::size_t>(values.size() / 8, ahead()));
     while (values.size() < size && values.size() != outgrown_at_) {
       meter.report_heap(values.size());
       if (values.size() == first_ + length_ && !start_stretch(values, goal, meter)) return;
@@ -50,7 +50,7 @@ class value_layers {
         settle_section();
         if (!meter.charge(steps + sieve_.take_steps())) return;
       }
-      const std::size_t count = std::min({size, first_ + length_, outgrown_at_}) - values.size();
+      const std::size_t count = (std::min)({size, first_ + length_, outgrown_at_}) - values.size();
       if (!values.append(&found_[values.size() - first_], count, meter)) return;
       if (!meter.charge(stored_price * count)) return;
     }
@@ -77,7 +77,7 @@ class value_layers {
         std::min<std::uint64_t>({best_tiles(), (goal - values.size() - 1) / tile_heaps + 1,
                                  meter.work_left() / tile_steps + 1}));
     const std::size_t length = tiles * tile_heaps;
-    const auto back = static_cast<std::size_t>(std::min(reach_, history_.end() + tiles + 2));
+    const auto back = static_cast<std::size_t>((std::min)(reach_, history_.end() + tiles + 2));
     if (found_.size() < length || layer_.size() < (back + tiles) * tile_bytes) {
       const std::size_t room = (back + back / 8 + tiles) * tile_bytes;
       const std::uint64_t kept = values.bytes() + sieve_.bytes() + history_.bytes();
@@ -98,7 +98,7 @@ class value_layers {
   /// Brings the history up to date, as far back as an amount leads. A label is a value plus 1.
   bool record(const value_store& values, budget& meter) {
     const std::uint64_t end = (padding_ + values.size()) / tile_heaps;
-    const std::uint64_t oldest = end - std::min(end, reach_);
+    const std::uint64_t oldest = end - (std::min)(end, reach_);
     const std::size_t depth = bit_length(values.ceiling());
     if (depth != history_.depth() || history_.end() <= oldest) {
       history_ = label_history<Lazy>(depth, oldest);
@@ -145,19 +145,19 @@ class value_layers {
       ++i;
       while (i < amounts.size() && amounts[i] - amounts[i - 1] <= length_) ++i;
       const auto back = static_cast<std::size_t>(amounts[i - 1] / tile_heaps) + 2;
-      const std::size_t count = back - (nearest - std::min(nearest, tiles));
+      const std::size_t count = back - (nearest - (std::min)(nearest, tiles));
       std::uint8_t* const window = &layer_[(back_ - back) * tile_bytes];
       history_.select(value_ + 1U, history_.end(), back, count, window, kernel_);
       std::size_t empty = 0;
       while (empty < count * tile_bytes && word_at(window + empty) == 0) empty += 8;
-      if (empty < count * tile_bytes) age_ = std::min(first_, back * tile_heaps - 8 * empty);
+      if (empty < count * tile_bytes) age_ = (std::min)(first_, back * tile_heaps - 8 * empty);
       steps += count * history_.depth();
     }
     return steps;
   }
 
   void settle_section() {
-    const std::size_t length = std::min(section_ * tile_heaps, length_ - settled_);
+    const std::size_t length = (std::min)(section_ * tile_heaps, length_ - settled_);
     const std::size_t open = open_;
     sieve_.start(&layer_[back_ * tile_bytes + settled_ / 8], age_, &taken_[settled_ / 8],
                  length / tile_heaps, kernel_);

@@ -162,7 +162,7 @@ class position_sets {
     set_id x = newest;
     set_id y = other;
     steps += 5;
-    for (std::uint64_t left = std::max(a.loop_start, b.loop_start) + common_loop; left > 0;
+    for (std::uint64_t left = (std::max)(a.loop_start, b.loop_start) + common_loop; left > 0;
          --left) {
       steps += 3;
       if (below.meeting_[outlines_[x].first_slice].contains(outlines_[y].first_slice)) return true;

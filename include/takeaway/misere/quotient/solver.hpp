@@ -157,7 +157,7 @@ class quotient_solver {
     problem& posed = pending_.emplace_back(problem{kind, std::move(won)});
     for (const set_id set : posed.won) {
       const lasso& slices = layers_[kind].sets.slices(set);
-      posed.loop_start = std::max(posed.loop_start, slices.loop_start);
+      posed.loop_start = (std::max)(posed.loop_start, slices.loop_start);
       posed.loop_length = std::lcm(posed.loop_length, slices.loop_length());
     }
   }
