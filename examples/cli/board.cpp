@@ -42,7 +42,7 @@ position_shape shape_of(const takeaway::any_rule& rule) {
 
 board::board(const request& asked) : game(takeaway::nim{}) {
   constexpr std::uint64_t rule_price = 1000;  // of reading one rule, and of setting up its engine
-  constexpr std::uint64_t rule_bytes = 800;
+  constexpr std::uint64_t rule_bytes = 1400;
   constexpr std::uint64_t letter_price = 20;
   const written_game given = split_words(asked.words);
   takeaway::budget meter(asked.settings);
@@ -64,7 +64,7 @@ board::board(const request& asked) : game(takeaway::nim{}) {
       throw takeaway::input_error("each rule needs at least one heap after it, as in: nim 3 5");
     }
     heaps.push_back(std::move(list[0]));
-    held_bytes += reader.bytes();
+    held_bytes += 2 * reader.bytes();
   }
   reading_work = meter.work_done();
 }
@@ -86,8 +86,9 @@ std::string text_of(const takeaway::big& number) {
 std::uint64_t price_of_text(const takeaway::big& number) {
   constexpr std::uint64_t word_price = 40;
   constexpr std::uint64_t division_price = 2;  // for each pair of words
+  constexpr std::uint64_t long_number_price = 200;
   const std::uint64_t words = words_of(number);
-  return words * (word_price + division_price * words);
+  return (words == 1 ? 0 : long_number_price) + words * (word_price + division_price * words);
 }
 
 std::uint64_t price_of_text(const move& made) {

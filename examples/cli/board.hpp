@@ -30,7 +30,7 @@ struct board {
   any_game game;
   position heaps;
   std::uint64_t reading_work = 0;
-  std::uint64_t held_bytes = 0;  ///< By the rules and the heaps.
+  std::uint64_t held_bytes = 0;  ///< By the rules, the heaps and the game's copy of those.
 
   /// From RULE HEAP... [+ RULE HEAP...]...
   explicit board(const request& asked);

@@ -51,8 +51,8 @@ class position_file {
   /// What an error about the last line read should start with.
   std::string where() const { return "line " + std::to_string(lines_.line_number()) + ": "; }
 
-  /// What the last position and its text take up.
-  std::uint64_t bytes() const noexcept { return text_bytes() + earlier_bytes_; }
+  /// What the last position, a game's copy of it and its text take up.
+  std::uint64_t bytes() const noexcept { return text_bytes() + 2 * earlier_bytes_; }
 
   /// False at the end. Throws `input_error` for what is wrong or ambiguous, and `limit_error`.
   bool read(position& at, takeaway::budget& meter) {

@@ -25,7 +25,8 @@ class solver {
     if (cap_ == 0) throw takeaway::input_error("--cap must be at least 1, but it is 0");
   }
 
-  /// `at` and its text take up `bytes`. Nothing is printed unless all of the answer is found.
+  /// `at`, its copy and its text take up `bytes`. Nothing is printed unless all of the answer is
+  /// found.
   void answer(const position& at, std::uint64_t bytes, takeaway::budget& meter) {
     // A small position leaves the limit as it was given, which is how a refusal should name it.
     const takeaway::settings& given = asked_.settings;

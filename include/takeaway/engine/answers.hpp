@@ -50,8 +50,11 @@ struct collector {
     return [this](Move move) {
       if (list.size() == cap) return false;
       const std::uint64_t size = 2 * sizeof move + bytes_of(move);
-      bytes += size;
-      if (!meter.charge(size / price::bytes_copied_a_step) || !meter.can_hold(bytes)) return false;
+      // A long list lies in memory that the system has yet to hand out.
+      constexpr std::size_t long_list = 4096;
+      const std::uint64_t steps =
+          list.size() < long_list ? size / price::bytes_copied_a_step : size;
+      if (!meter.charge(steps) || !meter.can_hold(bytes += size)) return false;
       list.push_back(std::move(move));
       return true;
     };

@@ -98,6 +98,9 @@ class misere_sum : public heap_sum<Term> {
   std::optional<outcome> search(const position<N>& at, budget& meter) {
     constexpr std::uint64_t price_a_heap = 10;
     if (!meter.charge(price::allocation + price_a_heap * at.heaps.size())) return std::nullopt;
+    // The numbers below, and the position after a move.
+    if (!meter.can_hold((sizeof(N) + 2 * sizeof(std::size_t)) * std::uint64_t{at.heaps.size()}))
+      return std::nullopt;
     if (!solver_) solver_ = std::make_unique<solver>(options_, bounds_);
     std::vector<std::size_t> numbers;  // as in heap_options.hpp; the largest stands for any larger
     numbers.reserve(at.heaps.size());

@@ -78,9 +78,10 @@ struct heap_view {
 
   /// What the price of a question grows with.
   static std::uint64_t words(const position<number>& at) {
+    constexpr std::uint64_t of_a_big_number = 2;  // more, as it is larger and copied by a call
     std::uint64_t count = at.heaps.size();
     if constexpr (multiprecision_integer<number>) {
-      for (const number& heap : at.heaps) count += words_in(heap) / 8;
+      for (const number& heap : at.heaps) count += of_a_big_number + words_in(heap) / 8;
     }
     return count;
   }

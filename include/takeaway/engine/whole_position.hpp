@@ -212,6 +212,7 @@ class whole_position : public heap_engine_base {
 
   template <heap_type N, class Accept, class Visit>
   bool for_each_move_where(const position<N>& at, Accept accept, budget& meter, Visit& visit) {
+    if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{at.heaps.size()})) return false;
     position<N> next;
     return for_each_move(at, meter, [&](heap_move<N> move) {
       next = at;

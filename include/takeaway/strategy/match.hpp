@@ -33,12 +33,15 @@ namespace detail {
 /// Whether `first` wins one game. The strategies are copies, so each game starts them afresh.
 template <class Game, class Position, class First, class Second>
 bool first_player_wins(const Game& played, Position at, First first, Second second, rng& source,
-                       const budget& meter) {
+                       budget& meter) {
+  // Each question of a turn copies the position and the move, which is dear with big numbers.
+  constexpr std::uint64_t price_of_turn =
+      multiprecision_integer<typename Game::template value_type<Position>> ? 170 : 0;
   bool first_moves = true;
   for (; !played.is_over(at); first_moves = !first_moves) {
     const choice<Game, Position> move =
         first_moves ? first(played, at, source) : second(played, at, source);
-    if (meter.stopped()) break;
+    if (!meter.charge(price_of_turn)) break;
     if (!move) reject_missing_move();
     played.apply(at, *move);
   }

@@ -69,7 +69,7 @@ class odds_search {
 
   std::optional<question> advance(frame& top, budget& meter) {
     if (!std::exchange(top.is_listed, true)) list(top, meter);
-    while (!top.next.empty() && meter.charge(price_of_arithmetic)) {
+    while (!top.next.empty() && meter.charge(price_of_arithmetic + std::exchange(owed_, 0))) {
       const Number* found = known_.find(top.next.back().first);
       if (found == nullptr) return question{top.next.back().first};
       report(top, *found);
@@ -79,12 +79,16 @@ class odds_search {
 
   void report(frame& top, const Number& wins) {
     top.wins += top.next.back().second * wins;
+    const std::uint64_t words = words_of(top.wins);
+    owed_ += price_of_reducing * words * words;
     open_bytes_ -= size_of(top.next.back().first);
     top.next.pop_back();
   }
 
   Number close(frame& top, budget& meter) {
-    if (!known_.store(top.asked.at, top.wins, room_beside(open_bytes_, meter))) {
+    open_bytes_ += 2 * sizeof(std::uint64_t) * words_of(top.wins);  // which stay in the table
+    if (meter.charge(std::exchange(owed_, 0)) &&
+        !known_.store(top.asked.at, top.wins, room_beside(open_bytes_, meter))) {
       stop_for_memory(meter);
     }
     return top.wins;
@@ -96,6 +100,13 @@ class odds_search {
  private:
   static constexpr std::uint64_t price_of_run = 300;
   static constexpr std::uint64_t price_of_arithmetic = std::is_arithmetic_v<Number> ? 0 : 5000;
+
+  static constexpr std::uint64_t price_of_reducing = 40;  // a fraction, for each pair of its words
+
+  static std::uint64_t words_of([[maybe_unused]] const Number& odds) {
+    if constexpr (requires { words_in(denominator(odds)); }) return words_in(denominator(odds)) - 1;
+    return 0;
+  }
 
   static std::uint64_t size_of(const situation& at) { return 2 * sizeof(frame) + bytes_behind(at); }
 
@@ -127,6 +138,7 @@ class odds_search {
                      std::get<3>(from.asked.at)};
       std::get<Mover>(next) = states.number(strategy);
       open_bytes_ += size_of(next);
+      if (!meter.charge(bytes_behind(next) / 2)) return;  // for hashing and comparing it
       if (!meter.can_hold(known_.bytes() + open_bytes_)) return;
       from.next.emplace_back(std::move(next), source.probability_of_run<Number>());
     } while (source.start_next_run());
@@ -138,6 +150,7 @@ class odds_search {
   depth_first<frame> engine_;
   memo_table<situation, Number> known_;
   std::uint64_t open_bytes_ = 0;
+  std::uint64_t owed_ = 0;  // steps of arithmetic that are not yet charged
 };
 
 }  // namespace detail
