@@ -43,7 +43,7 @@ macos() {
 
 # Only the tests of the code that has a vector kernel. `bits32` runs all with ARM's unsigned char.
 arm() {
-  printf '#include "%s"\n' grundy/{kernel,outcome,subtraction}_test.cpp main.cpp >"$work/kernels.cpp"
+  printf '#include "%s"\n' main.cpp grundy/{kernel,outcome,subtraction}_test.cpp >"$work/kernels.cpp"
   aarch64-linux-gnu-g++ "${for_cross[@]}" -O1 -static "$work/kernels.cpp" -o "$work/tests"
   run_tests qemu-aarch64 "$work/tests"
   # The plane kernel must have become NEON code.
