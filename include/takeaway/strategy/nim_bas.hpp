@@ -43,7 +43,7 @@ namespace detail {
 
 /// A subtraction game whose amounts can be seen to be one run, or not to be.
 template <class Rule>
-concept states_runs =
+concept may_take_up_to =
     states_amounts<Rule> &&
     (std::same_as<amounts_of<Rule>, every_amount> || std::same_as<amounts_of<Rule>, amount_run> ||
      requires(const Rule& rule) { rule.amounts().runs(); });
@@ -51,7 +51,7 @@ concept states_runs =
 /// P for the rule "take 1..P", `unlimited` for Nim, and 0 for any other.
 template <class Rule>
 std::uint64_t most_of_first_amounts([[maybe_unused]] const Rule& rule) {
-  if constexpr (!states_runs<Rule>) {
+  if constexpr (!may_take_up_to<Rule>) {
     return 0;
   } else if constexpr (std::same_as<amounts_of<Rule>, every_amount>) {
     return unlimited;
@@ -74,7 +74,7 @@ struct nim_bas {
 
   template <class Rule, class Play, detail::heap_range Position = detail::braced<game<Rule, Play>>,
             source_or_generator Generator>
-    requires detail::states_runs<Rule> || detail::holds_heap_rule<Rule>
+    requires detail::may_take_up_to<Rule> || detail::holds_heap_rule<Rule>
   choice<game<Rule, Play>, Position> operator()(const game<Rule, Play>& played, const Position& at,
                                                 Generator& generator) const {
     using heap = detail::element_of<Position>;
