@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -27,7 +28,7 @@ struct position_shape {
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 constexpr bool is_digits(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+  return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return is_digit(c); });
 }
 
 template <takeaway::heap_type H>
@@ -61,6 +62,7 @@ class heap_reader {
 
   /// Adds the heaps of `text`. Pieces that follow each other in one line must be views of it.
   void add(std::string_view text) {
+    if (state_ == list_state::open && is_digits(text)) return add_heap(text);
     const auto is_special = [](char c) { return !is_digit(c) && c != ' '; };
     if (std::none_of(text.begin(), text.end(), is_special)) return add_to_list(text);
     const std::string plain = without_quotes(takeaway::plain_text(text));
@@ -177,17 +179,22 @@ class heap_reader {
           takeaway::in_quotes(item) +
           " is a spreadsheet's error, or a comment that lacks a space after the #");
     }
-    const takeaway::result<H> heap = takeaway::try_parse_number<H>(item, "the heap", meter_);
-    const std::uint64_t words = words_of(*heap);
+    // Most heaps are a few digits, and need no arithmetic on big numbers.
+    std::uint32_t short_heap = 0;
+    const char* const end = &item.back() + 1;
+    const auto read = std::from_chars(&item.front(), end, short_heap);
+    const bool is_short = read.ptr == end && read.ec == std::errc{};
+    H heap = is_short ? H(short_heap) : *takeaway::try_parse_number<H>(item, "the heap", meter_);
+    const std::uint64_t words = is_short ? 1 : words_of(heap);
     if (!before_.empty()) check_gap(item);
-    if (!is_digits(item)) check_form(item);
+    if (!is_short) check_form(item);
     before_ = item;
     // The list is held twice: while it grows, and when the game has made its copy.
     bytes_ += sizeof(H) + (words > 2 ? sizeof(std::uint64_t) * (words + 2) : 0);
     if (!meter_->charge(heap_price + words) || !meter_->can_hold(held_besides_ + 2 * bytes_)) {
       meter_->raise_if_stopped();
     }
-    at_->back().push_back(*heap);
+    at_->back().push_back(std::move(heap));
   }
 
   /// What stands between the heap before and this one may make them one number.
