@@ -56,6 +56,7 @@ struct value_tally {
 
   /// Two counts and two heaps for each value, and a score while the mask is chosen.
   static constexpr std::uint64_t bytes_a_value = 40;
+  static constexpr std::uint64_t price_a_value = 60;  ///< Of clearing those, and of scoring a mask.
   std::uint64_t bytes() const noexcept { return bytes_a_value * counts[0].size(); }
 
   /// Counts the next heaps, or none of them if the meter stops. The counts by value, which can be
@@ -67,6 +68,7 @@ struct value_tally {
     if (for_mask && most >= counts[0].size()) {
       const std::uint64_t ceiling = std::bit_ceil(std::min<std::uint64_t>(most, unlimited / 4) + 1);
       if (!meter.can_hold(saturating_product(ceiling, bytes_a_value))) return false;
+      if (!meter.charge(price_a_value * (ceiling - counts[0].size()))) return false;
       for (auto& each : counts) each.resize(static_cast<std::size_t>(ceiling));
       for (auto& each : last_at) each.resize(static_cast<std::size_t>(ceiling));
     }
