@@ -137,7 +137,8 @@ TEST_CASE("nothing lists all the moves to end a game or to check one") {
 
 TEST_CASE("a rule that does not ask when to stop is stopped" * needs_exceptions()) {
   const auto endless = [](std::size_t heap, ta::move_sink take) {
-    while (heap > 0) take(1);
+    if (heap == 0) return;
+    for (;;) take(1);
   };
   const any_game game(endless, ta::normal, {.max_work = 100'000});
   CHECK(!game.is_over({5}));

@@ -117,6 +117,7 @@ TEST_CASE("sums of games on a whole position, chosen at run time") {
   using lists = std::vector<heap_list>;
   const std::vector<std::string> names{"fibonacci-nim", "kayles", "wythoff", "fibonacci-nim"};
   std::vector<any_game> terms;
+  terms.reserve(names.size());
   for (const std::string& name : names) terms.push_back(game_of(name));
   const auto next = [&](const lists& at) {
     std::vector<lists> found;

@@ -196,7 +196,7 @@ TEST_CASE("a user's own strategy has exact odds, and an illegal one is caught") 
   const auto cheat = [](const auto&, const auto&, auto&) {
     return std::optional(ta::heap_move<std::int64_t>{0, 3});
   };
-  CHECK_ERROR(ta::illegal_move, "3", ta::play_match(game, {9}, cheat, ta::random{}, 1, 1));
+  CHECK_ERROR(ta::illegal_move, " 3", ta::play_match(game, {9}, cheat, ta::random{}, 1, 1));
   const ta::game limited{ta::nim{}, ta::normal, {.max_work = 50'000'000}};
   CHECK_ERROR(ta::limit_error, "work",
               ta::win_probability(limited, {1'000'000'000'000}, ta::random{}, ta::random{}));

@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 #include "takeaway/core/state_rule.hpp"
 
@@ -62,7 +63,8 @@ inline constexpr bool turns_coins = coin_rule<Rule>;
 
 template <class Rows, class Columns>
 inline constexpr bool turns_coins<coins::product<Rows, Columns>> =
-    turns_coins<Rows> && turns_coins<Columns>;
+    std::conjunction_v<std::bool_constant<turns_coins<Rows>>,
+                       std::bool_constant<turns_coins<Columns>>>;
 
 }  // namespace detail
 }  // namespace takeaway

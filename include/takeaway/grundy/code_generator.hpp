@@ -23,7 +23,7 @@ class code_generator {
   std::uint64_t bytes() const noexcept { return methods_ ? methods_->bytes() : 0; }
   bool has_period_theorem() const noexcept {
     const bool is_unequal = (code_.all_bits() & unequal_parts) != 0;
-    return code_.tail().empty() && !(is_unequal && code_.most_parts() == 3);
+    return code_.tail().empty() && (!is_unequal || code_.most_parts() < 3);
   }
 
   /// With unequal parts, moving a period's length out of the larger could make the two equal.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "takeaway/core/read_facts.hpp"
 #include "takeaway/grundy/sequence.hpp"
@@ -13,7 +14,7 @@ namespace takeaway::detail {
 template <states_closed_form Rule>
 class formula_generator {
  public:
-  explicit formula_generator(const Rule& rule) : rule_(rule) {}
+  explicit formula_generator(Rule rule) : rule_(std::move(rule)) {}
 
   static bool has_period_theorem() noexcept { return false; }
   static std::optional<period> prove_period(const value_store& /*values*/) { return {}; }

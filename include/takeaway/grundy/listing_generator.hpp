@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "takeaway/core/mex.hpp"
 #include "takeaway/core/read_facts.hpp"
@@ -16,7 +17,7 @@ namespace takeaway::detail {
 template <heap_rule Rule>
 class listing_generator {
  public:
-  explicit listing_generator(const Rule& rule) : rule_(rule) {}
+  explicit listing_generator(Rule rule) : rule_(std::move(rule)) {}
 
   static bool has_period_theorem() noexcept { return false; }
   static std::optional<period> prove_period(const value_store& /*values*/) { return {}; }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "takeaway/core/budget.hpp"
 #include "takeaway/core/read_facts.hpp"
@@ -12,7 +13,7 @@ namespace takeaway::detail {
 template <class Rule>
 class formula_values {
  public:
-  explicit formula_values(const Rule& rule) : rule_(rule) {}
+  explicit formula_values(Rule rule) : rule_(std::move(rule)) {}
 
   static bool cover(std::uint64_t /*heap*/, budget& /*meter*/) { return true; }
   static std::uint64_t bytes() noexcept { return 0; }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "takeaway/core/move.hpp"
@@ -23,7 +24,7 @@ class listed_moves {
  public:
   static constexpr bool is_subtraction = false;
 
-  explicit listed_moves(const Rule& rule) : rule_(rule) {}
+  explicit listed_moves(Rule rule) : rule_(std::move(rule)) {}
 
   static bool is_known_to_split() noexcept { return false; }
   std::uint64_t most_taken() const {

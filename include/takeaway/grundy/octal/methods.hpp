@@ -61,6 +61,9 @@ class octal_methods {
   }
 
  private:
+  /// The methods work within the cache, so this many of their steps make one of the meter's.
+  static constexpr std::uint64_t steps_to_one = 2;
+
   static constexpr std::size_t most_ceiling_for_chunks = 4096;
 
   /// Chunks pay once this many heaps pass between rare ones.
@@ -189,7 +192,7 @@ class octal_methods {
     values.commit(proved);
     if (proved < length) doubted_ = first + proved;
     since_layout_ += proved;
-    price_of_heap_ = steps / length + 1;
+    price_of_heap_ = steps / steps_to_one / length + 1;
     owed_ += steps;
     return true;
   }
@@ -201,7 +204,7 @@ class octal_methods {
     const auto ceiling = ceiling_of(values);
     if (!amounts_.splits.empty()) search_->prepare(value, heap);
     const auto solution = by_heap_.solve(*space_, *search_, value, heap, ceiling);
-    owed_ += solution.steps / 2;  // its small tables stay in the cache, so the prices are high
+    owed_ += solution.steps;
     if (!solution.proved || !values.push_back(solution.value, meter)) return false;
     const std::size_t last_rare = space_->last_rare();
     space_->add_heap(heap, solution.value, ceiling);
@@ -262,7 +265,7 @@ bool octal_methods<Lazy>::extend(value_store& values, std::size_t size, budget& 
       advanced = advance<std::uint16_t>(values, size, meter);
     }
     meter.report_heap(values.size());
-    if (!meter.charge(std::exchange(owed_, 0)) || !advanced) return false;
+    if (!meter.charge(std::exchange(owed_, 0) / steps_to_one) || !advanced) return false;
   }
   return true;
 }
