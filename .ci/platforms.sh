@@ -93,7 +93,7 @@ bits32() {
 wasm() {
   local node=(node --no-experimental-fetch)
   export NODE_PATH=/usr/share/nodejs
-  em++ "${for_cross[@]/-pthread/-msimd128}" "${no_exceptions[@]}" -Wno-conversion -sALLOW_MEMORY_GROWTH -sNODERAWFS \
+  em++ "${for_cross[@]/-pthread/-msimd128}" "${no_exceptions[@]}" -Wno-conversion -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sNODERAWFS \
     -sEXIT_RUNTIME "$(one_unit takeaway_tests)" -o "$work/tests.js"
   run_tests "${node[@]}" "$work/tests.js"
   # The CMake target must not turn threads on, as most pages cannot have them.
