@@ -174,9 +174,8 @@ TEST_CASE("a stream saved while it reports progress goes on to the same end") {
   };
   ta::grundy_stream stream = tiny("0.354", chosen);
   running = &stream;
-  constexpr std::uint64_t last = 2'000'000;
-  stream.extend_to(last);
-  REQUIRE(!file.empty());
+  std::uint64_t last = 1'500'000;
+  while (file.empty()) stream.extend_to(last *= 2);  // until one call is long enough for a report
   ta::grundy_stream again = resumed("0.354", file);
   CHECK(again.is_windowed());
   CHECK(again.last_heap() < last);
