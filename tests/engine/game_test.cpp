@@ -34,6 +34,7 @@ TEST_CASE_TEMPLATE("the largest heap of each type neither wraps nor narrows", H,
         (static_cast<std::uint64_t>(most) - 1) % 1'000'000'000'001);
 }
 
+#if defined(TAKEAWAY_INT128)
 TEST_CASE("128-bit heaps") {
   using wide = ta::detail::int128;
   const std::vector<wide> heaps{wide{1} << 126, 3};
@@ -44,6 +45,7 @@ TEST_CASE("128-bit heaps") {
               ta::game{ta::nim{}}.outcome({-heaps[0]}));
   CHECK_ERROR(ta::input_error, "does not fit", game_of("lasker").grundy({ta::unlimited}));
 }
+#endif
 
 TEST_CASE("a split keeps its first part in place, and an emptied heap stays as 0") {
   const any_game kayles = game_of("kayles");

@@ -70,7 +70,7 @@ twin random_rule(ta::rng& source) {
 
 TEST_CASE("random rules and sums of rules agree with a search of the whole game") {
   ta::rng source{3};
-  for (int round = 0; round < 260; ++round) {
+  for (int round = 0; round < rounds(260); ++round) {
     std::vector<ta::any_heap_rule> rules;
     std::vector<brute::rule> definitions;
     for (int terms = round % 4 == 0 ? 2 : 1; terms > 0; --terms) {
@@ -102,7 +102,7 @@ TEST_CASE("moves found through a period or a closed form are those that the valu
     const bool is_cubic = name == std::string("0.F1") || name == std::string("8.0");
     const int heap = is_cubic ? 150 : 9001;
     const ta::grundy_table plain(ta::parse_rule(name), heap + 3, {.use_period = false});
-    for (int other = 0; other < 12; ++other) {
+    for (int other = 0; other < rounds(12); ++other) {
       const heap_list at{heap + other % 4, other};
       std::vector<ta::heap_move<int>> winning;
       for (const auto& move : game.moves(at, ta::unlimited)) {

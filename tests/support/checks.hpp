@@ -9,6 +9,7 @@
 
 #include "support/brute.hpp"
 #include "support/errors.hpp"
+#include "support/rounds.hpp"
 #include "takeaway/takeaway.hpp"
 
 namespace ta = takeaway;
