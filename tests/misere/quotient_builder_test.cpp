@@ -12,6 +12,7 @@
 
 #include "support/errors.hpp"
 #include "support/quotients.hpp"
+#include "support/rounds.hpp"
 
 namespace quotient_test {
 
@@ -134,8 +135,8 @@ TEST_CASE("a quotient can grow at a large heap") {
 
 TEST_CASE("quotients of random codes agree with search") {
   std::mt19937 random(2025);
-  std::size_t checked_beyond_proof = 0;
-  for (unsigned round = 0; round < 120; ++round) {
+  int checked_beyond_proof = 0;
+  for (int round = 0; round < rounds(120); ++round) {
     const unsigned digit_bound = 4U << (round % 3);
     std::vector<unsigned> digits{random() % 8 == 0 ? 4U : 0U};
     for (auto left = 1 + random() % 4; left > 0; --left) {
@@ -157,7 +158,7 @@ TEST_CASE("quotients of random codes agree with search") {
     }
     CHECK(same_images);
   }
-  CHECK(checked_beyond_proof >= 20);
+  CHECK(checked_beyond_proof >= rounds(20));
 }
 
 TEST_CASE("quotients of rules without a code agree with search") {
