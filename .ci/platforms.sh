@@ -55,7 +55,7 @@ windows() {
   local mingw=(x86_64-w64-mingw32-g++-posix "${for_cross[@]}" -static '-Wa,-mbig-obj')
   export WINEPREFIX=$work/wine WINEDEBUG=-all
   # <windows.h> declares `byte` and the like, which any local name may hide.
-  "${mingw[@]}" -include windows.h -Wno-shadow "$(one_unit takeaway_tests)" -o "$work/tests.exe"
+  "${mingw[@]}" -Og -include windows.h -Wno-shadow "$(one_unit takeaway_tests)" -o "$work/tests.exe"
   run_tests wine "$work/tests.exe"
   # Without <windows.h>.
   "${mingw[@]}" "$(one_unit takeaway_cli)" -o "$work/takeaway.exe"
@@ -85,7 +85,7 @@ switches() {
 
 # The library must cut no number to size_t without a cast. The tests know their own sizes.
 bits32() {
-  g++ "${for_cross[@]}" "${x86[@]}" "${iso[@]}" -funsigned-char -Wno-error={conversion,overflow} "$(one_unit takeaway_tests)" \
+  g++ "${for_cross[@]}" "${x86[@]}" "${iso[@]}" -Og -funsigned-char -Wno-error={conversion,overflow} "$(one_unit takeaway_tests)" \
     -o "$work/tests" 2>"$work/log" || { grep -A3 'error' "$work/log" && return 1; }
   none_of "a narrowing conversion" 'include/takeaway/.*warning' <"$work/log"
   run_tests "$work/tests"
