@@ -2,6 +2,12 @@
 # which is read only for the names that it uses. With abbreviate=1, frequent words become macros of
 # two letters, which are undefined again at the end.
 
+# These phrases are so common that each counts as one word.
+BEGIN {
+  phrase = "^(template <class|(if|static|inline) constexpr|const (noexcept|auto|std::uint64_t|Position& at)|budget& meter|" \
+    "static_cast<std::(size_t|uint64_t)|return (true|false)|namespace takeaway(::detail)?|class Position = default_position)[^A-Za-z0-9_:]"
+}
+
 FILENAME == ARGV[1] {
   note_names($0)
   next
@@ -53,7 +59,11 @@ function scan(line,    kind) {
     } else if (line ~ /^\/\//) return
     else if (match(line, /^\/\*/)) in_comment = 1
     else if (match(line, /^ +/)) kind = ""
-    else if (match(line, /^(std::|detail::)?[A-Za-z_][A-Za-z0-9_]*/)) kind = "word"
+    else if (match(line, /^\[\[nodiscard\]\]/)) kind = ""
+    else if (match(line, phrase)) {
+      kind = "word"
+      RLENGTH--
+    } else if (match(line, /^(std::|detail::)?[A-Za-z_][A-Za-z0-9_]*/)) kind = "word"
     else if (match(line, /^[0-9]([eEpP][-+]|[A-Za-z0-9_.'])*/)) kind = "number"
     else if (match(line, /^("([^"\\]|\\.)*"|'([^'\\]|\\.)*')[a-z]*/)) kind = "quoted"
     else if (match(line, /^./)) kind = "sign"

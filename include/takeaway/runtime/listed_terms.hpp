@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/core/budget.hpp"
 #include "takeaway/core/move_fault.hpp"
 #include "takeaway/engine/position.hpp"
 

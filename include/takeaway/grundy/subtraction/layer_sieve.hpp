@@ -22,6 +22,7 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/core/settings.hpp"
 #include "takeaway/grundy/subtraction/settle_tile.hpp"
 #include "takeaway/grundy/subtraction/shift_band.hpp"
 

@@ -11,6 +11,7 @@
 #include <span>
 
 #include "takeaway/grundy/subtraction/tile.hpp"
+#include "takeaway/platform/lazy.hpp"
 
 namespace takeaway::detail {
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "takeaway/grundy/subtraction/tile.hpp"
+#include "takeaway/platform/lazy.hpp"
 
 namespace takeaway::detail {
 
