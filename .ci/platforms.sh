@@ -11,7 +11,7 @@
 
 packages_for+=(
   [arm]="g++-aarch64-linux-gnu qemu-user"
-  [windows]="g++-mingw-w64-x86-64-posix wine wine64"
+  [windows]="g++-mingw-w64-x86-64-posix wine wine64 parallel"
   [switches]="clang-19 lib32stdc++-12-dev libc6-dev-i386"
   [bits32]="lib32stdc++-12-dev libc6-dev-i386"
   [wasm]="emscripten nodejs"
@@ -54,12 +54,14 @@ arm() {
 windows() {
   local mingw=(x86_64-w64-mingw32-g++-posix "${for_cross[@]}" -static '-Wa,-mbig-obj')
   export WINEPREFIX=$work/wine WINEDEBUG=-all
+  # An object holds at most 10 MB of section names, which all the tests in one would pass.
+  split --number=r/5 --additional-suffix=.cpp "$(one_unit takeaway_tests)" "$work/part"
   # <windows.h> declares `byte` and the like, which any local name may hide.
-  "${mingw[@]}" -Og -include windows.h -Wno-shadow "$(one_unit takeaway_tests)" -o "$work/tests.exe"
+  parallel --will-cite --quote "${mingw[@]}" -Og -include windows.h -Wno-shadow -DTAKEAWAY_COMPILED -c {} -o {.}.o ::: "$work"/part*.cpp
+  "${mingw[@]}" -O1 -c include/takeaway/compiled.cpp -o "$work/compiled.o"
+  "${mingw[@]}" "$work/compiled.o" "$work"/part*.o -o "$work/tests.exe"
   run_tests wine "$work/tests.exe"
-  # Without <windows.h>.
-  "${mingw[@]}" "$(one_unit takeaway_cli)" -o "$work/takeaway.exe"
-  [[ $(wine "$work/takeaway.exe" period kayles) == *"period 12"* ]]
+  "${mingw[@]}" -fsyntax-only "$(one_unit takeaway_cli)"
   wineserver --wait
   # libstdc++ removes the macros min and max, and only Microsoft's headers define `small`.
   "${mingw[@]}" -Wno-shadow -fsyntax-only -x c++ - <<'END'

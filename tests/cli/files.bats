@@ -89,12 +89,12 @@ load helpers
 }
 
 @test "a run longer than memory resumes from a small checkpoint" {
-  refuses 3 --max-work takeaway period 0.354 --checkpoint saved --max-work 8e7
+  refuses 3 --max-work takeaway period 0.354 --checkpoint saved --max-work 4e7
   (($(wc -c <saved) < 1000000))
   [[ $(takeaway period 0.354 --checkpoint saved) == *"period 1180 from heap 10061916." ]]
   local whole
   whole=$(takeaway grundy 0.104 --to 2e7 --checksum --stats)
-  refuses 3 --max-work takeaway grundy 0.104 --to 2e7 --checksum --stats --max-memory 8M --checkpoint part --max-work 5e7
+  refuses 3 --max-work takeaway grundy 0.104 --to 2e7 --checksum --stats --max-memory 8M --checkpoint part --max-work 2.5e7
   prints "$whole" takeaway grundy 0.104 --to 2e7 --checksum --stats --max-memory 8M --checkpoint part
   prints "$(takeaway grundy 0.104 --from 9999990 --to 1e7)" takeaway grundy 0.104 --from 9999990 --to 1e7 --checkpoint part
 }
