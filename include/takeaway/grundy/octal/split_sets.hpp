@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -21,6 +22,9 @@ namespace takeaway::detail {
 template <class Value>
 void mark_split_values(const Value* value, std::size_t total, std::size_t first, std::size_t end,
                        std::uint64_t common, std::uint8_t* flags) noexcept {
+  // g++ 12 for ARM may base a read below on address 0, take that for a crash, conclude that this
+  // function does nothing, and drop the calls to it. The fence, which costs nothing, prevents that.
+  std::atomic_signal_fence(std::memory_order_seq_cst);
   std::size_t a = first;
   if constexpr (sizeof(Value) == 1) {
     for (; a + 8 <= end; a += 8) {
