@@ -55,7 +55,8 @@ windows() {
   local mingw=(x86_64-w64-mingw32-g++-posix "${for_cross[@]}" -static '-Wa,-mbig-obj')
   export WINEPREFIX=$work/wine WINEDEBUG=-all
   # An object holds at most 10 MB of section names, which all the tests in one would pass.
-  split --number=r/5 --additional-suffix=.cpp "$(one_unit takeaway_tests)" "$work/part"
+  tracked tests/main.cpp 'tests/*_test.cpp' ':!tests/cli' | main_first | sed 's|tests/\(.*\)|#include "\1"|' |
+    split --number=r/4 --additional-suffix=.cpp - "$work/part"
   # <windows.h> declares `byte` and the like, which any local name may hide.
   parallel --will-cite --quote "${mingw[@]}" -Og -include windows.h -Wno-shadow -DTAKEAWAY_COMPILED -c {} -o {.}.o ::: "$work"/part*.cpp
   "${mingw[@]}" -O1 -c include/takeaway/compiled.cpp -o "$work/compiled.o"
