@@ -23,6 +23,7 @@ void play(benchmark::State& state, const Game& rules, const Position& start) {
   int wins = 0;
   std::clock_t longest = 0;
   while (state.KeepRunning()) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a copy has empty caches
     const Game game = rules;
     bool has_turn = games++ % 2 == 0;
     for (Position at = start; !game.is_over(at); has_turn = !has_turn) {

@@ -45,7 +45,7 @@ std::string pace_words(std::uint64_t heap, steady::time_point now) {
     first_heap = heap;
     first_time = now;
   }
-  const std::string words = ", heap " + std::to_string(heap);
+  std::string words = ", heap " + std::to_string(heap);
   if (heap == first_heap) return words;
   const double rate = static_cast<double>(heap - first_heap) /
                       std::chrono::duration<double>(now - first_time).count();

@@ -28,4 +28,5 @@ int main(int argc, char** argv) {
   if (way != "default") takeaway::set_error_handler(way == "exits" ? hear_and_exit : hear);
   if (way == "restored") takeaway::set_error_handler(nullptr);
   nim.winning_move({1, -3});
+  return 0;
 }

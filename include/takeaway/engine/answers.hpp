@@ -54,7 +54,8 @@ struct collector {
       constexpr std::size_t long_list = 4096;
       const std::uint64_t steps =
           list.size() < long_list ? size / price::bytes_copied_a_step : size;
-      if (!meter.charge(steps) || !meter.can_hold(bytes += size)) return false;
+      bytes += size;
+      if (!meter.charge(steps) || !meter.can_hold(bytes)) return false;
       list.push_back(std::move(move));
       return true;
     };
