@@ -45,7 +45,6 @@ class thread_pool {
   thread_pool& operator=(const thread_pool&) = delete;
   ~thread_pool() {
     unclaimed_ = closed;
-    unclaimed_.notify_all();
     for (std::thread& helper : helpers_) helper.join();
   }
 
@@ -71,7 +70,6 @@ class thread_pool {
     count_ = count;
     unfinished_ = count;
     unclaimed_ = static_cast<int>(count - 1);
-    unclaimed_.notify_all();
     perform(0, 0);
     claim_tasks(0);
     for (int spins = 0; unfinished_ != 0; ++spins) {
@@ -100,9 +98,9 @@ class thread_pool {
   void serve(std::size_t thread) noexcept {
     while (unclaimed_ != closed) {
       claim_tasks(thread);
-      for (int spins = 0; unclaimed_ == 0; ++spins) {
-        if (spins > patience) unclaimed_.wait(0);
-      }
+      for (int spins = 0; unclaimed_ == 0 && spins < patience;) ++spins;
+      // With MinGW's library, atomic::wait can miss its notification and sleep for ever.
+      while (unclaimed_ == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
   }
 
