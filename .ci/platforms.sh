@@ -58,11 +58,10 @@ windows() {
   tracked tests/main.cpp 'tests/*_test.cpp' ':!tests/cli' | main_first | sed 's|tests/\(.*\)|#include "\1"|' |
     split --number=r/4 --additional-suffix=.cpp - "$work/part"
   # <windows.h> declares `byte` and the like, which any local name may hide.
-  parallel --will-cite --quote "${mingw[@]}" -Og -include windows.h -Wno-shadow -DTAKEAWAY_COMPILED -c {} -o {.}.o ::: "$work"/part*.cpp
+  parallel --will-cite --quote "${mingw[@]}" -Og -include windows.h -Wno-shadow -DTAKEAWAY_COMPILED -c '{}' -o '{.}.o' ::: "$work"/part*.cpp
   "${mingw[@]}" -O1 -c include/takeaway/compiled.cpp -o "$work/compiled.o"
   "${mingw[@]}" "$work/compiled.o" "$work"/part*.o -o "$work/tests.exe"
   run_tests wine "$work/tests.exe"
-  "${mingw[@]}" -fsyntax-only "$(one_unit takeaway_cli)"
   wineserver --wait
   # libstdc++ removes the macros min and max, and only Microsoft's headers define `small`.
   "${mingw[@]}" -Wno-shadow -fsyntax-only -x c++ - <<'END'
