@@ -66,8 +66,9 @@ windows() {
   # libstdc++ removes the macros min and max, and only Microsoft's headers define `small`.
   "${mingw[@]}" -Wno-shadow -fsyntax-only -x c++ - <<'END'
 #include <bits/stdc++.h>
-#undef NOMINMAX
 #include <windows.h>
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
 #define small char
 #include <takeaway/takeaway.hpp>
 static_assert(max(1, min(2, 3)) == 2, "the program keeps its macros");
