@@ -25,13 +25,18 @@ struct any_source {
   function_ref<bool(std::uint64_t, std::uint64_t)> chance;
 };
 
+/// The variant of engines. It is no member of `any_engine`, as naming that class for
+/// takeaway::compiled would then build every engine in every program.
+template <class Choice>
+struct chosen_engine {
+  decltype(Choice::make(std::declval<const typename Choice::rule&>(), false, settings{})) chosen;
+};
+
 /// `Choice::make(rule, last_loses, settings)` gives a variant of engines, for a `Choice::rule`.
 template <class Choice>
 class any_engine : public heap_engine_base {
   template <heap_type N>
   using visitor = std::type_identity_t<function_ref<bool(heap_move<N>)>>;
-
-  struct holder;
 
   template <class Ask>
   auto ask(Ask with_engine) {
@@ -137,7 +142,8 @@ class any_engine : public heap_engine_base {
     return ask([&](auto& engine) { return engine.random_move(at, source, meter); });
   }
 
-  std::shared_ptr<holder> held_;  // never shared: it knows how to destroy what it holds
+  // Never shared. Unlike a `unique_ptr`, it can be destroyed where the engines are not compiled.
+  std::shared_ptr<chosen_engine<Choice>> held_;
   std::size_t term_count_ = 1;
   bool is_nim_ = false;
 };
@@ -145,14 +151,9 @@ class any_engine : public heap_engine_base {
 // The rest stands outside the class, as only then can takeaway::compiled hold it.
 
 template <class Choice>
-struct any_engine<Choice>::holder {
-  decltype(Choice::make(std::declval<const typename Choice::rule&>(), false, settings{})) chosen;
-};
-
-template <class Choice>
 any_engine<Choice>::any_engine(const typename Choice::rule& rule, bool last_loses,
                                const settings& chosen)
-    : held_(new holder{Choice::make(rule, last_loses, chosen)}) {
+    : held_(new chosen_engine<Choice>{Choice::make(rule, last_loses, chosen)}) {
   ask([this](auto& engine) {
     term_count_ = engine.term_count();
     if constexpr (requires { engine.is_nim(); }) is_nim_ = engine.is_nim();

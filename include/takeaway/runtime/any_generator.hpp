@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -47,6 +48,12 @@ bool check_user_facts(const any_heap_rule& rule, std::uint64_t last_heap, budget
   return solved == nullptr || checked_formula<solved_user_rule>(*solved).cover(last_heap, meter);
 }
 
+/// The variant of generators, behind a pointer so that only programs that use it build it.
+template <class Lazy>
+struct chosen_generator {
+  typename deferred<all_heap_forms, Lazy>::template into<generator_of_each> chosen;
+};
+
 /// A `value_generator`. Its members are defined outside it, so that takeaway::compiled can hold
 /// them.
 TAKEAWAY_LAZY
@@ -54,7 +61,6 @@ class any_generator {
  public:
   explicit any_generator(const any_heap_rule& rule);
   any_generator(const any_generator&) = delete;
-  ~any_generator();
 
   bool has_period_theorem() const;
   std::optional<period> prove_period(const value_store& values) const;
@@ -62,36 +68,34 @@ class any_generator {
   bool extend(value_store& values, std::size_t size, budget& meter);
 
  private:
-  typename deferred<all_heap_forms, Lazy>::template into<generator_of_each> chosen_;
+  std::shared_ptr<chosen_generator<Lazy>> held_;  // never shared, as in any_engine.hpp
 };
 
 template <class Lazy>
 any_generator<Lazy>::any_generator(const any_heap_rule& rule)
-    : chosen_(rule.visit([]<class Rule>(const Rule& form) {
-        return decltype(chosen_)(std::in_place_type<generator_for<Rule>>, form);
-      })) {}
-
-template <class Lazy>
-any_generator<Lazy>::~any_generator() = default;
+    : held_(new chosen_generator<Lazy>{rule.visit([]<class Rule>(const Rule& form) {
+        return decltype(chosen_generator<Lazy>::chosen)(std::in_place_type<generator_for<Rule>>,
+                                                        form);
+      })}) {}
 
 template <class Lazy>
 bool any_generator<Lazy>::has_period_theorem() const {
-  return std::visit([](const auto& each) { return each.has_period_theorem(); }, chosen_);
+  return std::visit([](const auto& each) { return each.has_period_theorem(); }, held_->chosen);
 }
 
 template <class Lazy>
 std::optional<period> any_generator<Lazy>::prove_period(const value_store& values) const {
-  return std::visit([&](const auto& each) { return each.prove_period(values); }, chosen_);
+  return std::visit([&](const auto& each) { return each.prove_period(values); }, held_->chosen);
 }
 
 template <class Lazy>
 std::uint64_t any_generator<Lazy>::bytes() const {
-  return std::visit([](const auto& each) { return each.bytes(); }, chosen_);
+  return std::visit([](const auto& each) { return each.bytes(); }, held_->chosen);
 }
 
 template <class Lazy>
 bool any_generator<Lazy>::extend(value_store& values, std::size_t size, budget& meter) {
-  return std::visit([&](auto& each) { return each.extend(values, size, meter); }, chosen_);
+  return std::visit([&](auto& each) { return each.extend(values, size, meter); }, held_->chosen);
 }
 
 TAKEAWAY_COMPILED_ONCE(class any_generator<>);
