@@ -2,5 +2,7 @@
 #pragma once
 
 #include "takeaway/engine/game.hpp"
+#include "takeaway/engine/heaps/formula_values.hpp"
+#include "takeaway/engine/heaps/subtraction_moves.hpp"
 #include "takeaway/rules/nim.hpp"
 #include "takeaway/rules/take_range.hpp"

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -37,13 +38,8 @@ template <class Term>
 class heap_sum : public heap_engine_base {
  public:
   template <class Rule>
-  heap_sum(const Rule& rule, bool last_loses, const settings& /*chosen*/) : misere_(last_loses) {
-    if constexpr (std::is_constructible_v<Term, const Rule&>) {
-      terms_.emplace_back(rule);
-    } else {
-      terms_.reserve(rule.terms().size());
-      for (const auto& each : rule.terms()) terms_.emplace_back(each);
-    }
+  heap_sum(const Rule& rule, bool last_loses, const settings& /*chosen*/)
+      : terms_(terms_for(rule)), misere_(last_loses) {
     is_nim_ = terms_.size() == 1 && with_term(0, [](auto& heaps) { return heaps.is_nim(); });
   }
 
@@ -225,6 +221,16 @@ class heap_sum : public heap_engine_base {
     N sum = 0;
     std::size_t large = 0;  // values above 1
   };
+
+  /// Made in place, as the code to move a term would be compiled for nothing.
+  template <class Rule>
+  static std::vector<Term> terms_for(const Rule& rule) {
+    if constexpr (std::is_constructible_v<Term, const Rule&>) {
+      return std::vector<Term>(&rule, &rule + 1);
+    } else {
+      return std::vector<Term>(rule.terms().begin(), rule.terms().end());
+    }
+  }
 
   template <heap_type N, class Ask>
   auto with_moves(const position<N>& at, std::size_t heap, budget& meter, Ask ask) {

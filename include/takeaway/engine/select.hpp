@@ -21,6 +21,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <type_traits>
 
 #include "takeaway/core/coin_rule.hpp"
@@ -29,13 +30,12 @@
 #include "takeaway/core/position_rule.hpp"
 #include "takeaway/core/state_rule.hpp"
 #include "takeaway/engine/heap_sum.hpp"
-#include "takeaway/engine/heaps/formula_values.hpp"
 #include "takeaway/engine/heaps/single_heaps.hpp"
-#include "takeaway/engine/heaps/subtraction_moves.hpp"
-#include "takeaway/rules/nim.hpp"
 
 namespace takeaway::detail {
 
+template <amount_source Amounts>
+class subtraction_moves;
 class code_moves;
 template <class Rule>
 class listed_moves;
@@ -43,6 +43,8 @@ template <class Rule>
 class bounded_moves;
 template <class Moves>
 struct checked_moves;
+template <class Rule>
+class formula_values;
 template <class Rule>
 class checked_formula;
 template <class Amounts>
@@ -64,20 +66,21 @@ class state_game;
 template <class Rule>
 class coin_game;
 
+/// Lets a function return a type, so that a choice reads as a chain of `if`s.
 template <class Type>
-inline constexpr std::type_identity<Type> use{};
+inline constexpr std::type_identity<Type> selected{};
 
 /// What lists, checks and draws the moves of a heap.
 template <heap_rule Rule>
 constexpr auto select_moves() {
   if constexpr (states_amounts<Rule>) {
-    return use<subtraction_moves<amounts_of<Rule>>>;
+    return selected<subtraction_moves<amounts_of<Rule>>>;
   } else if constexpr (states_code<Rule>) {
-    return use<code_moves>;
+    return selected<code_moves>;
   } else if constexpr (states_bounds<Rule>) {
-    return use<bounded_moves<Rule>>;
+    return selected<bounded_moves<Rule>>;
   } else {
-    return use<listed_moves<Rule>>;
+    return selected<listed_moves<Rule>>;
   }
 }
 
@@ -90,55 +93,59 @@ constexpr auto select_heaps() {
   using plain_moves = typename decltype(select_moves<Rule>())::type;
   using moves = std::conditional_t<has_facts_to_check, checked_moves<plain_moves>, plain_moves>;
   if constexpr (states_closed_form<Rule> && is_trusted<Rule>) {
-    return use<single_heaps<moves, formula_values<Rule>>>;
+    return selected<single_heaps<moves, formula_values<Rule>>>;
   } else if constexpr (states_closed_form<Rule>) {
-    return use<single_heaps<moves, checked_formula<Rule>>>;
+    return selected<single_heaps<moves, checked_formula<Rule>>>;
   } else if constexpr (states_amounts<Rule>) {
-    return use<single_heaps<moves, subtraction_values<amounts_of<Rule>>>>;
+    return selected<single_heaps<moves, subtraction_values<amounts_of<Rule>>>>;
   } else if constexpr (states_code<Rule>) {
-    return use<
+    return selected<
         std::conditional_t<has_facts_to_check, checked_moves<code_heaps<void>>, code_heaps<void>>>;
   } else if constexpr (states_bounds<Rule>) {
-    return use<single_heaps<moves, table_values<bounded_generator<Rule>>>>;
+    return selected<single_heaps<moves, table_values<bounded_generator<Rule>>>>;
   } else {
-    return use<single_heaps<moves, table_values<listing_generator<Rule>>>>;
+    return selected<single_heaps<moves, table_values<listing_generator<Rule>>>>;
   }
 }
 
 template <heap_rule Rule>
 using heaps_for = typename decltype(select_heaps<Rule>())::type;
 
+/// The engine of a type that is no rule. With it the assertion below is the only error for the
+/// usual questions.
+struct no_engine : heap_engine_base {
+  no_engine(const auto&... /*arguments*/) {}
+  static std::size_t term_count() { return 1; }
+  static outcome outcome_of(const auto&... /*arguments*/) { return {}; }
+  static int grundy(const auto&... /*arguments*/) { return {}; }
+  static bool for_each_move(const auto&... /*arguments*/) { return {}; }
+  static bool for_each_winning_move(const auto&... /*arguments*/) { return {}; }
+};
+
 template <class Rule, class Play>
 constexpr auto select_engine() {
   constexpr bool may_be_misere = !std::same_as<Play, normal_play>;
   if constexpr (requires { typename Rule::template engine<may_be_misere>; }) {
-    return use<typename Rule::template engine<may_be_misere>>;  // a rule that holds others
+    return selected<typename Rule::template engine<may_be_misere>>;  // a rule that holds others
   } else if constexpr (position_rule<Rule>) {
-    return use<whole_position<Rule>>;
+    return selected<whole_position<Rule>>;
   } else if constexpr (turns_coins<Rule>) {
-    return use<coin_game<Rule>>;
+    return selected<coin_game<Rule>>;
   } else if constexpr (state_rule<Rule>) {
-    return use<state_game<Rule>>;
+    return selected<state_game<Rule>>;
   } else if constexpr (!heap_rule<Rule>) {
     static_assert(heap_rule<Rule>,
                   "takeaway: a rule needs a const for_each_move(heap, take), or a type `state` and "
                   "a const for_each_option(state, visit)");
-    return use<void>;
+    return selected<no_engine>;
   } else if constexpr (may_be_misere && !states_amounts<Rule>) {
-    return use<misere_sum<heaps_for<Rule>>>;
+    return selected<misere_sum<heaps_for<Rule>>>;
   } else {
-    return use<heap_sum<heaps_for<Rule>>>;  // every subtraction game obeys Bouton's rule
+    return selected<heap_sum<heaps_for<Rule>>>;  // every subtraction game obeys Bouton's rule
   }
 }
 
-/// Stands in after an assertion has failed, so that it is the only error.
-template <class Rule>
-struct no_engine : heap_sum<heaps_for<nim>> {
-  no_engine(const Rule& rule, bool last_loses, const settings& chosen);
-};
-
-template <class Rule, class Play,
-          class Engine = typename decltype(select_engine<Rule, Play>())::type>
-using engine_for = std::conditional_t<std::is_void_v<Engine>, no_engine<Rule>, Engine>;
+template <class Rule, class Play>
+using engine_for = typename decltype(select_engine<Rule, Play>())::type;
 
 }  // namespace takeaway::detail

@@ -21,15 +21,15 @@ namespace takeaway::detail {
 template <heap_rule Rule>
 constexpr auto select_generator() {
   if constexpr (states_closed_form<Rule>) {
-    return use<formula_generator<Rule>>;
+    return selected<formula_generator<Rule>>;
   } else if constexpr (states_amounts<Rule>) {
-    return use<subtraction_generator<amounts_of<Rule>>>;
+    return selected<subtraction_generator<amounts_of<Rule>>>;
   } else if constexpr (states_code<Rule>) {
-    return use<code_generator<>>;
+    return selected<code_generator<>>;
   } else if constexpr (states_bounds<Rule>) {
-    return use<bounded_generator<Rule>>;
+    return selected<bounded_generator<Rule>>;
   } else {
-    return use<listing_generator<Rule>>;
+    return selected<listing_generator<Rule>>;
   }
 }
 
