@@ -68,13 +68,6 @@ std::uint64_t hash_of(const T& state) {
   return hash * 0xbf58476d1ce4e5b9;  // a table goes by the high bits
 }
 
-struct state_hash {
-  template <class T>
-  std::size_t operator()(const T& state) const {
-    return static_cast<std::size_t>(hash_of(state) >> 32);
-  }
-};
-
 /// Roughly what `state` holds on the free store.
 template <class T>
 std::uint64_t bytes_behind(const T& state) {

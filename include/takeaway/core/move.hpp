@@ -43,6 +43,12 @@ inline constexpr std::size_t default_move_cap = 1000;
 
 namespace detail {
 
+/// The parts that a move leaves if it does not split the heap. `rest` must outlive them.
+template <heap_type N>
+std::span<const N> as_parts(const N& rest) {
+  return {&rest, rest == 0 ? 0U : 1U};
+}
+
 /// The move that takes `take` from a heap of `size` and leaves the rest whole.
 template <heap_type N>
 heap_move<N> plain_move(std::size_t heap, const N& size, const N& take) {

@@ -121,7 +121,7 @@ template <class Rule, class Visit>
   requires heap_rule<Rule> || holds_heap_rule<Rule>
 decltype(auto) visit_heap_rule(const Rule& rule, Visit visit) {
   if constexpr (holds_heap_rule<Rule>) {
-    return rule.single_rule().visit(visit);
+    return single_rule_of(rule).visit(visit);
   } else {
     return visit(rule);
   }

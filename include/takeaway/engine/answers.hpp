@@ -11,6 +11,7 @@
 
 #include "takeaway/core/budget.hpp"
 #include "takeaway/core/move.hpp"
+#include "takeaway/core/period.hpp"
 #include "takeaway/core/play.hpp"
 #include "takeaway/core/rng.hpp"
 #include "takeaway/engine/position.hpp"
@@ -74,6 +75,8 @@ move_list<Move> moves(Engine& engine, const Position& at, collector<Move> found)
   return std::move(found.list);
 }
 
+// An engine need not have the next five. Each says what stands in for it.
+
 template <class Engine, class Position>
 bool has_move(Engine& engine, const Position& at, budget& meter) {
   if constexpr (requires { engine.has_move(at, meter); }) {
@@ -81,6 +84,31 @@ bool has_move(Engine& engine, const Position& at, budget& meter) {
   } else {
     return !engine.for_each_move(at, meter, [](const auto& /*move*/) { return false; });
   }
+}
+
+template <class Number, class Engine, class Position>
+std::vector<Number> heap_values(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.heap_values(at, meter); }) return engine.heap_values(at, meter);
+  return {};
+}
+
+template <class Engine, class Position>
+bool obeys_bouton(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.obeys_bouton(at, meter); }) return engine.obeys_bouton(at, meter);
+  return false;
+}
+
+template <class Engine, class Position>
+std::vector<std::string> quotient_elements(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.quotient_elements(at, meter); })
+    return engine.quotient_elements(at, meter);
+  return {};
+}
+
+template <class Engine>
+std::optional<period> known_period(Engine& engine) {
+  if constexpr (requires { engine.known_period(); }) return engine.known_period();
+  return std::nullopt;
 }
 
 template <class Engine, class Position, class Move>

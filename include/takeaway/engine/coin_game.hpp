@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/rng.hpp"
+#include "takeaway/engine/draw_move.hpp"
 #include "takeaway/engine/state_position.hpp"
 #include "takeaway/search/coin_grid.hpp"
 #include "takeaway/search/valuations.hpp"
@@ -146,19 +146,9 @@ class coin_game {
 
   static void apply(coin_set& heads, const coin_set& turned) { heads = turned_over(heads, turned); }
 
-  /// Lists the moves twice, and keeps none.
   template <random_source Source>
   coin_set random_move(const coin_set& heads, Source& source, budget& meter) const {
-    std::uint64_t count = 0;
-    for_each_move(heads, meter, [&](const coin_set& /*turned*/) { return ++count != 0; });
-    coin_set chosen;
-    if (meter.stopped()) return chosen;
-    std::uint64_t to_skip = source.below(count);
-    for_each_move(heads, meter, [&](const coin_set& turned) {
-      if (to_skip == 0) chosen = turned;
-      return to_skip-- != 0;
-    });
-    return chosen;
+    return draw_by_counting<coin_set>(*this, heads, source, meter);
   }
 
  private:

@@ -34,10 +34,10 @@ using braced = typename Game::default_position;
 
 /// A rule under a play convention.
 ///
-/// A position is any range of integers, a range of those for a `sum`, or the `state` of a user's
-/// own game. Every answer is exact. A question that needs more than the settings allow raises
-/// `limit_error`, and the game stays usable. A game owns its caches, so even its const members
-/// belong to one thread at a time.
+/// A position is any range of heaps, a range of those for a `sum`, the coins that show heads, the
+/// `state` of a user's own game, or a tuple of positions for a `compound`. Every answer is exact. A
+/// question that needs more than the settings allow raises `limit_error`, and the game stays
+/// usable. A game owns its caches, so even its const members belong to one thread at a time.
 template <class Rule, class Play = normal_play>
 class game {
   static_assert(
@@ -209,47 +209,32 @@ class game {
     return ask(at, [&](auto& inner, budget& meter) { return engine().method_for(inner, meter); });
   }
 
-  /// The Grundy value of each heap in normal play. Empty unless the game is a sum.
+  /// The Grundy value in normal play of each heap, of each coin that shows heads, or of each term
+  /// of a compound. Empty for other games.
   template <class Position = default_position>
   std::vector<value_type<Position>> heap_values(const Position& at) const {
-    return ask(at,
-               [&]([[maybe_unused]] auto& inner,
-                   [[maybe_unused]] budget& meter) -> std::vector<value_type<Position>> {
-                 if constexpr (requires { engine().heap_values(inner, meter); }) {
-                   return engine().heap_values(inner, meter);
-                 }
-                 return {};
-               });
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::heap_values<value_type<Position>>(engine(), inner, meter);
+    });
   }
 
   /// The period of the Grundy values of single heaps, if the questions so far have proved one.
-  std::optional<period> known_period() const {
-    if constexpr (requires { engine().known_period(); }) return engine().known_period();
-    return std::nullopt;
-  }
+  std::optional<period> known_period() const { return detail::answer::known_period(engine()); }
 
   /// Whether the game is a sum of heaps for which Bouton's rule of misère Nim is proved.
   template <class Position = default_position>
   bool obeys_bouton(const Position& at) const {
-    return ask(at, [&]([[maybe_unused]] auto& inner, [[maybe_unused]] budget& meter) {
-      if constexpr (requires { engine().obeys_bouton(inner, meter); }) {
-        return engine().obeys_bouton(inner, meter);
-      }
-      return false;
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::obeys_bouton(engine(), inner, meter);
     });
   }
 
   /// The name of each heap's element, and last of their product. Empty unless a quotient decides.
   template <class Position = default_position>
   std::vector<std::string> quotient_elements(const Position& at) const {
-    return ask(at,
-               [&]([[maybe_unused]] auto& inner,
-                   [[maybe_unused]] budget& meter) -> std::vector<std::string> {
-                 if constexpr (requires { engine().quotient_elements(inner, meter); }) {
-                   return engine().quotient_elements(inner, meter);
-                 }
-                 return {};
-               });
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::quotient_elements(engine(), inner, meter);
+    });
   }
 
   /// Calls `question()`, which asks this game something or lets a strategy move in it, with at most

@@ -189,18 +189,16 @@ class game_sum {
   /// While a term is at work, what the others hold is set aside.
   template <class Position, class Visit>
   bool for_each_term(const Position& at, budget& meter, const Visit& visit) {
-    const std::uint64_t outside = meter.held_elsewhere();
     std::uint64_t held = terms_.bytes();
-    const bool finished = terms_.for_each_term(
+    return terms_.for_each_term(
         at, [&](std::size_t term, auto& engine, const auto& part, const auto& lift) {
           const std::uint64_t others = held - (std::min)(held, engine.bytes());
-          meter.set_held_elsewhere(outside + others);
-          const bool goes_on = meter.charge(price::allocation) && visit(term, engine, part, lift);
+          const bool goes_on = with_bytes_set_aside(others, meter, [&] {
+            return meter.charge(price::allocation) && visit(term, engine, part, lift);
+          });
           held = others + engine.bytes();
           return goes_on && !meter.stopped();
         });
-    meter.set_held_elsewhere(outside);
-    return finished;
   }
 
   template <class Position, class Visit>

@@ -18,6 +18,7 @@
 #include "takeaway/core/rng.hpp"
 #include "takeaway/engine/heaps/move_box.hpp"
 #include "takeaway/engine/position.hpp"
+#include "takeaway/engine/question.hpp"
 #include "takeaway/misere/bouton.hpp"
 
 namespace takeaway::detail {
@@ -248,10 +249,9 @@ class heap_sum : public heap_engine_base {
       }
       const bool going = with_term(at.term(first), [&](auto& heaps) {
         const std::uint64_t others = bytes_ - (std::min)(bytes_, heaps.bytes());
-        const std::uint64_t outside = meter.held_elsewhere();
-        meter.set_held_elsewhere(outside + others);
-        const bool visited = visit(heaps, largest, std::span(at.heaps).subspan(first, end - first));
-        meter.set_held_elsewhere(outside);
+        const bool visited = with_bytes_set_aside(others, meter, [&] {
+          return visit(heaps, largest, std::span(at.heaps).subspan(first, end - first));
+        });
         bytes_ = others + heaps.bytes();
         return visited;
       });

@@ -11,6 +11,16 @@
 
 namespace takeaway::detail {
 
+/// Returns `task()`, run with `bytes` less memory, which other caches hold.
+template <class Task>
+bool with_bytes_set_aside(std::uint64_t bytes, budget& meter, Task task) {
+  const std::uint64_t before = meter.held_elsewhere();
+  meter.set_held_elsewhere(before + bytes);
+  const bool done = task();
+  meter.set_held_elsewhere(before);
+  return done;
+}
+
 class questions {
  public:
   bool is_shared() const noexcept { return sharing_.meter != nullptr; }

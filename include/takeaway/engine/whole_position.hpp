@@ -11,6 +11,7 @@
 
 #include "takeaway/core/move_fault.hpp"
 #include "takeaway/core/position_rule.hpp"
+#include "takeaway/engine/draw_move.hpp"
 #include "takeaway/engine/position.hpp"
 #include "takeaway/search/position_search.hpp"
 
@@ -24,8 +25,6 @@ class whole_position : public heap_engine_base {
       "takeaway: a rule with has_closed_form needs a const bool is_loss(heaps, last_loses, meter)");
 
  public:
-  using braced = std::vector<std::int64_t>;
-
   whole_position(const Rule& rule, bool last_loses, const settings& /*chosen*/)
       : rule_(rule), misere_(last_loses), search_(last_loses), values_(make_values(rule)) {}
 
@@ -135,16 +134,7 @@ class whole_position : public heap_engine_base {
       heap_move<N> drawn = rule_.random_move(at.heaps, source, meter);
       return meter.stopped() ? drawn : completed(at, std::move(drawn));
     } else {
-      std::uint64_t count = 0;
-      for_each_move(at, meter, [&](const heap_move<N>& /*move*/) { return ++count != 0; });
-      heap_move<N> drawn;
-      if (meter.stopped()) return drawn;
-      std::uint64_t to_skip = source.below(count);
-      for_each_move(at, meter, [&](heap_move<N> move) {
-        drawn = std::move(move);
-        return to_skip-- != 0;
-      });
-      return drawn;
+      return draw_by_counting<heap_move<N>>(*this, at, source, meter);
     }
   }
 

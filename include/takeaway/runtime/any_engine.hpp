@@ -103,29 +103,17 @@ class any_engine : public heap_engine_base {
 
   template <heap_type N>
   std::vector<N> heap_values(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) -> std::vector<N> {
-      if constexpr (requires { engine.heap_values(at, meter); })
-        return engine.heap_values(at, meter);
-      return {};
-    });
+    return ask([&](auto& engine) { return answer::heap_values<N>(engine, at, meter); });
   }
 
   template <heap_type N>
   bool obeys_bouton(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) -> bool {
-      if constexpr (requires { engine.obeys_bouton(at, meter); })
-        return engine.obeys_bouton(at, meter);
-      return false;
-    });
+    return ask([&](auto& engine) { return answer::obeys_bouton(engine, at, meter); });
   }
 
   template <heap_type N>
   std::vector<std::string> quotient_elements(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) -> std::vector<std::string> {
-      if constexpr (requires { engine.quotient_elements(at, meter); })
-        return engine.quotient_elements(at, meter);
-      return {};
-    });
+    return ask([&](auto& engine) { return answer::quotient_elements(engine, at, meter); });
   }
 
   template <heap_type N, random_source Source>
@@ -167,10 +155,7 @@ std::uint64_t any_engine<Choice>::bytes() const {
 
 template <class Choice>
 std::optional<period> any_engine<Choice>::known_period() {
-  return ask([](auto& engine) -> std::optional<period> {
-    if constexpr (requires { engine.known_period(); }) return engine.known_period();
-    return std::nullopt;
-  });
+  return ask([](auto& engine) { return answer::known_period(engine); });
 }
 
 }  // namespace takeaway::detail

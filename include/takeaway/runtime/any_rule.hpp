@@ -20,13 +20,9 @@ class any_compound {
   /// Two or more, and none of them a sum.
   const std::vector<any_rule>& terms() const noexcept { return *terms_; }
 
-  template <class Rule = any_rule>
+  TAKEAWAY_LAZY
   std::string name() const {
-    std::string joined;
-    for (const Rule& term : static_cast<const std::vector<Rule>&>(terms())) {
-      joined += joined.empty() ? term.name() : " + " + term.name();
-    }
-    return joined;
+    return detail::name_of_sum<detail::deferred<any_rule, Lazy>>(terms());
   }
 
  private:

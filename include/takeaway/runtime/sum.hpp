@@ -15,6 +15,13 @@ namespace detail {
       joined({"this needs one rule on single heaps, which ", in_quotes(name), " is not"})));
 }
 
+template <class Rule>
+std::string name_of_sum(const std::vector<Rule>& terms) {
+  std::string text = terms[0].name();
+  for (std::size_t i = 1; i < terms.size(); ++i) text += " + " + terms[i].name();
+  return text;
+}
+
 }  // namespace detail
 
 /// Several games played side by side. A position has one list of heaps for each rule, such as
@@ -37,9 +44,7 @@ class sum {
 
   TAKEAWAY_LAZY
   std::string name() const {
-    std::string joined = terms_[0].name();
-    for (std::size_t i = 1; i < terms_.size(); ++i) joined += " + " + terms_[i].name();
-    return joined;
+    return detail::name_of_sum(terms_);
   }
 
   static bool is_on_heaps() noexcept { return true; }

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "takeaway/core/budget.hpp"
@@ -44,9 +43,7 @@ class subtraction_moves {
       const N take = amounts_.at(index);
       if (!meter.charge(price::tried_amount) || !pay(take, meter)) return false;
       const N rest = heap - take;
-      if (amounts_.contains(take) && !visit(take, std::span<const N>(&rest, rest == 0 ? 0 : 1))) {
-        return false;
-      }
+      if (amounts_.contains(take) && !visit(take, as_parts(rest))) return false;
     }
     return true;
   }
@@ -60,7 +57,7 @@ class subtraction_moves {
       const std::uint64_t rest = heap - take;
       // The label comes first, as the test of an amount may be a proof that it is prime.
       if (!labels.wanted(labels.of(rest)) || !amounts_.contains(take)) continue;
-      if (!visit(take, std::span<const std::uint64_t>(&rest, rest == 0 ? 0 : 1))) return false;
+      if (!visit(take, as_parts(rest))) return false;
     }
     return true;
   }

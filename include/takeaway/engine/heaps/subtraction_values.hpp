@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <vector>
 
+#include "takeaway/core/move.hpp"
 #include "takeaway/core/sort.hpp"
 #include "takeaway/engine/heaps/formula_values.hpp"
 #include "takeaway/engine/heaps/lone_heaps.hpp"
 #include "takeaway/engine/heaps/table_values.hpp"
+#include "takeaway/engine/question.hpp"
 #include "takeaway/grundy/subtraction_generator.hpp"
 #include "takeaway/rules/take_range.hpp"
 
@@ -40,7 +41,8 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
     if (range_ || table::covers(heap)) return true;
     // The values serve more questions than the sieve, which gives way if there is no room for both.
     const std::uint64_t sieve_bytes = lone_.bytes();
-    if (holding(sieve_bytes, meter, [&] { return table::cover(heap, meter); })) return true;
+    if (with_bytes_set_aside(sieve_bytes, meter, [&] { return table::cover(heap, meter); }))
+      return true;
     if (sieve_bytes == 0 || !meter.resume_after(resource::memory)) return false;
     lone_.clear();
     return table::cover(heap, meter);
@@ -53,8 +55,8 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
     if (lone_.covers(heap)) return true;
     if (saturating_sum(heap / 8, table::bytes()) > meter.bytes_allowed()) return false;
     if (period_is_sooner(heap, meter)) return false;
-    return holding(table::bytes(), meter,
-                   [&] { return lone_.cover(amounts(), heap, last_loses, meter); });
+    return with_bytes_set_aside(table::bytes(), meter,
+                                [&] { return lone_.cover(amounts(), heap, last_loses, meter); });
   }
 
   auto lost_alone() const noexcept { return lone_.labels(); }
@@ -74,23 +76,13 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
     if (range_) return range_->for_each_move_to(heap, target, meter, visit);
     for (const N& take : takes_to_rising(heap, target, meter)) {
       const N rest = heap - take;
-      if (!visit(take, std::span<const N>(&rest, rest == 0 ? 0 : 1))) return false;
+      if (!visit(take, as_parts(rest))) return false;
     }
     return true;
   }
 
  private:
   const Amounts& amounts() const noexcept { return this->generator().amounts(); }
-
-  /// Returns `task()`, with `bytes` more set aside.
-  template <class Task>
-  static bool holding(std::uint64_t bytes, budget& meter, Task task) {
-    const std::uint64_t before = meter.held_elsewhere();
-    meter.set_held_elsewhere(before + bytes);
-    const bool done = task();
-    meter.set_held_elsewhere(before);
-    return done;
-  }
 
   /// Whether a period is found within about half of the steps that the sieve may take, or is the
   /// only hope.
