@@ -31,4 +31,15 @@ constexpr N floor_sqrt(const N& number) {
   }
 }
 
+/// The floor of the cube root, likewise.
+template <heap_type N>
+constexpr N floor_cube_root(const N& number) {
+  if (number == 0) return number;
+  for (N root = N(1) << (bit_length(number) / 3 + 1);;) {
+    const N next = (2 * root + number / (root * root)) / 3;
+    if (next >= root) return root;
+    root = next;
+  }
+}
+
 }  // namespace takeaway::detail

@@ -134,17 +134,6 @@ struct amount_family {
     return has_bit(side, 0) ? N((side + 1) / 2 * side) : N(side / 2 * (side + 1));
   }
 
-  /// By Newton's method from above.
-  template <heap_type N>
-  static N floor_cube_root(const N& number) {
-    if (number == 0) return number;
-    for (N root = N(1) << (bit_length(number) / 3 + 1);;) {
-      const N next = (2 * root + number / (root * root)) / 3;
-      if (next >= root) return root;
-      root = next;
-    }
-  }
-
   /// Walks a set that grows exponentially, and so has few members below any heap.
   template <heap_type N>
   struct growing_member {

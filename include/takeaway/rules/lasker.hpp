@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "takeaway/core/code_moves.hpp"
+#include "takeaway/core/code_facts.hpp"
 
 namespace takeaway {
 

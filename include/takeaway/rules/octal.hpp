@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "takeaway/core/code_moves.hpp"
+#include "takeaway/core/code_facts.hpp"
 
 namespace takeaway {
 

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "takeaway/rules/plain_takes.hpp"
-#include "takeaway/rules/random_take.hpp"
 
 namespace takeaway {
 

@@ -10,7 +10,6 @@
 
 #include "takeaway/core/powers.hpp"
 #include "takeaway/rules/plain_takes.hpp"
-#include "takeaway/rules/random_take.hpp"
 #include "takeaway/rules/wythoff_values.hpp"
 #include "takeaway/rules/zeckendorf.hpp"
 

@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "takeaway/engine/game_sum.hpp"
-#include "takeaway/engine/heaps/all_heaps.hpp"
+#include "takeaway/engine/heaps/checked_moves.hpp"
+#include "takeaway/engine/heaps/code_heaps.hpp"
 #include "takeaway/engine/misere_sum.hpp"
 #include "takeaway/engine/whole_position.hpp"
+#include "takeaway/grundy/bounded_generator.hpp"
 #include "takeaway/runtime/any_engine.hpp"
 #include "takeaway/runtime/any_rule.hpp"
 #include "takeaway/runtime/listed_terms.hpp"

@@ -1,3 +1,5 @@
+// Compares the closed form that a rule states with the moves that it lists, on small heaps. That
+// catches most slips. Beyond those heaps the closed form is trusted.
 #pragma once
 
 #include <algorithm>
@@ -5,13 +7,26 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "takeaway/core/mex.hpp"
-#include "takeaway/engine/heaps/fact_check.hpp"
 #include "takeaway/engine/heaps/formula_values.hpp"
 #include "takeaway/engine/heaps/listed_moves.hpp"
 
 namespace takeaway::detail {
+
+/// The moves that `list(visit)` gives, as one list of numbers that can be compared: for each its
+/// amount, how many parts it leaves, and those.
+template <class List>
+std::vector<std::uint64_t> flattened_moves(const List& list) {
+  std::vector<std::uint64_t> numbers;
+  list([&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
+    numbers.insert(numbers.end(), {amount, parts.size()});
+    numbers.insert(numbers.end(), parts.begin(), parts.end());
+    return true;
+  });
+  return numbers;
+}
 
 /// A closed form that is not trusted. No heap is checked before one as large is asked about.
 template <class Rule>
@@ -95,7 +110,7 @@ class checked_formula : public formula_values<Rule> {
             return value_of(left) != target || visit(take, left);
           });
     };
-    const bool agree = spelled_out(by_scan) == spelled_out([&](auto visit) {
+    const bool agree = flattened_moves(by_scan) == flattened_moves([&](auto visit) {
                          for_each_move_to(heap, target, meter, visit);
                        });
     if (!agree && !meter.stopped()) reject_fact("for_each_move_to()", heap);

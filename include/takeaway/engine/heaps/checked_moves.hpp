@@ -7,7 +7,6 @@
 
 #include "takeaway/engine/heaps/bounded_moves.hpp"
 #include "takeaway/engine/heaps/checked_formula.hpp"
-#include "takeaway/engine/heaps/fact_check.hpp"
 #include "takeaway/engine/heaps/subtraction_moves.hpp"
 
 namespace takeaway::detail {
@@ -15,8 +14,8 @@ namespace takeaway::detail {
 template <class Moves, class Others>
 void check_same_moves(const Moves& moves, const Others& others, const char* fact, budget& meter) {
   for (std::uint64_t heap = 1; heap <= last_checked_heap; ++heap) {
-    const bool agree = spelled_out([&](auto visit) { moves.for_each(heap, meter, visit); }) ==
-                       spelled_out([&](auto visit) { others.for_each(heap, meter, visit); });
+    const bool agree = flattened_moves([&](auto visit) { moves.for_each(heap, meter, visit); }) ==
+                       flattened_moves([&](auto visit) { others.for_each(heap, meter, visit); });
     meter.raise_if_stopped();
     if (!agree) reject_fact(fact, heap);
   }

@@ -4,9 +4,9 @@
 
 #include <optional>
 #include <utility>
+#include <variant>
 
 #include "takeaway/engine/heaps/code_moves.hpp"
-#include "takeaway/engine/heaps/one_of.hpp"
 #include "takeaway/engine/heaps/single_heaps.hpp"
 #include "takeaway/engine/heaps/subtraction_moves.hpp"
 #include "takeaway/engine/heaps/subtraction_values.hpp"
@@ -14,6 +14,22 @@
 #include "takeaway/rules/lasker.hpp"
 
 namespace takeaway::detail {
+
+/// The single heaps of a rule whose form is known only at run time.
+template <class... Heaps>
+class one_of {
+ public:
+  template <class Chosen, class Rule>
+  one_of(std::in_place_type_t<Chosen> type, const Rule& rule) : chosen_(type, rule) {}
+
+  template <class Visit>
+  auto visit_chosen(Visit with_heaps) {
+    return std::visit(with_heaps, chosen_);
+  }
+
+ private:
+  std::variant<Heaps...> chosen_;
+};
 
 using lasker_heaps = single_heaps<code_moves, formula_values<lasker>>;
 using set_heaps = single_heaps<subtraction_moves<amount_set>, subtraction_values<amount_set>>;

@@ -12,7 +12,7 @@
 #include <span>
 
 #include "takeaway/core/budget.hpp"
-#include "takeaway/core/code_moves.hpp"
+#include "takeaway/core/code_facts.hpp"
 
 namespace takeaway::detail {
 
