@@ -6,7 +6,8 @@
 //   marienbad.winning_move({1, 3, 5, 6});  // take 1 from heap 0
 //
 // - Every answer is proved. What needs more than `settings` allow raises `limit_error`.
-// - Bad input raises `input_error`, which names the cause. An error changes nothing.
+// - Bad input raises `input_error`, which names the cause.
+// - After an error, a position that was passed in is unchanged, and the object stays usable.
 // - To raise is to throw or, without exceptions, to call the handler of core/errors.hpp.
 // - No heap size wraps or narrows silently, and the checks stay on in release builds.
 // - That handler is the only mutable global state. A seed gives the same moves on every platform.

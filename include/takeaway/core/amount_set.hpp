@@ -47,7 +47,7 @@ class amount_set {
       }
     }
     const auto earlier = [](const amount_run& a, const amount_run& b) { return a.least < b.least; };
-    detail::heap_sort(given, earlier);
+    detail::lean_sort(given, earlier);
     for (const amount_run& run : given) append(run);
   }
 

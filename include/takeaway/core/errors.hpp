@@ -1,5 +1,5 @@
-// Every error that the library raises: it is thrown, or without exceptions given to a handler. An
-// error leaves the arguments and the object as they were.
+// Every error that the library raises: it is thrown, or without exceptions given to a handler.
+// After one, a position that was passed in is unchanged, and the object stays usable.
 #pragma once
 
 #include <concepts>

@@ -73,7 +73,7 @@ constexpr bool has_bit(const N& number, std::size_t bit) {
   }
 }
 
-/// The steps that one addition of numbers like this one costs, and an eighth of their bytes.
+/// The 64-bit words in a number. Its bytes and the price of arithmetic on it grow with these.
 template <heap_type N>
 constexpr std::uint64_t words_in(const N& number) {
   return 1 + bit_length(number) / 64;

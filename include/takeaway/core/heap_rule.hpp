@@ -1,7 +1,7 @@
 // What a rule on heaps is, and the facts that it may state. The built-in rules have no others.
 //
 // A fact that is absent is unknown. Those that are stated are compared with the moves on small
-// heaps, and trusted beyond them. docs/own-rules.md says what each gives.
+// heaps, and trusted beyond them. docs/api/heap_rule.md says what each gives.
 #pragma once
 
 #include <concepts>
@@ -34,32 +34,32 @@ concept lists_moves = requires(const Rule& rule, std::size_t heap, move_sink tak
 template <class Rule>
 using trusted_base = typename Rule::trusted_rule;
 template <auto Member, auto Other>
-inline constexpr bool same = false;
+inline constexpr bool is_same_member = false;
 template <auto Member>
-inline constexpr bool same<Member, Member> = true;
+inline constexpr bool is_same_member<Member, Member> = true;
 
 template <class Rule>
-concept inherits_moves = same<&Rule::template for_each_move<move_sink>,
-                              &trusted_base<Rule>::template for_each_move<move_sink>>;
+concept inherits_moves = is_same_member<&Rule::template for_each_move<move_sink>,
+                                        &trusted_base<Rule>::template for_each_move<move_sink>>;
 template <class Rule>
-concept inherits_name = same<&Rule::name, &trusted_base<Rule>::name>;
+concept inherits_name = is_same_member<&Rule::name, &trusted_base<Rule>::name>;
 template <class Rule>
-concept inherits_grundy = same<&Rule::template grundy<std::uint64_t>,
-                               &trusted_base<Rule>::template grundy<std::uint64_t>>;
+concept inherits_grundy = is_same_member<&Rule::template grundy<std::uint64_t>,
+                                         &trusted_base<Rule>::template grundy<std::uint64_t>>;
 template <class Rule>
-concept inherits_period = same<&Rule::period, &trusted_base<Rule>::period>;
+concept inherits_period = is_same_member<&Rule::period, &trusted_base<Rule>::period>;
 template <class Rule>
 concept inherits_moves_to =
-    same<&Rule::template for_each_move_to<std::uint64_t, move_sink>,
-         &trusted_base<Rule>::template for_each_move_to<std::uint64_t, move_sink>>;
+    is_same_member<&Rule::template for_each_move_to<std::uint64_t, move_sink>,
+                   &trusted_base<Rule>::template for_each_move_to<std::uint64_t, move_sink>>;
 template <class Rule>
-concept inherits_legality = same<&Rule::is_legal, &trusted_base<Rule>::is_legal>;
+concept inherits_legality = is_same_member<&Rule::is_legal, &trusted_base<Rule>::is_legal>;
 template <class Rule>
-concept inherits_amounts = same<&Rule::amounts, &trusted_base<Rule>::amounts>;
+concept inherits_amounts = is_same_member<&Rule::amounts, &trusted_base<Rule>::amounts>;
 template <class Rule>
-concept inherits_code = same<&Rule::code, &trusted_base<Rule>::code>;
+concept inherits_code = is_same_member<&Rule::code, &trusted_base<Rule>::code>;
 template <class Rule>
-concept inherits_bounds = same<&Rule::bounds, &trusted_base<Rule>::bounds>;
+concept inherits_bounds = is_same_member<&Rule::bounds, &trusted_base<Rule>::bounds>;
 
 template <class Rule>
 using amounts_of = std::remove_cvref_t<decltype(std::declval<const Rule&>().amounts())>;

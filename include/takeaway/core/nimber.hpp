@@ -115,7 +115,7 @@ constexpr auto total_nim_heaps(const Heaps& heaps) {
 
 }  // namespace detail
 
-/// The exclusive or of a range of heaps. Throws `input_error` for a negative heap.
+/// The exclusive or of a range of heaps. Raises `input_error` for a negative heap.
 template <detail::heap_range Heaps>
 constexpr nimber_for<detail::element_of<Heaps>> nim_sum(const Heaps& heaps) {
   return nimber_for<detail::element_of<Heaps>>(detail::total_nim_heaps(heaps).sum);

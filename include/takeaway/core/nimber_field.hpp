@@ -154,13 +154,13 @@ constexpr nimber pow(nimber base, std::uint64_t exponent) noexcept {
   return nimber{detail::polynomial_basis<>::get().power(base.value(), exponent)};
 }
 
-/// Throws `input_error` for 0.
+/// Raises `input_error` for 0.
 constexpr nimber inverse(nimber a) {
   if (a == nimber{}) detail::raise(input_error("the nimber 0 has no inverse"));
   return pow(a, ~std::uint64_t{1});  // the other nimbers form a group of order 2^64 - 1
 }
 
-/// For an exponent of any size and sign. Throws `input_error` for a negative power of 0.
+/// For an exponent of any size and sign. Raises `input_error` for a negative power of 0.
 template <heap_type H>
 constexpr nimber pow(nimber base, const H& exponent) {
   using number = detail::working_type<H>;

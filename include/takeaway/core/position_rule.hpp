@@ -104,8 +104,8 @@ template <class Rule, class N = std::uint64_t>
 concept idle_numbers =
     requires(const Rule& rule, std::vector<N>& heaps) { rule.clear_idle(heaps); };
 
-/// A lower bound on the standard positions that can follow. A search for a Grundy value meets them
-/// all, so one that they would not fit is refused at once.
+/// A lower bound on how many positions, in standard form, can follow this one. A search for a
+/// Grundy value visits them all, so it is refused at once if that many are beyond the limits.
 template <class Rule>
 concept search_size = requires(const Rule& rule, const std::vector<std::uint64_t>& heaps) {
   { rule.fewest_positions(heaps) } -> std::convertible_to<std::uint64_t>;

@@ -18,8 +18,8 @@ inline constexpr std::uint64_t last_checked_heap = 32;
                             decimal(last_checked_heap), " and trusted beyond"})));
 }
 
-// Braces forbid narrowing. So where `size_t` has 32 bits, a rule gets larger heaps if it asks for
-// 64 bits by name, and they are refused if it does not.
+// Where `size_t` has 32 bits, a rule that takes one must not be handed a larger heap. An argument
+// in braces cannot be narrowed, so these tell whether the rule's parameter holds 64 bits.
 template <class Rule>
 concept lists_64_bits = requires(const Rule& rule, std::uint64_t heap, move_sink take) {
   rule.for_each_move({heap}, take);

@@ -76,9 +76,9 @@ N random_below(const N& bound, Source& source) {
   }
 }
 
-/// True with probability 2^-count.
+/// Whether `count` random bits are all 0, which has the probability 2^-count.
 template <random_source Source>
-bool all_heads(std::size_t count, Source& source) {
+bool draws_all_zeros(std::size_t count, Source& source) {
   for (; count > 16; count -= 16) {
     if (source.below(std::uint64_t{1} << 16) != 0) return false;
   }

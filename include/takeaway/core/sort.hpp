@@ -4,10 +4,10 @@
 
 namespace takeaway::detail {
 
-/// Sorts a list that is short, or mostly in order already. It takes a small
-/// part of the time that `std::sort` takes to compile.
+/// Sorts in O(n log n), and a sorted list in one pass. It runs slower than `std::sort`, but
+/// compiles in a small part of the time.
 template <class List, class Less>
-void heap_sort(List& list, Less less) {
+void lean_sort(List& list, Less less) {
   if (std::is_sorted(list.begin(), list.end(), less)) return;
   std::partial_sort(list.begin(), list.end(), list.end(), less);
 }

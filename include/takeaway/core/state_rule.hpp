@@ -8,7 +8,8 @@
 namespace takeaway {
 namespace detail {
 
-/// Stands for the library's visitors in the concepts below.
+/// Stands for the library's visitors in the concepts below. The plain overloads accept states in
+/// braces, which the template cannot.
 template <class State>
 struct any_state_visitor {
   void operator()(const State& /*next*/) const {}

@@ -175,7 +175,7 @@ class heap_sum : public heap_engine_base {
     for (const move_box<N>& box : boxes) most_bits = (std::max)(most_bits, box.bits());
     while (meter.charge(price::random_draw)) {
       const move_box<N>& box = boxes[static_cast<std::size_t>(source.below(boxes.size()))];
-      if (!all_heads(most_bits - box.bits(), source)) continue;
+      if (!draws_all_zeros(most_bits - box.bits(), source)) continue;
       auto move = with_moves(at, box.heap, meter, [&](const auto& moves) {
         return moves.draw(at.heaps[box.heap], box, source, meter);
       });

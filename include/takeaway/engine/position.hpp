@@ -23,7 +23,8 @@ struct position {
 template <class Range>
 concept nested_heap_range = heap_range<element_of<Range>>;
 
-/// Converts between a user's range of heaps and the engines' form.
+/// A view converts positions and moves between the user's types and an engine's: `read` goes to
+/// the engine, and `write` comes back. This one is for ranges of heaps.
 template <heap_type H, bool Nested>
 struct heap_view {
   using number = working_type<H>;
@@ -76,12 +77,12 @@ struct heap_view {
 
   static move write_move(inner_move found) { return convert_move<H>(std::move(found)); }
 
-  /// What the price of a question grows with.
+  /// The size of a position, by which a question is priced for reading it.
   static std::uint64_t words(const position<number>& at) {
-    constexpr std::uint64_t of_a_big_number = 2;  // more, as it is larger and copied by a call
+    constexpr std::uint64_t big_number_overhead = 2;  // copying one takes a call
     std::uint64_t count = at.heaps.size();
     if constexpr (multiprecision_integer<number>) {
-      for (const number& heap : at.heaps) count += of_a_big_number + words_in(heap) / 8;
+      for (const number& heap : at.heaps) count += big_number_overhead + words_in(heap) / 8;
     }
     return count;
   }

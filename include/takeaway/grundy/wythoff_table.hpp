@@ -16,7 +16,7 @@ class wythoff_table {
       : last_a_(detail::clamped(detail::checked_cast<A>(last_a))),
         last_b_(detail::clamped(detail::checked_cast<B>(last_b))) {
     budget meter(chosen);
-    if (!values_.reach(last_a_, last_b_, meter)) meter.raise_if_stopped();
+    if (!values_.cover(last_a_, last_b_, meter)) meter.raise_if_stopped();
   }
 
   bool covers(std::uint64_t a, std::uint64_t b) const noexcept {

@@ -27,17 +27,18 @@ void for_each_pair_with_nim_sum(std::uint64_t sum, std::uint64_t bound, Visit vi
   }
 }
 
-/// Turns every set of `count` coins before `coin`.
+/// Turns every set of `count` coins before `coin`. The next set moves up the first coin that has
+/// room, and puts those before it back at the start.
 template <class Turn>
 void turn_every_set(std::size_t count, std::uint64_t coin, Turn& turn) {
   if (count >= coin) return;
   std::vector<std::uint64_t> set(count);
-  for (std::size_t raised = count; turn.wants_more();) {
-    for (std::size_t i = 0; i < raised; ++i) set[i] = i + 1;
+  for (std::size_t to_reset = count; turn.wants_more();) {
+    for (std::size_t i = 0; i < to_reset; ++i) set[i] = i + 1;
     turn(set);
-    raised = 0;
-    while (raised + 1 < count && set[raised] + 1 == set[raised + 1]) ++raised;
-    if (count == 0 || ++set[raised] == coin) return;
+    to_reset = 0;
+    while (to_reset + 1 < count && set[to_reset] + 1 == set[to_reset + 1]) ++to_reset;
+    if (count == 0 || ++set[to_reset] == coin) return;
   }
 }
 

@@ -73,8 +73,9 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
     return text;
   }
 
-  /// The rule is its own `amount_source`. It offers every amount up to the last that is listed, and
-  /// then those of its family. With several families it offers every amount.
+  /// The rule is its own `amount_source`, whose `at` may give candidates that `contains` then
+  /// rejects. They are 1, 2, 3, ... up to the largest listed amount, and then the members of the
+  /// family. With several families, every number is a candidate.
   const infinite_subtraction& amounts() const noexcept { return *this; }
 
   template <heap_type N>
@@ -86,13 +87,13 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
   template <heap_type N>
   N count_up_to(const N& heap) const {
     if (families_.size() > 1 || heap <= listed_.largest()) return heap;
-    return families_[0].count_up_to(heap) + added();
+    return families_[0].count_up_to(heap) + extra_candidates();
   }
 
   template <heap_type N>
   N at(const N& index) const {
     if (families_.size() > 1 || index < listed_.largest()) return index + 1;
-    return families_[0].at(N(index - added()));
+    return families_[0].at(N(index - extra_candidates()));
   }
 
   template <heap_type N>
@@ -115,8 +116,8 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
  private:
   infinite_subtraction(family only) : families_{only}, listed_(std::vector<amount_run>{}) {}
 
-  /// How many more amounts are offered than the one family has.
-  std::uint64_t added() const {
+  /// How many candidates are not members of the one family.
+  std::uint64_t extra_candidates() const {
     return listed_.runs().empty() ? 0
                                   : listed_.largest() - families_[0].count_up_to(listed_.largest());
   }

@@ -69,8 +69,8 @@ class moore {
     std::sort(heaps.begin(), heaps.end());
   }
 
-  /// Every lower list of heaps can follow, and a sorted list of n comes from at most n shorter
-  /// ones.
+  /// Each heap may fall to any size. So the n-th heap multiplies the positions by its size + 1, and
+  /// sorting makes at most n of those the same.
   static std::uint64_t fewest_positions(const std::vector<std::uint64_t>& heaps) {
     std::uint64_t count = 1;
     for (std::size_t i = 0; i < heaps.size(); ++i) {
@@ -80,25 +80,26 @@ class moore {
     return count;
   }
 
-  /// Each heap draws among its takes and 2^s ways to be left alone, with s chosen so that about k
-  /// heaps are touched. A move on fewer than k heaps has had 2^s times the chances for each heap
-  /// that it lacks, and must pass s coin tosses for each to even that out.
+  /// By rejection. Each heap draws one of its takes, or else "take nothing", which has the weight
+  /// 2^skip_bits so that about k heaps are touched. A draw that touches more than k is rejected.
+  /// One that touches j fewer is 2^(j * skip_bits) times too likely, and is kept that much less
+  /// often.
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const std::vector<N>& heaps, Source& source, budget& meter) const {
     const auto filled =
         std::count_if(heaps.begin(), heaps.end(), [](const N& n) { return n != 0; });
     const auto most =
         static_cast<std::size_t>((std::min)(most_, static_cast<std::uint64_t>(filled)));
-    const std::size_t s = tilt(heaps, most, meter);
+    const std::size_t skip_bits = choose_skip_bits(heaps, most, meter);
     for (;;) {
       std::vector<heap_take<N>> takes;
       for (std::size_t heap = 0; heap < heaps.size() && takes.size() <= most; ++heap) {
         if (!meter.charge(price_of_draw * detail::words_in(heaps[heap]))) return {};
-        const N take = draw_take(heaps[heap], s, source);
+        const N take = draw_take(heaps[heap], skip_bits, source);
         if (take != 0) takes.push_back({heap, take});
       }
       if (!takes.empty() && takes.size() <= most &&
-          detail::all_heads(s * (most - takes.size()), source)) {
+          detail::draws_all_zeros(skip_bits * (most - takes.size()), source)) {
         return as_move(takes);
       }
     }
@@ -136,33 +137,35 @@ class moore {
     return {takes[0].heap, takes[0].take, {}, {takes.begin() + 1, takes.end()}};
   }
 
-  /// The least s at which no more than about `most` heaps are touched, reckoned in 2^-24ths.
+  /// The least skip_bits at which a draw touches no more than about `most` heaps on average. The
+  /// chances are in fixed point, where `one` is 1, so that every platform draws alike.
   template <heap_type N>
-  static std::size_t tilt(const std::vector<N>& heaps, std::size_t most, budget& meter) {
+  static std::size_t choose_skip_bits(const std::vector<N>& heaps, std::size_t most,
+                                      budget& meter) {
     constexpr std::uint64_t one = 1 << 24;
-    for (std::size_t s = 0;; ++s) {
-      if (!meter.charge(price_of_odds * heaps.size())) return s;
+    for (std::size_t skip_bits = 0;; ++skip_bits) {
+      if (!meter.charge(price_of_odds * heaps.size())) return skip_bits;
       std::uint64_t expected = 0;
       for (const N& heap : heaps) {
         const std::size_t bits = detail::bit_length(heap);
-        if (bits == 0 || s > bits + 24) continue;
-        const std::uint64_t odds = bits > s + 12 ? one << 12
-                                   : bits > s    ? one << (bits - s)
-                                                 : one >> (s - bits);
+        if (bits == 0 || skip_bits > bits + 24) continue;
+        const std::uint64_t odds = bits > skip_bits + 12 ? one << 12
+                                   : bits > skip_bits    ? one << (bits - skip_bits)
+                                                         : one >> (skip_bits - bits);
         expected += odds * one / (odds + one + one / 2);  // a heap is about two thirds of 2^bits
       }
-      if (expected <= most * one + one / 2) return s;
+      if (expected <= most * one + one / 2) return skip_bits;
     }
   }
 
-  /// Uniform over the takes 1..heap and 2^s ways to take 0.
+  /// One of the takes 1..heap, each of weight 1, or 0, of weight 2^skip_bits.
   template <heap_type N, random_source Source>
-  static N draw_take(const N& heap, std::size_t s, Source& source) {
+  static N draw_take(const N& heap, std::size_t skip_bits, Source& source) {
     const std::size_t bits = detail::bit_length(heap);
     for (;;) {
       if (source.chance(1, 2)) {
-        if (detail::all_heads((std::max)(bits, s) - s, source)) return 0;
-      } else if (detail::all_heads((std::max)(bits, s) - bits, source)) {
+        if (detail::draws_all_zeros((std::max)(bits, skip_bits) - skip_bits, source)) return 0;
+      } else if (detail::draws_all_zeros((std::max)(bits, skip_bits) - bits, source)) {
         if (const N less = detail::random_bits<N>(bits, source); less < heap) return less + 1;
       }
     }

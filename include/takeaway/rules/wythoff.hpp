@@ -107,7 +107,8 @@ struct wythoff {
     return d == 0 ? d : next_over_phi(N(d - 1), meter);
   }
 
-  /// How far the lost pair with the heaps' difference lies below them, if it does.
+  /// Taking from both heaps keeps their difference, and each difference has one lost pair. This is
+  /// the take that reaches it: 0 if the heaps are that pair, and empty if they are below it.
   template <heap_type N>
   static std::optional<N> take_from_both(const std::vector<N>& heaps, bool last_loses,
                                          budget& meter) {
@@ -119,7 +120,8 @@ struct wythoff {
     return N(low - difference - excess);
   }
 
-  /// What to take from `heap` to leave the partner of `other`, or 0.
+  /// `other` is in exactly one lost pair. This is the take from `heap` that leaves the other number
+  /// of that pair, or 0 if the heap is not above it.
   template <heap_type N>
   static N take_from_one(const N& heap, const N& other, bool last_loses, budget& meter) {
     const auto down_to = [](const N& from, const N& to) { return from > to ? N(from - to) : N(0); };

@@ -20,11 +20,11 @@ class wythoff_values {
  public:
   /// It has no value once the meter has stopped.
   std::uint64_t grundy(const std::vector<std::uint64_t>& heaps, budget& meter) {
-    return reach(heaps[0], heaps[1], meter) ? at(heaps[0], heaps[1]) : 0;
+    return cover(heaps[0], heaps[1], meter) ? at(heaps[0], heaps[1]) : 0;
   }
 
   /// Computes the values up to (a, b).
-  [[nodiscard]] bool reach(std::uint64_t a, std::uint64_t b, budget& meter) {
+  [[nodiscard]] bool cover(std::uint64_t a, std::uint64_t b, budget& meter) {
     if ((a >= rows_ || b >= columns_) && !start_anew(a, b, meter)) return false;
     while (rows_done_ <= a) {
       meter.report_heap(rows_done_);

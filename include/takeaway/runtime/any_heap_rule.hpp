@@ -21,11 +21,12 @@ struct any_heaps_engine;
 
 /// Whether `Rule` is `BuiltIn`, or is derived from it and keeps its moves.
 template <class Rule, class BuiltIn>
-concept plays_as = std::derived_from<Rule, BuiltIn> && !has_other_moves<Rule>;
+concept has_moves_of = std::derived_from<Rule, BuiltIn> && !has_other_moves<Rule>;
 
+/// The built-in rule whose moves `Rule` has, as a set of one type or none.
 template <class Rule, class... BuiltIns>
 auto built_in_base(type_set<BuiltIns...>)
-    -> type_set_of<std::conditional_t<plays_as<Rule, BuiltIns>, BuiltIns, void>...>;
+    -> type_set_of<std::conditional_t<has_moves_of<Rule, BuiltIns>, BuiltIns, void>...>;
 
 }  // namespace detail
 
@@ -79,10 +80,13 @@ class any_heap_rule {
   template <class Rule>
   static form simplest(const Rule& rule) {
     constexpr bool has_set = states_amounts<Rule> && requires { rule.amounts().runs(); };
-    // A table would find the period of the set or the code, but not a closed form that has none.
+    // Turning a user's rule into its set or its code drops its closed form. Where that has a
+    // period, a table finds it again. Where it has none, huge heaps would lose their answers.
     constexpr bool needs_own_values =
         states_closed_form<Rule> && !states_period<Rule> && !is_built_in<Rule>;
-    constexpr bool is_kept_whole = is_built_in<Rule> && !has_set && !detail::plays_as<Rule, octal>;
+    // The other built-in rules are sets or codes, which may have a simpler form.
+    constexpr bool is_kept_whole =
+        is_built_in<Rule> && !has_set && !detail::has_moves_of<Rule, octal>;
     if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
       return form(
           std::in_place,

@@ -39,8 +39,8 @@ namespace detail {
 template <bool MayBeMisere>
 struct any_rule_engine;
 
-template <class... Rules>
-using sum_or = shared_choice<sum, any_compound, Rules...>;
+template <class... PositionRules>
+using any_rule_form = shared_choice<sum, any_compound, PositionRules...>;
 
 }  // namespace detail
 
@@ -128,7 +128,7 @@ class any_rule {
     return all->size() == 1 ? all->front() : any_rule(any_compound(std::move(all)));
   }
 
-  detail::built_in_position_rules::into<detail::sum_or> form_;
+  detail::built_in_position_rules::into<detail::any_rule_form> form_;
 };
 
 }  // namespace takeaway

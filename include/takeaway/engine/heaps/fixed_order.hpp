@@ -65,7 +65,7 @@ class move_batch {
 
   void trim() {
     using move = listed_move<N>;
-    heap_sort(kept_, [](const move& a, const move& b) { return a.compare(b.amount, b.parts) < 0; });
+    lean_sort(kept_, [](const move& a, const move& b) { return a.compare(b.amount, b.parts) < 0; });
     const auto same = [](const move& a, const move& b) {
       return a.compare(b.amount, b.parts) == 0;
     };

@@ -79,7 +79,7 @@ class listed_moves {
     const auto size = checked_cast<std::uint64_t>(heap);
     listed_move<std::uint64_t> move{clamped(take), {}};
     for (const N& part : given) move.parts.push_back(clamped(part));
-    heap_sort(move.parts, std::less<>());
+    lean_sort(move.parts, std::less<>());
     if (move.amount == 0 && move.parts.size() < 2) return "a move must change the heap";
     if constexpr (states_legality<Rule>) {
       if (const std::optional<bool> legal =

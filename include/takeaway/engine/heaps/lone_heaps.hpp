@@ -15,7 +15,7 @@
 
 namespace takeaway::detail {
 
-/// The labels, as `single_heaps` scans them, that want the lost heaps.
+/// `Labels` for single_heaps.hpp: a lost heap has the label 1, which is wanted.
 TAKEAWAY_LAZY
 struct lost_labels {
   const lost_heaps<Lazy>& lost;
@@ -48,7 +48,7 @@ class lone_heaps {
       sieve_.emplace(std::move(runs), last_loses);
       listed_to_ = has_runs<Amounts> ? unlimited : last;
     }
-    // Short sections are slow, so a run of ever larger questions is met ahead.
+    // Short sections are slow, so it sieves a little further than asked.
     const std::uint64_t known = sieve_->lost().size();
     const std::uint64_t ahead = std::min<std::uint64_t>(known / 16, section_heaps);
     if (sieve_->extend_to(std::clamp(known + ahead, heap, listed_to_), meter)) return true;

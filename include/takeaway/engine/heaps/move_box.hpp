@@ -1,3 +1,4 @@
+// How a random move is drawn from heaps that have too many to list.
 #pragma once
 
 #include <cstddef>

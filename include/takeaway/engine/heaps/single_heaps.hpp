@@ -2,6 +2,10 @@
 //
 // `Moves` lists, checks and draws their moves, and `Values` has their Grundy values. The two are
 // chosen separately, from the facts that the rule states.
+//
+// Winning moves are found by one scan for three kinds of label on heaps: Grundy values, elements of
+// a misère quotient, and "lost" for a heap that stands alone. `Labels` has `of(heap)`; `join(a, b)`
+// for the parts of a split, with the identity 0; `wanted(label)`; and `cycle()`, their period.
 #pragma once
 
 #include <cstddef>
@@ -77,9 +81,8 @@ class single_heaps {
     }
   }
 
-  /// The same for any labels of heaps: `Labels` has `of(heap)`, `join(a, b)` with identity 0,
-  /// `wanted(label)` and `cycle()`. With a period, a huge heap has the same moves as a 62-bit heap
-  /// in the same place of it, but for the size of the largest part.
+  /// The same for the moves that leave a wanted label. With a period, a huge heap has the same
+  /// moves as a 62-bit heap in the same place of it, but for the size of the largest part.
   template <heap_type N, class Labels, class Visit>
   bool for_each_move_by_label(const N& heap, const Labels& labels, budget& meter, Visit visit) {
     const std::uint64_t folded = folded_heap(heap, labels.cycle());

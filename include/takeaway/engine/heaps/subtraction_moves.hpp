@@ -89,7 +89,7 @@ class subtraction_moves {
   }
 
  private:
-  /// A set may say that looking up an amount of this size is dear.
+  /// A set may say that looking up an amount of this size costs extra steps.
   template <heap_type N>
   bool pay(const N& size, budget& meter) const {
     if constexpr (requires { amounts_.price_at(size); })

@@ -121,7 +121,7 @@ class subtraction_values : table_values<subtraction_generator<Amounts>> {
       const N take = heap - first - rounds * rising.length;
       if (take != 0 && amounts().contains(take)) takes.push_back(take);
     }
-    heap_sort(takes, std::less<>());
+    lean_sort(takes, std::less<>());
     return takes;
   }
 
