@@ -27,6 +27,10 @@ rejects() {
   rejects grundy_values_need_normal_play 'int main() { ta::game{ta::nim{}, ta::misere}.grundy({1}); }'
 }
 
+@test "an attempt that returns nothing" {
+  rejects returns_a_value 'int main() { ta::game{ta::nim{}}.attempt(100, [] {}); }'
+}
+
 @test "a state that cannot be hashed" {
   rejects "a state needs operator== and a std::hash" \
     'struct rule { struct state {}; void for_each_option(state, auto) const {} }; ta::game game{rule{}};'

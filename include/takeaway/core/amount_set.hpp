@@ -39,11 +39,11 @@ class amount_set {
     std::vector<amount_run> given;
     for (const auto& each : amounts) {
       if constexpr (detail::heap_range<Amounts>) {
-        given.push_back({detail::checked_amount(each), detail::checked_amount(each)});
+        given.push_back(detail::checked_run(each, each));
       } else if constexpr (requires { each.amounts(); }) {
         given.push_back(each.amounts());
       } else {
-        given.push_back(each);
+        given.push_back(detail::checked_run(each.least, each.most));
       }
     }
     const auto earlier = [](const amount_run& a, const amount_run& b) { return a.least < b.least; };

@@ -94,5 +94,12 @@ constexpr std::uint64_t checked_amount(const H& amount) {
   return static_cast<std::uint64_t>(checked_cast<std::int64_t>(amount, "an amount"));
 }
 
+template <heap_type A, heap_type B>
+constexpr amount_run checked_run(const A& least, const B& most) {
+  const amount_run run{checked_amount(least), checked_amount(most)};
+  if (run.least > run.most) raise(input_error(joined({"the range ", run.text(), " is empty"})));
+  return run;
+}
+
 }  // namespace detail
 }  // namespace takeaway

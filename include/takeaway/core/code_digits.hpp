@@ -25,6 +25,22 @@ inline constexpr std::size_t max_code_digits = 100'000;
 inline constexpr const char* repeats_in_brackets =
     "must end with its repeating digits in brackets, as in 0.1[3]";
 
+/// The fault in the digits for taking 0, 1, 2, ..., or null.
+TAKEAWAY_LAZY
+const char* why_not_digits(const std::vector<std::uint8_t>& digits) {
+  if (digits.empty()) return "needs a digit for taking nothing";
+  if ((digits[0] & plain_take) != 0) {
+    return "must start with 0, 4, 8 or C: a move that takes nothing has to split the heap";
+  }
+  for (const unsigned digit : digits) {
+    if (digit >= 2 * unequal_parts) return "has digits up to 15, plus 16 to bar equal parts";
+    if (digit >= unequal_parts && (digit & (leaves_two | leaves_three)) == 0) {
+      return "can bar equal parts only in a digit that splits the heap";
+    }
+  }
+  return nullptr;
+}
+
 /// Appends the digits of `letters`, which are in lower case. Returns the fault, or nothing.
 TAKEAWAY_LAZY
 std::string append_digits(std::string_view letters, std::vector<std::uint8_t>& digits) {
@@ -78,10 +94,7 @@ std::string read_code_digits(std::string_view code, std::vector<std::uint8_t>& h
     return "has several digits before the point; moves that add to a heap are not supported";
   }
   head.erase(head.begin(), head.end() - 1);
-  if ((head[0] & plain_take) != 0) {
-    return "must start with 0, 4, 8 or C: a move that takes nothing has to split the heap";
-  }
-
+  if (const char* why = why_not_digits(head)) return why;
   if (const std::size_t open = fraction.find('['); open != std::string_view::npos) {
     if (!fraction.ends_with(']') || open + 2 == fraction.size()) return repeats_in_brackets;
     fault = append_digits(fraction.substr(open + 1, fraction.size() - open - 2), tail);

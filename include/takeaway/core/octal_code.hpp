@@ -30,9 +30,12 @@ class octal_code {
     shorten();
   }
 
-  /// A code with no tail, from its digits for taking 0, 1, 2, ...
+  /// A code with no tail, from its digits for taking 0, 1, 2, ... Adding 16 to one stands for `!`.
   TAKEAWAY_LAZY
   explicit octal_code(std::vector<std::uint8_t> digits) : head_(std::move(digits)) {
+    if (const char* fault = detail::why_not_digits(head_)) {
+      detail::raise(input_error(detail::joined({"a code ", fault})));
+    }
     shorten();
   }
 

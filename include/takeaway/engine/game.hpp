@@ -26,6 +26,9 @@ namespace detail {
 template <class Play>
 concept grundy_values_need_normal_play = !std::same_as<Play, misere_play>;
 
+template <class Task, class... Arguments>
+concept returns_a_value = !std::is_void_v<std::invoke_result_t<Task, Arguments...>>;
+
 /// What a position in braces becomes for `Game`.
 template <class Game>
 using braced = typename Game::default_position;
@@ -240,13 +243,13 @@ class game {
   /// Calls `question()`, which asks this game something or lets a strategy move in it, with at most
   /// `steps` of work. A limit or a cancellation gives a refusal, and raises nothing: from then on
   /// the game gives `question` empty answers at once. What was learnt is kept for the next attempt.
-  template <std::invocable Question>
+  template <detail::returns_a_value Question>
   result<std::invoke_result_t<Question>> attempt(std::uint64_t steps, Question question) const {
     return questions_.attempt(settings_, steps, question);
   }
 
   /// Calls `task(meter)`. Its own work and all that it asks this game count as one question.
-  template <std::invocable<budget&> Task>
+  template <detail::returns_a_value<budget&> Task>
   auto as_one_question(Task task) const {
     return questions_.share(settings_, task);
   }

@@ -14,12 +14,7 @@ class take_range : public moves_from_amounts<take_range> {
   using trusted_rule = take_range;
 
   template <heap_type A, heap_type B>
-  constexpr take_range(const A& least, const B& most)
-      : run_{detail::checked_amount(least), detail::checked_amount(most)} {
-    if (run_.least > run_.most) {
-      detail::raise(input_error(detail::joined({"the range ", text(), " is empty"})));
-    }
-  }
+  constexpr take_range(const A& least, const B& most) : run_(detail::checked_run(least, most)) {}
 
   constexpr std::uint64_t least() const noexcept { return run_.least; }
   constexpr std::uint64_t most() const noexcept { return run_.most; }
