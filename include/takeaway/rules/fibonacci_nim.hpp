@@ -67,21 +67,18 @@ struct fibonacci_nim {
                                     Visit visit) {
     const N most = most_to_take(heaps);
     if (most == 0) return true;
-    N rest = heaps[0] - (last_loses ? 1U : 0U);
-    std::vector<N> takes;
-    std::uint64_t bytes = 0;
-    const auto offer = [&] {
-      if (rest == 0 || rest > most) return;
-      bytes += sizeof rest + 8 * detail::words_in(rest);
-      if (meter.can_hold(bytes)) takes.push_back(rest);
-    };
-    offer();
-    detail::for_each_fibonacci_term(rest, meter, [&](const N& term, const N& /*before*/) {
-      rest -= term;
-      if (rest <= (term - 1) / 2) offer();
-    });
-    return std::all_of(takes.rbegin(), takes.rend(),
-                       [&](const N& take) { return visit(heap_move<N>{0, take}); });
+    // The terms are found from the largest down. To keep them all would take quadratic memory.
+    std::vector<std::size_t> places;
+    detail::for_each_fibonacci_term(N(heaps[0] - (last_loses ? 1U : 0U)), meter,
+                                    [&](const auto& term) { places.push_back(term.place); });
+    detail::fibonacci_number<N> term;
+    N take = 0;
+    for (; !places.empty() && take <= most; places.pop_back()) {
+      while (term.place < places.back()) term.step_up();
+      if (take != 0 && take <= (term.value - 1) / 2 && !visit(heap_move<N>{0, take})) return false;
+      take += term.value;
+    }
+    return take == 0 || take > most || visit(heap_move<N>{0, take});
   }
 
  private:

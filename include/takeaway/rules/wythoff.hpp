@@ -96,7 +96,7 @@ struct wythoff {
       return (detail::floor_sqrt(N(5 * next * next)) - next) / 2;
     } else {
       N total = 0;
-      detail::for_each_fibonacci_term(n, meter, [&](const N&, const N& lower) { total += lower; });
+      detail::for_each_fibonacci_term(n, meter, [&](const auto& term) { total += term.before; });
       return total;
     }
   }
