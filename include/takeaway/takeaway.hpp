@@ -28,6 +28,6 @@
 
 namespace takeaway {
 
-inline constexpr std::string_view version = "1.0.0";
+inline constexpr std::string_view version = "1.1.0";
 
 }  // namespace takeaway
