@@ -61,6 +61,12 @@ TEST_CASE("the Fibonacci games on big heaps") {
         big_heaps{greater});
 }
 
+TEST_CASE("Fibonacci Nim needs little more memory than its heap") {
+  const ta::game game{ta::fibonacci_nim{}, ta::normal, {.max_bytes = 100'000}};
+  const big_heaps at{number("1e2000")};
+  CHECK(game.outcome(game.after(at, *game.winning_move(at))) == ta::outcome::loss);
+}
+
 TEST_CASE("misere Kayles on heaps of 50 digits goes through its quotient") {
   const any_game game = game_of("kayles", true);
   const big_heaps at{number("1e50"), number("1e50+7"), 9};

@@ -1,4 +1,5 @@
 // The engine that each built-in rule gets when it is given as a type.
+#include "support/errors.hpp"
 #include "support/heap_checks.hpp"
 #include "takeaway/octal.hpp"
 #include "takeaway/subtraction.hpp"
@@ -49,6 +50,21 @@ TEST_CASE("ranges and Lasker's Nim work at the edge of 64 bits") {
   CHECK(range.winning_moves({ta::unlimited - 3}).size() == 1);  // 2 (most - 1), which has value 2
   CHECK(range.winning_move({ta::unlimited - 3})->take == most);
   CHECK(!ta::game{ta::lasker{}, ta::any_play{}}.is_over({ta::unlimited}));
+}
+
+TEST_CASE("runs and digits given as numbers are checked") {
+  const auto set_of = [](ta::amount_run run) { return ta::subtraction(std::vector{run}); };
+  CHECK(set_of({2, 5}).name() == "sub:2..5");
+  CHECK_ERROR(ta::input_error, "at least 1, but it is 0", set_of({0, 3}));
+  CHECK_ERROR(ta::input_error, "5..2 is empty", set_of({5, 2}));
+  CHECK_ERROR(ta::input_error, "63 bits", set_of({1, ta::unlimited}));
+
+  using digits = std::vector<std::uint8_t>;
+  CHECK(ta::octal_code(digits{16 + 4, 7, 15}) == ta::octal_code("4!.7F"));
+  CHECK_ERROR(ta::input_error, "needs a digit", ta::octal_code(digits{}));
+  CHECK_ERROR(ta::input_error, "has to split", ta::octal_code(digits{2, 7}));
+  CHECK_ERROR(ta::input_error, "up to 15", ta::octal_code(digits{0, 32}));
+  CHECK_ERROR(ta::input_error, "bar equal parts only", ta::octal_code(digits{0, 16 + 3}));
 }
 
 TEST_CASE("a fixed set whose period is too long for the compiler is still a rule") {
