@@ -10,7 +10,10 @@
 inline std::optional<int> ask(const std::string& question, int least, int most) {
   for (std::string line;;) {
     std::cout << question << " (" << least << " to " << most << ")? " << std::flush;
-    if (!std::getline(std::cin, line)) return std::cout << '\n', std::nullopt;
+    if (!std::getline(std::cin, line)) {
+      std::cout << '\n';
+      return std::nullopt;
+    }
     std::istringstream words(line);
     int number = 0;
     if (words >> number && !(words >> line) && number >= least && number <= most) return number;

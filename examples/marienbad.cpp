@@ -43,7 +43,10 @@ int main(int argc, char** argv) {
                       flags.erase("--normal") != 0 ? ta::any_play(ta::normal) : ta::misere};
   const bool with_table = flags.erase("--table") != 0;
   ta::generous computer{flags.erase("--perfect") != 0 ? 0 : 1};
-  if (!flags.empty()) return std::cerr << "usage: marienbad [--normal] [--table] [--perfect]\n", 2;
+  if (!flags.empty()) {
+    std::cerr << "usage: marienbad [--normal] [--table] [--perfect]\n";
+    return 2;
+  }
 
   std::cout << "Take any number of matches from one row. Whoever takes the last match "
             << (game.play().is_misere() ? "loses.\n" : "wins.\n");

@@ -29,7 +29,10 @@ void draw(int pile, int human, int computer) {
 
 int main(int argc, char** argv) {
   const bool as_listed = argc == 2 && std::string_view(argv[1]) == "--as-listed";
-  if (argc > 1 && !as_listed) return std::cerr << "usage: nim_bas [--as-listed]\n", 2;
+  if (argc > 1 && !as_listed) {
+    std::cerr << "usage: nim_bas [--as-listed]\n";
+    return 2;
+  }
 
   std::cout << "NIM. We take coins from a pile in turn. Whoever has to take the last coin loses.\n";
   const auto coins = ask("How many coins", 4, 50);
@@ -43,8 +46,8 @@ int main(int argc, char** argv) {
   int human = 0;
   int computer = 0;
   bool human_moves = *starter == 1;
-  for (; draw(pile[0], human, computer), pile[0] > (as_listed ? 1 : 0);
-       human_moves = !human_moves) {
+  draw(pile[0], human, computer);
+  while (pile[0] > (as_listed ? 1 : 0)) {
     if (human_moves) {
       const auto take = ask("How many do you take", 1, std::min(*most, pile[0]));
       if (!take) return 0;
@@ -57,6 +60,8 @@ int main(int argc, char** argv) {
       game.apply(pile, *move);
       computer += move->take;
     }
+    draw(pile[0], human, computer);
+    human_moves = !human_moves;
   }
   std::cout << (human_moves != as_listed ? "You win!\n" : "I win!\n");
   return 0;
