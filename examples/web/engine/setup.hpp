@@ -1,0 +1,72 @@
+// From the fields of the form to a game and its first position.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host.hpp"
+
+namespace web {
+
+using any_game = ta::game<ta::any_rule, ta::any_play>;
+using position = std::vector<std::vector<std::uint64_t>>;  // one list for each rule of a sum
+using move = ta::heap_move<std::uint64_t>;
+
+/// The fields, as they were typed.
+struct setup {
+  std::string rule;
+  std::string heaps;
+  std::string ending;
+  std::string first;     ///< "you" or "opponent"
+  std::string opponent;  ///< A strategy, or "person".
+
+  bool has_computer() const { return opponent != "person"; }
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(setup, rule, heaps, ending, first, opponent)
+
+/// The last game is kept between requests, and with it all that it has solved.
+inline const any_game& game_for(const setup& chosen) {
+  static std::optional<any_game> kept;
+  static setup kept_for;
+  if (kept && kept_for.rule == chosen.rule && kept_for.ending == chosen.ending) return *kept;
+  const ta::any_rule rule = from_field("rule", [&] { return ta::parse_rule(chosen.rule); });
+  const ta::any_play play = from_field("ending", [&] { return ta::parse_play(chosen.ending); });
+  const auto report = [](const ta::progress& done) {
+    report_progress(share_of(done.work, long_thought));
+    return true;
+  };
+  kept_for = chosen;
+  return kept.emplace(
+      rule, play,
+      ta::settings{.max_work = long_thought, .max_bytes = most_bytes, .on_progress = report});
+}
+
+/// In a sum of rules, a bar parts one rule's heaps from the next one's.
+inline position read_position(const any_game& game, std::string_view text) {
+  constexpr std::size_t most_heaps = 100;
+  const std::size_t rules = game.rule().terms().size();
+  position lists;
+  std::size_t heaps = 0;
+  for (const std::string_view list : ta::pieces(text, "|")) {
+    heaps += lists.emplace_back(ta::parse_heaps<std::uint64_t>(list)).size();
+  }
+  if (heaps == 0) throw ta::input_error("give at least one heap, as in: 3 4 5");
+  if (heaps > most_heaps) {
+    throw ta::input_error("the board holds " + std::to_string(most_heaps) + " heaps, not " +
+                          std::to_string(heaps));
+  }
+  if (lists.size() != rules) {
+    throw ta::input_error(rules == 1 ? "a bar parts the heaps of a sum, but there is only one rule"
+                                     : "this is a sum of " + std::to_string(rules) +
+                                           " rules, so give as many lists of heaps, with a bar "
+                                           "between them, as in: 3 4 | 5");
+  }
+  game.is_over(lists);  // raises if the rule has no such position
+  return lists;
+}
+
+}  // namespace web

@@ -1,0 +1,132 @@
+// Draws the table of binary blocks, and puts the engine's verdict into words.
+import { type Child, make, spoken } from "./dom";
+import type { BlockTable, Lesson, Line, Quotient, View } from "./protocol";
+import { capitalised, does, grouped } from "./words";
+
+function lineHeading(line: Line): HTMLElement {
+  return make("th", { scope: "row" }, line.size === null ? line.name : capitalised(line.name));
+}
+
+function heading(...text: Child[]): HTMLElement {
+  return make("th", { scope: "col" }, ...text);
+}
+
+function scrolling(label: string, head: Node[], body: Node[], foot: Node[]): HTMLElement {
+  const table = make(
+    "table",
+    {},
+    make("thead", {}, make("tr", {}, heading(spoken("Row")), ...head)),
+    make("tbody", {}, ...body),
+    make("tfoot", {}, make("tr", {}, ...foot)),
+  );
+  return make("div", { class: "scrolling", role: "group", tabindex: "0", "aria-label": label }, table);
+}
+
+/** In Nim a row's value is its size, and one column does for both. */
+function valuesAreSizes({ lines }: BlockTable): boolean {
+  return lines.every((line) => line.size === line.value);
+}
+
+function blockTable(table: BlockTable): HTMLElement {
+  const { lines, columns } = table;
+  const showsSize = lines.some((line) => line.size !== null);
+  const showsValue = !valuesAreSizes(table);
+  const numbers = [...(showsSize ? ["Size"] : []), ...(showsValue ? ["Value"] : [])];
+  const blockSize = (power: number): Child[] =>
+    power < 10 ? [String(2 ** power)] : ["2", spoken(" to the "), make("sup", {}, String(power))];
+  const marked = (cell: HTMLElement, column: number): HTMLElement => {
+    cell.classList.add("column");
+    cell.classList.toggle("odd", columns[column]?.isOdd ?? false);
+    return cell;
+  };
+  const head = columns.map(({ power }, column) => marked(heading(spoken("Blocks of "), ...blockSize(power)), column));
+  const body = lines.map((line) =>
+    make(
+      "tr",
+      {},
+      lineHeading(line),
+      ...(showsSize ? [make("td", {}, grouped(line.size ?? 0))] : []),
+      ...(showsValue ? [make("td", {}, grouped(line.value))] : []),
+      ...line.blocks.map((isThere, column) =>
+        marked(make("td", {}, make("span", { class: isThere ? "block" : "no-block" }, spoken(isThere ? "1" : "0"))), column),
+      ),
+    ),
+  );
+  const foot = columns.map(({ count, isOdd }, column) =>
+    marked(make("td", {}, String(count), " ", make("small", {}, isOdd ? "odd" : "even")), column),
+  );
+  return scrolling("Binary blocks", [...numbers.map((name) => heading(name)), ...head], body, [
+    make("th", { scope: "row", colspan: String(1 + numbers.length) }, "Blocks"),
+    ...foot,
+  ]);
+}
+
+function quotientTable({ lines, product }: Quotient): HTMLElement {
+  const body = lines.map((line) =>
+    make("tr", {}, lineHeading(line), make("td", {}, grouped(line.size ?? 0)), make("td", {}, line.element)),
+  );
+  return scrolling("Elements of the quotient", [heading("Size"), heading("Element")], body, [
+    make("th", { scope: "row", colspan: "2" }, "Product"),
+    make("td", {}, product),
+  ]);
+}
+
+const evenColumns = "To win, leave an even number of blocks in every column.";
+
+const methodWords: Record<Lesson["method"], string> = {
+  "nim-sum": evenColumns,
+  bouton: evenColumns,
+  quotient:
+    "When the last move loses, binary blocks do not decide this game. Each row stands for an element of its " +
+    "misère quotient, a kind of multiplication table, and their product decides.",
+  "closed-form": "This game is not a sum of its rows, so it has no table of blocks. A theorem of its own decides.",
+  search: "No table of blocks decides this game. The engine has searched the positions that can follow.",
+};
+
+function stageWords(stage: NonNullable<Lesson["stage"]>, unit: string): HTMLElement {
+  const oddOnes = "leave an odd number of ones, so that the other player has to make the last move.";
+  const words: Record<typeof stage, [string, string]> = {
+    "before-switch": ["The last move loses.", `That changes nothing until only one ${unit} is above 1.`],
+    switch: ["The switch!", `From here the winning move leaves no ${unit} above 1, and there the rule turns round: ${oddOnes}`],
+    "after-switch": ["After the switch.", `No ${unit} is above 1, so the rule has turned round: ${oddOnes}`],
+  };
+  const [title, text] = words[stage];
+  return make("p", { class: `stage ${stage}` }, make("b", {}, title), ` ${text}`);
+}
+
+/** Who wins, now or after the move that is picked. */
+export function verdict(view: View): string {
+  if (view.winner !== null || view.lesson === null) return "";
+  const wins = view.lesson.moverWins;
+  if (view.move !== null) return wins ? "This move loses against best play." : "This move wins.";
+  return wins ? `${does(view.player, view, "win")} with best play.` : `${does(view.player, view, "lose")} against best play.`;
+}
+
+export function lessonOf(view: View): Node[] {
+  const { lesson } = view;
+  if (lesson === null) {
+    return [make("p", {}, "This position is too large to solve at a glance. Hint works on it for longer.")];
+  }
+  const { table, quotient, stage, losingSizes } = lesson;
+  const nodes: Node[] = [];
+  if (table !== null) nodes.push(blockTable(table));
+  if (quotient !== null) nodes.push(quotientTable(quotient));
+  if (view.winner === null) {
+    const isGood = lesson.moverWins === (view.move === null);
+    nodes.push(make("p", { class: isGood ? "verdict good" : "verdict bad" }, verdict(view)));
+  }
+  if (losingSizes !== null) {
+    const sizes = make("p", { class: "stage" }, make("b", {}, "Losing sizes:"), ` ${losingSizes.join(", ")}`);
+    const value = view.isMisere ? "1, as the last move loses" : "0";
+    const advice = `Each size of the pile has a Grundy value. To win, leave a size whose value is ${value}.`;
+    return [...nodes, make("p", {}, advice), ...(losingSizes.length > 0 ? [sizes] : [])];
+  }
+  const isNim = table !== null && valuesAreSizes(table);
+  const cutting = isNim
+    ? "Each row is cut into blocks of 1, 2, 4, 8 and so on."
+    : "Each row plays like a Nim heap of its Grundy value, which is cut into blocks of 1, 2, 4, 8 and so on.";
+  const advice = stage === "switch" || stage === "after-switch" ? "" : methodWords[lesson.method];
+  nodes.push(make("p", {}, table === null ? advice : `${cutting} ${advice}`));
+  if (stage !== null) nodes.push(stageWords(stage, isNim ? "row" : "value"));
+  return nodes;
+}
