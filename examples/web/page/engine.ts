@@ -20,6 +20,8 @@ export class Cancelled extends Error {}
 
 /** Work that ends sooner shows no progress, which would only flicker. */
 const patienceMs = 300;
+/** Any other request is more likely waiting for the worker to start, until it reports progress. */
+const longActions: Request["action"][] = ["think", "hint", "review", "explore"];
 const workerAddress = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
 /** Answers one request at a time. */
@@ -39,7 +41,11 @@ export class Engine {
     this.cancel();
     signal?.addEventListener("abort", this.cancel);
     const worker = (this.worker ??= startWorker());
-    const timer = setTimeout(() => (this.panel.hidden = false), patienceMs);
+    let isLate = false;
+    const timer = setTimeout(() => {
+      isLate = true;
+      this.panel.hidden = !longActions.includes(request.action);
+    }, patienceMs);
     this.bar.removeAttribute("value");
     return new Promise((resolve, reject) => {
       const finish = (): void => {
@@ -62,6 +68,7 @@ export class Engine {
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
         if ("progress" in data) {
           this.bar.value = data.progress;
+          this.panel.hidden = !isLate;
         } else if ("crash" in data) {
           crash(data.crash);
         } else {

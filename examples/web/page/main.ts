@@ -19,7 +19,7 @@ async function followAddress(): Promise<void> {
   const { name, given, complaints } = readAddress();
   reveal(name);
   complaints.push(...(await tabs[name].open(given)));
-  const message = sentence(`part of the address could not be used: ${complaints.join("; ")}`);
+  const message = sentence(`this is not quite what the address asks for: ${complaints.join("; ")}`);
   setText(byId("address-error"), complaints.length === 0 ? "" : message);
 }
 

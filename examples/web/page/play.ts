@@ -46,7 +46,7 @@ export const playTab: Tab = {
   fields: () => playing,
   async open(given) {
     const complaints = [...form.write(given), ...(await submit())];
-    if (playing === undefined && complaints.length > 0) await start(marienbad).catch(() => undefined);
+    if (playing === undefined) await start(marienbad).catch(() => undefined);
     return complaints;
   },
 };
