@@ -39,30 +39,30 @@ class thread_pool {
 TAKEAWAY_LAZY
 class thread_pool {
  public:
-  /// `size` counts the caller. The other threads start with the first batch.
-  explicit thread_pool(std::size_t size) noexcept : size_(size) {}
+  /// `size` counts the caller. The other threads start with a batch, and end when none has come for
+  /// a while.
+  explicit thread_pool(std::size_t size) : helpers_(size - 1) {}
   thread_pool(const thread_pool&) = delete;
   thread_pool& operator=(const thread_pool&) = delete;
   ~thread_pool() {
     unclaimed_ = closed;
-    for (std::thread& helper : helpers_) helper.join();
+    for (helper& each : helpers_) {
+      if (each.thread.joinable()) each.thread.join();
+    }
   }
 
-  std::size_t size() const noexcept { return size_; }
+  std::size_t size() const noexcept { return helpers_.size() + 1; }
 
   /// Calls `task(i, thread)` for each i below `count`, and returns when all are done. Each thread
   /// takes its tasks in rising order. The caller is thread 0, and does task 0, or all unless it
-  /// `shares` them. A thread that the
-  /// system has put aside holds up nobody, unless it is in the middle of a task.
+  /// `shares` them. A thread that the system has put aside holds up nobody, unless it is in a task.
   template <class Task>
   void run(std::size_t count, const Task& task, bool shares) {
-    if (!shares || size_ == 1 || count <= 1) {
+    if (!shares || helpers_.empty() || count <= 1) {
       for (std::size_t i = 0; i < count; ++i) task(i, std::size_t{0});
       return;
     }
-    while (helpers_.size() + 1 < size_) {
-      helpers_.emplace_back([this, thread = helpers_.size() + 1] { serve(thread); });
-    }
+    start_helpers();
     task_ = &task;
     call_ = [](const void* held, std::size_t i, std::size_t thread) noexcept {
       (*static_cast<const Task*>(held))(i, thread);
@@ -80,8 +80,22 @@ class thread_pool {
  private:
   static constexpr int closed = -1;
 
-  // Batches follow each other faster than a thread can be woken, so waiters spin first.
-  static constexpr int patience = 1'000'000;
+  // Batches follow each other faster than a thread can be woken, so waiters spin this often.
+  static constexpr int patience = 4'000'000;
+
+  struct helper {
+    std::thread thread;
+    std::atomic<bool> is_serving = false;
+  };
+
+  void start_helpers() {
+    for (std::size_t i = 0; i < helpers_.size(); ++i) {
+      if (helpers_[i].is_serving) continue;
+      if (helpers_[i].thread.joinable()) helpers_[i].thread.join();
+      helpers_[i].is_serving = true;
+      helpers_[i].thread = std::thread([this, i] { serve(i + 1); });
+    }
+  }
 
   void perform(std::size_t i, std::size_t thread) noexcept {
     call_(task_, i, thread);
@@ -96,16 +110,17 @@ class thread_pool {
   }
 
   void serve(std::size_t thread) noexcept {
-    while (unclaimed_ != closed) {
+    for (int spins = 0; spins < patience; ++spins) {
+      const int left = unclaimed_;
+      if (left == closed) break;
+      if (left == 0) continue;
       claim_tasks(thread);
-      for (int spins = 0; unclaimed_ == 0 && spins < patience;) ++spins;
-      // With MinGW's library, atomic::wait can miss its notification and sleep for ever.
-      while (unclaimed_ == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      spins = 0;
     }
+    helpers_[thread - 1].is_serving = false;
   }
 
-  std::size_t size_;
-  std::vector<std::thread> helpers_;
+  std::vector<helper> helpers_;
 
   // These three change only while no task is claimed or left to claim.
   const void* task_ = nullptr;
