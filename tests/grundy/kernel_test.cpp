@@ -96,6 +96,20 @@ TEST_CASE("sparse games, with parity masks, late rare heaps and values past 8 bi
   }
 }
 
+TEST_CASE("chunks take in rare heaps that keep coming") {
+  // For ever in the first two. In 0.127 the heap's parity counts, and 0.04 has over 18 planes.
+  for (const char* code : {"0.165", "0.143", "0.127", "0.14", "0.04"}) {
+    check_kernels(code, textbook(code, 4000 + static_cast<std::size_t>(rounds(12'000))));
+  }
+}
+
+TEST_CASE("a chunk that guesses wrongly, or with values past 8 bits, gives the proved values") {
+  for (const char* code : {"0.16", "0.376", "0.6"}) {
+    check_kernels(code,
+                  brute::sparse_space_values(code, static_cast<std::size_t>(rounds(100'000))));
+  }
+}
+
 TEST_CASE("a table under a small work limit grows with every call" * needs_exceptions()) {
   for (const char* code : {"0.56", "0.3F"}) {
     const int last = code[2] == '5' ? 9000 : 200;

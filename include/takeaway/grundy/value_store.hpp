@@ -38,6 +38,12 @@ class value_store {
     return std::bit_ceil((std::min)(bits_, unlimited / 2) + 1);
   }
 
+  /// The values, which must have this type at present.
+  template <class Value>
+  const Value* as() const noexcept {
+    return static_cast<const Value*>(data_);
+  }
+
   /// Calls `with_values` with a pointer to the values, in their present type.
   template <class Visit>
   decltype(auto) visit(Visit&& with_values) const {
@@ -115,11 +121,6 @@ class value_store {
   }
 
  private:
-  template <class Value>
-  const Value* as() const noexcept {
-    return static_cast<const Value*>(data_);
-  }
-
   /// A loop with an inner loop of fixed length, which compilers vectorise even at -O2.
   template <class Body>
   TAKEAWAY_ALWAYS_INLINE static void in_strides(std::size_t count, Body body) {

@@ -151,41 +151,125 @@ TAKEAWAY_VECTOR_BODY void keep_where(Vector& bits, const Vector& keys,
   }
 }
 
+/// The top bit of each byte, the first byte's lowest.
+template <class Vector>
+TAKEAWAY_VECTOR_BODY std::uint64_t top_bits(const Vector& bytes) noexcept {
+  std::array<std::uint64_t, sizeof(Vector) / 8> words{};
+  std::memcpy(words.data(), &bytes, sizeof bytes);
+  std::uint64_t bits = 0;
+  TAKEAWAY_UNROLL(2)
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    // The product brings the top bit of each byte into the top byte.
+    bits |= ((words[i] & each_byte(0x80)) * 0x0002040810204081) >> 56 << 8 * i;
+  }
+  return bits;
+}
+
+#if defined(TAKEAWAY_X86_KERNELS)
+[[gnu::target("avx2")]] inline std::uint64_t top_bits(const vector_type<32>::type& bytes) noexcept {
+  return static_cast<std::uint32_t>(
+      __builtin_ia32_pmovmskb256(reinterpret_cast<vector_type<32, char>::type>(bytes)));
+}
+
+[[gnu::target("avx512bw")]] inline std::uint64_t top_bits(
+    const vector_type<64>::type& bytes) noexcept {
+  return __builtin_ia32_cvtb2mask512(reinterpret_cast<vector_type<64, char>::type>(bytes));
+}
+
+/// Replaces each byte of `table` by the one of its 16 that the same byte of `places` names, or by 0
+/// where that has its top bit set.
+[[gnu::target("avx512bw")]] inline void look_up(vector_type<64>::type& table,
+                                                const vector_type<64>::type& places) noexcept {
+  using bytes = vector_type<64, char>::type;
+#if defined(__clang__)
+  const bytes found =
+      __builtin_ia32_pshufb512(reinterpret_cast<bytes>(table), reinterpret_cast<bytes>(places));
+#else
+  const bytes found = __builtin_ia32_pshufb512_mask(
+      reinterpret_cast<bytes>(table), reinterpret_cast<bytes>(places), bytes{}, ~0ULL);
+#endif
+  table = reinterpret_cast<vector_type<64>::type>(found);
+}
+#endif
+
+/// One bit for each 64-bit lane that is not 0, the first lane's lowest.
+template <class Vector>
+TAKEAWAY_VECTOR_BODY std::uint64_t nonzero_words(const Vector& words) noexcept {
+  if constexpr (sizeof(Vector) == 8) {
+    return words != 0 ? 1 : 0;
+  } else {
+    const auto lane_is_set = reinterpret_cast<Vector>(words != 0);
+    const std::uint64_t bytes = top_bits(lane_is_set);
+    return top_bits(bytes);
+  }
+}
+
+/// Only the AVX-512 kernel has `look_up`.
+template <class Vector>
+void look_up(Vector& table, const Vector& places) = delete;
+
 template <class Vector>
 TAKEAWAY_VECTOR_BODY bool any_bit(const Vector& bits) noexcept {
   if constexpr (sizeof(Vector) == 8) {
     return bits != 0;
+  } else if constexpr (sizeof(Vector) == 16) {
+    return (bits[0] | bits[1]) != 0;
   } else {
-    lanes<sizeof(Vector) / 2, sizeof(Vector)> halves;
-    std::memcpy(&halves, &bits, sizeof halves);
-    halves.part[0] |= halves.part[1];
-    return any_bit(halves.part[0]);
+    return top_bits(reinterpret_cast<Vector>(bits != 0)) != 0;
   }
 }
 
-/// Whether `a[i] ^ b[i]` is `wanted` for any i in the first `Bytes` bytes of two arrays.
-template <std::size_t Width, std::size_t Bytes, class Item>
-TAKEAWAY_VECTOR_BODY bool any_xor_is(const Item* a, const Item* b, Item wanted) noexcept {
-  using vector = typename lanes<Width, Bytes>::vector;
-  vector found{};
+template <std::size_t Width, std::size_t Bytes>
+TAKEAWAY_VECTOR_BODY bool any_bit(const lanes<Width, Bytes>& bits) noexcept {
+  typename lanes<Width, Bytes>::vector any{};
   TAKEAWAY_UNROLL(16)
-  for (std::size_t i = 0; i < Bytes / sizeof(Item); i += sizeof(vector) / sizeof(Item)) {
+  for (const auto& part : bits.part) any |= part;
+  return any_bit(any);
+}
+
+/// The least i with `a[i] ^ b[i] == wanted` in the first `Bytes` bytes of two arrays, or their end.
+template <std::size_t Width, std::size_t Bytes, class Item>
+TAKEAWAY_VECTOR_BODY std::size_t find_xor(const Item* a, const Item* b, Item wanted) noexcept {
+  using vector = typename lanes<Width, Bytes>::vector;
+  constexpr std::size_t per_vector = sizeof(vector) / sizeof(Item);
+  lanes<Width, Bytes> equal;
+  vector any{};
+  TAKEAWAY_UNROLL(16)
+  for (std::size_t i = 0; i < equal.count; ++i) {
     vector left;
     vector right;
-    std::memcpy(&left, a + i, sizeof left);
-    std::memcpy(&right, b + i, sizeof right);
+    std::memcpy(&left, a + i * per_vector, sizeof left);
+    std::memcpy(&right, b + i * per_vector, sizeof right);
     left ^= right;
     if constexpr (sizeof(vector) == 8) {
       // Only a zero item, or one above it, gains its top bit when 1 is subtracted from each.
       constexpr std::uint64_t ones = ~std::uint64_t{0} / static_cast<Item>(~Item{0});
       left ^= wanted * ones;
-      found |= (left - ones) & ~left & ones << (8 * sizeof(Item) - 1);
+      equal.part[i] = (left - ones) & ~left & ones << (8 * sizeof(Item) - 1);
     } else {
       using items = typename vector_type<sizeof(vector), Item>::type;
-      found |= reinterpret_cast<vector>(reinterpret_cast<items>(left) == wanted);
+      equal.part[i] = reinterpret_cast<vector>(reinterpret_cast<items>(left) == wanted);
+    }
+    any |= equal.part[i];
+  }
+  if (Width > 16 ? top_bits(any) == 0 : !any_bit(any)) return Bytes / sizeof(Item);
+  std::size_t place = 0;
+  if constexpr (Width > 16) {
+    TAKEAWAY_UNROLL(4)
+    for (std::size_t back = 1; back <= equal.count; ++back) {
+      const std::size_t i = equal.count - back;
+      const std::uint64_t bits = top_bits(equal.part[i]);
+      place = bits == 0 ? place
+                        : i * per_vector +
+                              static_cast<std::size_t>(std::countr_zero(bits)) / sizeof(Item);
+    }
+  } else {
+    for (Item left{};; ++place) {
+      std::memcpy(&left, a + place, sizeof left);
+      if ((left ^ b[place]) == wanted) break;
     }
   }
-  return any_bit(found);
+  return place;
 }
 
 /// Bit `place` of each of 64 bytes, the first byte's lowest.
@@ -193,24 +277,12 @@ template <std::size_t Width>
 TAKEAWAY_VECTOR_BODY std::uint64_t gather_bits(const std::uint8_t* bytes,
                                                std::size_t place) noexcept {
   std::uint64_t bits = 0;
-#if defined(TAKEAWAY_X86_KERNELS)
-  if constexpr (Width > 8) {
-    TAKEAWAY_UNROLL(4)
-    for (std::size_t at = 0; at < 64; at += 16) {
-      vector_type<16>::type part;
-      load(part, bytes + at);
-      const auto moved = reinterpret_cast<vector_type<16, char>::type>(part << (7 - place));
-      bits |= std::uint64_t{static_cast<unsigned>(__builtin_ia32_pmovmskb128(moved))} << at;
-    }
-    return bits;
-  }
-#endif
   TAKEAWAY_UNROLL(8)
-  for (std::size_t at = 0; at < 64; at += 8) {
-    std::uint64_t word = 0;
-    load(word, bytes + at);
-    // The product brings the lowest bit of each byte into the top byte.
-    bits |= ((word >> place & each_byte(1)) * 0x0102040810204080) >> 56 << at;
+  for (std::size_t at = 0; at < 64; at += Width) {
+    typename lanes<Width>::vector part;
+    load(part, bytes + at);
+    part <<= 7 - place;
+    bits |= top_bits(part) << at;
   }
   return bits;
 }
@@ -243,6 +315,20 @@ auto dispatch([[maybe_unused]] kernel chosen, const Args&... args) {
 #endif
   return run_portable<Routine, 8>(args...);
 }
+
+/// Ors `length` bytes, a multiple of 256, into as many others.
+struct or_bytes {
+  template <std::size_t Width>
+  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* from, std::size_t length,
+                                       std::uint8_t* to) {
+    for (std::size_t at = 0; at < length; at += 4 * Width) {
+      lanes<Width, 4 * Width> sum{};
+      or_into(sum, from + at);
+      or_into(sum, to + at);
+      store(to + at, sum);
+    }
+  }
+};
 
 /// Zeroed rows of bytes. Each starts on a cache line and has a spare line at its end. The stride is
 /// an odd number of lines, so that the same place in all rows does not fall into one cache set.

@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "takeaway/grundy/octal/plane_plan.hpp"
+#include "takeaway/grundy/octal/layout.hpp"
 #include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {
@@ -35,10 +35,15 @@ class bitmaps {
         bits_(static_cast<std::size_t>(std::countr_zero(ceiling))),
         rows_(ceiling, (depth_ + most_chunk) / 8) {}
 
-  std::uint64_t bytes() const noexcept { return rows_.bytes(); }
+  static std::uint64_t bytes_for(std::size_t ceiling) noexcept {
+    return std::uint64_t{ceiling} * (depth_for(ceiling) + most_chunk) / 8;
+  }
 
-  /// How many heaps before the chunk there is room for.
-  std::size_t depth() const noexcept { return depth_; }
+  /// How many heaps before a chunk at `first` a witness may go back. It must set aside the smaller
+  /// part, so that the parts differ and both are there.
+  std::size_t depth_at(std::size_t first) const noexcept {
+    return (std::min)(depth_, (first - 1) / 2) / 64 * 64;
+  }
 
   /// The bitmap of `value`, from the chunk's first heap on.
   const std::uint8_t* row(std::size_t value) const noexcept { return rows_[value] + depth_ / 8; }
@@ -52,19 +57,35 @@ class bitmaps {
   }
   const std::uint8_t* data() const noexcept { return rows_[0]; }
 
-  /// Enters `back` heaps before `chunk` and `count` from it on, both multiples of 64.
-  template <class Value>
-  void fill(const Value* chunk, std::size_t back, std::size_t count, kernel chosen) noexcept {
-    for (std::size_t bit = depth_ - back; bit < depth_ + count;) {
-      const std::size_t end = (std::min)(depth_ + count, 8 * whole_tiles(bit + 1));
-      dispatch<fill_tile>(chosen, chunk - back + (bit + back - depth_), (end - bit) / 8, bits_,
-                          rows_[0] + bit / 8 / bitmap_tile * bitmap_tile, bit / 8 % bitmap_tile,
-                          rows_.stride());
-      bit = end;
-    }
+  /// Enters `back` heaps before heap `first` and `count` from it on, both multiples of 64.
+  void fill(const value_store& values, std::size_t first, std::size_t back, std::size_t count,
+            kernel chosen) noexcept {
+    fill_bits(values, first - back, depth_ - back, depth_ + count, chosen);
+  }
+
+  /// Enters the heaps of the chunk up to `count`, all but the last tile of them being there.
+  void extend(const value_store& values, std::size_t first, std::size_t count,
+              kernel chosen) noexcept {
+    if (count == 0) return;
+    const std::size_t done = 8 * (whole_tiles(count) - bitmap_tile);
+    fill_bits(values, first + done, depth_ + done, depth_ + count, chosen);
   }
 
  private:
+  void fill_bits(const value_store& values, std::size_t heap, std::size_t bit, std::size_t end,
+                 kernel chosen) noexcept {
+    while (bit < end) {
+      const std::size_t count = (std::min)(end, 8 * whole_tiles(bit + 1)) - bit;
+      std::uint8_t* tile = rows_[0] + bit / 8 / bitmap_tile * bitmap_tile;
+      values.visit_narrow([&](const auto* value) {
+        dispatch<fill_tile>(chosen, value + heap, count / 8, bits_, tile, bit / 8 % bitmap_tile,
+                            rows_.stride());
+      });
+      heap += count;
+      bit += count;
+    }
+  }
+
   /// Fills `length` bytes of one tile of every row, from its byte `from` on.
   struct fill_tile {
     template <std::size_t Width, class Value>

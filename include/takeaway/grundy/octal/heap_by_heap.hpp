@@ -30,20 +30,19 @@ class heap_by_heap {
   };
 
   /// The value of `heap`, which must be above every amount. Earlier values are below `ceiling`.
-  template <class Value>
   solution solve(const sparse_space<Lazy>& space, const split_search<Lazy>& search,
-                 const Value* value, std::size_t heap, std::size_t ceiling) {
+                 const value_store& values, std::size_t heap, std::size_t ceiling) {
     const move_table& amounts = space.amounts();
     solution result{.steps = price_of_heap + ceiling / 4 + amounts.shrinks.size()};
     reached_.assign(ceiling + 1, 0);
     const bool is_windowed = search.window() <= heap / 2;
     const bool knows_common = is_windowed || space.rare_count() <= heap / heaps_to_a_rare_one;
     if (knows_common) {
-      space.mark_rare_splits(value, heap, reached_.data());
+      space.mark_rare_splits(values, heap, reached_.data());
       if (!space.colours().is_common(0, heap)) reached_[0] = 0;  // equal halves may be barred
       result.steps += space.move_count() / splits_marked_a_step;
     }
-    space.mark_shrinks(value, heap, reached_.data());
+    space.mark_shrinks(values, heap, reached_.data());
 
     // Up to this smaller part, every amount gives a split into two unequal heaps.
     const std::size_t most_marked =
@@ -53,7 +52,7 @@ class heap_by_heap {
       const std::size_t more = static_cast<std::size_t>(std::min<std::uint64_t>(
           most_marked - marked,
           splits_marked_a_step * credit / std::max<std::size_t>(amounts.splits.size(), 1)));
-      mark_splits(amounts, value, heap, marked + 1, marked + more);
+      mark_splits(amounts, values, heap, marked + 1, marked + more);
       marked += more;
       result.steps += more * amounts.splits.size() / splits_marked_a_step;
       result.distance = (std::max)(result.distance, marked + amounts.most_taken);
@@ -61,7 +60,7 @@ class heap_by_heap {
       while (reached_[result.value] != 0) ++result.value;
       if (result.value == ceiling) return result;
       if (knows_common && space.colours().is_common(result.value, heap)) return result;
-      const auto finding = search.find(value, heap, result.value, marked + 1);
+      const auto finding = search.find(values, heap, result.value, marked + 1);
       result.steps += finding.steps;
       if (!finding.found) {
         result.proved = !is_windowed;
@@ -79,11 +78,12 @@ class heap_by_heap {
   /// With fewer, a search for a common value is quicker than marking the splits with a rare part.
   static constexpr std::size_t heaps_to_a_rare_one = 16;
 
-  template <class Value>
-  void mark_splits(const move_table& amounts, const Value* value, std::size_t heap,
+  void mark_splits(const move_table& amounts, const value_store& values, std::size_t heap,
                    std::size_t first, std::size_t last) noexcept {
     for (const std::size_t take : amounts.splits) {
-      mark_split_values(value, heap - take, first, last + 1, 0, reached_.data());
+      values.visit_narrow([&](const auto* value) {
+        mark_split_values(value, heap - take, first, last + 1, 0, reached_.data());
+      });
     }
   }
 

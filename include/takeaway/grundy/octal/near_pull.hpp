@@ -1,4 +1,4 @@
-// The moves shorter than a step, and the mex itself, where a heap's options fill many planes.
+// The moves shorter than a piece, and the mex itself, where a heap's options fill many planes.
 //
 // Eight planes are transposed into one word a heap. Each short move then adds its option, as a
 // vector with one bit set, and the lowest clear bit is the index of the heap's candidate.
@@ -13,19 +13,20 @@
 #include <span>
 #include <vector>
 
-#include "takeaway/grundy/octal/near_push.hpp"
-#include "takeaway/grundy/octal/planes.hpp"
+#include "takeaway/grundy/octal/layout.hpp"
+#include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {
 
 /// Transposes each 8 by 8 square of bytes, by swapping its 4 by 4, 2 by 2 and 1 by 1 corners.
-/// The word of heap 8i + j ends up at `words[j * step_bytes / 8 + i]`.
-struct transpose_step {
+/// The word of heap 8i + j ends up at `words[j * piece_bytes / 8 + i]`.
+struct transpose_piece {
   template <std::size_t Width>
   TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* planes, std::size_t stride,
                                        std::uint64_t* words) {
-    for (std::size_t at = 0; at < step_bytes; at += Width) {
-      lanes<Width, 8 * Width> rows;
+    constexpr std::size_t width = (std::min)(Width, piece_bytes);
+    for (std::size_t at = 0; at < piece_bytes; at += width) {
+      lanes<width, 8 * width> rows;
       TAKEAWAY_UNROLL(8)
       for (std::size_t row = 0; row < 8; ++row) load(rows.part[row], planes + row * stride + at);
       swap_corners<4>(rows, 0x00000000ffffffff);
@@ -33,7 +34,7 @@ struct transpose_step {
       swap_corners<1>(rows, 0x00ff00ff00ff00ff);
       TAKEAWAY_UNROLL(8)
       for (std::size_t row = 0; row < 8; ++row) {
-        std::memcpy(words + (row * step_bytes + at) / 8, &rows.part[row], Width);
+        std::memcpy(words + (row * piece_bytes + at) / 8, &rows.part[row], width);
       }
     }
   }
@@ -50,19 +51,26 @@ struct transpose_step {
   }
 };
 
+/// One piece of heaps. Each pointer into a row of heaps points at the piece's first.
+struct piece_view {
+  std::uint16_t* values;          ///< Out.
+  const std::uint16_t* value_of;  ///< By 2 * index + the parity of the heap.
+  const std::uint16_t* doubts;    ///< The least value that each heap may not take without a proof.
+  std::size_t limit;              ///< The least index that the planes cannot tell.
+};
+
 TAKEAWAY_LAZY
 class near_pull {
  public:
   /// Every index and every x is below `index_ceiling`, a power of two.
-  near_pull(std::span<const xor_move> moves, const plane_layout& layout, std::size_t index_ceiling,
-            std::size_t options_stride, std::size_t sources_stride)
-      : moves_(moves.rbegin(), moves.rend()),  // the nearest last, as they have to wait
-        planes_(layout.planes),
-        options_stride_(options_stride),
-        sources_stride_(sources_stride),
-        no_index_((std::max)(index_ceiling, set_size)),
+  near_pull(std::span<const xor_move> moves, const plane_layout& layout, std::size_t index_ceiling)
+      : no_index_((std::max)(index_ceiling, set_size)),
         sets_(2 * no_index_),
-        words_((layout.indexes() / set_size + 1) * 4 * step_bytes) {
+        words_((layout.indexes() / set_size + 1) * 4 * piece_bytes) {
+    // The nearest come last, as they have to wait for the heaps just before.
+    for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
+      moves_.push_back({-static_cast<std::ptrdiff_t>(move->distance), offset_of(move->x)});
+    }
     for (std::size_t option = 0; option < set_size; ++option) {
       sets_[option].words[option / 64] = std::uint64_t{1} << option % 64;
     }
@@ -73,20 +81,30 @@ class near_pull {
 
   /// Gives the index of a heap that was not solved here.
   void set_index(std::size_t place, std::size_t index) noexcept {
-    indexes_[step_bytes + place] = static_cast<std::uint16_t>(index);
+    indexes_[piece_bytes + place] = offset_of(index);
   }
 
-  /// Solves the heaps from place `from` on, up to the first at the limit. Returns the place at
-  /// which it stopped. A `from` of 0 starts a new step.
-  std::size_t solve(kernel chosen, const step_view& view, std::size_t from) {
-    if (from == 0) {
-      std::copy_n(&indexes_[step_bytes], step_bytes, indexes_.begin());
-      for (std::size_t plane = 0; plane < planes_; plane += 8) {
-        dispatch<transpose_step>(chosen, view.options + plane * options_stride_, options_stride_,
-                                 &words_[plane / 8 * step_bytes]);
-      }
+  /// The index of a solved heap. Where `solve` stopped, it may be any at the limit or above.
+  std::size_t index_at(std::size_t place) const noexcept {
+    return indexes_[piece_bytes + place] / sizeof(index_set);
+  }
+
+  void start_piece() noexcept {
+    std::copy_n(&indexes_[piece_bytes], piece_bytes, indexes_.begin());
+  }
+
+  /// Takes in what the planes hold for the piece now.
+  void read_options(kernel chosen, const target_planes& options) noexcept {
+    for (std::size_t plane = 0; plane < options.count; plane += 8) {
+      dispatch<transpose_piece>(chosen, options.data + plane * options.stride, options.stride,
+                                &words_[plane / 8 * piece_bytes]);
     }
-    return dispatch<pull_step>(chosen, this, view, from);
+  }
+
+  /// Solves the heaps from place `from` on, up to the first at the limit or in doubt. Returns the
+  /// place at which it stopped.
+  std::size_t solve(kernel chosen, const piece_view& view, std::size_t from) {
+    return dispatch<pull_piece>(chosen, this, view, from);
   }
 
  private:
@@ -97,40 +115,51 @@ class near_pull {
     std::array<std::uint64_t, 4> words;
   };
 
-  struct pull_step {
+  /// Indexes and xors are kept as offsets into the sets, which spares the inner loop a shift.
+  static std::uint32_t offset_of(std::size_t index) noexcept {
+    return static_cast<std::uint32_t>(index * sizeof(index_set));
+  }
+
+  struct near_move {
+    std::ptrdiff_t back;
+    std::uint32_t x;
+  };
+
+  struct pull_piece {
     template <std::size_t Width>
-    TAKEAWAY_VECTOR_BODY static std::size_t run(near_pull* self, const step_view view,
+    TAKEAWAY_VECTOR_BODY static std::size_t run(near_pull* self, const piece_view view,
                                                 std::size_t place) {
-      const std::span<const xor_move> moves = self->moves_;
-      for (; place < step_bytes; ++place) {
-        std::uint16_t* here = &self->indexes_[step_bytes + place];
-        const std::uint64_t* words = &self->words_[place % 8 * (step_bytes / 8) + place / 8];
+      const std::span<const near_move> moves = self->moves_;
+      for (; place < piece_bytes; ++place) {
+        std::uint32_t* here = &self->indexes_[piece_bytes + place];
+        const std::uint64_t* words = &self->words_[place % 8 * (piece_bytes / 8) + place / 8];
         std::size_t index = mex<Width>(moves, self->sets_.data(), here, 0, words);
         for (std::size_t base = set_size; index == base && base < view.limit; base += set_size) {
           index +=
-              mex<Width>(moves, self->sets_.data(), here, base, words + base / 64 * step_bytes);
+              mex<Width>(moves, self->sets_.data(), here, base, words + base / 64 * piece_bytes);
         }
+        *here = offset_of(index);
         if (index >= view.limit) break;
-        *here = static_cast<std::uint16_t>(index);
         view.values[place] = view.value_of[2 * index + place % 2];
-        view.sources[index / 8 * self->sources_stride_ + place] = bit_for(index);
+        if (view.values[place] >= view.doubts[place]) break;
       }
       return place;
     }
 
     /// How many indexes in a row are reached from `base` on, up to a set's size.
     template <std::size_t Width>
-    TAKEAWAY_VECTOR_BODY static std::size_t mex(std::span<const xor_move> moves,
-                                                const index_set* sets, const std::uint16_t* here,
+    TAKEAWAY_VECTOR_BODY static std::size_t mex(std::span<const near_move> moves,
+                                                const index_set* sets, const std::uint32_t* here,
                                                 std::size_t base, const std::uint64_t* words) {
       lanes<Width, sizeof(index_set)> sum{};
       TAKEAWAY_UNROLL(4)
-      for (const xor_move& move : moves) {
-        const index_set& option = sets[*(here - move.distance) ^ move.x ^ base];
+      for (const near_move& move : moves) {
+        const std::uint8_t* option = reinterpret_cast<const std::uint8_t*>(sets) +
+                                     (here[move.back] ^ move.x ^ offset_of(base));
         TAKEAWAY_UNROLL(4)
         for (std::size_t i = 0; i < sum.count; ++i) {
           auto part = sum.part[i];
-          std::memcpy(&part, &option.words[i * sum.width / 8], sizeof part);
+          std::memcpy(&part, option + i * sum.width, sizeof part);
           sum.part[i] |= part;
         }
       }
@@ -141,7 +170,7 @@ class near_pull {
       TAKEAWAY_UNROLL(4)
       for (std::size_t word = 0; word < 4; ++word) {
         const auto ones = static_cast<std::size_t>(
-            std::countr_one(reached.words[word] | words[word * step_bytes]));
+            std::countr_one(reached.words[word] | words[word * piece_bytes]));
         count += ones & (0 - full);
         full &= ones / 64;
       }
@@ -149,14 +178,11 @@ class near_pull {
     }
   };
 
-  std::vector<xor_move> moves_;
-  std::size_t planes_;
-  std::size_t options_stride_;
-  std::size_t sources_stride_;
+  std::vector<near_move> moves_;
   std::size_t no_index_;
   std::vector<index_set> sets_;       // by option: its bit, if it is below a set's size
-  std::vector<std::uint64_t> words_;  // the options of this step, transposed
-  std::array<std::uint16_t, 2 * step_bytes> indexes_{};  // of the last step and this one
+  std::vector<std::uint64_t> words_;  // the options of this piece, transposed
+  std::array<std::uint32_t, 2 * piece_bytes> indexes_{};  // of the last piece and this one
 };
 
 }  // namespace takeaway::detail

@@ -14,7 +14,8 @@
 #include <memory>
 #include <span>
 
-#include "takeaway/grundy/octal/planes.hpp"
+#include "takeaway/grundy/octal/layout.hpp"
+#include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {
 

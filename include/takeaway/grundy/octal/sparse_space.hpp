@@ -16,6 +16,8 @@
 
 namespace takeaway::detail {
 
+inline constexpr std::uint64_t price_of_planned_move = 20;
+
 /// Go back `distance` heaps, and xor what stands there with `x`.
 struct xor_move {
   std::size_t distance;
@@ -52,6 +54,29 @@ class sparse_space {
   /// Each rare heap and its value, in rising order. With an amount added to it, that is a split.
   const std::vector<xor_move>& rare_heaps() const noexcept { return rare_heaps_; }
 
+  /// The moves from a common heap to a common value, in rising order and with indexes for x. Rare
+  /// heaps from `end` on are left out.
+  TAKEAWAY_NOINLINE std::vector<xor_move> common_moves(std::size_t end = SIZE_MAX) const {
+    std::vector<xor_move> moves;
+    for (const std::size_t take : amounts_.shrinks) {
+      if (!changes_colour(take)) moves.push_back({take, 0});
+    }
+    for (const xor_move& rare : rare_heaps_) {
+      if (rare.distance >= end) break;
+      for (const std::size_t take : amounts_.splits)
+        moves.push_back({rare.distance + take, colours_.index_of(rare.x)});
+    }
+    if (!std::is_sorted(moves.begin(), moves.end())) std::sort(moves.begin(), moves.end());
+    moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
+    return moves;
+  }
+
+  /// Where the heap's parity counts, an odd shrink gives a common value just when it leaves a rare
+  /// heap.
+  bool changes_colour(std::size_t shrink) const noexcept {
+    return (colours_.by_heap & shrink) != 0;
+  }
+
   /// No move that gives a common value goes back further.
   std::size_t longest_move() const noexcept { return last_rare() + amounts_.most_taken; }
 
@@ -63,22 +88,24 @@ class sparse_space {
   }
 
   /// Sets `reached[v]` for each option v of `heap` that leaves one heap.
-  template <class Value>
-  void mark_shrinks(const Value* value, std::size_t heap, std::uint8_t* reached) const noexcept {
-    for (const std::size_t take : amounts_.shrinks) reached[value[heap - take]] = 1;
+  void mark_shrinks(const value_store& values, std::size_t heap,
+                    std::uint8_t* reached) const noexcept {
+    for (const std::size_t take : amounts_.shrinks) reached[values[heap - take]] = 1;
   }
 
   /// The same for the splits with a rare part. It may mark 0 for a barred split into halves.
-  template <class Value>
-  void mark_rare_splits(const Value* value, std::size_t heap,
+  void mark_rare_splits(const value_store& values, std::size_t heap,
                         std::uint8_t* reached) const noexcept {
     for (const std::size_t take : amounts_.splits) {
-      const xor_move* rare = rare_heaps_.data();
-      const xor_move* end = rare + rare_count();
-      while (end != rare && (end - 1)->distance + take >= heap) --end;
-      const Value* whole = value + (heap - take);
-      TAKEAWAY_UNROLL(4)
-      for (; rare != end; ++rare) reached[*(whole - rare->distance) ^ rare->x] = 1;
+      const xor_move* end = rare_heaps_.data() + rare_count();
+      while (end != rare_heaps_.data() && (end - 1)->distance + take >= heap) --end;
+      values.visit_narrow([&, reached](const auto* value) {
+        const auto* whole = value + (heap - take);
+        const xor_move* const last = end;
+        TAKEAWAY_UNROLL(4)
+        for (const xor_move* rare = rare_heaps_.data(); rare != last; ++rare)
+          reached[*(whole - rare->distance) ^ rare->x] = 1;
+      });
     }
   }
 

@@ -5,19 +5,21 @@
 // it. For each heap left open, a move is sought alone. The values need nothing of each other, so
 // threads share them out.
 //
-// The lists are learnt. Every witness leaves about the same fraction of heaps open, so a list is
-// best when the searches cost about a quarter as much as the list. While they cost more, the moves
-// of an open heap are tried as witnesses, and the one that covers most of the others joins.
-// Now and then, those that no longer pay their way are dropped.
+// The lists are learnt. A witness *pays* if the searches that it spares would cost more than it
+// does. Witnesses are tried from the stock (witness_stock.hpp), and from the moves that searches
+// find. Trials are paid for by a part of what the searches cost, and by what earlier trials have
+// gained. Now and then, the witnesses that no longer pay are dropped.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
+#include "takeaway/grundy/octal/open_heaps.hpp"
 #include "takeaway/grundy/octal/split_search.hpp"
-#include "takeaway/grundy/octal/witness_list.hpp"
+#include "takeaway/grundy/octal/witness_stock.hpp"
 #include "takeaway/platform/threads.hpp"
 
 namespace takeaway::detail {
@@ -32,51 +34,48 @@ class witnesses {
   };
 
   static std::uint64_t bytes_for(std::size_t ceiling, std::size_t threads) noexcept {
-    return std::uint64_t{ceiling} * ((bitmaps<Lazy>::depth_for(ceiling) + most_chunk) / 8 + 1024) +
-           threads * 3 * most_chunk;
+    return std::uint64_t{ceiling} * 2048 + threads * (open_heaps<Lazy>::bytes + most_chunk / 8);
   }
 
-  /// For values below `ceiling`. The other arguments must outlive this.
-  witnesses(const move_table& amounts, const split_search<Lazy>& search, std::size_t ceiling,
-            kernel chosen, thread_pool<Lazy>& threads)
-      : amounts_(&amounts),
-        search_(&search),
+  /// The arguments must outlive this.
+  TAKEAWAY_COLD witnesses(const split_search<Lazy>& search, witness_stock<Lazy>& stock,
+                          kernel chosen, thread_pool<Lazy>& threads)
+      : search_(&search),
+        stock_(&stock),
+        bitmaps_(&stock.maps()),
         threads_(&threads),
         kernel_(chosen),
-        bitmaps_(ceiling),
-        lists_(ceiling),
-        desks_(threads.size()) {}
-
-  std::uint64_t bytes() const noexcept { return bytes_for(lists_.size(), desks_.size()); }
+        lists_(stock.ceiling()),
+        desks_(threads.size(), desk{{stock.maps(), chosen}}) {}
 
   /// Checks `count` candidates from heap `first` on. The values may be read up to a multiple of 64.
-  template <class Value>
-  verdict verify(const colouring& colours, const Value* value, std::size_t first,
+  verdict verify(const colouring& colours, const value_store& values, std::size_t first,
                  std::size_t count) {
-    // A witness must set aside the smaller part, so that the parts differ and both are there.
-    set_depth((std::min)({bitmaps_.depth(), (first - 1) / 2, search_->window()}) / 64 * 64);
-    bitmaps_.fill(value + first, depth_, (count + 63) / 64 * 64, kernel_);
+    const std::size_t old_depth = depth_;
+    set_depth((std::min)(bitmaps_->depth_at(first), search_->window()));
+    bitmaps_->fill(values, first, depth_, (count + 63) / 64 * 64, kernel_);
     first_ = first;
     count_ = count;
     length_ = whole_tiles(count);
     heaps_seen_ += count;
     prunes_ = heaps_seen_ >= next_pruning_ && count >= most_chunk / 4;
-    if (prunes_) next_pruning_ = heaps_seen_ + (std::min)(3 * heaps_seen_, longest_unpruned);
+    if (prunes_) next_pruning_ = heaps_seen_ + (std::min)(15 * heaps_seen_, longest_unpruned);
+    const std::uint64_t counting =
+        prunes_ || depth_ != old_depth ? stock_->refresh(values, first, depth_) : 0;
 
     for (desk& each : desks_) {
-      std::fill_n(each.rows[0], length_, std::uint8_t{0});
+      std::fill_n(each.above[0], length_, std::uint8_t{0});
       each.least_above = lists_.size();
       each.result = {count, depth_, 0};
     }
     const auto task = [&](std::size_t i, std::size_t thread) {
       const std::size_t wanted = lists_.size() - 1 - i;
-      const unsigned pattern = (colours.is_common(wanted, first) ? 0U : 0x55U) |
-                               (colours.is_common(wanted, first + 1) ? 0U : 0xaaU);
-      if (pattern != 0) prove(value, wanted, static_cast<std::uint8_t>(pattern), desks_[thread]);
+      const std::uint8_t pattern = rare_places(colours, wanted, first);
+      if (pattern != 0) prove(values, wanted, pattern, desks_[thread]);
     };
     threads_->run(lists_.size(), task, last_steps_ > least_steps_to_share);
 
-    verdict all{count, 0, lists_.size() * price_of_loads(4, length_ + depth_ / 8)};
+    verdict all{count, 0, counting + lists_.size() * price_of_loads(4, length_ + depth_ / 8)};
     for (const desk& each : desks_) {
       all.proved = (std::min)(all.proved, each.result.proved);
       all.distance = (std::max)(all.distance, each.result.distance);
@@ -87,8 +86,8 @@ class witnesses {
   }
 
  private:
-  static constexpr std::size_t contestants = 4;
   static constexpr std::uint64_t longest_unpruned = std::uint64_t{1} << 25;
+  static constexpr std::uint64_t most_credit_kept = 300;
   static constexpr std::uint64_t least_steps_to_share = 200'000;
 
   static constexpr std::uint64_t price_of_loads(std::size_t loads, std::size_t length) noexcept {
@@ -97,17 +96,17 @@ class witnesses {
 
   /// What one thread works with.
   struct alignas(64) desk {
-    byte_rows rows{2, most_chunk / 8};  // the heaps with `least_above` or more, and the open heaps
+    open_heaps<Lazy> open;
+    std::size_t witnessed = 0;           // the bytes of them that the witnesses are applied to
+    byte_rows above{1, most_chunk / 8};  // the heaps with a value of `least_above` or more
     std::size_t least_above = 0;
-    std::vector<std::uint16_t> places = std::vector<std::uint16_t>(most_chunk);
-    std::vector<std::uint32_t> entries;
-    verdict result;
+    verdict result = {};
   };
 
   void set_depth(std::size_t depth) {
     if (std::exchange(depth_, depth) <= depth) return;
     const auto too_long = [this](std::uint32_t each) {
-      return bitmaps_.distance_at(each) > depth_;
+      return bitmaps_->distance_at(each) > depth_;
     };
     for (witness_list& list : lists_) {
       std::erase_if(list.aligned, too_long);
@@ -116,142 +115,99 @@ class witnesses {
   }
 
   /// Proves that `wanted` is reached by the heaps above it, at the places of `pattern`.
-  template <class Value>
-  void prove(const Value* value, std::size_t wanted, std::uint8_t pattern, desk& at) {
-    std::uint8_t* above = at.rows[0];
-    std::uint8_t* open = at.rows[1];
+  void prove(const value_store& values, std::size_t wanted, std::uint8_t pattern, desk& at) {
+    std::uint8_t* above = at.above[0];
     for (; at.least_above > wanted + 1; --at.least_above) {
-      dispatch<or_bytes>(kernel_, bitmaps_.row(at.least_above - 1), length_, above);
+      dispatch<or_bytes>(kernel_, bitmaps_->row(at.least_above - 1), length_, above);
     }
     if (count_ % 8 != 0) above[count_ / 8] &= static_cast<std::uint8_t>(bit_for(count_) - 1);
     std::fill(above + (count_ + 7) / 8, above + length_, std::uint8_t{0});
 
     witness_list& list = lists_[wanted];
-    witness_list tried;
+    std::vector<std::uint32_t> judged;
     if (prunes_) {
-      tried.aligned.swap(list.aligned);
-      tried.shifted.swap(list.shifted);
+      judged = std::exchange(list.aligned, {});
+      for (const std::uint32_t each : std::exchange(list.shifted, {})) judged.push_back(each);
     }
-    const std::size_t witnessed =
-        dispatch<apply_witnesses>(kernel_, list, bitmaps_.data(), above, pattern, length_, open);
-    if (witnessed == 0 && !prunes_) return;
-    at.result.steps += price_of_loads(list.loads() + 8, witnessed);
-    // Each pruning turns the order round, so the witnesses take turns at being judged last.
-    for (std::vector<std::uint32_t>* old : {&tried.aligned, &tried.shifted}) {
-      std::reverse(old->begin(), old->end());
-      for (const std::uint32_t each : *old) {
-        if (pays(list, each, covered_by(each, at, true), witnessed)) list.add(each);
-      }
+    at.witnessed = at.open.assign(above, pattern, length_, list);
+    at.result.steps += price_of_loads(list.loads() + 8, at.witnessed) + at.open.size();
+    // A large prime stride judges them in another order each time, so that none is always the last.
+    for (std::size_t i = 0; i < judged.size(); ++i) {
+      const auto turn = static_cast<std::size_t>((heaps_seen_ + i) * 7919 % judged.size());
+      at.result.steps += at.open.price_of_trial();
+      if (pays(list, judged[turn], at.open.strike(judged[turn]), at)) list.add(judged[turn]);
     }
-
-    const std::size_t left = learn(value, wanted, witnessed, at);
-    std::uint64_t searched = 0;
-    for (std::size_t i = 0; i < left; ++i) {
-      const auto finding = search_->find(value, first_ + at.places[i], wanted);
-      at.result.steps += finding.steps;
-      if (!finding.found) {
-        at.result.proved = std::min<std::size_t>(at.result.proved, at.places[i]);
-        return;
-      }
-      at.result.distance = (std::max)(at.result.distance, finding.distance);
-      searched += finding.steps;
-    }
-    list.price_of_search = (searched + 8 * list.price_of_search) / (left + 8);
+    list.credit =
+        (std::min)(list.credit, most_credit_kept) + at.open.size() * list.price_of_search / 8;
+    try_stock(wanted, at);
+    search_for_rest(values, wanted, at);
   }
 
-  std::size_t covered_by(std::uint32_t witness, desk& at, bool strike) const noexcept {
-    at.result.steps += price_of_loads(6, length_);
-    return dispatch<count_covered>(kernel_, witness, bitmaps_.data(), at.rows[1], length_, strike);
+  /// Seeks a move to `wanted` for each open heap, and tries it as a witness for the others.
+  void search_for_rest(const value_store& values, std::size_t wanted, desk& at) {
+    witness_list& list = lists_[wanted];
+    std::uint64_t steps = 0;
+    std::size_t searches = 0;
+    for (; at.open.size() != 0; ++searches) {
+      const std::size_t heap = first_ + at.open.take_first();
+      const auto finding = search_->find(values, heap, wanted);
+      steps += finding.steps;
+      if (!finding.found) {
+        at.result.proved = (std::min)(at.result.proved, heap - first_);
+        break;
+      }
+      at.result.distance = (std::max)(at.result.distance, finding.distance);
+      if (list.credit < at.open.price_of_trial() || finding.distance > depth_) continue;
+      const auto large = static_cast<std::size_t>(values[heap - finding.distance]);
+      try_out(list, bitmaps_->address(large, finding.distance), at);
+    }
+    at.result.steps += steps;
+    list.price_of_search = (steps + 8 * list.price_of_search) / (searches + 8);
+  }
+
+  /// Goes on through the aligned witnesses of the stock while the credit lasts.
+  void try_stock(std::size_t wanted, desk& at) {
+    witness_list& list = lists_[wanted];
+    const std::vector<std::size_t>& commonest = stock_->commonest();
+    for (std::size_t turns = 0; turns < commonest.size() && at.open.size() > 1 &&
+                                list.credit >= 2 * at.open.price_of_trial();) {
+      const std::size_t large = commonest[list.next_rank % commonest.size()];
+      const std::vector<std::uint32_t>& distances =
+          stock_->with_small_value(large ^ wanted).aligned;
+      if (list.next_distance < distances.size() && distances[list.next_distance] <= depth_) {
+        try_out(list, bitmaps_->address(large, distances[list.next_distance++]), at);
+      } else {
+        ++turns;
+        list.next_rank = (list.next_rank + 1) % commonest.size();
+        list.next_distance = 0;
+      }
+    }
+  }
+
+  /// Adds `witness` to the list if it pays.
+  static void try_out(witness_list& list, std::uint32_t witness, desk& at) {
+    list.credit -= at.open.price_of_trial();
+    at.result.steps += at.open.price_of_trial();
+    const std::size_t covered = at.open.count_covered(witness);
+    // Of many that are tried, some cover a heap by luck.
+    if (covered == 0 || !pays(list, witness, covered - 1, at)) return;
+    list.add(witness);
+    list.credit += covered * list.price_of_search;
+    at.result.steps += at.open.price_of_trial();
+    at.open.strike(witness);
   }
 
   static bool pays(const witness_list& list, std::uint32_t witness, std::size_t covered,
-                   std::size_t witnessed) noexcept {
+                   const desk& at) noexcept {
     return covered * list.price_of_search >
-           price_of_loads(witness_list::loads_for(witness), witnessed);
+           price_of_loads(witness_list::loads_for(witness), at.witnessed);
   }
 
-  /// Adds witnesses for as long as that has earned its cost. Lists the heaps that are still open
-  /// then, and returns their number.
-  template <class Value>
-  std::size_t learn(const Value* value, std::size_t wanted, std::size_t witnessed, desk& at) {
-    witness_list& list = lists_[wanted];
-    const std::uint8_t* open = at.rows[1];
-    const std::size_t listed = dispatch<list_places>(kernel_, open, length_, at.places.data());
-    const std::uint64_t price_of_contest =
-        200 + 12 * list.price_of_search + price_of_loads(6 * contestants, length_);
-    std::size_t left = listed;
-    for (std::size_t next = listed;;) {
-      const std::uint64_t owed = list.wasted + left * list.price_of_search;
-      const std::uint64_t waste =
-          owed - (std::min)(owed, price_of_loads(list.loads(), witnessed) / 4);
-      while (next > 0 && (open[at.places[next - 1] / 8] & bit_for(at.places[next - 1])) == 0)
-        --next;
-      if (waste < price_of_contest || left < 2 || next == 0) {
-        list.wasted = (std::min)(waste, 2 * price_of_contest);
-        break;
-      }
-      list.wasted -= (std::min)(list.wasted, price_of_contest);
-      enter_moves(value, first_ + at.places[--next], wanted, at);
-      std::uint32_t best = 0;
-      std::size_t most = 0;
-      for (const std::uint32_t entry : at.entries) {
-        const std::size_t covered = covered_by(entry, at, false);
-        if (covered * list.loads_for(best) <= most * list.loads_for(entry)) continue;
-        best = entry;
-        most = covered;
-      }
-      // The heap that proposed the witness is no evidence for it.
-      if (most > 0 && pays(list, best, most - 1, witnessed)) {
-        list.add(best);
-        left -= covered_by(best, at, true);
-      } else if (left * list.price_of_search < 4 * (listed - next) * price_of_contest) {
-        list.wasted = 0;
-        break;
-      }
-    }
-    return left == listed ? left : dispatch<list_places>(kernel_, open, length_, at.places.data());
-  }
-
-  /// Lists some witnesses that cover `heap`: aligned ones, if there are any.
-  template <class Value>
-  void enter_moves(const Value* value, std::size_t heap, std::size_t wanted, desk& at) const {
-    at.entries.clear();
-    for (const std::size_t take : amounts_->shrinks) {
-      if (take > depth_ || value[heap - take] != wanted || at.entries.size() == 2) continue;
-      at.entries.push_back(bitmaps_.address(wanted, take));
-    }
-    // The search is far quicker than the loop below, and tells where that need start.
-    const auto nearest = search_->find(value, heap, wanted);
-    at.result.steps += nearest.steps;
-    if (!nearest.found) return;
-    const std::size_t passed =
-        nearest.distance -
-        (std::min)(nearest.distance, amounts_->most_taken + scan_pairs::piece_bytes);
-    const std::size_t shrinks = at.entries.size();
-    for (std::size_t shift = 0; shift < 8 && at.entries.size() == shrinks; ++shift) {
-      for (const std::size_t take : amounts_->splits) {
-        const Value* whole = value + (heap - take);
-        const std::size_t start = passed + 8 - (passed + take + shift) % 8;
-        std::size_t last =
-            (std::min)(depth_ - (std::min)(depth_, take), shift == 0 ? depth_ : nearest.distance);
-        std::size_t part = start;
-        for (std::size_t hits = 0; hits * amounts_->splits.size() < contestants;
-             ++hits, part += 8) {
-          while (part <= last && std::size_t{value[part]} != (*(whole - part) ^ wanted)) part += 8;
-          if (part > last) break;
-          at.entries.push_back(bitmaps_.address(*(whole - part), part + take));
-          last = (std::min)(last, start + count_ / 4);  // a short chunk cannot tell which is best
-        }
-        at.result.steps += (part - start) / 8;
-      }
-    }
-  }
-
-  const move_table* amounts_;
   const split_search<Lazy>* search_;
+  witness_stock<Lazy>* stock_;
+  bitmaps<Lazy>* bitmaps_;
   thread_pool<Lazy>* threads_;
   kernel kernel_;
-  bitmaps<Lazy> bitmaps_;
   std::vector<witness_list> lists_;  // by value
   std::vector<desk> desks_;          // by thread
 

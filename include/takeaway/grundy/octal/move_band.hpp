@@ -1,11 +1,10 @@
-// Which common values a run of heaps can reach, a vector of heaps at a time.
+// Moves of similar length, applied from one plane to others, a vector of heaps at a time.
 //
-// Every move to a common value has the form "go back d heaps and xor with x": a shrink has x = 0,
-// and a split has the index of its rare part. Write a heap as a set with one member, its index, and
-// cut those sets into planes, with one cell of 1, 2, 4 or 8 bytes for each heap. For a run of heaps
-// no longer than d, the move's options are then the same cells d places back. The high bits of x
-// say which plane they land in, and its low bits permute each cell. That permutation commutes with
-// or, so it is done once for all moves with the same x.
+// Write each heap as a set with one member, its index, in planes like those of the options
+// (layout.hpp). For a run of heaps no longer than d, the options of the move "go back d heaps and
+// xor with x" are then the same cells d places back. The high bits of x say which plane they land
+// in, and its low bits permute each cell. That permutation commutes with or, so it is done once for
+// all moves with the same x.
 #pragma once
 
 #include <algorithm>
@@ -16,33 +15,10 @@
 #include <span>
 #include <vector>
 
-#include "takeaway/grundy/octal/sparse_space.hpp"
+#include "takeaway/grundy/octal/layout.hpp"
 #include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {
-
-/// The heaps whose cells fill this many bytes of a plane are a step. They are solved in turn.
-inline constexpr std::size_t step_bytes = 128;
-
-/// Either one plane of wide cells, or many planes of bytes.
-struct plane_layout {
-  std::size_t cell = 0;  ///< In bytes.
-  std::size_t planes = 0;
-
-  std::size_t cell_bits() const noexcept { return 8 * cell; }
-  std::size_t indexes() const noexcept { return cell_bits() * planes; }
-
-  /// Where the byte with an index's bit stands, counted from the heap's cell in plane 0.
-  std::size_t byte_for(std::size_t index, std::size_t stride) const noexcept {
-    return planes == 1 ? index / 8 : index / 8 * stride;
-  }
-
-  friend bool operator==(const plane_layout&, const plane_layout&) = default;
-};
-
-constexpr std::uint8_t bit_for(std::size_t index) noexcept {
-  return static_cast<std::uint8_t>(1U << index % 8);
-}
 
 /// Moves of similar length, in the order that needs the fewest permutations.
 TAKEAWAY_LAZY
@@ -98,13 +74,6 @@ class move_band {
   std::vector<family> families_;
 };
 
-/// The planes in which options are collected, from one heap on.
-struct target_planes {
-  std::uint8_t* data;
-  std::size_t stride;
-  std::size_t count;
-};
-
 /// Adds the options that a band finds in one source plane, for `length` bytes of cells, a multiple
 /// of `Run`. `source` is the cell that the band's shortest move reaches from the first heap.
 template <std::size_t Run>
@@ -144,20 +113,6 @@ struct collect_options {
   static constexpr std::array<std::uint64_t, 6> lower_halves{
       each_byte(0x55),    each_byte(0x33),    each_byte(0x0f),
       0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff};
-};
-
-/// Ors `length` bytes, a multiple of 256, into as many others.
-struct or_bytes {
-  template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* from, std::size_t length,
-                                       std::uint8_t* to) {
-    for (std::size_t at = 0; at < length; at += 4 * Width) {
-      lanes<Width, 4 * Width> sum{};
-      or_into(sum, from + at);
-      or_into(sum, to + at);
-      store(to + at, sum);
-    }
-  }
 };
 
 }  // namespace takeaway::detail
