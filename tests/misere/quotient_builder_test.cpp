@@ -172,6 +172,7 @@ TEST_CASE("quotients of rules without a code agree with search") {
 TEST_CASE("a quotient checks its arguments") {
   const misere_quotient quotient = quotient_of(octal("0.77"), 4);
   CHECK_ERROR(takeaway::input_error, "proved up to heap 4", quotient.image(5));
+  CHECK_ERROR(takeaway::input_error, "negative", quotient.image(-1));
   CHECK_ERROR(takeaway::input_error, "no element 6", quotient.product(0, 6));
   CHECK_ERROR(takeaway::input_error, "no element 6", quotient.product(6, 0));
   CHECK_ERROR(takeaway::input_error, "no element 6", quotient.is_losing(6));
@@ -195,7 +196,7 @@ TEST_CASE("an infinite quotient stops at either limit with what was proved") {
     const rule game = octal(code);
     for (const takeaway::settings& limits :
          {takeaway::settings{.max_work = 20'000'000}, takeaway::settings{.max_bytes = 1 << 20}}) {
-      quotient_builder<> builder(game.options, game.bounds);
+      quotient_builder<> builder = builder_for(game);
       CHECK_FALSE(extend(builder, unlimited, limits));
       CHECK(builder.bytes() <= limits.max_bytes);
       CHECK(builder.result().last_heap() >= 11);
@@ -208,18 +209,18 @@ TEST_CASE("a quotient resumed after every kind of stop is the same") {
   const rule kayles = octal("0.77");
   const misere_quotient expected = quotient_of(kayles, unlimited);
 
-  quotient_builder<> by_work(kayles.options, kayles.bounds);
+  quotient_builder<> by_work = builder_for(kayles);
   for (std::uint64_t work = 0; !extend(by_work, unlimited, {.max_work = work}); work += 97) {
     by_work = quotient_builder<>(by_work);
   }
   CHECK(same(by_work.result(), expected));
 
-  quotient_builder<> by_memory(kayles.options, kayles.bounds);
+  quotient_builder<> by_memory = builder_for(kayles);
   for (std::uint64_t bytes = 0; !extend(by_memory, unlimited, {.max_bytes = bytes});) bytes += 997;
   CHECK(same(by_memory.result(), expected));
 
   const rule dawson = octal("0.07");
-  quotient_builder<> cancelled(dawson.options, dawson.bounds);
+  quotient_builder<> cancelled = builder_for(dawson);
   const auto cancel = [](const takeaway::progress&) { return false; };
   CHECK_FALSE(extend(cancelled, 33, {.on_progress = cancel}));
   CHECK(extend(cancelled, 33, {}));

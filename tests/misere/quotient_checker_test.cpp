@@ -67,7 +67,7 @@ quotient_candidate small_nim(std::vector<element> images = {0, 1, 2}) {
 quotient_candidate kayles_to(std::size_t last_heap) {
   const takeaway::settings limits;
   budget meter(limits);
-  takeaway::detail::quotient_builder<> builder(kayles, std::nullopt);
+  auto builder = quotient_test::builder_for({kayles, std::nullopt});
   REQUIRE(builder.extend_to(last_heap, meter));
   const takeaway::misere_quotient& quotient = builder.result();
   quotient_candidate claim{{{}, {}}, {}};

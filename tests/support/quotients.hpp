@@ -61,6 +61,15 @@ inline option_list nim_options(std::size_t heap) {
   return found;
 }
 
+inline quotient_builder<> builder_for(const rule& game) {
+  const auto charged = [options = game.options](std::size_t heap, budget& meter) {
+    option_list found = options(heap);
+    static_cast<void>(meter.charge(takeaway::detail::price::allocation * found.size()));
+    return found;
+  };
+  return {charged, game.bounds};
+}
+
 /// False if the meter stopped.
 inline bool extend(quotient_builder<>& builder, std::uint64_t last_heap,
                    const takeaway::settings& limits) {
@@ -70,7 +79,7 @@ inline bool extend(quotient_builder<>& builder, std::uint64_t last_heap,
 
 inline misere_quotient quotient_of(const rule& game, std::uint64_t last_heap,
                                    const takeaway::settings& limits = {}) {
-  quotient_builder<> builder(game.options, game.bounds);
+  quotient_builder<> builder = builder_for(game);
   extend(builder, last_heap, limits);
   return builder.result();
 }

@@ -79,7 +79,8 @@ class position_counter {
     }
     if constexpr (!std::same_as<Play, normal_play> && !states_amounts<Rule> &&
                   (heap_rule<Rule> || holds_heap_rule<Rule>)) {
-      if (range_.heaps > 8 || range_.most > 40 / std::max<std::uint64_t>(range_.heaps, 1)) {
+      // A few small heaps are quicker to search than their quotient is to build.
+      if (range_.heaps > 8 || saturating_product(range_.most, range_.heaps) > 40) {
         const misere_quotient quotient = build_quotient(played.rule(), range_.most, meter_);
         return meter_.stopped() ? ring_.from(0) : count_by_quotient(quotient);
       }
@@ -123,8 +124,8 @@ class position_counter {
     return counts;
   }
 
-  /// The positions made of `plus` kinds of heap that count as 1 and `minus` kinds that count as -1,
-  /// each position counting as the product of its heaps.
+  /// The positions with an even number of `minus` heaps, less those with an odd number, where a
+  /// heap has one of `plus` + `minus` sizes.
   number signed_count(const Ring& ring, std::uint64_t plus, std::uint64_t minus) const {
     if (range_.ordered) {
       return power(ring.from(1), ring.minus(ring.from(plus), ring.from(minus)), range_.heaps,

@@ -55,24 +55,26 @@ struct explanation {
 
 template <class Game, class Position = detail::braced<Game>>
 auto explain(const Game& played, const Position& at) {
-  explanation<typename Game::template move_type<Position>,
-              typename Game::template value_type<Position>>
-      why;
-  why.outcome = played.outcome(at);
-  why.move = played.winning_move(at);
-  why.method = played.method_for(at);
-  if (why.method == method::nim_sum || why.method == method::bouton_rule) {
-    why.before.emplace(played.heap_values(at));
-    if (why.move) why.after.emplace(played.heap_values(played.after(at, *why.move)));
-    why.endgame_switch =
-        played.play().is_misere() && (why.after ? why.after : why.before)->counts.size() <= 1;
-  }
-  why.images = played.quotient_elements(at);
-  if (!why.images.empty()) {
-    why.product = why.images.back();
-    why.images.pop_back();
-  }
-  return why;
+  return played.as_one_question([&](const budget& /*meter*/) {
+    explanation<typename Game::template move_type<Position>,
+                typename Game::template value_type<Position>>
+        why;
+    why.outcome = played.outcome(at);
+    why.move = played.winning_move(at);
+    why.method = played.method_for(at);
+    if (why.method == method::nim_sum || why.method == method::bouton_rule) {
+      why.before.emplace(played.heap_values(at));
+      if (why.move) why.after.emplace(played.heap_values(played.after(at, *why.move)));
+      why.endgame_switch =
+          played.play().is_misere() && (why.after ? why.after : why.before)->counts.size() <= 1;
+    }
+    why.images = played.quotient_elements(at);
+    if (!why.images.empty()) {
+      why.product = why.images.back();
+      why.images.pop_back();
+    }
+    return why;
+  });
 }
 
 }  // namespace takeaway

@@ -19,14 +19,18 @@ genus genus_of(const game<Rule, Play>& played, const Position& at) {
       return detail::nim_genus(detail::checked_cast<std::uint64_t>(totals.sum, "a value"),
                                totals.all_small);
     }
+    detail::memo_search<state, detail::genus_valuation<>> search;
     const auto expand = [&](const state& from, const auto& visit) {
-      for (const auto& move : played.moves(from, SIZE_MAX)) {
-        state next = played.simplified(played.after(from, move));
-        const std::uint64_t sorting = 2 * detail::bytes_behind(next);
-        if (!meter.charge(sorting) || !visit(std::move(next))) return;
+      // A position is held in several forms at once while it is read, changed and sorted.
+      const std::uint64_t bytes = detail::bytes_behind(from);
+      meter.set_held_elsewhere(search.bytes() + 4 * bytes);
+      const auto moves = played.moves(from, SIZE_MAX);
+      const std::uint64_t beside_search = 4 * bytes + detail::bytes_behind(moves);
+      for (const auto& move : moves) {
+        if (!meter.charge(2 * bytes) || !meter.can_hold(search.bytes() + beside_search)) return;
+        if (!visit(played.simplified(played.after(from, move)))) return;
       }
     };
-    detail::memo_search<state, detail::genus_valuation<>> search;
     const auto found = search.solve(played.simplified(at), expand, meter);
     return found ? found->genus : genus{};
   });

@@ -1,5 +1,6 @@
-// For each bit mask, the heaps whose value has an even number of its bits, less those with an odd
-// number. Counting needs only which of these sums occur, and for how many masks.
+// The Walsh-Hadamard spectrum of the Grundy values of a range of heaps. For each bit mask it has a
+// sum: the heaps whose value has an even number of the mask's bits, less those with an odd number.
+// Counting needs only which sums occur, and for how many masks.
 #pragma once
 
 #include <algorithm>
@@ -14,8 +15,8 @@ namespace takeaway::detail {
 
 struct spectrum {
   std::size_t bits = 0;  ///< The masks are those below 2^bits.
-  std::vector<std::pair<std::int64_t, std::uint64_t>> sums =
-      {};                   ///< Each with its number of masks.
+  /// Each sum, with the number of masks that give it.
+  std::vector<std::pair<std::int64_t, std::uint64_t>> sums = {};
   std::uint64_t zeros = 0;  ///< Heaps of value 0.
   std::uint64_t ones = 0;   ///< Heaps of value 1.
 };

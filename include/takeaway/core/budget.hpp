@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "takeaway/core/checked.hpp"
@@ -18,6 +19,9 @@ namespace takeaway {
 
 class budget {
  public:
+  /// How `why_stopped` ends if the question asked for years of work or a petabyte at once.
+  static constexpr std::string_view beyond_reach = ", and no machine could go far enough";
+
   explicit budget(const takeaway::settings& chosen) noexcept : budget(chosen, chosen.max_work) {}
   budget(const takeaway::settings& chosen, std::uint64_t max_work) noexcept
       : settings_(&chosen), max_work_(max_work) {
@@ -39,13 +43,16 @@ class budget {
 
   /// Stops at once if `steps` more are too many. Counts nothing.
   [[nodiscard]] bool can_afford(std::uint64_t steps) {
-    return steps > work_left() ? stop(cause::work) : !stopped();
+    return steps > work_left() ? stop(cause::work, steps >= years_of_work) : !stopped();
   }
 
   /// Stops unless the caller may hold `bytes` in all.
   [[nodiscard]] bool can_hold(std::uint64_t bytes) {
-    return bytes <= bytes_allowed() ? !stopped() : stop(cause::memory);
+    return bytes <= bytes_allowed() ? !stopped() : stop(cause::memory, bytes >= petabyte);
   }
+
+  /// For a table that has found itself full.
+  void stop_for_memory() noexcept { stop(cause::memory); }
 
   /// Never more than can be addressed, so a count that `can_hold` has passed fits a `size_t`.
   std::uint64_t bytes_allowed() const noexcept {
@@ -78,7 +85,8 @@ class budget {
     return detail::joined(
         {work ? "the work limit of " : "the memory limit of ",
          detail::decimal(work ? max_work_ : settings_->max_bytes),
-         work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"});
+         work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached",
+         is_beyond_reach_ ? beyond_reach : ""});
   }
 
   /// Raises `limit_error` or `cancelled`.
@@ -113,6 +121,8 @@ class budget {
   enum class cause { none, work, memory, cancelled };
 
   static constexpr std::uint64_t report_interval = 20'000'000;
+  static constexpr std::uint64_t years_of_work = std::uint64_t{1} << 57;
+  static constexpr std::uint64_t petabyte = std::uint64_t{1} << 50;
 
   /// Lowers the work limit for as long as it lives.
   struct work_share {
@@ -131,8 +141,10 @@ class budget {
 
   void plan_check() noexcept { next_check_ = stopped() ? 0 : (std::min)(max_work_, next_report_); }
 
-  bool stop(cause why) noexcept {
-    if (!stopped()) cause_ = why;
+  bool stop(cause why, bool is_beyond_reach = false) noexcept {
+    if (stopped()) return false;
+    cause_ = why;
+    is_beyond_reach_ = is_beyond_reach;
     plan_check();
     return false;
   }
@@ -160,6 +172,7 @@ class budget {
   std::uint64_t heaps_ = 0;
   std::uint64_t held_elsewhere_ = 0;
   cause cause_ = cause::none;
+  bool is_beyond_reach_ = false;
 };
 
 }  // namespace takeaway

@@ -19,4 +19,7 @@ inline constexpr std::uint64_t allocation = 40;    ///< One small vector on the 
 
 inline constexpr std::uint64_t bytes_copied_a_step = 4;
 
+/// The system's work in mapping the whole pages of a large block that is kept.
+constexpr std::uint64_t new_pages(std::uint64_t bytes) noexcept { return bytes / 4096 * 4096; }
+
 }  // namespace takeaway::detail::price

@@ -239,7 +239,7 @@ class state_game {
     const auto keep = [&](Option&& option) {
       if (seen.find(option) != nullptr) return true;
       listed.push_back(std::move(option));
-      if (!seen.store(listed.back(), true, meter.bytes_allowed() / 2)) stop_for_memory(meter);
+      if (!seen.store(listed.back(), true, meter.bytes_allowed() / 2)) meter.stop_for_memory();
       return meter.charge(listed_option_price);
     };
     for_each_option_of(rule(), at, meter, [&](sum& terms) {

@@ -23,11 +23,7 @@ namespace detail {
 template <class Rule>
 misere_quotient build_quotient(const Rule& given, std::uint64_t last_heap, budget& meter) {
   const auto& rule = single_rule_of(given);
-  const auto options = [&](std::size_t heap) {
-    const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
-    budget unmetered(boundless);  // the builder counts the options itself
-    return options_of(rule, heap, unmetered);
-  };
+  const auto options = [&](std::size_t heap, budget& own) { return options_of(rule, heap, own); };
   quotient_builder<deferred<void, Rule>> builder(options, quotient_bounds(rule));
   static_cast<void>(builder.extend_to(last_heap, meter));
   return builder.result();

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -17,10 +16,6 @@
 #include "takeaway/search/valuations.hpp"
 
 namespace takeaway::detail {
-
-/// The options of a heap. Every heap in them has a smaller number. They mean nothing if the meter
-/// stops.
-using option_source = std::function<option_list(std::size_t heap, budget&)>;
 
 TAKEAWAY_LAZY
 class misere_search {

@@ -59,14 +59,7 @@ class wild_solver {
 
 template <class Lazy>
 wild_solver<Lazy>::wild_solver(const option_source& options, std::optional<move_bounds> bounds)
-    : quotient_(
-          [options](std::size_t heap) {
-            const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
-            budget unmetered(boundless);  // the builder counts the options itself
-            return options(heap, unmetered);
-          },
-          bounds),
-      search_(options) {}
+    : quotient_(options, bounds), search_(options) {}
 
 template <class Lazy>
 std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::size_t>& heaps,

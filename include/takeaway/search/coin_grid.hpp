@@ -97,6 +97,7 @@ class coin_solver<coins::product<Rows, Columns>> {
 
  private:
   static constexpr std::uint64_t division_price = 500;
+  static constexpr std::uint64_t factoring_price = 20 * division_price;
 
   /// Empty if the change would raise the head's value.
   std::pair<row_turn, column_turn> lowering_turn(const coin& head, std::uint64_t change,
@@ -105,7 +106,7 @@ class coin_solver<coins::product<Rows, Columns>> {
     const std::uint64_t a = rows_.value_of(head.first, meter);
     const std::uint64_t b = columns_.value_of(head.second, meter);
     if (((nimber{a} * nimber{b}).value() & std::bit_floor(change)) == 0) return found;
-    if (!meter.charge(20 * division_price)) return found;
+    if (!meter.charge(factoring_price)) return found;
     const auto [u, v] = lowering_factors(a, b, change);
     rows_.for_each_turn_by(head.first, u.value(), meter, [&](const row_turn& rows) {
       found.first = rows;

@@ -148,8 +148,7 @@ class coin_solver {
 
  private:
   static constexpr std::uint64_t formula_price = 20;
-  static constexpr std::uint64_t listing_price =
-      2000;  // a formula for turns may work on each digit
+  static constexpr std::uint64_t listing_price = 2000;  // a formula may work on each digit
   static constexpr std::uint64_t turn_price = 20;
 
   const Rule& rule() const noexcept { return search_.rule().rule; }

@@ -62,6 +62,7 @@ class cycle_watch {
     static bool finish(bool /*tally*/) noexcept { return true; }
   };
 
+  /// The parts that a search would visit: those whose values the rule does not state.
   template <class Visit>
   void for_each_part_of(const Rule& rule, state&& whole, const Visit& visit) const {
     for_each_reduced_part(rule, std::move(whole), misere_, [&](state part) {

@@ -44,7 +44,19 @@ inline std::uint64_t room_beside(std::uint64_t bytes_held, const budget& meter) 
   return meter.bytes_allowed() - (std::min)(bytes_held, meter.bytes_allowed());
 }
 
-inline void stop_for_memory(budget& meter) { static_cast<void>(meter.can_hold(unlimited)); }
+/// The question of a method that asks just one thing about each state.
+template <class State>
+struct question_about {
+  State at;
+
+  bool operator==(const question_about& other) const { return at == other.at; }
+};
+
+/// What a method inherits if it holds nothing for its frames, and never gives up.
+struct plain_method {
+  static void drop_frames() noexcept {}
+  static bool interrupts() noexcept { return false; }
+};
 
 template <class Frame>
 class depth_first {

@@ -39,23 +39,18 @@ class memo_search {
     if (const value* found = known_.find(root)) return *found;
     const question asked{root};
     if (!engine_.can_resume(asked)) has_older_answers_ = known_.size() != 0;
-    method<Expand> steps{*this, expand};
+    method<Expand> steps{{}, *this, expand};
     return engine_.solve(asked, steps, meter);
   }
 
  private:
   static constexpr std::uint64_t state_price = 400;
-  static constexpr std::uint64_t child_price = 120;  // making it is part of that
+  static constexpr std::uint64_t child_price = 120;  // with the making of it
 
-  /// A listing is paid for in instalments of this size, so that even a small budget gets through
-  /// it.
+  /// Children are paid for in instalments, so that even a small budget gets through a listing.
   static constexpr std::uint64_t instalment = 1 << 16;
 
-  struct question {
-    State at;
-
-    bool operator==(const question& other) const { return at == other.at; }
-  };
+  using question = question_about<State>;
 
   struct frame {
     question asked;
@@ -68,7 +63,7 @@ class memo_search {
   };
 
   template <class Expand>
-  struct method {
+  struct method : plain_method {
     using answer = value;
 
     memo_search& search;
@@ -83,7 +78,6 @@ class memo_search {
       empty_stack(search.children_);
       search.behind_ = 0;
     }
-    static bool interrupts() noexcept { return false; }
   };
 
   template <class Expand>
@@ -117,8 +111,8 @@ class memo_search {
     const auto visit = [&](State child) {
       if (meter.stopped()) return false;
       const std::uint64_t behind = bytes_behind(child);
-      // A larger table misses the cache more.
-      unpaid += child_price + (sizeof child + behind) / 4 + known_.bytes() / 4'000'000;
+      const std::uint64_t cache_misses = known_.bytes() / 4'000'000;  // they grow with the table
+      unpaid += child_price + (sizeof child + behind) / price::bytes_copied_a_step + cache_misses;
       if (unpaid > instalment && !pay(std::exchange(unpaid, 0), meter)) return false;
       if (top.is_settled) return false;
       if (const value* found = known_.find(child)) {
@@ -126,6 +120,7 @@ class memo_search {
       } else {
         children_.push_back({std::move(child)});
         behind_ += behind;
+        unpaid += price::new_pages(behind);
       }
       return !top.is_settled;
     };
@@ -168,7 +163,7 @@ class memo_search {
     value found = valuation_.finish(*top.tally);
     while (!known_.store(top.asked.at, found, room_beside(open_bytes(), meter))) {
       if (!forget_older_answers()) {
-        stop_for_memory(meter);
+        meter.stop_for_memory();
         break;
       }
     }

@@ -69,8 +69,8 @@ std::pair<nimber, nimber> nim_factors(std::uint64_t product, std::uint64_t top_u
 /// whose nim product is that change.
 TAKEAWAY_LAZY
 std::pair<nimber, nimber> lowering_factors(std::uint64_t a, std::uint64_t b, std::uint64_t change) {
-  // The product has the top bit of the change, so the product of some bit of a and some bit of b
-  // has.
+  // The product of a and b has the top bit of the change. It is the sum of the products of their
+  // single bits, so one of those has that bit too.
   const auto bit_giving_top = [&](std::uint64_t bits, std::uint64_t other) {
     std::uint64_t bit = 1;
     while (((nimber{bit & bits} * nimber{other}).value() & std::bit_floor(change)) == 0) bit *= 2;

@@ -20,7 +20,7 @@
 
 namespace takeaway::detail {
 
-/// A method for `depth_first`.
+/// `depth_first` drives it.
 template <state_rule Rule>
 class nimber_method {
   using state = typename Rule::state;
@@ -198,7 +198,7 @@ class nimber_method {
     const nimber_record record = found ? nimber_record::of_value(*found, searched)
                                        : table_.find(at, place).without(top.reached, searched);
     const std::uint64_t room = room_beside(open_bytes(), meter) / 8 * 7;  // the stack may yet grow
-    if (!table_.store(at, place, record, room)) stop_for_memory(meter);
+    if (!table_.store(at, place, record, room)) meter.stop_for_memory();
   }
 
   /// The engine's stack may have twice the capacity that it uses.

@@ -23,7 +23,7 @@ class nimber_search {
   const Rule& rule() const noexcept { return method_.rule(); }
   std::uint64_t bytes() const noexcept { return method_.bytes(); }
 
-  /// If so, misère play gets no more answers here.
+  /// Whether misère play has met an option that is a sum. Its answers mean nothing from then on.
   bool has_met_sum() const noexcept { return method_.has_met_sum(); }
 
   template <class Terms>
@@ -57,7 +57,7 @@ class nimber_search {
     state at;
   };
 
-  /// Returns the nim-sum of the other parts.
+  /// Puts the parts whose values are not known in `unsolved_`, and returns the nim-sum of the rest.
   template <class Terms>
   std::uint64_t set_aside_unsolved(const Terms& terms, budget& meter) {
     std::uint64_t solved = 0;

@@ -68,7 +68,7 @@ class nimber_table {
   void clear() noexcept { known_.clear(); }
   void start_question() noexcept { forgotten_ = 0; }
 
-  /// Also starts to fetch it.
+  /// Where the part's record is. The processor starts to fetch it.
   TAKEAWAY_ALWAYS_INLINE place place_of(const Rule& /*rule*/, const state& part) const {
     const place tag = table::tag_of(part);
     known_.prefetch(tag);

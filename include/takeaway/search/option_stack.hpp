@@ -110,14 +110,11 @@ struct option_stack {
     constexpr std::size_t long_listing = 256;
     constexpr std::size_t cached_options = 1 << 16;
     if (options.size() <= 4 * longest_listing) return;
-    if (bytes() > room) {
-      clear();
-    } else if (longest_listing >= long_listing && options.size() > cached_options) {
-      cut_back_to({});
-      longest_listing = 0;
-    } else {
-      return;
-    }
+    const bool fills_memory = bytes() > room;
+    const bool fills_cache = longest_listing >= long_listing && options.size() > cached_options;
+    if (!fills_memory && !fills_cache) return;
+    fills_memory ? clear() : cut_back_to({});
+    longest_listing = 0;
     ++generation;
   }
 

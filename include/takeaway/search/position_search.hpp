@@ -1,4 +1,4 @@
-// The search of a `position_rule`, for what it has no closed form.
+// The search of a `position_rule`, for the answers that the rule has no closed form for.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@
 
 namespace takeaway::detail {
 
-/// The heaps in 64 bits. No memory holds all that lies below a larger one, so that stops the meter.
+/// The heaps in 64 bits. A larger one stops the meter, as no memory holds the positions below it.
 template <heap_type N>
 std::vector<std::uint64_t> searchable_heaps(const std::vector<N>& heaps, budget& meter) {
   std::vector<std::uint64_t> narrow;
@@ -67,9 +67,11 @@ class position_search {
   }
 
   template <heap_type N>
-  static state root_of(const Rule& rule, std::vector<N> heaps, budget& meter) {
-    standardise(rule, heaps);
-    return searchable_heaps(heaps, meter);
+  static state root_of(const Rule& rule, const std::vector<N>& heaps, budget& meter) {
+    if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return {};
+    std::vector<N> standard = heaps;
+    standardise(rule, standard);
+    return searchable_heaps(standard, meter);
   }
 
   /// The answers that `other` holds give way if memory runs short.

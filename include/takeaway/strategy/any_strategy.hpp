@@ -22,7 +22,7 @@
 
 namespace takeaway {
 
-/// Any of the built-in strategies. Its name is `any_strategy`.
+/// Any of the built-in strategies. Programs use it through the alias `any_strategy`.
 TAKEAWAY_LAZY
 class basic_any_strategy {
   using form = std::variant<detail::deferred<optimal, Lazy>, random, nim_bas, skill, lookahead,

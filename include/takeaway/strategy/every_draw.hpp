@@ -36,7 +36,7 @@ class every_draw {
   template <class Make>
   const auto& remember(Make make) {
     using kept = decltype(make());
-    if (meter_->stopped()) path_.resize(depth_);  // this run has left the way of the last
+    if (meter_->stopped()) path_.resize(depth_);  // its draws no longer follow the path
     const std::size_t at = depth_;
     if (!next({}).kept) path_[at].kept = std::make_shared<kept>(make());
     return *static_cast<const kept*>(path_[at].kept.get());
@@ -72,7 +72,7 @@ class every_draw {
     std::shared_ptr<const void> kept = nullptr;
   };
 
-  /// A strategy that draws until it is content has runs of any length.
+  /// Each draw is charged, as a strategy that draws until it is content has runs of any length.
   bool can_draw() {
     constexpr std::uint64_t price_of_draw = 10;
     return meter_->charge(price_of_draw) &&

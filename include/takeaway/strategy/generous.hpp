@@ -24,8 +24,9 @@ class generous {
     auto&& source = detail::source_of(generator);
     auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
     if (!best) return optimal{}(played, at, source);
-    std::size_t lines = most_lines;
-    if (source.chance(1, 2) && has_room(played, played.after(at, *best), gifts_left_, lines)) {
+    std::size_t replies_left = most_replies;
+    if (source.chance(1, 2) &&
+        can_give_later(played, played.after(at, *best), gifts_left_, replies_left)) {
       return best;
     }
     auto gift = detail::random_mistake(played, at, source);
@@ -37,23 +38,25 @@ class generous {
   friend bool operator==(const generous&, const generous&) = default;
 
  private:
-  /// A game with more lines of play than this is taken to be far from its end.
-  static constexpr std::size_t most_lines = 256;
+  /// A game in which the opponent has more replies than this to try is taken to be far from its
+  /// end.
+  static constexpr std::size_t most_replies = 256;
 
   /// Whether, whatever the opponent does from `lost`, a mistake is possible on each of the next
-  /// `turns` turns.
+  /// `turns` turns. It tries at most `replies_left` of the opponent's moves in all.
   template <class Game, class Position>
-  static bool has_room(const Game& played, const Position& lost, std::size_t turns,
-                       std::size_t& lines) {
-    const auto replies = played.moves(lost, most_lines);
+  static bool can_give_later(const Game& played, const Position& lost, std::size_t turns,
+                             std::size_t& replies_left) {
+    const auto replies = played.moves(lost, most_replies);
     for (const auto& reply : replies) {
-      if (lines == 0) return true;
-      --lines;
+      if (replies_left == 0) return true;
+      --replies_left;
       const Position won = played.after(lost, reply);
-      const auto wins = played.winning_moves(won, most_lines);
+      const auto wins = played.winning_moves(won, most_replies);
       if (wins.empty()) return false;
       if (!wins.truncated && !played.moves(won, wins.size()).truncated) return false;
-      if (turns > 1 && !has_room(played, played.after(won, wins[0]), turns - 1, lines)) {
+      if (turns > 1 &&
+          !can_give_later(played, played.after(won, wins[0]), turns - 1, replies_left)) {
         return false;
       }
     }

@@ -13,17 +13,13 @@
 
 namespace takeaway::detail {
 
-/// A method for `depth_first`. It serves one question, so it is not used again after a stop.
+/// `depth_first` drives it. It serves one question, so it is not used again after a stop.
 template <class Game, class Position>
-class horizon_search {
+class horizon_search : public plain_method {
   using moves = move_list<typename Game::template move_type<Position>>;
 
-  /// A simplified position, the depth, and whether it is a win that the mover is to have.
-  struct question {
-    std::tuple<Position, std::size_t, bool> at;
-
-    bool operator==(const question& other) const { return at == other.at; }
-  };
+  /// A simplified position, the depth, and whether the mover is to win or to lose.
+  using question = question_about<std::tuple<Position, std::size_t, bool>>;
 
   struct frame {
     question asked;
@@ -49,7 +45,7 @@ class horizon_search {
   /// Whether the mover has the outcome `wanted` by force within `depth` moves.
   bool ends_within(const Position& at, std::size_t depth, outcome wanted) {
     std::optional<bool> known;
-    const auto open = pose(at, depth, wanted == outcome::win, known);
+    const auto open = open_question(at, depth, wanted == outcome::win, known);
     return (open ? engine_.solve(*open, *this, *meter_) : known).value_or(false);
   }
 
@@ -61,7 +57,8 @@ class horizon_search {
         break;
       }
       std::optional<bool> known;
-      auto open = pose(played_->after(at, top.listed[top.tried++]), depth - 1, !wants_win, known);
+      auto open =
+          open_question(played_->after(at, top.listed[top.tried++]), depth - 1, !wants_win, known);
       if (open) return open;
       if (known) report(top, *known);
     }
@@ -74,20 +71,17 @@ class horizon_search {
   }
 
   bool close(frame& top, budget& meter) {
-    if (!known_.store(top.asked.at, *top.is_forced, meter.bytes_allowed())) stop_for_memory(meter);
+    if (!known_.store(top.asked.at, *top.is_forced, meter.bytes_allowed())) meter.stop_for_memory();
     return *top.is_forced;
   }
-
-  static void drop_frames() noexcept {}
-  static bool interrupts() noexcept { return false; }
 
  private:
   static constexpr std::uint64_t price_of_position = 200;
   static constexpr std::uint64_t price_of_byte = 2;  // to sort, hash and keep it
 
   /// The question, unless its answer can be put in `known` at once.
-  std::optional<question> pose(const Position& at, std::size_t depth, bool wants_win,
-                               std::optional<bool>& known) {
+  std::optional<question> open_question(const Position& at, std::size_t depth, bool wants_win,
+                                        std::optional<bool>& known) {
     if (!meter_->charge(price_of_position)) return std::nullopt;
     if (played_->is_over(at)) {
       known = wants_win == played_->play().is_misere();

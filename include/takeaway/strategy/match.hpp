@@ -34,9 +34,12 @@ namespace detail {
 template <class Game, class Position, class First, class Second>
 bool first_player_wins(const Game& played, Position at, First first, Second second, rng& source,
                        budget& meter) {
-  // Each question of a turn copies the position and the move, which is dear with big numbers.
-  constexpr std::uint64_t price_of_turn =
+  // A turn copies the position and the move, which is dear with big numbers or with many lists.
+  std::uint64_t price_of_turn =
       multiprecision_integer<typename Game::template value_type<Position>> ? 170 : 0;
+  if constexpr (requires { at.empty(), at.size(), at[0].capacity(); }) {
+    price_of_turn += 2 * price::allocation * (at.empty() ? 0 : at.size() - 1);
+  }
   bool first_moves = true;
   for (; !played.is_over(at); first_moves = !first_moves) {
     const choice<Game, Position> move =

@@ -23,7 +23,8 @@
 namespace takeaway {
 namespace detail {
 
-/// Numbers the states that a strategy passes through.
+/// Gives a number to each state that a strategy has been in, such as the gifts that `generous` has
+/// left. The number can be hashed, which the strategy cannot.
 template <class Strategy>
 struct strategy_states {
   std::vector<Strategy> seen;
@@ -38,17 +39,12 @@ struct strategy_states {
   }
 };
 
-/// A method for `depth_first`. It serves one question, so it is not used again after a stop.
+/// `depth_first` drives it. It serves one question, so it is not used again after a stop.
 template <class Number, class Game, class Position, class First, class Second>
-class odds_search {
+class odds_search : public plain_method {
   /// The position, whether the first player moves, and the state of each strategy.
   using situation = std::tuple<Position, bool, std::size_t, std::size_t>;
-
-  struct question {
-    situation at;
-
-    bool operator==(const question& other) const { return at == other.at; }
-  };
+  using question = question_about<situation>;
 
   struct frame {
     question asked;
@@ -69,7 +65,7 @@ class odds_search {
 
   std::optional<question> advance(frame& top, budget& meter) {
     if (!std::exchange(top.is_listed, true)) list(top, meter);
-    while (!top.next.empty() && meter.charge(price_of_arithmetic + std::exchange(owed_, 0))) {
+    while (!top.next.empty() && meter.charge(price_of_arithmetic + std::exchange(unpaid_, 0))) {
       const Number* found = known_.find(top.next.back().first);
       if (found == nullptr) return question{top.next.back().first};
       report(top, *found);
@@ -79,31 +75,28 @@ class odds_search {
 
   void report(frame& top, const Number& wins) {
     top.wins += top.next.back().second * wins;
-    const std::uint64_t words = words_of(top.wins);
-    owed_ += price_of_reducing * words * words;
+    const std::uint64_t words = long_words_in(top.wins);
+    unpaid_ += price_of_reducing * words * words;
     open_bytes_ -= size_of(top.next.back().first);
     top.next.pop_back();
   }
 
   Number close(frame& top, budget& meter) {
-    open_bytes_ += 2 * sizeof(std::uint64_t) * words_of(top.wins);  // which stay in the table
-    if (meter.charge(std::exchange(owed_, 0)) &&
+    open_bytes_ +=
+        2 * sizeof(std::uint64_t) * long_words_in(top.wins);  // the digits stay in the table
+    if (meter.charge(std::exchange(unpaid_, 0)) &&
         !known_.store(top.asked.at, top.wins, room_beside(open_bytes_, meter))) {
-      stop_for_memory(meter);
+      meter.stop_for_memory();
     }
     return top.wins;
   }
 
-  static void drop_frames() noexcept {}
-  static bool interrupts() noexcept { return false; }
-
  private:
   static constexpr std::uint64_t price_of_run = 300;
   static constexpr std::uint64_t price_of_arithmetic = std::is_arithmetic_v<Number> ? 0 : 5000;
-
   static constexpr std::uint64_t price_of_reducing = 40;  // a fraction, for each pair of its words
 
-  static std::uint64_t words_of([[maybe_unused]] const Number& odds) {
+  static std::uint64_t long_words_in([[maybe_unused]] const Number& odds) {
     if constexpr (requires { words_in(denominator(odds)); }) return words_in(denominator(odds)) - 1;
     return 0;
   }
@@ -150,7 +143,7 @@ class odds_search {
   depth_first<frame> engine_;
   memo_table<situation, Number> known_;
   std::uint64_t open_bytes_ = 0;
-  std::uint64_t owed_ = 0;  // steps of arithmetic that are not yet charged
+  std::uint64_t unpaid_ = 0;  // steps of arithmetic that are not yet charged
 };
 
 }  // namespace detail

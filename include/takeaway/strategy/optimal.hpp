@@ -19,10 +19,10 @@ struct optimal {
     const auto moves = played.moves(at, most_compared);
     if (moves.empty()) return std::nullopt;
     if (moves.truncated) return moves[0];
-    // Any move will do, so the comparison may fail, and leaves work for whoever shares the budget.
+    // Any move will do, so the comparison gets only half of the work that is left, and may fail.
     return moves[played.as_one_question([&](const budget& meter) {
-      const auto best =
-          played.attempt(meter.work_left() / 2, [&] { return trickiest(played, at, moves); });
+      const auto best = played.attempt(meter.work_left() / 2,
+                                       [&] { return hardest_to_answer(played, at, moves); });
       return best ? *best : 0;
     })];
   }
@@ -32,8 +32,9 @@ struct optimal {
  private:
   static constexpr std::size_t most_compared = 128;
 
+  /// The index of the move after which the smallest share of the replies wins.
   template <class Game, class Position, class Moves>
-  static std::size_t trickiest(const Game& played, const Position& at, const Moves& moves) {
+  static std::size_t hardest_to_answer(const Game& played, const Position& at, const Moves& moves) {
     std::size_t best = 0;
     std::size_t best_wins = 1;
     std::size_t best_replies = 1;

@@ -31,7 +31,7 @@ class within {
       std::vector<typename Game::template move_type<Position>> best;
       const auto finished = played.attempt(steps_, [&] {
         return played.as_one_question(
-            [&](budget& meter) { return think(played, at, best, meter); });
+            [&](budget& meter) { return find_best(played, at, best, meter); });
       });
       const bool is_over = finished && *finished && best.empty();
       if (best.empty() && !is_over && !detail::has_stopped(played))
@@ -49,7 +49,7 @@ class within {
   /// Leaves in `best` the moves that are equally good, as far as it came. False if it could not
   /// even list any.
   template <class Game, class Position, class Moves>
-  static bool think(const Game& played, const Position& at, Moves& best, budget& meter) {
+  static bool find_best(const Game& played, const Position& at, Moves& best, budget& meter) {
     const auto solved = played.attempt(meter.work_left() - meter.work_left() / 4,
                                        [&] { return played.winning_move(at); });
     if (solved && *solved) {
@@ -65,9 +65,9 @@ class within {
       try_each(played, at, best, meter);
     } else if (!best.empty()) {
       rng unused{0};
-      const auto trap =
+      const auto best_try =
           played.attempt(meter.work_left(), [&] { return optimal{}(played, at, unused); });
-      if (trap) best.assign(1, **trap);
+      if (best_try) best.assign(1, **best_try);
     }
     return true;
   }
@@ -91,7 +91,8 @@ class within {
     }
   }
 
-  /// For steps or memory too few to find any move. A game of its own is free of those limits.
+  /// The last resort, if the limits are too low to list any move: a copy of the game with the
+  /// default limits lists one.
   template <class Game, class Position, class Moves>
   static void add_first_move(const Game& played, const Position& at, Moves& best) {
     const Game spare(played.rule(), played.play());

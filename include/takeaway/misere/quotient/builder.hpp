@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,8 +31,7 @@ class quotient_builder {
  public:
   /// `options` may be called more than once for a heap, and never for heap 0. Without `bounds`,
   /// no period is looked for.
-  quotient_builder(std::function<option_list(std::size_t heap)> options,
-                   std::optional<move_bounds> bounds)
+  quotient_builder(option_source options, std::optional<move_bounds> bounds)
       : options_(std::move(options)), bounds_(bounds) {}
 
   /// Proves the quotient up to `last_heap`, which may be `unlimited`, or until it has a period.
@@ -79,8 +77,10 @@ class quotient_builder {
 
   /// Means nothing if the meter stops.
   option_list options_of(std::size_t heap, budget& meter) const {
-    option_list options = options_(heap);
-    if (!meter.charge(100 + 60 * std::uint64_t{options.size()})) return {};
+    constexpr std::uint64_t heap_price = 100;
+    constexpr std::uint64_t option_price = 20;
+    option_list options = options_(heap, meter);
+    if (!meter.charge(heap_price + option_price * options.size())) return {};
     for (const auto& parts : options) {
       if (std::any_of(parts.begin(), parts.end(), [&](std::size_t part) { return part >= heap; })) {
         raise(input_error("a move from heap " + std::to_string(heap) +
@@ -154,7 +154,10 @@ class quotient_builder {
   [[nodiscard]] bool search_period(budget& meter) {
     const std::uint64_t count = result_.images_.size();
     if (!bounds_ || !current_ || count == searched_for_period_) return true;
-    if (!meter.can_hold(bytes() + count * sizeof(std::size_t)) || !meter.charge(50 + 8 * count)) {
+    constexpr std::uint64_t search_price = 50;
+    constexpr std::uint64_t image_price = 8;
+    if (!meter.can_hold(bytes() + count * sizeof(std::size_t)) ||
+        !meter.charge(search_price + image_price * count)) {
       return false;
     }
     const period likeliest = likeliest_period(result_.images_);
@@ -163,7 +166,7 @@ class quotient_builder {
     return true;
   }
 
-  std::function<option_list(std::size_t)> options_;
+  option_source options_;
   std::optional<move_bounds> bounds_;
   misere_quotient result_;
   std::optional<extender> current_;  ///< For the monoid of `result_`, from heap 1 on.

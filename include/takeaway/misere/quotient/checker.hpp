@@ -60,7 +60,7 @@ class quotient_checker {
       return quotient_flaw::unchecked;
     }
     if (!is_commutative_) {
-      if (!share.charge(4 * products)) return quotient_flaw::unchecked;
+      if (!share.charge(price::monoid_product * products)) return quotient_flaw::unchecked;
       is_commutative_ = is_commutative_with_identity();
       if (!is_commutative_) return quotient_flaw::not_a_commutative_monoid;
     }
@@ -74,7 +74,7 @@ class quotient_checker {
       associating_.push_back(generator);
     }
 
-    if (!share.charge(4 * products)) return quotient_flaw::unchecked;
+    if (!share.charge(price::monoid_product * products)) return quotient_flaw::unchecked;
     losing_contexts_.assign(order(), bit_set(order()));
     stuck_contexts_ = losing_contexts_;
     std::vector<std::vector<std::uint64_t>> rows;
@@ -95,9 +95,9 @@ class quotient_checker {
   /// Checks all positions that hold the next heap, if it maps to `image`. A flaw or a stop leaves
   /// the checker as it was.
   quotient_flaw admit(element image, const option_list& options, budget_share share) {
-    const std::uint64_t option_price = 6 + bit_set::words_for(order());
+    const std::uint64_t option_price = price::tried_split + bit_set::words_for(order());
     if (!share.can_hold(bytes() + bytes_of(images_)) ||
-        !share.charge(60 + 2 * order() + options.size() * option_price)) {
+        !share.charge(heap_price + element_price * order() + options.size() * option_price)) {
       return quotient_flaw::unchecked;
     }
     // A heap without a move changes no outcome. With 1 outside P, this settles check 1.
@@ -148,6 +148,10 @@ class quotient_checker {
 
  private:
   static constexpr element identity = bipartite_monoid::identity;
+  static constexpr std::uint64_t heap_price = 60;
+  static constexpr std::uint64_t element_price = 2;
+  static constexpr std::uint64_t pair_price = 6;
+  static constexpr std::uint64_t context_price = 3;
 
   struct stuck_pair {
     element image;
@@ -203,7 +207,8 @@ class quotient_checker {
   /// with nothing added, if one of them has the context 1 or the meter stops.
   bool close_stuck_pairs(element image, const std::vector<element>& contexts, budget_share share) {
     if (!share.can_hold(bytes() + bytes_of(stuck_pairs_) + order() * bit_set::bytes_for(order())) ||
-        !share.charge(order() * (80 + bit_set::words_for(order())) + stuck_pairs_.size())) {
+        !share.charge(order() * (price::new_bit_set + bit_set::words_for(order())) +
+                      stuck_pairs_.size())) {
       return false;
     }
     std::vector<bit_set> stuck = stuck_contexts_;
@@ -224,7 +229,7 @@ class quotient_checker {
 
     for (std::size_t next = 0; next < pairs.size();) {
       const stuck_pair rest = pairs[next++];
-      if (!share.charge(6 + 3 * divided[rest.context].size())) return false;
+      if (!share.charge(pair_price + context_price * divided[rest.context].size())) return false;
       for (const element z : divided[rest.context]) {
         if (!heap_stuck.contains(monoid_->product(rest.image, z))) continue;
         if (!add(monoid_->product(image, rest.image), z)) return false;

@@ -36,7 +36,7 @@ class heap_kinds {
     std::size_t kind = 0;
     while (kind < kind_count() && !simplifies_to(sums, kind)) ++kind;
     const std::uint64_t steps =
-        150 * std::uint64_t{heap_options.size()} + 10 * std::uint64_t{kind} * (1 + sums.size());
+        option_price * heap_options.size() + comparison_price * kind * (1 + sums.size());
     if (kind == kind_count()) {
       option_bytes_ += bytes_of(sums);
       for (const sum& option : sums) option_bytes_ += bytes_of(option);
@@ -47,6 +47,9 @@ class heap_kinds {
   }
 
  private:
+  static constexpr std::uint64_t option_price = 150;
+  static constexpr std::uint64_t comparison_price = 10;
+
   std::vector<sum> distinct_sums(const option_list& heap_options) const {
     std::vector<sum> sums;
     for (const auto& parts : heap_options) {

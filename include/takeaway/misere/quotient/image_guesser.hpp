@@ -25,8 +25,8 @@ class image_guesser {
 
   /// Asks the meter for what the constructor needs.
   [[nodiscard]] static bool pay_for(std::size_t order, budget_share share) {
-    return share.can_hold(bytes_for(order)) &&
-           share.charge(order * (100 + 2 * std::uint64_t{order}));
+    const std::uint64_t row_price = price::new_bit_set + price::monoid_product * order / 2;
+    return share.can_hold(bytes_for(order)) && share.charge(order * row_price);
   }
 
   explicit image_guesser(std::shared_ptr<const bipartite_monoid> monoid)
@@ -56,7 +56,7 @@ class image_guesser {
     if (options.empty()) return {bipartite_monoid::identity};
     const std::size_t order = monoid_->order();
     const std::uint64_t set_price = 4 + bit_set::words_for(order) / 2;
-    if (!meter.charge(80 + (order + options.size()) * set_price)) return {};
+    if (!meter.charge(price::new_bit_set + (order + options.size()) * set_price)) return {};
     bit_set winning(order);
     for (const auto& parts : options) {
       element option = bipartite_monoid::identity;

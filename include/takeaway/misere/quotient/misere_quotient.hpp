@@ -5,6 +5,7 @@
 // reduced: any two elements x and y have a z with exactly one of xz and yz in the P-portion.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/core/checked.hpp"
 #include "takeaway/core/errors.hpp"
 #include "takeaway/core/period.hpp"
 #include "takeaway/misere/quotient/presentation.hpp"
@@ -28,7 +30,7 @@ class quotient_builder;
 /// A proved quotient. Immutable; copies share the multiplication table.
 class misere_quotient {
  public:
-  /// A number below `order()`. 0 is the identity. Any other argument throws `input_error`.
+  /// A number below `order()`. 0 is the identity. Any other argument raises `input_error`.
   using element = std::uint32_t;
 
   struct generator {
@@ -76,7 +78,7 @@ class misere_quotient {
   /// The period of the images, if one is proved. The quotient then holds for heaps of any size.
   const std::optional<takeaway::period>& period() const noexcept { return period_; }
 
-  /// Throws `input_error` for a heap past `last_heap()`, unless there is a period.
+  /// Raises `input_error` for a heap past `last_heap()`, unless there is a period.
   element image(std::uint64_t heap) const {
     if (period_) heap = period_->fold(heap);
     if (heap > last_heap()) {
@@ -85,6 +87,11 @@ class misere_quotient {
                                 std::to_string(last_heap())));
     }
     return images_[static_cast<std::size_t>(heap)];
+  }
+
+  template <std::signed_integral H>
+  element image(H heap) const {
+    return image(detail::checked_cast<std::uint64_t>(heap));
   }
 
   /// The normal form of `x` over the generators, such as "1", "a" or "ab^2c".

@@ -97,6 +97,11 @@ class position_sets {
   std::size_t bound() const noexcept { return bound_; }
 
  private:
+  static constexpr std::uint64_t set_price = 50;
+  static constexpr std::uint64_t pair_price = 5;
+  static constexpr std::uint64_t slice_price = 3;
+  static constexpr std::uint64_t meeting_price = 6;
+
   /// What comparing two sets needs of each, in one place.
   struct outline {
     set_id first_slice;
@@ -141,12 +146,12 @@ class position_sets {
       for (bit_set& row : meeting_) row.set_bound(bound_);
     }
     meeting_.emplace_back(bound_);
-    std::uint64_t steps = 50;
+    std::uint64_t steps = set_price;
     for (set_id other = 0; other <= set; ++other) {
       if (meet(set, other, below, steps)) {
         meeting_[set].insert(other);
         meeting_[other].insert(set);
-        steps += 6;
+        steps += meeting_price;
       }
     }
     return steps;
@@ -161,10 +166,10 @@ class position_sets {
                                           : std::uint64_t{a.loop_length} * b.loop_length;
     set_id x = newest;
     set_id y = other;
-    steps += 5;
+    steps += pair_price;
     for (std::uint64_t left = (std::max)(a.loop_start, b.loop_start) + common_loop; left > 0;
          --left) {
-      steps += 3;
+      steps += slice_price;
       if (below.meeting_[outlines_[x].first_slice].contains(outlines_[y].first_slice)) return true;
       x = outlines_[x].rest;
       y = outlines_[y].rest;

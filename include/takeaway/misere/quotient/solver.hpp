@@ -82,6 +82,11 @@ class quotient_solver {
   using element = bipartite_monoid::element;
   using set_list = std::vector<set_id>;
 
+  static constexpr std::uint64_t slice_price = 300;
+  static constexpr std::uint64_t set_price = 30;
+  static constexpr std::uint64_t recall_price = 100;
+  static constexpr std::uint64_t look_up_price = 4;
+
   struct answer {
     set_id losing;
     set_list reason;
@@ -139,9 +144,10 @@ class quotient_solver {
       listed.insert(set);
       ruled_out |= known.sets.meeting(set);
     }
-    std::uint64_t steps = 100 + won.size() * (5 + bit_set::words_for(known.sets.bound()));
+    std::uint64_t steps =
+        recall_price + won.size() * (look_up_price + bit_set::words_for(known.sets.bound()));
     const auto is_listed = [&](set_id set) {
-      steps += 4;
+      steps += look_up_price;
       return listed.contains(set);
     };
     const auto found =
@@ -168,7 +174,8 @@ class quotient_solver {
     const std::size_t kind = current.kind;
     const std::size_t k = current.slices.size();
     if (!share.can_hold(bytes()) ||
-        !share.charge(300 + k + 30 * (kinds_.options(kind).size() + current.won.size()))) {
+        !share.charge(slice_price + k +
+                      set_price * (kinds_.options(kind).size() + current.won.size()))) {
       return false;
     }
 
@@ -256,7 +263,8 @@ class quotient_solver {
     const std::size_t order = elements.size();
     if (!share.can_hold(bytes() + bipartite_monoid::bytes_for(order) +
                         heap_count() * sizeof(element)) ||
-        !share.charge(4 * (std::uint64_t{order} * (order + layers_.size()) + heap_count()))) {
+        !share.charge(price::monoid_product *
+                      (std::uint64_t{order} * (order + layers_.size()) + heap_count()))) {
       return std::nullopt;
     }
     const auto times = [&](element x, std::size_t kind) {

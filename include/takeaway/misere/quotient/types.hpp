@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "takeaway/core/budget.hpp"
@@ -12,6 +13,9 @@ namespace takeaway::detail {
 /// The options of one heap. Each lists the non-empty heaps left, all smaller than that heap.
 /// An option may occur more than once.
 using option_list = std::vector<std::vector<std::size_t>>;
+
+/// Lists the options of a heap, and charges for that. They mean nothing if the meter stops.
+using option_source = std::function<option_list(std::size_t heap, budget&)>;
 
 /// A commutative monoid with a marked subset, the P-portion. By default the trivial one.
 struct bipartite_monoid {
@@ -28,6 +32,11 @@ struct bipartite_monoid {
     return order * order * sizeof(element) + order / 8;
   }
 };
+
+namespace price {
+inline constexpr std::uint64_t monoid_product = 4;  ///< Making or checking one entry of the table.
+inline constexpr std::uint64_t new_bit_set = 80;
+}  // namespace price
 
 /// A budget as one part of a computation sees it: the other parts hold memory too.
 struct budget_share {
