@@ -33,16 +33,20 @@ std::string decimal(const H& number) {
   }
 }
 
-/// A number as a message shows it.
+/// A number as a message shows it: a long one by its first digits and their count.
 template <heap_type H>
 std::string short_decimal(const H& number) {
-  std::string digits = decimal(number);
   if constexpr (multiprecision_integer<H>) {
-    if (digits.size() > 45) {
-      return joined({digits.substr(0, 12), "... (", decimal(digits.size()), " digits)"});
-    }
+    constexpr std::size_t longest = 45;
+    // The digits that are not shown are divided off, as spelling them out takes quadratic time.
+    const std::size_t bits = is_negative(number) ? 0 : bit_length(number);
+    const auto dropped = static_cast<unsigned>(bits < 4 * longest ? 0 : bits / 10 * 3 - longest);
+    const std::string digits = decimal(H(number / H(pow(H(10), dropped))));
+    if (digits.size() + dropped <= longest) return digits;
+    return joined({digits.substr(0, 12), "... (", decimal(digits.size() + dropped), " digits)"});
+  } else {
+    return decimal(number);
   }
-  return digits;
 }
 
 }  // namespace takeaway::detail

@@ -41,6 +41,14 @@ constexpr std::uint64_t price_of_product(std::uint64_t a, std::uint64_t b) noexc
   return price::allocation + products * (a * b + a + b);
 }
 
+inline constexpr std::size_t digits_in_a_word = 18;
+
+constexpr std::uint64_t short_value_of(std::string_view digits) noexcept {
+  std::uint64_t value = 0;
+  for (const char digit : digits) value = 10 * value + static_cast<std::uint64_t>(digit - '0');
+  return value;
+}
+
 /// What to type in place of some texts that are no number.
 TAKEAWAY_LAZY
 std::string advice_on_number(std::string_view text) {
@@ -53,8 +61,12 @@ std::string advice_on_number(std::string_view text) {
   if (text.size() == 1 && std::string_view("-*^").find(text[0]) != std::string_view::npos) {
     return "; if it is part of a number, write that without spaces, as in 2^64-1";
   }
-  const bool is_nimber = text.starts_with('*') && leading_digits(text.substr(1)) == text.size() - 1;
-  return is_nimber ? "; for this Nim heap, type " + in_quotes(text.substr(1)) : "";
+  if (text.starts_with('*') && leading_digits(text.substr(1)) != 0) {
+    std::string heaps(text);
+    std::erase(heaps, '*');
+    return "; for Nim heaps, type " + in_quotes(heaps);
+  }
+  return leading_digits(text) != 0 ? "; write numbers as in 12, 1_000, 2.5e3 or 2^64-1" : "";
 }
 
 /// Reads a sum or difference of terms such as 12, 1_000, 2.5e6, 2^64 and 3*10^8. After the first
@@ -90,7 +102,7 @@ class number_reader {
   }
 
  private:
-  /// Those of 10^max_heap_digits.
+  /// The bits of 10^max_heap_digits.
   static constexpr auto most_bits =
       static_cast<std::size_t>(max_heap_digits * std::uint64_t{3'321'928} / 1'000'000 + 1);
 
@@ -163,19 +175,16 @@ class number_reader {
                          [this](const N& a, const N& b) { return product(a, b); });
   }
 
+  /// A long number is read in halves, as Karatsuba's method then takes less than quadratic time.
   N value_of(std::string_view figures) {
-    while (figures.size() > 1 && figures[0] == '0') figures.remove_prefix(1);
+    while (figures.starts_with('0')) figures.remove_prefix(1);
     if (figures.size() > max_heap_digits) too_large();
-    N value = 0;
-    while (!figures.empty() && !failed()) {
-      std::uint64_t chunk = 0;
-      std::uint64_t scale = 1;
-      for (int i = 0; i < 18 && !figures.empty(); ++i, figures.remove_prefix(1), scale *= 10) {
-        chunk = 10 * chunk + static_cast<std::uint64_t>(figures[0] - '0');
-      }
-      value = sum(product(value, N(scale)), N(chunk));
-    }
-    return value;
+    if (failed()) return 0;
+    if (figures.size() <= digits_in_a_word) return N(short_value_of(figures));
+    const std::size_t low = figures.size() / 2;
+    const N high = value_of(figures.substr(0, figures.size() - low));
+    const N scaled = product(high, power(N(10), N(low)));
+    return sum(scaled, value_of(figures.substr(figures.size() - low)));
   }
 
   N term() {
@@ -223,9 +232,9 @@ class number_reader {
 template <heap_type H = std::uint64_t>
 result<H> try_parse_number(std::string_view text, const char* what, budget* meter = nullptr) {
   constexpr std::size_t bits = detail::bit_capacity<H>();
-  if (!text.empty() && text.size() <= 18 && detail::leading_digits(text) == text.size()) {
-    std::uint64_t value = 0;
-    for (const char digit : text) value = 10 * value + static_cast<std::uint64_t>(digit - '0');
+  const bool is_short = !text.empty() && text.size() <= detail::digits_in_a_word;
+  if (is_short && detail::leading_digits(text) == text.size()) {
+    const std::uint64_t value = detail::short_value_of(text);
     if (!detail::fits<H>(value)) return refusal{detail::why_misfit(value, what, bits)};
     return static_cast<H>(value);
   }

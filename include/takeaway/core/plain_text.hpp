@@ -18,7 +18,7 @@ struct printed_sign {
 };
 
 /// A thin space groups digits, as an underscore does. A superscript is typed after a caret.
-inline constexpr std::array<printed_sign, 43> printed_signs{{
+inline constexpr std::array<printed_sign, 45> printed_signs{{
     {"\xc2\xa0", " "},        // no-break space
     {"\xef\xbb\xbf", " "},    // byte order mark
     {"\xe2\x80\x89", "_"},    // thin space
@@ -33,6 +33,8 @@ inline constexpr std::array<printed_sign, 43> printed_signs{{
     {"\xe2\x8b\xaf", "..."},  // raised ellipsis
     {"\xe2\x88\xaa", ", "},   // union
     {"\xef\xbc\x8c", ", "},   // wide comma
+    {"\xe3\x80\x81", ", "},   // ideographic comma
+    {"\xe3\x80\x80", " "},    // ideographic space
     {"\xe2\x80\x98", "'"},    // curly quotes
     {"\xe2\x80\x99", "'"},
     {"\xe2\x80\x9c", "\""},
@@ -82,39 +84,54 @@ constexpr bool may_start_sign(char c) noexcept {
   return static_cast<unsigned char>(c) > 0x7f || c == '\\' || c == '*' || c == '^' || c == '{';
 }
 
+/// The sign that `text` starts with, or null.
+constexpr const printed_sign* leading_sign(std::string_view text) noexcept {
+  if (!may_start_sign(text[0])) return nullptr;
+  for (const printed_sign& sign : printed_signs) {
+    if (text.starts_with(sign.printed)) return &sign;
+  }
+  return nullptr;
+}
+
+/// The ASCII character whose full-width form, from U+FF01 to U+FF5E, starts `text`. Otherwise 0.
+constexpr char leading_wide_form(std::string_view text) noexcept {
+  if (text.size() < 3 || !text.starts_with('\xef') || (text[2] & 0xc0) != 0x80) return 0;
+  const int code = ' ' + 64 * (text[1] - '\xbc') + (text[2] & 0x3f);
+  return code > ' ' && code <= '~' ? static_cast<char>(code) : '\0';
+}
+
 }  // namespace detail
 
-/// `text` with superscripts, dashes, ellipses, thin spaces and their LaTeX forms written in ASCII.
-/// A raised dot becomes `raised_dot`: it multiplies in a number, and is the point of a code.
+/// `text` with superscripts, dashes, ellipses, thin spaces, their LaTeX forms and full-width forms
+/// written in ASCII. A raised dot becomes `raised_dot`: it multiplies in a number, and is the point
+/// of a code.
 TAKEAWAY_LAZY
 std::string plain_text(std::string_view text, char raised_dot = '*') {
   if (std::none_of(text.begin(), text.end(), detail::may_start_sign)) return std::string(text);
   std::string plain;
-  bool in_superscript = false;
-  while (!text.empty()) {
+  for (bool in_superscript = false; !text.empty();) {
+    const detail::printed_sign* sign = detail::leading_sign(text);
+    const bool is_superscript = sign != nullptr && sign->typed.size() == 2 && sign->typed[0] == '^';
     if (const std::string_view digits = detail::bracketed_exponent(text); !digits.empty()) {
       plain.append("^").append(digits);
       text.remove_prefix(digits.size() + 3);
-      continue;
+    } else if (sign == nullptr) {
+      const char narrow = detail::leading_wide_form(text);
+      plain += narrow != 0 ? narrow : text[0];
+      text.remove_prefix(narrow != 0 ? 3 : 1);
+    } else {
+      text.remove_prefix(sign->printed.size());
+      const bool groups = sign->typed == "_" && !plain.empty() && detail::is_digit(plain.back()) &&
+                          detail::leading_digits(text) == 3;
+      if (sign->typed == ".") {
+        plain += raised_dot;
+      } else if (sign->typed == "_" && !groups) {
+        plain += sign->printed == "{,}" ? sign->printed : " ";
+      } else {
+        plain += sign->typed.substr(is_superscript && in_superscript ? 1 : 0);
+      }
     }
-    detail::printed_sign sign{text.substr(0, 1), text.substr(0, 1)};
-    bool is_known = false;
-    for (std::size_t i = 0;
-         i < detail::printed_signs.size() && detail::may_start_sign(text[0]) && !is_known; ++i) {
-      is_known = text.starts_with(detail::printed_signs[i].printed);
-      if (is_known) sign = detail::printed_signs[i];
-    }
-    text.remove_prefix(sign.printed.size());
-    const bool is_superscript = sign.typed.size() == 2 && sign.typed[0] == '^';
-    if (is_superscript && in_superscript) sign.typed.remove_prefix(1);
     in_superscript = is_superscript;
-    if (is_known && sign.typed == ".") sign.typed = {&raised_dot, 1};
-    if (is_known && sign.typed == "_") {
-      const bool groups =
-          !plain.empty() && detail::is_digit(plain.back()) && detail::leading_digits(text) == 3;
-      if (!groups) sign.typed = sign.printed[0] == '{' ? sign.printed : " ";
-    }
-    plain += sign.typed;
   }
   return plain;
 }

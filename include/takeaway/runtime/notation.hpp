@@ -89,7 +89,8 @@ class rule_reader {
   using reading = result<any_rule>;
 
   reading read(std::string_view text) {
-    const std::string plain = plain_text(text, '.');
+    std::string plain = plain_text(text, '.');
+    std::erase(plain, '$');  // around LaTeX
     const std::vector<std::string_view> terms = terms_of_sum(plain);
     if (std::find(terms.begin(), terms.end(), "") != terms.end()) {
       return refusal{"a rule is missing in " + in_quotes(text)};
@@ -124,7 +125,10 @@ class rule_reader {
     std::vector<std::string_view> known;
     built_in_rules.for_each([&](const auto& line) { known.push_back(line.name); });
     for (const auto& each : named_codes) known.push_back(each.first);
-    return refusal{"unknown rule " + in_quotes(text) + suggestion(name, known)};
+    const std::string as_set =
+        sets_.read(text) ? "; to take these amounts, type " + in_quotes(joined({"sub:", text}))
+                         : "";
+    return refusal{"unknown rule " + in_quotes(text) + as_set + suggestion(name, known)};
   }
 
   static reading code(std::string_view text) {
