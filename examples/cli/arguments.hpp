@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "takeaway/runtime/notation.hpp"
-#include "words.hpp"
+#include "written_game.hpp"
 
 namespace cli {
 

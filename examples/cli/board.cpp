@@ -2,7 +2,7 @@
 
 #include "takeaway/runtime/notation.hpp"
 #include "terminal.hpp"
-#include "words.hpp"
+#include "written_game.hpp"
 
 namespace cli {
 namespace {
@@ -70,41 +70,6 @@ board::board(const request& asked) : game(takeaway::nim{}) {
 }
 
 void warn(const std::string& text) { tell("warning: " + text); }
-
-void charge(takeaway::budget& meter, std::uint64_t steps) {
-  if (!meter.charge(steps)) meter.raise_if_stopped();
-}
-
-void hold(takeaway::budget& meter, std::uint64_t bytes) {
-  if (!meter.can_hold(bytes)) meter.raise_if_stopped();
-}
-
-std::string text_of(const takeaway::big& number) {
-  return words_of(number) == 1 ? std::to_string(static_cast<std::uint64_t>(number)) : number.str();
-}
-
-std::uint64_t price_of_text(const takeaway::big& number) {
-  constexpr std::uint64_t word_price = 40;
-  constexpr std::uint64_t division_price = 2;  // for each pair of words
-  constexpr std::uint64_t long_number_price = 200;
-  const std::uint64_t words = words_of(number);
-  return (words == 1 ? 0 : long_number_price) + words * (word_price + division_price * words);
-}
-
-std::uint64_t price_of_text(const move& made) {
-  std::uint64_t steps = price_of_text(made.take);
-  for (const takeaway::big& part : made.left) steps += price_of_text(part);
-  for (const auto& more : made.also) steps += price_of_text(more.take);
-  return steps;
-}
-
-std::uint64_t price_of_text(const position& at) {
-  std::uint64_t steps = 0;
-  for (const auto& list : at) {
-    for (const takeaway::big& heap : list) steps += price_of_text(heap);
-  }
-  return steps;
-}
 
 std::vector<takeaway::big> flattened(const position& at) {
   std::vector<takeaway::big> heaps;

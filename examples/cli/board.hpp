@@ -10,7 +10,7 @@
 #include "commands.hpp"
 #include "heap_reader.hpp"
 #include "json_count.hpp"
-#include "takeaway/big.hpp"
+#include "number_text.hpp"
 
 namespace cli {
 
@@ -38,17 +38,6 @@ struct board {
 
 /// Tells of text that has a second reading.
 void warn(const std::string& text);
-
-/// These two throw `limit_error`.
-void charge(takeaway::budget& meter, std::uint64_t steps);
-void hold(takeaway::budget& meter, std::uint64_t bytes);
-
-std::string text_of(const takeaway::big& number);
-
-/// The steps of turning these into text, which is quadratic in the digits.
-std::uint64_t price_of_text(const takeaway::big& number);
-std::uint64_t price_of_text(const move& made);
-std::uint64_t price_of_text(const position& at);
 
 /// All heaps in the order in which a move counts them.
 std::vector<takeaway::big> flattened(const position& at);

@@ -55,7 +55,8 @@ status quotient(const request& asked);
 status play(const request& asked);
 status match(const request& asked);
 
-/// The misère Grundy values of the single heaps first..last.
+/// The misère Grundy values of the single heaps first..last or, for Wythoff's game, of their pairs,
+/// row by row.
 std::vector<std::uint64_t> misere_values(const takeaway::any_rule& rule, std::uint64_t first,
                                          std::uint64_t last, const request& asked);
 

@@ -10,7 +10,7 @@ namespace cli {
 namespace {
 
 using block_table = takeaway::block_table<takeaway::big>;
-using takeaway::short_decimal;
+using text_table = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t most_columns = 24;
 
@@ -77,15 +77,13 @@ std::string formulas_of(const any_game& game) {
   return text;
 }
 
-/// `explain`, once its two tables and their text are paid for. No value has many more bits than
-/// its heap.
+/// `explain`, once its two tables are paid for. No value has many more bits than its heap.
 auto paid_explanation(const any_game& game, const position& at, takeaway::budget& meter) {
   constexpr std::uint64_t cell_bytes = 2 * sizeof(std::string);
   constexpr std::uint64_t cell_price = 60;
   constexpr std::uint64_t word_bytes = 64;
   constexpr std::uint64_t word_price = 256;
   constexpr std::uint64_t bit_bytes = 64;  // of the longest heap: a column's count, also as JSON
-  constexpr std::uint64_t texts_of_a_heap = 4;
   std::uint64_t rows = 0;
   std::uint64_t words = 0;
   std::uint64_t bits = 0;
@@ -98,12 +96,12 @@ auto paid_explanation(const any_game& game, const position& at, takeaway::budget
   }
   const std::uint64_t cells = rows * (4 + std::min<std::uint64_t>(bits, most_columns));
   hold(meter, cells * cell_bytes + bits * bit_bytes + words * word_bytes);
-  charge(meter, cells * cell_price + words * word_price + texts_of_a_heap * price_of_text(at));
+  charge(meter, cells * cell_price + words * word_price);
   return takeaway::explain(game, at);
 }
 
 /// Each column is as wide as its widest cell.
-std::string aligned(const std::vector<std::vector<std::string>>& rows) {
+std::string aligned(const text_table& rows) {
   std::vector<std::size_t> widths(rows[0].size());
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
@@ -119,27 +117,27 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
 }
 
 /// One row a heap or, in a sum with a game on a whole position, one row a game.
-std::vector<std::vector<std::string>> row_labels(const any_game& game, const position& at) {
+text_table row_labels(const any_game& game, const position& at, takeaway::budget& meter) {
   const bool by_game = game.rule().as<takeaway::any_compound>() != nullptr;
-  std::vector<std::vector<std::string>> rows{
-      {by_game ? "game" : "heap", by_game ? "heaps" : "size"}};
+  text_table rows{{by_game ? "game" : "heap", by_game ? "heaps" : "size"}};
   for (const auto& list : at) {
     if (by_game) rows.push_back({std::to_string(rows.size()), ""});
     for (const takeaway::big& heap : list) {
       if (!by_game) rows.push_back({std::to_string(rows.size()), ""});
       std::string& sizes = rows.back()[1];
-      sizes += (sizes.empty() ? "" : " ") + short_decimal(heap);
+      sizes += (sizes.empty() ? "" : " ") + short_text(heap, meter);
     }
   }
   return rows;
 }
 
-std::string table_text(const block_table& table, const any_game& game, const position& at) {
+std::string table_text(const block_table& table, const any_game& game, const position& at,
+                       takeaway::budget& meter) {
   const std::size_t columns = table.counts.size() <= most_columns ? table.counts.size() : 0;
-  std::vector<std::vector<std::string>> rows = row_labels(game, at);
+  text_table rows = row_labels(game, at, meter);
   rows.front().emplace_back("value");
   for (std::size_t row = 0; row < table.values.size(); ++row) {
-    rows[row + 1].push_back(short_decimal(table.values[row]));
+    rows[row + 1].push_back(short_text(table.values[row], meter));
   }
   rows.push_back({"count", "", ""});
   for (std::size_t column = columns; column-- > 0;) {
@@ -151,10 +149,11 @@ std::string table_text(const block_table& table, const any_game& game, const pos
   }
   if (columns == 0) rows.pop_back();
   return aligned(rows) + "  The nim-sum is " +
-         short_decimal(takeaway::nim_sum(table.values).value()) + ".\n";
+         short_text(takeaway::nim_sum(table.values).value(), meter) + ".\n";
 }
 
-json table_json(const block_table& table) {
+json table_json(const block_table& table, takeaway::budget& meter) {
+  text_bill(meter).add(table.values);
   json values = json::array();
   for (const takeaway::big& value : table.values) values.push_back(text_of(value));
   return {{"values", values}, {"counts", table.counts}};
@@ -166,9 +165,9 @@ std::string explanation_text(const any_game& game, const position& at, takeaway:
   const auto why = paid_explanation(game, at, meter);
   std::string text = words_for(why.method).sentence + std::string("\n");
   if (why.method == takeaway::method::closed_form) text += theorem_of(game.rule());
-  if (why.before) text += formulas_of(game) + "\nNow:\n" + table_text(*why.before, game, at);
+  if (why.before) text += formulas_of(game) + "\nNow:\n" + table_text(*why.before, game, at, meter);
   if (why.after)
-    text += "\nAfter the move:\n" + table_text(*why.after, game, game.after(at, *why.move));
+    text += "\nAfter the move:\n" + table_text(*why.after, game, game.after(at, *why.move), meter);
   if (why.endgame_switch) {
     text +=
         "\nThe misere end-game switch applies: once no value is above 1, leave an odd number\n"
@@ -176,9 +175,9 @@ std::string explanation_text(const any_game& game, const position& at, takeaway:
   }
   if (why.method == takeaway::method::misere_quotient) {
     const std::vector<takeaway::big> heaps = flattened(at);
-    std::vector<std::vector<std::string>> rows{{"heap", "size", "element"}};
+    text_table rows{{"heap", "size", "element"}};
     for (std::size_t i = 0; i < heaps.size(); ++i) {
-      rows.push_back({std::to_string(i + 1), short_decimal(heaps[i]), why.images[i]});
+      rows.push_back({std::to_string(i + 1), short_text(heaps[i], meter), why.images[i]});
     }
     text += '\n' + aligned(rows) + "  The product is " + why.product + ", which is " +
             (why.outcome == takeaway::outcome::loss ? "in" : "not in") + " the P-portion.\n";
@@ -189,8 +188,8 @@ std::string explanation_text(const any_game& game, const position& at, takeaway:
 json explanation_json(const any_game& game, const position& at, takeaway::budget& meter) {
   const auto why = paid_explanation(game, at, meter);
   json object{{"method", words_for(why.method).key}};
-  if (why.before) object["before"] = table_json(*why.before);
-  if (why.after) object["after"] = table_json(*why.after);
+  if (why.before) object["before"] = table_json(*why.before, meter);
+  if (why.after) object["after"] = table_json(*why.after, meter);
   if (why.method == takeaway::method::bouton_rule) object["endgame_switch"] = why.endgame_switch;
   if (why.method == takeaway::method::misere_quotient) {
     object["images"] = why.images;

@@ -1,10 +1,12 @@
-#include <array>
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <sstream>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "arguments.hpp"
 #include "atomic_file.hpp"
@@ -18,10 +20,9 @@
 namespace cli {
 namespace {
 
-void append_number(std::string& text, std::uint64_t number, char after, int base = 10) {
-  std::array<char, 24> digits{};
-  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number, base).ptr;
-  text.append(digits.data(), end) += after;
+std::string json_start(const std::string& rule, std::uint64_t first) {
+  return "{\"rule\":" + json(rule).dump() + ",\"from\":" + json_count(first).dump() +
+         ",\"values\":[";
 }
 
 /// Prints the values of the heaps from `first` on as they come, in the format asked for.
@@ -29,44 +30,74 @@ class value_printer {
  public:
   value_printer(const std::string& rule, std::uint64_t first, const request& asked)
       : is_json_(asked.json), numbered_(asked.format != "text"), is_csv_(asked.format == "csv") {
-    if (is_csv_) text_ = "heap,grundy\n";
-    if (is_json_)
-      text_ = "{\"rule\":" + json(rule).dump() + ",\"from\":" + json_count(first).dump() +
-              ",\"values\":[";
+    const std::string start = is_json_ ? json_start(rule, first) : is_csv_ ? "heap,grundy\n" : "";
+    text_ = start + std::string(batch_bytes + longest_entry, ' ');
+    size_ = start.size();
   }
 
   template <class Value>
   void operator()(std::uint64_t heap, std::span<const Value> values) {
+    char* const start = text_.data();
+    char* end = start + size_;
     for (const std::uint64_t value : values) {
-      if (text_.size() > 60'000) print(std::exchange(text_, {}));
-      if (numbered_) append_number(text_, heap++, is_csv_ ? ',' : ' ');
-      if (is_json_ && value >> 32 != 0) {
-        text_ += json_count(value).dump() + ',';
+      if (end > start + batch_bytes) print({start, std::exchange(end, start)});
+      if (numbered_) end = write(end, heap++, is_csv_ ? ',' : ' ');
+      if (is_json_ && value > largest_json_number) {
+        *end++ = '"';
+        end = write(end, value, '"');
+        *end++ = ',';
       } else {
-        append_number(text_, value, is_json_ ? ',' : '\n');
+        end = write(end, value, is_json_ ? ',' : '\n');
       }
     }
+    size_ = static_cast<std::size_t>(end - start);
   }
 
   void finish() {
-    if (is_json_) text_.replace(text_.size() - 1, 1, "]}\n");
+    text_.resize(size_);
+    if (is_json_) text_.replace(size_ - 1, 1, "]}\n");
     print(text_);
   }
 
  private:
+  static constexpr std::size_t batch_bytes = 60'000;
+  static constexpr std::size_t longest_number = 20;
+  static constexpr std::size_t longest_entry = 2 * longest_number + 4;
+
+  static char* write(char* at, std::uint64_t number, char after) {
+    at = std::to_chars(at, at + longest_number, number).ptr;
+    *at = after;
+    return at + 1;
+  }
+
   bool is_json_;
   bool numbered_;
   bool is_csv_;
   std::string text_;
+  std::size_t size_ = 0;  // of the part of `text_` that waits to be printed
 };
+
+/// Refuses at once a list of values that is too long to print. A value costs a step, and a heap's
+/// number a step for two digits. So does a value that grows with its heap.
+void check_printing(const takeaway::any_heap_rule& rule, std::uint64_t first, std::uint64_t last,
+                    const request& asked) {
+  const bool grows = rule.as<takeaway::nim>() != nullptr ||
+                     rule.as<takeaway::lasker>() != nullptr ||
+                     rule.as<takeaway::all_but>() != nullptr;
+  const std::uint64_t long_numbers = (grows ? 1U : 0U) + (asked.format != "text" ? 1U : 0U);
+  const std::uint64_t price = 1 + long_numbers * std::to_string(last).size() / 2;
+  takeaway::budget meter(asked.settings);
+  if (!meter.can_afford(std::min(last - first, takeaway::unlimited / price) * price)) {
+    meter.raise_if_stopped();
+  }
+}
 
 /// "1ee", or "d+pos" if the heap's parity counts.
 std::string mask_text(const takeaway::statistics& stats) {
-  std::string text;
-  append_number(text, stats.mask, '+', 16);
-  if (stats.heap_parity != 0) return text + (stats.heap_parity == 1 ? "heap" : "pos");
-  text.pop_back();
-  return text;
+  std::ostringstream text;
+  text << std::hex << stats.mask;
+  if (stats.heap_parity != 0) text << (stats.heap_parity == 1 ? "+heap" : "+pos");
+  return text.str();
 }
 
 std::string statistics_text(const takeaway::statistics& stats) {
@@ -116,20 +147,34 @@ void print_summary(takeaway::grundy_stream& stream, std::uint64_t last, const re
   replace_file(asked.plot, [&](std::ostream& out) { out << picture; });
 }
 
-void print_wythoff(std::uint64_t first, std::uint64_t last, const request& asked) {
-  if (wants_summary(asked) || !asked.checkpoint.empty() || asked.format == "bfile" || asked.json ||
-      asked.misere || first != 0) {
-    throw takeaway::input_error(
-        "the values of Wythoff's game form a square, which can only be printed as text or csv, "
-        "from 0 and for normal play");
-  }
-  const takeaway::wythoff_table table(last, last, asked.settings);
-  for (std::uint64_t a = 0; a <= last; ++a) {
+/// Prints `value_of(a, b)` for the pairs of heaps from `first` to `last`, one row for each a.
+template <class ValueOf>
+void print_square(std::uint64_t first, std::uint64_t last, const request& asked, ValueOf value_of) {
+  if (asked.json) print(json_start("wythoff", first));
+  for (std::uint64_t a = first; a <= last; ++a) {
     std::string row;
-    for (std::uint64_t b = 0; b <= last; ++b) {
-      append_number(row, table(a, b).value(), b == last ? '\n' : asked.format == "csv" ? ',' : ' ');
+    for (std::uint64_t b = first; b <= last; ++b) {
+      if (b != first) row += asked.json || asked.format == "csv" ? ',' : ' ';
+      row += std::to_string(value_of(a, b));
     }
-    print(row);
+    print(asked.json ? '[' + row + (a == last ? "]]}\n" : "],") : row + '\n');
+  }
+}
+
+void print_wythoff(const takeaway::any_rule& given, std::uint64_t first, std::uint64_t last,
+                   const request& asked) {
+  if (wants_summary(asked) || !asked.checkpoint.empty() || asked.format == "bfile") {
+    throw takeaway::input_error(
+        "the values of Wythoff's game form a square, which can only be printed as text, csv or "
+        "JSON");
+  }
+  if (asked.misere) {
+    const std::vector<std::uint64_t> values = misere_values(given, first, last, asked);
+    print_square(first, last, asked,
+                 [next = values.begin()](auto, auto) mutable { return *next++; });
+  } else {
+    const takeaway::wythoff_table table(last, last, asked.settings);
+    print_square(first, last, asked, [&](auto a, auto b) { return table(a, b).value(); });
   }
 }
 
@@ -157,6 +202,7 @@ status print_normal(const takeaway::any_heap_rule& rule, std::uint64_t first, st
     }
     return answered;
   };
+  if (!wants_summary(asked)) check_printing(rule, first, last, asked);
   expect_heaps(last);
   saved_run run(rule, asked);
   // A table that fits is made first: then a limit leaves no half of an answer, and a checkpoint
@@ -185,7 +231,7 @@ status grundy(const request& asked) {
     throw takeaway::input_error("--plot and --checkpoint name the same file");
   }
   if (given.as<takeaway::wythoff>() != nullptr) {
-    print_wythoff(first, last, asked);
+    print_wythoff(given, first, last, asked);
   } else if (asked.misere) {
     print_misere(given, first, last, asked);
   } else {

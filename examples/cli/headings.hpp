@@ -17,7 +17,7 @@ class heading_row {
   explicit heading_row(bool has_separators) : has_separators_(has_separators) {}
 
   void add(std::string_view cell) {
-    const std::string plain = heap_reader<unsigned>::without_quotes(takeaway::plain_text(cell));
+    const std::string plain = without_quotes(takeaway::plain_text(cell));
     const std::string_view text = takeaway::trimmed(plain);
     if (text.empty()) {
       starts_unnamed_ = starts_unnamed_ || cells_ == 0;

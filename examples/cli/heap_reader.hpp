@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "limits.hpp"
 #include "takeaway/core/parse_heap.hpp"
 
 namespace cli {
@@ -31,13 +32,13 @@ constexpr bool is_digits(std::string_view text) {
   return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return is_digit(c); });
 }
 
-template <takeaway::heap_type H>
-std::uint64_t words_of(const H& number) {
-  if constexpr (sizeof(H) <= sizeof(std::uint64_t)) {
-    return 1;
-  } else {
-    return number == 0 ? 1 : 1 + msb(number) / 64;
+/// An apostrophe between digits groups them. Any other quote counts as a space.
+inline std::string without_quotes(std::string text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool groups = at != 0 && is_digit(text[at - 1]) && is_digit(text[at + 1]);
+    if (text[at] == '"' || (text[at] == '\'' && !groups)) text[at] = ' ';
   }
+  return text;
 }
 
 template <takeaway::heap_type H>
@@ -56,7 +57,7 @@ class heap_reader {
     meter_ = &meter;
     held_besides_ = bytes;
     bytes_ = 0;
-    before_ = {};
+    last_item_ = {};
     state_ = list_state::empty;
   }
 
@@ -77,7 +78,7 @@ class heap_reader {
   }
 
   /// Says that the next piece does not follow the last one in a line.
-  void forget_last() noexcept { before_ = {}; }
+  void forget_last() noexcept { last_item_ = {}; }
 
   /// Ends a list, as a '+' does in a sum.
   void end_list() {
@@ -105,21 +106,13 @@ class heap_reader {
   /// What the heaps since `start` take up.
   std::uint64_t bytes() const noexcept { return bytes_; }
 
-  /// An apostrophe between digits groups them. Any other quote counts as a space.
-  static std::string without_quotes(std::string text) {
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      const bool groups = at != 0 && is_digit(text[at - 1]) && is_digit(text[at + 1]);
-      if (text[at] == '"' || (text[at] == '\'' && !groups)) text[at] = ' ';
-    }
-    return text;
-  }
-
  private:
   enum class list_state { empty, open, in_brackets, closed, ended };
   enum class doubt { space, rounded, one_heap, two_heaps };
 
   static constexpr std::size_t npos = std::string_view::npos;
   static constexpr std::uint64_t heap_price = 30;
+  static constexpr std::uint64_t word_price = 8;  // most of it to touch new memory
 
   static bool is_power(std::string_view item) { return item.find_first_of("^eE") != npos; }
 
@@ -152,7 +145,7 @@ class heap_reader {
         throw takeaway::input_error("there are more lists of heaps than rules");
       at_->emplace_back();
       state_ = list_state::empty;
-      before_ = {};
+      last_item_ = {};
     }
     if (state_ == list_state::empty) {
       const std::size_t kind = std::string_view("[({").find(text[0]);
@@ -186,26 +179,25 @@ class heap_reader {
     const bool is_short = read.ptr == end && read.ec == std::errc{};
     H heap = is_short ? H(short_heap) : *takeaway::try_parse_number<H>(item, "the heap", meter_);
     const std::uint64_t words = is_short ? 1 : words_of(heap);
-    if (!before_.empty()) check_gap(item);
+    if (!last_item_.empty()) check_gap(item);
     if (!is_short) check_form(item);
-    before_ = item;
-    // The list is held twice: while it grows, and when the game has made its copy.
+    last_item_ = item;
     bytes_ += sizeof(H) + (words > 2 ? sizeof(std::uint64_t) * (words + 2) : 0);
-    if (!meter_->charge(heap_price + words) || !meter_->can_hold(held_besides_ + 2 * bytes_)) {
-      meter_->raise_if_stopped();
-    }
+    charge(*meter_, heap_price + word_price * words);
+    // The list is held twice: while it grows, and when the game has made its copy.
+    hold(*meter_, held_besides_ + 2 * bytes_);
     at_->back().push_back(std::move(heap));
   }
 
   /// What stands between the heap before and this one may make them one number.
   void check_gap(std::string_view item) {
-    const auto offset = static_cast<std::size_t>(item.data() - before_.data());
-    const std::string_view both(&before_.front(), offset + item.size());
-    const std::string_view gap = both.substr(before_.size(), offset - before_.size());
+    const auto offset = static_cast<std::size_t>(item.data() - last_item_.data());
+    const std::string_view both(&last_item_.front(), offset + item.size());
+    const std::string_view gap = both.substr(last_item_.size(), offset - last_item_.size());
     if (item.size() == 3 && item[0] == '0') {
-      const std::string fault = takeaway::why_ambiguous(before_, item);
+      const std::string fault = takeaway::why_ambiguous(last_item_, item);
       if (!fault.empty()) throw takeaway::input_error(fault);
-      if (before_[0] != '0' && takeaway::groups_thousands(both, ' ')) doubt_space(both);
+      if (last_item_[0] != '0' && takeaway::groups_thousands(both, ' ')) doubt_space(both);
     }
     if (takeaway::trimmed(gap) != "+") return;
     if (!shape_.is_sum_of_heaps) {
@@ -213,7 +205,7 @@ class heap_reader {
           takeaway::in_quotes(both) +
           " is ambiguous for this rule: put a space between heaps, and a rule after each '+'");
     }
-    if (is_power(before_) && !is_power(item) && is_new(doubt::two_heaps)) {
+    if (is_power(last_item_) && !is_power(item) && is_first_of_kind(doubt::two_heaps)) {
       warn_(takeaway::in_quotes(both) + " is read as two heaps; for one, leave out the spaces");
     }
   }
@@ -226,26 +218,26 @@ class heap_reader {
       const auto exponent = takeaway::try_parse_number(item.substr(e + 1), "");
       const bool is_padded = exponent && *exponent > std::max(decimals, kept_decimals);
       if (is_padded && (item[e + 1] == '+' || decimals >= kept_decimals) &&
-          is_new(doubt::rounded)) {
+          is_first_of_kind(doubt::rounded)) {
         warn_(
             takeaway::in_quotes(item) +
             " is read as exact, but a spreadsheet may have rounded it; if so, save all its digits");
       }
     }
     const std::size_t plus = find_plus(item, 1);
-    if (plus != npos && is_power(item.substr(plus)) && is_new(doubt::one_heap)) {
+    if (plus != npos && is_power(item.substr(plus)) && is_first_of_kind(doubt::one_heap)) {
       warn_(takeaway::in_quotes(item) +
             " is read as one heap; for two, put a space in place of the plus");
     }
   }
 
   void doubt_space(std::string_view text) {
-    if (!is_new(doubt::space)) return;
+    if (!is_first_of_kind(doubt::space)) return;
     warn_(takeaway::in_quotes(text) +
           " is read as several heaps; if the space groups thousands, leave it out");
   }
 
-  bool is_new(doubt kind) { return doubted_.insert(kind).second; }
+  bool is_first_of_kind(doubt kind) { return doubted_.insert(kind).second; }
 
   position_shape shape_;
   warning_sink warn_;
@@ -256,7 +248,7 @@ class heap_reader {
   takeaway::budget* meter_ = nullptr;
   std::uint64_t held_besides_ = 0;
   std::uint64_t bytes_ = 0;
-  std::string_view before_;  // the last heap's text, while it is in the same line
+  std::string_view last_item_;  // the last heap's text, while it is in the same line
   list_state state_ = list_state::empty;
   char closer_ = 0;
 };

@@ -8,10 +8,12 @@ namespace cli {
 
 using json = nlohmann::ordered_json;
 
-/// A count in JSON: a number, or a string where JavaScript would round it.
+/// JavaScript would round a larger one.
+inline constexpr std::uint64_t largest_json_number = (std::uint64_t{1} << 53) - 1;
+
+/// A count in JSON: a number, or a string if it is too large for that.
 inline json json_count(std::uint64_t count) {
-  constexpr std::uint64_t largest_exact = (std::uint64_t{1} << 53) - 1;
-  return count <= largest_exact ? json(count) : json(std::to_string(count));
+  return count <= largest_json_number ? json(count) : json(std::to_string(count));
 }
 
 }  // namespace cli

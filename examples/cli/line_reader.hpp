@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "takeaway/core/budget.hpp"
+#include "limits.hpp"
 
 namespace cli {
 
@@ -40,7 +40,7 @@ class line_reader {
 
  private:
   static constexpr int end = std::char_traits<char>::eof();
-  static constexpr std::uint64_t line_price = 20;
+  static constexpr std::uint64_t line_price = 50;
   static constexpr std::uint64_t unit_price = 8;  ///< With the passes that find the cells.
   static constexpr std::size_t units_between_checks = 1024;
 
@@ -65,9 +65,8 @@ class line_reader {
       if (++count % units_between_checks == 0) {
         // A string that grows is held twice, and a unit that is not ASCII decodes to three bytes.
         const std::uint64_t bytes = 2 * count * (sizeof(unit_type) + (is_ascii_ && !wide_ ? 0 : 3));
-        if (!meter.charge(units_between_checks * unit_price) || !meter.can_hold(bytes)) {
-          meter.raise_if_stopped();
-        }
+        charge(meter, units_between_checks * unit_price);
+        hold(meter, bytes);
       }
       // Byte A0 that continues no UTF-8 character is the no-break space of Latin-1.
       const bool is_latin_space = unit == 0xa0 && !wide_ && after_whole_character;
@@ -77,9 +76,7 @@ class line_reader {
       units += static_cast<unit_type>(unit);
     }
     after_return_ = unit == '\r';
-    if (!meter.charge(line_price + count % units_between_checks * unit_price)) {
-      meter.raise_if_stopped();
-    }
+    charge(meter, line_price + count % units_between_checks * unit_price);
     return any;
   }
 

@@ -11,7 +11,7 @@
 #include "commands.hpp"
 #include "takeaway/takeaway.hpp"
 #include "terminal.hpp"
-#include "words.hpp"
+#include "written_game.hpp"
 
 namespace cli {
 namespace {
@@ -88,7 +88,7 @@ class command_line {
     }
     read_settings();
     const CLI::App* command = app_.get_subcommands()[0];
-    expand_preset(asked_, with_heaps_.contains(command) && asked_.file.empty());
+    expand_presets(asked_, with_heaps_.contains(command) && asked_.file.empty());
     return actions_.at(command)(asked_);
   }
 
@@ -264,7 +264,7 @@ status run_and_report(int argc, char** argv) {
     flush();
     return result;
   } catch (const takeaway::limit_error& stop) {
-    tell(stop.what() + ("; " + advice(stop.spent())));
+    tell(with_advice(stop));
     return limit_reached;
   } catch (const std::bad_alloc&) {
     tell("the machine ran out of memory before --max-memory was reached");

@@ -1,3 +1,4 @@
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -48,27 +49,51 @@ bool has_finite_set(const takeaway::any_heap_rule& rule) {
   return rule.as<takeaway::subtraction>() != nullptr || rule.as<takeaway::take_range>() != nullptr;
 }
 
-/// In misère play, a subtraction game has a period of wins and losses. For other rules it is the
+/// In misère play of a subtraction game, a lone heap is lost just when its Grundy value is 1. Where
+/// the values rise with each period, all the heaps after the last of those are won.
+takeaway::period_search outcomes_of_rising_values(const takeaway::any_heap_rule& rule,
+                                                  std::uint64_t last, const request& asked) {
+  takeaway::grundy_stream stream(rule, asked.settings);
+  takeaway::period_search search = stream.find_period(last);
+  if (!search.proved) return search;
+  std::uint64_t won_from = 0;
+  const std::uint64_t risen_by = search.proved->start + 2 * search.proved->length;
+  stream.for_each_span(0, risen_by, [&](std::uint64_t heap, auto values) {
+    for (std::size_t i = 0; i < values.size(); ++i)
+      won_from = values[i] == 1 ? heap + i + 1 : won_from;
+  });
+  search.proved = takeaway::period{.start = won_from, .length = 1};
+  return search;
+}
+
+/// In misère play, a subtraction game has a period of wins and losses. For a finite code it is the
 /// images of the heaps in the quotient that repeat.
 status report_misere_period(const takeaway::any_heap_rule& rule, std::uint64_t last,
                             const request& asked) {
   if (!asked.checkpoint.empty()) throw takeaway::input_error("--checkpoint is for normal play");
+  const bool rises = rule.as<takeaway::nim>() != nullptr || rule.as<takeaway::all_but>() != nullptr;
+  const bool of_outcomes = rises || has_finite_set(rule);
+  const auto* code = rule.as<takeaway::octal>();
+  const bool has_theorem = of_outcomes || (code != nullptr && code->code().bounds());
   takeaway::period_search search;
-  if (has_finite_set(rule)) {
+  if (rises) {
+    search = outcomes_of_rising_values(rule, last, asked);
+  } else if (of_outcomes) {
     search = takeaway::find_outcome_period(rule, takeaway::misere, asked.settings);
-  } else {
+  } else if (has_theorem) {
     const takeaway::quotient_search found = takeaway::find_quotient(rule, last, asked.settings);
     search = {found.quotient.period(), {}, found.quotient.last_heap(), found.stopped_by};
   }
-  const std::string subject =
-      has_finite_set(rule) ? "misere wins and losses" : "images in the misere quotient";
   json object = search_json(search);
-  object["of"] = has_finite_set(rule) ? "outcomes" : "images";
+  object["of"] = of_outcomes ? "outcomes" : "images";
   object["rule"] = rule.name();
-  print(asked.json ? object.dump() + '\n' : search_text(search, subject));
+  const char* subject = of_outcomes ? "misere wins and losses" : "images in the misere quotient";
+  print(asked.json ? object.dump() + '\n' : has_theorem ? search_text(search, subject) : "");
   if (search.proved) return answered;
   tell(search.stopped_by ? "a limit ended the search; " + advice(*search.stopped_by)
-                         : "no period is proved from the heaps up to --to");
+       : has_theorem
+           ? "raise --to to search further"
+           : "no theorem here proves a misere period of this rule; grundy --misere prints values");
   return limit_reached;
 }
 
@@ -78,8 +103,12 @@ status report_period(takeaway::grundy_stream& stream, std::uint64_t last, const 
   json object = search_json(values);
   std::string text = search_text(values, "Grundy values");
   if (has_finite_set(rule)) {
+    // If the values have used up the work, the quicker search for wins and losses gets a little
+    // more.
+    takeaway::settings limits = asked.settings;
+    if (values.stopped_by == takeaway::resource::work) limits.max_work /= 4;
     const takeaway::period_search outcomes =
-        takeaway::find_outcome_period(rule, takeaway::normal, asked.settings);
+        takeaway::find_outcome_period(rule, takeaway::normal, limits);
     object["outcomes"] = search_json(outcomes);
     text += search_text(outcomes, "wins and losses");
   }

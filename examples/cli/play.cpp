@@ -110,7 +110,6 @@ class session {
     constexpr unsigned most_drawn = 60;
     const std::vector<takeaway::any_rule> rules = game().rule().terms();
     takeaway::budget meter(asked_.settings);
-    charge(meter, price_of_text(now_.heaps));
     std::string text = "\n";
     std::size_t index = 0;
     for (std::size_t term = 0; term < now_.heaps.size(); ++term) {
@@ -121,7 +120,7 @@ class session {
              i < heap && heap <= most_drawn && is_playable(game(), now_.heaps, index); ++i) {
           tokens += i % 5 == 0 ? " o" : "o";
         }
-        const std::string size = takeaway::short_decimal(heap);
+        const std::string size = short_text(heap, meter);
         text += "  " + heap_name(game(), now_.heaps, index++) + (size.size() < 2 ? ":  " : ": ") +
                 size + (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';
       }
@@ -132,7 +131,7 @@ class session {
   void make(const std::string& player, const move& made) {
     const position next = game().after(now_.heaps, made);
     takeaway::budget meter(asked_.settings);
-    charge(meter, price_of_text(made));
+    text_bill(meter).add(made);
     if (asked_.json) {
       print(R"({"player":")" + player + "\"," + move_fields(made) + "}\n");
     } else {
@@ -164,8 +163,7 @@ class session {
       } catch (const takeaway::input_error& fault) {
         say("That is not a legal move: " + std::string(fault.what()) + ". Type help for help.\n");
       } catch (const takeaway::limit_error& stop) {
-        say("That is out of reach: " + std::string(stop.what()) + "; " + advice(stop.spent()) +
-            ".\n");
+        say("That is out of reach: " + with_advice(stop) + ".\n");
       }
     }
   }
@@ -176,7 +174,7 @@ class session {
       say(instructions);
     } else if (word == "hint" || word == "why") {
       const auto best = game().winning_move(now_.heaps);
-      if (best) charge(meter, price_of_text(*best));
+      if (best) text_bill(meter).add(*best);
       say(best ? "Hint: " + describe(game(), now_.heaps, *best) + ".\n"
                : "No move wins against best play.\n");
       if (word == "why") say(explanation_text(game(), now_.heaps, meter));

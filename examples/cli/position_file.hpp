@@ -70,6 +70,7 @@ class position_file {
   static constexpr std::uint64_t cell_price = 10;
   static constexpr std::uint64_t heading_byte_price = 40;
 
+  /// A row's first number as a count. It is the largest if there is none, or it is too large.
   static std::uint64_t first_of(const std::vector<H>& numbers) {
     return numbers.empty() || numbers[0] > UINT64_MAX ? UINT64_MAX
                                                       : static_cast<std::uint64_t>(numbers[0]);
@@ -107,7 +108,7 @@ class position_file {
       if (columns_.is_given()) list_cells(next, meter);
       if (!has_data_ && skip_heading(next, meter)) continue;
       has_data_ = true;
-      if (columns_.is_given()) keep_mark(next);
+      if (columns_.is_given()) settle_separator(next);
       heaps_.start(numbers, meter, text_bytes() + 2 * earlier_bytes_);
       add_cells(next);
       earlier_bytes_ += heaps_.bytes();
@@ -122,29 +123,30 @@ class position_file {
 
   /// Where columns are chosen, quoted text may go on in later lines.
   row whole_row(takeaway::budget& meter) {
-    if (const row first(line_, columns_.is_given(), mark_); first.is_whole()) return first;
+    if (const row first(line_, columns_.is_given(), separator_); first.is_whole()) return first;
     const std::string start = std::to_string(lines_.line_number());
     for (std::string more; columns_.is_given() && line_.size() <= line_reader::longest_line &&
                            lines_.read(more, meter);) {
-      if (!meter.can_hold(text_bytes() + 3 * more.size())) meter.raise_if_stopped();
+      hold(meter, text_bytes() + 3 * more.size());
       line_.append(" ").append(more);
       if (std::count(more.begin(), more.end(), '"') % 2 == 0) continue;
-      if (const row joined(line_, true, mark_); joined.is_whole()) return joined;
+      if (const row joined(line_, true, separator_); joined.is_whole()) return joined;
       break;
     }
     throw takeaway::input_error("a quote is not closed in line " + start);
   }
 
-  /// Once it is known, another separator within some cell's text separates nothing.
-  void keep_mark(const row& next) {
-    if (next.has_separators()) mark_ = next.mark();
+  /// The first row with a separator settles which one the file has. Any other is then just text.
+  void settle_separator(const row& next) {
+    if (next.has_separators()) separator_ = next.separator();
   }
 
   void list_cells(const row& next, takeaway::budget& meter) {
     cells_.clear();
     next.for_each_cell([&](std::string_view cell, std::size_t) {
       cells_.push_back(cell);
-      if (!meter.charge(cell_price) || !meter.can_hold(text_bytes())) meter.raise_if_stopped();
+      charge(meter, cell_price);
+      hold(meter, text_bytes());
     });
   }
 
@@ -160,17 +162,15 @@ class position_file {
   bool skip_heading(const row& next, takeaway::budget& meter) {
     if (!columns_.is_given() && is_digit(line_[0])) return false;
     const std::uint64_t name_bytes = 2 * cells_.size() * sizeof(std::string);
-    if (!meter.charge(heading_byte_price * line_.size()) ||
-        !meter.can_hold(2 * text_bytes() + name_bytes)) {
-      meter.raise_if_stopped();
-    }
+    charge(meter, heading_byte_price * line_.size());
+    hold(meter, 2 * text_bytes() + name_bytes);
     const std::string skipped =
         where() + "skipped " + takeaway::in_quotes(next.text()) + " as a title or header";
     if (columns_.awaits_header()) {
       if (!headings_.take()) throw takeaway::input_error(columns_.why_no_header());
       if (columns_.take_header(cells_)) {
         headings_.close();
-        keep_mark(next);
+        settle_separator(next);
         for (const std::string& title : titles_) warn_(title);
       }
       titles_.push_back(skipped);
@@ -237,7 +237,7 @@ class position_file {
     try {
       if (!is_digits(cell) &&
           (has_neighbours || columns_.is_given() || cell.find('"') != cell.npos)) {
-        check_marks(cell, has_neighbours);
+        refuse_ambiguous_cell(cell, has_neighbours);
       }
       if (columns_.is_given()) heaps_.forget_last();
       heaps_.add(cell);
@@ -251,13 +251,13 @@ class position_file {
   }
 
   /// Where something else marks the cells, a comma or a space within one may be part of a number.
-  void check_marks(std::string_view cell, bool has_neighbours) const {
+  void refuse_ambiguous_cell(std::string_view cell, bool has_neighbours) const {
     const std::string plain = takeaway::plain_text(cell);
     const auto refuse = [](std::string_view text, const std::string& mark) {
       throw takeaway::input_error(takeaway::in_quotes(text) + " is ambiguous: the " + mark +
                                   " may be part of a number or separate heaps; leave it out");
     };
-    const std::string bare = heap_reader<H>::without_quotes(plain);
+    const std::string bare = without_quotes(plain);
     const std::string_view text = takeaway::trimmed(bare);
     if (has_neighbours && takeaway::groups_thousands(text, ' ')) refuse(text, "space");
     const std::size_t comma = text.find(',');
@@ -286,7 +286,7 @@ class position_file {
   std::string line_;
   column_choice::cell_list cells_;   // of the line, if columns are chosen
   std::uint64_t earlier_bytes_ = 0;  // of the heaps in this position's rows so far
-  char mark_ = 0;
+  char separator_ = 0;
   bool has_data_ = false;
 };
 

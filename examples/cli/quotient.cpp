@@ -1,11 +1,10 @@
-#include <algorithm>
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <string>
-#include <vector>
+#include <utility>
 
 #include "arguments.hpp"
 #include "commands.hpp"
+#include "json_count.hpp"
 #include "takeaway/misere/find_quotient.hpp"
 #include "terminal.hpp"
 
@@ -13,7 +12,7 @@ namespace cli {
 namespace {
 
 /// One line of a report.
-std::string listed(const char* title, const nlohmann::ordered_json& items) {
+std::string listed(const char* title, const json& items) {
   std::string text = title;
   const char* separator = " ";
   for (const auto& item : items) {
@@ -22,11 +21,11 @@ std::string listed(const char* title, const nlohmann::ordered_json& items) {
   return text + (items.empty() ? " none\n" : "\n");
 }
 
-nlohmann::ordered_json quotient_json(const takeaway::misere_quotient& found) {
+json quotient_json(const takeaway::misere_quotient& found) {
   const auto& cycle = found.period();
-  nlohmann::ordered_json object{{"order", found.order()},
-                                {"p_portion", found.p_portion().size()},
-                                {"periodic", cycle.has_value()}};
+  json object{{"order", found.order()},
+              {"p_portion", found.p_portion().size()},
+              {"periodic", cycle.has_value()}};
   if (cycle) {
     object["preperiod"] = cycle->start;
     object["period"] = cycle->length;
@@ -34,7 +33,7 @@ nlohmann::ordered_json quotient_json(const takeaway::misere_quotient& found) {
     object["proved_to"] = found.last_heap();
   }
   for (const char* list : {"generators", "relations", "p_elements", "images", "growth"}) {
-    object[list] = nlohmann::ordered_json::array();
+    object[list] = json::array();
   }
   for (const auto& generator : found.generators()) object["generators"].push_back(generator.name);
   for (const auto& relation : found.relations()) {
@@ -59,7 +58,7 @@ status quotient(const request& asked) {
   const std::uint64_t last = optional_last_heap(asked.to);
   const takeaway::quotient_search search = takeaway::find_quotient(rule, last, asked.settings);
   const takeaway::misere_quotient& found = search.quotient;
-  const nlohmann::ordered_json object = quotient_json(found);
+  const json object = quotient_json(found);
   if (asked.json) {
     print(object.dump() + '\n');
   } else {

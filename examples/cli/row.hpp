@@ -15,9 +15,9 @@ namespace cli {
 class row {
  public:
   /// Where the columns are `chosen`, the others may hold any text. Then only "# " starts a comment
-  /// within a row, spaces separate the cells if nothing else does, and the `mark` of an earlier row
-  /// may be given.
-  row(std::string_view line, bool chosen, char mark = 0) : text_(line) {
+  /// within a row, spaces separate the cells if nothing else does, and the `separator` of an
+  /// earlier row may be given.
+  row(std::string_view line, bool chosen, char separator = 0) : text_(line) {
     bool quoted = false;
     bool has_comma = false;
     bool has_semicolon = false;
@@ -37,14 +37,15 @@ class row {
     }
     is_whole_ = !quoted;
     has_separators_ = has_comma || has_semicolon || has_tab;
-    mark_ = mark != 0 ? mark : likely_mark(has_tab, has_semicolon, has_comma, chosen);
-    tabs_separate_ = !chosen || mark_ == ' ';
+    separator_ =
+        separator != 0 ? separator : likely_separator(has_tab, has_semicolon, has_comma, chosen);
+    tabs_separate_ = !chosen || separator_ == ' ';
   }
 
   /// Without the comment.
   std::string_view text() const noexcept { return text_; }
   bool has_separators() const noexcept { return has_separators_; }
-  char mark() const noexcept { return mark_; }
+  char separator() const noexcept { return separator_; }
 
   /// False if a quote is not closed.
   bool is_whole() const noexcept { return is_whole_; }
@@ -64,30 +65,36 @@ class row {
       if (at < text_.size()) {
         const char c = text_[at];
         if (c == '"') quoted = !quoted;
-        if (quoted || (c != mark_ && (c != '\t' || !tabs_separate_))) continue;
+        if (quoted || (c != separator_ && (c != '\t' || !tabs_separate_))) continue;
       }
-      if (mark_ != ' ' || at != start)
+      if (separator_ != ' ' || at != start)
         visit(takeaway::trimmed(text_.substr(start, at - start)), ++column);
       start = at + 1;
     }
   }
 
  private:
-  static char likely_mark(bool has_tab, bool has_semicolon, bool has_comma, bool chosen) {
+  static char likely_separator(bool has_tab, bool has_semicolon, bool has_comma, bool chosen) {
     if (has_tab && chosen) return '\t';
     if (has_tab || has_semicolon) return ';';
     return has_comma || !chosen ? ',' : ' ';
   }
 
-  /// A spreadsheet's error values start with '#' too, in any language: #N/A, #SPILL!, #WERT!, ####.
-  /// The word from the '#' at `start` to `end` is a cell if it looks like those or stands as one.
+  /// A spreadsheet's error values start with '#' too, in any language: #N/A, #SPILL!, #WERT!.
+  static bool is_error_value(std::string_view word) {
+    const bool is_upper =
+        std::none_of(word.begin(), word.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+    const bool is_marked = word.find_first_of("!?/", 2) != std::string_view::npos;
+    return (is_upper && is_marked && !is_digit(word[1])) || word == "#NV" || word == "#n/a" ||
+           word == "#GETTING_DATA";
+  }
+
+  /// The word from the '#' at `start` to `end` is no comment if it is an error value, or if it
+  /// fills a cell, as in 3,####,3.
   bool starts_comment(std::size_t start, std::size_t end, bool starts_row, bool chosen) const {
     const std::string_view word = text_.substr(start, end - start);
     if (word.size() == 1) return true;
-    const bool is_upper =
-        std::none_of(word.begin(), word.end(), [](char c) { return c >= 'a' && c <= 'z'; });
-    const bool is_marked = word.find_first_of("!?/", 2) != std::string_view::npos || word == "#NV";
-    if (is_upper && is_marked && !is_digit(word[1])) return false;
+    if (is_error_value(word)) return false;
     if (starts_row) return true;
     const char before = text_[text_.find_last_not_of(' ', start - 1)];
     const auto separates = [](char c) { return c == ',' || c == ';' || c == '\t'; };
@@ -96,9 +103,9 @@ class row {
   }
 
   std::string_view text_;
-  char mark_ = ',';
+  char separator_ = ',';
   bool has_separators_ = false;
-  bool tabs_separate_ = false;  // besides the mark
+  bool tabs_separate_ = false;  // besides the separator
   bool is_whole_ = true;
 };
 

@@ -33,14 +33,10 @@ class solver {
     if (bytes > given.max_bytes / 16) {
       game_.set_limits(given.max_work, given.max_bytes - std::min(bytes, given.max_bytes));
     }
-    takeaway::move_list<move> moves;
-    if (asked_.all) {
-      moves = game_.winning_moves(at, cap_);
-    } else if (auto best = game_.winning_move(at)) {
-      moves.push_back(std::move(*best));
-    }
+    is_small_ = copy_if_small(at);
+    const takeaway::move_list<move> moves = winning_moves(at);
     const takeaway::outcome outcome = moves.empty() ? game_.outcome(at) : takeaway::outcome::win;
-    for (const move& each : moves) charge(meter, price_of_text(each));
+    text_bill(meter).add(moves);
     asked_.json ? add_json(at, outcome, moves, meter) : add_text(at, outcome, moves, meter);
     print(text_);
     text_.clear();
@@ -48,6 +44,33 @@ class solver {
   }
 
  private:
+  /// Most lines of a file have a few small heaps, and 64-bit numbers solve those twice as fast.
+  bool copy_if_small(const position& at) {
+    constexpr std::size_t most_heaps = 1000;
+    if (at.size() != 1 || at[0].size() > most_heaps) return false;
+    small_.clear();
+    for (const takeaway::big& heap : at[0]) {
+      if (heap > UINT32_MAX) return false;
+      small_.push_back(static_cast<std::uint64_t>(heap));
+    }
+    return true;
+  }
+
+  takeaway::move_list<move> winning_moves(const position& at) const {
+    if (asked_.all) return game_.winning_moves(at, cap_);
+    takeaway::move_list<move> first;
+    if (!is_small_) {
+      if (auto best = game_.winning_move(at)) first.push_back(std::move(*best));
+    } else if (const auto best = game_.winning_move(small_)) {
+      move& wide = first.emplace_back();
+      wide.heap = best->heap;
+      wide.take = best->take;
+      wide.left.assign(best->left.begin(), best->left.end());
+      for (const auto& more : best->also) wide.also.push_back({more.heap, more.take});
+    }
+    return first;
+  }
+
   /// A long list of moves is never held as text.
   void add(const std::string& more) {
     constexpr std::size_t longest_held = 60'000;
@@ -61,11 +84,13 @@ class solver {
     constexpr std::uint64_t modest_work = 500'000'000;
     if (outcome == takeaway::outcome::loss) return R"("0")";
     const bool is_default = asked_.settings.max_work == takeaway::settings{}.max_work;
-    const auto value = game_.attempt(is_default ? modest_work : takeaway::unlimited,
-                                     [&] { return game_.grundy(at).value(); });
-    const bool is_paid = value && meter.charge(price_of_text(*value));
+    const auto value = game_.attempt(is_default ? modest_work : takeaway::unlimited, [&] {
+      return is_small_ ? takeaway::big(game_.grundy(small_).value()) : game_.grundy(at).value();
+    });
     meter.resume_after(takeaway::resource::work);
-    return is_paid ? '"' + text_of(*value) + '"' : "null";
+    if (!value) return "null";
+    text_bill(meter).add(*value);
+    return '"' + text_of(*value) + '"';
   }
 
   void add_json(const position& at, takeaway::outcome outcome,
@@ -120,6 +145,8 @@ class solver {
   any_game& game_;
   const request& asked_;
   std::size_t cap_;
+  std::vector<std::uint64_t> small_;  // the position, if `is_small_`
+  bool is_small_ = false;
   std::string text_;  // not yet printed
 };
 
@@ -177,7 +204,7 @@ void list_losing(const board& given, const request& asked, takeaway::budget& met
     warn("--all, --explain and --genus add nothing to --losing");
   }
   const std::vector<position> lost = takeaway::losing_positions(given.game, given.heaps);
-  for (const position& each : lost) charge(meter, price_of_text(each));
+  text_bill(meter).add(lost);
   for (const position& each : lost) print(position_text(each, asked.json) + '\n');
 }
 

@@ -11,6 +11,8 @@
 #include <cstring>
 #include <utility>
 
+#include "takeaway/core/budget.hpp"
+
 namespace cli {
 namespace {
 
@@ -83,6 +85,11 @@ std::string advice(takeaway::resource spent) {
   return spent == takeaway::resource::work
              ? "raise the limit with --max-work, as in --max-work 1e11"
              : "raise the limit with --max-memory, as in --max-memory 4G";
+}
+
+std::string with_advice(const takeaway::limit_error& stop) {
+  const std::string said = stop.what();
+  return said.ends_with(takeaway::budget::beyond_reach) ? said : said + "; " + advice(stop.spent());
 }
 
 std::string coloured(std::string_view text, int colour) {

@@ -26,6 +26,9 @@ void tell(std::string_view message);
 /// How to get past a limit.
 std::string advice(takeaway::resource spent);
 
+/// The message of `stop`, and how to get past the limit if a higher one could help.
+std::string with_advice(const takeaway::limit_error& stop);
+
 /// `text` in an ANSI colour if standard output is a terminal and NO_COLOR is not set.
 std::string coloured(std::string_view text, int colour);
 

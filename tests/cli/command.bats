@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154
 load helpers
 
 @test "solve gives the documented JSON" {
@@ -10,6 +11,8 @@ load helpers
     takeaway solve wythoff 3 4 --json
   [[ $(takeaway solve 4.0 1e30 --all --cap 5 --json | jq -c '[(.moves | length), .cap, .truncated]') == '[5,5,true]' ]]
   [[ $(takeaway solve wythoff 1e30 5 --json | jq -c '[.outcome, .grundy]') == '["win",null]' ]]
+  run -0 takeaway solve moore:2 30 40 50 60 --json --max-work 1e6
+  [[ $(jq .grundy <<<"$output") == null ]]
 }
 
 @test "rules and heaps are taken as people write them" {
@@ -26,6 +29,9 @@ load helpers
   prints "$(takeaway solve 0.77 1023 2000)" takeaway solve '·77' '2¹⁰−1' '2×10³'
   prints 'The player to move loses against best play.' takeaway solve sub:1,primes 100
   [[ $(takeaway grundy '0.4!' --to 9 | xargs) == '0 0 0 0 1 1 2 0 0 3' ]]
+  prints "$(takeaway solve nim 12 3)" takeaway solve ｎｉｍ '１２、３'
+  refuses 2 "type 'sub:primes'" takeaway solve primes 20
+  refuses 2 "type '3+5'" takeaway solve nim '*3+*5'
   refuses 2 "put a set in quotes" takeaway solve {1,3,4} 100
   refuses 2 "a rule after each '+'" takeaway solve fibonacci-nim 10 + 12
   refuses 0 "warning: '11,356' is read as several heaps" takeaway solve sub:squares 11,356
@@ -36,6 +42,9 @@ load helpers
   prints "$(takeaway solve nim 1 3 5 7 --misere)" takeaway solve marienbad
   prints "$(takeaway solve nim 1 1 --misere)" takeaway solve marienbad --file - <<<'1 1'
   prints "$(takeaway play nim 1 3 5 7 --misere --seed 1 <<<'4 7')" takeaway play marienbad --seed 1 <<<'4 7'
+  prints "$(takeaway solve nim 2 + upto:3 21 --misere)" takeaway solve nim 2 + twenty-one --misere
+  refuses 2 "needs --misere" takeaway solve nim 2 + marienbad
+  prints 'Proved: the misere wins and losses have period 1 from heap 2.' takeaway period marienbad
   prints "$(takeaway quotient upto:3)" takeaway quotient twenty-one --misere
   [[ $(takeaway match twenty-one --players nim-bas,random --exact) == *173/216* ]]
 }
@@ -50,6 +59,21 @@ load helpers
   refuses 3 "line 1: the work limit" takeaway solve nim --file - --max-work 1000 <<<'1e199999 1e199999'
   refuses 3 "the work limit" takeaway solve nim 2^600000 --max-work 1e7
   refuses 3 "line 1: the memory limit" takeaway solve nim --file - --max-memory 1M < <(yes 2^600000 | head -200 | xargs)
+}
+
+@test "the moves in a huge heap are written in full, and cheaply" {
+  takeaway solve 4.0 10^5000+40 --all --cap 60 --json --max-work 3e6 >moves
+  [[ $(jq -r '.moves[0].left[1], .moves[59].left[1]' moves | xargs) =~ ^10{4998}39\ 9{4998}80$ ]]
+  [[ $(takeaway solve nim 10^5000-1 10^5000 --explain) == *'999999999999... (5000 digits)'*'100000000000... (5001 digits)'* ]]
+}
+
+@test "a question that no limit would let through gets no advice to raise one" {
+  for question in "solve sub:squares 10^30" "grundy 0.6 --to 10^18" "grundy wythoff --to 10^18"; do
+    # shellcheck disable=SC2086
+    refuses 3 "no machine could go far enough" takeaway $question
+    [[ $stderr != *raise* ]]
+  done
+  refuses 3 "no theorem here proves a misere period" takeaway period lasker --misere
 }
 
 @test "bad input gives status 2 and names the cause" {
@@ -73,7 +97,7 @@ load helpers
 
 @test "a limit gives status 3 and names the flag that raises it" {
   refuses 3 --max-work takeaway solve 0.6 10^30 --max-work 1e7
-  refuses 3 --max-memory takeaway solve sub:squares 10^18
+  refuses 3 --max-memory takeaway solve sub:squares 10^12
   refuses 3 --max-memory takeaway grundy 0.6 --to 2e6 --no-period --max-memory 1MiB
   refuses 3 --max-work takeaway solve 0.6 900 800 --misere --max-work 10M
   refuses 3 --max-work takeaway match upto:3 10^18 --players random,random --max-work 1e7
@@ -95,6 +119,11 @@ load helpers
   refuses 2 "is past --to" takeaway grundy kayles --from 5 --to 4
   refuses 2 "does not fit in 64 bits" takeaway grundy 0.6 --to 10^30
   prints $'0 1 2\n1 2 0\n2 0 1' takeaway grundy wythoff --to 2
+  prints '{"rule":"wythoff","from":1,"values":[[2,0],[0,1]]}' takeaway grundy wythoff --from 1 --to 2 --json
+  prints $'1 0 2\n0 2 1\n2 1 0' takeaway grundy wythoff --to 2 --misere
+  [[ $(takeaway grundy nim --from 2^53-1 --to 2^53 --json | jq -c .values) == '[9007199254740991,"9007199254740992"]' ]]
+  diff <(takeaway grundy nim --to 30000 --json | jq '.values[]') <(seq 0 30000)
+  refuses 3 --max-work takeaway grundy nim --to 1e6 --format bfile --max-work 2e6
   prints "$(takeaway grundy 0.56 --to 1e6 --checksum)" takeaway grundy 0.56 --to 1e6 --checksum --no-period --threads 2 --kernel scalar
 }
 
@@ -103,6 +132,8 @@ load helpers
   [[ $(takeaway period sub:1,4,10 --json | jq .outcomes.preperiod) == 11 ]]
   [[ $(takeaway period upto:9007199254740992 --json | jq .period) == '"9007199254740993"' ]]
   [[ $(takeaway period sub:2,5,7 --misere --json | jq -c '[.of, .period]') == '["outcomes",22]' ]]
+  last_lost=$(takeaway grundy allbut:1,3 --to 99 --misere --format bfile | sed -n 's/ 0$//p' | tail -1)
+  [[ $(takeaway period allbut:1,3 --misere --json | jq -c '[.preperiod - 1, .period]') == "[$last_lost,1]" ]]
   [[ $(takeaway period kayles --misere) == *"period 12 from heap 71." ]]
   [[ $(takeaway quotient kayles --json) == '{"order":40,"p_portion":9,'* ]]
   [[ $(takeaway match upto:3 21 --misere --players nim-bas,random --exact --json) == '{"first_wins":0.8009'*'"173/216"}' ]]

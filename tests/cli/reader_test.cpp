@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "../../examples/cli/position_file.hpp"
-#include "../../examples/cli/words.hpp"
+#include "../../examples/cli/written_game.hpp"
 #include "support/errors.hpp"
 
 namespace {
@@ -92,6 +92,7 @@ TEST_CASE("a cell that is no heap stops the run with its line, its column and th
                                      {"3,#SPILL!,3", "'#SPILL!' is a spreadsheet's error"},
                                      {"#WERT!;3", "'#WERT!' is a spreadsheet's error"},
                                      {"3 #N/A", "'#N/A' is a spreadsheet's error"},
+                                     {"#n/a", "'#n/a' is a spreadsheet's error"},
                                      {"3;#NV", "'#NV' is a spreadsheet's error"},
                                      {"3,####", "'####' is a spreadsheet's error"},
                                      {"3,#oops,3", "'#oops'"},
@@ -202,6 +203,6 @@ TEST_CASE("the words of a command line are split into rules and heaps") {
   }
   cli::request asked;
   asked.words = {"Marienbad"};
-  cli::expand_preset(asked, true);
+  cli::expand_presets(asked, true);
   CHECK((asked.misere && asked.words == std::vector<std::string>{"nim", "1 3 5 7"}));
 }

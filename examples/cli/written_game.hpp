@@ -2,10 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "commands.hpp"
@@ -71,30 +72,33 @@ inline written_game split_words(const std::vector<std::string>& words) {
 
 /// A well-known game of misère play: a rule, and the heaps that it starts from.
 struct preset {
-  std::string_view name;
   std::string_view rule;
   std::string_view heaps;
 };
 
-inline constexpr std::array<preset, 2> presets{{
-    {"marienbad", "nim", "1 3 5 7"},
-    {"twentyone", "upto:3", "21"},
-}};
-
-/// Writes out a preset that stands in the place of the rule. Heaps that are given replace its own.
-inline void expand_preset(request& asked, bool needs_heaps) {
-  std::vector<std::string>& words = asked.words;
-  for (const preset& each : presets) {
-    if (words.empty() || takeaway::bare_name(words[0]) != each.name) continue;
+/// Writes out each preset that stands in the place of a rule. Heaps that are given replace its own.
+inline void expand_presets(request& asked, bool needs_heaps) {
+  const std::map<std::string, preset> presets{{"marienbad", {"nim", "1 3 5 7"}},
+                                              {"twentyone", {"upto:3", "21"}}};
+  std::vector<std::string> expanded;
+  const std::vector<std::string>& words = asked.words;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string name = at == 0 || words[at - 1] == "+" ? takeaway::bare_name(words[at]) : "";
+    const auto found = presets.find(name);
+    if (found == presets.end()) {
+      expanded.push_back(words[at]);
+      continue;
+    }
     if (!asked.misere && split_words(words).heaps.size() > 1) {
-      throw takeaway::input_error(takeaway::in_quotes(words[0]) +
+      throw takeaway::input_error(takeaway::in_quotes(words[at]) +
                                   " is a misere game, so a sum with it needs --misere");
     }
     asked.misere = true;
-    words[0] = each.rule;
-    if (needs_heaps && (words.size() == 1 || words[1] == "+"))
-      words.emplace(words.begin() + 1, each.heaps);
+    expanded.emplace_back(found->second.rule);
+    const bool has_heaps = at + 1 < words.size() && words[at + 1] != "+";
+    if (needs_heaps && !has_heaps) expanded.emplace_back(found->second.heaps);
   }
+  asked.words = std::move(expanded);
 }
 
 }  // namespace cli
