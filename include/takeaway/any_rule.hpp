@@ -6,7 +6,7 @@
 
 namespace takeaway::detail::answer {
 
-TAKEAWAY_COMPILED_ANSWERS(engine_for<any_rule, normal_play>);
-TAKEAWAY_COMPILED_ANSWERS(engine_for<any_rule, misere_play>);
+TAKEAWAY_COMPILED_GAME(any_rule, normal_play);
+TAKEAWAY_COMPILED_GAME(any_rule, misere_play);
 
 }  // namespace takeaway::detail::answer

@@ -9,7 +9,7 @@
 
 namespace takeaway::detail::answer {
 
-TAKEAWAY_COMPILED_ANSWERS(engine_for<octal, normal_play>);
-TAKEAWAY_COMPILED_ANSWERS(engine_for<octal, misere_play>);
+TAKEAWAY_COMPILED_GAME(octal, normal_play);
+TAKEAWAY_COMPILED_GAME(octal, misere_play);
 
 }  // namespace takeaway::detail::answer

@@ -10,7 +10,7 @@
 
 namespace takeaway::detail::answer {
 
-TAKEAWAY_COMPILED_ANSWERS(engine_for<subtraction, normal_play>);
-TAKEAWAY_COMPILED_ANSWERS(engine_for<infinite_subtraction, normal_play>);
+TAKEAWAY_COMPILED_GAME(subtraction, normal_play);
+TAKEAWAY_COMPILED_GAME(infinite_subtraction, normal_play);
 
 }  // namespace takeaway::detail::answer

@@ -46,9 +46,7 @@ class amount_set {
         given.push_back(detail::checked_run(each.least, each.most));
       }
     }
-    const auto earlier = [](const amount_run& a, const amount_run& b) { return a.least < b.least; };
-    detail::lean_sort(given, earlier);
-    for (const amount_run& run : given) append(run);
+    sort_and_append(given);
   }
 
   /// The amounts that are not in this set.
@@ -117,6 +115,9 @@ class amount_set {
 
   std::uint64_t size() const noexcept { return counts_.empty() ? 0 : counts_.back(); }
 
+  TAKEAWAY_LAZY
+  void sort_and_append(std::vector<amount_run>& given);
+
   /// `run` starts no earlier than the last one.
   TAKEAWAY_LAZY
   void append(amount_run run) {
@@ -141,5 +142,14 @@ class amount_set {
   std::vector<std::uint64_t> counts_;  // amounts up to the end of each run
   bool endless_ = false;
 };
+
+template <class Lazy>
+void amount_set::sort_and_append(std::vector<amount_run>& given) {
+  const auto earlier = [](const amount_run& a, const amount_run& b) { return a.least < b.least; };
+  detail::lean_sort(given, earlier);
+  for (const amount_run& run : given) append(run);
+}
+
+TAKEAWAY_COMPILED_ONCE(void amount_set::sort_and_append<>(std::vector<amount_run>&));
 
 }  // namespace takeaway

@@ -113,4 +113,7 @@ std::string read_code(std::string_view code, std::vector<std::uint8_t>& head,
   return fault.empty() ? fault : joined({"the code ", in_quotes(code), " ", fault});
 }
 
+TAKEAWAY_COMPILED_ONCE(std::string read_code<>(std::string_view, std::vector<std::uint8_t>&,
+                                               std::vector<std::uint8_t>&));
+
 }  // namespace takeaway::detail

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -17,6 +18,15 @@
 #include "takeaway/engine/position.hpp"
 
 namespace takeaway::detail::answer {
+
+/// It carries its deleter, so the code to destroy an engine is compiled only where one is made.
+template <class Engine>
+using owned_engine = std::unique_ptr<Engine, void (*)(Engine*)>;
+
+template <class Engine, class Rule>
+owned_engine<Engine> make_engine(const Rule& rule, bool last_loses, const settings& chosen) {
+  return {new Engine(rule, last_loses, chosen), [](Engine* made) { delete made; }};
+}
 
 template <class Engine, class Position>
 outcome outcome_of(Engine& engine, const Position& at, budget& meter) {
@@ -133,8 +143,13 @@ using usual_move = heap_move<std::uint64_t>;
 
 }  // namespace takeaway::detail::answer
 
-/// Names an engine on heaps whose answers takeaway::compiled holds. Use it in `detail::answer`.
-#define TAKEAWAY_COMPILED_ANSWERS(...)                                                            \
+/// Names a rule on heaps whose engine and answers takeaway::compiled holds, under one convention.
+/// Use it in `detail::answer`.
+#define TAKEAWAY_COMPILED_GAME(Rule, Play) TAKEAWAY_COMPILED_ENGINE(Rule, engine_for<Rule, Play>)
+#define TAKEAWAY_COMPILED_ENGINE(Rule, ...)                                                       \
+  TAKEAWAY_COMPILED_ONCE(                                                                         \
+      owned_engine<__VA_ARGS__> make_engine<__VA_ARGS__>(const Rule&, bool, const settings&));    \
+  TAKEAWAY_COMPILED_ONCE(std::optional<period> known_period(__VA_ARGS__&));                       \
   TAKEAWAY_COMPILED_ONCE(outcome outcome_of(__VA_ARGS__&, const usual_position&, budget&));       \
   TAKEAWAY_COMPILED_ONCE(                                                                         \
       std::uint64_t grundy<std::uint64_t>(__VA_ARGS__&, const usual_position&, budget&));         \

@@ -306,7 +306,7 @@ class game {
   }
 
   engine_type& engine() const {
-    if (!engine_) engine_.emplace(rule_, is_misere(), settings_);
+    if (!engine_) engine_ = detail::answer::make_engine<engine_type>(rule_, is_misere(), settings_);
     return *engine_;
   }
 
@@ -358,7 +358,7 @@ class game {
   Rule rule_;
   Play play_;
   takeaway::settings settings_;
-  mutable std::optional<engine_type> engine_;
+  mutable detail::answer::owned_engine<engine_type> engine_{nullptr, nullptr};
   mutable detail::questions questions_;
 };
 

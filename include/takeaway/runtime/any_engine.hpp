@@ -25,18 +25,16 @@ struct any_source {
   function_ref<bool(std::uint64_t, std::uint64_t)> chance;
 };
 
-/// The variant of engines. It is no member of `any_engine`, as naming that class for
-/// takeaway::compiled would then build every engine in every program.
-template <class Choice>
-struct chosen_engine {
-  decltype(Choice::make(std::declval<const typename Choice::rule&>(), false, settings{})) chosen;
-};
-
 /// `Choice::make(rule, last_loses, settings)` gives a variant of engines, for a `Choice::rule`.
 template <class Choice>
 class any_engine : public heap_engine_base {
   template <heap_type N>
   using visitor = std::type_identity_t<function_ref<bool(heap_move<N>)>>;
+
+  /// Behind a pointer, as the engine of a sum holds an `any_engine` for each of its terms.
+  struct holder {
+    decltype(Choice::make(std::declval<const typename Choice::rule&>(), false, settings{})) chosen;
+  };
 
   template <class Ask>
   auto ask(Ask with_engine) {
@@ -44,12 +42,24 @@ class any_engine : public heap_engine_base {
   }
 
  public:
-  any_engine(const typename Choice::rule& rule, bool last_loses, const settings& chosen);
+  any_engine(const typename Choice::rule& rule, bool last_loses, const settings& chosen)
+      : held_(new holder{Choice::make(rule, last_loses, chosen)}) {
+    ask([this](auto& engine) {
+      term_count_ = engine.term_count();
+      if constexpr (requires { engine.is_nim(); }) is_nim_ = engine.is_nim();
+    });
+  }
 
   std::size_t term_count() const noexcept { return term_count_; }
   bool is_nim() const noexcept { return is_nim_; }
-  std::uint64_t bytes() const;
-  std::optional<period> known_period();
+
+  std::uint64_t bytes() const {
+    return std::visit([](const auto& engine) { return engine.bytes(); }, held_->chosen);
+  }
+
+  std::optional<period> known_period() {
+    return ask([](auto& engine) { return answer::known_period(engine); });
+  }
 
   template <heap_type N>
   method method_for(const position<N>& at, budget& meter) {
@@ -130,32 +140,9 @@ class any_engine : public heap_engine_base {
     return ask([&](auto& engine) { return engine.random_move(at, source, meter); });
   }
 
-  // Never shared. Unlike a `unique_ptr`, it can be destroyed where the engines are not compiled.
-  std::shared_ptr<chosen_engine<Choice>> held_;
+  std::unique_ptr<holder> held_;
   std::size_t term_count_ = 1;
   bool is_nim_ = false;
 };
-
-// The rest stands outside the class, as only then can takeaway::compiled hold it.
-
-template <class Choice>
-any_engine<Choice>::any_engine(const typename Choice::rule& rule, bool last_loses,
-                               const settings& chosen)
-    : held_(new chosen_engine<Choice>{Choice::make(rule, last_loses, chosen)}) {
-  ask([this](auto& engine) {
-    term_count_ = engine.term_count();
-    if constexpr (requires { engine.is_nim(); }) is_nim_ = engine.is_nim();
-  });
-}
-
-template <class Choice>
-std::uint64_t any_engine<Choice>::bytes() const {
-  return std::visit([](const auto& engine) { return engine.bytes(); }, held_->chosen);
-}
-
-template <class Choice>
-std::optional<period> any_engine<Choice>::known_period() {
-  return ask([](auto& engine) { return answer::known_period(engine); });
-}
 
 }  // namespace takeaway::detail

@@ -68,7 +68,8 @@ class any_generator {
   bool extend(value_store& values, std::size_t size, budget& meter);
 
  private:
-  std::shared_ptr<chosen_generator<Lazy>> held_;  // never shared, as in any_engine.hpp
+  // Never shared. Unlike a `unique_ptr`, it can be destroyed where the generators are not compiled.
+  std::shared_ptr<chosen_generator<Lazy>> held_;
 };
 
 template <class Lazy>

@@ -79,7 +79,4 @@ struct any_rule_engine : any_engine<rule_choice<MayBeMisere>> {
   using any_rule_engine::any_engine::any_engine;
 };
 
-TAKEAWAY_COMPILED_ONCE(class any_engine<rule_choice<false>>);
-TAKEAWAY_COMPILED_ONCE(class any_engine<rule_choice<true>>);
-
 }  // namespace takeaway::detail
