@@ -77,7 +77,7 @@ std::uint64_t bytes_behind(const T& state) {
     bytes = 8 * words_in(state);
   } else if constexpr (std::is_trivially_copyable_v<T>) {
     bytes = 0;
-  } else if constexpr (requires { state.take, state.left, state.also; }) {
+  } else if constexpr (requires { state.take, state.left, state.also; }) {  // a heap_move
     bytes = bytes_behind(state.take) * (1 + state.also.size()) + bytes_behind(state.left) +
             16 * state.also.size();
   } else if constexpr (iterable<T>) {

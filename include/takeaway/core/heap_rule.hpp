@@ -30,7 +30,7 @@ concept lists_moves = requires(const Rule& rule, std::size_t heap, move_sink tak
 };
 
 // A class that is derived from a trusted rule and lists other moves inherits facts that are not its
-// own. So for each member, whether it is still the trusted rule's.
+// own, and they must not count. These concepts tell whether each member is still the inherited one.
 template <class Rule>
 using trusted_base = typename Rule::trusted_rule;
 template <auto Member, auto Other>

@@ -39,6 +39,7 @@ class questions {
     return reply{};
   }
 
+  /// For `game::as_one_question`. Within another task or an attempt, it goes on with that budget.
   template <class Task>
   auto share(const settings& chosen, Task& task) {
     budget own(chosen);
@@ -48,6 +49,8 @@ class questions {
     return found;
   }
 
+  /// For `game::attempt`. Within a task, it spends a share of that budget, and running out of the
+  /// share or of memory does not stop the task.
   template <class Question>
   auto attempt(const settings& chosen, std::uint64_t steps, Question& question) {
     budget own(chosen, steps);
@@ -71,6 +74,7 @@ class questions {
     bool is_attempt = false;
   };
 
+  /// Sets the sharing for as long as it lives.
   struct scope {
     questions& owner;
     sharing outer;

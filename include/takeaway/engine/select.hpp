@@ -6,6 +6,7 @@
 //   braced                 what a position in braces becomes
 //   view<Position>         converts the user's positions and moves (see position.hpp)
 //   term_count()           how many lists of heaps a position has
+//   bytes()                what its caches hold
 //   outcome_of(at, meter), grundy(at, meter), method_for(at, meter)
 //   for_each_move(at, meter, visit), for_each_winning_move(at, meter, visit)
 //                          call `visit(move)` in the fixed order; false as soon as it returns false

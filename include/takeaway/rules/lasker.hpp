@@ -40,8 +40,9 @@ struct lasker : moves_from_code<lasker> {
    public:
     split_family(const N& heap, const N& value, unsigned low) : free_(N(value >> 2) << 2) {
       const auto value_low = static_cast<unsigned>(detail::remainder(value, 4));
-      const auto lead = [](unsigned bits) { return bits == 0 ? 2U : bits == 3 ? 0U : 1U; };
-      const N sum = detail::checked_sum(N(heap - 2), N(lead(low) + lead(low ^ value_low)));
+      // A part is worth its size - 1 + offset(the low two bits of that value).
+      const auto offset = [](unsigned bits) { return bits == 0 ? 2U : bits == 3 ? 0U : 1U; };
+      const N sum = detail::checked_sum(N(heap - 2), N(offset(low) + offset(low ^ value_low)));
       if (sum < value || detail::has_bit(N(sum - value), 0)) return;
       const N shared = (sum - value) / 2;
       if ((shared & value) != 0 || detail::remainder(shared, 4) != (low & ~value_low)) return;

@@ -22,6 +22,7 @@ namespace takeaway::detail {
 template <class... Rules>
 using heaps_of_each = typename type_set_of<heaps_for<Rules>...>::template into<one_of>;
 
+/// The single heaps of an `any_heap_rule`: those of the rule that it holds.
 template <class Lazy>
 struct any_heaps : deferred<all_heap_forms, Lazy>::template into<heaps_of_each> {
   explicit any_heaps(const deferred<any_heap_rule, Lazy>& rule)
@@ -34,6 +35,7 @@ template <bool MayBeMisere>
 using any_sum =
     std::conditional_t<MayBeMisere, misere_sum<any_heaps<void>>, heap_sum<any_heaps<void>>>;
 
+/// The `Choice` of `any_engine` for rules on heaps, which leaves out the other engines.
 template <bool MayBeMisere>
 struct sum_choice {
   using rule = sum;
@@ -43,6 +45,7 @@ struct sum_choice {
   }
 };
 
+/// The `Choice` for `any_rule`.
 template <bool MayBeMisere>
 struct rule_choice {
   using rule = any_rule;
@@ -74,6 +77,7 @@ struct any_heaps_engine : any_engine<sum_choice<MayBeMisere>> {
       : any_heaps_engine::any_engine(sum{rule}, last_loses, chosen) {}
 };
 
+/// A class and not an alias, so that any_rule.hpp can name it before the engines are known.
 template <bool MayBeMisere>
 struct any_rule_engine : any_engine<rule_choice<MayBeMisere>> {
   using any_rule_engine::any_engine::any_engine;

@@ -11,10 +11,11 @@ struct type_set {
   template <class Type>
   static constexpr bool has = (std::same_as<Type, Types> || ...);
 
+  /// As in `into<std::variant>`.
   template <template <class...> class Holder, class... More>
   using into = Holder<Types..., More...>;
 
-  /// `void` is left out.
+  /// Only for `type_set_of`, which adds the types one by one. `void` is left out.
   template <class Type>
   auto operator+(std::type_identity<Type>)
       -> std::conditional_t<has<Type> || std::is_void_v<Type>, type_set, type_set<Types..., Type>>;
@@ -23,6 +24,7 @@ struct type_set {
 template <class... Types>
 using type_set_of = decltype((type_set<>{} + ... + std::type_identity<Types>{}));
 
+/// `into<only_type>` is the member of a set that has just one.
 template <class... One>
 using only_type = std::common_type_t<One...>;
 

@@ -1,4 +1,4 @@
-// The moves of one heap under a code that leave a wanted label.
+// The moves of one heap under a code that leave a wanted label (see single_heaps.hpp).
 //
 // When the labels have a period, and a whole period of smaller parts has given no move, no larger
 // one can. So the scan is short even where the heap is not.
