@@ -34,7 +34,7 @@ namespace detail {
 
 struct stream_access;
 
-/// See `grundy_stream`.
+/// The class behind `grundy_stream`. It is a template only so that it is compiled when it is used.
 TAKEAWAY_LAZY
 class value_stream {
  public:
@@ -133,11 +133,13 @@ class value_stream {
  private:
   friend struct stream_access;
 
-  /// A window may turn out too short. So where a table would fit, reading forgets only after this
-  /// many windows' worth of heaps, when it is quicker than to touch new memory.
+  /// Where a table would fit, it is kept until it is this many windows long. Forgetting sooner
+  /// risks a fresh start if the window proves too short; forgetting later is slower, as new memory
+  /// is.
   static constexpr std::uint64_t windows_before_forgetting = 256;
 
-  /// The longest period of which a round is kept, to be read again and again.
+  /// A *round* is the values of one period. One of up to this many is stored, to be read
+  /// repeatedly.
   static constexpr std::uint64_t longest_round = 1 << 22;
 
   /// Values that are worked out from a period or a formula come this many at a time.
@@ -172,8 +174,9 @@ class value_stream {
   template <class Visit>
   void read(std::uint64_t first, std::uint64_t last, budget& meter, Visit&& visit) {
     // The window of a subtraction game is never too short, so only a period is worth a table.
-    const bool is_exact = rule_->as<subtraction>() != nullptr && !seeks_period();
-    const std::uint64_t patience = !is_exact && fits_table(last) ? windows_before_forgetting : 0;
+    const bool may_forget_at_once = rule_->as<subtraction>() != nullptr && !seeks_period();
+    const std::uint64_t windows_kept =
+        !may_forget_at_once && fits_table(last) ? windows_before_forgetting : 0;
     const auto deliver = [&](auto values) {
       visit(first, values);
       meter.count_heaps_from(0);
@@ -183,9 +186,9 @@ class value_stream {
     while (first <= last) {
       const bool is_new = first > last_heap();
       if (is_new && !knows_all()) {
-        if (!run_.advance(end_after(last), patience, seeks_period(), meter)) return;
-      } else if (is_new && !repeats_slowly()) {
-        if (!work_out(first, last, meter) || !deliver(std::span<const std::uint64_t>(batch_)))
+        if (!run_.advance(end_after(last), windows_kept, seeks_period(), meter)) return;
+      } else if (is_new && !is_round_too_long()) {
+        if (!fill_batch(first, last, meter) || !deliver(std::span<const std::uint64_t>(batch_)))
           return;
       } else {
         const std::uint64_t heap = is_new ? fold(first) : first;
@@ -201,7 +204,7 @@ class value_stream {
   }
 
   /// Whether the heaps past a repeat have to be computed again, as its round is too long to keep.
-  bool repeats_slowly() const noexcept {
+  bool is_round_too_long() const noexcept {
     return is_windowed() &&
            run_.windowed()->found->length > (std::min)(longest_round, settings_.max_bytes / 16);
   }
@@ -212,7 +215,7 @@ class value_stream {
   }
 
   /// Fills the batch with the values from `first` on, by the rule's formula or its period.
-  bool work_out(std::uint64_t first, std::uint64_t last, budget& meter) {
+  bool fill_batch(std::uint64_t first, std::uint64_t last, budget& meter) {
     batch_.resize(static_cast<std::size_t>(std::min<std::uint64_t>(batch - 1, last - first)) + 1);
     if (has_closed_form(*rule_)) {
       rule_->visit([&]<class Rule>(const Rule& form) {
@@ -222,7 +225,7 @@ class value_stream {
       });
       return meter.charge(batch_.size());
     }
-    if (is_windowed() && !keep_round(meter)) return false;
+    if (is_windowed() && !store_round(meter)) return false;
     const value_store& values = is_windowed() ? round_ : run_.ahead().values();
     const period cycle = is_windowed() ? period{0, round_.size()} : *run_.table_period();
     const std::uint64_t start = is_windowed() ? first - run_.windowed()->found->at : first;
@@ -239,7 +242,8 @@ class value_stream {
     return meter.charge(batch_.size());
   }
 
-  bool keep_round(budget& meter) {
+  /// Stores the values of one round of the period that a repeated window has proved.
+  bool store_round(budget& meter) {
     const repeat found = *run_.windowed()->found;
     if (!round_.reserve(found.length, meter)) return false;
     while (round_.size() < found.length) {

@@ -172,7 +172,9 @@ class grundy_builder {
 
   grundy_table table_;
   settings settings_;
-  std::shared_ptr<void> generator_;  // never shared: it knows how to destroy it
+  // A `shared_ptr` can destroy what it holds without its type, which is compiled only when it is
+  // used.
+  std::shared_ptr<void> generator_;
 };
 
 template <heap_type H>

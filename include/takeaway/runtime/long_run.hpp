@@ -63,13 +63,13 @@ class long_run {
   }
 
   /// Takes the forward cursor some way towards `end`, or back to heap 0 for a longer window.
-  /// It begins to forget only once it has `patience` windows' worth of heaps.
+  /// It begins to forget only once the sequence is `windows_kept` windows long.
   /// False if the meter stopped.
-  bool advance(std::uint64_t end, std::uint64_t patience, bool seeks_period, budget& meter) {
+  bool advance(std::uint64_t end, std::uint64_t windows_kept, bool seeks_period, budget& meter) {
     const held_beside held(meter, bytes_beside(ahead_));
-    if (!windowed_ && !consider_window(patience, meter)) return false;
+    if (!windowed_ && !consider_window(windows_kept, meter)) return false;
     const std::uint64_t from = ahead_.end();
-    const bool in_one_go = !windowed_ && !seeks_period && patience == unlimited;
+    const bool in_one_go = !windowed_ && !seeks_period && windows_kept == unlimited;
     const bool filled = ahead_.extend(in_one_go ? end : (std::min)(end, next_stop(from)), meter);
     if (!filled && !meter.stopped()) {
       policy_.least_window = 8 * windowed_->shape.window;
@@ -170,14 +170,15 @@ class long_run {
   }
 
   /// Begins to forget, if a window would be short beside the sequence. False if the meter stopped.
-  bool consider_window(std::uint64_t patience, budget& meter) {
+  bool consider_window(std::uint64_t windows_kept, budget& meter) {
     const std::uint64_t end = ahead_.end();
     const auto longest = ahead_.needed_window(policy_.allows_for_proofs);
     if (!longest || *longest > end / 4) return true;
     const std::size_t heaps =
         (std::max)(policy_.least_window, std::bit_ceil(static_cast<std::size_t>(*longest) + 1));
     const std::uint64_t piece = piece_for(heaps, meter);
-    if (end < 2 * piece || end / heaps < patience || end % landmarks<Lazy>::stride_for(heaps) != 0)
+    if (end < 2 * piece || end / heaps < windows_kept ||
+        end % landmarks<Lazy>::stride_for(heaps) != 0)
       return true;
     windowed_state<Lazy> state{{}, landmarks<Lazy>(heaps, piece)};
     if (!ahead_.start_forgetting(heaps, state.shape, meter)) return false;

@@ -21,7 +21,8 @@ struct statistics {
 
   /// 0 if the rule never splits a heap. Then no heap is rare.
   std::uint64_t mask = 0;
-  /// What is added to the number of mask bits in G(n): 0, or else n for 1, or n + 1 for 2.
+  /// Heap n is rare if G(n) has an even number of the mask's bits. Where this is 1, n is added to
+  /// that number first, and where it is 2, n + 1.
   unsigned heap_parity = 0;
 
   std::uint64_t rare_count = 0;  ///< With heap 0, if that is rare.
@@ -35,7 +36,8 @@ struct statistics {
 
 namespace detail {
 
-/// The amounts that split a heap. An odd and an even one stand for "nothing is known of them".
+/// The amounts that split a heap. For a rule that may split and is no finite code, it is {0, 1}:
+/// with amounts of both parities, no mask counts the heap's parity, which is right for any rule.
 TAKEAWAY_LAZY
 std::vector<std::size_t> splitting_amounts(const any_heap_rule& rule) {
   if (const auto* form = rule.as<octal>(); form != nullptr && form->code().tail().empty()) {

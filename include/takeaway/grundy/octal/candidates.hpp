@@ -215,11 +215,22 @@ class candidates {
   /// ceiling.
   bool settle(value_store& values, std::size_t at, std::size_t i) {
     const std::size_t heap = first_ + at + i;
-    const std::size_t index = exact_index(values, at + i, pull_->index_at(i));
-    const std::size_t candidate = (std::min)(space_->colours().value_at(index, heap), ceiling_);
     copy_values(values, at + i);
-    const std::size_t found =
-        proofs_ != nullptr ? proofs_->value_of(values, heap, candidate) : candidate;
+    std::size_t index = (std::min)(pull_->index_at(i), limit_);
+    std::size_t candidate = 0;
+    std::size_t found = 0;
+    const auto prove_up_to_index = [&] {
+      const std::size_t from =
+          std::exchange(candidate, (std::min)(space_->colours().value_at(index, heap), ceiling_));
+      found =
+          proofs_ != nullptr ? proofs_->least_unreached(values, heap, from, candidate) : candidate;
+    };
+    prove_up_to_index();
+    // Many outliers turn out to be rare, and then their options need not be listed.
+    if (index == limit_ && found == candidate && found < ceiling_) {
+      index = exact_index(values, at + i, index);
+      prove_up_to_index();
+    }
     if (found == ceiling_) return false;
     solved_[at + i] = static_cast<std::uint16_t>(found);
     pull_->set_index(i, found == candidate ? index : pull_->no_index());

@@ -58,10 +58,13 @@ class early_witnesses {
     return &doubts_[heap - block_first_];
   }
 
-  /// The value of a heap of the block, all heaps before it being proved.
-  std::size_t value_of(const value_store& values, std::size_t heap, std::size_t candidate) {
+  /// The least rare value from `from` up to `end` that a heap of the block cannot reach, or else
+  /// `end`. All heaps before it must be proved.
+  std::size_t least_unreached(const value_store& values, std::size_t heap, std::size_t from,
+                              std::size_t end) {
     const std::size_t place = heap - block_first_;
-    for (std::size_t wanted = doubts_[place]; wanted < candidate; ++wanted, ++steps_) {
+    for (std::size_t wanted = std::max<std::size_t>(from, doubts_[place]); wanted < end;
+         ++wanted, ++steps_) {
       if ((open_[wanted][place / 64] >> place % 64 & 1) == 0) continue;
       const auto finding = search_->find(values, heap, wanted);
       steps_ += least_price_of_search + finding.steps;
@@ -70,7 +73,7 @@ class early_witnesses {
       std::uint64_t& price = price_of_search_[wanted];
       price = (7 * price + least_price_of_search + finding.steps) / 8;
     }
-    return candidate;
+    return end;
   }
 
  private:

@@ -1,6 +1,6 @@
 // Chooses the method that extends the sequence of a code, from its form and its values so far.
 //
-//   split_sets.hpp     any code: the first heaps, tails, splits in three, and very long codes
+//   split_sets.hpp     any code: the first heaps, tails, splits in three, and very dense games
 //   chunk_method.hpp   thousands of heaps at once, where most heaps are common (sparse_space.hpp)
 //   heap_by_heap.hpp   the heaps between chunks, and codes with too many values for them
 #pragma once
@@ -81,6 +81,11 @@ class octal_methods {
     space_.emplace(amounts_, colours, values);
   }
 
+  void drop_space() noexcept {
+    chunks_->forget_space();
+    space_.reset();
+  }
+
   /// Chooses the colouring with the fewest rare heaps. No other can overtake it until it has more.
   TAKEAWAY_NOINLINE bool review(const value_store& values, budget& meter) {
     const std::size_t size = values.size();
@@ -105,8 +110,7 @@ class octal_methods {
     // Each amount that splits adds to the work of the sparse methods, but not to that of the sets.
     const std::uint64_t moves = std::uint64_t{rare_heaps} * amounts_.splits.size();
     if (values.width() > 2 || (amounts_.splits.size() > 8 && moves > 4 * std::uint64_t{size})) {
-      chunks_->forget_space();
-      space_.reset();
+      drop_space();
     } else if (!space_ || space_->colours() != colours) {
       if (!meter.can_hold(values.bytes() + bytes() + 2 * sizeof(xor_move) * moves)) {
         next_review_ = 0;
@@ -125,6 +129,17 @@ class octal_methods {
     return values.width() > 2 || space_->rare_count() > reviewed_rare_heaps_;
   }
 
+  /// With thousands of values, the sets may be quicker than going heap by heap. If they would have
+  /// saved enough, they take over for a while.
+  void weigh_against_sets(std::size_t heap, std::uint64_t steps) noexcept {
+    excess_ += steps;
+    excess_ -= (std::min)(excess_, split_sets<Lazy>::price_of_two_parts(heap));
+    if (excess_ < 32 * split_sets<Lazy>::price_of_two_parts(heap)) return;
+    excess_ = 0;
+    next_review_ = heap + heap / 4;
+    drop_space();
+  }
+
   bool solve_heap(value_store& values, budget& meter) {
     const std::size_t heap = values.size();
     const auto ceiling = ceiling_of(values);
@@ -134,6 +149,7 @@ class octal_methods {
     if (!solution.proved || !values.push_back(solution.value, meter)) return false;
     space_->add_heap(heap, solution.value, ceiling);
     longest_proof_ = (std::max)(longest_proof_, solution.distance);
+    if (!search_->has_window()) weigh_against_sets(heap, solution.steps);
     return true;
   }
 
@@ -159,6 +175,7 @@ class octal_methods {
   std::optional<split_search<Lazy>> search_;
   std::optional<chunk_method<Lazy>> chunks_;
   heap_by_heap<Lazy> by_heap_;
+  std::uint64_t excess_ = 0;       // the steps that it has taken lately beyond those of the sets
   std::size_t longest_proof_ = 0;  // of the heaps that were solved one by one
 };
 

@@ -56,6 +56,9 @@ class split_sets {
            ((bits_ & leaves_three) == 0 ? 16 * reached_.size() + 96 : 24 * reached_.size() + 128);
   }
 
+  /// The steps for the set of the splits of `total` tokens in two.
+  static std::uint64_t price_of_two_parts(std::size_t total) noexcept { return total / 3; }
+
   /// False if the meter stopped. Work is charged once it is done, so every call gets somewhere.
   bool extend(value_store& values, std::size_t size, budget& meter) {
     while (values.size() < size) {
@@ -104,7 +107,7 @@ class split_sets {
     sets& made = sets_[total & wrap_];
     mark_split_values(value, total, 1, (total + 1) / 2, 0, flags_.data());
     pack_flags(made.two_unequal);
-    if ((bits_ & leaves_three) == 0) return total / 3;
+    if ((bits_ & leaves_three) == 0) return price_of_two_parts(total);
     for (std::size_t a = 1; 3 * a <= total; ++a) {
       mark_split_values(value, total - a, a + 1, (total - a + 1) / 2, value[a], flags_.data());
     }
@@ -113,7 +116,7 @@ class split_sets {
     for (std::size_t a = 1; 2 * a < total; ++a)
       flags_[static_cast<std::size_t>(value[total - 2 * a])] = 1;
     pack_flags(made.three_with_pair);
-    return total / 3 + std::uint64_t{total} * total / 18;
+    return price_of_two_parts(total) + std::uint64_t{total} * total / 18;
   }
 
   /// Returns the steps that it took.
