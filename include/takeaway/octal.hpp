@@ -1,6 +1,7 @@
 // `game` for take-and-break games: octal and hexadecimal codes, Grundy's game and Lasker's Nim.
 #pragma once
 
+#include "takeaway/engine/compiled_game.hpp"
 #include "takeaway/engine/game.hpp"
 #include "takeaway/engine/heaps/code_heaps.hpp"
 #include "takeaway/engine/misere_sum.hpp"

@@ -1,6 +1,7 @@
 // `game` for subtraction games: finite sets, all but a finite set, and infinite sets.
 #pragma once
 
+#include "takeaway/engine/compiled_game.hpp"
 #include "takeaway/engine/heaps/subtraction_values.hpp"
 #include "takeaway/nim.hpp"
 #include "takeaway/rules/all_but.hpp"

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "takeaway/core/move_fault.hpp"
-#include "takeaway/core/position_rule.hpp"
+#include "takeaway/core/position_facts.hpp"
 #include "takeaway/engine/draw_move.hpp"
 #include "takeaway/engine/position.hpp"
 #include "takeaway/search/position_search.hpp"

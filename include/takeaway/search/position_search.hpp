@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "takeaway/core/move_fault.hpp"
-#include "takeaway/core/position_rule.hpp"
+#include "takeaway/core/position_facts.hpp"
 #include "takeaway/search/valuations.hpp"
 
 namespace takeaway::detail {
