@@ -25,6 +25,13 @@ concept run_range = requires(const element_of<Range>& run) {
 template <class Range>
 concept amount_list = heap_range<Range> || run_range<Range>;
 
+TAKEAWAY_LAZY
+void sort_runs(std::vector<amount_run>& runs) {
+  lean_sort(runs, [](const amount_run& a, const amount_run& b) { return a.least < b.least; });
+}
+
+TAKEAWAY_COMPILED_ONCE(void sort_runs<>(std::vector<amount_run>&));
+
 }  // namespace detail
 
 /// A finite set of amounts, or all amounts but such a set. It is kept as runs of consecutive ones.
@@ -46,7 +53,8 @@ class amount_set {
         given.push_back(detail::checked_run(each.least, each.most));
       }
     }
-    sort_and_append(given);
+    detail::sort_runs(given);
+    for (const amount_run& run : given) append(run);
   }
 
   /// The amounts that are not in this set.
@@ -115,9 +123,6 @@ class amount_set {
 
   std::uint64_t size() const noexcept { return counts_.empty() ? 0 : counts_.back(); }
 
-  TAKEAWAY_LAZY
-  void sort_and_append(std::vector<amount_run>& given);
-
   /// `run` starts no earlier than the last one.
   TAKEAWAY_LAZY
   void append(amount_run run) {
@@ -142,14 +147,5 @@ class amount_set {
   std::vector<std::uint64_t> counts_;  // amounts up to the end of each run
   bool endless_ = false;
 };
-
-template <class Lazy>
-void amount_set::sort_and_append(std::vector<amount_run>& given) {
-  const auto earlier = [](const amount_run& a, const amount_run& b) { return a.least < b.least; };
-  detail::lean_sort(given, earlier);
-  for (const amount_run& run : given) append(run);
-}
-
-TAKEAWAY_COMPILED_ONCE(void amount_set::sort_and_append<>(std::vector<amount_run>&));
 
 }  // namespace takeaway
