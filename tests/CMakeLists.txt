@@ -5,21 +5,25 @@ set(TAKEAWAY_REFERENCE_DATA ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
 
 # The library's templates take far longer to compile than the tests do, so the tests are joined
 # into two units, one for each core of a small machine.
-set(with_boost analysis/count_test.cpp engine/big_test.cpp tasks_test.cpp core/numbers_test.cpp core/parse_test.cpp
-               core/nimber_field_test.cpp platform/wide_test.cpp
-               platform/large_numbers_test.cpp
-               grundy/checkpoint_test.cpp grundy/kernel_test.cpp grundy/period_test.cpp
-               grundy/stream_test.cpp grundy/table_test.cpp
-               grundy/subtraction_test.cpp grundy/outcome_test.cpp)
-set(without_boost analysis/explain_test.cpp conformance/misere_play_test.cpp
-                  conformance/normal_play_test.cpp engine/game_test.cpp engine/state_game_test.cpp
-                  misere/misere_test.cpp misere/quotient_builder_test.cpp
-                  misere/quotient_checker_test.cpp misere/quotient_presentation_test.cpp
-                  rules/heap_rules_test.cpp rules/rule_types_test.cpp rules/own_rule_test.cpp rules/notation_test.cpp rules/named_sets_test.cpp rules/unequal_parts_test.cpp
-                  rules/position_rules_test.cpp misere/wild_solver_test.cpp engine/coin_game_test.cpp conformance/own_games_test.cpp
-                  search/memo_table_test.cpp search/nimber_search_test.cpp
-                  strategy/strategy_test.cpp
-                  rules/own_position_rule_test.cpp engine/compound_test.cpp search/graph_test.cpp strategy/limits_test.cpp)
+set(with_boost
+    analysis/count_test.cpp
+    core/nimber_field_test.cpp core/numbers_test.cpp core/parse_test.cpp
+    engine/big_test.cpp
+    grundy/checkpoint_test.cpp grundy/kernel_test.cpp grundy/outcome_test.cpp grundy/period_test.cpp
+    grundy/stream_test.cpp grundy/subtraction_test.cpp grundy/table_test.cpp
+    platform/large_numbers_test.cpp platform/wide_test.cpp
+    tasks_test.cpp)
+set(without_boost
+    analysis/explain_test.cpp
+    conformance/misere_play_test.cpp conformance/normal_play_test.cpp conformance/own_games_test.cpp
+    engine/coin_game_test.cpp engine/compound_test.cpp engine/game_test.cpp engine/state_game_test.cpp
+    misere/misere_test.cpp misere/quotient_builder_test.cpp misere/quotient_checker_test.cpp
+    misere/quotient_presentation_test.cpp misere/wild_solver_test.cpp
+    rules/heap_rules_test.cpp rules/named_sets_test.cpp rules/notation_test.cpp
+    rules/own_position_rule_test.cpp rules/own_rule_test.cpp rules/position_rules_test.cpp
+    rules/rule_types_test.cpp rules/unequal_parts_test.cpp
+    search/graph_test.cpp search/memo_table_test.cpp search/nimber_search_test.cpp
+    strategy/limits_test.cpp strategy/strategy_test.cpp)
 set_source_files_properties(${with_boost} PROPERTIES UNITY_GROUP with_boost)
 set_source_files_properties(${without_boost} PROPERTIES UNITY_GROUP without_boost)
 add_executable(takeaway_tests ${with_boost} ${without_boost} main.cpp)
