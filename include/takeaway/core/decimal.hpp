@@ -41,7 +41,7 @@ std::string short_decimal(const H& number) {
     // The digits that are not shown are divided off, as spelling them out takes quadratic time.
     const std::size_t bits = is_negative(number) ? 0 : bit_length(number);
     const auto dropped = static_cast<unsigned>(bits < 4 * longest ? 0 : bits / 10 * 3 - longest);
-    const std::string digits = decimal(H(number / H(pow(H(10), dropped))));
+    std::string digits = decimal(H(number / H(pow(H(10), dropped))));
     if (digits.size() + dropped <= longest) return digits;
     return joined({digits.substr(0, 12), "... (", decimal(digits.size() + dropped), " digits)"});
   } else {

@@ -136,7 +136,10 @@ class position_sets {
     }
     outlines_.push_back({slices[0], shifts_.back(), static_cast<std::uint32_t>(slices.loop_start),
                          static_cast<std::uint32_t>(slices.loop_length())});
-    return 200 + kind_ * (45 + 5 * slices.terms.size());
+    constexpr std::uint64_t outline_price = 200;
+    constexpr std::uint64_t shift_price = 45;
+    constexpr std::uint64_t term_price = 5;
+    return outline_price + kind_ * (shift_price + term_price * slices.terms.size());
   }
 
   std::uint64_t compare_next_set(const position_sets& below) {
