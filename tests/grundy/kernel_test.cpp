@@ -182,9 +182,11 @@ TEST_CASE("a table that grows in steps across the edges of chunks has the same v
 }
 
 TEST_CASE("threads give the same values") {
-  for (const auto& [code, threads] : {std::pair{"0.6", 2U}, {"0.376", 3U}}) {
-    const ta::grundy_table table(ta::octal{code}, 40'000, {.threads = threads});
-    CHECK(values_of(table, 40'000) == values_of(ta::grundy_table(ta::octal{code}, 40'000), 40'000));
+  for (const auto& [code, threads] : {std::pair{"0.6", 2U}, {"0.376", 3U}, {"0.165", 2U}}) {
+    const int last = 25'000 + rounds(80'000);
+    const ta::grundy_table table(ta::octal{code}, last, {.threads = threads, .use_period = false});
+    const ta::grundy_table alone(ta::octal{code}, last);
+    CHECK(values_of(table, table.last_heap()) == values_of(alone, table.last_heap()));
   }
   CHECK_ERROR(ta::input_error, "threads", ta::grundy_table(ta::nim{}, 1, {.threads = 0}));
 }

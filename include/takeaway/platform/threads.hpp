@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "takeaway/platform/config.hpp"
 #include "takeaway/platform/lazy.hpp"
 
 // Where there are no threads, or TAKEAWAY_NO_THREADS is defined, the caller does every task.
@@ -56,9 +57,10 @@ class thread_pool {
   /// Calls `task(i, thread)` for each i below `count`, and returns when all are done. Each thread
   /// takes its tasks in rising order. The caller is thread 0, and does task 0, or all unless it
   /// `shares` them. A thread that the system has put aside holds up nobody, unless it is in a task.
+  /// Task 0 may run a batch of its own, which is then not shared.
   template <class Task>
   void run(std::size_t count, const Task& task, bool shares) {
-    if (!shares || helpers_.empty() || count <= 1) {
+    if (!shares || helpers_.empty() || count <= 1 || unfinished_ != 0) {
       for (std::size_t i = 0; i < count; ++i) task(i, std::size_t{0});
       return;
     }
@@ -72,7 +74,8 @@ class thread_pool {
     unclaimed_ = static_cast<int>(count - 1);
     perform(0, 0);
     claim_tasks(0);
-    for (int spins = 0; unfinished_ != 0; ++spins) {
+    for (std::size_t spins = 0; unfinished_ != 0; ++spins) {
+      relax();
       if (spins > patience) std::this_thread::yield();
     }
   }
@@ -81,7 +84,14 @@ class thread_pool {
   static constexpr int closed = -1;
 
   // Batches follow each other faster than a thread can be woken, so waiters spin this often.
-  static constexpr int patience = 4'000'000;
+  static constexpr std::size_t patience = 200'000;
+
+  /// A thread that spins would otherwise slow the one with which it shares a core.
+  static void relax() noexcept {
+#if !defined(TAKEAWAY_ISO_CPP) && (defined(__x86_64__) || defined(__i386__))
+    __builtin_ia32_pause();
+#endif
+  }
 
   struct helper {
     std::thread thread;
@@ -110,12 +120,12 @@ class thread_pool {
   }
 
   void serve(std::size_t thread) noexcept {
-    for (int spins = 0; spins < patience; ++spins) {
-      const int left = unclaimed_;
-      if (left == closed) break;
-      if (left == 0) continue;
-      claim_tasks(thread);
-      spins = 0;
+    for (std::size_t spins = 0; spins < patience && unclaimed_ != closed; ++spins) {
+      if (unclaimed_ > 0) {
+        claim_tasks(thread);
+        spins = 0;
+      }
+      relax();
     }
     helpers_[thread - 1].is_serving = false;
   }

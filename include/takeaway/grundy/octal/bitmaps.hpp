@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "takeaway/grundy/octal/layout.hpp"
+#include "takeaway/platform/threads.hpp"
 #include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {
@@ -30,8 +31,11 @@ class bitmaps {
     return std::clamp<std::size_t>(128 * ceiling, 8 * bitmap_tile, 32768);
   }
 
-  explicit bitmaps(std::size_t ceiling)
-      : depth_(depth_for(ceiling)),
+  /// `threads` must outlive this.
+  bitmaps(std::size_t ceiling, kernel chosen, thread_pool<Lazy>& threads)
+      : kernel_(chosen),
+        threads_(&threads),
+        depth_(depth_for(ceiling)),
         bits_(static_cast<std::size_t>(std::countr_zero(ceiling))),
         rows_(ceiling, (depth_ + most_chunk) / 8) {}
 
@@ -58,32 +62,35 @@ class bitmaps {
   const std::uint8_t* data() const noexcept { return rows_[0]; }
 
   /// Enters `back` heaps before heap `first` and `count` from it on, both multiples of 64.
-  void fill(const value_store& values, std::size_t first, std::size_t back, std::size_t count,
-            kernel chosen) noexcept {
-    fill_bits(values, first - back, depth_ - back, depth_ + count, chosen);
+  void fill(const value_store& values, std::size_t first, std::size_t back, std::size_t count) {
+    const std::size_t first_tile = (depth_ - back) / tile_heaps;
+    const auto task = [&](std::size_t i, std::size_t /*thread*/) {
+      const std::size_t start = (first_tile + i) * tile_heaps;
+      fill_bits(values, first, (std::max)(start, depth_ - back),
+                (std::min)(start + tile_heaps, depth_ + count));
+    };
+    threads_->run(whole_tiles(depth_ + count) / bitmap_tile - first_tile, task,
+                  bits_ >= least_bits_to_share);
   }
 
   /// Enters the heaps of the chunk up to `count`, all but the last tile of them being there.
-  void extend(const value_store& values, std::size_t first, std::size_t count,
-              kernel chosen) noexcept {
-    if (count == 0) return;
-    const std::size_t done = 8 * (whole_tiles(count) - bitmap_tile);
-    fill_bits(values, first + done, depth_ + done, depth_ + count, chosen);
+  void extend(const value_store& values, std::size_t first, std::size_t count) noexcept {
+    if (count > 0)
+      fill_bits(values, first, depth_ + (count - 1) / tile_heaps * tile_heaps, depth_ + count);
   }
 
  private:
-  void fill_bits(const value_store& values, std::size_t heap, std::size_t bit, std::size_t end,
-                 kernel chosen) noexcept {
-    while (bit < end) {
-      const std::size_t count = (std::min)(end, 8 * whole_tiles(bit + 1)) - bit;
-      std::uint8_t* tile = rows_[0] + bit / 8 / bitmap_tile * bitmap_tile;
-      values.visit_narrow([&](const auto* value) {
-        dispatch<fill_tile>(chosen, value + heap, count / 8, bits_, tile, bit / 8 % bitmap_tile,
-                            rows_.stride());
-      });
-      heap += count;
-      bit += count;
-    }
+  static constexpr std::size_t tile_heaps = 8 * bitmap_tile;
+  static constexpr std::size_t least_bits_to_share = 7;
+
+  /// Fills the bits from `bit` up to `end` of every row, all in one tile, for the chunk at `first`.
+  void fill_bits(const value_store& values, std::size_t first, std::size_t bit,
+                 std::size_t end) noexcept {
+    values.visit_narrow([&](const auto* value) {
+      dispatch<fill_tile>(kernel_, value + (first + bit - depth_), (end - bit) / 8, bits_,
+                          rows_[0] + bit / tile_heaps * bitmap_tile, bit / 8 % bitmap_tile,
+                          rows_.stride());
+    });
   }
 
   /// Fills `length` bytes of one tile of every row, from its byte `from` on.
@@ -129,6 +136,8 @@ class bitmaps {
     }
   };
 
+  kernel kernel_;
+  thread_pool<Lazy>* threads_;
   std::size_t depth_;
   std::size_t bits_;
   byte_rows rows_;

@@ -139,12 +139,15 @@ class candidates {
   /// Solves the heaps whose cells fill `length` bytes.
   std::optional<std::size_t> solve_blocks(value_store& values, std::size_t length) {
     const std::size_t tasks = with_longer_moves([](auto& longer) { return longer.block_tasks(); });
-    const bool shares =
-        with_longer_moves([](auto& longer) { return longer.block_loads(); }) > least_loads_to_share;
+    // Early witnesses can use the threads only if these moves leave them free.
+    const std::size_t loads = with_longer_moves([](auto& longer) { return longer.block_loads(); });
+    const bool shares = loads > (proofs_ == nullptr ? 1 : 20) * least_loads_to_share;
+    // Tasks on nibbles each fill their own heaps, which no offer can reach while guessing.
+    const bool in_place = nibbles_ && proofs_ == nullptr;
     const auto collect = [&](std::size_t task, std::size_t at, std::size_t thread) {
       with_longer_moves([&](auto& longer) {
         longer.collect_block(task, at, (std::min)(block_bytes, length - at),
-                             options_.block_for(thread, at));
+                             options_.block_for(in_place ? 0 : thread, at));
       });
     };
     for (std::size_t task = 0; task < tasks; ++task) collect(task, 0, 0);
@@ -158,7 +161,7 @@ class candidates {
       };
       threads_->run(next < length ? 1 + tasks : 1, share, shares);
       if (planes_) planes_->finish_block(next);
-      if (shares && next < length) options_.merge_block(next);
+      if (shares && !in_place && next < length) options_.merge_block(next);
     }
     return stop;
   }

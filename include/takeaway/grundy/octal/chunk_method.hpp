@@ -92,8 +92,8 @@ class chunk_method {
     witnesses<Lazy> after;
 
     TAKEAWAY_COLD provers(chunk_method& method, std::size_t ceiling)
-        : stock(*method.amounts_, ceiling),
-          before(*method.search_, stock, method.kernel_),
+        : stock(*method.amounts_, ceiling, method.kernel_, method.threads_),
+          before(*method.search_, stock, method.kernel_, method.threads_),
           after(*method.search_, stock, method.kernel_, method.threads_) {}
   };
 

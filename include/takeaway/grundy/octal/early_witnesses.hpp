@@ -27,13 +27,14 @@ namespace takeaway::detail {
 TAKEAWAY_LAZY
 class early_witnesses {
  public:
-  /// `search` and `stock` must outlive this.
-  early_witnesses(const split_search<Lazy>& search, witness_stock<Lazy>& stock, kernel chosen)
+  /// The arguments must outlive this.
+  early_witnesses(const split_search<Lazy>& search, witness_stock<Lazy>& stock, kernel chosen,
+                  thread_pool<Lazy>& threads)
       : search_(&search),
         stock_(&stock),
+        threads_(&threads),
         kernel_(chosen),
-        open_(stock.ceiling()),
-        price_of_search_(stock.ceiling(), least_price_of_search) {}
+        by_value_(stock.ceiling()) {}
 
   /// The steps taken since the last call.
   std::uint64_t take_steps() noexcept { return std::exchange(steps_, 0); }
@@ -46,8 +47,11 @@ class early_witnesses {
     colours_ = colours;
     first_ = first;
     const std::size_t depth = stock_->maps().depth_at(first);
-    stock_->maps().fill(values, first, depth, 0, kernel_);
-    steps_ += stock_->refresh(values, first, depth) + depth * open_.size() / 256;
+    stock_->maps().fill(values, first, depth, 0);
+    steps_ += stock_->refresh(values, first, depth) + depth * by_value_.size() / 256;
+    std::size_t above = stock_->sample();
+    for (std::size_t value = 0; value < by_value_.size(); ++value)
+      by_value_[value].above = above -= stock_->count(value);
     longest_proof_ = (std::max)(longest_proof_, depth);
   }
 
@@ -65,12 +69,12 @@ class early_witnesses {
     const std::size_t place = heap - block_first_;
     for (std::size_t wanted = std::max<std::size_t>(from, doubts_[place]); wanted < end;
          ++wanted, ++steps_) {
-      if ((open_[wanted][place / 64] >> place % 64 & 1) == 0) continue;
+      if ((by_value_[wanted].open[place / 64] >> place % 64 & 1) == 0) continue;
       const auto finding = search_->find(values, heap, wanted);
       steps_ += least_price_of_search + finding.steps;
       if (!finding.found) return wanted;
       longest_proof_ = (std::max)(longest_proof_, finding.distance);
-      std::uint64_t& price = price_of_search_[wanted];
+      std::uint64_t& price = by_value_[wanted].price_of_search;
       price = (7 * price + least_price_of_search + finding.steps) / 8;
     }
     return end;
@@ -85,32 +89,47 @@ class early_witnesses {
   /// Beside the search itself, a heap in doubt leaves the quick path.
   static constexpr std::uint64_t least_price_of_search = 80;
 
+  static constexpr std::uint64_t least_steps_to_share = 20'000;
+
+  struct alignas(64) value_state {
+    block_bits open{};      ///< The heaps of the block that are in doubt about the value.
+    std::size_t above = 0;  ///< How many heaps of the stock's sample needed a witness for it.
+    std::uint64_t price_of_search = least_price_of_search;  ///< A running mean.
+    std::uint64_t tried = 0;  ///< The witnesses that were applied to the block.
+  };
+
   /// Witnesses the block from `heap` on.
   void look_ahead(const value_store& values, std::size_t heap) {
-    stock_->maps().extend(values, first_, heap - first_, kernel_);
+    stock_->maps().extend(values, first_, heap - first_);
     block_first_ = heap;
-    doubts_.fill(static_cast<std::uint16_t>(open_.size()));
-    block_bits doubted{};
-    const std::size_t sample = stock_->sample();
-    std::size_t above = sample;  // how many heaps of the sample needed a witness for `wanted`
-    for (std::size_t wanted = 0; wanted < open_.size(); ++wanted) {
-      above -= stock_->count(wanted);
-      block_bits& open = open_[wanted];
-      open.fill(each_byte(rare_places(colours_, wanted, heap)));
-      if (open[0] == 0) continue;
+    const auto witness = [this](std::size_t wanted, std::size_t /*thread*/) {
+      value_state& state = by_value_[wanted];
+      state.open.fill(each_byte(rare_places(colours_, wanted, block_first_)));
+      // As many as cost the same as the search that one more covered heap is likely to spare.
       const std::uint64_t patience =
-          (price_of_search_[wanted] * above / price_of_witness + sample - 1) / sample;
-      if (patience > 0)
-        steps_ += price_of_witness * dispatch<cover>(kernel_, this, wanted, patience);
-      for (std::size_t word = 0; word < open.size(); ++word) {
-        for (std::uint64_t fresh = open[word] & ~doubted[word]; fresh != 0; fresh &= fresh - 1) {
+          1 + state.price_of_search * state.above / price_of_witness / stock_->sample();
+      state.tried = state.open[0] == 0 || state.above == 0
+                        ? 0
+                        : dispatch<cover>(kernel_, this, wanted, patience);
+    };
+    threads_->run(by_value_.size(), witness, last_steps_ > least_steps_to_share);
+
+    last_steps_ = block + 20 * by_value_.size();
+    doubts_.fill(static_cast<std::uint16_t>(by_value_.size()));
+    block_bits doubted{};
+    for (std::size_t wanted = 0; wanted < by_value_.size(); ++wanted) {
+      const value_state& state = by_value_[wanted];
+      last_steps_ += price_of_witness * state.tried;
+      for (std::size_t word = 0; word < doubted.size(); ++word) {
+        for (std::uint64_t fresh = state.open[word] & ~doubted[word]; fresh != 0;
+             fresh &= fresh - 1) {
           const auto bit = static_cast<std::size_t>(std::countr_zero(fresh));
           doubts_[64 * word + bit] = static_cast<std::uint16_t>(wanted);
         }
-        doubted[word] |= open[word];
+        doubted[word] |= state.open[word];
       }
     }
-    steps_ += block + 20 * open_.size();
+    steps_ += last_steps_;
   }
 
   /// Strikes out the heaps that reach `wanted`, until `patience` witnesses in a row have covered
@@ -123,7 +142,7 @@ class early_witnesses {
                                                   std::uint64_t patience) {
       witness_stock<Lazy>& stock = *self->stock_;
       lanes<Width, block / 8> open{};
-      std::memcpy(&open, self->open_[wanted].data(), sizeof open);
+      std::memcpy(&open, self->by_value_[wanted].open.data(), sizeof open);
       std::uint64_t tried = 0;
       std::uint64_t last_try = patience;
       for (const std::size_t large : stock.commonest()) {
@@ -141,22 +160,23 @@ class early_witnesses {
         }
         if (tried >= last_try) break;
       }
-      std::memcpy(self->open_[wanted].data(), &open, sizeof open);
+      std::memcpy(self->by_value_[wanted].open.data(), &open, sizeof open);
       return tried;
     }
   };
 
   const split_search<Lazy>* search_;
   witness_stock<Lazy>* stock_;
+  thread_pool<Lazy>* threads_;
   kernel kernel_;
   colouring colours_;
 
   std::size_t first_ = 0;  // the chunk's first heap
   std::size_t block_first_ = 0;
-  std::vector<block_bits> open_;  // by value: the heaps of the block that are in doubt about it
+  std::vector<value_state> by_value_;
   std::array<std::uint16_t, block> doubts_{};
-  std::vector<std::uint64_t> price_of_search_;  // by value: a running mean
   std::uint64_t steps_ = 0;
+  std::uint64_t last_steps_ = 0;  // of witnessing the last block
   std::size_t longest_proof_ = 0;
 };
 

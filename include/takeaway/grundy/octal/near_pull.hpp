@@ -68,8 +68,8 @@ class near_pull {
         sets_(2 * no_index_),
         words_((layout.indexes() / set_size + 1) * 4 * piece_bytes) {
     // The nearest come last, as they have to wait for the heaps just before.
-    for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
-      moves_.push_back({-static_cast<std::ptrdiff_t>(move->distance), offset_of(move->x)});
+    for (std::size_t i = moves.size(); i-- > 0;) {
+      moves_.push_back({-static_cast<std::ptrdiff_t>(moves[i].distance), offset_of(moves[i].x)});
     }
     for (std::size_t option = 0; option < set_size; ++option) {
       sets_[option].words[option / 64] = std::uint64_t{1} << option % 64;

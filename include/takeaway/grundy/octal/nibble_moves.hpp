@@ -147,8 +147,9 @@ class nibble_moves {
   /// solved yet give nothing, so it does no harm that a vector is longer than the shortest of these
   /// moves.
   void collect_due(std::size_t at) noexcept {
-    collect(by_piece_, rows(at - by_piece_.shortest), vector_heaps, options_->from(at));
-    if (at % vector_heaps == 0)
+    const std::size_t start = at - at % vector_heaps;
+    collect(by_piece_, rows(start - by_piece_.shortest), vector_heaps, options_->from(start));
+    if (at == start)
       collect(by_vector_, rows(at - by_vector_.shortest), vector_heaps, options_->from(at));
   }
 

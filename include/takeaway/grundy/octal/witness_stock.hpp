@@ -27,9 +27,13 @@ class witness_stock {
            std::uint64_t{8} * bitmaps<Lazy>::depth_for(ceiling) * amounts.splits.size();
   }
 
-  /// For values below `ceiling`. `amounts` must outlive this.
-  witness_stock(const move_table& amounts, std::size_t ceiling)
-      : amounts_(&amounts), maps_(ceiling), by_small_value_(ceiling), counts_(ceiling) {}
+  /// For values below `ceiling`. `amounts` and `threads` must outlive this.
+  witness_stock(const move_table& amounts, std::size_t ceiling, kernel chosen,
+                thread_pool<Lazy>& threads)
+      : amounts_(&amounts),
+        maps_(ceiling, chosen, threads),
+        by_small_value_(ceiling),
+        counts_(ceiling) {}
 
   std::size_t ceiling() const noexcept { return counts_.size(); }
   bitmaps<Lazy>& maps() noexcept { return maps_; }

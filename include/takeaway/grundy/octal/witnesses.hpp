@@ -53,7 +53,7 @@ class witnesses {
                  std::size_t count) {
     const std::size_t old_depth = depth_;
     set_depth((std::min)(bitmaps_->depth_at(first), search_->window()));
-    bitmaps_->fill(values, first, depth_, (count + 63) / 64 * 64, kernel_);
+    bitmaps_->fill(values, first, depth_, (count + 63) / 64 * 64);
     first_ = first;
     count_ = count;
     length_ = whole_tiles(count);
