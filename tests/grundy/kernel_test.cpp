@@ -97,8 +97,9 @@ TEST_CASE("sparse games, with parity masks, late rare heaps and values past 8 bi
 }
 
 TEST_CASE("chunks take in rare heaps that keep coming") {
-  // For ever in the first two. In 0.127 the heap's parity counts, and 0.04 has over 18 planes.
-  for (const char* code : {"0.165", "0.143", "0.127", "0.14", "0.04"}) {
+  // For ever in the first two. In 0.126 and 0.602 an odd shrink from a rare heap decides a value,
+  // and 0.264 has more planes than one pass over the nibbles collects.
+  for (const char* code : {"0.165", "0.143", "0.14", "0.126", "0.602", "0.264"}) {
     check_kernels(code, textbook(code, 4000 + static_cast<std::size_t>(rounds(12'000))));
   }
 }
