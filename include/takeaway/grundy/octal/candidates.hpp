@@ -214,8 +214,7 @@ class candidates {
     return std::nullopt;
   }
 
-  /// Solves heap `i` of the piece at `at`: an outlier, or one in doubt. False if it reaches the
-  /// ceiling.
+  /// Solves heap `i` of the piece at `at`, an outlier or in doubt. False if it reaches the ceiling.
   bool settle(value_store& values, std::size_t at, std::size_t i) {
     const std::size_t heap = first_ + at + i;
     copy_values(values, at + i);

@@ -31,8 +31,7 @@ std::uint64_t price_of_planes(const plane_layout& layout,
                                       : plane_moves<Lazy>::price(space, layout));
 }
 
-/// Only with many planes can a chunk stop at single heaps, as it must if it is to take in rare
-/// ones.
+/// A chunk that takes in rare heaps `needs_many_planes`, as only near_pull.hpp stops at any heap.
 TAKEAWAY_LAZY
 plane_layout choose_layout(const sparse_space<Lazy>& space, const value_store& values,
                            std::size_t ceiling, kernel chosen, bool needs_many_planes) {

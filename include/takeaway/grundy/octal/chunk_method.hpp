@@ -1,7 +1,7 @@
 // Solves a chunk of heaps: with a guess that is proved afterwards, or with proofs as it goes.
 //
 // Guessing (candidates.hpp, then witnesses.hpp) is the quicker, but a rare heap wastes the rest of
-// the chunk. Proving first (early_witnesses.hpp) takes rare heaps in its stride. Which is used, and
+// the chunk. Proving first (early_witnesses.hpp) copes with rare heaps. Which is used, and
 // how long a chunk is, follows from the gaps between the latest rare heaps.
 #pragma once
 
@@ -83,7 +83,7 @@ class chunk_method {
 
  private:
   /// Guesses pay once this many heaps pass between rare ones.
-  static constexpr std::size_t least_calm = 8192;
+  static constexpr std::size_t least_gap_to_guess = 8192;
 
   /// What proves the rare values, for one ceiling.
   struct provers {
@@ -103,7 +103,7 @@ class chunk_method {
   }
 
   /// How many heaps are likely to come before the next rare one.
-  std::size_t calm(const sparse_space<Lazy>& space, std::size_t heap) const noexcept {
+  std::size_t expected_gap(const sparse_space<Lazy>& space, std::size_t heap) const noexcept {
     if (search_->has_window()) return SIZE_MAX;
     const std::vector<xor_move>& rare = space.rare_heaps();
     constexpr std::size_t gaps = 4;
@@ -121,7 +121,7 @@ class chunk_method {
     const auto worth_learning = std::min<std::uint64_t>(
         {384 * values.ceiling(), 192 * std::uint64_t{space.rare_count()}, 3 * most_chunk});
     return heap > failed_ && size >= worth_learning &&
-           calm(space, heap) >= (std::min)(least_calm, heap - heap / 8);
+           expected_gap(space, heap) >= (std::min)(least_gap_to_guess, heap - heap / 8);
   }
 
   /// With more values, the planes cost more than going heap by heap. That comes sooner where many
@@ -134,13 +134,14 @@ class chunk_method {
 
   /// The first chunks are short, as most witnesses are learnt on them.
   std::size_t length_to_guess(const sparse_space<Lazy>& space, std::size_t heap) const noexcept {
-    return (std::min)(calm(space, heap) / 4 * 3, (std::max)(most_chunk / 8, guessed_heaps_));
+    return (std::min)(expected_gap(space, heap) / 4 * 3,
+                      (std::max)(most_chunk / 8, guessed_heaps_));
   }
 
   /// Each rare heap is offered to the rest of its chunk, and the best colouring may still change.
   std::size_t length_to_prove(const sparse_space<Lazy>& space, std::size_t heap) const noexcept {
-    return (std::max)(block_bytes,
-                      (std::min)(128 * (std::min)(calm(space, heap), most_chunk), heap / 4));
+    return (std::max)(
+        block_bytes, (std::min)(128 * (std::min)(expected_gap(space, heap), most_chunk), heap / 4));
   }
 
   /// Makes the working parts fit the ceiling and the latest values. Returns the steps that it took.
@@ -183,6 +184,7 @@ class chunk_method {
     guessed_heaps_ = (std::min)(guessed_heaps_ + guessed, most_chunk);
     typename witnesses<Lazy>::verdict verdict{guessed};
     if (provers_ && guessed > 0) {
+      // The witnesses read whole words of heaps, and need every value below the ceiling.
       std::fill_n(values.writable<char>() + (first + guessed) * values.width(),
                   (length - guessed) * values.width(), char{0});
       verdict = provers_->after.verify(space.colours(), values, first, guessed);
@@ -212,8 +214,7 @@ class chunk_method {
   bool guessed_ = false;              // whether it was chosen for guesses
 
   std::size_t failed_ = 0;  // the heap at which a guess was last wrong
-  std::size_t alone_ =
-      0;  // a heap that no chunk can solve: it reaches the ceiling or leaves the window
+  std::size_t alone_ = 0;   // the next, if it reaches the ceiling or leaves the window
   std::size_t longest_proof_ = 0;
   std::uint64_t price_of_heap_ = 1000;
 };

@@ -1,4 +1,4 @@
-// One heap at a time, for as long as rare heaps keep coming.
+// One heap at a time: between chunks, and where there are too many values for planes.
 //
 // The values are tried in rising order. Marking the value of a split settles any value for one
 // step, and a search settles one value for a small part of a step a split. Marking is the better

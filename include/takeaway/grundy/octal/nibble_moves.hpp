@@ -40,16 +40,18 @@ struct collect_nibbles {
     if constexpr (Width == 64) {
       using vector = typename lanes<Width>::vector;
       using words = typename vector_type<Width, std::uint32_t>::type;
-      constexpr std::uint64_t each_bit = 0x8040201008040201;
-      const vector even_plane{each_bit, 0, each_bit, 0, each_bit, 0, each_bit, 0};
-      const vector odd_plane = even_plane ^ each_bit;
+      // Tables of 16 bytes, each four times over.
+      constexpr std::uint64_t bits = 0x8040201008040201;
+      constexpr std::uint64_t to_7 = 0x0706050403020100;
+      constexpr std::uint64_t to_15 = to_7 + each_byte(8);
+      const vector even_plane{bits, 0, bits, 0, bits, 0, bits, 0};
+      const vector odd_plane = even_plane ^ bits;
+      const vector nibbles{to_7, to_15, to_7, to_15, to_7, to_15, to_7, to_15};
       lanes<Width, Pairs * Width> is_pair;
       TAKEAWAY_UNROLL(9)
       for (std::size_t pair = 0; pair < Pairs; ++pair) {
-        const vector counting =
-            (odd_plane != 0 ? each_byte(8) : 0) + (vector{} + 0x0706050403020100);
         is_pair.part[pair] = ~vector{};
-        keep_where(is_pair.part[pair], counting, static_cast<std::uint8_t>(first_pair + pair));
+        keep_where(is_pair.part[pair], nibbles, static_cast<std::uint8_t>(first_pair + pair));
       }
       for (std::size_t at = 0; at < length; at += Width) {
         lanes<Width, 2 * Pairs * Width> sum{};
