@@ -16,7 +16,7 @@
 namespace web {
 
 inline constexpr std::uint64_t last_heap_explored = 10'000'000;
-inline constexpr std::size_t most_listed = 100;
+inline constexpr std::size_t most_listed = 50;
 
 template <std::invocable<std::uint64_t, std::uint64_t> Visit>
 void for_each_value(const ta::grundy_table& table, std::uint64_t last, Visit visit) {

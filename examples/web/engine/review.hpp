@@ -21,6 +21,7 @@ inline json turning_point_json(const match& played) {
       if (!better) continue;
       return {{"number", number},
               {"board", board_json(then, played.kept().turns[number].picked)},
+              {"lesson", lesson_json(then, played.before(number + 1))},
               {"better", words_for(then, picks_of(then, *better))},
               {"canGoBack", !played.is_by_computer(number)}};
     }

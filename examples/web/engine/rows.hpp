@@ -61,7 +61,7 @@ inline std::vector<row> rows_of(const any_game& game, const position& at) {
 
 /// What the moves of one rule can do, beyond taking from the end of one row.
 struct gestures {
-  bool takes = true;
+  bool takes = true;          ///< False for a rule that only cuts.
   bool takes_inside = false;  ///< And so leaves two rows, as in Kayles.
   bool cuts = false;          ///< Splits a row where nothing is taken, as in Grundy's game.
   bool spans_rows = false;    ///< As in Wythoff's game.
@@ -81,6 +81,7 @@ inline gestures find_gestures(const ta::any_rule& term) {
     found.cuts |= each.left.size() > (each.take != 0 ? 2U : 1U);
     found.may_split |= each.left.size() > 1;
   }
+  found.takes |= !found.cuts;  // its amounts may all be larger than that heap
   return found;
 }
 

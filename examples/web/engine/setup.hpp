@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(setup, rule, heaps, ending, first, opponent)
 
 /// The last game is kept between requests, and with it all that it has solved.
 inline const any_game& game_for(const setup& chosen) {
-  static std::optional<any_game> kept;
+  static std::unique_ptr<any_game> kept;
   static setup kept_for;
   if (kept && kept_for.rule == chosen.rule && kept_for.ending == chosen.ending) return *kept;
   const ta::any_rule rule = from_field("rule", [&] { return ta::parse_rule(chosen.rule); });
@@ -40,9 +40,10 @@ inline const any_game& game_for(const setup& chosen) {
     return true;
   };
   kept_for = chosen;
-  return kept.emplace(
+  kept = std::make_unique<any_game>(
       rule, play,
       ta::settings{.max_work = long_thought, .max_bytes = most_bytes, .on_progress = report});
+  return *kept;
 }
 
 /// In a sum of rules, a bar parts one rule's heaps from the next one's.

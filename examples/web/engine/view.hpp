@@ -36,7 +36,7 @@ inline json row_json(const board& now, std::size_t index, const pick& picked, co
     for (const bool is_offered : offered_pieces(now, index, can)) {
       pieces.push_back({{"isOffered", is_offered}, {"isPicked", picked.holds(pieces.size())}});
     }
-    const char* gesture = can.takes_inside ? "run" : can.takes || !can.cuts ? "end" : "none";
+    const char* gesture = can.takes_inside ? "run" : can.takes ? "end" : "none";
     shown.update({{"form", "drawn"},
                   {"pieces", pieces},
                   {"gesture", gesture},

@@ -1,5 +1,6 @@
 // Draws the table of binary blocks, and puts the engine's verdict into words.
 import { type Child, make, spoken } from "./dom";
+import type { Scene } from "./match";
 import type { BlockTable, Lesson, Line, Quotient, View } from "./protocol";
 import { capitalised, does, grouped } from "./words";
 
@@ -19,6 +20,7 @@ function scrolling(label: string, head: Node[], body: Node[], foot: Node[]): HTM
     make("tbody", {}, ...body),
     make("tfoot", {}, make("tr", {}, ...foot)),
   );
+  if (head.length > 10) table.createCaption().append("Scroll sideways for more columns.");
   return make("div", { class: "scrolling", role: "group", tabindex: "0", "aria-label": label }, table);
 }
 
@@ -102,31 +104,41 @@ export function verdict(view: View): string {
   return wins ? `${does(view.player, view, "win")} with best play.` : `${does(view.player, view, "lose")} against best play.`;
 }
 
-export function lessonOf(view: View): Node[] {
-  const { lesson } = view;
-  if (lesson === null) {
-    return [make("p", {}, "This position is too large to solve at a glance. Hint works on it for longer.")];
-  }
-  const { table, quotient, stage, losingSizes } = lesson;
-  const nodes: Node[] = [];
-  if (table !== null) nodes.push(blockTable(table));
-  if (quotient !== null) nodes.push(quotientTable(quotient));
-  if (view.winner === null) {
-    const isGood = lesson.moverWins === (view.move === null);
-    nodes.push(make("p", { class: isGood ? "verdict good" : "verdict bad" }, verdict(view)));
-  }
+function adviceFor({ method, table, stage, losingSizes }: Lesson, isMisere: boolean): HTMLElement[] {
+  if (table === null) return [make("p", {}, methodWords[method])];
   if (losingSizes !== null) {
+    const value = isMisere ? "1, as the last move loses" : "0";
+    const goal = make("p", {}, `Each size of the pile has a Grundy value. To win, leave a size whose value is ${value}.`);
     const sizes = make("p", { class: "stage" }, make("b", {}, "Losing sizes:"), ` ${losingSizes.join(", ")}`);
-    const value = view.isMisere ? "1, as the last move loses" : "0";
-    const advice = `Each size of the pile has a Grundy value. To win, leave a size whose value is ${value}.`;
-    return [...nodes, make("p", {}, advice), ...(losingSizes.length > 0 ? [sizes] : [])];
+    return losingSizes.length === 0 ? [goal] : [goal, sizes];
   }
-  const isNim = table !== null && valuesAreSizes(table);
-  const cutting = isNim
-    ? "Each row is cut into blocks of 1, 2, 4, 8 and so on."
-    : "Each row plays like a Nim heap of its Grundy value, which is cut into blocks of 1, 2, 4, 8 and so on.";
-  const advice = stage === "switch" || stage === "after-switch" ? "" : methodWords[lesson.method];
-  nodes.push(make("p", {}, table === null ? advice : `${cutting} ${advice}`));
-  if (stage !== null) nodes.push(stageWords(stage, isNim ? "row" : "value"));
-  return nodes;
+  const isNim = valuesAreSizes(table);
+  const subject = table.lines.some((line) => line.size === null) ? "game" : "row";
+  const cutting = isNim ? "Each row is" : `Each ${subject} plays like a Nim heap of its Grundy value, which is`;
+  const goal = stage === "switch" || stage === "after-switch" ? "" : methodWords[method];
+  const advice = make("p", {}, `${cutting} cut into blocks of 1, 2, 4, 8 and so on. ${goal}`);
+  return stage === null ? [advice] : [advice, stageWords(stage, isNim ? "row" : "value")];
+}
+
+function explained(lesson: Lesson, verdictWords: string, isGood: boolean, isMisere: boolean): HTMLElement[] {
+  return [
+    ...(lesson.table === null ? [] : [blockTable(lesson.table)]),
+    ...(lesson.quotient === null ? [] : [quotientTable(lesson.quotient)]),
+    make("p", { class: isGood ? "verdict good" : "verdict bad" }, verdictWords),
+    ...adviceFor(lesson, isMisere),
+  ];
+}
+
+/** Of the picked move or the position or, once a game is over, of the move that lost it. */
+export function lessonOf({ view, turningPoint }: Scene): { title: string; nodes: HTMLElement[] } {
+  if (turningPoint?.lesson) {
+    const title = `After move ${String(turningPoint.number + 1)}`;
+    return { title, nodes: explained(turningPoint.lesson, "This move gave the game away.", false, view.isMisere) };
+  }
+  const title = view.move === null ? "The position now" : "After this move";
+  if (view.lesson === null) {
+    return { title, nodes: [make("p", {}, "This position is too large to solve at a glance. Hint works on it for longer.")] };
+  }
+  const isGood = view.lesson.moverWins === (view.move === null);
+  return { title, nodes: explained(view.lesson, verdict(view), isGood, view.isMisere) };
 }

@@ -20,7 +20,7 @@ async function start(fields: Fields): Promise<void> {
   playing = fields;
   const preset = markPreset(fields);
   const ending = `Whoever moves last ${fields.ending === "misere" ? "loses" : "wins"}.`;
-  setText(byId("game-title"), preset?.title ?? fields.rule);
+  setText(byId("game-title"), preset?.title ?? `Your game: ${fields.rule}`);
   setText(byId("game-rule"), `${preset?.about ?? ""} ${ending}`);
   byId("play").dataset.pieces = fields.pieces;
 }

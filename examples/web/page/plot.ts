@@ -13,13 +13,13 @@ function ticks(most: number, count: number): number[] {
   return Array.from({ length: Math.floor(most / step) + 1 }, (_, index) => index * step);
 }
 
-function tickLabel(number: number): string {
-  return number.toLocaleString("en", { notation: number < 10_000 ? "standard" : "compact" });
+function tickLabel(number: number, most: number): string {
+  return number.toLocaleString("en", { notation: most < 10_000 ? "standard" : "compact" });
 }
 
 /** Where heaps and values lie on a canvas. */
 class Frame {
-  readonly left = 44;
+  readonly left = 48;
   readonly top = 14;
   readonly right: number;
   readonly bottom: number;
@@ -107,11 +107,11 @@ export class Plot {
       pen.fillStyle = this.colour("line");
       pen.fillRect(frame.left, Math.round(frame.y(value)), frame.right - frame.left, 1);
       pen.fillStyle = this.colour("muted");
-      pen.fillText(tickLabel(value), frame.left - 8, frame.y(value));
+      pen.fillText(tickLabel(value, frame.sequence.largest), frame.left - 8, frame.y(value));
     }
     pen.textAlign = "center";
     for (const heap of ticks(frame.sequence.last, (frame.right - frame.left) / 70)) {
-      pen.fillText(tickLabel(heap), frame.x(heap), frame.bottom + 20);
+      pen.fillText(tickLabel(heap, frame.sequence.last), frame.x(heap), frame.bottom + 20);
     }
   }
 

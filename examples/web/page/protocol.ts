@@ -93,6 +93,8 @@ export interface View {
 export interface TurningPoint {
   number: number;
   board: Board;
+  /** Of the position that the losing move left. */
+  lesson: Lesson | null;
   better: string;
   canGoBack: boolean;
 }

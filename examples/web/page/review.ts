@@ -18,7 +18,7 @@ export function reviewOf({ view, turningPoint }: Scene, goBack: (number: number)
   if (turningPoint === null || mistake === undefined) {
     const winner = nameOf(view.winner, view).replace(/^(You|The)/, (word) => word.toLowerCase());
     return [
-      make("h3", {}, "Lost from the start"),
+      make("h3", {}, "Decided from the start"),
       make("p", {}, `The first position was a win for ${winner}, and no move ever gave that away.`),
     ];
   }

@@ -30,11 +30,13 @@ const keys = new BoardKeys(
   },
 );
 
+function resultOf(view: View): string {
+  if (view.winner === null) return "";
+  return does(view.winner, view, "win") + (view.hasComputer && view.winner === 1 ? "." : "!");
+}
+
 function statusOf({ view, isPaused }: Scene): string {
-  if (view.winner !== null) {
-    const result = `${does(view.winner, view, "win")}${view.hasComputer && view.winner === 1 ? "." : "!"}`;
-    return view.history.length === 0 ? `There is no move to make. ${result}` : result;
-  }
+  if (view.winner !== null) return `There is no move ${view.history.length === 0 ? "to make" : "left"}. ${resultOf(view)}`;
   if (view.isComputersTurn) return isPaused ? "The computer has stopped thinking." : "The computer is thinking…";
   return view.hasComputer ? "Your move." : `${nameOf(view.player, view)} to move.`;
 }
@@ -68,33 +70,48 @@ function news(scene: Scene): string {
   return `${last ? sentence(told(last, view)) : ""} On the board: ${rows}. ${statusOf(scene)}`.trim();
 }
 
+/** A wide table stays scrolled as far as it was. */
+function drawLesson(scene: Scene): void {
+  const { title, nodes } = lessonOf(scene);
+  const left = document.querySelector(".scrolling")?.scrollLeft;
+  setText(byId("lesson-title"), title);
+  byId("lesson").replaceChildren(...nodes);
+  document.querySelector(".scrolling")?.scrollTo({ left });
+}
+
+/** The last move and, until a person has made one, how to pick. */
+function remarksOn(view: View): string {
+  const last = view.history.at(-1);
+  const isNewcomer = !view.canUndo && !view.isComputersTurn && view.winner === null;
+  return `${last ? sentence(told(last, view)) : ""} ${isNewcomer ? instructionsFor(view.board) : ""}`;
+}
+
 function draw(scene: Scene): void {
   const { view } = scene;
   const focused = document.activeElement;
   const mayMove = view.winner === null && !view.isComputersTurn;
   const move = mayMove ? view.move : null;
-  const last = view.history.at(-1);
 
   const isNewBoard = board.show(view.board, !mayMove, scene.typedRow);
   byId("taken").replaceChildren(...takenRows(view));
   byId("game").classList.toggle("faulty", view.fault !== "");
   setText(byId("status"), statusOf(scene));
-  byId("status").classList.toggle("over", view.winner !== null);
-  setText(byId("last-move"), last ? sentence(told(last, view)) : instructionsFor(view.board));
+  byId("game").classList.toggle("over", view.winner !== null);
+  setText(byId("result"), resultOf(view));
+  setText(byId("last-move"), remarksOn(view));
   setText(byId("news"), news(scene));
   setText(byId("pick-news"), move === null ? "" : `Picked: ${move}. ${byId("learn").matches("[open]") ? verdict(view) : ""}`);
   setText(byId("fault"), sentence(view.fault));
   setText(byId("note"), scene.note ?? "");
 
-  setText(byId("make-move"), move === null ? "Pick a move" : capitalised(move));
+  setText(byId("make-move"), capitalised(move ?? (view.winner === null ? "pick a move" : "game over")));
   enable(byId("make-move"), move !== null);
   enable(byId("hint"), mayMove);
   enable(byId("undo"), view.canUndo);
   byId("make-move").hidden = scene.isPaused ?? false;
   byId("hurry").hidden = !scene.isPaused;
 
-  setText(byId("lesson-title"), view.move === null ? "The position now" : "After this move");
-  byId("lesson").replaceChildren(...lessonOf(view));
+  drawLesson(scene);
   byId("history").replaceChildren(...historyOf(scene));
   byId("history").scrollTop = byId("history").scrollHeight;
   byId("review").replaceChildren(

@@ -19,13 +19,14 @@ export function nameOf(player: Player, view: View): string {
   return player === 0 ? "You" : "The computer";
 }
 
-/** "You take 2", or "The computer takes 2". */
-export function does(player: Player, view: View, words: string): string {
+/** "You win", or "The computer wins". */
+export function does(player: Player, view: View, verb: string): string {
   const name = nameOf(player, view);
-  return `${name} ${name === "You" ? words : words.replace(/^\w+/, "$&s")}`;
+  return `${name} ${verb}${name === "You" ? "" : "s"}`;
 }
 
+/** "You took 2 from row 1". */
 export function told(move: PastMove, view: View): string {
   const note = move.isGuess ? " (in a hurry)" : "";
-  return does(move.player, view, move.words) + note;
+  return `${nameOf(move.player, view)} ${move.words.replace(/^take/, "took").replace(/^move/, "moved")}${note}`;
 }

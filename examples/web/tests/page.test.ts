@@ -28,7 +28,7 @@ visit("it opens on Marienbad, and the table follows the pick", "", async (page) 
   await sees(page, "#pick-news", "Picked: take 2 from row 3. This move loses");
   assert.deepEqual(await textsOf(page, "tfoot .odd"), ["1 odd", "3 odd"]);
   await press(page, "Take 2 from row 3");
-  await sees(page, "#news", /^The computer takes .* Your move/);
+  await sees(page, "#news", /^The computer took .* Your move/);
   await press(page, "New game");
   await seesRows(page, "1, 3, 5, 7");
 });
@@ -40,11 +40,12 @@ visit("a lost game shows where it was lost", "#play?heaps=1+1+3&opponent=optimal
   await press(page, "1 from row 2", "Take 1 from row 2");
   await sees(page, "#status", "The computer wins.");
   await sees(page, "#review", /lost at move 1.*The way to win was to take 2 from row 3/);
+  await sees(page, "#learn", /After move 1.*This move gave the game away/);
   await press(page, "Go back to that move", "Take 2 from row 3");
   await seesRows(page, "0, 1, 1");
   await press(page, "Hint", "Take 1 from row 2");
   await sees(page, "#status", "You win!");
-  await sees(page, "#review", "Lost from the start");
+  await sees(page, "#review", "Decided from the start");
 });
 
 visit("the keyboard alone plays, and keeps its place", "#play?heaps=2+4&opponent=person", async (page) => {
@@ -110,7 +111,7 @@ visit("the address holds the set-up", "", async (page) => {
   await setUp(page, "nim + upto:2", "3 | 4");
   await seesRows(page, "1, 4");
   await page.reload();
-  await sees(page, "#history", "The computer takes 2 from row 1");
+  await sees(page, "#history", "The computer took 2 from row 1");
   assert.equal(await page.locator("#rule").inputValue(), "nim + upto:2");
 });
 
