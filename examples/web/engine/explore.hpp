@@ -91,12 +91,10 @@ class short_list {
   bool is_cut_ = false;
 };
 
-/// The search for a mask takes memory for each value. Values as large as their heaps have no mask
-/// worth finding.
-inline ta::statistics sparse_space_of(const ta::grundy_table& table, std::uint64_t last,
-                                      std::uint64_t largest) {
-  constexpr std::uint64_t most_values = 1 << 20;
-  return largest < most_values ? ta::statistics_of(table, last) : ta::statistics{};
+/// Values that rise for ever have no rare ones.
+inline ta::statistics sparse_space_of(const ta::grundy_table& table, std::uint64_t last) {
+  const bool rises = table.period() && table.period()->saltus != 0;
+  return rises ? ta::statistics{} : ta::statistics_of(table, last, {.max_bytes = most_bytes});
 }
 
 inline json sequence_json(const ta::grundy_table& table, std::uint64_t last) {
@@ -106,7 +104,7 @@ inline json sequence_json(const ta::grundy_table& table, std::uint64_t last) {
     if (value > largest) largest_at = heap;
     largest = std::max(largest, value);
   });
-  const ta::statistics space = sparse_space_of(table, last, largest);
+  const ta::statistics space = sparse_space_of(table, last);
   point_cloud losing(last, largest), rare(last, largest), common(last, largest);
   short_list losing_heaps, rare_values, common_values;
   std::vector<std::uint64_t> first_values;

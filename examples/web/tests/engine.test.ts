@@ -193,6 +193,7 @@ test("sequences have their published facts", () => {
   const officers = explore("officers", "30000");
   assert.equal(officers.period.proved, null);
   assert.deepEqual([officers.sparseSpace?.rareCount, officers.sparseSpace?.lastRare], [1584, 20627]);
+  assert.equal(explore("lasker", "100").sparseSpace, null);
   assert.deepEqual(explore("nim", "5").points, { losing: [0, 0], rare: [], common: [1, 1, 2, 2, 3, 3, 4, 4, 5, 5] });
 });
 

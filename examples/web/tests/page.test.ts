@@ -40,7 +40,7 @@ visit("a lost game shows where it was lost", "#play?heaps=1+1+3&opponent=optimal
   await press(page, "1 from row 2", "Take 1 from row 2");
   await sees(page, "#status", "The computer wins.");
   await sees(page, "#review", /lost at move 1.*The way to win was to take 2 from row 3/);
-  await sees(page, "#learn", /After move 1.*This move gave the game away/);
+  await sees(page, "#learn", /After move 1.*This move gave the game away/s);
   await press(page, "Go back to that move", "Take 2 from row 3");
   await seesRows(page, "0, 1, 1");
   await press(page, "Hint", "Take 1 from row 2");
@@ -140,14 +140,14 @@ visit("markup stays text, beside its field", `#play?first=${encodeURIComponent(m
   assert.equal(await page.locator("img, i").count(), 0);
 });
 
-// No table reaches this heap, so the computer thinks until its limit.
-const hopeless = "#play?rule=sub:squares&heaps=5+30000000&ending=normal&opponent=optimal";
+// No search of misère 0.07 finishes from this heap, so the computer thinks until its limit.
+const hopeless = "#play?rule=0.07&heaps=5+100&opponent=optimal";
 
 visit("undo stops the computer's thinking", hopeless, async (page) => {
-  await press(page, "1 from row 1", "Take 1 from row 1");
+  await press(page, "Piece 1 of row 1", "Piece 2 of row 1", "Take 2 from row 1");
   await page.locator("#play-progress progress[value]").waitFor();
   await press(page, "Undo");
-  await seesRows(page, "5, 30000000");
+  await seesRows(page, "5, 100");
   assert.deepEqual(await textsOf(page, "#history li"), []);
   assert.ok(await page.locator("#play-progress").isHidden());
 });
