@@ -8,6 +8,17 @@ function lineHeading(line: Line): HTMLElement {
   return make("th", { scope: "row" }, line.size === null ? line.name : capitalised(line.name));
 }
 
+/** A long number loses its middle, or it would push the blocks out of sight. */
+function numberCell(number: string | null): HTMLElement {
+  const full = grouped(number ?? 0);
+  return make("td", { title: full }, full.length > 11 ? `${full.slice(0, full.indexOf(","))},…${full.slice(-4)}` : full);
+}
+
+/** From text such as "ab^2". */
+function elementCell(name: string): HTMLElement {
+  return make("td", {}, ...name.split(/\^(\d+)/).map((part, index) => (index % 2 === 1 ? make("sup", {}, part) : part)));
+}
+
 function heading(...text: Child[]): HTMLElement {
   return make("th", { scope: "col" }, ...text);
 }
@@ -20,7 +31,7 @@ function scrolling(label: string, head: Node[], body: Node[], foot: Node[]): HTM
     make("tbody", {}, ...body),
     make("tfoot", {}, make("tr", {}, ...foot)),
   );
-  if (head.length > 10) table.createCaption().append("Scroll sideways for more columns.");
+  if (head.length > 7) table.createCaption().append("A wide table scrolls sideways.");
   return make("div", { class: "scrolling", role: "group", tabindex: "0", "aria-label": label }, table);
 }
 
@@ -47,8 +58,8 @@ function blockTable(table: BlockTable): HTMLElement {
       "tr",
       {},
       lineHeading(line),
-      ...(showsSize ? [make("td", {}, grouped(line.size ?? 0))] : []),
-      ...(showsValue ? [make("td", {}, grouped(line.value))] : []),
+      ...(showsSize ? [numberCell(line.size)] : []),
+      ...(showsValue ? [numberCell(line.value)] : []),
       ...line.blocks.map((isThere, column) =>
         marked(make("td", {}, make("span", { class: isThere ? "block" : "no-block" }, spoken(isThere ? "1" : "0"))), column),
       ),
@@ -65,11 +76,11 @@ function blockTable(table: BlockTable): HTMLElement {
 
 function quotientTable({ lines, product }: Quotient): HTMLElement {
   const body = lines.map((line) =>
-    make("tr", {}, lineHeading(line), make("td", {}, grouped(line.size ?? 0)), make("td", {}, line.element)),
+    make("tr", {}, lineHeading(line), numberCell(line.size), elementCell(line.element)),
   );
   return scrolling("Elements of the quotient", [heading("Size"), heading("Element")], body, [
     make("th", { scope: "row", colspan: "2" }, "Product"),
-    make("td", {}, product),
+    elementCell(product),
   ]);
 }
 

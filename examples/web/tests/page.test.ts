@@ -146,8 +146,10 @@ const hopeless = "#play?rule=0.07&heaps=5+100&opponent=optimal";
 visit("undo stops the computer's thinking", hopeless, async (page) => {
   await press(page, "Piece 1 of row 1", "Piece 2 of row 1", "Take 2 from row 1");
   await page.locator("#play-progress progress[value]").waitFor();
+  const [busy] = page.workers();
   await press(page, "Undo");
   await seesRows(page, "5, 100");
+  assert.ok(busy !== undefined && !page.workers().includes(busy), "the busy worker is ended, not waited for");
   assert.deepEqual(await textsOf(page, "#history li"), []);
   assert.ok(await page.locator("#play-progress").isHidden());
 });
