@@ -22,6 +22,7 @@ steady::time_point work_started = steady::now();
 steady::time_point progress_shown;
 bool progress_is_visible = false;
 std::uint64_t last_heap = takeaway::unlimited;
+std::uint64_t furthest_heap = 0;
 volatile std::sig_atomic_t interrupt_came = 0;
 
 void erase_progress() {
@@ -38,12 +39,18 @@ std::string duration_words(double seconds) {
 }
 
 /// The heap, the rate and the time left. The rate is counted from the first heap that was shown,
-/// which in a resumed run is not 0, and afresh if the run goes back.
+/// which in a resumed run is not 0. A run that goes back over old heaps has no rate, and the count
+/// starts afresh once it has passed its furthest heap.
 std::string pace_words(std::uint64_t heap, steady::time_point now) {
   static std::uint64_t first_heap = 0;
-  static std::uint64_t latest_heap = takeaway::unlimited;
   static steady::time_point first_time;
-  if (heap < std::exchange(latest_heap, heap)) {
+  static bool went_back = false;
+  if (heap < furthest_heap) {
+    went_back = true;
+    return ", back at heap " + std::to_string(heap);
+  }
+  const bool is_first = std::exchange(furthest_heap, heap) == 0;
+  if (std::exchange(went_back, false) || is_first) {
     first_heap = heap;
     first_time = now;
   }
@@ -115,7 +122,10 @@ void show_progress(const takeaway::progress& done) {
   progress_is_visible = true;
 }
 
-void restart_progress() { work_started = steady::now(); }
+void restart_progress() {
+  work_started = steady::now();
+  furthest_heap = 0;
+}
 
 void expect_heaps(std::uint64_t last) { last_heap = last; }
 
