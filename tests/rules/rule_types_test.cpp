@@ -52,6 +52,9 @@ TEST_CASE("ranges and Lasker's Nim work at the edge of 64 bits") {
   CHECK(!ta::game{ta::lasker{}, ta::any_play{}}.is_over({ta::unlimited}));
 }
 
+static_assert(std::is_default_constructible_v<ta::game<ta::nim>> &&
+              !std::is_default_constructible_v<ta::game<ta::octal>>);
+
 TEST_CASE("runs and digits given as numbers are checked") {
   const auto set_of = [](ta::amount_run run) { return ta::subtraction(std::vector{run}); };
   CHECK(set_of({2, 5}).name() == "sub:2..5");

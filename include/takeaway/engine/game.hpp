@@ -71,7 +71,10 @@ class game {
   template <class Position>
   using value_type = typename view<Position>::number;
 
-  explicit game(Rule rule = {}, Play play = {}, takeaway::settings chosen = {})
+  explicit game()
+    requires std::default_initializable<Rule>
+      : game(Rule{}) {}
+  explicit game(Rule rule, Play play = {}, takeaway::settings chosen = {})
       : rule_(std::move(rule)), play_(play), settings_(std::move(chosen)) {}
 
   /// A copy starts with empty caches.
