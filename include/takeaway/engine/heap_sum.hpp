@@ -243,15 +243,15 @@ class heap_sum : public heap_engine_base {
   template <heap_type N, class Visit>
   bool for_each_term(const position<N>& at, budget& meter, Visit visit) {
     for (std::size_t first = 0, end = 0; first < at.heaps.size(); first = end) {
+      end = at.terms.empty() ? at.heaps.size() : first;
+      while (end < at.heaps.size() && at.terms[end] == at.terms[first]) ++end;
+      const std::span<const N> sizes(at.heaps.data() + first, end - first);
       std::uint64_t largest = 0;
-      for (; end < at.heaps.size() && at.term(end) == at.term(first); ++end) {
-        if (at.heaps[end] > largest) largest = clamped(at.heaps[end]);
-      }
+      for (const N& size : sizes) largest = (std::max)(largest, clamped(size));
       const bool going = with_term(at.term(first), [&](auto& heaps) {
         const std::uint64_t others = bytes_ - (std::min)(bytes_, heaps.bytes());
-        const bool visited = with_bytes_set_aside(others, meter, [&] {
-          return visit(heaps, largest, std::span(at.heaps).subspan(first, end - first));
-        });
+        const bool visited =
+            with_bytes_set_aside(others, meter, [&] { return visit(heaps, largest, sizes); });
         bytes_ = others + heaps.bytes();
         return visited;
       });
