@@ -199,10 +199,42 @@ std::string position_text(const position& at, bool as_json) {
   return as_json && at.size() != 1 ? '[' + text + ']' : text;
 }
 
+bool is_one_heap_of_a_set(const board& given) {
+  const takeaway::any_rule& rule = given.game.rule();
+  if (given.heaps.size() != 1 || given.heaps[0].size() != 1 || !rule.is_on_heaps()) return false;
+  const takeaway::any_heap_rule& single = rule.single_rule();
+  return single.as<takeaway::subtraction>() != nullptr ||
+         single.as<takeaway::infinite_subtraction>() != nullptr;
+}
+
+/// A sieve decides all the single heaps of a subtraction game at once.
+void list_lost_heaps(const board& given, const request& asked, takeaway::budget& meter) {
+  constexpr std::uint64_t heap_price = 2;
+  constexpr std::uint64_t line_price = 100;
+  const auto last = static_cast<std::uint64_t>(
+      std::min(given.heaps[0][0], takeaway::big(takeaway::unlimited / heap_price)));
+  if (!meter.can_afford(heap_price * last)) meter.raise_if_stopped();
+  const takeaway::outcome_table table(given.game.rule().single_rule(), last, given.game.play(),
+                                      asked.settings);
+  const auto for_each_lost = [&](const auto& visit) {
+    for (std::uint64_t heap = 0; heap <= last; ++heap) {
+      if (table[heap] == takeaway::outcome::loss) visit(heap);
+    }
+  };
+  charge(meter, heap_price * last);
+  for_each_lost([&](std::uint64_t /*heap*/) { charge(meter, line_price); });
+  position at(1);
+  for_each_lost([&](std::uint64_t heap) {
+    at[0].assign(heap == 0 ? 0 : 1, takeaway::big(heap));
+    print(position_text(at, asked.json) + '\n');
+  });
+}
+
 void list_losing(const board& given, const request& asked, takeaway::budget& meter) {
   if (asked.all || asked.explain || asked.genus) {
     warn("--all, --explain and --genus add nothing to --losing");
   }
+  if (is_one_heap_of_a_set(given)) return list_lost_heaps(given, asked, meter);
   const std::vector<position> lost = takeaway::losing_positions(given.game, given.heaps);
   text_bill(meter).add(lost);
   for (const position& each : lost) print(position_text(each, asked.json) + '\n');

@@ -55,6 +55,16 @@ load helpers
   [[ $(takeaway solve upto:3 21 --misere --explain) == *"remainder modulo 4"*"remainder is 1."* ]]
 }
 
+@test "the lost heaps from a sieve are those of the general search" {
+  for rule in sub:squares sub:2,5,7 sub:1,primes; do
+    for flag in --json --misere; do
+      # A second heap of 0 adds no position, but keeps the sieve out.
+      prints "$(takeaway solve $rule 300 0 --losing $flag)" takeaway solve $rule 300 --losing $flag
+    done
+  done
+  takeaway solve sub:squares 1e6 --losing --max-work 2e7 >/dev/null
+}
+
 @test "reading and printing count towards the limits" {
   refuses 3 "line 1: the work limit" takeaway solve nim --file - --max-work 1000 <<<'1e199999 1e199999'
   refuses 3 "the work limit" takeaway solve nim 2^600000 --max-work 1e7
