@@ -23,7 +23,8 @@ class witness_stock {
   };
 
   static std::uint64_t bytes_for(const move_table& amounts, std::size_t ceiling) noexcept {
-    return bitmaps<Lazy>::bytes_for(ceiling) +
+    // The allocator tends to keep what the bitmaps of the ceiling before took.
+    return bitmaps<Lazy>::bytes_for(ceiling) + bitmaps<Lazy>::bytes_for(ceiling / 2) +
            std::uint64_t{8} * bitmaps<Lazy>::depth_for(ceiling) * amounts.splits.size();
   }
 
