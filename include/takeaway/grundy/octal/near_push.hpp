@@ -41,9 +41,8 @@ struct step_view {
   std::size_t limit;              ///< The least index that the planes cannot tell.
 };
 
-/// `Chained` says whether a heap can reach another of the same word. If none can, the heaps of a
-/// word do not wait for each other.
-template <std::size_t Cell, bool Chained>
+/// No move is shorter than `Together`, so that many heaps need not wait for each other.
+template <std::size_t Cell, std::size_t Together>
 struct push_step {
   static constexpr std::size_t bits = 8 * Cell;
   static constexpr std::size_t per_word = 8 / Cell;
@@ -64,16 +63,17 @@ struct push_step {
       lanes<(std::min)(Width, group_bytes), step_bytes> later{};
       or_into(later, options + group_bytes);
       std::size_t all_indexes = 0;
+      std::array<std::uint64_t, 4> before{};  // the same, before the latest heaps gave their options
       TAKEAWAY_UNROLL(32)
       for (std::size_t place = 0; place < 4 * per_word; ++place) {
-        const std::uint64_t cell = unreached[place / per_word] >> place % per_word * bits;
+        if (place % Together == 0) before = unreached;
+        const std::uint64_t cell = before[place / per_word] >> place % per_word * bits;
         const auto index = static_cast<std::size_t>(std::countr_zero(cell));
         all_indexes |= index;
         view.values[from + place] = view.value_of[2 * index + place % 2];
         TAKEAWAY_UNROLL(4)
         for (std::size_t i = 0; i < 4; ++i) {
-          if (i < (Chained ? place + 1 : place + per_word) / per_word) continue;
-          unreached[i] &= table->keeps[i][place * bits + index];
+          if (i >= (place + Together) / per_word) unreached[i] &= table->keeps[i][place * bits + index];
         }
         or_into(later, table->gives[place * bits + index].data());
       }
@@ -95,7 +95,7 @@ class near_push {
  public:
   near_push(std::span<const xor_move> moves, const plane_layout& layout)
       : cell_(layout.cell),
-        chained_(!moves.empty() && moves.front().distance * cell_ < 8),
+        shortest_(moves.empty() ? step_bytes : moves.front().distance),
         table_(std::make_unique<push_table>()) {
     for (auto& word : table_->keeps) word.fill(~std::uint64_t{0});
     const std::size_t bits = layout.cell_bits();
@@ -114,17 +114,17 @@ class near_push {
   }
 
   std::size_t solve(kernel chosen, const step_view& view, std::size_t from) const {
-    const push_table* table = table_.get();
-    if (cell_ == 1) return dispatch<push_step<1, true>>(chosen, table, view, from);
-    if (cell_ == 8) return dispatch<push_step<8, false>>(chosen, table, view, from);
-    if (cell_ == 4) return dispatch<push_step<4, true>>(chosen, table, view, from);
-    if (chained_) return dispatch<push_step<2, true>>(chosen, table, view, from);
-    return dispatch<push_step<2, false>>(chosen, table, view, from);
+    const auto run = [&]<class Routine>(Routine /*routine*/) { return dispatch<Routine>(chosen, table_.get(), view, from); };
+    if (cell_ == 8) return run(push_step<8, 1>{});
+    if (cell_ == 4) return shortest_ > 1 ? run(push_step<4, 2>{}) : run(push_step<4, 1>{});
+    if (cell_ == 1) return shortest_ > 1 ? run(push_step<1, 2>{}) : run(push_step<1, 1>{});
+    if (shortest_ >= 4) return run(push_step<2, 4>{});
+    return shortest_ > 1 ? run(push_step<2, 2>{}) : run(push_step<2, 1>{});
   }
 
  private:
   std::size_t cell_;
-  bool chained_;
+  std::size_t shortest_;
   std::unique_ptr<push_table> table_;
 };
 
