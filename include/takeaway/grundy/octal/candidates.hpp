@@ -150,17 +150,17 @@ class candidates {
                              options_.block_for(in_place ? 0 : thread, at));
       });
     };
-    for (std::size_t task = 0; task < tasks; ++task) collect(task, 0, 0);
     std::optional<std::size_t> stop;
-    for (std::size_t at = 0; at < length && !stop; at += block_bytes) {
-      // The long moves of the next block need nothing of this one, so other threads can do them.
-      const std::size_t next = (std::min)(at + block_bytes, length);
+    // The long moves of the next block need nothing of this one, so other threads can do them.
+    // At first, this one is empty.
+    for (std::size_t at = 0, next = 0; at < length && !stop;
+         at = std::exchange(next, (std::min)(next + block_bytes, length))) {
       const auto share = [&](std::size_t i, std::size_t thread) {
         if (i == 0) stop = push_ ? push_block(values, at, next) : pull_block(values, at, next);
         if (i > 0) collect(i - 1, next, thread);
       };
       threads_->run(next < length ? 1 + tasks : 1, share, shares);
-      if (planes_) planes_->finish_block(next);
+      if (planes_ && next > 0) planes_->finish_block(next);
       if (shares && !in_place && next < length) options_.merge_block(next);
     }
     return stop;

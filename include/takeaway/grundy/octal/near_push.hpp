@@ -63,7 +63,8 @@ struct push_step {
       lanes<(std::min)(Width, group_bytes), step_bytes> later{};
       or_into(later, options + group_bytes);
       std::size_t all_indexes = 0;
-      std::array<std::uint64_t, 4> before{};  // the same, before the latest heaps gave their options
+      std::array<std::uint64_t, 4>
+          before{};  // the same, before the latest heaps gave their options
       TAKEAWAY_UNROLL(32)
       for (std::size_t place = 0; place < 4 * per_word; ++place) {
         if (place % Together == 0) before = unreached;
@@ -73,7 +74,8 @@ struct push_step {
         view.values[from + place] = view.value_of[2 * index + place % 2];
         TAKEAWAY_UNROLL(4)
         for (std::size_t i = 0; i < 4; ++i) {
-          if (i >= (place + Together) / per_word) unreached[i] &= table->keeps[i][place * bits + index];
+          if (i >= (place + Together) / per_word)
+            unreached[i] &= table->keeps[i][place * bits + index];
         }
         or_into(later, table->gives[place * bits + index].data());
       }
@@ -114,7 +116,9 @@ class near_push {
   }
 
   std::size_t solve(kernel chosen, const step_view& view, std::size_t from) const {
-    const auto run = [&]<class Routine>(Routine /*routine*/) { return dispatch<Routine>(chosen, table_.get(), view, from); };
+    const auto run = [&]<class Routine>(Routine /*routine*/) {
+      return dispatch<Routine>(chosen, table_.get(), view, from);
+    };
     if (cell_ == 8) return run(push_step<8, 1>{});
     if (cell_ == 4) return shortest_ > 1 ? run(push_step<4, 2>{}) : run(push_step<4, 1>{});
     if (cell_ == 1) return shortest_ > 1 ? run(push_step<1, 2>{}) : run(push_step<1, 1>{});

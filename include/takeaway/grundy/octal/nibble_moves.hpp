@@ -157,14 +157,14 @@ class nibble_moves {
 
   // The moves that pass over a whole block can be applied a block early, as tasks for any thread.
 
-  std::size_t block_tasks() const noexcept { return block_bytes / step_bytes; }
+  std::size_t block_tasks() const noexcept { return block_bytes / vector_heaps; }
   std::size_t block_loads() const noexcept { return 5 * by_block_.moves.size(); }
 
   void collect_block(std::size_t task, std::size_t at, std::size_t length,
                      target_planes into) noexcept {
-    if (task * step_bytes >= length) return;
-    into.data += task * step_bytes;
-    collect(by_block_, rows(at + task * step_bytes - by_block_.shortest), step_bytes, into);
+    if (task * vector_heaps >= length) return;
+    into.data += task * vector_heaps;
+    collect(by_block_, rows(at + task * vector_heaps - by_block_.shortest), vector_heaps, into);
   }
 
  private:
