@@ -235,9 +235,22 @@ void list_losing(const board& given, const request& asked, takeaway::budget& met
     warn("--all, --explain and --genus add nothing to --losing");
   }
   if (is_one_heap_of_a_set(given)) return list_lost_heaps(given, asked, meter);
-  const std::vector<position> lost = takeaway::losing_positions(given.game, given.heaps);
+  // No limit allows for a larger bound than 64 bits hold, and such heaps are twice as quick.
+  std::vector<std::vector<std::uint64_t>> bound;
+  for (const std::vector<takeaway::big>& heaps : given.heaps) {
+    bound.emplace_back();
+    for (const takeaway::big& heap : heaps) {
+      bound.back().push_back(heap > takeaway::unlimited ? takeaway::unlimited
+                                                        : static_cast<std::uint64_t>(heap));
+    }
+  }
+  const auto lost = takeaway::losing_positions(given.game, bound);
   text_bill(meter).add(lost);
-  for (const position& each : lost) print(position_text(each, asked.json) + '\n');
+  position at(bound.size());
+  for (const auto& each : lost) {
+    for (std::size_t i = 0; i < at.size(); ++i) at[i].assign(each[i].begin(), each[i].end());
+    print(position_text(at, asked.json) + '\n');
+  }
 }
 
 }  // namespace
