@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/misere/quotient/builder.hpp"
+#include "support/quotients.hpp"
 #include "takeaway/misere/quotient/checker.hpp"
 
 namespace quotient_checker_test {
