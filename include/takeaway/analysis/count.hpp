@@ -65,7 +65,7 @@ class position_counter {
   number count_lost(const game<Rule, Play>& played) {
     const std::array most{range_.most};
     const bool last_loses = played.play().is_misere();
-    if (!is_sum_of_heaps(played)) return count_one_by_one(played);
+    if (!is_sum_of_heaps(played.rule())) return count_one_by_one(played);
     if (!last_loses || played.obeys_bouton(most)) {
       played.heap_values(most);  // computes the table, and its period if it has one
       const std::optional<period> cycle = played.known_period();
@@ -86,12 +86,6 @@ class position_counter {
       }
     }
     return count_one_by_one(played);
-  }
-
-  template <class Rule, class Play>
-  static bool is_sum_of_heaps(const game<Rule, Play>& played) {
-    if constexpr (holds_heap_rule<Rule>) return played.rule().is_on_heaps();
-    return heap_rule<Rule> && !position_rule<Rule>;
   }
 
   /// How many heaps of the range have each label. `labels(heaps)` gives those of a batch.

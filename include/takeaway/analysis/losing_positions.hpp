@@ -1,3 +1,4 @@
+// The lost positions up to a bound.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/analysis/odometer.hpp"
+#include "takeaway/core/read_facts.hpp"
 #include "takeaway/engine/game.hpp"
 
 namespace takeaway {
@@ -15,23 +18,6 @@ namespace detail {
 template <class Game>
 concept is_played_on_heaps =
     !state_rule<std::remove_cvref_t<decltype(std::declval<Game>().rule())>>;
-
-/// The heaps of a position in the order in which a move counts them, each with its list's index.
-template <class Position>
-auto heaps_by_list(Position& at) {
-  if constexpr (heap_range<Position>) {
-    std::vector<std::pair<std::size_t, decltype(at.data())>> heaps;
-    heaps.reserve(at.size());
-    for (auto& heap : at) heaps.emplace_back(0, &heap);
-    return heaps;
-  } else {
-    std::vector<std::pair<std::size_t, decltype(at[0].data())>> heaps;
-    for (std::size_t list = 0; list < at.size(); ++list) {
-      for (auto& heap : at[list]) heaps.emplace_back(list, &heap);
-    }
-    return heaps;
-  }
-}
 
 /// Fewer heaps, then more of them in the earlier lists, then smaller heaps.
 template <class Position>
@@ -63,31 +49,18 @@ auto losing_positions(const Game& played, const Position& bound) {
   constexpr std::uint64_t price_of_sorting = 500;
   return played.as_one_question([&](budget& meter) {
     std::vector<position> lost;
-    const position most = played.copy_of(bound);
-    position at = most;
-    const auto limits = detail::heaps_by_list(most);
-    const auto heaps = detail::heaps_by_list(at);
-    std::uint64_t count = 1;
-    for (const auto& each : heaps) {
-      const std::uint64_t sizes = detail::saturating_sum(detail::clamped(*each.second), 1);
-      count = detail::saturating_product(count, sizes);
-      *each.second = 0;
+    detail::odometer positions(played.copy_of(bound), detail::is_sum_of_heaps(played.rule()));
+    if (!meter.can_afford(
+            detail::saturating_product(positions.least_count(), detail::price::question))) {
+      return lost;
     }
-    if (!meter.can_afford(detail::saturating_product(count, detail::price::question))) return lost;
-    const std::uint64_t bytes_each =
-        3 * sizeof at + 48 + 2 * heaps.size() * sizeof *heaps[0].second;
-    for (; count > 0 && !meter.stopped(); --count) {
-      if (played.outcome(at) == outcome::loss && meter.charge(price_of_sorting) &&
+    const std::uint64_t bytes_each = 3 * sizeof(position) + 48 + 2 * positions.bytes_of_heaps();
+    do {
+      if (played.outcome(positions.at()) == outcome::loss && meter.charge(price_of_sorting) &&
           meter.can_hold(lost.size() * bytes_each)) {
-        lost.push_back(played.simplified(at));
+        lost.push_back(played.simplified(positions.at()));
       }
-      // Counts upwards, with the first heap as the lowest digit.
-      std::size_t digit = 0;
-      for (; digit < heaps.size() && *heaps[digit].second == *limits[digit].second; ++digit) {
-        *heaps[digit].second = 0;
-      }
-      if (digit < heaps.size()) ++*heaps[digit].second;
-    }
+    } while (!meter.stopped() && positions.advance());
     std::sort(lost.begin(), lost.end(), detail::is_listed_before<position>);
     lost.erase(std::unique(lost.begin(), lost.end()), lost.end());
     return lost;

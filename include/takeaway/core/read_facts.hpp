@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "takeaway/core/heap_rule.hpp"
+#include "takeaway/core/position_rule.hpp"
 
 namespace takeaway::detail {
 
@@ -104,6 +105,13 @@ std::optional<move_bounds> bounds_of(const Rule& rule) {
 /// A rule chosen at run time that is, or may turn out to be, one rule on heaps.
 template <class Rule>
 concept holds_heap_rule = requires { typename Rule::chosen_at_run_time; };
+
+/// Whether each heap of a position is a game of its own.
+template <class Rule>
+bool is_sum_of_heaps([[maybe_unused]] const Rule& rule) {
+  if constexpr (holds_heap_rule<Rule>) return rule.is_on_heaps();
+  return heap_rule<Rule> && !position_rule<Rule>;
+}
 
 /// The rule, or the `any_heap_rule` that it holds. Raises `input_error` if that is not one rule on
 /// heaps.
