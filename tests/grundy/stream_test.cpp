@@ -58,7 +58,8 @@ TEST_CASE("inside a window, the methods stop at a late rare heap and do not gues
   ta::detail::octal_methods<> methods(ta::octal_code{"0.16"});
   REQUIRE(methods.extend(values, 8200, meter));
   const ta::detail::colouring colours = methods.space()->colours();
-  methods.keep_to_window(4096, colours, values, no_period);
+  methods.resume(colours, values, no_period);
+  methods.keep_to_window(4096);
   // It also stops for far witnesses. Those heaps are common, and are helped over.
   while (!methods.extend(values, expected.size(), meter)) {
     const auto value = static_cast<std::size_t>(expected[values.size()]);

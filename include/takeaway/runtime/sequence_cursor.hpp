@@ -93,7 +93,7 @@ class sequence_cursor {
     shape.front = {};
     if (methods_ && !append_to(shape.front, values_, 0, window + alignment, meter)) return false;
     update(shape);
-    keep_to(shape, meter);
+    keep_to(shape);
     return true;
   }
 
@@ -113,7 +113,9 @@ class sequence_cursor {
     end_ = mark.end;
     checksum_ = mark.checksum;
     dropped_ = end_ - values_.size();
-    keep_to(shape, meter);
+    if (!methods_) make_method();
+    if (methods_) methods_->resume(shape.colours, values_, meter.settings());
+    keep_to(shape);
     return true;
   }
 
@@ -156,11 +158,10 @@ class sequence_cursor {
     }
   }
 
-  void keep_to(const window_shape& shape, const budget& meter) {
+  void keep_to(const window_shape& shape) noexcept {
     window_ = shape.window;
     front_ = shape.front.size();
-    if (!methods_) make_method();
-    if (methods_) methods_->keep_to_window(window_, shape.colours, values_, meter.settings());
+    if (methods_) methods_->keep_to_window(window_);
   }
 
   /// Moves the end past the values that were appended.

@@ -87,8 +87,8 @@ class candidates {
   std::uint64_t bytes() const noexcept { return bytes_for(*space_, layout_, threads_->size()); }
 
   /// Writes the candidates of the next `count` heaps into the room of `values`. Both that and its
-  /// size are multiples of `least_chunk`. With `proofs`, which need many planes, it writes their
-  /// values and notes the rare heaps.
+  /// size are multiples of `least_chunk`. With `proofs`, which need a layout that is pulled, it
+  /// writes their values and notes the rare heaps.
   outcome generate(value_store& values, std::size_t count, early_witnesses<Lazy>* proofs) {
     proofs_ = proofs;
     first_ = values.size();
@@ -117,7 +117,7 @@ class candidates {
     nearest_ = between(moves_, 0, layout_.in_turn());
     with_longer_moves([&](auto& longer) { longer.make_plan(moves_, planned_for_.second); });
     steps_ += price_of_planned_move * moves_.size() + 8 * group_bytes * nearest_.size();
-    if (layout_.planes == 1) {
+    if (layout_.is_pushed) {
       push_.emplace(nearest_, layout_);
     } else {
       pull_.emplace(nearest_, layout_, space_->colours().index_ceiling(ceiling_));
@@ -191,7 +191,7 @@ class candidates {
     return std::nullopt;
   }
 
-  /// The same for many planes, whose cells are single bytes.
+  /// The same for planes that are pulled, whose cells are single bytes.
   std::optional<std::size_t> pull_block(value_store& values, std::size_t at, std::size_t end) {
     for (; at < end; at += piece_bytes) {
       piece_view view{&solved_[at], value_of_.data(), no_doubts_.data(), limit_};

@@ -17,7 +17,7 @@ namespace takeaway::detail {
 TAKEAWAY_LAZY
 std::uint64_t price_of_outlier(const plane_layout& layout,
                                const sparse_space<Lazy>& space) noexcept {
-  return 100 + (layout.planes == 1 ? 1000 / layout.cell : 0) +
+  return 100 + (layout.is_pushed ? 1000 / layout.cell : 0) +
          (layout.by_nibbles ? 1 : 4) * std::uint64_t{space.move_count()};
 }
 
@@ -25,16 +25,15 @@ std::uint64_t price_of_outlier(const plane_layout& layout,
 TAKEAWAY_LAZY
 std::uint64_t price_of_planes(const plane_layout& layout,
                               const sparse_space<Lazy>& space) noexcept {
-  const std::uint64_t in_turn =
-      layout.planes == 1 ? 24 + 6 * layout.cell : 200 + 10 * layout.planes;
+  const std::uint64_t in_turn = layout.is_pushed ? 24 + 6 * layout.cell : 200 + 10 * layout.planes;
   return in_turn + (layout.by_nibbles ? nibble_moves<Lazy>::price(space, layout)
                                       : plane_moves<Lazy>::price(space, layout));
 }
 
-/// A chunk that takes in rare heaps `needs_many_planes`, as only near_pull.hpp stops at any heap.
+/// A chunk that takes in rare heaps `must_pull`, as only near_pull.hpp stops at any heap.
 TAKEAWAY_LAZY
 plane_layout choose_layout(const sparse_space<Lazy>& space, const value_store& values,
-                           std::size_t ceiling, kernel chosen, bool needs_many_planes) {
+                           std::size_t ceiling, kernel chosen, bool must_pull) {
   const std::size_t end = values.size();
   const std::size_t sample = std::min<std::size_t>(end / 2, 4096);
   const std::size_t index_ceiling = space.colours().index_ceiling(ceiling);
@@ -61,11 +60,11 @@ plane_layout choose_layout(const sparse_space<Lazy>& space, const value_store& v
   };
   for (std::size_t bytes = 1; bytes <= 8 || outliers != 0; ++bytes) {
     outliers -= heaps_in[bytes - 1];
-    if (!needs_many_planes && bytes <= 8 && std::has_single_bit(bytes)) consider({bytes, 1});
-    if (bytes == 1) continue;
-    consider({1, bytes});
+    if (!must_pull && bytes <= 8 && std::has_single_bit(bytes))
+      consider({.cell = bytes, .planes = 1, .is_pushed = true});
+    consider({.cell = 1, .planes = bytes});
     if (chosen == kernel::avx512 && index_ceiling <= nibble_moves<Lazy>::most_indexes)
-      consider({1, bytes, true});
+      consider({.cell = 1, .planes = bytes, .by_nibbles = true});
   }
   return best;
 }

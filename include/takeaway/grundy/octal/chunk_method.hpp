@@ -129,7 +129,7 @@ class chunk_method {
   static std::size_t most_ceiling(const sparse_space<Lazy>& space, std::size_t heap,
                                   bool guesses) noexcept {
     if (guesses) return 4096;
-    return space.rare_count() <= heap / 16 ? 1024 : 512;
+    return space.rare_count() <= heap / 8 ? 1024 : 512;
   }
 
   /// The first chunks are short, as most witnesses are learnt on them.
@@ -139,9 +139,11 @@ class chunk_method {
   }
 
   /// Each rare heap is offered to the rest of its chunk, and the best colouring may still change.
+  /// But each chunk also plans all the moves anew.
   std::size_t length_to_prove(const sparse_space<Lazy>& space, std::size_t heap) const noexcept {
-    return (std::max)(
-        block_bytes, (std::min)(128 * (std::min)(expected_gap(space, heap), most_chunk), heap / 4));
+    const std::size_t for_offers = 128 * (std::min)(expected_gap(space, heap), most_chunk);
+    const std::size_t for_plan = space.move_count() / 4;
+    return (std::max)(block_bytes, (std::min)((std::max)(for_offers, for_plan), heap / 4));
   }
 
   /// Makes the working parts fit the ceiling and the latest values. Returns the steps that it took.

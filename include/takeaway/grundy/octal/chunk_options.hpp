@@ -102,9 +102,9 @@ class chunk_options {
   }
 
  private:
-  /// Many planes are transposed eight at a time.
+  /// Planes that are pulled are transposed eight at a time.
   static std::size_t rows_for(const plane_layout& layout) noexcept {
-    return layout.planes == 1 ? 1 : (layout.planes + 7) / 8 * 8;
+    return layout.is_pushed ? 1 : (layout.planes + 7) / 8 * 8;
   }
 
   void offer_shrinks(const xor_move& rare) noexcept {

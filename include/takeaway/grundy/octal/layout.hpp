@@ -30,21 +30,22 @@ inline constexpr std::size_t block_bytes = 1024;
 inline constexpr std::size_t least_chunk = stride_bytes;
 inline constexpr std::size_t most_chunk = 32768;
 
-/// Either one plane of wide cells, or many planes of bytes.
+/// Either one plane of wide cells for near_push.hpp, or planes of bytes for near_pull.hpp.
 struct plane_layout {
   std::size_t cell = 0;  ///< In bytes.
   std::size_t planes = 0;
+  bool is_pushed = false;
   bool by_nibbles = false;  ///< Whether nibble_moves.hpp fills them, or else plane_moves.hpp.
 
   std::size_t cell_bits() const noexcept { return 8 * cell; }
   std::size_t indexes() const noexcept { return cell_bits() * planes; }
 
-  /// How many heaps are solved in turn: a step's in one plane, and a piece's in many.
-  std::size_t in_turn() const noexcept { return planes == 1 ? step_bytes / cell : piece_bytes; }
+  /// How many heaps are solved in turn: a step's if they are pushed, or else a piece's.
+  std::size_t in_turn() const noexcept { return is_pushed ? step_bytes / cell : piece_bytes; }
 
   /// Where the byte with an index's bit stands, counted from the heap's cell in plane 0.
   std::size_t byte_for(std::size_t index, std::size_t stride) const noexcept {
-    return planes == 1 ? index / 8 : index / 8 * stride;
+    return is_pushed ? index / 8 : index / 8 * stride;
   }
 
   friend bool operator==(const plane_layout&, const plane_layout&) = default;

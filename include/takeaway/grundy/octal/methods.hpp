@@ -48,14 +48,16 @@ class octal_methods {
     return (std::max)(longest_proof_, chunks_ ? chunks_->longest_proof() : 0);
   }
 
-  /// From now on reads only the first `heaps` values and the last as many, of at least twice as
-  /// many and two more. The values between may be dropped, `least_chunk` at a time.
-  void keep_to_window(std::size_t heaps, const colouring& colours, const value_store& values,
-                      const settings& chosen) {
+  /// Goes on from values that it has not seen, with this colouring.
+  void resume(const colouring& colours, const value_store& values, const settings& chosen) {
     set_up(chosen);
     adopt(colours, values);
-    search_->set_window(heaps);
   }
+
+  /// From now on reads only the first `heaps` values and the last as many, of at least twice as
+  /// many and two more. The values between may be dropped, `least_chunk` at a time. Needs
+  /// `space()`.
+  void keep_to_window(std::size_t heaps) noexcept { search_->set_window(heaps); }
 
  private:
   /// The methods work within the cache, so this many of their steps make one of the meter's.

@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 
@@ -29,7 +30,7 @@ struct push_table {
   /// For each word of its own group, the options that it does not give.
   std::array<std::array<std::uint64_t, rows>, 4> keeps;
   /// The options that it gives to the step's length of cells after its group.
-  alignas(64) std::array<std::array<std::uint8_t, step_bytes>, rows> gives;
+  alignas(64) std::array<std::uint8_t, rows * step_bytes> gives;
 };
 
 /// One step of heaps. Each pointer into a row of heaps points at the step's first.
@@ -60,11 +61,9 @@ struct push_step {
         load(unreached[i], options + 8 * i);
         unreached[i] = ~unreached[i];
       }
-      lanes<(std::min)(Width, group_bytes), step_bytes> later{};
-      or_into(later, options + group_bytes);
+      lanes<Width, step_bytes> later{};
       std::size_t all_indexes = 0;
-      std::array<std::uint64_t, 4>
-          before{};  // the same, before the latest heaps gave their options
+      std::array<std::uint64_t, 4> before{};  // `unreached`, without what the latest heaps gave
       TAKEAWAY_UNROLL(32)
       for (std::size_t place = 0; place < 4 * per_word; ++place) {
         if (place % Together == 0) before = unreached;
@@ -72,15 +71,24 @@ struct push_step {
         const auto index = static_cast<std::size_t>(std::countr_zero(cell));
         all_indexes |= index;
         view.values[from + place] = view.value_of[2 * index + place % 2];
+        // The place is added apart from the index, so that it becomes a constant in each load.
         TAKEAWAY_UNROLL(4)
         for (std::size_t i = 0; i < 4; ++i) {
           if (i >= (place + Together) / per_word)
-            unreached[i] &= table->keeps[i][place * bits + index];
+            unreached[i] &= (table->keeps[i].data() + place * bits)[index];
         }
-        or_into(later, table->gives[place * bits + index].data());
+        const std::uint8_t* row = &table->gives[index * step_bytes];
+        TAKEAWAY_UNROLL(16)
+        for (std::size_t i = 0; i < later.count; ++i)
+          or_into(later.part[i], row + place * bits * step_bytes + i * later.width);
       }
       if (all_indexes >= view.limit) break;
-      store(options + group_bytes, later);
+      // A load is slow if it straddles two recent stores, so the cells are stored a group at a
+      // time.
+      lanes<(std::min)(Width, group_bytes), step_bytes> groups;
+      std::memcpy(&groups, &later, step_bytes);
+      or_into(groups, options + group_bytes);
+      store(options + group_bytes, groups);
       // No cell is empty, so taking 1 from each borrows from no other.
       constexpr std::uint64_t ones = ~std::uint64_t{0} / (~std::uint64_t{0} >> (64 - bits));
       TAKEAWAY_UNROLL(4)
@@ -109,7 +117,7 @@ class near_push {
         if (bit < 8 * group_bytes) {
           table_->keeps[bit / 64][row] &= ~(std::uint64_t{1} << bit % 64);
         } else {
-          table_->gives[row][bit / 8 - group_bytes] |= bit_for(bit);
+          table_->gives[row * step_bytes + bit / 8 - group_bytes] |= bit_for(bit);
         }
       }
     }

@@ -145,6 +145,8 @@ class plane_moves {
       dispatch<collect_options<piece_bytes>>(kernel_, band, plane, source, length, into);
     } else if (length == step_bytes) {
       dispatch<collect_options<step_bytes>>(kernel_, band, plane, source, length, into);
+    } else if (length % (2 * stride_bytes) == 0) {
+      dispatch<collect_options<2 * stride_bytes>>(kernel_, band, plane, source, length, into);
     } else {
       dispatch<collect_options<stride_bytes>>(kernel_, band, plane, source, length, into);
     }
