@@ -104,6 +104,10 @@ TEST_CASE("chunks take in rare heaps that keep coming") {
   }
 }
 
+TEST_CASE("rare heaps that never end, among values so few that one plane holds them") {
+  for (const char* code : {"0.07", "0.226", "0.17"}) check_kernels(code, textbook(code, 6000));
+}
+
 TEST_CASE("a chunk that guesses wrongly, or with values past 8 bits, gives the proved values") {
   for (const char* code : {"0.16", "0.376", "0.6"}) {
     check_kernels(code,

@@ -120,7 +120,7 @@ template <std::size_t Width, std::size_t Bytes>
 TAKEAWAY_VECTOR_BODY void or_into(lanes<Width, Bytes>& sum, const std::uint8_t* from) noexcept {
 #if !defined(TAKEAWAY_ISO_CPP) && !defined(__wasm__)
   // Without this, g++ works out each vector's address anew, at two more instructions a load.
-  __asm__("" : "+r"(from));
+  if constexpr (lanes<Width, Bytes>::count > 2) __asm__("" : "+r"(from));
 #endif
   TAKEAWAY_UNROLL(16)
   for (std::size_t i = 0; i < lanes<Width, Bytes>::count; ++i) {

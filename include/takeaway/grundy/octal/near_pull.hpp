@@ -1,4 +1,4 @@
-// The moves shorter than a piece, and the mex itself, where a heap's options fill many planes.
+// The moves shorter than a piece, and the mex itself, where the options are planes of bytes.
 //
 // Eight planes are transposed into one word a heap. Each short move then adds its option, as a
 // vector with one bit set, and the lowest clear bit is the index of the heap's candidate.

@@ -30,7 +30,7 @@ struct push_table {
   /// For each word of its own group, the options that it does not give.
   std::array<std::array<std::uint64_t, rows>, 4> keeps;
   /// The options that it gives to the step's length of cells after its group.
-  alignas(64) std::array<std::uint8_t, rows * step_bytes> gives;
+  alignas(64) std::array<std::array<std::uint8_t, step_bytes>, rows> gives;
 };
 
 /// One step of heaps. Each pointer into a row of heaps points at the step's first.
@@ -77,14 +77,10 @@ struct push_step {
           if (i >= (place + Together) / per_word)
             unreached[i] &= (table->keeps[i].data() + place * bits)[index];
         }
-        const std::uint8_t* row = &table->gives[index * step_bytes];
-        TAKEAWAY_UNROLL(16)
-        for (std::size_t i = 0; i < later.count; ++i)
-          or_into(later.part[i], row + place * bits * step_bytes + i * later.width);
+        or_into(later, (table->gives.data() + place * bits)[index].data());
       }
       if (all_indexes >= view.limit) break;
-      // A load is slow if it straddles two recent stores, so the cells are stored a group at a
-      // time.
+      // A load is slow if it straddles two recent stores, so each group gets its own store.
       lanes<(std::min)(Width, group_bytes), step_bytes> groups;
       std::memcpy(&groups, &later, step_bytes);
       or_into(groups, options + group_bytes);
@@ -117,7 +113,7 @@ class near_push {
         if (bit < 8 * group_bytes) {
           table_->keeps[bit / 64][row] &= ~(std::uint64_t{1} << bit % 64);
         } else {
-          table_->gives[row * step_bytes + bit / 8 - group_bytes] |= bit_for(bit);
+          table_->gives[row][bit / 8 - group_bytes] |= bit_for(bit);
         }
       }
     }

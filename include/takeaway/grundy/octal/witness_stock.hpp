@@ -68,7 +68,8 @@ class witness_stock {
     for (std::size_t each = 0; each < ceiling(); ++each) {
       if (counts_[each] != 0) commonest_.push_back(counts_[each] * ceiling() + each);
     }
-    std::sort(commonest_.rbegin(), commonest_.rend());
+    std::sort(commonest_.begin(), commonest_.end());
+    std::reverse(commonest_.begin(), commonest_.end());
     for (std::size_t& each : commonest_) each %= ceiling();
     return sample_ + 30 * commonest_.size();
   }
