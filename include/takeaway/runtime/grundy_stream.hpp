@@ -136,7 +136,7 @@ class value_stream {
   /// Where a table would fit, it is kept until it is this many windows long. Forgetting sooner
   /// risks a fresh start if the window proves too short; forgetting later is slower, as new memory
   /// is.
-  static constexpr std::uint64_t windows_before_forgetting = 256;
+  static constexpr std::uint64_t windows_before_forgetting = 64;
 
   /// A *round* is the values of one period. One of up to this many is stored, to be read
   /// repeatedly.

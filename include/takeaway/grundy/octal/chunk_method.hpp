@@ -146,6 +146,12 @@ class chunk_method {
     return (std::max)(block_bytes, (std::min)((std::max)(for_offers, for_plan), heap / 4));
   }
 
+  /// For how many heaps a layout is kept. The mix of values changes ever more slowly.
+  std::size_t life_of_layout(const value_store& values) const noexcept {
+    constexpr std::size_t longest = 64 * most_chunk;
+    return search_->has_window() ? longest : (std::min)(values.size() / 4, longest);
+  }
+
   /// Makes the working parts fit the ceiling and the latest values. Returns the steps that it took.
   TAKEAWAY_NOINLINE std::uint64_t set_up(sparse_space<Lazy>& space, const value_store& values,
                                          bool guesses, std::uint64_t held, budget& meter) {
@@ -155,7 +161,7 @@ class chunk_method {
       provers_.reset();
       guessed_heaps_ = 0;
     }
-    const bool is_fresh = since_layout_ < (std::min)(values.size() / 4, 16 * most_chunk);
+    const bool is_fresh = since_layout_ < life_of_layout(values);
     if (guesses == std::exchange(guessed_, guesses) && candidates_ && is_fresh) return 0;
     since_layout_ = 0;
     const plane_layout layout = choose_layout(space, values, ceiling, kernel_, !guesses);
