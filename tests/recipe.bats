@@ -6,10 +6,10 @@ load samples
 @test "one file and one line add a built-in rule" {
   cp -R "$BATS_TEST_DIRNAME/../include" .
   blocks c++ "$BATS_TEST_DIRNAME/../docs/architecture.md"
-  cp block001 include/takeaway/rules/odd_takes.hpp
-  list=include/takeaway/runtime/rule_list.hpp
+  cp block001 include/takeaway/heaps/odd_takes.hpp
+  list=include/takeaway/text/rule_list.hpp
   awk -v line="$(cat block002)" '
-    /rules\/nim.hpp/ { print "#include \"takeaway/rules/odd_takes.hpp\"" }
+    /heaps\/nim.hpp/ { print "#include \"takeaway/heaps/odd_takes.hpp\"" }
     /written<nim>/ { print line }
     { print }' $list >edited
   mv edited $list

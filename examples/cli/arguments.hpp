@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "takeaway/runtime/notation.hpp"
+#include "takeaway/text/notation.hpp"
 #include "written_game.hpp"
 
 namespace cli {

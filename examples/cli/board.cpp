@@ -1,6 +1,6 @@
 #include "board.hpp"
 
-#include "takeaway/runtime/notation.hpp"
+#include "takeaway/text/notation.hpp"
 #include "terminal.hpp"
 #include "written_game.hpp"
 

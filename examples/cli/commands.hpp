@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "takeaway/core/settings.hpp"
+#include "takeaway/base/settings.hpp"
 
 namespace takeaway {
 class any_rule;

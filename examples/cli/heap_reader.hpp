@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "limits.hpp"
-#include "takeaway/core/parse_heap.hpp"
+#include "takeaway/text/parse_heap.hpp"
 
 namespace cli {
 

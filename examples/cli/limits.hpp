@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "takeaway/core/budget.hpp"
+#include "takeaway/base/budget.hpp"
 
 namespace cli {
 

@@ -11,7 +11,7 @@
 #include <cstring>
 #include <utility>
 
-#include "takeaway/core/budget.hpp"
+#include "takeaway/base/budget.hpp"
 
 namespace cli {
 namespace {

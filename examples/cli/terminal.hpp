@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "takeaway/core/errors.hpp"
-#include "takeaway/core/settings.hpp"
+#include "takeaway/base/errors.hpp"
+#include "takeaway/base/settings.hpp"
 
 namespace cli {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "takeaway/core/text.hpp"
+#include "takeaway/base/text.hpp"
 
 namespace cli {
 

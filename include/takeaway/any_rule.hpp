@@ -1,9 +1,9 @@
 // `game` for rules chosen at run time, sums of rules, and the notation.
 #pragma once
 
-#include "takeaway/engine/compiled_game.hpp"
-#include "takeaway/runtime/notation.hpp"
-#include "takeaway/runtime/rule_engines.hpp"
+#include "takeaway/game/compiled_game.hpp"
+#include "takeaway/text/notation.hpp"
+#include "takeaway/text/rule_engines.hpp"
 
 namespace takeaway::detail::answer {
 

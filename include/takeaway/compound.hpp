@@ -5,8 +5,8 @@
 #include <tuple>
 #include <utility>
 
-#include "takeaway/engine/compound_terms.hpp"
-#include "takeaway/engine/game.hpp"
+#include "takeaway/game/compound_terms.hpp"
+#include "takeaway/game/game.hpp"
 
 namespace takeaway {
 

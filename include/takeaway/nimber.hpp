@@ -2,4 +2,4 @@
 // `sqrt`.
 #pragma once
 
-#include "takeaway/core/nimber_field.hpp"
+#include "takeaway/base/nimber_field.hpp"

@@ -1,12 +1,12 @@
 // `game` for take-and-break games: octal and hexadecimal codes, Grundy's game and Lasker's Nim.
 #pragma once
 
-#include "takeaway/engine/compiled_game.hpp"
-#include "takeaway/engine/game.hpp"
-#include "takeaway/engine/heaps/code_heaps.hpp"
-#include "takeaway/engine/misere_sum.hpp"
-#include "takeaway/rules/lasker.hpp"
-#include "takeaway/rules/octal.hpp"
+#include "takeaway/game/compiled_game.hpp"
+#include "takeaway/game/game.hpp"
+#include "takeaway/heaps/code_heaps.hpp"
+#include "takeaway/heaps/lasker.hpp"
+#include "takeaway/heaps/misere_sum.hpp"
+#include "takeaway/heaps/octal.hpp"
 
 namespace takeaway::detail::answer {
 

@@ -6,13 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
-#include "takeaway/core/play.hpp"
-#include "takeaway/core/read_facts.hpp"
-#include "takeaway/core/text.hpp"
-#include "takeaway/grundy/amount_runs.hpp"
-#include "takeaway/grundy/subtraction/outcome_sieve.hpp"
-#include "takeaway/rules/subtraction.hpp"
+#include "takeaway/base/budget.hpp"
+#include "takeaway/base/play.hpp"
+#include "takeaway/base/text.hpp"
+#include "takeaway/heaps/read_facts.hpp"
+#include "takeaway/heaps/subtraction.hpp"
+#include "takeaway/sequence/amount_runs.hpp"
+#include "takeaway/sequence/subtraction/outcome_sieve.hpp"
 
 namespace takeaway {
 

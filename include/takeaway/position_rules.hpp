@@ -2,10 +2,10 @@
 // `position_rule` of your own.
 #pragma once
 
-#include "takeaway/engine/game.hpp"
-#include "takeaway/engine/whole_position.hpp"
-#include "takeaway/grundy/wythoff_table.hpp"
-#include "takeaway/rules/fibonacci_nim.hpp"
-#include "takeaway/rules/moore.hpp"
-#include "takeaway/rules/staircase.hpp"
-#include "takeaway/rules/wythoff.hpp"
+#include "takeaway/game/game.hpp"
+#include "takeaway/positions/fibonacci_nim.hpp"
+#include "takeaway/positions/moore.hpp"
+#include "takeaway/positions/staircase.hpp"
+#include "takeaway/positions/whole_position.hpp"
+#include "takeaway/positions/wythoff.hpp"
+#include "takeaway/positions/wythoff_table.hpp"

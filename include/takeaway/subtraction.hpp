@@ -1,13 +1,13 @@
 // `game` for subtraction games: finite sets, all but a finite set, and infinite sets.
 #pragma once
 
-#include "takeaway/engine/compiled_game.hpp"
-#include "takeaway/engine/heaps/subtraction_values.hpp"
+#include "takeaway/game/compiled_game.hpp"
+#include "takeaway/heaps/all_but.hpp"
+#include "takeaway/heaps/fixed_subtraction.hpp"
+#include "takeaway/heaps/infinite_subtraction.hpp"
+#include "takeaway/heaps/subtraction.hpp"
+#include "takeaway/heaps/subtraction_values.hpp"
 #include "takeaway/nim.hpp"
-#include "takeaway/rules/all_but.hpp"
-#include "takeaway/rules/fixed_subtraction.hpp"
-#include "takeaway/rules/infinite_subtraction.hpp"
-#include "takeaway/rules/subtraction.hpp"
 
 namespace takeaway::detail::answer {
 

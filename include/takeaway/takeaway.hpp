@@ -8,7 +8,7 @@
 // - Every answer is proved. What needs more than `settings` allow raises `limit_error`.
 // - Bad input raises `input_error`, which names the cause.
 // - After an error, a position that was passed in is unchanged, and the object stays usable.
-// - To raise is to throw or, without exceptions, to call the handler of core/errors.hpp.
+// - To raise is to throw or, without exceptions, to call the handler of base/errors.hpp.
 // - No heap size wraps or narrows silently, and the checks stay on in release builds.
 // - That handler is the only mutable global state. A seed gives the same moves on every platform.
 #pragma once

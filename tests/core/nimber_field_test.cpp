@@ -6,7 +6,7 @@
 
 #include "support/brute.hpp"
 #include "support/errors.hpp"
-#include "takeaway/core/rng.hpp"
+#include "takeaway/base/rng.hpp"
 #include "takeaway/nimber.hpp"
 
 namespace ta = takeaway;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "support/errors.hpp"
-#include "takeaway/core/parse_heap.hpp"
+#include "takeaway/text/parse_heap.hpp"
 
 namespace ta = takeaway;
 

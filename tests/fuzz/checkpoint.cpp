@@ -1,10 +1,10 @@
-#include "takeaway/runtime/stream_checkpoint.hpp"
+#include "takeaway/tables/stream_checkpoint.hpp"
 
 #include <array>
 #include <sstream>
 
 #include "fuzz.hpp"
-#include "takeaway/runtime/notation.hpp"
+#include "takeaway/text/notation.hpp"
 
 // Random bytes never get past a checksum, so the input is also tried as the values of a sealed
 // file.

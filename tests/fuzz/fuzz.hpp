@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "takeaway/core/errors.hpp"
+#include "takeaway/base/errors.hpp"
 
 /// Each target defines this.
 void try_input(const std::string& bytes);

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "fuzz.hpp"
-#include "takeaway/core/parse_heap.hpp"
+#include "takeaway/text/parse_heap.hpp"
 
 // What fits in 64 bits must read the same in a type that cannot wrap.
 void try_input(const std::string& bytes) {

@@ -1,5 +1,5 @@
 #include "fuzz.hpp"
-#include "takeaway/runtime/notation.hpp"
+#include "takeaway/text/notation.hpp"
 
 // Reading raises nothing, and a rule's name reads back.
 void try_input(const std::string& bytes) {

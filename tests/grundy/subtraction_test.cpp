@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "support/amount_lists.hpp"
-#include "takeaway/grundy/subtraction/methods.hpp"
+#include "takeaway/sequence/subtraction/methods.hpp"
 
 namespace subtraction_test {
 

@@ -9,7 +9,7 @@
 #include <set>
 #include <vector>
 
-#include "takeaway/core/rng.hpp"
+#include "takeaway/base/rng.hpp"
 
 namespace random_games {
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "takeaway/core/amounts.hpp"
-#include "takeaway/core/rng.hpp"
+#include "takeaway/base/amounts.hpp"
+#include "takeaway/base/rng.hpp"
 #include "takeaway/platform/vector.hpp"
 
 namespace amount_lists {

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/rng.hpp"
+#include "takeaway/base/rng.hpp"
 
 namespace brute {
 

@@ -19,7 +19,7 @@
 
 #include "takeaway/analysis/count_rings.hpp"
 #include "takeaway/analysis/spectrum.hpp"
-#include "takeaway/core/powers.hpp"
+#include "takeaway/base/powers.hpp"
 #include "takeaway/game.hpp"
 #include "takeaway/misere/find_quotient.hpp"
 

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
-#include "takeaway/core/checked.hpp"
-#include "takeaway/core/powers.hpp"
+#include "takeaway/base/budget.hpp"
+#include "takeaway/base/checked.hpp"
+#include "takeaway/base/powers.hpp"
 #include "takeaway/platform/wide.hpp"
 
 namespace takeaway::detail {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/engine/game.hpp"
+#include "takeaway/game/game.hpp"
 
 namespace takeaway {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "takeaway/engine/game.hpp"
+#include "takeaway/game/game.hpp"
 #include "takeaway/misere/genus.hpp"
 
 namespace takeaway {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "takeaway/analysis/odometer.hpp"
-#include "takeaway/core/read_facts.hpp"
-#include "takeaway/engine/game.hpp"
+#include "takeaway/game/game.hpp"
+#include "takeaway/heaps/read_facts.hpp"
 
 namespace takeaway {
 namespace detail {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/engine/position.hpp"
+#include "takeaway/game/position.hpp"
 
 namespace takeaway::detail {
 

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/grundy/octal/colouring.hpp"
+#include "takeaway/sequence/octal/colouring.hpp"
 
 namespace takeaway::detail {
 

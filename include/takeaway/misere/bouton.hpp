@@ -4,7 +4,7 @@
 // has one to value 1. Every subtraction game qualifies.
 #pragma once
 
-#include "takeaway/core/nimber.hpp"
+#include "takeaway/base/nimber.hpp"
 
 namespace takeaway::detail {
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "takeaway/core/read_facts.hpp"
+#include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/misere/quotient/types.hpp"
 
 namespace takeaway::detail {

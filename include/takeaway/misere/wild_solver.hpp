@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/play.hpp"
+#include "takeaway/base/play.hpp"
 #include "takeaway/misere/heap_search.hpp"
 #include "takeaway/misere/quotient/builder.hpp"
 

@@ -20,7 +20,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
+#include "takeaway/base/budget.hpp"
 
 namespace takeaway::detail {
 

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/hash.hpp"
 #include "takeaway/platform/prefetch.hpp"
+#include "takeaway/search/hash.hpp"
 
 namespace takeaway::detail {
 

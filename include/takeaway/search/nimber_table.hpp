@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "takeaway/core/state_rule.hpp"
 #include "takeaway/search/memo_table.hpp"
+#include "takeaway/search/state_rule.hpp"
 
 namespace takeaway::detail {
 

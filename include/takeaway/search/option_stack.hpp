@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/mex.hpp"
+#include "takeaway/base/mex.hpp"
 #include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/nimber_table.hpp"
 

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "takeaway/core/checked.hpp"
+#include "takeaway/base/checked.hpp"
 
 namespace takeaway::detail {
 

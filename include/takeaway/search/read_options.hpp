@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
-#include "takeaway/core/hash.hpp"
-#include "takeaway/core/state_rule.hpp"
+#include "takeaway/base/budget.hpp"
+#include "takeaway/search/hash.hpp"
+#include "takeaway/search/state_rule.hpp"
 
 namespace takeaway::detail {
 

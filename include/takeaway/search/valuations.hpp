@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "takeaway/core/mex.hpp"
-#include "takeaway/core/play.hpp"
+#include "takeaway/base/mex.hpp"
+#include "takeaway/base/play.hpp"
 #include "takeaway/search/memo_search.hpp"
 
 namespace takeaway::detail {

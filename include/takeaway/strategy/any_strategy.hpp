@@ -10,8 +10,7 @@
 #include <utility>
 #include <variant>
 
-#include "takeaway/core/parse_number.hpp"
-#include "takeaway/core/text.hpp"
+#include "takeaway/base/text.hpp"
 #include "takeaway/strategy/generous.hpp"
 #include "takeaway/strategy/lookahead.hpp"
 #include "takeaway/strategy/nim_bas.hpp"
@@ -19,6 +18,7 @@
 #include "takeaway/strategy/skill.hpp"
 #include "takeaway/strategy/varied.hpp"
 #include "takeaway/strategy/within.hpp"
+#include "takeaway/text/parse_number.hpp"
 
 namespace takeaway {
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
-#include "takeaway/core/rng.hpp"
+#include "takeaway/base/budget.hpp"
+#include "takeaway/base/rng.hpp"
 
 namespace takeaway::detail {
 

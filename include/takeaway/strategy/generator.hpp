@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "takeaway/core/rng.hpp"
-#include "takeaway/core/settings.hpp"
+#include "takeaway/base/rng.hpp"
+#include "takeaway/base/settings.hpp"
 
 namespace takeaway {
 

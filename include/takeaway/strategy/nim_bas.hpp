@@ -8,7 +8,7 @@
 #include <iterator>
 #include <string>
 
-#include "takeaway/core/read_facts.hpp"
+#include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/engine/game.hpp"
+#include "takeaway/game/game.hpp"
 #include "takeaway/strategy/generator.hpp"
 
 namespace takeaway {

@@ -14,9 +14,9 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
-#include "takeaway/core/errors.hpp"
-#include "takeaway/core/move_bounds.hpp"
+#include "takeaway/base/budget.hpp"
+#include "takeaway/base/errors.hpp"
+#include "takeaway/base/move_bounds.hpp"
 #include "takeaway/misere/quotient/checker.hpp"
 #include "takeaway/misere/quotient/image_guesser.hpp"
 #include "takeaway/misere/quotient/image_period.hpp"

@@ -19,8 +19,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/move_bounds.hpp"
-#include "takeaway/core/period.hpp"
+#include "takeaway/base/move_bounds.hpp"
+#include "takeaway/base/period.hpp"
 #include "takeaway/misere/quotient/bit_set.hpp"
 #include "takeaway/misere/quotient/types.hpp"
 

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
+#include "takeaway/base/budget.hpp"
 #include "takeaway/misere/quotient/bit_set.hpp"
 #include "takeaway/misere/quotient/types.hpp"
 

@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "takeaway/core/period.hpp"
+#include "takeaway/base/period.hpp"
 #include "takeaway/misere/quotient/types.hpp"
 
 namespace takeaway::detail {

@@ -14,9 +14,9 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/core/checked.hpp"
-#include "takeaway/core/errors.hpp"
-#include "takeaway/core/period.hpp"
+#include "takeaway/base/checked.hpp"
+#include "takeaway/base/errors.hpp"
+#include "takeaway/base/period.hpp"
 #include "takeaway/misere/quotient/presentation.hpp"
 #include "takeaway/misere/quotient/types.hpp"
 

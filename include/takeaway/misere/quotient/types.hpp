@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "takeaway/core/budget.hpp"
+#include "takeaway/base/budget.hpp"
 
 namespace takeaway::detail {
 

@@ -1,0 +1,105 @@
+// The amounts that a subtraction game may take.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+
+#include "takeaway/base/checked.hpp"
+#include "takeaway/base/move_bounds.hpp"
+
+namespace takeaway {
+
+/// `contains(amount)` says whether an amount of 1 or more is allowed. `at(0) < at(1) < ...` runs
+/// through all that are, and may include others; the first `count_up_to(heap)` of them fit in the
+/// heap. All three are templates on the heap type, so that they serve heaps of any size. A
+/// finite set also has `bounds()`.
+/// A set may add `price_at(size)`, the steps of such a call, and `for_each_run(last, visit)`, a
+/// quicker way to list it. `infinite_subtraction` has both.
+template <class Amounts>
+concept amount_source = requires(const Amounts& amounts, std::uint64_t n) {
+  { amounts.template contains<std::uint64_t>(n) } -> std::same_as<bool>;
+  { amounts.template count_up_to<std::uint64_t>(n) } -> std::same_as<std::uint64_t>;
+  { amounts.template at<std::uint64_t>(n) } -> std::same_as<std::uint64_t>;
+};
+
+/// 1, 2, 3, ...
+struct every_amount {
+  template <heap_type N>
+  static constexpr bool contains(const N& amount) {
+    return amount != 0;
+  }
+  template <heap_type N>
+  static constexpr N count_up_to(const N& heap) {
+    return heap;
+  }
+  template <heap_type N>
+  static constexpr N at(const N& index) {
+    return index + 1;
+  }
+};
+
+/// The amounts for which `test(amount)` is true.
+template <std::predicate<std::uint64_t> Test>
+class amounts_where : public every_amount {
+ public:
+  constexpr explicit amounts_where(Test test) : test_(test) {}
+
+  template <heap_type N>
+  constexpr bool contains(const N& amount) const {
+    return amount != 0 && test_(detail::checked_cast<std::uint64_t>(amount, "an amount"));
+  }
+
+ private:
+  Test test_;
+};
+
+/// The amounts from `least` to `most`.
+struct amount_run {
+  std::uint64_t least;
+  std::uint64_t most;
+
+  template <heap_type N>
+  constexpr bool contains(const N& amount) const {
+    return amount >= least && amount <= most;
+  }
+  template <heap_type N>
+  constexpr N count_up_to(const N& heap) const {
+    return heap < least ? N(0) : N((heap < most ? detail::clamped(heap) : most) - least + 1);
+  }
+  template <heap_type N>
+  constexpr N at(const N& index) const {
+    return index + least;
+  }
+
+  constexpr move_bounds bounds() const noexcept { return {most, 1}; }
+
+  /// "2..5", or "3" for a run of one amount.
+  std::string text() const {
+    if (least == most) return detail::decimal(least);
+    return detail::joined({detail::decimal(least), "..", detail::decimal(most)});
+  }
+};
+
+namespace detail {
+
+/// The largest amount that a rule may name. It leaves room to add two of them.
+inline constexpr std::uint64_t largest_amount = (std::uint64_t{1} << 63) - 1;
+
+template <heap_type H>
+constexpr std::uint64_t checked_amount(const H& amount) {
+  if (!(amount > 0)) {
+    raise(input_error(joined({"an amount must be at least 1, but it is ", short_decimal(amount)})));
+  }
+  return static_cast<std::uint64_t>(checked_cast<std::int64_t>(amount, "an amount"));
+}
+
+template <heap_type A, heap_type B>
+constexpr amount_run checked_run(const A& least, const B& most) {
+  const amount_run run{checked_amount(least), checked_amount(most)};
+  if (run.least > run.most) raise(input_error(joined({"the range ", run.text(), " is empty"})));
+  return run;
+}
+
+}  // namespace detail
+}  // namespace takeaway

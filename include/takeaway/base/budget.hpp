@@ -1,0 +1,236 @@
+// The meter that enforces `settings` during one question.
+//
+// A limit never interrupts a computation. The meter stops, and says so from then on; the
+// computation returns with its caches sound, and whoever began the question raises the error.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "takeaway/base/checked.hpp"
+#include "takeaway/base/prices.hpp"
+#include "takeaway/base/settings.hpp"
+
+namespace takeaway {
+namespace detail {
+
+/// A handle on a count of bytes, which ledger.hpp keeps up to date. The count is made when it is
+/// first shared, and lasts as long as any handle: a table may outlive its builder, on any thread.
+class ledger {
+ public:
+  ledger() = default;
+  ledger(const ledger& other) noexcept : count_(other.count_) {
+    if (count_ != nullptr) ++count_->handles;
+  }
+  ledger(ledger&& other) noexcept : count_(std::exchange(other.count_, nullptr)) {}
+  ledger& operator=(ledger other) noexcept {
+    std::swap(count_, other.count_);
+    return *this;
+  }
+  ~ledger() {
+    if (count_ != nullptr) leave(count_);
+  }
+
+  ledger shared() {
+    if (count_ == nullptr) count_ = new count;
+    return *this;
+  }
+
+  bool is(const ledger& other) const noexcept {
+    return count_ != nullptr && count_ == other.count_;
+  }
+  std::uint64_t bytes() const noexcept { return count_ == nullptr ? 0 : count_->bytes.load(); }
+  void enter(std::uint64_t bytes) noexcept { count_->bytes += static_cast<std::size_t>(bytes); }
+  void strike(std::uint64_t bytes) noexcept { count_->bytes -= static_cast<std::size_t>(bytes); }
+
+ private:
+  struct count {
+    std::atomic<std::size_t> bytes = 0;
+    std::atomic<std::size_t> handles = 1;
+  };
+
+  TAKEAWAY_NOINLINE static void leave(count* left) noexcept {
+    if (--left->handles == 0) delete left;
+  }
+
+  count* count_ = nullptr;
+};
+
+}  // namespace detail
+
+class budget {
+ public:
+  /// How `why_stopped` ends if the question asked for years of work or a petabyte at once.
+  static constexpr std::string_view beyond_reach = ", and no machine could go far enough";
+
+  explicit budget(const takeaway::settings& chosen) noexcept : budget(chosen, chosen.max_work) {}
+  budget(const takeaway::settings& chosen, std::uint64_t max_work) noexcept
+      : settings_(&chosen), max_work_(max_work) {
+    plan_check();
+  }
+  explicit budget(takeaway::settings&&) = delete;
+
+  /// For an owner whose caches outlive the question. `book` must outlive the budget.
+  budget(const takeaway::settings& chosen, std::uint64_t max_work, detail::ledger& book) noexcept
+      : budget(chosen, max_work) {
+    owners_book_ = &book;
+  }
+
+  detail::ledger& book() noexcept { return owners_book_ != nullptr ? *owners_book_ : own_book_; }
+
+  const takeaway::settings& settings() const noexcept { return *settings_; }
+  std::uint64_t work_done() const noexcept { return work_; }
+  std::uint64_t work_left() const noexcept { return max_work_ - (std::min)(work_, max_work_); }
+
+  // Each of these three returns whether to go on.
+
+  /// Counts `steps`.
+  [[nodiscard]] bool charge(std::uint64_t steps) {
+    work_ = detail::saturating_sum(work_, steps);
+    return work_ < next_check_ || check();
+  }
+
+  /// Stops at once if `steps` more are too many. Counts nothing.
+  [[nodiscard]] bool can_afford(std::uint64_t steps) {
+    return steps > work_left() ? stop(cause::work, steps >= years_of_work) : !stopped();
+  }
+
+  /// Stops unless there is room for `bytes` beside what the ledger has. Counts nothing.
+  [[nodiscard]] bool can_hold(std::uint64_t bytes) {
+    return bytes <= bytes_allowed() ? !stopped() : stop(cause::memory, bytes >= petabyte);
+  }
+
+  /// For a table that has found itself full.
+  void stop_for_memory() noexcept { stop(cause::memory); }
+
+  /// The room beside what the ledger has. It is never more than can be addressed, so a count that
+  /// `can_hold` has passed fits a `size_t`.
+  std::uint64_t bytes_allowed() const noexcept {
+    const std::uint64_t most = std::min<std::uint64_t>(settings_->max_bytes, PTRDIFF_MAX);
+    const std::uint64_t held = (owners_book_ != nullptr ? *owners_book_ : own_book_).bytes();
+    return most - (std::min)(most, held + held_elsewhere_);
+  }
+
+  /// Sets aside what the caches other than the next caller's hold.
+  void set_held_elsewhere(std::uint64_t bytes) noexcept { held_elsewhere_ = bytes; }
+  std::uint64_t held_elsewhere() const noexcept { return held_elsewhere_; }
+
+  /// Notes how far a heap-by-heap computation has come, for progress reports.
+  void report_heap(std::uint64_t heap) noexcept { heaps_ = first_heap_ + heap; }
+
+  /// For a computation that has dropped the heaps before `first`, and numbers the rest from 0.
+  void count_heaps_from(std::uint64_t first) noexcept { first_heap_ = first; }
+
+  bool stopped() const noexcept { return cause_ != cause::none; }
+
+  /// The limit that was reached. Empty if none was, also after a cancellation.
+  std::optional<resource> stopped_by() const noexcept {
+    if (cause_ == cause::work) return resource::work;
+    if (cause_ == cause::memory) return resource::memory;
+    return std::nullopt;
+  }
+
+  TAKEAWAY_COLD std::string why_stopped() const {
+    if (cause_ == cause::cancelled) return cancelled().what();
+    const bool work = cause_ == cause::work;
+    return detail::joined(
+        {work ? "the work limit of " : "the memory limit of ",
+         detail::decimal(work ? max_work_ : settings_->max_bytes),
+         work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached",
+         is_beyond_reach_ ? beyond_reach : ""});
+  }
+
+  /// Raises `limit_error` or `cancelled`.
+  void raise_if_stopped() const {
+    if (stopped()) raise_stop();
+  }
+
+  /// Goes on after `limit` was reached, for a caller that has its answer all the same or has
+  /// another way to it. False if something else stopped the meter.
+  bool resume_after(resource limit) noexcept {
+    if (stopped_by() == limit) cause_ = cause::none;
+    plan_check();
+    return !stopped();
+  }
+
+  /// Runs `attempt` with at most `steps` of the remaining work, and returns whether it finished.
+  /// If only that share ran out, the meter goes on.
+  template <class Attempt>
+  bool try_within(std::uint64_t steps, Attempt&& attempt) {
+    if (stopped()) return false;
+    const bool is_share = steps < work_left();
+    {
+      const work_share share(*this, is_share ? work_ + steps : max_work_);
+      attempt();
+    }
+    const bool finished = !stopped();
+    if (is_share) resume_after(resource::work);
+    return finished;
+  }
+
+ private:
+  enum class cause { none, work, memory, cancelled };
+
+  static constexpr std::uint64_t report_interval = 20'000'000;
+  static constexpr std::uint64_t years_of_work = std::uint64_t{1} << 57;
+  static constexpr std::uint64_t petabyte = std::uint64_t{1} << 50;
+
+  /// Lowers the work limit for as long as it lives.
+  struct work_share {
+    budget& meter;
+    std::uint64_t whole;
+
+    work_share(budget& shared, std::uint64_t max_work)
+        : meter(shared), whole(std::exchange(shared.max_work_, max_work)) {
+      meter.plan_check();
+    }
+    ~work_share() {
+      meter.max_work_ = whole;
+      meter.plan_check();
+    }
+  };
+
+  void plan_check() noexcept { next_check_ = stopped() ? 0 : (std::min)(max_work_, next_report_); }
+
+  bool stop(cause why, bool is_beyond_reach = false) noexcept {
+    if (stopped()) return false;
+    cause_ = why;
+    is_beyond_reach_ = is_beyond_reach;
+    plan_check();
+    return false;
+  }
+
+  TAKEAWAY_COLD bool check() {
+    if (stopped() || work_ > max_work_) return stop(cause::work);
+    if (work_ < next_report_) return true;
+    next_report_ = detail::saturating_sum(work_, report_interval);
+    plan_check();
+    const progress_callback& report = settings_->on_progress;
+    return !report || report({work_, heaps_}) || stop(cause::cancelled);
+  }
+
+  [[noreturn]] TAKEAWAY_COLD void raise_stop() const {
+    if (const auto limit = stopped_by()) detail::raise(limit_error(*limit, why_stopped()));
+    detail::raise(cancelled());
+  }
+
+  const takeaway::settings* settings_;
+  detail::ledger* owners_book_ = nullptr;
+  detail::ledger own_book_;
+  std::uint64_t max_work_;
+  std::uint64_t work_ = 0;
+  std::uint64_t next_check_ = 0;
+  std::uint64_t next_report_ = report_interval;
+  std::uint64_t first_heap_ = 0;
+  std::uint64_t heaps_ = 0;
+  std::uint64_t held_elsewhere_ = 0;
+  cause cause_ = cause::none;
+  bool is_beyond_reach_ = false;
+};
+
+}  // namespace takeaway

@@ -1,0 +1,95 @@
+// Moves on heaps, and lists of moves.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "takeaway/base/checked.hpp"
+
+namespace takeaway {
+
+template <heap_type H>
+struct heap_take {
+  std::size_t heap = 0;
+  H take = 0;
+
+  friend constexpr bool operator==(const heap_take&, const heap_take&) = default;
+};
+
+template <heap_type H>
+struct heap_move {
+  std::size_t heap = 0;  ///< Which heap, counted from 0.
+  H take = 0;            ///< How much leaves it.
+
+  /// The non-empty heaps that remain of it, smallest first. A move that you write yourself needs
+  /// them only for a split.
+  std::vector<H> left = {};
+
+  /// What is taken from later heaps in the same move, in games that allow it.
+  std::vector<heap_take<H>> also = {};
+
+  friend bool operator==(const heap_move&, const heap_move&) = default;
+};
+
+/// The first moves of a position, in the fixed order.
+template <class Move>
+struct move_list : std::vector<Move> {
+  bool truncated = false;  ///< Whether there are more moves than the cap let in.
+};
+
+inline constexpr std::size_t default_move_cap = 1000;
+
+namespace detail {
+
+/// The parts that a move leaves if it does not split the heap. `rest` must outlive them.
+template <heap_type N>
+std::span<const N> as_parts(const N& rest) {
+  return {&rest, rest == 0 ? 0U : 1U};
+}
+
+/// The move that takes `take` from a heap of `size` and leaves the rest whole.
+template <heap_type N>
+heap_move<N> plain_move(std::size_t heap, const N& size, const N& take) {
+  heap_move<N> move{heap, take};
+  if (take != size) move.left.push_back(size - take);
+  return move;
+}
+
+template <heap_type To, heap_type From>
+heap_move<To> convert_move(heap_move<From> move) {
+  if constexpr (std::same_as<To, From>) {
+    return move;
+  } else {
+    heap_move<To> converted{move.heap, checked_cast<To>(move.take, "an amount"),
+                            std::vector<To>(move.left.size()),
+                            std::vector<heap_take<To>>(move.also.size())};
+    for (std::size_t i = 0; i < move.left.size(); ++i) {
+      converted.left[i] = checked_cast<To>(move.left[i]);
+    }
+    for (std::size_t i = 0; i < move.also.size(); ++i) {
+      converted.also[i] = {move.also[i].heap, checked_cast<To>(move.also[i].take, "an amount")};
+    }
+    return converted;
+  }
+}
+
+/// Passes on a move of a 64-bit heap as one of a heap of type N that is larger by `surplus`, which
+/// goes to the largest part.
+template <heap_type N, class Visit>
+bool visit_widened(std::uint64_t amount, std::span<const std::uint64_t> parts, const N& surplus,
+                   Visit& visit) {
+  std::vector<N> left(parts.begin(), parts.end());
+  if (!left.empty()) left.back() += surplus;
+  return visit(N(amount), std::span<const N>(left));
+}
+
+/// The heaps that a well-formed move leaves of a heap of `size`.
+template <heap_type N>
+std::vector<N> parts_left(const N& size, const heap_move<N>& move) {
+  return move.left.empty() ? plain_move(move.heap, size, move.take).left : move.left;
+}
+
+}  // namespace detail
+}  // namespace takeaway

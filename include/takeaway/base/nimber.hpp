@@ -1,0 +1,124 @@
+// Grundy values. They add by exclusive or; nimber_field.hpp multiplies them.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "takeaway/base/checked.hpp"
+
+namespace takeaway {
+
+template <heap_type N>
+class basic_nimber {
+ public:
+  constexpr basic_nimber() = default;
+
+  template <heap_type H>
+  constexpr explicit basic_nimber(const H& value)
+      : value_(detail::checked_cast<N>(value, "a nimber")) {}
+
+  constexpr const N& value() const noexcept { return value_; }
+
+  /// The value of the sum of two games.
+  friend constexpr basic_nimber operator+(const basic_nimber& a, const basic_nimber& b) {
+    return basic_nimber(N(a.value_ ^ b.value_));
+  }
+  constexpr basic_nimber& operator+=(const basic_nimber& other) { return *this = *this + other; }
+
+  template <heap_type M>
+  constexpr bool operator==(const basic_nimber<M>& other) const {
+    return value_ == other.value();
+  }
+
+  template <class Char, class Traits>
+  friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                                      const basic_nimber& number) {
+    return out << '*' << detail::decimal(number.value_).c_str();
+  }
+
+ private:
+  N value_ = 0;
+};
+
+using nimber = basic_nimber<std::uint64_t>;
+
+/// The Grundy value of heaps of type H: `nimber`, unless H is wider than 64 bits.
+template <heap_type H>
+using nimber_for = basic_nimber<detail::working_type<H>>;
+
+namespace detail {
+
+template <class Range>
+using element_of = std::remove_cvref_t<decltype(*std::begin(std::declval<const Range&>()))>;
+
+template <class Range>
+concept heap_range = heap_type<element_of<Range>>;
+
+template <class N>
+struct nim_totals {
+  N sum;           ///< The exclusive or of the heaps.
+  bool all_small;  ///< Whether no heap is larger than 1.
+};
+
+/// One pass with no branch: the inclusive or of the heaps shows both a sign bit and a heap above 1.
+template <heap_type H>
+struct heap_bits {
+  H sum = 0;
+  H any = 0;
+
+  constexpr void add(const H& size) {
+    sum = static_cast<H>(sum ^ size);
+    any = static_cast<H>(any | size);
+  }
+};
+
+/// Compilers vectorise a loop of fixed length even at -O2.
+inline constexpr std::size_t nim_stride = 256;
+
+/// Kept out of line, so that the loop for a few heaps is short enough to be inlined.
+template <heap_type H>
+TAKEAWAY_NOINLINE constexpr heap_bits<H> bits_of_many(const H* next, std::size_t left) {
+  heap_bits<H> bits;
+  for (; left >= nim_stride; left -= nim_stride, next += nim_stride) {
+    TAKEAWAY_UNROLL(8)
+    for (std::size_t i = 0; i < nim_stride; ++i) bits.add(next[i]);
+  }
+  for (std::size_t i = 0; i < left; ++i) bits.add(next[i]);
+  return bits;
+}
+
+template <heap_range Heaps>
+constexpr auto bits_of(const Heaps& heaps) {
+  if constexpr (requires { std::data(heaps) + std::size(heaps); }) {
+    if (std::size(heaps) >= nim_stride) return bits_of_many(std::data(heaps), std::size(heaps));
+  }
+  heap_bits<element_of<Heaps>> bits;
+  for (const element_of<Heaps>& size : heaps) bits.add(size);
+  return bits;
+}
+
+template <heap_range Heaps>
+TAKEAWAY_COLD constexpr void reject_negative(const Heaps& heaps) {
+  for (const element_of<Heaps>& size : heaps) checked_cast<element_of<Heaps>>(size);
+}
+
+template <heap_range Heaps>
+constexpr auto total_nim_heaps(const Heaps& heaps) {
+  using number = working_type<element_of<Heaps>>;
+  const auto bits = bits_of(heaps);
+  if (is_negative(bits.any)) reject_negative(heaps);
+  return nim_totals<number>{static_cast<number>(bits.sum), bits.any <= 1};
+}
+
+}  // namespace detail
+
+/// The exclusive or of a range of heaps. Raises `input_error` for a negative heap.
+template <detail::heap_range Heaps>
+constexpr nimber_for<detail::element_of<Heaps>> nim_sum(const Heaps& heaps) {
+  return nimber_for<detail::element_of<Heaps>>(detail::total_nim_heaps(heaps).sum);
+}
+
+}  // namespace takeaway

@@ -1,0 +1,142 @@
+// The values and the moves of a single head in the product of two coin-turning games.
+//
+// By the Tartan theorem a head is worth the nim product of its row's and its column's values. So a
+// move changes the position's value by the product of the changes that its two factors make.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "takeaway/coins/coin_solver.hpp"
+#include "takeaway/coins/nim_factors.hpp"
+
+namespace takeaway::detail {
+
+template <class Rows, class Columns>
+class coin_solver<coins::product<Rows, Columns>> {
+  using row_turn = typename coin_solver<Rows>::turn;
+  using column_turn = typename coin_solver<Columns>::turn;
+
+ public:
+  using coin = std::pair<typename coin_solver<Rows>::coin, typename coin_solver<Columns>::coin>;
+  using turn = std::vector<coin>;
+
+  explicit coin_solver(const coins::product<Rows, Columns>& rule)
+      : rows_(rule.rows), columns_(rule.columns) {}
+
+  template <class Pair>
+  static coin coin_from(const Pair& given) {
+    const auto& [row, column] = given;
+    return {coin_solver<Rows>::coin_from(row), coin_solver<Columns>::coin_from(column)};
+  }
+  static bool is_coin(const coin& each) noexcept {
+    return coin_solver<Rows>::is_coin(each.first) && coin_solver<Columns>::is_coin(each.second);
+  }
+
+  std::uint64_t bytes() const noexcept { return rows_.bytes() + columns_.bytes(); }
+
+  std::uint64_t value_of(const coin& head, budget& meter) {
+    const nimber row{rows_.value_of(head.first, meter)};
+    return (row * nimber{columns_.value_of(head.second, meter)}).value();
+  }
+
+  std::uint64_t value_of(const turn& heads, budget& meter) {
+    std::uint64_t total = 0;
+    for (const coin& head : heads) total ^= value_of(head, meter);
+    return total;
+  }
+
+  template <class Visit>
+  bool for_each_turn(const coin& head, budget& meter, const Visit& visit) const {
+    if (columns_.for_each_turn(head.second, meter, [](const column_turn&) { return false; })) {
+      return true;  // the column has no move, so the row's many need not be listed
+    }
+    return rows_.for_each_turn(head.first, meter, [&](const row_turn& rows) {
+      return columns_.for_each_turn(head.second, meter, [&](const column_turn& columns) {
+        return visit_crossings(rows, columns, meter, visit);
+      });
+    });
+  }
+
+  /// If the change lowers the head's value, the first of these turns takes no listing.
+  template <class Visit>
+  bool for_each_turn_by(const coin& head, std::uint64_t change, budget& meter, const Visit& visit) {
+    const std::pair<row_turn, column_turn> first = lowering_turn(head, change, meter);
+    if (meter.stopped()) return false;
+    if (!first.first.empty() && !visit_crossings(first.first, first.second, meter, visit)) {
+      return false;
+    }
+    return rows_.for_each_turn(head.first, meter, [&](const row_turn& rows) {
+      const nimber row_change{rows_.value_of(rows, meter)};
+      if (!meter.charge(division_price)) return false;
+      const auto visit_if_new = [&](const column_turn& columns) {
+        return (rows == first.first && columns == first.second) ||
+               visit_crossings(rows, columns, meter, visit);
+      };
+      const nimber column_change = nimber{change} / row_change;
+      return columns_.for_each_turn_by(head.second, column_change.value(), meter, visit_if_new);
+    });
+  }
+
+  bool allows(const turn& turned, budget& meter) const {
+    row_turn rows;
+    column_turn columns;
+    for (const coin& each : turned) {
+      if (rows.empty() || rows.back() != each.first) rows.push_back(each.first);
+      if (rows.size() == 1) columns.push_back(each.second);
+    }
+    bool is_grid = turned.size() == std::uint64_t{rows.size()} * columns.size();
+    for (std::size_t i = 0; is_grid && i < turned.size(); ++i) {
+      is_grid = turned[i] == coin{rows[i / columns.size()], columns[i % columns.size()]};
+    }
+    return is_grid && rows_.allows(rows, meter) && columns_.allows(columns, meter);
+  }
+
+ private:
+  static constexpr std::uint64_t division_price = 500;
+  static constexpr std::uint64_t factoring_price = 20 * division_price;
+
+  /// Empty if the change would raise the head's value.
+  std::pair<row_turn, column_turn> lowering_turn(const coin& head, std::uint64_t change,
+                                                 budget& meter) {
+    std::pair<row_turn, column_turn> found;
+    const std::uint64_t a = rows_.value_of(head.first, meter);
+    const std::uint64_t b = columns_.value_of(head.second, meter);
+    if (((nimber{a} * nimber{b}).value() & std::bit_floor(change)) == 0) return found;
+    if (!meter.charge(factoring_price)) return found;
+    const auto [u, v] = lowering_factors(a, b, change);
+    rows_.for_each_turn_by(head.first, u.value(), meter, [&](const row_turn& rows) {
+      found.first = rows;
+      return false;
+    });
+    columns_.for_each_turn_by(head.second, v.value(), meter, [&](const column_turn& columns) {
+      found.second = columns;
+      return false;
+    });
+    return found.second.empty() ? decltype(found){} : found;
+  }
+
+  template <class Visit>
+  static bool visit_crossings(const row_turn& rows, const column_turn& columns, budget& meter,
+                              const Visit& visit) {
+    const std::uint64_t count = saturating_product(rows.size(), columns.size());
+    if (!meter.can_hold(saturating_product(count, sizeof(coin))) ||
+        !meter.charge(price::allocation + price::listed_move * count)) {
+      return false;
+    }
+    turn crossings;
+    crossings.reserve(static_cast<std::size_t>(count));
+    for (const auto& row : rows) {
+      for (const auto& column : columns) crossings.emplace_back(row, column);
+    }
+    return visit(std::as_const(crossings));
+  }
+
+  coin_solver<Rows> rows_;
+  coin_solver<Columns> columns_;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,140 @@
+// Each question as one plain call on an engine, in the engine's own types. Nothing of the caller's
+// is left in them, so takeaway::compiled can hold them for the built-in rules.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "takeaway/base/budget.hpp"
+#include "takeaway/base/move.hpp"
+#include "takeaway/base/period.hpp"
+#include "takeaway/base/play.hpp"
+#include "takeaway/base/rng.hpp"
+#include "takeaway/game/position.hpp"
+
+namespace takeaway::detail::answer {
+
+/// It carries its deleter, so the code to destroy an engine is compiled only where one is made.
+template <class Engine>
+using owned_engine = std::unique_ptr<Engine, void (*)(Engine*)>;
+
+template <class Engine, class Rule>
+owned_engine<Engine> make_engine(const Rule& rule, bool last_loses, const settings& chosen) {
+  return {new Engine(rule, last_loses, chosen), [](Engine* made) { delete made; }};
+}
+
+template <class Engine, class Position>
+outcome outcome_of(Engine& engine, const Position& at, budget& meter) {
+  return engine.outcome_of(at, meter);
+}
+
+template <class Number, class Engine, class Position>
+Number grundy(Engine& engine, const Position& at, budget& meter) {
+  return engine.grundy(at, meter);
+}
+
+template <class Move, class Engine, class Position>
+std::optional<Move> winning_move(Engine& engine, const Position& at, budget& meter) {
+  std::optional<Move> first;
+  engine.for_each_winning_move(at, meter, [&](Move move) {
+    first = std::move(move);
+    return false;
+  });
+  return first;
+}
+
+/// Lists the moves that an engine sends, up to a cap and at a price.
+template <class Move>
+struct collector {
+  std::size_t cap;
+  std::uint64_t (*bytes_of)(const Move&);
+  budget& meter;
+  move_list<Move> list = {};
+  std::uint64_t bytes = 0;
+
+  auto visitor() {
+    return [this](Move move) {
+      if (list.size() == cap) return false;
+      const std::uint64_t size = 2 * sizeof move + bytes_of(move);
+      // A long list lies in memory that the system has yet to hand out.
+      constexpr std::size_t long_list = 4096;
+      const std::uint64_t steps =
+          list.size() < long_list ? size / price::bytes_copied_a_step : size;
+      bytes += size;
+      if (!meter.charge(steps) || !meter.can_hold(bytes)) return false;
+      list.push_back(std::move(move));
+      return true;
+    };
+  }
+};
+
+template <class Move, class Engine, class Position>
+move_list<Move> winning_moves(Engine& engine, const Position& at, collector<Move> found) {
+  found.list.truncated = !engine.for_each_winning_move(at, found.meter, found.visitor());
+  return std::move(found.list);
+}
+
+template <class Move, class Engine, class Position>
+move_list<Move> moves(Engine& engine, const Position& at, collector<Move> found) {
+  found.list.truncated = !engine.for_each_move(at, found.meter, found.visitor());
+  return std::move(found.list);
+}
+
+// An engine need not have the next five. Each says what stands in for it.
+
+template <class Engine, class Position>
+bool has_move(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.has_move(at, meter); }) {
+    return engine.has_move(at, meter);
+  } else {
+    return !engine.for_each_move(at, meter, [](const auto& /*move*/) { return false; });
+  }
+}
+
+template <class Number, class Engine, class Position>
+std::vector<Number> heap_values(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.heap_values(at, meter); }) return engine.heap_values(at, meter);
+  return {};
+}
+
+template <class Engine, class Position>
+bool obeys_bouton(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.obeys_bouton(at, meter); }) return engine.obeys_bouton(at, meter);
+  return false;
+}
+
+template <class Engine, class Position>
+std::vector<std::string> quotient_elements(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.quotient_elements(at, meter); })
+    return engine.quotient_elements(at, meter);
+  return {};
+}
+
+template <class Engine>
+std::optional<period> known_period(Engine& engine) {
+  if constexpr (requires { engine.known_period(); }) return engine.known_period();
+  return std::nullopt;
+}
+
+template <class Engine, class Position, class Move>
+std::string why_illegal(Engine& engine, const Position& at, const Move& move, budget& meter) {
+  return engine.why_illegal(at, move, meter);
+}
+
+template <class Engine, class Position, class Move>
+void apply(Engine& engine, Position& at, const Move& move) {
+  engine.apply(at, move);
+}
+
+template <class Move, class Engine, class Position, random_source Source>
+std::optional<Move> random_move(Engine& engine, const Position& at, Source& source, budget& meter) {
+  if (!answer::has_move(engine, at, meter) || meter.stopped()) return std::nullopt;
+  return engine.random_move(at, source, meter);
+}
+
+}  // namespace takeaway::detail::answer

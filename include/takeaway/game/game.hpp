@@ -1,0 +1,368 @@
+// `game`, the one front door. It converts positions and moves, gives each question a budget, and
+// leaves the rest to the engine that select.hpp picks.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "takeaway/base/play.hpp"
+#include "takeaway/base/result.hpp"
+#include "takeaway/base/rng.hpp"
+#include "takeaway/game/answers.hpp"
+#include "takeaway/game/question.hpp"
+#include "takeaway/game/select.hpp"
+
+namespace takeaway {
+namespace detail {
+
+template <class Play>
+concept grundy_values_need_normal_play = !std::same_as<Play, misere_play>;
+
+template <class Task, class... Arguments>
+concept returns_a_value = !std::is_void_v<std::invoke_result_t<Task, Arguments...>>;
+
+/// What a position in braces becomes for `Game`.
+template <class Game>
+using braced = typename Game::default_position;
+
+}  // namespace detail
+
+/// A rule under a play convention.
+///
+/// A position is any range of heaps, a range of those for a `sum`, the coins that show heads, the
+/// `state` of a user's own game, or a tuple of positions for a `compound`. Every answer is exact. A
+/// question that needs more than the settings allow raises `limit_error`, and the game stays
+/// usable. A game owns its caches, so even its const members belong to one thread at a time.
+template <class Rule, class Play = normal_play>
+class game {
+  static_assert(
+      play_convention<Play>,
+      "takeaway: the convention must be takeaway::normal, takeaway::misere or an any_play");
+
+  using engine_type = detail::engine_for<Rule, Play>;
+  static_assert(
+      requires { sizeof(engine_type); },
+      "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
+  template <class Position>
+  using view = typename engine_type::template view<Position>;
+  static constexpr bool on_heaps = std::derived_from<engine_type, detail::heap_engine_base>;
+
+ public:
+  /// What a position in braces becomes.
+  using default_position = typename engine_type::braced;
+
+  /// A `heap_move`, or the next state in a user's own game.
+  template <class Position>
+  using move_type = typename view<Position>::move;
+
+  /// What `after` returns: a `std::vector` of heaps, of lists of heaps, or a state.
+  template <class Position>
+  using position_type = typename view<Position>::owned;
+
+  /// The integer type of a position's Grundy values.
+  template <class Position>
+  using value_type = typename view<Position>::number;
+
+  explicit game()
+    requires std::default_initializable<Rule>
+      : game(Rule{}) {}
+  explicit game(Rule rule, Play play = {}, takeaway::settings chosen = {})
+      : rule_(std::move(rule)), play_(play), settings_(std::move(chosen)) {}
+
+  /// A copy starts with empty caches.
+  game(const game& other) : game(other.rule_, other.play_, other.settings_) {}
+  game(game&&) noexcept = default;
+  game& operator=(const game& other) { return this == &other ? *this : *this = game(other); }
+  game& operator=(game&&) noexcept = default;
+  ~game() = default;
+
+  const Rule& rule() const noexcept { return rule_; }
+  Play play() const noexcept { return play_; }
+  const takeaway::settings& settings() const noexcept { return settings_; }
+
+  /// Raises or lowers the limits, and keeps what is computed so far.
+  void set_limits(std::uint64_t max_work, std::uint64_t max_bytes) noexcept {
+    settings_.max_work = max_work;
+    settings_.max_bytes = max_bytes;
+  }
+
+  /// Who wins with best play, for the player to move.
+  template <class Position = default_position>
+  takeaway::outcome outcome(const Position& at) const {
+    if constexpr (may_be_nim<Position>) {
+      if (engine().is_nim() && !questions_.is_shared()) {
+        return detail::loss_if(detail::is_lost(detail::total_nim_heaps(at), is_misere()));
+      }
+    }
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::outcome_of(engine(), inner, meter);
+    });
+  }
+
+  /// The Grundy value. Misère play has none: this does not compile for `misere`, and raises
+  /// `input_error` if an `any_play` turns out to be misère.
+  template <class Position = default_position>
+    requires detail::grundy_values_need_normal_play<Play>
+  basic_nimber<value_type<Position>> grundy(const Position& at) const {
+    if (is_misere()) {
+      detail::raise(input_error("Grundy values belong to normal play, and this game is misère"));
+    }
+    if constexpr (may_be_nim<Position>) {
+      if (engine().is_nim() && !questions_.is_shared()) return nim_sum(at);
+    }
+    return basic_nimber<value_type<Position>>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::grundy<value_type<Position>>(engine(), inner, meter);
+    }));
+  }
+
+  /// The first winning move in the fixed order. Empty only if there is none.
+  template <class Position = default_position>
+  std::optional<move_type<Position>> winning_move(const Position& at) const {
+    return write_move<Position>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::winning_move<inner_move<Position>>(engine(), inner, meter);
+    }));
+  }
+
+  /// The first `cap` winning moves. A huge heap can have astronomically many.
+  template <class Position = default_position>
+  move_list<move_type<Position>> winning_moves(const Position& at,
+                                               std::size_t cap = default_move_cap) const {
+    return write_moves<Position>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::winning_moves<inner_move<Position>>(
+          engine(), inner, {cap, view<Position>::move_bytes, meter});
+    }));
+  }
+
+  /// The first `cap` legal moves.
+  template <class Position = default_position>
+  move_list<move_type<Position>> moves(const Position& at,
+                                       std::size_t cap = default_move_cap) const {
+    return write_moves<Position>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::moves<inner_move<Position>>(engine(), inner,
+                                                         {cap, view<Position>::move_bytes, meter});
+    }));
+  }
+
+  /// Whether no move is legal.
+  template <class Position = default_position>
+  bool is_over(const Position& at) const {
+    return !ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::has_move(engine(), inner, meter);
+    });
+  }
+
+  /// Whether `after` would accept the move.
+  template <class Position = default_position, class Move = move_type<Position>>
+  bool is_legal(const Position& at, const Move& move) const {
+    return ask(at, [&](auto& inner, budget& meter) {
+      return why_illegal<Position>(inner, move, meter).empty();
+    });
+  }
+
+  /// The position after `move`. Raises `illegal_move`, with the reason, if the rule forbids it.
+  template <class Position = default_position, class Move = move_type<Position>>
+  position_type<Position> after(const Position& at, const Move& move) const {
+    auto next = read(at);
+    questions_.ask(settings_, price_of<Position>(next), [&](budget& meter) {
+      const std::string fault = why_illegal<Position>(next, move, meter);
+      if (meter.stopped()) return false;
+      if (!fault.empty()) detail::raise(illegal_move(fault));
+      detail::answer::apply(engine(), next, view<Position>::read_move(move));
+      return true;
+    });
+    return write<Position>(std::move(next));
+  }
+
+  /// `after`, in place. After an error the position is as it was.
+  template <class Position, class Move = move_type<Position>>
+  void apply(Position& at, const Move& move) const {
+    view<Position>::assign(at, after(at, move));
+  }
+
+  /// Uniform over the legal moves, mostly without listing them. Empty only if there is none.
+  template <class Position = default_position, random_source Source>
+  std::optional<move_type<Position>> random_move(const Position& at, Source& source) const {
+    return write_move<Position>(ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::random_move<inner_move<Position>>(engine(), inner, source, meter);
+    }));
+  }
+
+  /// The position as the type that `after` returns.
+  template <class Position = default_position>
+  position_type<Position> copy_of(const Position& at) const {
+    return write<Position>(read(at));
+  }
+
+  /// The same game in a standard form, such as with the heaps sorted and none empty.
+  template <class Position = default_position>
+  position_type<Position> simplified(const Position& at) const {
+    auto inner = read(at);
+    engine().simplify(inner);
+    return write<Position>(std::move(inner));
+  }
+
+  /// What proves the answers for this position.
+  template <class Position = default_position>
+  takeaway::method method_for(const Position& at) const {
+    return ask(at, [&](auto& inner, budget& meter) { return engine().method_for(inner, meter); });
+  }
+
+  /// The Grundy value in normal play of each heap, of each coin that shows heads, or of each term
+  /// of a compound. Empty for other games.
+  template <class Position = default_position>
+  std::vector<value_type<Position>> heap_values(const Position& at) const {
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::heap_values<value_type<Position>>(engine(), inner, meter);
+    });
+  }
+
+  /// The period of the Grundy values of single heaps, if the questions so far have proved one.
+  std::optional<period> known_period() const { return detail::answer::known_period(engine()); }
+
+  /// Whether the game is a sum of heaps for which Bouton's rule of misère Nim is proved.
+  template <class Position = default_position>
+  bool obeys_bouton(const Position& at) const {
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::obeys_bouton(engine(), inner, meter);
+    });
+  }
+
+  /// The name of each heap's element, and last of their product. Empty unless a quotient decides.
+  template <class Position = default_position>
+  std::vector<std::string> quotient_elements(const Position& at) const {
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::quotient_elements(engine(), inner, meter);
+    });
+  }
+
+  /// Calls `question()`, which asks this game something or lets a strategy move in it, with at most
+  /// `steps` of work. A limit or a cancellation gives a refusal, and raises nothing: from then on
+  /// the game gives `question` empty answers at once. What was learnt is kept for the next attempt.
+  template <detail::returns_a_value Question>
+  result<std::invoke_result_t<Question>> attempt(std::uint64_t steps, Question question) const {
+    return questions_.attempt(settings_, steps, question);
+  }
+
+  /// Calls `task(meter)`. Its own work and all that it asks this game count as one question.
+  template <detail::returns_a_value<budget&> Task>
+  auto as_one_question(Task task) const {
+    return questions_.share(settings_, task);
+  }
+
+  // Heaps in braces keep their own type when they all have the same.
+  template <heap_type H>
+    requires on_heaps
+  auto outcome(std::initializer_list<H> heaps) const {
+    return outcome(std::span<const H>(heaps));
+  }
+  template <heap_type H>
+    requires on_heaps && detail::grundy_values_need_normal_play<Play>
+  auto grundy(std::initializer_list<H> heaps) const {
+    return grundy(std::span<const H>(heaps));
+  }
+  template <heap_type H>
+    requires on_heaps
+  auto winning_move(std::initializer_list<H> heaps) const {
+    return winning_move(std::span<const H>(heaps));
+  }
+  template <heap_type H>
+    requires on_heaps
+  auto winning_moves(std::initializer_list<H> heaps, std::size_t cap = default_move_cap) const {
+    return winning_moves(std::span<const H>(heaps), cap);
+  }
+  template <heap_type H>
+    requires on_heaps
+  auto moves(std::initializer_list<H> heaps, std::size_t cap = default_move_cap) const {
+    return moves(std::span<const H>(heaps), cap);
+  }
+  template <heap_type H>
+    requires on_heaps
+  bool is_over(std::initializer_list<H> heaps) const {
+    return is_over(std::span<const H>(heaps));
+  }
+  template <heap_type H, class Move = heap_move<H>>
+    requires on_heaps
+  bool is_legal(std::initializer_list<H> heaps, const Move& move) const {
+    return is_legal(std::span<const H>(heaps), move);
+  }
+
+ private:
+  template <class Position>
+  using inner_move = typename view<Position>::inner_move;
+
+  /// Nim's totals come straight from the user's range, in one vectorised pass.
+  template <class Position>
+  static constexpr bool may_be_nim =
+      detail::heap_range<Position> && requires(engine_type& each) { each.is_nim(); };
+
+  bool is_misere() const noexcept {
+    if constexpr (play_convention<Play>) return play_.is_misere();
+    return false;
+  }
+
+  engine_type& engine() const {
+    if (!engine_) engine_ = detail::answer::make_engine<engine_type>(rule_, is_misere(), settings_);
+    return *engine_;
+  }
+
+  template <class Position>
+  auto read(const Position& at) const {
+    return view<Position>::read(at, engine().term_count());
+  }
+
+  template <class Position, class Inner>
+  position_type<Position> write(Inner&& inner) const {
+    return view<Position>::write(std::forward<Inner>(inner), engine().term_count());
+  }
+
+  template <class Position>
+  static std::optional<move_type<Position>> write_move(std::optional<inner_move<Position>> move) {
+    if (!move) return std::nullopt;
+    return view<Position>::write_move(std::move(*move));
+  }
+
+  template <class Position>
+  static move_list<move_type<Position>> write_moves(move_list<inner_move<Position>>&& found) {
+    move_list<move_type<Position>> list;
+    list.reserve(found.size());
+    for (auto&& move : found) list.push_back(view<Position>::write_move(std::move(move)));
+    list.truncated = found.truncated;
+    return list;
+  }
+
+  template <class Position, class Inner>
+  static std::uint64_t price_of(const Inner& inner) {
+    return detail::price::question + detail::price::heap_read * view<Position>::words(inner);
+  }
+
+  /// Returns `answer(position in the engine's form, budget)`.
+  template <class Position, class Answer>
+  auto ask(const Position& at, Answer answer) const {
+    auto inner = read(at);
+    return questions_.ask(settings_, price_of<Position>(inner),
+                          [&](budget& meter) { return answer(inner, meter); });
+  }
+
+  template <class Position, class Inner, class Move>
+  std::string why_illegal(const Inner& inner, const Move& move, budget& meter) const {
+    std::string fault = view<Position>::why_unreadable(move);
+    if (!fault.empty()) return fault;
+    return detail::answer::why_illegal(engine(), inner, view<Position>::read_move(move), meter);
+  }
+
+  Rule rule_;
+  Play play_;
+  takeaway::settings settings_;
+  mutable detail::answer::owned_engine<engine_type> engine_{nullptr, nullptr};
+  mutable detail::questions questions_;
+};
+
+}  // namespace takeaway

@@ -1,0 +1,246 @@
+// The engine for a sum of any games. In normal play it needs only a value and the moves to a given
+// value from each term, by the Sprague-Grundy theorem. Misère play has no such theorem, so it
+// searches the whole sum.
+//
+// `Terms` holds an engine for each term, in normal play. It has the types `braced`, `view`,
+// `number` and `move`; `term_count`, `bytes`, `why_illegal`, `apply` and `simplify` as an engine
+// has; and
+//
+//   size()                     how many terms there are
+//   for_each_term(at, visit)   calls `visit(index, engine, the term's position, lift)` while that
+//                              returns true. `lift` makes the term's move a move of the sum.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "takeaway/base/rng.hpp"
+#include "takeaway/game/game.hpp"
+#include "takeaway/game/position_key.hpp"
+#include "takeaway/search/valuations.hpp"
+
+namespace takeaway::detail {
+
+template <class Engine, class Position>
+using number_in = decltype(std::declval<Engine&>().grundy(std::declval<const Position&>(),
+                                                          std::declval<budget&>()));
+
+template <class Engine, class Position>
+using move_in = decltype(std::declval<Engine&>().random_move(
+    std::declval<const Position&>(), std::declval<rng&>(), std::declval<budget&>()));
+
+/// Its address tells a type from all others.
+template <class Type>
+inline char type_mark = 0;
+
+template <class Terms, bool MayBeMisere>
+class game_sum {
+  template <class Position>
+  using number = typename Terms::template number<Position>;
+  template <class Position>
+  using move = typename Terms::template move<Position>;
+
+ public:
+  using braced = typename Terms::braced;
+  template <class Position>
+  using view = typename Terms::template view<Position>;
+
+  template <class Rule>
+  game_sum(const Rule& rule, bool last_loses, const settings& chosen)
+      : terms_(rule, chosen), misere_(last_loses) {}
+
+  auto term_count() { return terms_.term_count(); }
+  std::uint64_t bytes() const { return terms_.bytes() + search_bytes_; }
+
+  template <class Position>
+  method method_for(const Position& /*at*/, budget& /*meter*/) const {
+    return misere_ ? method::search : method::nim_sum;
+  }
+
+  /// One value for each term.
+  template <class Position>
+  std::vector<number<Position>> heap_values(const Position& at, budget& meter) {
+    std::vector<number<Position>> values;
+    for_each_term(at, meter, [&](std::size_t, auto& engine, const auto& part, const auto&) {
+      values.push_back(checked_cast<number<Position>>(engine.grundy(part, meter), "a value"));
+      return true;
+    });
+    return values;
+  }
+
+  template <class Position>
+  number<Position> grundy(const Position& at, budget& meter) {
+    return total_of(heap_values(at, meter));
+  }
+
+  template <class Position>
+  outcome outcome_of(const Position& at, budget& meter) {
+    if constexpr (MayBeMisere) {
+      if (misere_) return search(at, meter);
+    }
+    return loss_if(grundy(at, meter) == 0);
+  }
+
+  template <class Position>
+  bool has_move(const Position& at, budget& meter) {
+    return !for_each_term(at, meter, [&](std::size_t, auto& engine, const auto& part, const auto&) {
+      return !answer::has_move(engine, part, meter);
+    });
+  }
+
+  template <class Position, class Visit>
+  bool for_each_move(const Position& at, budget& meter, Visit&& visit) {
+    return for_each_term(at, meter,
+                         [&]<class Engine, class Part>(std::size_t, Engine& engine,
+                                                       const Part& part, const auto& lift) {
+                           return engine.for_each_move(part, meter,
+                                                       [&](move_in<Engine, Part> found) -> bool {
+                                                         return visit(lift(std::move(found)));
+                                                       });
+                         });
+  }
+
+  template <class Position, class Visit>
+  bool for_each_winning_move(const Position& at, budget& meter, Visit&& visit) {
+    if constexpr (MayBeMisere) {
+      if (misere_) return for_each_searched_win(at, meter, visit);
+    }
+    return for_each_move_to(at, number<Position>(0), meter, visit);
+  }
+
+  template <class Position, class Visit>
+  bool for_each_move_to(const Position& at, const number<Position>& value, budget& meter,
+                        Visit&& visit) {
+    const auto values = heap_values(at, meter);
+    const number<Position> change = total_of(values) ^ value;
+    if (change == 0) return true;
+    return for_each_term(at, meter,
+                         [&]<class Engine, class Part>(std::size_t term, Engine& engine,
+                                                       const Part& part, const auto& lift) {
+                           using narrow = number_in<Engine, Part>;
+                           const number<Position> target = values[term] ^ change;
+                           return !fits<narrow>(target) ||
+                                  engine.for_each_move_to(part, static_cast<narrow>(target), meter,
+                                                          [&](move_in<Engine, Part> found) -> bool {
+                                                            return visit(lift(std::move(found)));
+                                                          });
+                         });
+  }
+
+  template <class Position>
+  std::string why_illegal(const Position& at, const move<Position>& given, budget& meter) {
+    return meter.charge(price_of_copy()) ? terms_.why_illegal(at, given, meter) : "";
+  }
+
+  template <class Position>
+  void apply(Position& at, const move<Position>& legal) {
+    terms_.apply(at, legal);
+  }
+
+  template <class Position>
+  void simplify(Position& at) {
+    terms_.simplify(at);
+  }
+
+  /// Draws a term in proportion to its moves, and lets it draw one. An engine cannot count moves
+  /// without listing them, so a term with more than `most_counted` counts as having that many.
+  template <class Position, random_source Source>
+  move<Position> random_move(const Position& at, Source& source, budget& meter) {
+    constexpr std::uint64_t most_counted = 4096;
+    std::vector<std::uint64_t> ends;
+    std::uint64_t count = 0;
+    for_each_term(
+        at, meter,
+        [&]<class Engine, class Part>(std::size_t, Engine& engine, const Part& part, const auto&) {
+          const std::uint64_t most = count + most_counted;
+          engine.for_each_move(part, meter, [&](const move_in<Engine, Part>& /*found*/) {
+            return meter.charge(price::allocation) && ++count < most;
+          });
+          ends.push_back(count);
+          return true;
+        });
+    move<Position> drawn{};
+    if (meter.stopped()) return drawn;
+    const std::uint64_t place = source.below(count);
+    for_each_term(at, meter,
+                  [&](std::size_t term, auto& engine, const auto& part, const auto& lift) {
+                    if (place < ends[term]) drawn = lift(engine.random_move(part, source, meter));
+                    return place >= ends[term];
+                  });
+    return drawn;
+  }
+
+ private:
+  template <heap_type N>
+  static N total_of(const std::vector<N>& values) {
+    N total = 0;
+    for (const N& value : values) total ^= value;
+    return total;
+  }
+
+  /// Each term of a position is an allocation or two.
+  std::uint64_t price_of_copy() const noexcept { return price::allocation * terms_.size(); }
+
+  /// While a term is at work, what the others hold is set aside.
+  template <class Position, class Visit>
+  bool for_each_term(const Position& at, budget& meter, const Visit& visit) {
+    std::uint64_t held = terms_.bytes();
+    return terms_.for_each_term(
+        at, [&](std::size_t term, auto& engine, const auto& part, const auto& lift) {
+          const std::uint64_t others = held - (std::min)(held, engine.bytes());
+          const bool goes_on = with_bytes_set_aside(others, meter, [&] {
+            return meter.charge(price::allocation) && visit(term, engine, part, lift);
+          });
+          held = others + engine.bytes();
+          return goes_on && !meter.stopped();
+        });
+  }
+
+  template <class Position, class Visit>
+  bool for_each_searched_win(const Position& at, budget& meter, Visit& visit) {
+    if (search(at, meter) == outcome::loss) return true;
+    return for_each_move(at, meter, [&](move<Position> found) {
+      Position next = at;
+      apply(next, found);
+      const bool wins = search(std::move(next), meter) == outcome::loss;
+      return !meter.stopped() && (!wins || visit(std::move(found)));
+    });
+  }
+
+  /// The memo is for positions of one type. A question with another type starts a new one.
+  template <class Position>
+  outcome search(Position root, budget& meter) {
+    using memo = memo_search<Position, outcome_valuation>;
+    if (searched_type_ != &type_mark<Position>) {
+      search_ = std::make_shared<memo>(outcome_valuation{true});
+      searched_type_ = &type_mark<Position>;
+    }
+    const auto expand = [&](const Position& from, auto& visit) {
+      for_each_move(from, meter, [&](const move<Position>& found) -> bool {
+        if (!meter.charge(price_of_copy())) return false;
+        Position next = from;
+        apply(next, found);
+        simplify(next);
+        return visit(std::move(next));
+      });
+    };
+    simplify(root);
+    memo& known = *static_cast<memo*>(search_.get());
+    const auto found = known.solve(root, expand, meter);
+    search_bytes_ = known.bytes();
+    return found.value_or(outcome::loss);
+  }
+
+  Terms terms_;
+  bool misere_;
+  std::shared_ptr<void> search_;
+  const void* searched_type_ = nullptr;
+  std::uint64_t search_bytes_ = 0;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,91 @@
+// The budgets of a game's questions: each has its own, unless a task makes many share one.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "takeaway/base/budget.hpp"
+#include "takeaway/base/result.hpp"
+
+namespace takeaway::detail {
+
+/// Returns `task()`, run with `bytes` less memory, which other caches hold.
+template <class Task>
+bool with_bytes_set_aside(std::uint64_t bytes, budget& meter, Task task) {
+  const std::uint64_t before = meter.held_elsewhere();
+  meter.set_held_elsewhere(before + bytes);
+  const bool done = task();
+  meter.set_held_elsewhere(before);
+  return done;
+}
+
+class questions {
+ public:
+  bool is_shared() const noexcept { return sharing_.meter != nullptr; }
+
+  /// Returns `answer(meter)`, after charging `price`. If the meter stops that is raised, or within
+  /// an attempt the answer is empty.
+  template <class Answer>
+  auto ask(const settings& chosen, std::uint64_t price, Answer answer) {
+    using reply = std::invoke_result_t<Answer&, budget&>;
+    budget own(chosen, chosen.max_work, book_);
+    budget& meter = is_shared() ? *sharing_.meter : own;
+    reply found = meter.charge(price) ? answer(meter) : reply{};
+    meter.set_held_elsewhere(0);
+    if (!meter.stopped()) return found;
+    if (!sharing_.is_attempt) meter.raise_if_stopped();
+    return reply{};
+  }
+
+  /// For `game::as_one_question`. Within another task or an attempt, it goes on with that budget.
+  template <class Task>
+  auto share(const settings& chosen, Task& task) {
+    budget own(chosen, chosen.max_work, book_);
+    const scope shared(*this, {is_shared() ? sharing_.meter : &own, sharing_.is_attempt});
+    auto found = task(*sharing_.meter);
+    if (!sharing_.is_attempt) sharing_.meter->raise_if_stopped();
+    return found;
+  }
+
+  /// For `game::attempt`. Within a task, it spends a share of that budget, and running out of the
+  /// share or of memory does not stop the task.
+  template <class Question>
+  auto attempt(const settings& chosen, std::uint64_t steps, Question& question) {
+    budget own(chosen, steps, book_);
+    const scope shared(*this, {is_shared() ? sharing_.meter : &own, true});
+    budget& meter = *sharing_.meter;
+    const bool had_stopped = meter.stopped();
+    std::optional<result<std::invoke_result_t<Question&>>> reply;
+    const auto refuse = [&] { reply.emplace(refusal{meter.why_stopped(), meter.stopped_by()}); };
+    if (had_stopped) refuse();
+    meter.try_within(steps, [&] {
+      reply.emplace(question());
+      if (meter.stopped()) refuse();
+    });
+    if (!had_stopped) meter.resume_after(resource::memory);
+    return std::move(*reply);
+  }
+
+ private:
+  struct sharing {
+    budget* meter = nullptr;
+    bool is_attempt = false;
+  };
+
+  /// Sets the sharing for as long as it lives.
+  struct scope {
+    questions& owner;
+    sharing outer;
+
+    scope(questions& asked, sharing inner)
+        : owner(asked), outer(std::exchange(asked.sharing_, inner)) {}
+    ~scope() { owner.sharing_ = outer; }
+  };
+
+  sharing sharing_;
+  ledger book_;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,161 @@
+// The engine for sums of heaps where play may be misère, and Bouton's rule may fail.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "takeaway/heaps/heap_sum.hpp"
+#include "takeaway/heaps/single_heaps.hpp"
+#include "takeaway/misere/heap_options.hpp"
+#include "takeaway/misere/wild_solver.hpp"
+
+namespace takeaway::detail {
+
+/// Leaves to `heap_sum` whatever the nim-sum or Bouton's rule decides.
+template <class Term>
+class misere_sum : public heap_sum<Term> {
+  using tame_sum = heap_sum<Term>;
+
+ public:
+  template <class Rule>
+  misere_sum(const Rule& rule, bool last_loses, const settings& chosen)
+      : tame_sum(rule, last_loses, chosen),
+        options_([rule](std::size_t heap, budget& meter) { return options_of(rule, heap, meter); }),
+        bounds_(quotient_bounds(rule)) {}
+
+  std::uint64_t bytes() const { return tame_sum::bytes() + (solver_ ? solver_->bytes() : 0); }
+
+  template <heap_type N>
+  method method_for(const position<N>& at, budget& meter) {
+    if (is_tame(at, meter)) return tame_sum::method_for(at, meter);
+    return search(at, meter) ? method::search : method::misere_quotient;
+  }
+
+  template <heap_type N>
+  outcome outcome_of(const position<N>& at, budget& meter) {
+    return is_tame(at, meter) ? tame_sum::outcome_of(at, meter) : wild_outcome(at, meter);
+  }
+
+  template <heap_type N, class Visit>
+  bool for_each_winning_move(const position<N>& at, budget& meter, Visit visit) {
+    if (is_tame(at, meter)) return tame_sum::for_each_winning_move(at, meter, visit);
+    const std::optional<outcome> searched = search(at, meter);
+    if (meter.stopped() || searched == outcome::loss) return true;
+    if (!searched) return for_each_move_by_quotient(at, meter, visit);
+    return tame_sum::for_each_move(at, meter, [&](heap_move<N> move) {
+      position<N> next = at;
+      tame_sum::apply(next, move);
+      const outcome left = wild_outcome(next, meter);
+      return !meter.stopped() && (left == outcome::win || visit(std::move(move)));
+    });
+  }
+
+  /// Each heap's element of the quotient, then their product. None if no quotient decides.
+  template <heap_type N>
+  std::vector<std::string> quotient_elements(const position<N>& at, budget& meter) {
+    std::vector<std::string> names;
+    if (method_for(at, meter) != method::misere_quotient || meter.stopped()) return names;
+    for (std::size_t i = 0; i < at.heaps.size(); ++i)
+      names.push_back(quotient().name(image(at, i)));
+    names.push_back(quotient().name(products_from(at)[0]));
+    return names;
+  }
+
+ private:
+  using solver = wild_solver<deferred<void, Term>>;
+  using element = misere_quotient::element;
+
+  struct quotient_labels {
+    const misere_quotient& quotient;
+    std::size_t terms;
+    std::size_t term;
+    element others;
+
+    std::uint64_t of(std::uint64_t heap) const { return quotient.image(heap * terms + term); }
+    element join(std::uint64_t a, std::uint64_t b) const {
+      return quotient.product(static_cast<element>(a), static_cast<element>(b));
+    }
+    bool wanted(std::uint64_t label) const { return quotient.is_losing(join(label, others)); }
+    const std::optional<period>& cycle() const noexcept { return quotient.period(); }
+  };
+
+  const misere_quotient& quotient() const noexcept { return solver_->quotient(); }
+
+  template <heap_type N>
+  bool is_tame(const position<N>& at, budget& meter) {
+    return !this->is_misere() || this->obeys_bouton(at, meter);
+  }
+
+  /// The outcome, if the search finishes first. Otherwise the quotient covers the heaps, or the
+  /// meter has stopped.
+  template <heap_type N>
+  std::optional<outcome> search(const position<N>& at, budget& meter) {
+    constexpr std::uint64_t price_a_heap = 10;
+    if (!meter.charge(price::allocation + price_a_heap * at.heaps.size())) return std::nullopt;
+    // The numbers below, and the position after a move.
+    if (!meter.can_hold((sizeof(N) + 2 * sizeof(std::size_t)) * std::uint64_t{at.heaps.size()}))
+      return std::nullopt;
+    if (!solver_) solver_ = std::make_unique<solver>(options_, bounds_);
+    std::vector<std::size_t> numbers;  // as in heap_options.hpp; the largest stands for any larger
+    numbers.reserve(at.heaps.size());
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      const std::uint64_t first = saturating_product(clamped(at.heaps[i]), this->term_count());
+      const std::uint64_t number = saturating_sum(first, at.term(i));
+      numbers.push_back(static_cast<std::size_t>(std::min<std::uint64_t>(number, SIZE_MAX)));
+    }
+    return solver_->solve(numbers, meter);
+  }
+
+  /// For each i, the product of the images of the heaps from i on.
+  template <heap_type N>
+  std::vector<element> products_from(const position<N>& at) const {
+    std::vector<element> products(at.heaps.size() + 1);
+    for (std::size_t i = at.heaps.size(); i-- > 0;) {
+      products[i] = quotient().product(image(at, i), products[i + 1]);
+    }
+    return products;
+  }
+
+  template <heap_type N>
+  element image(const position<N>& at, std::size_t heap) const {
+    const std::uint64_t size = folded_heap(at.heaps[heap], quotient().period());
+    return quotient().image(size * this->term_count() + at.term(heap));
+  }
+
+  template <heap_type N>
+  outcome wild_outcome(const position<N>& at, budget& meter) {
+    const std::optional<outcome> searched = search(at, meter);
+    if (searched || meter.stopped()) return searched.value_or(outcome::win);
+    return loss_if(quotient().is_losing(products_from(at)[0]));
+  }
+
+  template <heap_type N, class Visit>
+  bool for_each_move_by_quotient(const position<N>& at, budget& meter, Visit& visit) {
+    const std::vector<element> later = products_from(at);
+    if (quotient().is_losing(later[0])) return true;
+    element earlier = 0;
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      const quotient_labels labels{quotient(), this->term_count(), at.term(i),
+                                   quotient().product(earlier, later[i + 1])};
+      const auto scan = [&](auto& heaps) {
+        return heaps.for_each_move_by_label(at.heaps[i], labels, meter,
+                                            tame_sum::template as_moves_of<N>(i, visit));
+      };
+      if (!this->with_term(at.term(i), scan)) return false;
+      earlier = quotient().product(earlier, image(at, i));
+    }
+    return true;
+  }
+
+  option_source options_;
+  std::optional<move_bounds> bounds_;
+  std::unique_ptr<solver> solver_;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,83 @@
+// Testing one number for being prime, and listing many.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "takeaway/base/powers.hpp"
+#include "takeaway/platform/lazy.hpp"
+#include "takeaway/platform/wide.hpp"
+
+namespace takeaway::detail {
+
+/// Miller and Rabin's test of an odd number to one base. `times` multiplies modulo the number.
+template <class Times>
+constexpr bool is_probable_prime(std::uint64_t number, std::uint64_t base, Times times) {
+  const int twos = std::countr_zero(number - 1);
+  std::uint64_t residue = power(std::uint64_t{1}, base, (number - 1) >> twos, times);
+  if (residue == 1) return true;
+  for (int i = 1; i < twos && residue != number - 1; ++i) residue = times(residue, residue);
+  return residue == number - 1;
+}
+
+/// The bases 2, 7 and 61 decide every 32-bit number, and the first twelve primes every 64-bit one.
+constexpr bool is_prime(std::uint64_t number) {
+  const auto bases = {2U, 3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U, 37U};
+  for (const std::uint64_t base : bases) {
+    if (number % base == 0) return number == base;
+  }
+  if (number < std::uint64_t{41} * 41) return number > 1;
+  if (bit_length(number) <= 32) {
+    const auto times = [number](std::uint64_t a, std::uint64_t b) { return a * b % number; };
+    return is_probable_prime(number, 2, times) && is_probable_prime(number, 7, times) &&
+           is_probable_prime(number, 61, times);
+  }
+  const auto times = [number](std::uint64_t a, std::uint64_t b) {
+    return static_cast<std::uint64_t>(uint128{a} * b % number);
+  };
+  return std::all_of(bases.begin(), bases.end(),
+                     [&](std::uint64_t base) { return is_probable_prime(number, base, times); });
+}
+
+/// Calls `visit(prime)` for each prime up to `last`, while it returns true. Eratosthenes' sieve
+/// runs over the odd numbers, one stretch at a time, and keeps only the primes up to the root of
+/// `last`.
+template <class Visit>
+void for_each_prime(std::uint64_t last, Visit visit) {
+  constexpr std::uint64_t longest_stretch = 32'768;
+  struct sifter {
+    std::uint64_t prime;
+    std::uint64_t next;  // its next odd multiple, halved
+  };
+  if (last < 2 || !visit(std::uint64_t{2})) return;
+  const std::uint64_t root = floor_sqrt(last);
+  const std::uint64_t end = last / 2 + last % 2;  // place k stands for 2k + 1
+  std::vector<sifter> sifters;
+  std::vector<std::uint8_t> struck;
+  for (std::uint64_t first = 1; first < end; first += struck.size()) {
+    struck.assign(static_cast<std::size_t>((std::min)(end - first, longest_stretch)), 0);
+    const auto strike = [&](sifter& each) {
+      std::uint8_t* const flags = struck.data();
+      std::uint64_t place = each.next - first;
+      for (const std::uint64_t size = struck.size(), step = each.prime; place < size;
+           place += step) {
+        flags[place] = 1;
+      }
+      each.next = first + place;
+    };
+    for (sifter& each : sifters) strike(each);
+    for (std::size_t place = 0; place < struck.size(); ++place) {
+      if (struck[place] != 0) continue;
+      const std::uint64_t prime = 2 * (first + place) + 1;
+      if (!visit(prime)) return;
+      if (prime > root) continue;
+      sifters.push_back({prime, prime * prime / 2});
+      strike(sifters.back());
+    }
+  }
+}
+
+}  // namespace takeaway::detail

@@ -1,0 +1,138 @@
+// One way to ask any rule on heaps for each thing, however it chose to say it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+
+#include "takeaway/heaps/heap_rule.hpp"
+#include "takeaway/positions/position_rule.hpp"
+
+namespace takeaway::detail {
+
+inline constexpr std::uint64_t last_checked_heap = 32;
+
+[[noreturn]] TAKEAWAY_COLD inline void reject_fact(const char* fact, std::uint64_t heap) {
+  raise(input_error(joined({"the rule's ", fact, " disagrees with its moves at heap ",
+                            decimal(heap), "; facts are checked up to heap ",
+                            decimal(last_checked_heap), " and trusted beyond"})));
+}
+
+// Where `size_t` has 32 bits, a rule that takes one must not be handed a larger heap. An argument
+// in braces cannot be narrowed, so these tell whether the rule's parameter holds 64 bits.
+template <class Rule>
+concept lists_64_bits = requires(const Rule& rule, std::uint64_t heap, move_sink take) {
+  rule.for_each_move({heap}, take);
+} || requires(const Rule& rule, std::uint64_t heap, move_sink take) { rule({heap}, take); };
+template <class Rule>
+concept values_64_bits = requires(const Rule& rule, std::uint64_t heap) { rule.grundy({heap}); };
+
+template <class Rule>
+using listed_heap = std::conditional_t<lists_64_bits<Rule>, std::uint64_t, std::size_t>;
+template <class Rule>
+using valued_heap = std::conditional_t<values_64_bits<Rule>, std::uint64_t, std::size_t>;
+
+template <class Rule>
+concept lists_without_throwing = requires(const Rule& rule, std::size_t heap, move_sink take) {
+  { rule.for_each_move(heap, take) } noexcept;
+} || std::is_nothrow_invocable_v<const Rule&, std::size_t, move_sink&>;
+
+template <heap_rule Rule, class Take>
+void tell_moves(const Rule& rule, listed_heap<Rule> heap, Take& take) {
+  if constexpr (requires { rule.for_each_move(heap, take); }) {
+    rule.for_each_move(heap, take);
+  } else if constexpr (!lists_moves<Rule> && requires { rule(heap, take); }) {
+    rule(heap, take);
+  } else {
+    move_sink erased = take;  // for a rule that asks for a reference to one
+    tell_moves(rule, heap, erased);
+  }
+}
+
+/// Calls `visit(amount, parts)` with each move that the rule lists, until that returns false.
+/// Returns whether it never did.
+template <heap_rule Rule, class Visit>
+bool list_moves(const Rule& rule, std::uint64_t heap, Visit visit) {
+  const auto size = checked_cast<listed_heap<Rule>>(heap);
+  const auto list = [&](auto& take) { tell_moves(rule, size, take); };
+  return receive_moves<!lists_without_throwing<Rule>>(heap, list, visit);
+}
+
+template <heap_type N, class Value>
+N value_as(const Value& value) {
+  if constexpr (heap_type<Value>) {
+    return checked_cast<N>(value, "a Grundy value");
+  } else {
+    return value_as<N>(value.value());
+  }
+}
+
+template <states_closed_form Rule, heap_type N>
+N closed_form(const Rule& rule, const N& heap) {
+  if constexpr (requires { rule.template grundy<N>(heap); }) {
+    return value_as<N>(rule.grundy(heap));
+  } else {
+    const auto value = [&](const auto& size) {
+      return value_as<std::uint64_t>(rule.grundy(checked_cast<valued_heap<Rule>>(size)));
+    };
+    if constexpr (states_period<Rule>) return value_through(rule.period(), heap, value);
+    return N(value(heap));
+  }
+}
+
+template <heap_rule Rule>
+std::optional<period> stated_period(const Rule& rule) {
+  if constexpr (states_period<Rule>) return rule.period();
+  return std::nullopt;
+}
+
+/// The bounds that the rule states, or that follow from its amounts or its code.
+template <heap_rule Rule>
+std::optional<move_bounds> bounds_of(const Rule& rule) {
+  if constexpr (states_bounds<Rule>) {
+    return rule.bounds();
+  } else if constexpr (states_amounts<Rule>) {
+    if constexpr (requires { rule.amounts().bounds(); }) return rule.amounts().bounds();
+    return std::nullopt;
+  } else if constexpr (states_code<Rule>) {
+    return rule.code().bounds();
+  } else {
+    return std::nullopt;
+  }
+}
+
+/// A rule chosen at run time that is, or may turn out to be, one rule on heaps.
+template <class Rule>
+concept holds_heap_rule = requires { typename Rule::chosen_at_run_time; };
+
+/// Whether each heap of a position is a game of its own.
+template <class Rule>
+bool is_sum_of_heaps([[maybe_unused]] const Rule& rule) {
+  if constexpr (holds_heap_rule<Rule>) return rule.is_on_heaps();
+  return heap_rule<Rule> && !position_rule<Rule>;
+}
+
+/// The rule, or the `any_heap_rule` that it holds. Raises `input_error` if that is not one rule on
+/// heaps.
+template <class Rule>
+const auto& single_rule_of(const Rule& rule) {
+  if constexpr (holds_heap_rule<Rule>) {
+    return rule.single_rule();
+  } else {
+    return rule;
+  }
+}
+
+/// Calls `visit` with that rule in its own type.
+template <class Rule, class Visit>
+  requires heap_rule<Rule> || holds_heap_rule<Rule>
+decltype(auto) visit_heap_rule(const Rule& rule, Visit visit) {
+  if constexpr (holds_heap_rule<Rule>) {
+    return single_rule_of(rule).visit(visit);
+  } else {
+    return visit(rule);
+  }
+}
+
+}  // namespace takeaway::detail

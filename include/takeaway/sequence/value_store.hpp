@@ -1,0 +1,188 @@
+// A growing array of Grundy values at 1, 2, 4 or 8 bytes each: the least that holds them all.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include "takeaway/base/budget.hpp"
+
+namespace takeaway::detail {
+
+class value_store {
+ public:
+  value_store() = default;
+  value_store(const value_store& other) : width_(other.width_), bits_(other.bits_) {
+    reallocate(other.size_, width_);
+    size_ = other.size_;
+    if (size_ != 0) std::memcpy(data_, other.data_, size_ * width_);
+  }
+  value_store(value_store&& other) noexcept { swap(other); }
+  value_store& operator=(value_store other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~value_store() { std::free(data_); }
+
+  std::size_t size() const noexcept { return size_; }
+  std::size_t width() const noexcept { return width_; }
+  std::uint64_t bytes() const noexcept { return std::uint64_t{capacity_} * width_; }
+
+  /// The least power of two above every value, and so above every xor of values.
+  std::uint64_t ceiling() const noexcept {
+    return std::bit_ceil((std::min)(bits_, unlimited / 2) + 1);
+  }
+
+  /// The values, which must have this type at present.
+  template <class Value>
+  const Value* as() const noexcept {
+    return static_cast<const Value*>(data_);
+  }
+
+  /// Calls `with_values` with a pointer to the values, in their present type.
+  template <class Visit>
+  decltype(auto) visit(Visit&& with_values) const {
+    if (width_ == 1) return with_values(as<std::uint8_t>());
+    if (width_ == 2) return with_values(as<std::uint16_t>());
+    if (width_ == 4) return with_values(as<std::uint32_t>());
+    return with_values(as<std::uint64_t>());
+  }
+
+  /// `visit` for the kernels that handle only values of 1 or 2 bytes.
+  template <class Visit>
+  decltype(auto) visit_narrow(Visit&& with_values) const {
+    return width_ == 1 ? with_values(as<std::uint8_t>()) : with_values(as<std::uint16_t>());
+  }
+
+  TAKEAWAY_LAZY
+  std::uint64_t operator[](std::size_t heap) const noexcept {
+    return visit([heap](const auto* values) -> std::uint64_t { return values[heap]; });
+  }
+
+  // These four return false, and change nothing, if the memory limit stops the meter.
+
+  bool reserve(std::uint64_t count, budget& meter) {
+    return count <= capacity_ || resize_within(count, width_, meter);
+  }
+
+  /// Appends into reserved room. Widening is what may need more memory.
+  template <class Value>
+  bool append(const Value* values, std::size_t count, budget& meter) {
+    Value bits = 0;
+    in_strides(count, [&](std::size_t i) { bits |= values[i]; });
+    if (!admit(bits, meter)) return false;
+    visit([&]<class Stored>(const Stored* /*values*/) {
+      copy(values, count, static_cast<Stored*>(data_) + size_);
+    });
+    size_ += count;
+    return true;
+  }
+
+  TAKEAWAY_LAZY
+  bool push_back(std::uint64_t value, budget& meter) {
+    if (!admit(value, meter)) return false;
+    put(size_++, width_, value);
+    return true;
+  }
+
+  /// Makes the width and the ceiling allow for values with these bits.
+  TAKEAWAY_LAZY
+  bool admit(std::uint64_t bits, budget& meter) {
+    if ((bits & ~bits_) == 0) return true;
+    std::size_t wider = width_;
+    while (wider < 8 && (bits >> (8 * wider)) != 0) wider *= 2;
+    if (wider != width_) {
+      if (!resize_within(capacity_, wider, meter)) return false;
+      for (std::size_t i = size_; i-- > 0;) put(i, wider, (*this)[i]);
+      width_ = wider;
+    }
+    bits_ |= bits;
+    return true;
+  }
+
+  /// For a method that works out values in place. It may write into the reserved room, and then
+  /// `commit` those that it has proved, all of which must lie below the ceiling.
+  template <class Value>
+  Value* writable() noexcept {
+    return static_cast<Value*>(data_);
+  }
+  void commit(std::size_t count) noexcept { size_ += count; }
+
+  /// Drops `count` values from `first` on, and closes the gap.
+  void erase(std::size_t first, std::size_t count) noexcept {
+    char* gap = static_cast<char*>(data_) + first * width_;
+    size_ -= count;
+    std::memmove(gap, gap + count * width_, (size_ - first) * width_);
+  }
+
+ private:
+  /// A loop with an inner loop of fixed length, which compilers vectorise even at -O2.
+  template <class Body>
+  TAKEAWAY_ALWAYS_INLINE static void in_strides(std::size_t count, Body body) {
+    constexpr std::size_t stride = 128;
+    std::size_t done = 0;
+    for (; done + stride <= count; done += stride) {
+      for (std::size_t i = 0; i < stride; ++i) body(done + i);
+    }
+    for (; done < count; ++done) body(done);
+  }
+
+  template <class From, class To>
+  static void copy(const From* TAKEAWAY_RESTRICT from, std::size_t count,
+                   To* TAKEAWAY_RESTRICT to) noexcept {
+    if constexpr (std::is_same_v<From, To>) {
+      std::memcpy(to, from, count * sizeof(To));
+    } else {
+      in_strides(count, [=](std::size_t i) { to[i] = static_cast<To>(from[i]); });
+    }
+  }
+
+  TAKEAWAY_LAZY
+  void put(std::size_t index, std::size_t width, std::uint64_t value) noexcept {
+    const auto put_as = [&](auto narrowed) {
+      std::memcpy(static_cast<char*>(data_) + index * width, &narrowed, sizeof narrowed);
+    };
+    if (width == 1) return put_as(static_cast<std::uint8_t>(value));
+    if (width == 2) return put_as(static_cast<std::uint16_t>(value));
+    if (width == 4) return put_as(static_cast<std::uint32_t>(value));
+    put_as(value);
+  }
+
+  bool resize_within(std::uint64_t count, std::size_t width, budget& meter) {
+    if (!meter.can_hold(saturating_product(count, width))) return false;
+    reallocate(static_cast<std::size_t>(count), width);
+    return true;
+  }
+
+  // Unlike a vector, realloc can grow a large block in place, so the peak is one copy, not two.
+  void reallocate(std::size_t count, std::size_t width) {
+    void* grown = std::realloc(data_, std::max<std::size_t>(count * width, 1));
+    if (grown == nullptr) {
+      throw_if_possible(std::bad_alloc());
+      raise(limit_error(resource::memory, "the machine ran out of memory"));
+    }
+    data_ = grown;
+    capacity_ = count;
+  }
+
+  void swap(value_store& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+    std::swap(width_, other.width_);
+    std::swap(bits_, other.bits_);
+  }
+
+  void* data_ = nullptr;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+  std::size_t width_ = 1;
+  std::uint64_t bits_ = 0;  // the inclusive or of all values
+};
+
+}  // namespace takeaway::detail

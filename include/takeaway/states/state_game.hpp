@@ -1,0 +1,278 @@
+// The engine for a user's own impartial game, on one state or on a list of them.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "takeaway/base/rng.hpp"
+#include "takeaway/search/cycle_watch.hpp"
+#include "takeaway/search/misere_terms.hpp"
+#include "takeaway/search/nimber_search.hpp"
+#include "takeaway/states/state_position.hpp"
+
+namespace takeaway::detail {
+
+template <class Rule>
+class state_game {
+  using state = typename Rule::state;
+  using list = state_list<state>;
+  using sum = std::vector<state>;
+
+  static_assert(
+      is_hashable<state>() && std::equality_comparable<state>,
+      "takeaway: a state needs operator== and a std::hash, or must be a range or tuple of such");
+
+ public:
+  using braced = state;
+
+  template <class Position>
+  using view = std::conditional_t<range_of_states<Position, state>, state_list_view<state>,
+                                  plain_view<state, state_move<Rule>>>;
+
+  state_game(const Rule& rule, bool last_loses, const settings& /*chosen*/)
+      : search_(rule, last_loses), watch_(last_loses), misere_(last_loses) {}
+
+  static constexpr std::size_t term_count() noexcept { return 1; }
+
+  std::uint64_t bytes() const noexcept {
+    return search_.bytes() + misere_terms_.bytes() + watch_.bytes();
+  }
+
+  template <class Position>
+  method method_for(const Position& at, budget& /*meter*/) const {
+    bool is_known = has_known_values<Rule> && !misere_;
+    for (const state& term : terms_of(at)) {
+      if (!is_known) break;
+      for_each_reduced_part(rule(), state(term), false, [&](const state& part) {
+        is_known = is_known && known_value_of(rule(), part, false);
+      });
+    }
+    return is_known ? method::closed_form : method::search;
+  }
+
+  static void simplify(state& /*at*/) {}
+  static void simplify(list& at) { sort_by_hash(at.terms); }
+
+  template <class Position>
+  std::uint64_t grundy(const Position& at, budget& meter) {
+    return search_.value_of(terms_of(at), meter);
+  }
+
+  template <class Position>
+  outcome outcome_of(const Position& at, budget& meter) {
+    return loss_if(has_value(terms_of(at), 0, meter));
+  }
+
+  template <class Position, class Visit>
+  bool for_each_winning_move(const Position& at, budget& meter, Visit visit) {
+    return for_each_move_to(at, 0, meter, visit);
+  }
+
+  /// The moves to a Grundy value. In misère play it must be 0, for the moves to a loss.
+  template <class Position, class Visit>
+  bool for_each_move_to(const Position& at, std::uint64_t value, budget& meter, Visit visit) {
+    const std::uint64_t work_before = meter.work_done();
+    const auto& terms = terms_of(at);
+    if (has_value(terms, value, meter) || meter.stopped()) return !meter.stopped();
+    sum in_play(terms.begin(), terms.end());
+    const bool is_whole = find_moves_to(at, value, in_play, meter, visit);
+    if (!meter.stopped()) watch_.check(rule(), in_play, meter.work_done() - work_before, meter);
+    return is_whole;
+  }
+
+  template <class Position>
+  bool has_move(const Position& at, budget& meter) const {
+    for (const state& term : terms_of(at)) {
+      if (meter.stopped() || count_options(rule(), term, 1, meter) != 0) return true;
+    }
+    return false;
+  }
+
+  template <class Visit>
+  bool for_each_move(const state& at, budget& meter, Visit visit) const {
+    for (auto&& next : options_of<state>(at, meter)) {
+      if (meter.stopped() || !visit(move_to(rule(), at, std::move(next)))) return false;
+    }
+    return true;
+  }
+
+  template <class Visit>
+  bool for_each_move(const list& at, budget& meter, Visit visit) const {
+    for (std::size_t part = 0; part < at.terms.size() && !meter.stopped(); ++part) {
+      for (sum& left : options_of<sum>(at.terms[part], meter)) {
+        if (meter.stopped() || !visit(part_move<state>{part, std::move(left)})) return false;
+      }
+    }
+    return true;
+  }
+
+  std::string why_illegal(const state& at, const state_move<Rule>& move, budget& meter) const {
+    if (option_by(at, move, meter)) return {};
+    return has_labelled_moves<Rule> ? "the rule does not list that move among the options"
+                                    : "the rule does not list that state among the options";
+  }
+
+  std::string why_illegal(const list& at, const part_move<state>& move, budget& meter) const {
+    if (move.part >= at.terms.size()) {
+      return joined({"there is no state with index ", decimal(move.part), " among ",
+                     decimal(at.terms.size()), " states"});
+    }
+    bool is_listed = false;
+    for_each_option_of(rule(), at.terms[move.part], meter, [&](const sum& left) {
+      is_listed = left == move.left;
+      return !is_listed;
+    });
+    return is_listed ? "" : "the rule does not list those states among the options";
+  }
+
+  void apply(state& at, const state_move<Rule>& move) const {
+    if constexpr (has_labelled_moves<Rule>) {
+      const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
+      budget unmetered(boundless);  // `why_illegal` has paid for the same listing
+      if (auto next = option_by(at, move, unmetered)) at = std::move(*next);
+    } else {
+      at = move;
+    }
+  }
+
+  static void apply(list& at, const part_move<state>& move) {
+    at.terms = replaced(at.terms, move.part, move.left);
+  }
+
+  template <random_source Source>
+  state_move<Rule> random_move(const state& at, Source& source, budget& meter) const {
+    sum legal = options_of<state>(at, meter);
+    return move_to(rule(), at, std::move(legal[draw(legal.size(), source, meter)]));
+  }
+
+  template <random_source Source>
+  part_move<state> random_move(const list& at, Source& source, budget& meter) const {
+    std::vector<part_move<state>> legal;
+    std::uint64_t bytes = 0;
+    for_each_move(at, meter, [&](part_move<state> move) {
+      bytes += 2 * sizeof move + bytes_behind(move.left);
+      legal.push_back(std::move(move));
+      return meter.can_hold(bytes);
+    });
+    return legal.empty() ? part_move<state>{} : std::move(legal[draw(legal.size(), source, meter)]);
+  }
+
+ private:
+  static constexpr std::uint64_t listed_option_price = 40;
+
+  const Rule& rule() const noexcept { return search_.rule(); }
+
+  static std::span<const state, 1> terms_of(const state& at) noexcept {
+    return std::span<const state, 1>(&at, 1);
+  }
+  static const sum& terms_of(const list& at) noexcept { return at.terms; }
+
+  template <random_source Source>
+  static std::size_t draw(std::size_t count, Source& source, const budget& meter) {
+    return meter.stopped() ? 0 : static_cast<std::size_t>(source.below(count));
+  }
+
+  static sum replaced(const sum& terms, std::size_t part, const sum& left) {
+    sum next;
+    next.reserve(terms.size() + left.size());
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      if (i != part) next.push_back(terms[i]);
+      for (std::size_t j = 0; i == part && j < left.size(); ++j) next.push_back(left[j]);
+    }
+    return next;
+  }
+
+  template <class Terms>
+  bool has_value(const Terms& terms, std::uint64_t value, budget& meter) {
+    // Misère play searches whole states, and an index may number only their parts.
+    constexpr bool holds_whole_states = !(has_parts<Rule> && has_dense_index<Rule>);
+    if (!misere_ || (holds_whole_states && terms.size() == 1 && !search_.has_met_sum())) {
+      const bool found = search_.has_value(terms, value, meter);
+      if (!search_.has_met_sum()) return found;
+    }
+    return misere_terms_.is_lost(rule(), sum(terms.begin(), terms.end()), meter);
+  }
+
+  template <class Visit>
+  bool find_moves_to(const state& at, std::uint64_t value, sum& in_play, budget& meter,
+                     Visit& visit) {
+    for (auto&& each : options_of<state>(at, meter)) {
+      const state& next = each;
+      const bool reaches = has_value(terms_of(next), value, meter);
+      if (meter.stopped()) return false;
+      if (!reaches) continue;
+      in_play.push_back(next);
+      if (!visit(move_to(rule(), at, next))) return false;
+    }
+    return true;
+  }
+
+  /// In normal play the other states of the list say which value a move must leave of its own.
+  template <class Visit>
+  bool find_moves_to(const list& at, std::uint64_t value, sum& in_play, budget& meter,
+                     Visit& visit) {
+    const bool uses_values = !misere_ && at.terms.size() > 1;
+    const std::uint64_t change = uses_values ? value ^ grundy(at, meter) : 0;
+    return for_each_move(at, meter, [&](part_move<state> move) {
+      const bool reaches =
+          uses_values ? has_value(move.left, change ^ grundy(at.terms[move.part], meter), meter)
+                      : has_value(replaced(at.terms, move.part, move.left), value, meter);
+      if (meter.stopped() || !reaches) return !meter.stopped();
+      for (const state& term : move.left) in_play.push_back(term);
+      return visit(std::move(move));
+    });
+  }
+
+  /// In the rule's order, each once. An `Option` is a state, or a list of them.
+  template <class Option>
+  std::vector<Option> options_of(const state& at, budget& meter) const {
+    std::vector<Option> listed;
+    memo_table<Option, bool> seen;
+    const auto keep = [&](Option&& option) {
+      if (seen.find(option) != nullptr) return true;
+      listed.push_back(std::move(option));
+      if (!seen.store(listed.back(), true, meter.bytes_allowed() / 2)) meter.stop_for_memory();
+      return meter.charge(listed_option_price);
+    };
+    for_each_option_of(rule(), at, meter, [&](sum& terms) {
+      if constexpr (std::is_same_v<Option, sum>) {
+        return keep(std::move(terms));
+      } else {
+        if (terms.size() != 1) refuse_sum();
+        return keep(std::move(terms[0]));
+      }
+    });
+    return listed;
+  }
+
+  [[noreturn]] TAKEAWAY_COLD static void refuse_sum() {
+    raise(input_error(
+        "an option is a sum of states, so its moves need a position that is a list of states, such "
+        "as std::vector{state}"));
+  }
+
+  std::optional<state> option_by(const state& at, const state_move<Rule>& move,
+                                 budget& meter) const {
+    std::optional<state> found;
+    for_each_option_of(rule(), at, meter, [&](const sum& terms) {
+      if (terms.size() == 1 && move_to(rule(), at, terms[0]) == move) found.emplace(terms[0]);
+      return !found;
+    });
+    return found;
+  }
+
+  nimber_search<Rule> search_;
+  misere_terms<Rule> misere_terms_;
+  cycle_watch<Rule> watch_;
+  bool misere_;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,80 @@
+// The two kinds of position that a state rule has: one state, or a list that is their sum.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "takeaway/search/hash.hpp"
+#include "takeaway/search/state_rule.hpp"
+
+namespace takeaway {
+
+/// A move in a list of states. It puts the states of one option in the place of the state moved in.
+template <class State>
+struct part_move {
+  std::size_t part = 0;  ///< Which state, counted from 0.
+  std::vector<State> left = {};
+
+  friend bool operator==(const part_move&, const part_move&) = default;
+};
+
+namespace detail {
+
+/// A move from one state is the rule's label for it, or else the next state.
+template <state_rule Rule>
+auto move_to(const Rule& rule, const typename Rule::state& from, typename Rule::state next) {
+  if constexpr (has_labelled_moves<Rule>) {
+    return rule.move_between(from, next);
+  } else {
+    return next;
+  }
+}
+
+template <state_rule Rule>
+using state_move =
+    decltype(move_to(std::declval<const Rule&>(), std::declval<const typename Rule::state&>(),
+                     std::declval<typename Rule::state>()));
+
+/// The part of a view whose positions and moves need no converting.
+template <class Position, class Move>
+struct plain_view {
+  using number = std::uint64_t;
+  using inner_move = Move;
+  using move = Move;
+  using owned = Position;
+
+  static Position read(const Position& given, std::size_t /*terms*/) { return given; }
+  static Position write(Position found, std::size_t /*terms*/) { return found; }
+  static std::uint64_t words(const Position& at) { return (sizeof at + bytes_behind(at)) / 8; }
+  static std::uint64_t move_bytes(const Move& made) { return bytes_behind(made); }
+  static std::string why_unreadable(const Move& /*given*/) { return {}; }
+  static Move read_move(const Move& given) { return given; }
+  static Move write_move(Move found) { return found; }
+  static void assign(Position& to, Position next) { to = std::move(next); }
+};
+
+/// A list of states, as a type that no rule's state can be.
+template <class State>
+struct state_list {
+  std::vector<State> terms;
+};
+
+template <class State>
+struct state_list_view : plain_view<std::vector<State>, part_move<State>> {
+  template <class Range>
+  static state_list<State> read(const Range& given, std::size_t /*terms*/) {
+    return {std::vector<State>(std::begin(given), std::end(given))};
+  }
+  static std::vector<State> write(state_list<State> found, std::size_t /*terms*/) {
+    return std::move(found.terms);
+  }
+  static std::uint64_t words(const state_list<State>& at) { return bytes_behind(at.terms) / 8; }
+  static std::uint64_t move_bytes(const part_move<State>& made) { return bytes_behind(made.left); }
+};
+
+}  // namespace detail
+}  // namespace takeaway
