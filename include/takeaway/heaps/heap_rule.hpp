@@ -13,6 +13,7 @@
 #include <type_traits>
 
 #include "takeaway/base/amounts.hpp"
+#include "takeaway/base/facts.hpp"
 #include "takeaway/base/move_bounds.hpp"
 #include "takeaway/base/nimber.hpp"
 #include "takeaway/base/period.hpp"
@@ -70,11 +71,6 @@ using amounts_of = std::remove_cvref_t<decltype(std::declval<const Rule&>().amou
 template <class Rule>
 concept heap_rule =
     detail::lists_moves<Rule> || std::invocable<const Rule&, std::size_t, move_sink&>;
-
-/// `using trusted_rule = Rule;` says that the facts are proved, so they are not checked, and that
-/// `for_each_move_to` keeps the fixed order. A derived class is not trusted.
-template <class Rule>
-concept is_trusted = std::same_as<typename Rule::trusted_rule, Rule>;
 
 namespace detail {
 

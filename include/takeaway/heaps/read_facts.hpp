@@ -14,9 +14,7 @@ namespace takeaway::detail {
 inline constexpr std::uint64_t last_checked_heap = 32;
 
 [[noreturn]] TAKEAWAY_COLD inline void reject_fact(const char* fact, std::uint64_t heap) {
-  raise(input_error(joined({"the rule's ", fact, " disagrees with its moves at heap ",
-                            decimal(heap), "; facts are checked up to heap ",
-                            decimal(last_checked_heap), " and trusted beyond"})));
+  reject_fact(fact, joined({"heap ", decimal(heap)}));
 }
 
 // Where `size_t` has 32 bits, a rule that takes one must not be handed a larger heap. An argument
