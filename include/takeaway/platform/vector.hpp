@@ -20,10 +20,10 @@
 // neither.
 #define TAKEAWAY_VECTOR_BODY TAKEAWAY_ALWAYS_INLINE inline
 
-// GCC does not align 32-byte spills on Windows, so AVX is unsafe there.
+// GCC does not align 32-byte spills on Windows, under MinGW or Cygwin, so AVX is unsafe there.
 #if defined(TAKEAWAY_ISO_CPP)
 // Only the scalar kernel can be written without extensions.
-#elif defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#elif defined(__x86_64__) && (defined(__clang__) || !(defined(_WIN32) || defined(__CYGWIN__)))
 #define TAKEAWAY_X86_KERNELS
 #elif defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
 #define TAKEAWAY_16_BYTE_KERNEL kernel::neon

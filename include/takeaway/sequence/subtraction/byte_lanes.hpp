@@ -41,8 +41,8 @@ class byte_lanes {
     }
     std::size_t in_word = 0;
     while (in_word < amounts.size() && amounts[in_word] < 8) ++in_word;
-    constexpr std::array routines{&solve<0>, &solve<1>, &solve<2>, &solve<3>,
-                                  &solve<4>, &solve<5>, &solve<6>, &solve<7>};
+    constexpr std::array<solver*, 8> routines{&solve<0>, &solve<1>, &solve<2>, &solve<3>,
+                                              &solve<4>, &solve<5>, &solve<6>, &solve<7>};
     while (values.size() < size) {
       const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(
           {chunk, size - values.size(), meter.work_left() / heap_price + 1}));
@@ -54,6 +54,8 @@ class byte_lanes {
   }
 
  private:
+  using solver = void(std::span<const std::uint64_t>, std::uint8_t*, std::uint8_t*, std::size_t);
+
   static constexpr std::size_t chunk = 8192;
   static constexpr std::uint64_t heap_price = 2;
 
