@@ -79,7 +79,7 @@ status report_misere_period(const takeaway::any_heap_rule& rule, std::uint64_t l
   if (rises) {
     search = outcomes_of_rising_values(rule, last, asked);
   } else if (of_outcomes) {
-    search = takeaway::find_outcome_period(rule, takeaway::misere, asked.settings);
+    search = takeaway::find_outcome_period(rule, takeaway::misere, asked.settings, last);
   } else if (has_theorem) {
     const takeaway::quotient_search found = takeaway::find_quotient(rule, last, asked.settings);
     search = {found.quotient.period(), {}, found.quotient.last_heap(), found.stopped_by};
@@ -108,7 +108,7 @@ status report_period(takeaway::grundy_stream& stream, std::uint64_t last, const 
     takeaway::settings limits = asked.settings;
     if (values.stopped_by == takeaway::resource::work) limits.max_work /= 4;
     const takeaway::period_search outcomes =
-        takeaway::find_outcome_period(rule, takeaway::normal, limits);
+        takeaway::find_outcome_period(rule, takeaway::normal, limits, last);
     object["outcomes"] = search_json(outcomes);
     text += search_text(outcomes, "wins and losses");
   }

@@ -71,6 +71,17 @@ TEST_CASE("no period is taken from too few values, or from a pattern") {
   CHECK((!stopped.proved && stopped.searched_to > 100 && stopped.stopped_by == ta::resource::work));
 }
 
+TEST_CASE("the search for a period of wins and losses stops at the last heap") {
+  const ta::subtraction set{1, 8, 31, 38, 39};
+  const ta::period whole = *ta::find_outcome_period(set, ta::misere).proved;
+  const std::uint64_t enough = whole.start + whole.length + 39 - 1;
+  for (const std::uint64_t last : {std::uint64_t{0}, std::uint64_t{10}, enough - 1}) {
+    const ta::period_search search = ta::find_outcome_period(set, ta::misere, {}, last);
+    CHECK((!search.proved && search.searched_to == last && !search.stopped_by));
+  }
+  CHECK(ta::find_outcome_period(set, ta::misere, {}, enough).proved == whole);
+}
+
 TEST_CASE("a period proved from a short table holds in a far longer one") {
   ta::rng source{8};
   int proofs = 0;

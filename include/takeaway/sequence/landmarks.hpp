@@ -75,7 +75,7 @@ class landmarks {
 
   /// Adds the latest. The others are thinned first if all would take more than about `room` bytes.
   void add(landmark latest, std::uint64_t room) {
-    const std::uint64_t each_takes = latest.tail.bytes() + 32 * stride_;
+    const std::uint64_t each_takes = latest.tail.size() * latest.tail.width() + 32 * stride_;
     if (all_.size() >= std::clamp<std::uint64_t>(room / each_takes, 4, most)) {
       spacing_ *= 2;
       const std::uint64_t first = all_.front().end;

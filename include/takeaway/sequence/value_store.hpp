@@ -10,10 +10,12 @@
 #include <new>
 #include <utility>
 
-#include "takeaway/base/budget.hpp"
+#include "takeaway/base/ledger.hpp"
 
 namespace takeaway::detail {
 
+/// Its block stands in the ledger of the meter that last let it grow. A copy stands in none until
+/// it grows, so threads may copy a shared table.
 class value_store {
  public:
   value_store() = default;
@@ -31,7 +33,11 @@ class value_store {
 
   std::size_t size() const noexcept { return size_; }
   std::size_t width() const noexcept { return width_; }
-  std::uint64_t bytes() const noexcept { return std::uint64_t{capacity_} * width_; }
+
+  /// What the ledger does not count.
+  std::uint64_t bytes() const noexcept {
+    return std::uint64_t{capacity_} * width_ - claim_.bytes();
+  }
 
   /// The least power of two above every value, and so above every xor of values.
   std::uint64_t ceiling() const noexcept {
@@ -154,7 +160,7 @@ class value_store {
   }
 
   bool resize_within(std::uint64_t count, std::size_t width, budget& meter) {
-    if (!meter.can_hold(saturating_product(count, width))) return false;
+    if (!claim_.add(saturating_product(count, width) - claim_.bytes(), meter)) return false;
     reallocate(static_cast<std::size_t>(count), width);
     return true;
   }
@@ -176,6 +182,7 @@ class value_store {
     std::swap(capacity_, other.capacity_);
     std::swap(width_, other.width_);
     std::swap(bits_, other.bits_);
+    std::swap(claim_, other.claim_);
   }
 
   void* data_ = nullptr;
@@ -183,6 +190,7 @@ class value_store {
   std::size_t capacity_ = 0;
   std::size_t width_ = 1;
   std::uint64_t bits_ = 0;  // the inclusive or of all values
+  claim claim_;
 };
 
 }  // namespace takeaway::detail

@@ -18,10 +18,11 @@ period_search find_period(const any_heap_rule& rule, std::uint64_t last_heap = u
 }
 
 /// The period of wins and losses of single heaps in a finite subtraction game. It may be far
-/// shorter than the period of the Grundy values.
+/// shorter than the period of the Grundy values. The search ends at `last_heap` or a limit.
 TAKEAWAY_LAZY
 period_search find_outcome_period(const any_heap_rule& rule, any_play play = normal,
-                                  const settings& chosen = {}) {
+                                  const settings& chosen = {},
+                                  std::uint64_t last_heap = unlimited) {
   const auto* range = rule.as<take_range>();
   const auto* set = rule.as<subtraction>();
   if (range == nullptr && set == nullptr) {
@@ -35,14 +36,16 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
   constexpr std::uint64_t price_a_heap = 2;               // of looking for a repeat
   detail::outcome_sieve<Lazy> sieve(set->amounts().runs(), play.is_misere());
   period_search search;
-  for (std::uint64_t size = 64 + window; !search.proved; size *= 2) {
+  const std::uint64_t end = detail::saturating_sum(last_heap, 1);
+  for (std::uint64_t size = 0; !search.proved && size < end;) {
+    size = (std::min)(end, (std::max)(2 * size, 64 + window));
     const bool decided = meter.charge(detail::saturating_product(size, price_a_heap)) &&
                          meter.can_hold(size > SIZE_MAX ? unlimited : size / 8) &&
                          sieve.extend_to(size - 1, meter);
     if (!decided) break;
     const detail::repeat_finder<const detail::lost_heaps<Lazy>&> finder(
         sieve.lost(), static_cast<std::size_t>(size));
-    search.proved = finder.find(static_cast<std::size_t>(window), SIZE_MAX);
+    search.proved = finder.find(static_cast<std::size_t>((std::min)(window, size)), SIZE_MAX);
     search.searched_to = size - 1;
   }
   search.stopped_by = meter.stopped_by();

@@ -110,7 +110,7 @@ class value_stream {
   period_search find_period(std::uint64_t last = unlimited) {
     if (const auto known = known_period(*rule_)) return {.proved = known};
     if (!has_theorem_ && last == unlimited) last = default_observation;
-    budget meter(settings_);
+    budget meter(settings_, settings_.max_work, book_);
     check_user_facts(*rule_, last, meter);
     if (has_theorem_ && !run_.has_repeated()) run_.prove_table_period();
     while (last_heap() < last && !run_.has_repeated() &&
@@ -162,8 +162,8 @@ class value_stream {
   }
 
   /// Refuses at once what could not be finished, as every heap costs a step or more.
-  budget start_question(std::uint64_t first, std::uint64_t last) const {
-    budget meter(settings_);
+  budget start_question(std::uint64_t first, std::uint64_t last) {
+    budget meter(settings_, settings_.max_work, book_);
     const bool may_skip = seeks_period() || has_closed_form(*rule_);
     const std::uint64_t from = may_skip ? first : (std::min)(first, last_heap());
     if (meter.can_afford(last - (std::min)(last, from))) check_user_facts(*rule_, last, meter);
@@ -258,6 +258,7 @@ class value_stream {
 
   std::unique_ptr<const any_heap_rule> rule_;
   settings settings_;
+  ledger book_;
   bool has_theorem_;
   long_run<Lazy> run_;
   value_tally<Lazy> tally_;

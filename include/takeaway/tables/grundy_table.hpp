@@ -112,7 +112,7 @@ class grundy_builder {
         generator_(detail::generator_of<Lazy>(table_.rule_)) {
     detail::check_hardware(settings_);
     detail::grundy_sequence& sequence = table_.sequence_;
-    budget meter(settings_);
+    budget meter(settings_, settings_.max_work, book_);
     sequence.fill(*generator_, 1, meter);
     meter.raise_if_stopped();
     sequence.cycle = settings_.use_period ? detail::known_period(table_.rule_) : std::nullopt;
@@ -127,7 +127,7 @@ class grundy_builder {
   /// Makes the table reach `last_heap`. Each call may spend the whole of `max_work`.
   template <heap_type H>
   void extend_to(const H& last_heap) {
-    budget meter(settings_);
+    budget meter(settings_, settings_.max_work, book_);
     extend_to(detail::checked_cast<std::uint64_t>(last_heap), meter);
     meter.raise_if_stopped();
   }
@@ -166,6 +166,7 @@ class grundy_builder {
 
   grundy_table table_;
   settings settings_;
+  detail::ledger book_;
   std::unique_ptr<detail::generator> generator_;
 };
 
