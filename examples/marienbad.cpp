@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "ask.hpp"
-#include "takeaway/analysis/explain.hpp"
+#include "takeaway/analysis.hpp"
 #include "takeaway/nim.hpp"
-#include "takeaway/strategy/generous.hpp"
+#include "takeaway/strategies.hpp"
 
 namespace ta = takeaway;
 

@@ -3,5 +3,5 @@
 #pragma once
 
 #include "takeaway/strategy/any_strategy.hpp"
-#include "takeaway/strategy/calibrate.hpp"
 #include "takeaway/strategy/match.hpp"
+#include "takeaway/strategy/odds.hpp"

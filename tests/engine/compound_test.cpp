@@ -2,7 +2,7 @@
 
 #include "support/errors.hpp"
 #include "support/token_games.hpp"
-#include "takeaway/analysis/explain.hpp"
+#include "takeaway/analysis.hpp"
 #include "takeaway/coin_turning.hpp"
 #include "takeaway/graph.hpp"
 #include "takeaway/heap_rule.hpp"

@@ -5,11 +5,7 @@
 #include "support/errors.hpp"
 #include "takeaway/analysis/genus_of.hpp"
 #include "takeaway/state_rule.hpp"
-#include "takeaway/strategy/generous.hpp"
-#include "takeaway/strategy/lookahead.hpp"
-#include "takeaway/strategy/match.hpp"
-#include "takeaway/strategy/odds.hpp"
-#include "takeaway/strategy/random.hpp"
+#include "takeaway/strategies.hpp"
 
 namespace state_game_test {
 

@@ -3,7 +3,7 @@
 
 #include "support/amount_lists.hpp"
 #include "support/errors.hpp"
-#include "takeaway/analysis/losing_positions.hpp"
+#include "takeaway/analysis.hpp"
 #include "takeaway/outcome_table.hpp"
 #include "takeaway/subtraction.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "picks.hpp"
-#include "takeaway/analysis/explain.hpp"
+#include "takeaway/analysis.hpp"
 
 namespace web {
 

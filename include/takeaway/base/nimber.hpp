@@ -121,4 +121,21 @@ constexpr nimber_for<detail::element_of<Heaps>> nim_sum(const Heaps& heaps) {
   return nimber_for<detail::element_of<Heaps>>(detail::total_nim_heaps(heaps).sum);
 }
 
+namespace detail {
+
+/// Replaces `counts[m]` by the sum over v of counts[v], negated where v & m has odd parity.
+/// That turns the counts of a nim-sum of values into a product.
+template <class Numbers>
+void walsh_hadamard(Numbers& counts) {
+  for (std::size_t half = 1; half < counts.size(); half *= 2) {
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      if ((i & half) != 0) continue;
+      const auto difference = counts[i] - counts[i + half];
+      counts[i] += counts[i + half];
+      counts[i + half] = difference;
+    }
+  }
+}
+
+}  // namespace detail
 }  // namespace takeaway

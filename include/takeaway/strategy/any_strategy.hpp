@@ -11,12 +11,9 @@
 #include <variant>
 
 #include "takeaway/base/text.hpp"
-#include "takeaway/strategy/generous.hpp"
 #include "takeaway/strategy/lookahead.hpp"
 #include "takeaway/strategy/nim_bas.hpp"
-#include "takeaway/strategy/random.hpp"
-#include "takeaway/strategy/skill.hpp"
-#include "takeaway/strategy/varied.hpp"
+#include "takeaway/strategy/opponents.hpp"
 #include "takeaway/strategy/within.hpp"
 #include "takeaway/text/parse_number.hpp"
 

@@ -1,4 +1,4 @@
-// The exact probability that one strategy beats another.
+// The exact probability that one strategy beats another, and the skill that gives a wanted one.
 //
 // A strategy draws all its chance from its source. So a source that answers its draws in every
 // possible way, one run each, yields all its moves with their probabilities. That works for users'
@@ -6,22 +6,106 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/budget.hpp"
+#include "takeaway/base/rng.hpp"
 #include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/memo_table.hpp"
-#include "takeaway/strategy/every_draw.hpp"
+#include "takeaway/strategy/opponents.hpp"
 #include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {
+
 namespace detail {
+
+/// Answers a strategy's draws in every possible way, one run each. Once the meter has stopped it
+/// draws at random, so that a strategy that draws until it is content comes to an end.
+TAKEAWAY_LAZY
+class every_draw {
+ public:
+  static constexpr bool is_exhaustive = true;
+
+  explicit every_draw(budget& meter) : meter_(&meter) {}
+
+  std::uint64_t below(std::uint64_t bound) {
+    if (bound == 0 || !meter_->can_afford(bound) || !can_draw()) return spare_.below(bound);
+    return next({.ways = bound}).taken;
+  }
+
+  bool chance(std::uint64_t times, std::uint64_t out_of) {
+    if (times == 0 || times >= out_of) return times != 0;
+    if (!can_draw()) return spare_.chance(times, out_of);
+    return next({.ways = 2, .times = times, .out_of = out_of}).taken == 0;
+  }
+
+  /// The result of `make()`, made only in the first run that comes this way.
+  template <class Make>
+  const auto& remember(Make make) {
+    using kept = decltype(make());
+    if (meter_->stopped()) path_.resize(depth_);  // its draws no longer follow the path
+    const std::size_t at = depth_;
+    if (!next({}).kept) path_[at].kept = std::make_shared<kept>(make());
+    return *static_cast<const kept*>(path_[at].kept.get());
+  }
+
+  template <class Number>
+  Number probability_of_run() const {
+    Number probability = 1;
+    for (const draw& each : path_) {
+      if (each.out_of == 0) {
+        probability /= static_cast<Number>(each.ways);
+      } else {
+        probability *= static_cast<Number>(each.taken == 0 ? each.times : each.out_of - each.times);
+        probability /= static_cast<Number>(each.out_of);
+      }
+    }
+    return probability;
+  }
+
+  /// False once every run is done.
+  bool start_next_run() {
+    while (!path_.empty() && ++path_.back().taken == path_.back().ways) path_.pop_back();
+    depth_ = 0;
+    return !path_.empty();
+  }
+
+ private:
+  struct draw {
+    std::uint64_t ways = 1;
+    std::uint64_t times = 0;
+    std::uint64_t out_of = 0;  // 0 if the ways are equally likely
+    std::uint64_t taken = 0;
+    std::shared_ptr<const void> kept = nullptr;
+  };
+
+  /// Each draw is charged, as a strategy that draws until it is content has runs of any length.
+  bool can_draw() {
+    constexpr std::uint64_t price_of_draw = 10;
+    return meter_->charge(price_of_draw) &&
+           meter_->can_hold(std::uint64_t{depth_} * 2 * sizeof(draw));
+  }
+
+  draw& next(draw fresh) {
+    if (depth_ == path_.size()) path_.push_back(std::move(fresh));
+    return path_[depth_++];
+  }
+
+  budget* meter_;
+  std::vector<draw> path_;
+  std::size_t depth_ = 0;
+  rng spare_{0};
+};
 
 /// Gives a number to each state that a strategy has been in, such as the gifts that `generous` has
 /// left. The number can be hashed, which the strategy cannot.
@@ -159,6 +243,52 @@ Number win_probability(const Game& played, const Position& start, const First& f
   detail::odds_search<Number, Game, owned, First, Second> search(played, first, second);
   return played.as_one_question(
       [&](budget& meter) { return search.first_wins(played.copy_of(start), meter); });
+}
+
+enum class first_mover { player, opponent };
+
+struct calibration {
+  /// Gives the player the wanted rate to within 10^-6. Empty if that is out of reach.
+  std::optional<skill> opponent = {};
+
+  /// The player's lowest and highest rates against the skills 0, 0.1, ..., 1.
+  double lowest = 0;
+  double highest = 0;
+};
+
+/// Finds the skill against which `player`, a model of the user, wins the share `wanted` of games.
+template <class Game, class Position = detail::braced<Game>, strategy_for<Game, Position> Player>
+calibration calibrate(const Game& played, const Position& start, const Player& player,
+                      double wanted, first_mover first = first_mover::player) {
+  if (!(wanted >= 0) || wanted > 1) {
+    detail::raise(
+        input_error("a win rate must be from 0 to 1, but it is " + std::to_string(wanted)));
+  }
+  const auto rate = [&](double level) {
+    return first == first_mover::player ? win_probability(played, start, player, skill(level))
+                                        : 1 - win_probability(played, start, skill(level), player);
+  };
+  // The rate is a polynomial in the skill, but need not be monotone, so a grid brackets it first.
+  std::array<double, 11> rates{};
+  for (std::size_t i = 0; i < rates.size(); ++i) rates[i] = rate(static_cast<double>(i) / 10);
+  const auto [lowest, highest] = std::minmax_element(rates.begin(), rates.end());
+  calibration found{{}, *lowest, *highest};
+  const auto hits = [&](double value) { return value - wanted < 1e-6 && wanted - value < 1e-6; };
+  for (std::size_t i = 0; i < rates.size() && !found.opponent; ++i) {
+    double low = static_cast<double>(i) / 10;
+    if (hits(rates[i])) {
+      found.opponent = skill(low);
+    } else if (i < 10 && !hits(rates[i + 1]) && (rates[i] < wanted) != (rates[i + 1] < wanted)) {
+      for (int halvings = 1; halvings <= 30; ++halvings) {
+        const double middle = low + 0.1 / (1 << halvings);
+        const double value = rate(middle);
+        found.opponent = skill(middle);
+        if (hits(value)) break;
+        if ((value < wanted) == (rates[i] < wanted)) low = middle;
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace takeaway

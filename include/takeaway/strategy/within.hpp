@@ -1,3 +1,4 @@
+// The opponent for a frame of a game loop, which does its best within a number of steps.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/strategy/optimal.hpp"
+#include "takeaway/strategy/opponents.hpp"
 
 namespace takeaway {
 

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "takeaway/base/nimber.hpp"
 #include "takeaway/base/octal_code.hpp"
 #include "takeaway/sequence/value_store.hpp"
 
@@ -70,19 +71,6 @@ struct colouring {
 
   friend bool operator==(const colouring&, const colouring&) = default;
 };
-
-/// Replaces `counts[m]` by the sum over v of counts[v], negated where v & m has odd parity.
-template <class Number>
-void walsh_hadamard(std::vector<Number>& counts) {
-  for (std::size_t half = 1; half < counts.size(); half *= 2) {
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      if ((i & half) != 0) continue;
-      const Number difference = counts[i] - counts[i + half];
-      counts[i] += counts[i + half];
-      counts[i + half] = difference;
-    }
-  }
-}
 
 inline bool have_one_parity(const std::vector<std::size_t>& amounts) noexcept {
   for (const std::size_t each : amounts) {
