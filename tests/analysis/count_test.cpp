@@ -67,4 +67,23 @@ TEST_CASE("a count modulo any number is the exact count's remainder") {
               ta::count_positions(game_of("nim"), ta::outcome::loss, {1, 5, 2}, 7));
 }
 
+TEST_CASE("counts, lists and odds keep to the memory limit, and give back what they took") {
+  any_game game = game_of("nim");
+  game.set_limits(ta::unlimited, 100'000);
+  const auto room = [&] {
+    return game.as_one_question([](const ta::budget& meter) { return meter.bytes_allowed(); });
+  };
+  const ta::position_range many{20'000, 0, 7, false};
+  const heap_list large{60, 60, 60};
+  REQUIRE(game.outcome(large) == ta::outcome::win);
+  const std::uint64_t before = room();
+  CHECK_ERROR(ta::limit_error, "memory", ta::count_positions(game, ta::outcome::loss, many, 7));
+  CHECK_ERROR(ta::limit_error, "memory",
+              ta::count_positions<ta::big>(game, ta::outcome::loss, many));
+  CHECK_ERROR(ta::limit_error, "memory", ta::losing_positions(game, heap_list(4, 60)));
+  CHECK_ERROR(ta::limit_error, "memory",
+              ta::win_probability(game, large, ta::random{}, ta::random{}));
+  CHECK(room() == before);
+}
+
 }  // namespace count_test

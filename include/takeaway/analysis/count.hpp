@@ -19,9 +19,7 @@
 #include <vector>
 
 #include "takeaway/analysis/count_rings.hpp"
-#include "takeaway/base/powers.hpp"
-#include "takeaway/game/game.hpp"
-#include "takeaway/heaps/read_facts.hpp"
+#include "takeaway/analysis/losing_positions.hpp"
 #include "takeaway/misere/find_quotient.hpp"
 
 namespace takeaway {
@@ -34,24 +32,24 @@ namespace detail {
 struct spectrum {
   std::size_t bits = 0;  ///< The masks are those below 2^bits.
   /// Each sum, with the number of masks that give it.
-  std::vector<std::pair<std::int64_t, std::uint64_t>> sums = {};
+  counted_vector<std::pair<std::int64_t, std::uint64_t>> sums = {};
   std::uint64_t zeros = 0;  ///< Heaps of value 0.
   std::uint64_t ones = 0;   ///< Heaps of value 1.
 };
 
 /// From the number of heaps with each value. There is a power of two of those, at least 2.
 TAKEAWAY_LAZY
-spectrum spectrum_of(std::vector<std::int64_t> counts, budget& meter) {
-  spectrum found{bit_length(counts.size()) - 1,
-                 {},
-                 static_cast<std::uint64_t>(counts[0]),
-                 static_cast<std::uint64_t>(counts[1])};
-  constexpr std::uint64_t price_a_sum = 6;
-  if (!meter.charge(price_a_sum * found.bits * counts.size())) return found;
+spectrum spectrum_of(counted_vector<std::int64_t> counts, budget& meter) {
+  if (meter.stopped()) return {};
+  spectrum found{.bits = bit_length(counts.size()) - 1,
+                 .zeros = static_cast<std::uint64_t>(counts[0]),
+                 .ones = static_cast<std::uint64_t>(counts[1])};
+  if (!meter.charge(6 * found.bits * counts.size())) return found;
   walsh_hadamard(counts);
   std::sort(counts.begin(), counts.end());
   for (const std::int64_t total : counts) {
-    if (found.sums.empty() || found.sums.back().first != total) found.sums.emplace_back(total, 0);
+    const bool is_new = found.sums.empty() || found.sums.back().first != total;
+    if (is_new && !found.sums.push_back({total, 0}, meter)) break;
     ++found.sums.back().second;
   }
   return found;
@@ -64,9 +62,9 @@ spectrum spectrum_of(std::vector<std::int64_t> counts, budget& meter) {
 /// higher bits give x. Those signs are independent for the two ends, unless their higher bits are
 /// 0 or the same.
 TAKEAWAY_LAZY
-spectrum spectrum_of_nim(std::uint64_t first, std::uint64_t end) {
-  spectrum found{
-      bit_length(end), {{end - first, 1}}, first == 0 ? 1U : 0U, first <= 1 && end > 1 ? 1U : 0U};
+spectrum spectrum_of_nim(std::uint64_t first, std::uint64_t end, budget& meter) {
+  spectrum found{bit_length(end), {}, first == 0 ? 1U : 0U, first <= 1 && end > 1 ? 1U : 0U};
+  if (!found.sums.push_back({end - first, 1}, meter)) return found;
   for (std::size_t lowest = 0; lowest < found.bits; ++lowest) {
     const std::uint64_t round = std::uint64_t{2} << lowest;
     const auto distance = [round](std::uint64_t x) {
@@ -77,7 +75,9 @@ spectrum spectrum_of_nim(std::uint64_t first, std::uint64_t end) {
     if (end >= round) sums.push_back(same_round ? -sums[0] : -distance(end) - distance(first));
     if (first >= round && !same_round) sums.insert(sums.end(), {-sums[0], -sums[1]});
     const std::uint64_t masks = std::uint64_t{1} << (found.bits - lowest - 1);
-    for (const std::int64_t total : sums) found.sums.emplace_back(total, masks / sums.size());
+    for (const std::int64_t total : sums) {
+      if (!found.sums.push_back({total, masks / sums.size()}, meter)) return found;
+    }
   }
   return found;
 }
@@ -130,7 +130,7 @@ class position_counter {
       const std::optional<period> cycle = played.known_period();
       if (cycle == period{0, 1, 1}) {
         // Each value is one more than the last, as in Nim.
-        return count_by_nim_sum(spectrum_of_nim(range_.least, range_.most + 1), last_loses);
+        return count_by_nim_sum(spectrum_of_nim(range_.least, range_.most + 1, meter_), last_loses);
       }
       const auto values = [&](const std::vector<std::uint64_t>& heaps) {
         return played.heap_values(heaps);
@@ -150,25 +150,25 @@ class position_counter {
 
   /// How many heaps of the range have each label. `labels(heaps)` gives those of a batch.
   template <class Labels>
-  std::vector<std::int64_t> tally(Labels labels, std::optional<period> cycle) {
+  counted_vector<std::int64_t> tally(Labels labels, std::optional<period> cycle) {
     constexpr std::uint64_t batch_size = 4096;
-    constexpr std::uint64_t bytes_a_label = 24;
     if (cycle && cycle->saltus != 0) cycle.reset();
     const std::uint64_t repeats_from = cycle ? (std::max)(cycle->start, range_.least) : unlimited;
     const std::uint64_t last =
         cycle && cycle->length <= range_.most - (std::min)(range_.most, repeats_from)
             ? repeats_from + cycle->length - 1
             : range_.most;
-    std::vector<std::int64_t> counts(2);
+    counted_vector<std::int64_t> counts;
+    if (!counts.resize(2, meter_)) return counts;
     std::vector<std::uint64_t> batch;
     std::uint64_t heap = range_.least;
     while (heap <= last && meter_.can_afford(saturating_product(last - heap, price::heap_read))) {
       batch.resize(static_cast<std::size_t>((std::min)(batch_size, last - heap + 1)));
       std::iota(batch.begin(), batch.end(), heap);
       for (const std::uint64_t found : labels(batch)) {
-        if (found >= counts.size()) {
-          if (!meter_.can_hold(saturating_product(found, bytes_a_label))) return counts;
-          counts.resize(std::bit_ceil(static_cast<std::size_t>(found) + 1));
+        if (found >= counts.size() &&
+            !counts.resize(saturating_product(std::bit_floor(found), 2), meter_)) {
+          return counts;
         }
         const std::uint64_t later = heap < repeats_from ? 0 : (range_.most - heap) / cycle->length;
         counts[static_cast<std::size_t>(found)] += static_cast<std::int64_t>(later + 1);
@@ -185,8 +185,8 @@ class position_counter {
       return power(ring.from(1), ring.minus(ring.from(plus), ring.from(minus)), range_.heaps,
                    [&](const number& a, const number& b) { return ring.times(a, b); });
     }
-    const std::vector<number> positive = ring.multisets(plus, range_.heaps);
-    const std::vector<number> negative = ring.multisets(minus, range_.heaps);
+    const auto positive = ring.multisets(plus, range_.heaps);
+    const auto negative = ring.multisets(minus, range_.heaps);
     number total = ring.from(0);
     for (std::size_t odd = 0; odd < negative.size() && !meter_.stopped(); ++odd) {
       const number term = ring.times(negative[odd], positive[positive.size() - 1 - odd]);
@@ -216,8 +216,8 @@ class position_counter {
       for (std::uint64_t& heap : heaps) heap = quotient.image(heap);
       return heaps;
     };
-    std::vector<std::int64_t> counts = tally(images, quotient.period());
-    counts.resize(quotient.order());
+    auto counts = tally(images, quotient.period());
+    if (!counts.resize(quotient.order(), meter_)) return ring_.from(0);
     const auto add = [&](by_element& to, const by_element& from, element shift,
                          const number& factor) {
       if (!meter_.charge(from.size())) return;
@@ -240,7 +240,8 @@ class position_counter {
         return product;
       });
     } else {
-      if (!meter_.can_hold(saturating_product(range_.heaps, 64 * counts.size())))
+      claim held;
+      if (!held.add(saturating_product(range_.heaps, 64 * counts.size()), meter_))
         return ring_.from(0);
       const auto heaps = static_cast<std::size_t>(range_.heaps);
       std::vector<by_element> by_size(heaps + 1, by_element(counts.size()));
@@ -262,21 +263,17 @@ class position_counter {
     return lost;
   }
 
-  /// For games with no such structure. A multiset is taken in rising order.
+  /// For games with no such structure.
   template <class Game>
   number count_one_by_one(const Game& played) {
-    if (!meter_.can_hold(saturating_product(range_.heaps, 2 * sizeof range_.least)))
-      return ring_.from(0);
-    std::vector<std::uint64_t> heaps(static_cast<std::size_t>(range_.heaps), range_.least);
-    for (std::uint64_t lost = 0;;) {
-      lost += played.outcome(heaps) == outcome::loss ? 1U : 0U;
-      std::size_t at = heaps.size();
-      while (at > 0 && heaps[at - 1] == range_.most) --at;
-      if (at == 0 || meter_.stopped()) return ring_.from(lost);
-      for (++heaps[at - 1]; at < heaps.size(); ++at) {
-        heaps[at] = range_.ordered ? range_.least : heaps[at - 1];
-      }
+    std::uint64_t lost = 0;
+    claim held;  // for the odometer, and the game's copy of a position
+    if (held.add(saturating_product(range_.heaps, 6 * sizeof range_.most), meter_)) {
+      std::vector<std::uint64_t> bound(static_cast<std::size_t>(range_.heaps), range_.most);
+      odometer(std::move(bound), !range_.ordered, range_.least)
+          .for_each_lost(played, meter_, [&](const auto& /*at*/) { ++lost; });
     }
+    return ring_.from(lost);
   }
 
   Ring ring_;

@@ -1,5 +1,5 @@
 // The two kinds of arithmetic that positions are counted in: exact, and modulo any number. Once the
-// meter has stopped, a product is 0 and a list of multisets is empty.
+// meter has stopped, a product is 0 and a list of multisets may be short.
 #pragma once
 
 #include <cstddef>
@@ -7,12 +7,18 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/budget.hpp"
 #include "takeaway/base/checked.hpp"
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/base/powers.hpp"
 #include "takeaway/platform/wide.hpp"
 
 namespace takeaway::detail {
+
+/// A list of counts, with the digits of those that keep them on the free store.
+template <class Number>
+struct count_list : counted_vector<Number> {
+  claim digits;
+};
 
 template <class Number>
 struct exact_ring {
@@ -39,11 +45,11 @@ struct exact_ring {
   }
 
   /// How many multisets of 0, 1, ..., `most` members can be made of `kinds` kinds.
-  std::vector<number> multisets(std::uint64_t kinds, std::uint64_t most) const {
-    std::vector<number> counts{number(1)};
-    for (std::uint64_t size = 1; size <= most; ++size) {
-      if (!meter->can_hold(8 * size * (8 + words_in(counts.back())))) return {};
-      counts.push_back(times(counts.back(), number(number(kinds) + (size - 1))) / size);
+  count_list<number> multisets(std::uint64_t kinds, std::uint64_t most) const {
+    count_list<number> counts;
+    for (number count = 1; counts.digits.add(8 * (4 + words_in(count)), *meter) &&
+                           counts.push_back(count, *meter) && counts.size() <= most;) {
+      count = times(count, number(number(kinds) + (counts.size() - 1))) / counts.size();
     }
     return counts;
   }
@@ -77,17 +83,17 @@ struct modular_ring {
 
   /// Each count is the last times (kinds + size - 1) / size. The primes that size shares with the
   /// modulus have no inverse, so they are kept aside as exponents.
-  std::vector<number> multisets(std::uint64_t kinds, std::uint64_t most) const {
-    if (!meter->can_hold(saturating_product(most, 4 * sizeof(number)))) return {};
+  count_list<number> multisets(std::uint64_t kinds, std::uint64_t most) const {
+    count_list<number> counts;
+    if (!counts.resize(saturating_sum(most, 1), *meter)) return counts;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> aside;
     number rest = modulus;
     for (std::uint64_t prime = 2; prime <= most; ++prime) {
       if (rest % prime == 0) aside.emplace_back(prime, 0);
       while (rest % prime == 0) rest /= prime;
     }
-    std::vector<number> counts{from(1)};
-    number unit = from(1);
-    for (std::uint64_t size = 1; size <= most && kinds != 0; ++size) {
+    number unit = counts[0] = from(1);
+    for (std::size_t size = 1; size <= most && kinds != 0 && !meter->stopped(); ++size) {
       number above = number{kinds} + size - 1;
       number below = size;
       number count = from(1);
@@ -97,10 +103,8 @@ struct modular_ring {
         for (std::uint64_t i = 0; i < exponent; ++i) count = times(count, from(prime));
       }
       unit = times(times(unit, from(above)), inverse(below));
-      counts.push_back(times(count, unit));
-      if (meter->stopped()) return {};
+      counts[size] = times(count, unit);
     }
-    counts.resize(static_cast<std::size_t>(most) + 1);
     return counts;
   }
 

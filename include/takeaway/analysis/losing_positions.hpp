@@ -8,9 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/game/game.hpp"
-#include "takeaway/game/position.hpp"
 #include "takeaway/heaps/read_facts.hpp"
+#include "takeaway/search/hash.hpp"
 
 namespace takeaway {
 
@@ -20,10 +21,14 @@ namespace detail {
 /// `Position` is a vector of heaps, or a vector of those.
 template <class Position>
 class odometer {
+  using list = std::conditional_t<heap_range<Position>, Position, typename Position::value_type>;
+  using heap = typename list::value_type;
+
  public:
-  /// Starts with every heap empty. If the order within a list does not matter, only the lists in
-  /// falling order come. Some order of a list fits the bound just when that one fits it, sorted.
-  odometer(Position bound, bool is_unordered) : at_(std::move(bound)) {
+  /// Starts with every heap at `least`. If the order within a list does not matter, only the lists
+  /// in falling order come. Some order of a list fits the bound just when that one fits it, sorted.
+  odometer(Position bound, bool is_unordered, const heap& least = 0)
+      : at_(std::move(bound)), least_(least) {
     if constexpr (heap_range<Position>) {
       add_list(at_, is_unordered);
     } else {
@@ -33,14 +38,22 @@ class odometer {
   odometer(const odometer&) = delete;
   odometer& operator=(const odometer&) = delete;
 
-  const Position& at() const noexcept { return at_; }
-  std::uint64_t bytes_of_heaps() const noexcept { return digits_.size() * sizeof(heap); }
+  /// Calls `visit` with each lost position, until the meter stops.
+  template <class Game, class Visit>
+  void for_each_lost(const Game& played, budget& meter, Visit visit) {
+    if (!meter.can_afford(saturating_product(least_count(), price::question))) return;
+    do {
+      if (played.outcome(at_) == outcome::loss) visit(at_);
+    } while (!meter.stopped() && advance());
+  }
 
+ private:
   /// How many positions come. More do if the bounds of an unordered list differ.
   std::uint64_t least_count() const {
     std::uint64_t count = 1;
     for (const digit& each : digits_) {
-      count = saturating_product(count, saturating_sum(clamped(each.bound), each.rank)) / each.rank;
+      const std::uint64_t sizes = saturating_sum(clamped(heap(each.bound - least_)), each.rank);
+      count = saturating_product(count, sizes) / each.rank;
     }
     return count;
   }
@@ -53,14 +66,10 @@ class odometer {
         ++size;
         return true;
       }
-      size = 0;
+      size = least_;
     }
     return false;
   }
-
- private:
-  using list = std::conditional_t<heap_range<Position>, Position, typename Position::value_type>;
-  using heap = typename list::value_type;
 
   struct digit {
     heap* size;
@@ -71,11 +80,12 @@ class odometer {
   void add_list(list& heaps, bool is_unordered) {
     if (is_unordered) std::sort(heaps.rbegin(), heaps.rend());
     for (std::size_t i = 0; i < heaps.size(); ++i) {
-      digits_.push_back({&heaps[i], std::exchange(heaps[i], heap(0)), is_unordered ? i + 1 : 1});
+      digits_.push_back({&heaps[i], std::exchange(heaps[i], least_), is_unordered ? i + 1 : 1});
     }
   }
 
   Position at_;
+  heap least_;
   std::vector<digit> digits_;
 };
 
@@ -114,17 +124,12 @@ auto losing_positions(const Game& played, const Position& bound) {
   return played.as_one_question([&](budget& meter) {
     std::vector<position> lost;
     detail::odometer positions(played.copy_of(bound), detail::is_sum_of_heaps(played.rule()));
-    if (!meter.can_afford(
-            detail::saturating_product(positions.least_count(), detail::price::question))) {
-      return lost;
-    }
-    const std::uint64_t bytes_each = 3 * sizeof(position) + 48 + 2 * positions.bytes_of_heaps();
-    do {
-      if (played.outcome(positions.at()) == outcome::loss && meter.charge(price_of_sorting) &&
-          meter.can_hold(lost.size() * bytes_each)) {
-        lost.push_back(played.simplified(positions.at()));
-      }
-    } while (!meter.stopped() && positions.advance());
+    detail::claim held;  // the list is the caller's afterwards
+    positions.for_each_lost(played, meter, [&](const position& at) {
+      const std::uint64_t bytes = 3 * sizeof(position) + 2 * detail::bytes_behind(at);
+      if (meter.charge(price_of_sorting) && held.add(bytes, meter))
+        lost.push_back(played.simplified(at));
+    });
     std::sort(lost.begin(), lost.end(), detail::is_listed_before<position>);
     lost.erase(std::unique(lost.begin(), lost.end()), lost.end());
     return lost;

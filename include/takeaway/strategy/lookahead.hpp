@@ -13,7 +13,6 @@
 #include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/memo_table.hpp"
 #include "takeaway/strategy/opponents.hpp"
-#include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {
 
@@ -33,6 +32,7 @@ class horizon_search : public plain_method {
     moves listed = {};
     std::size_t tried = 0;
     std::optional<bool> is_forced = std::nullopt;
+    claim held = {};
   };
 
  public:
@@ -83,8 +83,8 @@ class horizon_search : public plain_method {
   }
 
  private:
-  static constexpr std::uint64_t price_of_position = 200;
-  static constexpr std::uint64_t price_of_byte = 2;  // to sort, hash and keep it
+  static constexpr std::uint64_t price_of_position =
+      200;  // and 2 a byte, to sort, hash and keep it
 
   /// The question, unless its answer can be put in `known` at once.
   std::optional<question> open_question(const Position& at, std::size_t depth, bool wants_win,
@@ -94,7 +94,7 @@ class horizon_search : public plain_method {
       known = wants_win == played_->play().is_misere();
     } else if (depth == 0) {
       known = false;
-    } else if (meter_->charge(price_of_byte * bytes_behind(at))) {
+    } else if (meter_->charge(2 * bytes_behind(at))) {
       question open{{played_->simplified(at), depth, wants_win}};
       const bool* found = known_.find(open.at);
       if (found == nullptr) return open;
@@ -116,7 +116,7 @@ class horizon_search : public plain_method {
     const auto& [at, depth, wants_win] = top.asked.at;
     if (top.tried != 0 && (wants_win || !top.listed.truncated)) return false;
     top.listed = wants_win ? may_force_win(at, depth) : played_->moves(at, 16 * top.tried + 1);
-    return top.tried < top.listed.size();
+    return top.held.add(bytes_behind(top.listed), *meter_) && top.tried < top.listed.size();
   }
 
   const Game* played_;

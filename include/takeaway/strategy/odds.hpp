@@ -10,7 +10,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -18,8 +17,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/budget.hpp"
-#include "takeaway/base/rng.hpp"
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/memo_table.hpp"
 #include "takeaway/strategy/opponents.hpp"
@@ -31,7 +29,7 @@ namespace detail {
 
 /// Answers a strategy's draws in every possible way, one run each. Once the meter has stopped it
 /// draws at random, so that a strategy that draws until it is content comes to an end.
-TAKEAWAY_LAZY
+template <class Move>
 class every_draw {
  public:
   static constexpr bool is_exhaustive = true;
@@ -39,24 +37,29 @@ class every_draw {
   explicit every_draw(budget& meter) : meter_(&meter) {}
 
   std::uint64_t below(std::uint64_t bound) {
-    if (bound == 0 || !meter_->can_afford(bound) || !can_draw()) return spare_.below(bound);
-    return next({.ways = bound}).taken;
+    if (bound == 0 || !next({.ways = bound})) return spare_.below(bound);
+    return path_[depth_ - 1].taken;
   }
 
   bool chance(std::uint64_t times, std::uint64_t out_of) {
     if (times == 0 || times >= out_of) return times != 0;
-    if (!can_draw()) return spare_.chance(times, out_of);
-    return next({.ways = 2, .times = times, .out_of = out_of}).taken == 0;
+    if (!next({.ways = 2, .times = times, .out_of = out_of})) return spare_.chance(times, out_of);
+    return path_[depth_ - 1].taken == 0;
   }
 
-  /// The result of `make()`, made only in the first run that comes this way.
-  template <class Make>
-  const auto& remember(Make make) {
-    using kept = decltype(make());
-    if (meter_->stopped()) path_.resize(depth_);  // its draws no longer follow the path
-    const std::size_t at = depth_;
-    if (!next({}).kept) path_[at].kept = std::make_shared<kept>(make());
-    return *static_cast<const kept*>(path_[at].kept.get());
+  /// A draw from the moves that `list()` returns. Only the first run that comes this way lists
+  /// them.
+  template <class List>
+    requires std::derived_from<std::invoke_result_t<List>, std::vector<Move>>
+  std::optional<Move> pick(List list) {
+    draw fresh;
+    if (depth_ == path_.size()) fresh.listed = list();
+    fresh.ways = std::max<std::uint64_t>(fresh.listed.size(), 1);
+    if (!fresh.held.add(bytes_behind(fresh.listed), *meter_) || !next(std::move(fresh)) ||
+        path_[depth_ - 1].listed.empty()) {
+      return std::nullopt;
+    }
+    return path_[depth_ - 1].listed[static_cast<std::size_t>(path_[depth_ - 1].taken)];
   }
 
   template <class Number>
@@ -86,23 +89,21 @@ class every_draw {
     std::uint64_t times = 0;
     std::uint64_t out_of = 0;  // 0 if the ways are equally likely
     std::uint64_t taken = 0;
-    std::shared_ptr<const void> kept = nullptr;
+    std::vector<Move> listed = {};
+    claim held = {};
   };
 
-  /// Each draw is charged, as a strategy that draws until it is content has runs of any length.
-  bool can_draw() {
-    constexpr std::uint64_t price_of_draw = 10;
-    return meter_->charge(price_of_draw) &&
-           meter_->can_hold(std::uint64_t{depth_} * 2 * sizeof(draw));
-  }
-
-  draw& next(draw fresh) {
-    if (depth_ == path_.size()) path_.push_back(std::move(fresh));
-    return path_[depth_++];
+  /// Goes one draw along the path, which `fresh` extends at its end. Each draw is charged, as a
+  /// strategy that draws until it is content has runs of any length.
+  bool next(draw fresh) {
+    if (!meter_->charge(10) || !meter_->can_afford(fresh.ways)) return false;
+    if (depth_ == path_.size() && !path_.push_back(std::move(fresh), *meter_)) return false;
+    ++depth_;
+    return true;
   }
 
   budget* meter_;
-  std::vector<draw> path_;
+  counted_vector<draw> path_;
   std::size_t depth_ = 0;
   rng spare_{0};
 };
@@ -134,22 +135,23 @@ class odds_search : public plain_method {
     question asked;
     bool is_listed = false;
     Number wins = 0;
-    std::vector<std::pair<situation, Number>> next = {};  ///< Not yet counted, with their odds.
+    counted_vector<std::pair<situation, Number>> next = {};  ///< Not yet counted, with their odds.
+    claim positions = {};
   };
 
  public:
   using answer = Number;
 
-  odds_search(const Game& played, const First& first, const Second& second)
-      : played_(&played), first_{{first}}, second_{{second}} {}
+  odds_search(const Game& played, const First& first, const Second& second, budget& meter)
+      : played_(&played), meter_(&meter), first_{{first}}, second_{{second}} {}
 
-  Number first_wins(Position start, budget& meter) {
-    return engine_.solve({{std::move(start), true, 0, 0}}, *this, meter).value_or(Number(0));
+  Number first_wins(Position start) {
+    return engine_.solve({{std::move(start), true, 0, 0}}, *this, *meter_).value_or(Number(0));
   }
 
   std::optional<question> advance(frame& top, budget& meter) {
-    if (!std::exchange(top.is_listed, true)) list(top, meter);
-    while (!top.next.empty() && meter.charge(price_of_arithmetic + std::exchange(unpaid_, 0))) {
+    if (!std::exchange(top.is_listed, true)) list(top);
+    while (!top.next.empty() && !meter.stopped()) {
       const Number* found = known_.find(top.next.back().first);
       if (found == nullptr) return question{top.next.back().first};
       report(top, *found);
@@ -158,76 +160,75 @@ class odds_search : public plain_method {
   }
 
   void report(frame& top, const Number& wins) {
+    if (!meter_->charge(price_of_adding(wins))) return;
     top.wins += top.next.back().second * wins;
-    const std::uint64_t words = long_words_in(top.wins);
-    unpaid_ += price_of_reducing * words * words;
-    open_bytes_ -= size_of(top.next.back().first);
     top.next.pop_back();
   }
 
   Number close(frame& top, budget& meter) {
-    open_bytes_ +=
-        2 * sizeof(std::uint64_t) * long_words_in(top.wins);  // the digits stay in the table
-    if (meter.charge(std::exchange(unpaid_, 0)) &&
-        !known_.store(top.asked.at, top.wins, room_beside(open_bytes_, meter))) {
+    if (!digits_.add(2 * sizeof(std::uint64_t) * long_words_in(top.wins), meter) ||
+        !known_.store(top.asked.at, top.wins, meter.bytes_allowed())) {
       meter.stop_for_memory();
     }
     return top.wins;
   }
 
  private:
-  static constexpr std::uint64_t price_of_run = 300;
-  static constexpr std::uint64_t price_of_arithmetic = std::is_arithmetic_v<Number> ? 0 : 5000;
-  static constexpr std::uint64_t price_of_reducing = 40;  // a fraction, for each pair of its words
+  static constexpr std::uint64_t price_of_run = 300;  // besides hashing its position
 
   static std::uint64_t long_words_in([[maybe_unused]] const Number& odds) {
     if constexpr (requires { words_in(denominator(odds)); }) return words_in(denominator(odds)) - 1;
     return 0;
   }
 
-  static std::uint64_t size_of(const situation& at) { return 2 * sizeof(frame) + bytes_behind(at); }
+  /// A fraction is reduced each time, which costs the square of its length.
+  static std::uint64_t price_of_adding(const Number& odds) {
+    return std::is_arithmetic_v<Number> ? 0 : 5000 + 40 * long_words_in(odds) * long_words_in(odds);
+  }
 
-  void list(frame& top, budget& meter) {
+  void list(frame& top) {
     const bool first_moves = std::get<1>(top.asked.at);
     if (played_->is_over(std::get<0>(top.asked.at))) {
       top.wins = first_moves == played_->play().is_misere() ? 1 : 0;
     } else if (first_moves) {
-      add_moves<2>(top, first_, meter);
+      add_moves<2>(top, first_);
     } else {
-      add_moves<3>(top, second_, meter);
+      add_moves<3>(top, second_);
     }
   }
 
   template <std::size_t Mover, class Strategy>
-  void add_moves(frame& from, strategy_states<Strategy>& states, budget& meter) {
+  void add_moves(frame& from, strategy_states<Strategy>& states) {
+    using draws = every_draw<typename Game::template move_type<Position>>;
     static_assert(std::equality_comparable<Strategy> ||
-                      std::invocable<const Strategy&, const Game&, const Position&, every_draw<>&>,
+                      std::invocable<const Strategy&, const Game&, const Position&, draws&>,
                   "takeaway: for exact odds a strategy must take any random_source, and needs "
                   "operator== if it has state");
     const Position& at = std::get<0>(from.asked.at);
-    every_draw<> source(meter);
+    draws source(*meter_);
     do {
       Strategy strategy = states.seen[std::get<Mover>(from.asked.at)];
       const choice<Game, Position> move = strategy(*played_, at, source);
-      if (!meter.charge(price_of_run)) return;
+      if (!meter_->charge(price_of_run + bytes_behind(at) / 2)) return;
       if (!move) reject_missing_move();
       situation next{played_->after(at, *move), Mover != 2, std::get<2>(from.asked.at),
                      std::get<3>(from.asked.at)};
       std::get<Mover>(next) = states.number(strategy);
-      open_bytes_ += size_of(next);
-      if (!meter.charge(bytes_behind(next) / 2)) return;  // for hashing and comparing it
-      if (!meter.can_hold(known_.bytes() + open_bytes_)) return;
-      from.next.emplace_back(std::move(next), source.probability_of_run<Number>());
+      if (!from.positions.add(bytes_behind(next), *meter_) ||
+          !from.next.push_back({std::move(next), source.template probability_of_run<Number>()},
+                               *meter_)) {
+        return;
+      }
     } while (source.start_next_run());
   }
 
   const Game* played_;
+  budget* meter_;
   strategy_states<First> first_;
   strategy_states<Second> second_;
   depth_first<frame> engine_;
   memo_table<situation, Number> known_;
-  std::uint64_t open_bytes_ = 0;
-  std::uint64_t unpaid_ = 0;  // steps of arithmetic that are not yet charged
+  claim digits_;  // of the fractions in that table
 };
 
 }  // namespace detail
@@ -240,9 +241,10 @@ template <class Number = double, class Game, class Position = detail::braced<Gam
 Number win_probability(const Game& played, const Position& start, const First& first,
                        const Second& second) {
   using owned = typename Game::template position_type<Position>;
-  detail::odds_search<Number, Game, owned, First, Second> search(played, first, second);
-  return played.as_one_question(
-      [&](budget& meter) { return search.first_wins(played.copy_of(start), meter); });
+  return played.as_one_question([&](budget& meter) {
+    detail::odds_search<Number, Game, owned, First, Second> search(played, first, second, meter);
+    return search.first_wins(played.copy_of(start));
+  });
 }
 
 enum class first_mover { player, opponent };

@@ -12,8 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/rng.hpp"
-#include "takeaway/base/settings.hpp"
 #include "takeaway/game/game.hpp"
 
 namespace takeaway {
@@ -97,7 +95,6 @@ concept strategy_for =
 namespace detail {
 
 /// A source that runs a strategy once for each outcome of its draws, to find its exact odds.
-/// It can keep a list between those runs.
 template <class Source>
 concept exhaustive_source = Source::is_exhaustive;
 
@@ -111,17 +108,19 @@ bool has_stopped(const Game& played) {
   raise(illegal_move("a strategy gave no move, though one is legal"));
 }
 
-/// A uniform member of the list that `make()` returns.
+/// A uniform member of the list that `make()` returns. An exhaustive source keeps the list between
+/// its runs.
 template <random_source Source, class Make>
-auto pick(Source& source, Make make) {
-  const auto from = [&](const auto& list) -> std::optional<typename decltype(make())::value_type> {
+std::optional<typename std::invoke_result_t<Make>::value_type> pick(Source& source, Make make) {
+  if constexpr (requires {
+                  requires exhaustive_source<Source>;
+                  source.pick(make);
+                }) {
+    return source.pick(make);
+  } else {
+    const auto list = make();
     if (list.empty()) return std::nullopt;
     return list[static_cast<std::size_t>(source.below(list.size()))];
-  };
-  if constexpr (exhaustive_source<Source>) {
-    return from(source.remember(make));
-  } else {
-    return from(make());
   }
 }
 
