@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "takeaway/base/text.hpp"
+#include "takeaway/text/plain_text.hpp"
 
 namespace cli {
 

@@ -8,7 +8,6 @@
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/play.hpp"
-#include "takeaway/base/text.hpp"
 #include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/heaps/subtraction.hpp"
 #include "takeaway/sequence/amount_runs.hpp"

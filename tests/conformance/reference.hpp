@@ -15,7 +15,7 @@ using row = std::vector<std::string>;
 using numbers = std::vector<std::uint64_t>;
 
 inline row split(const std::string& text, const char* separators) {
-  const auto pieces = ta::detail::pieces(text, separators);
+  const auto pieces = ta::pieces(text, separators);
   return {pieces.begin(), pieces.end()};
 }
 

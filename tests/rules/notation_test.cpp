@@ -1,3 +1,5 @@
+#include <map>
+
 #include "support/checks.hpp"
 
 TEST_CASE("each spelling of a rule comes to its one name, which reads back") {
@@ -17,7 +19,7 @@ TEST_CASE("each spelling of a rule comes to its one name, which reads back") {
                                                                {"Dawson's chess", "0.137"},
                                                                {"dawsons-kayles", "0.07"},
                                                                {"officers", "0.6"},
-                                                               {"treblecross", "0.007"},
+                                                               {"treblecross", "0.11337"},
                                                                {"grundy", "4!.0"},
                                                                {"4.[33]", "lasker"},
                                                                {"0.3f", "0.3F"},
@@ -53,6 +55,15 @@ TEST_CASE("rules are read as books and CGSuite print them") {
       {"{2,3,5,7,...}", "sub:primes"},
       {"{1,1,2,3,5,...}", "sub:fibonacci"},
       {"{1,3,9,...}", "sub:powers:3"},
+      {"{1,2,3,5,7,11,...}", "sub:1,primes"},
+      {"{1,2,3,5,7,9,...}", "sub:1,2,{3,5,...}"},
+      {"{1,2,4,...,16}", "sub:1,2,4,8,16"},
+      {"{1,2,...,8}", "upto:8"},
+      {"{4,6,8,...}", "sub:{4,6,...}"},
+      {"sub:1 3 4", "sub:1,3,4"},
+      {"{1, 3 and 4}", "sub:1,3,4"},
+      {"sub:powers(2)", "sub:powers:2"},
+      {" 0 . 1 [37] ", "0.1[37]"},
       {"sub:powers of 2", "sub:powers:2"},
       {"sub:primes,1", "sub:1,primes"},
       {"{cubes} u {2..5} u {squares, square}", "sub:2..5,squares,cubes"},
@@ -62,7 +73,7 @@ TEST_CASE("rules are read as books and CGSuite print them") {
       {"{1,4,5,6,...}", "allbut:2,3"},
       {"{1,3,5,...}", "sub:odd"},
       {"sub:evens", "sub:even"},
-      {"{3,6,...}", "sub:multiples:3"},
+      {"{3,6,9,...}", "sub:multiples:3"},
       {"{1,2,5,8,...}", "sub:1,{2,5,8,...}"},
       {"sub:primes,{90,91,...}", "sub:{90,91,...},primes"},
       {"0.3!4!", "0.34!"},
@@ -116,9 +127,27 @@ TEST_CASE("a bad rule is refused with its text and the cause") {
       {"{1,2", "a bracket is not closed"},
       {"{1,2]", "']' closes no bracket"},
       {"sub:1,000", "'1,000' is ambiguous"},
-      {"{1,4,...,100}", "give a third"},
-      {"{1,3,...,10}", "do not lead to 10"},
-      {"{1,4,9,...,50}", "do not lead to 50"},
+      {"{1,4,...,100}", "two patterns fit"},
+      {"{1,2,3,5,7,...}", "two patterns fit"},
+      {"{1,2,3,5,7,...,13}", "two patterns fit"},
+      {"{1,2,3,5,...}", "two patterns fit"},
+      {"{1,4,6,8,...}", "two patterns fit"},
+      {"{1,3,...,81}", "two patterns fit"},
+      {"{1,3,...,21}", "two patterns fit"},
+      {"{2,4,...,64}", "two patterns fit"},
+      {"{3,6,...}", "two patterns fit"},
+      {"kayles nim", "unknown rule 'kayles nim'"},
+      {"nim nim", "unknown rule"},
+      {"0.77 3", "'3' left over"},
+      {"0.77 nim", "'nim' left over"},
+      {"sub:1,3,4 10", "'10' is left over"},
+      {"{1 3 4} 10", "'10' is left over"},
+      {"sub:primes 20", "'20' is left over"},
+      {"sub:powers:2 8", "'8' is left over"},
+      {"sub:2..5 9", "'9' is left over"},
+      {"sub:1 000", "'1 000' is ambiguous"},
+      {"{1,3,...,10}", "that leads to 10"},
+      {"{1,4,9,...,50}", "that leads to 50"},
       {"{1,2,7,...}", "no known pattern"},
       {"{9,8,...,1}", "no known pattern"},
       {"{...,5}", "need a number before"},
@@ -139,6 +168,36 @@ TEST_CASE("a bad rule is refused with its text and the cause") {
               ta::octal("0." + std::string(100'001, '7')));
   CHECK_ERROR(ta::input_error, "but it is -1", ta::subtraction{2, -1});
   CHECK_ERROR(ta::input_error, "did you mean 'misere'", ta::parse_play("misre"));
+}
+
+namespace {
+
+/// Treblecross as it is played: whoever makes three crosses in a row wins. A '|' parts two strips.
+bool wins_treblecross(std::string cells, std::map<std::string, bool>& known) {
+  if (const auto found = known.find(cells); found != known.end()) return found->second;
+  bool wins = false;
+  for (char& cell : cells) {
+    if (wins || cell != '.') continue;
+    cell = 'x';
+    wins = cells.find("xxx") != std::string::npos || !wins_treblecross(cells, known);
+    cell = '.';
+  }
+  return known[cells] = wins;
+}
+
+}  // namespace
+
+TEST_CASE("a heap of treblecross is a strip of cells") {
+  const ta::grundy_table values(ta::parse_rule("treblecross"), 14);
+  std::map<std::string, bool> known;
+  for (std::size_t first = 3; first <= 14; ++first) {
+    const std::string strip(first, '.');
+    CHECK(wins_treblecross(strip, known) == (values[first] != ta::nimber{0}));
+    for (std::size_t second = 3; first + second <= 13; ++second) {
+      const bool wins = wins_treblecross(strip + '|' + std::string(second, '.'), known);
+      CHECK(wins == (values[first] != values[second]));
+    }
+  }
 }
 
 TEST_CASE("a fixed subtraction game is solved at compile time") {

@@ -10,7 +10,6 @@
 #include <utility>
 #include <variant>
 
-#include "takeaway/base/text.hpp"
 #include "takeaway/strategy/lookahead.hpp"
 #include "takeaway/strategy/nim_bas.hpp"
 #include "takeaway/strategy/opponents.hpp"
@@ -99,8 +98,7 @@ TAKEAWAY_LAZY
 basic_any_strategy<Lazy> parse_strategy(std::string_view text) {
   const std::size_t colon = (std::min)(text.find(':'), text.size());
   const std::string name = bare_name(text.substr(0, colon));
-  const std::string_view argument =
-      detail::trimmed(text.substr((std::min)(colon + 1, text.size())));
+  const std::string_view argument = trimmed(text.substr((std::min)(colon + 1, text.size())));
   if (name == "skill") return skill(detail::parse_probability(argument));
   if (name == "lookahead") {
     return lookahead(parse_number<std::size_t>(argument, "the depth of lookahead"));
@@ -122,8 +120,8 @@ basic_any_strategy<Lazy> parse_strategy(std::string_view text) {
   }
   detail::raise(input_error(
       "unknown strategy " + detail::in_quotes(text) +
-      detail::suggestion(name, {"optimal", "varied", "random", "nim-bas", "easy", "medium", "hard",
-                                "skill:0.7", "lookahead:4", "generous:1", "within:4e6"})));
+      suggestion(name, {"optimal", "varied", "random", "nim-bas", "easy", "medium", "hard",
+                        "skill:0.7", "lookahead:4", "generous:1", "within:4e6"})));
 }
 
 }  // namespace takeaway

@@ -1,4 +1,4 @@
-// Rules and conventions from text. Letter case and spaces do not matter.
+// Rules and conventions from text. Letter case does not matter, nor spaces within a name.
 #pragma once
 
 #include <algorithm>
@@ -39,11 +39,15 @@ std::pair<std::string, std::string_view> name_and_argument(std::string_view text
   return {name, argument};
 }
 
-/// Whether `name` is `known`, perhaps followed by "'s game", "'s Nim", "game" or "Nim".
+/// Whether `name` is `known`, perhaps followed by "game" or "'s game". Some games are also called
+/// a kind of Nim, as in "Lasker's Nim".
 constexpr bool is_called(std::string_view name, std::string_view known) {
   if (!name.starts_with(known)) return false;
   name.remove_prefix(known.size());
-  return name.empty() || name == "game" || name == "nim" || name == "sgame" || name == "snim";
+  const bool is_nim =
+      known == "lasker" || known == "moore" || known == "staircase" || known == "wythoff";
+  return name.empty() || name == "game" || name == "sgame" ||
+         (is_nim && (name == "nim" || name == "snim"));
 }
 
 /// A point after a digit, or after what CGSuite writes in the place of one.
@@ -73,12 +77,13 @@ std::vector<std::string_view> terms_of_sum(std::string_view text) {
   return terms;
 }
 
+/// A heap of treblecross is a strip of empty cells. Books that give 0.007 count two cells more.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 6> named_codes{
     {{"kayles", "0.77"},
      {"dawsons-chess", "0.137"},
      {"dawsons-kayles", "0.07"},
      {"officers", "0.6"},
-     {"treblecross", "0.007"},
+     {"treblecross", "0.11337"},
      {"grundy", "4!.0"}}};
 
 TAKEAWAY_LAZY

@@ -40,7 +40,7 @@ bool for_each_list_item(std::string_view text, Visit visit) {
     }
     std::string_view word = text.substr(start, end - start);
     if (word.empty()) continue;
-    if (word == "+" && !is_first && !detail::trimmed(text.substr(end)).empty()) continue;
+    if (word == "+" && !is_first && !trimmed(text.substr(end)).empty()) continue;
     is_first = false;
     for (std::size_t plus = 1; !has_power && plus + 1 < word.size(); ++plus) {
       if (word[plus] != '+' || !detail::is_digit(word[plus + 1])) continue;

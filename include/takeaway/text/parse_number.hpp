@@ -58,7 +58,7 @@ std::string advice_on_number(std::string_view text) {
     std::erase(digits, mark);
     return "; if it groups thousands, type " + in_quotes(digits);
   }
-  if (text.size() == 1 && std::string_view("-*^").find(text[0]) != std::string_view::npos) {
+  if (text.size() == 1 && is_among(text[0], "-*^")) {
     return "; if it is part of a number, write that without spaces, as in 2^64-1";
   }
   if (text.starts_with('*') && leading_digits(text.substr(1)) != 0) {
@@ -67,6 +67,17 @@ std::string advice_on_number(std::string_view text) {
     return "; for Nim heaps, type " + in_quotes(heaps);
   }
   return leading_digits(text) != 0 ? "; write numbers as in 12, 1_000, 2.5e3 or 2^64-1" : "";
+}
+
+/// Why two items of one text may be one number, or nothing. No list has 000 or 050 after a space or
+/// a comma, unless that groups thousands.
+TAKEAWAY_LAZY
+std::string why_one_number(std::string_view before, std::string_view item) {
+  if (!item.starts_with('0') || leading_digits(item) != 3 || !ends_with_group(before)) return {};
+  if (before[0] == '0' || item.data() != before.data() + before.size() + 1) return {};
+  return in_quotes({before.data(), before.size() + 4}) +
+         " is ambiguous: it may be one number in groups; type one number without the gap, or two "
+         "without a leading zero";
 }
 
 /// Reads a sum or difference of terms such as 12, 1_000, 2.5e6, 2^64 and 3*10^8. After the first
@@ -130,7 +141,7 @@ class number_reader {
 
   /// Skips one of these characters, if it comes next.
   bool skip(std::string_view any_of) {
-    if (rest_.empty() || any_of.find(rest_[0]) == std::string_view::npos) return false;
+    if (rest_.empty() || !is_among(rest_[0], any_of)) return false;
     rest_.remove_prefix(1);
     return true;
   }
@@ -198,8 +209,18 @@ class number_reader {
     N exponent = 0;
     if (skip("eE")) {
       is_power_ = true;
-      skip("+");
+      const bool has_sign = skip("+");
       exponent = value_of(digits());
+      // Spreadsheets write the sign, and round to six digits unless told otherwise.
+      constexpr std::size_t kept_decimals = 5;
+      if ((has_sign || fraction.size() >= kept_decimals) &&
+          exponent > (std::max)(fraction.size(), kept_decimals)) {
+        fail(
+            "may have been rounded by a spreadsheet; give all its digits or, if it is exact, "
+            "type " +
+            in_quotes(joined(
+                {whole, fraction.empty() ? "" : ".", fraction, "*10^", short_decimal(exponent)})));
+      }
     } else if (skip_operator("*x")) {  // 3*10^8 is a number, but 3*4 may be three heaps
       is_power_ = true;
       base = value_of(digits());

@@ -1,4 +1,4 @@
-// Text copied from a book, a web page or LaTeX, as it would be typed.
+// Text as people type it or copy it from a book, a web page or LaTeX, made plain for the readers.
 #pragma once
 
 #include <algorithm>
@@ -6,22 +6,35 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "takeaway/base/text.hpp"
+#include "takeaway/base/decimal.hpp"
 
 namespace takeaway {
 namespace detail {
+
+constexpr bool is_space(char c) noexcept { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
+constexpr bool is_among(char c, std::string_view some) noexcept {
+  return some.find(c) != std::string_view::npos;
+}
+constexpr char to_lower(char c) noexcept {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
 
 struct printed_sign {
   std::string_view printed;  // in UTF-8
   std::string_view typed;
 };
 
-/// A thin space groups digits, as an underscore does. A superscript is typed after a caret.
-inline constexpr std::array<printed_sign, 45> printed_signs{{
-    {"\xc2\xa0", " "},        // no-break space
+/// A thin or no-break space may group digits, as an underscore does. A superscript is typed after a
+/// caret.
+inline constexpr std::array<printed_sign, 47> printed_signs{{
     {"\xef\xbb\xbf", " "},    // byte order mark
+    {"\xc2\xa0", "_"},        // no-break space
+    {"\xe2\x80\x87", "_"},    // figure space
     {"\xe2\x80\x89", "_"},    // thin space
+    {"\xe2\x80\x8a", "_"},    // hair space
     {"\xe2\x80\xaf", "_"},    // narrow no-break space
     {"\xe2\x88\x92", "-"},    // minus
     {"\xe2\x80\x93", "-"},    // en dash
@@ -72,6 +85,12 @@ constexpr std::size_t leading_digits(std::string_view text) noexcept {
   return count;
 }
 
+/// Whether `text` ends with one to three digits, as a group of thousands has.
+constexpr bool ends_with_group(std::string_view text) noexcept {
+  const std::size_t digits = text.size() - (text.find_last_not_of("0123456789") + 1);
+  return digits >= 1 && digits <= 3;
+}
+
 /// The digits of an exponent such as ^{18} or ^(18) at the start of `text`, if there is one.
 constexpr std::string_view bracketed_exponent(std::string_view text) noexcept {
   if (!text.starts_with("^{") && !text.starts_with("^(")) return {};
@@ -100,7 +119,83 @@ constexpr char leading_wide_form(std::string_view text) noexcept {
   return code > ' ' && code <= '~' ? static_cast<char>(code) : '\0';
 }
 
+/// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
+TAKEAWAY_LAZY
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  const std::size_t width = b.size() + 1;
+  std::vector<std::size_t> cost((a.size() + 1) * width);
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      std::size_t* here = &cost[i * width + j];
+      *here = i + j;
+      if (i == 0 || j == 0) continue;
+      const std::size_t replace = *(here - width - 1) + (a[i - 1] == b[j - 1] ? 0 : 1);
+      *here = (std::min)({*(here - width) + 1, *(here - 1) + 1, replace});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        *here = (std::min)(*here, *(here - 2 * width - 2) + 1);
+      }
+    }
+  }
+  return cost.back();
+}
+
 }  // namespace detail
+
+using detail::in_quotes;
+using detail::short_decimal;
+
+constexpr std::string_view trimmed(std::string_view text) noexcept {
+  while (!text.empty() && detail::is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && detail::is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// A name in lower case, without spaces, hyphens, underscores and apostrophes.
+TAKEAWAY_LAZY
+std::string bare_name(std::string_view text) {
+  std::string name;
+  for (const char c : text) {
+    if (!detail::is_space(c) && c != '-' && c != '_' && c != '\'') name += detail::to_lower(c);
+  }
+  return name;
+}
+
+/// The pieces of `text` between any of `separators`, trimmed, without the empty ones.
+TAKEAWAY_LAZY
+std::vector<std::string_view> pieces(std::string_view text, std::string_view separators) {
+  // A table, as `find_first_of` would search the separators anew for each character.
+  std::array<bool, 256> separates{};
+  for (const char c : separators) separates[static_cast<unsigned char>(c)] = true;
+  std::vector<std::string_view> found;
+  found.reserve(8);
+  while (!text.empty()) {
+    std::size_t end = 0;
+    while (end < text.size() && !separates[static_cast<unsigned char>(text[end])]) ++end;
+    if (const auto piece = trimmed(text.substr(0, end)); !piece.empty()) found.push_back(piece);
+    text.remove_prefix((std::min)(end + 1, text.size()));
+  }
+  return found;
+}
+
+/// The end of a message about an unknown name: the nearest known one, or else all of them.
+TAKEAWAY_LAZY
+std::string suggestion(std::string_view typed, const std::vector<std::string_view>& known) {
+  const std::string name = bare_name(typed.substr(0, 64));
+  std::size_t least = 2 + name.size() / 4;
+  std::string nearest;
+  std::string all;
+  for (const std::string_view candidate : known) {
+    const std::string bare = bare_name(candidate.substr(0, candidate.find(':')));
+    const bool begun = name.size() > 2 && bare.starts_with(name);
+    const std::size_t distance = begun ? 1 : detail::edit_distance(name, bare);
+    if (distance < least) {
+      least = distance;
+      nearest = candidate;
+    }
+    all.append(all.empty() ? "" : ", ").append(candidate);
+  }
+  return nearest.empty() ? "; choose from " + all : "; did you mean '" + nearest + "'?";
+}
 
 /// `text` with superscripts, dashes, ellipses, thin spaces, their LaTeX forms and full-width forms
 /// written in ASCII. A raised dot becomes `raised_dot`: it multiplies in a number, and is the point
@@ -121,8 +216,8 @@ std::string plain_text(std::string_view text, char raised_dot = '*') {
       text.remove_prefix(narrow != 0 ? 3 : 1);
     } else {
       text.remove_prefix(sign->printed.size());
-      const bool groups = sign->typed == "_" && !plain.empty() && detail::is_digit(plain.back()) &&
-                          detail::leading_digits(text) == 3;
+      const bool groups =
+          sign->typed == "_" && detail::leading_digits(text) == 3 && detail::ends_with_group(plain);
       if (sign->typed == ".") {
         plain += raised_dot;
       } else if (sign->typed == "_" && !groups) {

@@ -13,7 +13,7 @@
 
 #include "takeaway/heaps/infinite_subtraction.hpp"
 #include "takeaway/heaps/take_range.hpp"
-#include "takeaway/text/parse_heap.hpp"
+#include "takeaway/text/parse_number.hpp"
 
 namespace takeaway::detail {
 
@@ -42,16 +42,16 @@ class set_reader {
   static constexpr std::size_t most_joined = 100;
 
   result<written_set<Lazy>> read(std::string_view text) {
-    rest_ = text;
-    set_ = {};
-    joined_ = 0;
-    listed_.clear();
-    while (fault_.empty() && !next_word().empty()) read_item(take_word());
+    *this = set_reader(text, implied_);
+    while (fault_.empty() && !next_word().empty()) read_item();
     if (!closers_.empty()) fail("a bracket is not closed");
     if (set_.runs.empty() && !set_.endless && !set_.all_from) fail("it lists no amounts");
     if (!fault_.empty()) return refusal{fault_};
     return std::move(set_);
   }
+
+  explicit set_reader(std::string_view text = {}, std::uint64_t implied = 0)
+      : rest_(text), implied_(implied) {}
 
  private:
   struct named_set {
@@ -59,29 +59,27 @@ class set_reader {
     infinite_subtraction (*make)();
   };
 
+  /// Dots may continue the first seven. The others are other names, or have equal steps.
+  static constexpr std::size_t patterned_sets = 7;
   static constexpr std::array<named_set, 10> named_sets{{
       {"squares", infinite_subtraction::squares},
       {"cubes", infinite_subtraction::cubes},
       {"triangles", infinite_subtraction::triangles},
-      {"triangular", infinite_subtraction::triangles},
       {"primes", infinite_subtraction::primes},
       {"composites", infinite_subtraction::composites},
       {"fibonacci", infinite_subtraction::fibonacci},
       {"factorials", infinite_subtraction::factorials},
+      {"triangular", infinite_subtraction::triangles},
       {"odd", infinite_subtraction::odd},
       {"even", infinite_subtraction::even},
   }};
-  static constexpr std::string_view openers = "{[(";
-  static constexpr std::string_view closers = "}])";
 
-  static bool is_bracket(char c) {
-    return openers.find(c) != std::string_view::npos || closers.find(c) != std::string_view::npos;
-  }
-  static bool is_separator(char c) { return separates_numbers(c) || c == ':'; }
-  static bool is_filler(std::string_view name) {
-    const auto fillers = {"and", "or", "u", "of", "the", "perfect", "numbers"};
-    return std::find(fillers.begin(), fillers.end(), name) != fillers.end();
-  }
+  /// One way to go on from the last `count` numbers that were listed: with the members of a set,
+  /// or else by equal steps.
+  struct pattern {
+    std::size_t count;
+    std::optional<infinite_subtraction> set = {};
+  };
 
   void fail(std::string cause) {
     if (fault_.empty()) fault_ = std::move(cause);
@@ -90,15 +88,11 @@ class set_reader {
   /// A bracket, a row of dots, or what stands between those and the separators.
   std::string_view next_word() const {
     std::string_view text = rest_;
-    while (!text.empty() && is_separator(text[0])) text.remove_prefix(1);
-    if (text.empty() || is_bracket(text[0])) return text.substr(0, 1);
+    while (!text.empty() && (is_space(text[0]) || is_among(text[0], ",;:"))) text.remove_prefix(1);
+    if (text.empty() || is_among(text[0], "{[()]}")) return text.substr(0, 1);
     if (text.starts_with("..")) return text.substr(0, text.find_first_not_of('.'));
-    std::size_t end = 0;
-    while (end < text.size() && !is_separator(text[end]) && !is_bracket(text[end]) &&
-           !text.substr(end).starts_with("..")) {
-      ++end;
-    }
-    return text.substr(0, end);
+    text = text.substr(0, text.find_first_of(" \t\n\v\f\r,;:{[()]}"));
+    return text.substr(0, text.find(".."));
   }
 
   std::string_view take_word() {
@@ -114,38 +108,60 @@ class set_reader {
     return read ? *read : 1;
   }
 
+  /// The amount that must come next, with no comma before it.
+  std::uint64_t next_amount() { return amount(trimmed(rest_).starts_with(',') ? "" : take_word()); }
+
   void add_run(std::uint64_t least, std::uint64_t most) {
     if (least <= most) return void(set_.runs.emplace_back(least, most));
     fail(joined({"the range ", decimal(least), "..", decimal(most), " is empty"}));
   }
 
-  void read_item(std::string_view word) {
-    if (is_bracket(word[0])) return read_bracket(word[0]);
+  /// Commas or words part the items. Spaces alone do so only between the numbers of a set with no
+  /// commas, so that the 10 of "1,3,4 10" or "primes 10" is not taken for an amount.
+  void read_item() {
+    const std::string_view from_gap = rest_;
+    const std::string_view word = take_word();
+    const std::string name = is_digit(word[0]) ? "" : bare_name(word);
+    if (is_among(trimmed(from_gap)[0], ",;")) has_commas_ = is_parted_ = true;
+    if (name == "of" || name == "the" || name == "perfect" || name == "numbers") return;
+    if (name == "and" || name == "or" || name == "u") return void(is_parted_ = true);
+    const bool is_closer = is_among(word[0], "}])");
+    if (!is_parted_ && !is_closer && !word.starts_with("..")) {
+      if (listed_.empty() || !is_digit(word[0])) has_commas_ = true;
+      after_space_ = word;
+    }
+    if (has_commas_ && !after_space_.empty()) {
+      fail(in_quotes(after_space_) +
+           " is left over; if it belongs to the set, put a comma before it");
+    }
+    is_parted_ = false;
+    if (is_closer || is_among(word[0], "{[(")) return read_bracket(word[0]);
     if (word.starts_with("..")) return read_dots();
-    if (to_lower(word[0]) >= 'a' && to_lower(word[0]) <= 'z') return read_name(word);
-    fail(why_ambiguous(std::exchange(number_before_, word), word));
+    if (!name.empty() && name[0] >= 'a' && name[0] <= 'z') return read_name(word, name);
+    fail(why_one_number(std::exchange(number_before_, word), word));
+    read_number(word);
+  }
+
+  /// A number, or a range such as 2..5, 2-5 or 2 to 5.
+  void read_number(std::string_view word) {
     const std::size_t digits = leading_digits(word);
-    const std::string_view after = trimmed(rest_);
-    if (digits != 0 && word.substr(digits).starts_with('-')) {
-      listed_.clear();
-      const std::uint64_t least = amount(word.substr(0, digits));
-      return add_run(least, amount(word.substr(digits + 1)));
+    const bool has_dash = digits != 0 && word.substr(digits).starts_with('-');
+    const std::uint64_t number = amount(has_dash ? word.substr(0, digits) : word);
+    const bool has_dots = trimmed(rest_).starts_with("..") && next_word() == "..";
+    if (!has_dash && !has_dots && next_word() != "to") {
+      listed_.push_back(number);
+      return add_run(number, number);
     }
-    const std::uint64_t number = amount(word);
-    if ((after.starts_with("..") && !after.starts_with("...")) || next_word() == "to") {
-      take_word();
-      listed_.clear();
-      return add_run(number, amount(trimmed(rest_).starts_with(',') ? "" : take_word()));
-    }
-    if (!listed_.empty() && listed_.back() == number) return;
-    add_run(number, number);
-    listed_.push_back(number);
+    listed_.clear();
+    if (!has_dash) take_word();
+    add_run(number, has_dash ? amount(word.substr(digits + 1)) : next_amount());
   }
 
   void read_bracket(char bracket) {
     listed_.clear();
-    if (const std::size_t kind = openers.find(bracket); kind != std::string_view::npos) {
-      closers_ += closers[kind];
+    if (const std::size_t kind = std::string_view("{[(").find(bracket); kind < 3) {
+      closers_ += "}])"[kind];
+      is_parted_ = true;
     } else if (closers_.ends_with(bracket)) {
       closers_.pop_back();
     } else {
@@ -153,9 +169,7 @@ class set_reader {
     }
   }
 
-  void read_name(std::string_view word) {
-    const std::string name = bare_name(word);
-    if (is_filler(name)) return;
+  void read_name(std::string_view word, const std::string& name) {
     listed_.clear();
     std::vector<std::string_view> names{"powers:2", "multiples:3"};
     for (const named_set& known : named_sets) {
@@ -164,63 +178,93 @@ class set_reader {
       if (is_meant) return add_endless(known.make());
       names.push_back(known.name);
     }
-    if (name == "powers") {
-      const std::uint64_t base = parameter("the base");
-      if (base < 2) return fail("powers need a base of 2 or more, not " + decimal(base));
-      return add_endless(infinite_subtraction::powers(base));
+    if (name != "powers" && name != "multiples") {
+      return fail("there is no set " + in_quotes(word) + suggestion(name, names));
     }
-    if (name == "multiples") {
-      const std::uint64_t step = parameter("the number with these multiples");
-      if (step == 0) return fail("an amount must be at least 1, but it is 0");
-      return add_endless(infinite_subtraction::progression(step, step));
-    }
-    fail("there is no set " + in_quotes(word) + suggestion(name, names));
+    // The 2 of "powers:2", "powers(2)" or "powers of 2".
+    if (next_word() == "(") read_bracket(take_word()[0]);
+    is_parted_ = false;
+    if (bare_name(next_word()) == "of") take_word();
+    const std::uint64_t number = next_amount();
+    if (name == "multiples") return add_endless(infinite_subtraction::progression(number, number));
+    if (number < 2) return fail("powers need a base of 2 or more, not " + decimal(number));
+    add_endless(infinite_subtraction::powers(number));
   }
 
   void add_endless(const infinite_subtraction& more) {
-    if (++joined_ > most_joined)
+    if (++joined_ > most_joined) {
       return fail(joined({"it joins more than ", decimal(most_joined), " named sets"}));
+    }
     set_.endless = set_.endless ? set_.endless->with(more) : more;
   }
 
-  /// The last `count` numbers that were listed are members of an infinite set.
-  void drop_listed(std::size_t count) {
-    set_.runs.erase(set_.runs.end() - static_cast<std::ptrdiff_t>(count), set_.runs.end());
-  }
-
-  /// The 2 of "powers:2", "powers(2)" or "powers of 2".
-  std::uint64_t parameter(const char* what) {
-    if (next_word() == "(") read_bracket(take_word()[0]);
-    if (bare_name(next_word()) == "of") take_word();
-    const std::string_view word = trimmed(rest_).starts_with(',') ? "" : take_word();
-    const result<std::uint64_t> number = try_parse_number(word, what);
-    if (!number) fail(number.why().message);
-    if (number && *number > largest_amount) fail(why_misfit(*number, "an amount", 63));
-    return fault_.empty() ? *number : 2;
-  }
-
-  /// Dots continue the numbers before them, up to the number after them if there is one.
+  /// Dots continue the numbers before them, up to the number after them if there is one. Just one
+  /// pattern must fit.
   void read_dots() {
     if (listed_.empty()) return fail("the dots need a number before them, as in {1,2,...,10}");
-    std::optional<std::uint64_t> last;
-    if (leading_digits(next_word()) != 0) last = amount(take_word());
-    const std::size_t count = listed_.size();
-    const std::uint64_t step = count == 1 ? 1 : listed_[count - 1] - listed_[count - 2];
-    std::size_t in_step = std::min<std::size_t>(count, 2);
-    while (in_step < count && listed_[count - in_step] - listed_[count - in_step - 1] == step) {
-      ++in_step;
-    }
-    const bool rises = std::is_sorted(listed_.begin(), listed_.end());
-    if (count == 2 && rises && step > 2 && step != listed_[0]) {  // 1, 4, ... may go on with 7 or 9
-      fail("two numbers before the dots are ambiguous; give a third");
-    } else if (const auto named = rises && in_step < count ? begun_set() : std::nullopt) {
-      continue_set(*named, last);
-    } else if (rises && (in_step == count || in_step > 2 || (step == 1 && last))) {
-      continue_steps(step, in_step, last);
+    const std::uint64_t last = leading_digits(next_word()) != 0 ? amount(take_word()) : unlimited;
+    const std::vector<pattern> fitting = patterns(last);
+    if (fitting.size() == 1) {
+      continue_with(fitting[0], last);
+    } else if (fitting.empty()) {
+      fail("the numbers before the dots show no known pattern" +
+           (last == unlimited ? "" : " that leads to " + decimal(last)) +
+           "; list the amounts, or name a set");
     } else {
-      fail("the numbers before the dots show no known pattern; list the amounts, or name a set");
+      fail(
+          "the dots are ambiguous, as two patterns fit; list more numbers before them, or name a "
+          "set, as in 1,primes or 2,odd");
     }
     listed_.clear();
+  }
+
+  std::uint64_t last_step() const {
+    return listed_.size() == 1 ? 1 : listed_.back() - listed_[listed_.size() - 2];
+  }
+
+  /// Equal steps are plain if all the numbers have them, and there are three or the step is 1.
+  /// Otherwise they vie with the named sets, which may follow a 1. Steps among the last numbers
+  /// alone count only if no set begins with all of them.
+  std::vector<pattern> patterns(std::uint64_t last) const {
+    const std::size_t size = listed_.size();
+    const std::uint64_t step = last_step();
+    if (!std::is_sorted(listed_.begin(), listed_.end()) || step == 0 || last < listed_.back())
+      return {};
+    std::size_t in_step = std::min<std::size_t>(size, 2);
+    while (in_step < size && listed_[size - in_step] - listed_[size - in_step - 1] == step)
+      ++in_step;
+    const bool has_steps = (last == unlimited || (last - listed_.back()) % step == 0) &&
+                           (in_step == size || in_step > 2 || (step == 1 && last != unlimited));
+    if (in_step == size && !has_steps) return {};
+    std::vector<pattern> fitting(has_steps ? 1 : 0, {in_step});
+    if (in_step == size && (size > 2 || step == 1)) return fitting;
+    // Two numbers can only mean 2, 4, 6 or 3, 6, 9, and then not if they may have equal ratios.
+    if (size == 2 && ((step > 2 && step != listed_[0]) || has_ratios(last))) fitting.push_back({});
+    if (size == 2 && listed_[0] != 1) return fitting;
+
+    std::vector<infinite_subtraction> sets;
+    if (size > 2 && listed_[1] > 1) sets.push_back(infinite_subtraction::powers(listed_[1]));
+    for (std::size_t i = 0; i < patterned_sets; ++i) sets.push_back(named_sets[i].make());
+    for (const infinite_subtraction& set : sets) {
+      if (last != unlimited && !set.contains(last)) continue;
+      if (begins(set, size)) {
+        if (has_steps && in_step < size && !fitting[0].set) fitting.erase(fitting.begin());
+        fitting.push_back({size, set});
+      } else if (size > 3 && listed_[0] == 1 && begins(set, size - 1)) {
+        fitting.push_back({listed_[1] == 1 ? size : size - 1, set});
+      }
+    }
+    return fitting;
+  }
+
+  /// Whether the second of two numbers is a multiple of the first, and that ratio leads to `last`
+  /// by way of numbers that the dots would stand for.
+  bool has_ratios(std::uint64_t last) const {
+    const std::uint64_t ratio = listed_[1] / listed_[0];
+    if (listed_[1] % listed_[0] != 0) return false;
+    std::uint64_t member = saturating_product(saturating_product(listed_[1], ratio), ratio);
+    while (member < last) member = saturating_product(member, ratio);
+    return member == last;
   }
 
   /// Calls `visit` with the members of `set` up to `last`, while it returns true.
@@ -232,19 +276,12 @@ class set_reader {
     });
   }
 
-  /// The named set whose first members are the three or more that are listed.
-  std::optional<infinite_subtraction> begun_set() const {
-    std::vector<infinite_subtraction> sets{infinite_subtraction::powers(listed_[1])};
-    for (const named_set& known : named_sets) sets.push_back(known.make());
-    for (const infinite_subtraction& set : sets) {
-      std::size_t matched = 0;
-      walk(set, listed_.back(), [&](std::uint64_t member) {
-        if (member != listed_[matched]) return false;
-        return ++matched < listed_.size();
-      });
-      if (matched == listed_.size()) return set;
-    }
-    return std::nullopt;
+  /// Whether the last `count` numbers that were listed are the first members of `set`.
+  bool begins(const infinite_subtraction& set, std::size_t count) const {
+    walk(set, listed_.back(), [&](std::uint64_t member) {
+      return member == listed_[listed_.size() - count] && --count != 0;
+    });
+    return count == 0;
   }
 
   bool add_implied(std::uint64_t member) {
@@ -255,42 +292,29 @@ class set_reader {
     return fault_.empty();
   }
 
-  void check_end(std::uint64_t reached, std::uint64_t last) {
-    if (reached != last) fail("the numbers before the dots do not lead to " + decimal(last));
-  }
-
-  void continue_set(const infinite_subtraction& set, std::optional<std::uint64_t> last) {
-    if (!last) {
-      drop_listed(listed_.size());
-      return add_endless(set);
+  void continue_with(const pattern& found, std::uint64_t last) {
+    const std::uint64_t first = listed_[listed_.size() - found.count];
+    const std::uint64_t step = last_step();
+    set_.runs.erase(set_.runs.end() - static_cast<std::ptrdiff_t>(found.count), set_.runs.end());
+    if (!found.set && step == 1) {
+      if (last != unlimited) return add_run(first, last);
+      set_.all_from = (std::min)(set_.all_from.value_or(unlimited), first);
+      return;
     }
-    walk(set, *last, [&](std::uint64_t member) { return add_implied(member); });
-    check_end(set_.runs.back().most(), *last);
-  }
-
-  /// The last `count` numbers that were listed are `step` apart.
-  void continue_steps(std::uint64_t step, std::size_t count, std::optional<std::uint64_t> last) {
-    std::uint64_t member = listed_.back();
-    if (!last && step == 1) {
-      drop_listed(count);
-      set_.all_from =
-          (std::min)(set_.all_from.value_or(unlimited), listed_[listed_.size() - count]);
-    } else if (!last) {
-      drop_listed(count);
-      add_endless(infinite_subtraction::progression(listed_[listed_.size() - count], step));
-    } else if (step == 1) {
-      add_run(member, *last);
-    } else {
-      while (member + step <= *last && add_implied(member + step)) member += step;
-      check_end(member, *last);
-    }
+    const infinite_subtraction set =
+        found.set ? *found.set : infinite_subtraction::progression(first, step);
+    if (last == unlimited) return add_endless(set);
+    walk(set, last, [&](std::uint64_t member) { return add_implied(member); });
   }
 
   std::string_view rest_;
+  std::uint64_t implied_;
   std::string_view number_before_;
+  std::string_view after_space_;  // the last item that only a space parts from the one before
+  bool has_commas_ = false;
+  bool is_parted_ = true;              // whether another item may begin
   std::string closers_;                // of the brackets that are open
   std::vector<std::uint64_t> listed_;  // the numbers that dots would continue
-  std::uint64_t implied_ = 0;
   std::size_t joined_ = 0;
   written_set<Lazy> set_;
   std::string fault_;
