@@ -50,6 +50,14 @@ rejects() {
   rejects is_played_on_heaps "$rule int main() { ta::losing_positions(ta::game{rule{}}, 3); }"
 }
 
+@test "an older standard, from any front header" {
+  for header in "$BATS_TEST_DIRNAME"/../include/takeaway/*.hpp; do
+    printf '#include <takeaway/%s>\nint main() { takeaway::game{takeaway::nim{}}; }\n' "${header##*/}" >wrong.cpp
+    run -1 "$CXX" -std=c++17 -fsyntax-only -I"$BATS_TEST_DIRNAME/../include" wrong.cpp
+    [[ $(grep -E 'error:|warning:' <<<"$output") =~ ^[^$'\n']*'takeaway needs C++20'[^$'\n']*$ ]]
+  done
+}
+
 @test "a rule whose header is missing" {
   printf '#include <takeaway/nim.hpp>\nint main() { takeaway::game{[](std::size_t, auto) {}}.outcome({1}); }\n' >wrong.cpp
   run -1 "$CXX" -std=c++20 -fsyntax-only -I"$BATS_TEST_DIRNAME/../include" wrong.cpp

@@ -19,7 +19,11 @@ file(WRITE ${OUTPUT} "// The takeaway library in one generated file. Define TAKE
 #ifndef TAKEAWAY_SINGLE_HEADER
 #define TAKEAWAY_SINGLE_HEADER
 ")
+# The other libraries' macros are set aside once, around the whole.
+append_header(takeaway/platform/enter.hpp)
+set_property(GLOBAL PROPERTY "seen takeaway/platform/leave.hpp" TRUE)
 append_header(takeaway/takeaway.hpp)
 file(APPEND ${OUTPUT} "#ifdef TAKEAWAY_WITH_BOOST\n")
 append_header(takeaway/big.hpp)
-file(APPEND ${OUTPUT} "#endif\n#endif\n")
+file(READ ${INCLUDE}/takeaway/platform/leave.hpp leave)
+file(APPEND ${OUTPUT} "#endif\n${leave}#endif\n")

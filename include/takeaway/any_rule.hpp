@@ -1,6 +1,8 @@
 // `game` for rules chosen at run time, sums of rules, and the notation.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include "takeaway/game/compiled_game.hpp"
 #include "takeaway/text/notation.hpp"
 #include "takeaway/text/rule_engines.hpp"
@@ -11,3 +13,5 @@ TAKEAWAY_COMPILED_GAME(any_rule, normal_play);
 TAKEAWAY_COMPILED_GAME(any_rule, misere_play);
 
 }  // namespace takeaway::detail::answer
+
+#include "takeaway/platform/leave.hpp"

@@ -1,6 +1,8 @@
 // Heaps, counts and odds of any size. This is the only front header that needs Boost.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include "takeaway/platform/boost.hpp"
 #include "takeaway/takeaway.hpp"
 
@@ -15,3 +17,5 @@ using rational = boost::multiprecision::number<boost::multiprecision::cpp_ration
                                                boost::multiprecision::et_off>;
 
 }  // namespace takeaway
+
+#include "takeaway/platform/leave.hpp"

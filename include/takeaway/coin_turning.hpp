@@ -2,7 +2,11 @@
 // two. coins/coin_rule.hpp says what a rule needs.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include "takeaway/coins/coin_game.hpp"
 #include "takeaway/coins/coins.hpp"
 #include "takeaway/coins/turnips.hpp"
 #include "takeaway/game/game.hpp"
+
+#include "takeaway/platform/leave.hpp"

@@ -1,6 +1,8 @@
 // `compound`, the sum of any games. Include it beside the headers of its terms.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include <string>
 #include <tuple>
 #include <utility>
@@ -39,3 +41,5 @@ class compound {
 };
 
 }  // namespace takeaway
+
+#include "takeaway/platform/leave.hpp"

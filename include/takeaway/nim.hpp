@@ -1,8 +1,12 @@
 // `game` for Nim, take 1..P and take L..R, which need no table.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include "takeaway/game/game.hpp"
 #include "takeaway/heaps/formula_values.hpp"
 #include "takeaway/heaps/nim.hpp"
 #include "takeaway/heaps/subtraction_moves.hpp"
 #include "takeaway/heaps/take_range.hpp"
+
+#include "takeaway/platform/leave.hpp"

@@ -2,4 +2,8 @@
 // `sqrt`.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include "takeaway/base/nimber_field.hpp"
+
+#include "takeaway/platform/leave.hpp"

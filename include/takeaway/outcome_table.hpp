@@ -1,6 +1,8 @@
 // Who wins each single heap of a subtraction game, at one bit a heap and with no Grundy values.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -88,3 +90,5 @@ class outcome_table {
 };
 
 }  // namespace takeaway
+
+#include "takeaway/platform/leave.hpp"

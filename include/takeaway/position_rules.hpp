@@ -2,6 +2,8 @@
 // `position_rule` of your own.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include "takeaway/game/game.hpp"
 #include "takeaway/positions/fibonacci_nim.hpp"
 #include "takeaway/positions/moore.hpp"
@@ -9,3 +11,5 @@
 #include "takeaway/positions/whole_position.hpp"
 #include "takeaway/positions/wythoff.hpp"
 #include "takeaway/positions/wythoff_table.hpp"
+
+#include "takeaway/platform/leave.hpp"

@@ -2,6 +2,10 @@
 // of the rule.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include "takeaway/strategy/any_strategy.hpp"
 #include "takeaway/strategy/match.hpp"
 #include "takeaway/strategy/odds.hpp"
+
+#include "takeaway/platform/leave.hpp"

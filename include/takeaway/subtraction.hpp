@@ -1,6 +1,8 @@
 // `game` for subtraction games: finite sets, all but a finite set, and infinite sets.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include "takeaway/game/compiled_game.hpp"
 #include "takeaway/heaps/all_but.hpp"
 #include "takeaway/heaps/fixed_subtraction.hpp"
@@ -15,3 +17,5 @@ TAKEAWAY_COMPILED_GAME(subtraction, normal_play);
 TAKEAWAY_COMPILED_GAME(infinite_subtraction, normal_play);
 
 }  // namespace takeaway::detail::answer
+
+#include "takeaway/platform/leave.hpp"

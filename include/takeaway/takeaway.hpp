@@ -13,6 +13,8 @@
 // - That handler is the only mutable global state. A seed gives the same moves on every platform.
 #pragma once
 
+#include "takeaway/platform/enter.hpp"
+
 #include <string_view>
 
 #include "takeaway/analysis.hpp"
@@ -31,3 +33,5 @@ namespace takeaway {
 inline constexpr std::string_view version = "1.1.0";
 
 }  // namespace takeaway
+
+#include "takeaway/platform/leave.hpp"
