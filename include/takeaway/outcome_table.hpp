@@ -4,15 +4,14 @@
 #include "takeaway/platform/enter.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/heaps/subtraction.hpp"
-#include "takeaway/sequence/amount_runs.hpp"
 #include "takeaway/sequence/subtraction/outcome_sieve.hpp"
 
 namespace takeaway {
@@ -29,11 +28,10 @@ class outcome_table {
                 const settings& chosen = {})
       : last_heap_(detail::checked_cast<std::uint64_t>(last_heap)) {
     budget meter(chosen);
-    std::vector<amount_run> runs = runs_of(rule, meter);
-    meter.raise_if_stopped();
-    detail::outcome_sieve<> sieve(std::move(runs), play.is_misere());
-    if (!sieve.extend_to(last_heap_, meter)) meter.raise_if_stopped();
-    lost_ = std::move(sieve).lost();
+    detail::outcome_sieve<> sieve;
+    if (!set_up(sieve, rule, play, meter) || !sieve.extend_to(last_heap_, meter))
+      meter.raise_if_stopped();
+    lost_ = std::make_shared<detail::lost_heaps>(std::move(sieve).lost());
   }
 
   std::uint64_t last_heap() const noexcept { return last_heap_; }
@@ -46,21 +44,24 @@ class outcome_table {
           detail::joined({"the heap ", detail::decimal(size), " is past the table, which ends at ",
                           detail::decimal(last_heap_)})));
     }
-    return detail::loss_if(lost_[size]);
+    return detail::loss_if((*lost_)[size]);
   }
 
  private:
   template <class Rule, class Erased = any_heap_rule>
-  std::vector<amount_run> runs_of(const Rule& rule, budget& meter) const {
+  bool set_up(detail::outcome_sieve<>& sieve, const Rule& rule, any_play play,
+              budget& meter) const {
     if constexpr (states_amounts<Rule>) {
       if constexpr (!is_trusted<Rule>) check_amounts(rule);
-      if (!meter.can_hold(last_heap_ / 8)) return {};
-      return detail::runs_up_to(rule.amounts(), last_heap_, meter);
+      if (!meter.can_hold(last_heap_ / 8)) return false;
+      const auto& amounts = rule.amounts();
+      const auto runs = detail::runs_up_to(amounts, last_heap_, meter);
+      return !meter.stopped() && sieve.set_up(runs, play.is_misere(), meter);
     } else {
       const Erased& erased = rule;
-      return erased.visit([&]<class Form>(const Form& form) -> std::vector<amount_run> {
+      return erased.visit([&]<class Form>(const Form& form) -> bool {
         if constexpr (states_amounts<Form>) {
-          return runs_of(form, meter);
+          return set_up(sieve, form, play, meter);
         } else {
           detail::raise(input_error("wins and losses alone decide only subtraction games, and " +
                                     detail::in_quotes(erased.name()) + " is not one"));
@@ -86,7 +87,7 @@ class outcome_table {
   }
 
   std::uint64_t last_heap_;
-  detail::lost_heaps<> lost_;
+  std::shared_ptr<const detail::lost_heaps> lost_;
 };
 
 }  // namespace takeaway

@@ -10,7 +10,14 @@
 namespace outcome_test {
 
 using namespace amount_lists;
-using sieve = ta::detail::outcome_sieve<>;
+
+struct sieve : ta::detail::outcome_sieve<> {
+  sieve(ta::detail::run_span runs, bool last_loses) {
+    const ta::settings chosen;
+    ta::budget meter(chosen);
+    REQUIRE(set_up(runs, last_loses, meter));
+  }
+};
 
 bool extend_to(sieve& heaps, std::uint64_t last, const ta::settings& chosen = {}) {
   ta::budget meter(chosen);

@@ -2,13 +2,20 @@
 #include <doctest/doctest.h>
 
 #include "support/amount_lists.hpp"
-#include "takeaway/sequence/subtraction/methods.hpp"
+#include "takeaway/sequence/subtraction_generator.hpp"
 
 namespace subtraction_test {
 
 using namespace amount_lists;
-using methods = ta::detail::subtraction_methods<>;
 using ta::detail::value_store;
+
+struct methods : ta::detail::subtraction_methods<> {
+  explicit methods(ta::detail::run_span runs) {
+    const ta::settings chosen;
+    ta::budget meter(chosen);
+    REQUIRE(set_up(runs, meter));
+  }
+};
 
 /// How many of the first values are right.
 std::size_t agreed(const value_store& values, const list& expected, std::size_t skipped = 0) {

@@ -1,12 +1,17 @@
 // The one count of the memory that a game, a table or a stream holds.
 //
-// Whatever can grow with a question is a `counted_vector`, or has a `claim` beside it. Neither can
-// grow without the meter's consent, and each gives its bytes back when it goes. So no method adds
-// up what it holds, or knows what the others do.
+// Whatever can grow with a question is a `counted_vector` or a `counted_array`, or has a `claim`
+// beside it. None can grow without the meter's consent, and each gives its bytes back when it goes.
+// So no method adds up what it holds, or knows what the others do.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -43,6 +48,12 @@ class claim {
   void release(std::uint64_t fewer) noexcept {
     if (fewer != 0) book_.strike(fewer);
     bytes_ -= fewer;
+  }
+
+  /// Adds all of `other`, which has some bytes, to this.
+  void take_over(claim& other) {
+    if (!book_.is(other.book_)) move_to(other.book_);
+    bytes_ += std::exchange(other.bytes_, 0);
   }
 
  private:
@@ -113,6 +124,110 @@ class counted_vector : std::vector<T> {
   }
 
   claim claim_;
+};
+
+/// `std::realloc`, which can grow a large block in place, so that the peak is one copy and not two.
+inline void* reallocated(void* block, std::size_t bytes) {
+  void* grown = std::realloc(block, std::max<std::size_t>(bytes, 1));
+  if (grown != nullptr) return grown;
+  throw_if_possible(std::bad_alloc());
+  raise(limit_error(resource::memory, "the machine ran out of memory"));
+}
+
+/// The bytes of a `counted_array`.
+class counted_block {
+ public:
+  counted_block() = default;
+  counted_block(counted_block&& other) noexcept { *this = std::move(other); }
+  counted_block& operator=(counted_block&& other) noexcept {
+    std::swap(allocated_, other.allocated_);
+    std::swap(data_, other.data_);
+    std::swap(claim_, other.claim_);
+    return *this;
+  }
+  TAKEAWAY_NOINLINE ~counted_block() { std::free(allocated_); }
+
+  std::uint8_t* data() const noexcept { return data_; }
+  std::uint64_t capacity() const noexcept { return claim_.bytes(); }
+
+  /// Makes room for `bytes`, and keeps the first `kept`. A little more than asked keeps a run of
+  /// small steps linear.
+  TAKEAWAY_NOINLINE bool reserve(std::uint64_t bytes, std::size_t kept, budget& meter) {
+    if (bytes <= capacity()) return true;
+    const std::uint64_t ample = (std::min)(capacity() / 8 + line, meter.bytes_allowed() / 2);
+    claim more;  // gives its bytes back if the machine has none
+    if (!more.add((std::max)(bytes - capacity(), ample), meter)) return false;
+    const std::ptrdiff_t old_skew = data_ - allocated_;
+    allocated_ = static_cast<std::uint8_t*>(
+        reallocated(allocated_, static_cast<std::size_t>(capacity() + more.bytes()) + line));
+    data_ = allocated_ + (0 - reinterpret_cast<std::uintptr_t>(allocated_)) % line;
+    if (data_ != allocated_ + old_skew) std::memmove(data_, allocated_ + old_skew, kept);
+    claim_.take_over(more);
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t line = 64;
+
+  std::uint8_t* allocated_ = nullptr;
+  std::uint8_t* data_ = nullptr;
+  claim claim_;
+};
+
+/// Working memory for vector code: plain items that start on a cache line and grow in place. It
+/// answers to the meter as a `counted_vector` does, but one body serves all types of item, so it is
+/// far quicker to compile. New items are zero bytes.
+template <class T>
+  requires std::is_trivially_copyable_v<T> && std::is_trivially_default_constructible_v<T>
+class counted_array {
+ public:
+  counted_array() = default;
+  counted_array(counted_array&& other) noexcept { *this = std::move(other); }
+  counted_array& operator=(counted_array&& other) noexcept {
+    block_ = std::move(other.block_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+
+  std::size_t size() const noexcept { return size_; }
+  bool empty() const noexcept { return size_ == 0; }
+  T* data() const noexcept { return reinterpret_cast<T*>(block_.data()); }
+  T* begin() const noexcept { return data(); }
+  T* end() const noexcept { return data() + size_; }
+  T& operator[](std::size_t place) const noexcept { return data()[place]; }
+  T& back() const noexcept { return data()[size_ - 1]; }
+
+  [[nodiscard]] bool reserve(std::uint64_t count, budget& meter) {
+    return block_.reserve(saturating_product(count, sizeof(T)), size_ * sizeof(T), meter);
+  }
+
+  [[nodiscard]] TAKEAWAY_NOINLINE bool resize(std::uint64_t count, budget& meter) {
+    if (count > size_) {
+      if (!reserve(count, meter)) return false;
+      std::memset(end(), 0, static_cast<std::size_t>(count - size_) * sizeof(T));
+    }
+    size_ = static_cast<std::size_t>(count);
+    return true;
+  }
+
+  /// Makes it `count` new items, or else none.
+  [[nodiscard]] bool assign(std::uint64_t count, budget& meter) {
+    size_ = 0;
+    return resize(count, meter);
+  }
+
+  [[nodiscard]] bool push_back(T item, budget& meter) {
+    if ((size_ + 1) * sizeof(T) > block_.capacity() && !reserve(size_ + 1, meter)) return false;
+    data()[size_++] = item;
+    return true;
+  }
+
+  /// Keeps the first `count` items, and the block.
+  void cut_to(std::size_t count) noexcept { size_ = count; }
+
+ private:
+  counted_block block_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace takeaway::detail

@@ -11,9 +11,9 @@
 #include "takeaway/base/sort.hpp"
 #include "takeaway/game/question.hpp"
 #include "takeaway/heaps/formula_values.hpp"
-#include "takeaway/heaps/lone_heaps.hpp"
 #include "takeaway/heaps/table_values.hpp"
 #include "takeaway/heaps/take_range.hpp"
+#include "takeaway/sequence/subtraction/outcome_sieve.hpp"
 #include "takeaway/sequence/subtraction_generator.hpp"
 
 namespace takeaway::detail {
@@ -37,15 +37,13 @@ class subtraction_values : table_values {
     }
   }
 
-  std::uint64_t bytes() const noexcept { return table::bytes() + lone_.bytes(); }
+  using table::bytes;
 
   bool cover(std::uint64_t heap, budget& meter) {
     if (range_ || table::covers(heap)) return true;
     // The values serve more questions than the sieve, which gives way if there is no room for both.
-    const std::uint64_t sieve_bytes = lone_.bytes();
-    if (with_bytes_set_aside(sieve_bytes, meter, [&] { return table::cover(heap, meter); }))
-      return true;
-    if (sieve_bytes == 0 || !meter.resume_after(resource::memory)) return false;
+    if (table::cover(heap, meter)) return true;
+    if (lone_.size() == 0 || !meter.resume_after(resource::memory)) return false;
     lone_.clear();
     return table::cover(heap, meter);
   }
@@ -55,10 +53,9 @@ class subtraction_values : table_values {
   bool decide_alone(std::uint64_t heap, bool last_loses, budget& meter) {
     if (range_ || table::covers(heap)) return false;
     if (lone_.covers(heap)) return true;
-    if (saturating_sum(heap / 8, table::bytes()) > meter.bytes_allowed()) return false;
+    if (heap / 8 > meter.bytes_allowed() + lone_.size() / 8) return false;
     if (period_is_sooner(heap, meter)) return false;
-    return with_bytes_set_aside(table::bytes(), meter,
-                                [&] { return lone_.cover(amounts(), heap, last_loses, meter); });
+    return lone_.cover(amounts(), heap, last_loses, meter);
   }
 
   auto lost_alone() const noexcept { return lone_.labels(); }

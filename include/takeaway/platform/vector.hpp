@@ -88,6 +88,11 @@ struct lanes {
 /// `byte` in each of the eight bytes of a word.
 constexpr std::uint64_t each_byte(std::uint64_t byte) noexcept { return byte * 0x0101010101010101; }
 
+/// The bit that stands for `place` in its byte of a bitmap.
+constexpr std::uint8_t bit_for(std::uint64_t place) noexcept {
+  return static_cast<std::uint8_t>(1U << place % 8);
+}
+
 /// The bytes of `word` in the opposite order. Compilers make one instruction of this.
 constexpr std::uint64_t reversed_bytes(std::uint64_t word) noexcept {
   word = (word & 0x00ff00ff00ff00ff) << 8 | (word >> 8 & 0x00ff00ff00ff00ff);

@@ -1,51 +1,78 @@
+// Any set of amounts as a list of runs, which is all that the methods for subtraction games read.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
-#include <vector>
 
 #include "takeaway/base/amount_set.hpp"
-#include "takeaway/base/budget.hpp"
+#include "takeaway/base/ledger.hpp"
 
 namespace takeaway::detail {
+
+/// In rising order, with gaps.
+using run_span = std::span<const amount_run>;
 
 /// Whether the set knows all of its runs, and need not be asked amount by amount.
 template <class Amounts>
 concept has_runs = std::same_as<Amounts, amount_set> || std::same_as<Amounts, amount_run> ||
                    std::same_as<Amounts, every_amount>;
 
+/// Puts runs that came in any order, and may overlap, into rising order with gaps.
+TAKEAWAY_LAZY
+void join_runs(counted_array<amount_run>& runs, budget& meter) {
+  const auto touch = [](const amount_run& a, const amount_run& b) { return b.least <= a.most + 1; };
+  if (std::adjacent_find(runs.begin(), runs.end(), touch) == runs.end()) return;
+  if (!meter.charge(price::sorted_move * runs.size())) return;
+  lean_sort(runs, [](const amount_run& a, const amount_run& b) { return a.least < b.least; });
+  std::size_t last = 0;
+  for (const amount_run run : runs) {
+    if (!touch(runs[last], run)) runs[++last] = run;
+    runs[last].most = (std::max)(runs[last].most, run.most);
+  }
+  runs.cut_to(last + 1);
+}
+
 /// The runs of a set, as far as `last` at least. They mean nothing if the meter has stopped.
+inline run_span runs_up_to(const amount_set& amounts, std::uint64_t /*last*/, budget& /*meter*/) {
+  return amounts.runs();
+}
+
 template <amount_source Amounts>
-std::vector<amount_run> runs_up_to(const Amounts& amounts, std::uint64_t last, budget& meter) {
-  if constexpr (std::same_as<Amounts, amount_set>) {
-    return amounts.runs();
-  } else if constexpr (has_runs<Amounts>) {
-    return {{amounts.at(std::uint64_t{0}), amounts.at(amounts.count_up_to(largest_amount) - 1)}};
+counted_array<amount_run> runs_up_to(const Amounts& amounts, std::uint64_t last, budget& meter) {
+  counted_array<amount_run> runs;
+  const auto add = [&](amount_run run) {
+    if (runs.empty() || runs.back().most + 1 != run.least) return runs.push_back(run, meter);
+    runs.back().most = run.most;
+    return true;
+  };
+  if constexpr (has_runs<Amounts>) {
+    add({amounts.at(std::uint64_t{0}), amounts.at(amounts.count_up_to(largest_amount) - 1)});
   } else if constexpr (requires {
                          amounts.for_each_run(last, std::declval<bool (*)(amount_run)>());
                        }) {
-    std::vector<amount_run> runs;
-    bool in_order = true;
-    amounts.for_each_run(last, [&](amount_run run) {
-      in_order = in_order && (runs.empty() || run.least > runs.back().most);
-      if (runs.empty() || runs.back().most + 1 != run.least) runs.push_back(run);
-      runs.back().most = run.most;
-      return meter.charge(price::tried_amount) &&
-             meter.can_hold((in_order ? 2 : 5) * sizeof run * runs.size());
-    });
-    if (in_order || !meter.charge(price::sorted_move * runs.size())) return runs;
-    return amount_set(runs).runs();
+    amounts.for_each_run(
+        last, [&](amount_run run) { return meter.charge(price::tried_amount) && add(run); });
+    join_runs(runs, meter);
   } else {
-    std::vector<amount_run> runs;
     const std::uint64_t count = amounts.count_up_to(last);
     for (std::uint64_t index = 0; index < count && meter.charge(price::tried_amount); ++index) {
       const std::uint64_t amount = amounts.at(index);
-      if (!amounts.contains(amount)) continue;
-      if (runs.empty() || runs.back().most + 1 != amount) runs.push_back({amount, amount});
-      runs.back().most = amount;
+      if (amounts.contains(amount)) add({amount, amount});
     }
-    return runs;
   }
+  return runs;
+}
+
+/// Appends the amounts of `run` that are below `end`. False if the meter stopped.
+inline bool list_amounts(amount_run run, std::uint64_t end, counted_array<std::uint64_t>& amounts,
+                         budget& meter) {
+  for (std::uint64_t amount = run.least; amount <= run.most && amount < end; ++amount) {
+    if (!amounts.push_back(amount, meter)) return false;
+  }
+  return true;
 }
 
 }  // namespace takeaway::detail

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "takeaway/base/octal_code.hpp"
-#include "takeaway/sequence/hardware.hpp"
 #include "takeaway/sequence/octal/methods.hpp"
 #include "takeaway/sequence/period_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"

@@ -10,9 +10,20 @@
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/period.hpp"
+#include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/value_store.hpp"
 
 namespace takeaway::detail {
+
+/// Raises `input_error` unless the kernel and the number of threads can be had.
+inline void check_hardware(const settings& chosen) {
+  if (!is_supported(chosen.kernel)) {
+    raise(input_error("this processor cannot run the chosen kernel"));
+  }
+  if (chosen.threads == 0 || chosen.threads > 256) {
+    raise(input_error(joined({"threads must be from 1 to 256, not ", decimal(chosen.threads)})));
+  }
+}
 
 /// Computes the values of one rule. A call covers many heaps, so it may as well be virtual.
 class generator {

@@ -1,3 +1,5 @@
+// The Grundy values of a subtraction game. The method is chosen from the form of the set and from
+// the values so far.
 #pragma once
 
 #include <algorithm>
@@ -7,21 +9,75 @@
 #include <optional>
 #include <utility>
 
-#include "takeaway/sequence/amount_runs.hpp"
-#include "takeaway/sequence/hardware.hpp"
 #include "takeaway/sequence/period_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"
-#include "takeaway/sequence/subtraction/methods.hpp"
+#include "takeaway/sequence/subtraction/direct_methods.hpp"
+#include "takeaway/sequence/subtraction/value_layers.hpp"
 
 namespace takeaway::detail {
 
-/// The values of a subtraction game. An infinite set is listed to twice as far as the values go.
+/// One object serves one store, which nothing else may change between its calls.
+TAKEAWAY_LAZY
+class subtraction_methods {
+ public:
+  /// Takes in the game, once. False if the meter stopped, and then it is of no more use.
+  bool set_up(run_span runs, budget& meter) {
+    std::uint64_t count = 0;
+    for (const amount_run& run : runs) count += run.most - run.least + 1;
+    const bool slides = count > long_run * runs.size();
+    if (!slides && !amounts_.reserve(count, meter)) return false;
+    for (const amount_run& run : runs) {
+      if (slides ? !runs_.push_back(run, meter) : !list_amounts(run, unlimited, amounts_, meter))
+        return false;
+    }
+    return true;
+  }
+
+  /// Appends values until there are `size`. False if the meter stopped; a later call goes on.
+  bool extend(value_store& values, std::size_t size, budget& meter);
+
+ private:
+  /// Runs that are longer than this on average are worth a window each.
+  static constexpr std::uint64_t long_run = 32;
+  /// Setting up the layers does not pay for a table of this many heaps.
+  static constexpr std::size_t short_table = 512;
+
+  counted_array<amount_run> runs_;  // one of these two is empty
+  counted_array<std::uint64_t> amounts_;
+  sliding_windows<Lazy> windows_;
+  std::unique_ptr<value_layers<Lazy>> layers_;
+};
+
+template <class Lazy>
+bool subtraction_methods<Lazy>::extend(value_store& values, std::size_t size, budget& meter) {
+  if (size <= values.size()) return true;
+  if (!values.reserve(size, meter)) return false;
+  if (amounts_.empty()) {
+    windows_.extend(runs_, values, size, meter);
+  } else if (byte_lanes<Lazy>::suits(amounts_, values)) {
+    byte_lanes<Lazy>::extend(amounts_, values, size, meter);
+  } else {
+    if (values.ceiling() > value_layers<Lazy>::most_values) {
+      layers_.reset();
+    } else if (!layers_ && size > short_table) {
+      auto fresh = std::make_unique<value_layers<Lazy>>();
+      if (!fresh->set_up(amounts_, values.size(), meter)) return false;
+      layers_ = std::move(fresh);
+    }
+    if (layers_) layers_->extend(values, size, meter);
+    extend_by_subtracting(amounts_, values, size, meter);
+  }
+  return !meter.stopped();
+}
+
+TAKEAWAY_COMPILED_ONCE(bool subtraction_methods<>::extend(value_store&, std::size_t, budget&));
+
+/// Only this thin part is compiled for each type of set. An infinite set is listed to twice as far
+/// as the values go.
 template <amount_source Amounts>
 class subtraction_generator final : public generator {
  public:
   explicit subtraction_generator(Amounts amounts) : amounts_(std::move(amounts)) {}
-
-  std::uint64_t bytes() const override { return methods_ ? methods_->bytes() : 0; }
 
   bool has_period_theorem() const override { return has_runs<Amounts> || is_finite; }
 
@@ -42,7 +98,7 @@ class subtraction_generator final : public generator {
 
   bool extend(value_store& values, std::size_t size, budget& meter) override {
     while (values.size() < size) {
-      if (values.size() >= listed_end_ && !list_amounts(values.size(), size, meter)) return false;
+      if (values.size() >= listed_end_ && !list_further(values.size(), size, meter)) return false;
       const auto end = static_cast<std::size_t>(std::min<std::uint64_t>(size, listed_end_));
       if (!methods_->extend(values, end, meter)) return false;
     }
@@ -56,13 +112,14 @@ class subtraction_generator final : public generator {
     { set.bounds() } -> std::same_as<move_bounds>;
   };
 
-  bool list_amounts(std::uint64_t known, std::uint64_t wanted, budget& meter) {
+  bool list_further(std::uint64_t known, std::uint64_t wanted, budget& meter) {
     constexpr std::uint64_t first_listing = 2048;
     check_hardware(meter.settings());
+    listed_end_ = 0;
     const std::uint64_t end = (std::max)(2 * known, (std::min)(wanted, first_listing));
-    std::vector<amount_run> runs = runs_up_to(amounts_, end, meter);
-    if (meter.stopped()) return false;
-    methods_ = std::make_unique<methods>(std::move(runs));
+    methods_ = std::make_unique<methods>();
+    const auto runs = runs_up_to(amounts_, end, meter);
+    if (meter.stopped() || !methods_->set_up(runs, meter)) return false;
     listed_end_ = has_runs<Amounts> ? unlimited : end;
     return true;
   }

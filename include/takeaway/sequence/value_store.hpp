@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <new>
 #include <utility>
 
 #include "takeaway/base/ledger.hpp"
@@ -165,14 +164,8 @@ class value_store {
     return true;
   }
 
-  // Unlike a vector, realloc can grow a large block in place, so the peak is one copy, not two.
   void reallocate(std::size_t count, std::size_t width) {
-    void* grown = std::realloc(data_, std::max<std::size_t>(count * width, 1));
-    if (grown == nullptr) {
-      throw_if_possible(std::bad_alloc());
-      raise(limit_error(resource::memory, "the machine ran out of memory"));
-    }
-    data_ = grown;
+    data_ = reallocated(data_, count * width);
     capacity_ = count;
   }
 

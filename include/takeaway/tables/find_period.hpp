@@ -34,17 +34,18 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
   budget meter(chosen);
   const std::uint64_t window = set->amounts().largest();  // that many outcomes decide the next
   constexpr std::uint64_t price_a_heap = 2;               // of looking for a repeat
-  detail::outcome_sieve<Lazy> sieve(set->amounts().runs(), play.is_misere());
+  detail::outcome_sieve<Lazy> sieve;
+  const bool is_set_up = sieve.set_up(set->amounts().runs(), play.is_misere(), meter);
   period_search search;
   const std::uint64_t end = detail::saturating_sum(last_heap, 1);
-  for (std::uint64_t size = 0; !search.proved && size < end;) {
+  for (std::uint64_t size = 0; is_set_up && !search.proved && size < end;) {
     size = (std::min)(end, (std::max)(2 * size, 64 + window));
     const bool decided = meter.charge(detail::saturating_product(size, price_a_heap)) &&
-                         meter.can_hold(size > SIZE_MAX ? unlimited : size / 8) &&
+                         meter.can_hold(size > SIZE_MAX ? unlimited : 0) &&
                          sieve.extend_to(size - 1, meter);
     if (!decided) break;
-    const detail::repeat_finder<const detail::lost_heaps<Lazy>&> finder(
-        sieve.lost(), static_cast<std::size_t>(size));
+    const detail::repeat_finder<const detail::lost_heaps&> finder(sieve.lost(),
+                                                                  static_cast<std::size_t>(size));
     search.proved = finder.find(static_cast<std::size_t>((std::min)(window, size)), SIZE_MAX);
     search.searched_to = size - 1;
   }

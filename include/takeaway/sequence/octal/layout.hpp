@@ -16,6 +16,7 @@
 #include <span>
 #include <vector>
 
+#include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/octal/sparse_space.hpp"
 
 namespace takeaway::detail {
@@ -50,10 +51,6 @@ struct plane_layout {
 
   friend bool operator==(const plane_layout&, const plane_layout&) = default;
 };
-
-constexpr std::uint8_t bit_for(std::size_t index) noexcept {
-  return static_cast<std::uint8_t>(1U << index % 8);
-}
 
 /// Planes that are being filled, from one heap on.
 struct target_planes {

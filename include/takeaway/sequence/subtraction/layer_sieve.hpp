@@ -5,7 +5,7 @@
 // of three ways, by its length:
 // - Distant, as long as the section: it leads to earlier sections, and is applied before all else.
 // - Recent, as long as a tile: it leads to earlier tiles, and is applied to each tile in its turn.
-// - Short: see settle_tile.hpp.
+// - Short: it is applied by each member as that is found.
 //
 // The blocked heaps are the sums of a member and an amount. So shifting the members' bitmap by each
 // amount gives the same as shifting the amounts' bitmap by each member, and the fewer shifts win.
@@ -14,48 +14,203 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>
 #include <utility>
-#include <vector>
 
-#include "takeaway/base/settings.hpp"
-#include "takeaway/sequence/subtraction/settle_tile.hpp"
-#include "takeaway/sequence/subtraction/shift_band.hpp"
+#include "takeaway/base/ledger.hpp"
+#include "takeaway/platform/vector.hpp"
 
 namespace takeaway::detail {
+
+/// Sets of heaps are bitmaps, handled a tile at a time. Heap 8i + j is bit j of byte i.
+inline constexpr std::size_t tile_heaps = 1024;
+inline constexpr std::size_t tile_bytes = tile_heaps / 8;
 
 /// The most tiles in a section. Their bitmap fills half of a first-level cache.
 inline constexpr std::size_t section_tiles = 128;
 inline constexpr std::size_t section_heaps = section_tiles * tile_heaps;
 
+/// As much of a tile as stays in registers.
+template <std::size_t Width>
+using tile_part = lanes<Width, Width == 8 ? tile_bytes / 2 : tile_bytes>;
+
+/// The 64 heaps from the byte `at` on.
+inline std::uint64_t word_at(const std::uint8_t* at) noexcept {
+  std::uint64_t word = 0;
+  load(word, at);
+  return word;
+}
+
+template <std::size_t Width, std::size_t Bytes>
+TAKEAWAY_VECTOR_BODY void or_onto(std::uint8_t* to, lanes<Width, Bytes>& bits) noexcept {
+  TAKEAWAY_UNROLL(16)
+  for (std::size_t i = 0; i < Bytes / Width; ++i) {
+    or_into(bits.part[i], to + i * Width);
+    store(to + i * Width, bits.part[i]);
+  }
+}
+
+/// Where else the members of a tile are noted, unless these are null.
+struct member_marks {
+  std::uint8_t* bits = nullptr;     ///< A bitmap that gains them.
+  std::uint16_t* labels = nullptr;  ///< An entry for each heap. A member's is set to `label`.
+  std::uint16_t label = 0;
+};
+
+/// The serial part of a sieve: the amounts shorter than a tile.
+///
+/// The first heap that is not blocked joins the layer. It then blocks all that these amounts reach,
+/// by one mask for its own word and one for the words after, so their number costs nothing.
+TAKEAWAY_LAZY
+class settle_tile {
+ public:
+  /// `amounts` are all below `tile_heaps`.
+  bool assign(std::span<const std::uint64_t> amounts, budget& meter) {
+    if (!masks_.assign(margin + 64 * stride, meter)) return false;
+    std::array<std::uint64_t, tile_heaps / 64 + 1> words{};
+    for (const std::uint64_t amount : amounts) {
+      words[static_cast<std::size_t>(amount / 64)] |= std::uint64_t{1} << amount % 64;
+    }
+    in_word_ = words[0] | 1U;
+    for (std::size_t place = 0; place < 64; ++place) {
+      std::uint8_t* const mask = masks_.data() + margin + place * stride;
+      for (std::size_t i = 0; i + 1 < words.size(); ++i) {
+        store(mask + 8 * i, (words[i + 1] << place) | (words[i] >> 1 >> (63 - place)));
+      }
+    }
+    return true;
+  }
+
+  /// Writes a tile's members over `members`, which is empty, and returns their number. `blocked`
+  /// has this tile and two more.
+  template <std::size_t Width>
+  TAKEAWAY_VECTOR_BODY static std::size_t run(const settle_tile& amounts, std::uint8_t* blocked,
+                                              std::uint8_t* members, const member_marks marks) {
+    const std::uint64_t in_word = amounts.in_word_;
+    const std::uint8_t* const masks = amounts.masks_.data() + margin;
+    std::size_t count = 0;
+    std::uint64_t next = word_at(blocked);
+    for (std::size_t at = 0; at < tile_bytes; at += 8) {
+      std::uint64_t open = ~next;
+      next = word_at(blocked + at + 8);  // kept apart, so as not to wait for the vectors below
+      if (open == 0) continue;
+      // Whole vectors are updated, as a load that straddles two recent stores has to wait.
+      const std::size_t skew = (at + 8) % Width;
+      lanes<Width, tile_bytes + (Width == 8 ? 0 : Width)> reached{};
+      std::uint64_t found = 0;
+      for (; open != 0; ++count) {
+        const auto place = static_cast<std::size_t>(std::countr_zero(open));
+        open &= ~(in_word << place);
+        found |= std::uint64_t{1} << place;
+        if (marks.labels != nullptr) marks.labels[8 * at + place] = marks.label;
+        next |= word_at(masks + place * stride);
+        or_into(reached, masks + place * stride - skew);
+      }
+      or_onto(blocked + at + 8 - skew, reached);
+      store(members + at, found);
+      if (marks.bits != nullptr) store(marks.bits + at, word_at(marks.bits + at) | found);
+    }
+    return count;
+  }
+
+ private:
+  // A mask is a tile long, with the widest vector of zeros on each side.
+  static constexpr std::size_t margin = 64;
+  static constexpr std::size_t stride = tile_bytes + margin;
+
+  std::uint64_t in_word_ = 0;          // the amounts below 64, and 0
+  counted_array<std::uint8_t> masks_;  // for each place in a word, what it blocks after that word
+};
+
+/// The heaps from which one of some distances leads back into a given set: the or of that set's
+/// bitmap, shifted by each distance.
+///
+/// A shift by whole bytes is free, as it only changes the address. So the distances are grouped by
+/// their remainder modulo 8, and each group needs one true shift, after its bytes are ored.
+TAKEAWAY_LAZY
+class shift_band {
+ public:
+  std::size_t size() const noexcept { return ends_.back(); }
+  bool reserve(std::size_t distances, budget& meter) { return offsets_.resize(distances, meter); }
+
+  TAKEAWAY_NOINLINE void assign(std::span<const std::uint64_t> distances) noexcept {
+    std::array<std::size_t, 8> counts{};
+    for (const std::uint64_t distance : distances) ++counts[distance % 8];
+    ends_[0] = 0;
+    for (std::size_t shift = 1; shift < 8; ++shift) {
+      ends_[shift] = ends_[shift - 1] + counts[shift - 1];
+    }
+    for (const std::uint64_t distance : distances) {
+      offsets_[ends_[distance % 8]++] = distance / 8;
+    }
+  }
+
+  /// Ors into the tile at `out` what the distances find before `source`, that tile's place in the
+  /// set's bitmap. The shifts carry into the next word, so a tile also needs the one before it
+  /// done.
+  template <std::size_t Width>
+  TAKEAWAY_VECTOR_BODY static void run(const shift_band& band, const std::uint8_t* source,
+                                       std::uint8_t* out) {
+    using part = tile_part<Width>;
+    for (std::size_t at = 0; at < tile_bytes; at += sizeof(part)) {
+      part shifted{};
+      part carried{};
+      const std::uint64_t* offset = band.offsets_.data();
+      for (unsigned shift = 0; shift < 8; ++shift) {
+        const std::uint64_t* const end = band.offsets_.data() + band.ends_[shift];
+        if (offset == end) continue;
+        part sum{};
+        for (; offset != end; ++offset) or_into(sum, source + at - *offset);
+        TAKEAWAY_UNROLL(8)
+        for (std::size_t i = 0; i < part::count; ++i) {
+          shifted.part[i] |= sum.part[i] << shift;
+          carried.part[i] |= sum.part[i] >> 1 >> (63 - shift);
+        }
+      }
+      or_onto(out + at, shifted);
+      or_onto(out + at + 8, carried);
+    }
+  }
+
+ private:
+  counted_array<std::uint64_t> offsets_;  // in bytes, one group after another
+  std::array<std::size_t, 8> ends_{};
+};
+
 /// A section takes `start`, and then `settle` for each of its tiles in turn.
 TAKEAWAY_LAZY
 class layer_sieve {
  public:
-  /// `amounts` is in rising order.
-  explicit layer_sieve(std::vector<std::uint64_t> amounts)
-      : amounts_(std::move(amounts)), short_(amounts_between(0, tile_heaps)) {
-    if (amounts_.size() < dense || amounts_.back() / amounts_.size() > dense) return;
-    const auto last_tile = static_cast<std::size_t>(amounts_.back() / tile_heaps);
-    amount_bits_ = byte_rows(1, (last_tile + section_tiles + 3) * tile_bytes);
-    for (const std::uint64_t amount : amounts_) {
-      amount_bits_[0][tile_bytes + amount / 8] |= static_cast<std::uint8_t>(1U << amount % 8);
+  /// `amounts` is in rising order, and must outlive this. False if the meter stopped.
+  TAKEAWAY_NOINLINE bool set_up(std::span<const std::uint64_t> amounts, budget& meter) {
+    amounts_ = amounts;
+    if (!short_.assign(amounts_between(0, tile_heaps), meter) ||
+        !recent_.reserve(amounts_between(tile_heaps, section_heaps).size(), meter) ||
+        !band_.reserve((std::min)(amounts.size(), section_heaps), meter) ||
+        !blocked_.assign((section_tiles + 3) * tile_bytes, meter)) {
+      return false;
+    }
+    if (amounts.size() < dense || amounts.back() / amounts.size() > dense) return true;
+    const std::uint64_t tiles = amounts.back() / tile_heaps + section_tiles + 3;
+    if (!amount_bits_.assign(tiles * tile_bytes, meter)) return false;
+    for (const std::uint64_t amount : amounts) {
+      amount_bits_[static_cast<std::size_t>(tile_bytes + amount / 8)] |= bit_for(amount);
       if (amount % 2 == 0) largest_even_ = amount;
     }
-    members_before_ = std::vector<std::uint64_t>(amounts_.size() / 2);
+    return members_before_.assign(amounts.size() / 2, meter);
   }
 
   /// Those from `least` up to but not including `end`.
   TAKEAWAY_NOINLINE std::span<const std::uint64_t> amounts_between(std::uint64_t least,
                                                                    std::uint64_t end) const {
-    const auto first = std::lower_bound(amounts_.begin(), amounts_.end(), least);
-    const auto count =
-        static_cast<std::size_t>(std::lower_bound(first, amounts_.end(), end) - first);
-    return {amounts_.data() + (first - amounts_.begin()), count};
+    const std::uint64_t* const last = amounts_.data() + amounts_.size();
+    const std::uint64_t* const first = std::lower_bound(amounts_.data(), last, least);
+    return {first, std::lower_bound(first, last, end)};
   }
 
   /// The best length of section for a layer that has about one heap in `spacing`. Members can stand
@@ -65,11 +220,6 @@ class layer_sieve {
     const bool few = !members_before_.empty() && amounts_.back() / spacing < amounts_.size() / 4 &&
                      amounts_.back() > 8 * tile_heaps;
     return few ? 4 : section_tiles;
-  }
-
-  TAKEAWAY_NOINLINE std::uint64_t bytes() const noexcept {
-    return (amounts_.size() + members_before_.size()) * sizeof(std::uint64_t) + short_.bytes() +
-           amount_bits_.stride() + blocked_.stride() + recent_.bytes() + band_.bytes();
   }
 
   /// The steps taken since this was last called.
@@ -84,8 +234,7 @@ class layer_sieve {
     tiles_ = tiles;
     kernel_ = chosen;
     const std::size_t bytes = tiles * tile_bytes;
-    if (blocked_.stride() < bytes + 3 * tile_bytes) blocked_ = byte_rows(1, bytes + 3 * tile_bytes);
-    std::memset(blocked_[0], 0xff, tile_bytes);
+    std::memset(blocked_.data(), 0xff, tile_bytes);
     std::memcpy(this->blocked(), blocked, bytes);
     std::memset(members, 0, bytes);
 
@@ -106,7 +255,7 @@ class layer_sieve {
   }
 
   /// The section's heaps that are blocked so far. A caller may block more.
-  std::uint8_t* blocked() noexcept { return blocked_[0] + tile_bytes; }
+  std::uint8_t* blocked() noexcept { return blocked_.data() + tile_bytes; }
 
   /// Finds the members in a tile of the section, and returns their number.
   std::size_t settle(std::size_t tile, const member_marks& marks) {
@@ -142,14 +291,14 @@ class layer_sieve {
             8 * std::uint64_t{at} + static_cast<unsigned>(std::countr_zero(word));
       }
     }
-    block({members_before_.data(), count}, amount_bits_[0] + tile_bytes + back, unlimited, 0);
+    block({members_before_.data(), count}, amount_bits_.data() + tile_bytes + back, unlimited, 0);
     return true;
   }
 
   /// Blocks each heap from which one of `distances`, which rise, leads into a set. `source` is the
   /// section's place in that set's bitmap, and `age` is as for `start`.
-  void block(std::span<const std::uint64_t> distances, const std::uint8_t* source,
-             std::uint64_t age, std::uint64_t finished) {
+  TAKEAWAY_NOINLINE void block(std::span<const std::uint64_t> distances, const std::uint8_t* source,
+                               std::uint64_t age, std::uint64_t finished) {
     while (!distances.empty()) {
       // What a band reads should stay in the cache, but a band of few distances is slower still.
       std::size_t count = (std::min)(least_band, distances.size());
@@ -168,7 +317,7 @@ class layer_sieve {
                                std::size_t first, std::size_t end, std::uint64_t finished = 0) {
     if (band.size() == 0) return;
     for (std::size_t at = first * tile_bytes; at < end * tile_bytes; at += tile_bytes) {
-      std::uint8_t* const out = blocked_[0] + at;
+      std::uint8_t* const out = blocked_.data() + at;
       std::size_t full = 0;
       while (full < tile_bytes && ~(word_at(out + full) | finished) == 0) full += 8;
       if (full == tile_bytes && ((out[full] | finished) & 0xff) == 0xff) continue;
@@ -177,20 +326,20 @@ class layer_sieve {
     }
   }
 
-  std::vector<std::uint64_t> amounts_;
+  std::span<const std::uint64_t> amounts_;
   settle_tile<Lazy> short_;
   shift_band<Lazy> recent_;
   shift_band<Lazy> band_;
 
   // Only for a dense set.
-  byte_rows amount_bits_{0, 0};  // after a spare tile
+  counted_array<std::uint8_t> amount_bits_;  // after a spare tile
   std::uint64_t largest_even_ = 0;
-  std::vector<std::uint64_t> members_before_;
+  counted_array<std::uint64_t> members_before_;
 
   std::uint8_t* members_ = nullptr;
   std::size_t tiles_ = 0;
   kernel kernel_ = kernel::scalar;
-  byte_rows blocked_{0, 0};  // with spare tiles at each end
+  counted_array<std::uint8_t> blocked_;  // with spare tiles at each end
   std::uint64_t steps_ = 0;
 };
 

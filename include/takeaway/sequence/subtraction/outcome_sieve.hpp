@@ -12,22 +12,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
+#include <memory>
+#include <optional>
 #include <utility>
-#include <vector>
 
-#include "takeaway/base/amounts.hpp"
-#include "takeaway/base/budget.hpp"
+#include "takeaway/sequence/amount_runs.hpp"
+#include "takeaway/sequence/sequence.hpp"
 #include "takeaway/sequence/subtraction/layer_sieve.hpp"
 
 namespace takeaway::detail {
 
 /// One bit for each heap from 0 up to `size()`, which is a whole number of tiles.
-TAKEAWAY_LAZY
 class lost_heaps {
  public:
   std::uint64_t size() const noexcept { return size_; }
-  std::uint64_t bytes() const noexcept { return bits_.capacity(); }
 
   /// Whether the heap is lost.
   bool operator[](std::uint64_t heap) const noexcept {
@@ -40,65 +38,43 @@ class lost_heaps {
     return &bits_[static_cast<std::size_t>(margin_ + heap / 8)];
   }
 
-  /// Makes room for `tiles` tiles in all, for a caller that holds `others` bytes besides.
-  [[nodiscard]] bool reserve(std::uint64_t tiles, std::uint64_t others, budget& meter) {
-    if (tiles <= capacity_) return true;
-    // A little more than asked keeps a run of ever larger questions linear.
-    const std::uint64_t ample = capacity_ + capacity_ / 8;
-    if (ample > tiles && others + bytes_for(ample) <= meter.bytes_allowed()) tiles = ample;
-    if (!meter.can_hold(others + bytes_for(tiles))) return false;
-    bits_.reserve(static_cast<std::size_t>(bytes_for(tiles)));
-    const std::size_t old_margin = std::exchange(margin_, margin_for(tiles));
-    if (margin_ != old_margin) {
-      add_tiles(0);
-      std::memmove(bits_.data() + margin_, bits_.data() + old_margin,
-                   static_cast<std::size_t>(size_ / 8));
-      std::memset(bits_.data(), 0, margin_);
-    }
-    capacity_ = tiles;
+  /// Makes room for `tiles` tiles in all.
+  [[nodiscard]] bool reserve(std::uint64_t tiles, budget& meter) {
+    const auto margin =
+        static_cast<std::size_t>(std::min<std::uint64_t>(tiles, section_tiles) + 2) * tile_bytes;
+    if (!bits_.reserve(margin + tiles * tile_bytes, meter)) return false;
+    if (margin <= margin_) return true;
+    if (!bits_.resize(margin + size_ / 8, meter)) return false;
+    std::memmove(bits_.data() + margin, bits_.data() + margin_,
+                 static_cast<std::size_t>(size_ / 8));
+    std::memset(bits_.data(), 0, margin);
+    margin_ = margin;
     return true;
   }
 
-  void add_tiles(std::size_t tiles) {
+  [[nodiscard]] bool add_tiles(std::size_t tiles, budget& meter) {
+    if (!bits_.resize(bits_.size() + tiles * tile_bytes, meter)) return false;
     size_ += tiles * tile_heaps;
-    bits_.resize(static_cast<std::size_t>(margin_ + size_ / 8));
+    return true;
   }
 
  private:
-  static std::size_t margin_for(std::uint64_t tiles) noexcept {
-    return static_cast<std::size_t>(std::min<std::uint64_t>(tiles, section_tiles) + 2) * tile_bytes;
-  }
-  static std::uint64_t bytes_for(std::uint64_t tiles) noexcept {
-    return margin_for(tiles) + tiles * tile_bytes;
-  }
-
-  std::vector<std::uint8_t> bits_;
-  std::size_t margin_ = 0;      // in bytes
-  std::uint64_t capacity_ = 0;  // in tiles
+  counted_array<std::uint8_t> bits_;
+  std::size_t margin_ = 0;  // in bytes
   std::uint64_t size_ = 0;
 };
 
 TAKEAWAY_LAZY
 class outcome_sieve {
  public:
-  /// `runs` is in rising order, with gaps.
-  outcome_sieve(std::vector<amount_run> runs, bool last_loses)
-      : won_until_(!last_loses    ? 0
-                   : runs.empty() ? unlimited
-                                  : runs[0].least),
-        long_runs_(std::move(runs)),
-        sieve_(take_out_amounts(long_runs_)) {}
+  /// Takes in the game, once. False if the meter stopped, and then it is of no more use.
+  [[nodiscard]] bool set_up(run_span runs, bool last_loses, budget& meter);
 
-  const lost_heaps<Lazy>& lost() const& noexcept { return lost_; }
-  lost_heaps<Lazy> lost() && noexcept { return std::move(lost_); }
-
-  std::uint64_t bytes() const noexcept {
-    return long_runs_.capacity() * sizeof(amount_run) + sieve_.bytes() + lost_.bytes();
-  }
+  const lost_heaps& lost() const& noexcept { return lost_; }
+  lost_heaps lost() && noexcept { return std::move(lost_); }
 
   /// About the most steps that the heaps up to `last` take.
-  static std::uint64_t most_steps(const std::vector<amount_run>& runs,
-                                  std::uint64_t last) noexcept {
+  static std::uint64_t most_steps(run_span runs, std::uint64_t last) noexcept {
     // Half of the heaps may be lost, at a step each. An amount beyond a tile costs half a step a
     // tile, and a run is taken as a whole before it has 64.
     std::uint64_t tile_steps = tile_heaps * 5 / 8;
@@ -114,21 +90,6 @@ class outcome_sieve {
 
  private:
   static constexpr std::uint64_t long_run_price = tile_heaps / 64;  // for each tile
-
-  /// Leaves in `runs` what is long and lies beyond a tile, and returns the other amounts.
-  static std::vector<std::uint64_t> take_out_amounts(std::vector<amount_run>& runs) {
-    std::vector<std::uint64_t> amounts;
-    auto kept = runs.begin();
-    for (const amount_run run : runs) {
-      const std::uint64_t least = std::max<std::uint64_t>(run.least, tile_heaps);
-      const bool is_long = run.most >= least + 63;
-      if (is_long) *kept++ = {least, run.most};
-      const std::uint64_t end = is_long ? least : run.most + 1;
-      for (std::uint64_t amount = run.least; amount < end; ++amount) amounts.push_back(amount);
-    }
-    runs.erase(kept, runs.end());
-    return amounts;
-  }
 
   /// The heaps below `end` in the word that starts at `first`.
   static std::uint64_t heaps_below(std::uint64_t end, std::uint64_t first) noexcept {
@@ -161,17 +122,30 @@ class outcome_sieve {
     }
   }
 
-  std::uint64_t won_until_;  // the undecided heaps below this are won
-  std::vector<amount_run> long_runs_;
+  std::uint64_t won_until_ = 0;           // the undecided heaps below this are won
+  counted_array<amount_run> long_runs_;   // as far as they lie beyond a tile
+  counted_array<std::uint64_t> amounts_;  // all others
   layer_sieve<Lazy> sieve_;
-  lost_heaps<Lazy> lost_;
+  lost_heaps lost_;
 };
+
+template <class Lazy>
+bool outcome_sieve<Lazy>::set_up(run_span runs, bool last_loses, budget& meter) {
+  if (last_loses) won_until_ = runs.empty() ? unlimited : runs[0].least;
+  for (const amount_run run : runs) {
+    const std::uint64_t least = std::max<std::uint64_t>(run.least, tile_heaps);
+    const bool is_long = run.most >= least + 63;
+    if (is_long && !long_runs_.push_back({least, run.most}, meter)) return false;
+    if (!list_amounts(run, is_long ? least : unlimited, amounts_, meter)) return false;
+  }
+  return sieve_.set_up(amounts_, meter);
+}
 
 template <class Lazy>
 bool outcome_sieve<Lazy>::extend_to(std::uint64_t last, budget& meter) {
   if (last < lost_.size()) return true;
   const std::uint64_t end = last / tile_heaps + 1;
-  if (!lost_.reserve(end, bytes() - lost_.bytes(), meter)) return false;
+  if (!lost_.reserve(end, meter)) return false;
   const kernel chosen =
       resolve(is_supported(meter.settings().kernel) ? meter.settings().kernel : kernel::automatic);
   for (std::uint64_t done = lost_.size() / tile_heaps; done < end;) {
@@ -179,7 +153,7 @@ bool outcome_sieve<Lazy>::extend_to(std::uint64_t last, budget& meter) {
     const auto tiles =
         static_cast<std::size_t>(std::min<std::uint64_t>({section_tiles, done + 1, end - done}));
     const std::uint64_t first = lost_.size();
-    lost_.add_tiles(tiles);
+    if (!lost_.add_tiles(tiles, meter)) return false;
     // The new bytes first serve to hand over the heaps that are known to be won.
     std::uint8_t* const section = lost_.byte_of(first);
     const std::uint64_t known = std::clamp(won_until_, first, lost_.size()) - first;
@@ -197,6 +171,53 @@ bool outcome_sieve<Lazy>::extend_to(std::uint64_t last, budget& meter) {
   return true;
 }
 
+TAKEAWAY_COMPILED_ONCE(bool outcome_sieve<>::set_up(run_span, bool, budget&));
 TAKEAWAY_COMPILED_ONCE(bool outcome_sieve<>::extend_to(std::uint64_t, budget&));
+
+/// `Labels` for single_heaps.hpp: a lost heap has the label 1, which is wanted.
+struct lost_labels {
+  const lost_heaps& lost;
+
+  bool contains(std::uint64_t heap) const noexcept { return lost[heap]; }
+  std::uint64_t of(std::uint64_t heap) const noexcept { return contains(heap) ? 1 : 0; }
+  static bool wanted(std::uint64_t label) noexcept { return label == 1; }
+  static std::optional<period> cycle() noexcept { return std::nullopt; }
+};
+
+/// The heaps of a game that stand alone, from a sieve that grows on demand.
+TAKEAWAY_LAZY
+class lone_heaps {
+ public:
+  bool covers(std::uint64_t heap) const noexcept { return heap <= listed_to_ && heap < size(); }
+  std::uint64_t size() const noexcept { return sieve_ ? sieve_->lost().size() : 0; }
+  lost_labels labels() const noexcept { return {sieve_->lost()}; }
+  void clear() noexcept { sieve_.reset(); }
+
+  /// False if the meter stopped. `amounts` and `last_loses` are the same in each call.
+  template <amount_source Amounts>
+  bool cover(const Amounts& amounts, std::uint64_t heap, bool last_loses, budget& meter) {
+    if (!sieve_ || heap > listed_to_) {
+      check_hardware(meter.settings());
+      // More amounts need a new sieve, so each listing goes at least twice as far as the last.
+      const std::uint64_t last = (std::max)(heap, sieve_ ? 2 * listed_to_ : 0);
+      const auto runs = runs_up_to(amounts, last, meter);
+      if (meter.stopped()) return false;
+      clear();
+      auto fresh = std::make_unique<outcome_sieve<Lazy>>();
+      if (!fresh->set_up(runs, last_loses, meter)) return false;
+      sieve_ = std::move(fresh);
+      listed_to_ = has_runs<Amounts> ? unlimited : last;
+    }
+    // Short sections are slow, so it sieves a little further than asked.
+    const std::uint64_t ahead = std::min<std::uint64_t>(size() / 16, section_heaps);
+    if (sieve_->extend_to(std::clamp(size() + ahead, heap, listed_to_), meter)) return true;
+    const std::optional<resource> limit = meter.stopped_by();
+    return limit && covers(heap) && meter.resume_after(*limit);
+  }
+
+ private:
+  std::unique_ptr<outcome_sieve<Lazy>> sieve_;
+  std::uint64_t listed_to_ = 0;  // the sieve knows the amounts up to here
+};
 
 }  // namespace takeaway::detail

@@ -11,14 +11,98 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <utility>
-#include <vector>
+#include <span>
 
-#include "takeaway/sequence/subtraction/label_history.hpp"
 #include "takeaway/sequence/subtraction/layer_sieve.hpp"
 #include "takeaway/sequence/value_store.hpp"
 
 namespace takeaway::detail {
+
+/// Writes the bitmap of `label` for `tiles` tiles of `depth` digits.
+struct select_label {
+  template <std::size_t Width>
+  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* digits, std::size_t depth,
+                                       std::size_t label, std::size_t tiles, std::uint8_t* out) {
+    using part = tile_part<Width>;
+    for (std::size_t at = 0; at < tiles * tile_bytes; at += sizeof(part)) {
+      const std::uint8_t* row = digits + at / tile_bytes * tile_bytes * depth + at % tile_bytes;
+      part differs{};
+      for (std::size_t digit = 0; digit < depth; ++digit, row += tile_bytes) {
+        const std::uint64_t wanted = 0 - std::uint64_t{(label >> digit) & 1U};
+        TAKEAWAY_UNROLL(8)
+        for (std::size_t i = 0; i < part::count; ++i) {
+          typename part::vector bits;
+          load(bits, row + i * Width);
+          differs.part[i] |= bits ^ wanted;
+        }
+      }
+      TAKEAWAY_UNROLL(8)
+      for (std::size_t i = 0; i < part::count; ++i) store(out + at + i * Width, ~differs.part[i]);
+    }
+  }
+};
+
+/// A small label for each of a run of heaps, kept so that the heaps with any one label can be had
+/// as a bitmap.
+///
+/// A bitmap for each label would cost as many bits a heap as there are labels. Instead there is one
+/// for each binary digit. The heaps with a label are the and of those, each inverted where the
+/// label's digit is 0. A heap outside the history counts as having the label 0.
+TAKEAWAY_LAZY
+class label_history {
+ public:
+  /// Starts again, with labels of `depth` binary digits, from the tile `first` on.
+  void restart(std::size_t depth, std::uint64_t first) noexcept {
+    depth_ = depth;
+    first_ = end_ = first;
+    digits_.cut_to(0);
+  }
+
+  std::size_t depth() const noexcept { return depth_; }
+  std::uint64_t end() const noexcept { return end_; }
+
+  /// Adds a tile, and returns its rows, one for each digit from the lowest up. Null if the meter
+  /// stopped.
+  std::uint8_t* add_tile(budget& meter) {
+    if (!digits_.resize(offset(end_ + 1), meter)) return nullptr;
+    return &digits_[offset(end_++)];
+  }
+
+  /// Drops the tiles below `tile`, once they are the greater part.
+  void forget_before(std::uint64_t tile) noexcept {
+    if (tile <= first_ + (end_ - first_) / 2) return;
+    const std::size_t kept = digits_.size() - offset(tile);
+    std::memmove(digits_.data(), digits_.end() - kept, kept);
+    digits_.cut_to(kept);
+    first_ = tile;
+  }
+
+  /// Writes the bitmap of `label`, which is not 0, for `tiles` tiles from `back` tiles before the
+  /// tile `from`.
+  void select(std::size_t label, std::uint64_t from, std::uint64_t back, std::size_t tiles,
+              std::uint8_t* out, kernel chosen) const {
+    // Tiles are numbered `back` higher here, so that none is negative.
+    const auto before =
+        static_cast<std::size_t>(std::clamp(first_ + back, from, from + tiles) - from);
+    auto upto = static_cast<std::size_t>(std::clamp(end_ + back, from, from + tiles) - from);
+    if ((label >> depth_) != 0) upto = before;
+    std::memset(out, 0, before * tile_bytes);
+    std::memset(out + upto * tile_bytes, 0, (tiles - upto) * tile_bytes);
+    if (upto == before) return;
+    dispatch<select_label>(chosen, &digits_[offset(from + before - back)], depth_, label,
+                           upto - before, out + before * tile_bytes);
+  }
+
+ private:
+  std::size_t offset(std::uint64_t tile) const noexcept {
+    return static_cast<std::size_t>(tile - first_) * depth_ * tile_bytes;
+  }
+
+  std::size_t depth_ = 1;
+  std::uint64_t first_ = 0;
+  std::uint64_t end_ = 0;
+  counted_array<std::uint8_t> digits_;
+};
 
 TAKEAWAY_LAZY
 class value_layers {
@@ -26,15 +110,13 @@ class value_layers {
   /// With more values than this, the layers take more steps than a look at each option.
   static constexpr std::size_t most_values = 2048;
 
-  /// Goes on from the heap `first`. `amounts` is in rising order, and not empty.
-  value_layers(std::vector<std::uint64_t> amounts, std::size_t first)
-      : reach_(amounts.back() / tile_heaps + 2),
-        sieve_(std::move(amounts)),
-        padding_((tile_heaps - first % tile_heaps) % tile_heaps),
-        first_(first) {}
-
-  std::uint64_t bytes() const noexcept {
-    return sieve_.bytes() + history_.bytes() + layer_.size() + taken_.size() + 2 * found_.size();
+  /// Goes on from the heap `first`. `amounts` is in rising order, is not empty, and must outlive
+  /// this. False if the meter stopped.
+  bool set_up(std::span<const std::uint64_t> amounts, std::size_t first, budget& meter) {
+    reach_ = amounts.back() / tile_heaps + 2;
+    padding_ = (tile_heaps - first % tile_heaps) % tile_heaps;
+    first_ = first;
+    return sieve_.set_up(amounts, meter);
   }
 
   /// Appends values until there are `size`, the meter stops, or the next is `most_values` or more.
@@ -78,15 +160,10 @@ class value_layers {
                                  meter.work_left() / tile_steps + 1}));
     const std::size_t length = tiles * tile_heaps;
     const auto back = static_cast<std::size_t>((std::min)(reach_, history_.end() + tiles + 2));
-    if (found_.size() < length || layer_.size() < (back + tiles) * tile_bytes) {
-      const std::size_t room = (back + back / 8 + tiles) * tile_bytes;
-      const std::uint64_t kept = values.bytes() + sieve_.bytes() + history_.bytes();
-      if (!meter.can_hold(kept + room + 2 * length + length / 8)) return false;
-      layer_ = std::vector<std::uint8_t>(room);
-      taken_ = std::vector<std::uint8_t>(length / 8);
-      found_ = std::vector<std::uint16_t>(length);
+    if (!layer_.resize((back + tiles) * tile_bytes, meter) || !taken_.assign(length / 8, meter) ||
+        !found_.resize(length, meter)) {
+      return false;
     }
-    std::memset(taken_.data(), 0, length / 8);
     first_ = values.size();
     length_ = open_ = length;
     back_ = back;
@@ -100,20 +177,19 @@ class value_layers {
     const std::uint64_t end = (padding_ + values.size()) / tile_heaps;
     const std::uint64_t oldest = end - (std::min)(end, reach_);
     const std::size_t depth = bit_length(values.ceiling());
-    if (depth != history_.depth() || history_.end() <= oldest) {
-      history_ = label_history<Lazy>(depth, oldest);
-    }
+    if (depth != history_.depth() || history_.end() <= oldest) history_.restart(depth, oldest);
     history_.forget_before(oldest);
-    if (!history_.reserve(end, values.bytes() + bytes(), meter)) return false;
     for (std::uint64_t tile = history_.end(); tile < end; ++tile) {
-      history_.grow_to(tile + 1);
-      record_tile(values, tile);
+      std::uint8_t* const rows = history_.add_tile(meter);
+      if (rows == nullptr) return false;
+      record_tile(values, tile, rows);
       if (!meter.charge(tile_heaps)) return false;
     }
     return true;
   }
 
-  void record_tile(const value_store& values, std::uint64_t tile) noexcept {
+  void record_tile(const value_store& values, std::uint64_t tile,
+                   std::uint8_t* out) const noexcept {
     std::array<std::uint8_t, 2 * tile_heaps> labels{};  // all low bytes, then all high bytes
     const auto first = static_cast<std::size_t>(tile * tile_heaps);
     values.visit_narrow([&, padding = padding_](const auto* value) {
@@ -123,13 +199,10 @@ class value_layers {
         labels[tile_heaps + i] = static_cast<std::uint8_t>(label >> 8);
       }
     });
-    std::uint8_t* out = history_[tile];
     for (std::size_t digit = 0, depth = history_.depth(); digit < depth; ++digit) {
       for (std::size_t i = 0; i < tile_heaps; i += 8) {
         const std::uint64_t eight = word_at(&labels[digit / 8 * tile_heaps + i]);
-        // The product gathers the lowest bit of each byte in its top byte.
-        *out++ = static_cast<std::uint8_t>(
-            (((eight >> digit % 8) & each_byte(1)) * 0x0102040810204080) >> 56);
+        *out++ = static_cast<std::uint8_t>(top_bits(eight << (7 - digit % 8)));
       }
     }
   }
@@ -178,14 +251,14 @@ class value_layers {
     open_ = 0;
   }
 
-  std::uint64_t reach_;  // how many tiles back an amount may lead
+  std::uint64_t reach_ = 0;  // how many tiles back an amount may lead
   layer_sieve<Lazy> sieve_;
   label_history<Lazy> history_;
   kernel kernel_ = kernel::scalar;
-  std::size_t padding_;  // the places before heap 0 in the first tile
+  std::size_t padding_ = 0;  // the places before heap 0 in the first tile
 
   // The stretch in hand. It outlives a stop, so no work is done twice.
-  std::size_t first_;
+  std::size_t first_ = 0;
   std::size_t length_ = 0;
   std::size_t open_ = 0;     // its heaps that have no value yet
   std::uint16_t value_ = 0;  // the next layer
@@ -193,9 +266,9 @@ class value_layers {
   std::size_t age_ = 0;      // how far back from there its oldest member within reach may be
   std::size_t section_ = 0;  // in tiles
   std::size_t back_ = 0;     // the tiles of history in `layer_`
-  std::vector<std::uint8_t> layer_;
-  std::vector<std::uint8_t> taken_;
-  std::vector<std::uint16_t> found_;
+  counted_array<std::uint8_t> layer_;
+  counted_array<std::uint8_t> taken_;
+  counted_array<std::uint16_t> found_;
   std::size_t outgrown_at_ = SIZE_MAX;
 };
 
