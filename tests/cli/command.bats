@@ -78,7 +78,7 @@ load helpers
 }
 
 @test "a question that no limit would let through gets no advice to raise one" {
-  for question in "solve sub:squares 10^30" "grundy 0.6 --to 10^18" "grundy wythoff --to 10^18"; do
+  for question in "solve "{sub:squares,0.6,sub:1\,10^12}" 10^30" "grundy 0.6 --to 10^18" "grundy wythoff --to 10^18"; do
     # shellcheck disable=SC2086
     refuses 3 "no machine could go far enough" takeaway $question
     [[ $stderr != *raise* ]]

@@ -82,6 +82,36 @@ TEST_CASE("the search for a period of wins and losses stops at the last heap") {
   CHECK(ta::find_outcome_period(set, ta::misere, {}, enough).proved == whole);
 }
 
+TEST_CASE("a table that has no room for the theorem of Guy and Smith proves its period in place") {
+  constexpr std::uint64_t far = 1'000'000'000'000'000'000;
+  const ta::grundy_table table(ta::octal{"0.354"}, far, {.max_bytes = 16 << 20});
+  CHECK(table.period() == ta::period{10'061'916, 1180});
+  CHECK(ta::checksum(table, 17'000'000) ==
+        ta::checksum(ta::octal{"0.354"}, 17'000'000, {.use_period = false}));
+  CHECK_ERROR(ta::limit_error, "memory",
+              ta::grundy_table(ta::octal{"0.354"}, far, {.max_bytes = 9 << 20}));
+}
+
+TEST_CASE("a heap that only a period could answer gets a bounded search, and the true reason") {
+  const auto refusal_of = [](const char* rule, std::uint64_t heap, ta::settings chosen = {}) {
+    std::uint64_t spent = 0;
+    chosen.on_progress = [&](const ta::progress& done) { return spent = done.work, true; };
+    const ta::any_heap_rule form = ta::parse_rule(rule);
+    ta::detail::table_values values(ta::detail::generator_of(form));
+    ta::budget meter(chosen);
+    CHECK(!values.cover(heap, meter));
+    CHECK(spent < 1'000'000'000);
+    return meter.why_stopped();
+  };
+  CHECK(refusal_of("sub:1,10^12", ta::unlimited) ==
+        "no period is known from the first 1000000000000 heaps; without one a table must reach the "
+        "heap, and no machine could go far enough");
+  CHECK(refusal_of("sub:1,10^12", 1ULL << 41).ends_with("bytes (max_bytes) was reached"));
+  CHECK(refusal_of("0.6", ta::unlimited, {.max_work = 1'000'000})
+            .ends_with("(max_work) was reached"));
+  CHECK(refusal_of("0.007", ta::unlimited).ends_with(ta::budget::beyond_reach));
+}
+
 TEST_CASE("a period proved from a short table holds in a far longer one") {
   ta::rng source{8};
   int proofs = 0;

@@ -108,6 +108,17 @@ class budget {
   /// For a table that has found itself full.
   void stop_for_memory() noexcept { stop(cause::memory); }
 
+  /// For a `heap` that no table reaches, once the first `searched` heaps have proved no period.
+  /// Unless a lowered limit cut that search short, a higher one is not known to help.
+  TAKEAWAY_COLD void stop_for_want_of_period(std::uint64_t searched, std::uint64_t heap) noexcept {
+    const bool was_cut_short = cause_ == cause::work
+                                   ? max_work_ < detail::default_max_work
+                                   : stopped() && settings_->max_bytes < detail::default_max_bytes;
+    stop(cause::memory);
+    is_beyond_reach_ = !was_cut_short && heap >= petabyte;
+    heaps_without_period_ = searched;
+  }
+
   /// The room beside what the ledger has. It is never more than can be addressed, so a count that
   /// `can_hold` has passed fits a `size_t`.
   std::uint64_t bytes_allowed() const noexcept {
@@ -138,11 +149,16 @@ class budget {
   TAKEAWAY_COLD std::string why_stopped() const {
     if (cause_ == cause::cancelled) return cancelled().what();
     const bool work = cause_ == cause::work;
-    return detail::joined(
-        {work ? "the work limit of " : "the memory limit of ",
-         detail::decimal(work ? max_work_ : settings_->max_bytes),
-         work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached",
-         is_beyond_reach_ ? beyond_reach : ""});
+    const std::string limit =
+        detail::joined({work ? "the work limit of " : "the memory limit of ",
+                        detail::decimal(work ? max_work_ : settings_->max_bytes),
+                        work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"});
+    if (heaps_without_period_ == 0)
+      return detail::joined({limit, is_beyond_reach_ ? beyond_reach : ""});
+    return detail::joined({"no period is known from the first ",
+                           detail::decimal(heaps_without_period_),
+                           " heaps; without one a table must reach the heap",
+                           is_beyond_reach_ ? beyond_reach : detail::joined({", and ", limit})});
   }
 
   /// Raises `limit_error` or `cancelled`.
@@ -173,6 +189,16 @@ class budget {
     return finished;
   }
 
+  /// Returns `task()`, whose steps do not count.
+  template <class Task>
+  bool free_of_charge(Task&& task) {
+    const work_share lifted(*this, unlimited);
+    const std::uint64_t before = work_;
+    const bool done = task();
+    next_report_ -= (std::min)(next_report_, std::exchange(work_, before) - before);
+    return done;
+  }
+
  private:
   enum class cause { none, work, memory, cancelled };
 
@@ -201,6 +227,7 @@ class budget {
     if (stopped()) return false;
     cause_ = why;
     is_beyond_reach_ = is_beyond_reach;
+    heaps_without_period_ = 0;
     plan_check();
     return false;
   }
@@ -228,6 +255,7 @@ class budget {
   std::uint64_t next_report_ = report_interval;
   std::uint64_t first_heap_ = 0;
   std::uint64_t heaps_ = 0;
+  std::uint64_t heaps_without_period_ = 0;
   std::uint64_t held_elsewhere_ = 0;
   cause cause_ = cause::none;
   bool is_beyond_reach_ = false;

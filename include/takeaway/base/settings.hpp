@@ -17,13 +17,18 @@ struct progress {
 
 using progress_callback = std::function<bool(const progress&)>;
 
+namespace detail {
+inline constexpr std::uint64_t default_max_work = 5'000'000'000;
+inline constexpr std::uint64_t default_max_bytes = std::uint64_t{768} << 20;
+}  // namespace detail
+
 struct settings {
   /// Steps allowed for one question. A step takes about a nanosecond on a current desktop, but
   /// steps are counted, not timed: whether a question is answered does not depend on the machine.
-  std::uint64_t max_work = 5'000'000'000;
+  std::uint64_t max_work = detail::default_max_work;
 
   /// Bytes allowed for tables and caches.
-  std::uint64_t max_bytes = std::uint64_t{768} << 20;
+  std::uint64_t max_bytes = detail::default_max_bytes;
 
   unsigned threads = 1;
   takeaway::kernel kernel = takeaway::kernel::automatic;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -39,6 +41,45 @@ class code_generator final : public generator {
       methods_ = std::make_unique<octal_methods<Lazy>>(code_);
     }
     return methods_->extend(values, size, meter);
+  }
+
+  std::optional<std::uint64_t> reach(bool with_proofs) const override {
+    if (colours() == nullptr) return std::nullopt;
+    const std::uint64_t rare = methods_->space()->longest_move();
+    return with_proofs ? 4 * std::max<std::uint64_t>(rare, methods_->longest_proof()) : 2 * rare;
+  }
+
+  const colouring* colours() const override {
+    return methods_ && methods_->space() ? &methods_->space()->colours() : nullptr;
+  }
+
+  bool keep_to_window(std::size_t heaps, const colouring& known, const value_store& values,
+                      budget& meter) override {
+    if (!methods_) {
+      methods_ = std::make_unique<octal_methods<Lazy>>(code_);
+      methods_->resume(known, values, meter.settings());
+    }
+    methods_->keep_to_window(heaps);
+    return true;
+  }
+
+  /// A round that repeats the one before, and that can be computed again inside a window, proves a
+  /// period: see tables/window.hpp.
+  std::optional<period> prove_period_in_place(value_store& values, budget& meter) override {
+    const std::size_t size = values.size();
+    const std::uint64_t back = std::max<std::uint64_t>(reach(true).value_or(size), 4096);
+    if (back > size / 16 || !meter.charge(size / grundy_sequence::values_scanned_a_step)) return {};
+    const std::size_t window = std::bit_ceil(static_cast<std::size_t>(back) + 1);
+    const std::optional<period> found = find_repeat(values, window, size / 2);
+    if (!found || found->start + 2 * found->length > size) return std::nullopt;
+    const auto round = static_cast<std::size_t>(found->length);
+    const colouring known = *colours();
+    values.erase(size - round, round);
+    methods_.reset();
+    const bool holds = keep_to_window(window, known, values, meter) && extend(values, size, meter);
+    methods_.reset();
+    values.append(values, values.size() - round, size - round, meter);  // what is still missing
+    return holds ? found : std::nullopt;
   }
 
  private:

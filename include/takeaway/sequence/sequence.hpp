@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -25,13 +26,15 @@ inline void check_hardware(const settings& chosen) {
   }
 }
 
+struct colouring;
+
 /// Computes the values of one rule. A call covers many heaps, so it may as well be virtual.
 class generator {
  public:
   virtual ~generator() = default;
 
-  /// Appends values, into reserved room, until there are `size`. False if the meter stopped; those
-  /// appended so far are good.
+  /// Appends values, into reserved room, until there are `size`. False if the meter stopped, or
+  /// else if a heap needs more than the window; those appended so far are good.
   virtual bool extend(value_store& values, std::size_t size, budget& meter) = 0;
 
   virtual bool has_period_theorem() const { return false; }
@@ -39,10 +42,30 @@ class generator {
   /// The least period, if the values prove it.
   virtual std::optional<period> prove_period(const value_store& /*values*/) const { return {}; }
 
+  /// The same by more work on fewer values, for a store that is full. It ends as it began.
+  virtual std::optional<period> prove_period_in_place(value_store&, budget&) { return {}; }
+
+  /// How far back the moves that decide a value go, to judge by the heaps so far, if a window could
+  /// hold them. Those that only show rare values to be options count `with_proofs`.
+  virtual std::optional<std::uint64_t> reach(bool /*with_proofs*/) const { return {}; }
+
+  /// Which heaps are rare, if some are. A window then needs the first values too, which hold them.
+  virtual const colouring* colours() const { return nullptr; }
+
+  /// From now on reads only the first `heaps` values and the last as many, so that those between
+  /// may be dropped. False if it cannot follow that, and has to be made anew after each drop.
+  virtual bool keep_to_window(std::size_t /*heaps*/, const colouring&, const value_store&,
+                              budget&) {
+    return false;
+  }
+
   virtual std::uint64_t bytes() const { return 0; }
 };
 
+/// Each member that takes the meter returns false if that stopped.
 struct grundy_sequence {
+  static constexpr std::uint64_t values_scanned_a_step = 4;
+
   value_store values;
   std::optional<period> cycle;
 
@@ -56,7 +79,16 @@ struct grundy_sequence {
     return heap < values.size() ? N(stored(clamped(heap))) : value_through(*cycle, heap, stored);
   }
 
-  /// Stores `size` values, and looks for no period. False if the meter stopped.
+  /// Each look for a period costs a pass over the values, so the looks grow further apart. They
+  /// fall on round numbers, where a window can begin.
+  std::uint64_t next_look() const noexcept {
+    const std::uint64_t size = values.size();
+    if (size < 4096) return size + 3 * size / 4 + 64;
+    const std::uint64_t unit = std::max<std::uint64_t>(std::bit_floor(size / 12), 1024);
+    return size - size % unit + unit;
+  }
+
+  /// Stores `size` values, and looks for no period.
   TAKEAWAY_LAZY
   bool fill(generator& source, std::uint64_t size, budget& meter) {
     if (size <= values.size()) return true;
@@ -65,27 +97,32 @@ struct grundy_sequence {
            source.extend(values, static_cast<std::size_t>(size), meter);
   }
 
-  /// Makes it cover `last_heap`. False if the meter stopped.
+  /// Stores more values, up to `size` at most, and looks for a period, also after a limit.
+  TAKEAWAY_LAZY
+  bool step(generator& source, std::uint64_t size, budget& meter) {
+    const std::size_t had = values.size();
+    if (!fill<Lazy>(source, (std::min)(size, next_look()), meter) && !meter.stopped_by()) {
+      return false;
+    }
+    if (values.size() > had) cycle = source.prove_period(values);
+    if (!cycle && meter.stopped() && meter.resume_after(resource::memory)) {
+      cycle = source.prove_period_in_place(values, meter);
+      if (!cycle) meter.stop_for_memory();
+    }
+    if (cycle) return meter.resume_after(meter.stopped_by().value_or(resource::work));
+    return meter.charge(values.size() / values_scanned_a_step);
+  }
+
+  /// Makes it cover `last_heap`.
   TAKEAWAY_LAZY
   bool grow(generator& source, std::uint64_t last_heap, budget& meter) {
-    const std::uint64_t goal = saturating_sum(last_heap, 1);
-    if (!source.has_period_theorem()) return fill<Lazy>(source, goal, meter);
-    // Each look for a period costs a pass over the values, so the looks grow further apart.
-    while (!cycle && values.size() < goal) {
-      const std::uint64_t size = values.size();
-      const std::uint64_t more = size < 4096 ? 3 * size / 4 + 64 : size / 16;
-      const bool filled = fill<Lazy>(source, (std::min)(goal, size + more), meter);
-      if (filled || (meter.stopped_by() && values.size() > size)) {
-        cycle = source.prove_period(values);
-      }
-      if (cycle) return filled || meter.resume_after(*meter.stopped_by());
-      if (!meter.charge(values.size() / values_scanned_a_step)) return false;
+    const std::uint64_t size = saturating_sum(last_heap, 1);
+    if (!source.has_period_theorem()) return fill<Lazy>(source, size, meter);
+    while (!covers(last_heap)) {
+      if (!step<Lazy>(source, size, meter)) return false;
     }
     return true;
   }
-
- private:
-  static constexpr std::uint64_t values_scanned_a_step = 4;
 };
 
 /// The values of single heaps for a game: a table that grows on demand, and that answers for every
@@ -98,8 +135,11 @@ class table_values {
   TAKEAWAY_LAZY
   bool cover(std::uint64_t heap, budget& meter) {
     if (sequence_.covers(heap)) return true;
-    // A little more than asked keeps a run of ever larger questions linear.
     const std::uint64_t known = sequence_.values.size();
+    if (heap >= meter.settings().max_bytes && source_->has_period_theorem()) {
+      return seek_period<Lazy>(heap, meter);
+    }
+    // A little more than asked keeps a run of ever larger questions linear.
     if (sequence_.grow<Lazy>(*source_, (std::max)(heap, known + known / 16), meter)) return true;
     const std::optional<resource> limit = meter.stopped_by();
     return limit && sequence_.covers(heap) && meter.resume_after(*limit);
@@ -115,6 +155,31 @@ class table_values {
   }
 
  private:
+  /// For a heap that no table within the memory limit reaches. Nobody can tell whether a period
+  /// will come, but cheap heaps take the search far and dear ones do not. So unless the work limit
+  /// has been raised, it gets a tenth of the default, and more only while its heaps are cheap.
+  TAKEAWAY_LAZY
+  TAKEAWAY_COLD bool seek_period(std::uint64_t heap, budget& meter) {
+    constexpr std::uint64_t cheap_heap = 32;
+    const std::uint64_t known = sequence_.values.size();
+    const std::uint64_t patience = meter.settings().max_work > default_max_work
+                                       ? unlimited
+                                       : meter.work_done() + default_max_work / 10;
+    const auto is_worth_going_on = [&] {
+      const std::uint64_t earned = cheap_heap * (sequence_.values.size() - known);
+      return meter.work_done() <= saturating_sum(patience, earned);
+    };
+    const std::uint64_t least_proof = (std::max)(known, source_->reach(false).value_or(0));
+    if (meter.can_hold(least_proof - known)) {
+      while (is_worth_going_on() && sequence_.step<Lazy>(*source_, unlimited, meter)) {
+        if (sequence_.cycle) return true;
+      }
+    }
+    meter.stop_for_want_of_period(std::max<std::uint64_t>(sequence_.values.size(), least_proof),
+                                  heap);
+    return false;
+  }
+
   std::unique_ptr<generator> source_;
   grundy_sequence sequence_;
 };

@@ -96,6 +96,13 @@ class subtraction_generator final : public generator {
     }
   }
 
+  std::optional<std::uint64_t> reach(bool /*with_proofs*/) const override {
+    if constexpr (std::same_as<Amounts, amount_set>) {
+      if (!amounts_.is_endless()) return amounts_.largest();
+    }
+    return std::nullopt;
+  }
+
   bool extend(value_store& values, std::size_t size, budget& meter) override {
     while (values.size() < size) {
       if (values.size() >= listed_end_ && !list_further(values.size(), size, meter)) return false;

@@ -69,7 +69,7 @@ class value_store {
     return visit([heap](const auto* values) -> std::uint64_t { return values[heap]; });
   }
 
-  // These four return false, and change nothing, if the memory limit stops the meter.
+  // These five return false, and change nothing, if the memory limit stops the meter.
 
   bool reserve(std::uint64_t count, budget& meter) {
     return count <= capacity_ || resize_within(count, width_, meter);
@@ -86,6 +86,13 @@ class value_store {
     });
     size_ += count;
     return true;
+  }
+
+  /// Appends the values of `from` at the places first..end-1, and makes the room for them.
+  TAKEAWAY_LAZY
+  bool append(const value_store& from, std::size_t first, std::size_t end, budget& meter) {
+    return reserve(size_ + (end - first), meter) &&
+           from.visit([&](const auto* value) { return append(value + first, end - first, meter); });
   }
 
   TAKEAWAY_LAZY
