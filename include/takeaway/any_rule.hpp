@@ -3,9 +3,9 @@
 
 #include "takeaway/platform/enter.hpp"
 
-#include "takeaway/game/compiled_game.hpp"
+#include "takeaway/game/game.hpp"
 #include "takeaway/text/notation.hpp"
-#include "takeaway/text/rule_engines.hpp"
+#include "takeaway/text/any_engine.hpp"
 
 namespace takeaway::detail::answer {
 

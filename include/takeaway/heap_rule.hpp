@@ -4,9 +4,11 @@
 #include "takeaway/platform/enter.hpp"
 
 #include "takeaway/game/game.hpp"
-#include "takeaway/heaps/checked_moves.hpp"
-#include "takeaway/heaps/code_heaps.hpp"
+#include "takeaway/heaps/fact_check.hpp"
+#include "takeaway/heaps/lasker.hpp"
 #include "takeaway/heaps/misere_sum.hpp"
-#include "takeaway/heaps/table_values.hpp"
+#include "takeaway/heaps/nim.hpp"
+#include "takeaway/heaps/subtraction_values.hpp"
+#include "takeaway/sequence/code_generator.hpp"
 
 #include "takeaway/platform/leave.hpp"

@@ -4,9 +4,7 @@
 #include "takeaway/platform/enter.hpp"
 
 #include "takeaway/game/game.hpp"
-#include "takeaway/heaps/formula_values.hpp"
+#include "takeaway/heaps/heap_sum.hpp"
 #include "takeaway/heaps/nim.hpp"
-#include "takeaway/heaps/subtraction_moves.hpp"
-#include "takeaway/heaps/take_range.hpp"
 
 #include "takeaway/platform/leave.hpp"

@@ -3,12 +3,13 @@
 
 #include "takeaway/platform/enter.hpp"
 
-#include "takeaway/game/compiled_game.hpp"
 #include "takeaway/game/game.hpp"
-#include "takeaway/heaps/code_heaps.hpp"
+#include "takeaway/heaps/code_moves.hpp"
 #include "takeaway/heaps/lasker.hpp"
 #include "takeaway/heaps/misere_sum.hpp"
 #include "takeaway/heaps/octal.hpp"
+#include "takeaway/heaps/tabled_values.hpp"
+#include "takeaway/sequence/code_generator.hpp"
 
 namespace takeaway::detail::answer {
 

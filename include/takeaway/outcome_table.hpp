@@ -10,7 +10,7 @@
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/play.hpp"
-#include "takeaway/heaps/read_facts.hpp"
+#include "takeaway/heaps/fact_check.hpp"
 #include "takeaway/heaps/subtraction.hpp"
 #include "takeaway/sequence/subtraction/outcome_sieve.hpp"
 
@@ -27,6 +27,7 @@ class outcome_table {
   outcome_table(const Rule& rule, const H& last_heap, any_play play = normal,
                 const settings& chosen = {})
       : last_heap_(detail::checked_cast<std::uint64_t>(last_heap)) {
+    detail::check_facts(rule, last_heap_);
     budget meter(chosen);
     detail::outcome_sieve<> sieve;
     if (!set_up(sieve, rule, play, meter) || !sieve.extend_to(last_heap_, meter))
@@ -52,7 +53,6 @@ class outcome_table {
   bool set_up(detail::outcome_sieve<>& sieve, const Rule& rule, any_play play,
               budget& meter) const {
     if constexpr (states_amounts<Rule>) {
-      if constexpr (!is_trusted<Rule>) check_amounts(rule);
       if (!meter.can_hold(last_heap_ / 8)) return false;
       const auto& amounts = rule.amounts();
       const auto runs = detail::runs_up_to(amounts, last_heap_, meter);
@@ -67,22 +67,6 @@ class outcome_table {
                                     detail::in_quotes(erased.name()) + " is not one"));
         }
       });
-    }
-  }
-
-  /// A game checks all of a user's facts. This one alone is far less code.
-  template <class Rule>
-  static void check_amounts(const Rule& rule) {
-    std::uint64_t stated = 0;
-    for (std::uint64_t heap = 1; heap <= detail::last_checked_heap; ++heap) {
-      if (rule.amounts().contains(heap)) stated |= std::uint64_t{1} << heap;
-      std::uint64_t listed = 0;
-      const auto note = [&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
-        listed |= std::uint64_t{1} << amount;
-        return parts.size() < 2;
-      };
-      if (!detail::list_moves(rule, heap, note) || listed != stated)
-        detail::reject_fact("amounts()", heap);
     }
   }
 

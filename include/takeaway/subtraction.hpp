@@ -3,9 +3,6 @@
 
 #include "takeaway/platform/enter.hpp"
 
-#include "takeaway/game/compiled_game.hpp"
-#include "takeaway/heaps/all_but.hpp"
-#include "takeaway/heaps/fixed_subtraction.hpp"
 #include "takeaway/heaps/infinite_subtraction.hpp"
 #include "takeaway/heaps/subtraction.hpp"
 #include "takeaway/heaps/subtraction_values.hpp"

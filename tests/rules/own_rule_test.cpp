@@ -208,6 +208,103 @@ TEST_CASE("a fact that disagrees with the moves is an error") {
               any_game(forgetful_third{{&listed}}).outcome({9}));
 }
 
+/// Take 1, 2 or `third`, though what follows claims just 1 and 2.
+struct third_amount {
+  std::size_t third;
+  void for_each_move(std::size_t heap, auto take) const {
+    for (const std::size_t amount : {std::size_t{1}, std::size_t{2}, third}) {
+      if (amount <= heap) take(amount);
+    }
+  }
+};
+
+struct third_by_formula : third_amount {
+  static std::size_t grundy(std::size_t heap) { return heap % 3; }
+};
+
+struct third_by_set : third_amount {
+  static ta::amount_set amounts() { return {1, 2}; }
+};
+
+struct third_by_code : third_amount {
+  static ta::octal_code code() { return ta::octal_code{"0.33"}; }
+};
+
+struct third_by_bounds : third_amount {
+  static ta::move_bounds bounds() { return {2, 1}; }
+};
+
+TEST_CASE("a fact that fails only on large heaps is an error from the first of them on") {
+  for (const std::size_t third : {33U, 3000U, 300'000U}) {
+    INFO(third);
+    const auto check = [&](const auto& rule, const char* fact) {
+      const any_game game(rule);
+      CHECK(game.grundy({third - 1}) == ta::nimber{2});
+      CHECK_ERROR(ta::input_error, fact, game.outcome({third}));
+      CHECK_ERROR(ta::input_error, fact, game.winning_move({4 * third + 1, third / 2}));
+      CHECK_ERROR(ta::input_error, fact, any_game(rule, ta::misere).outcome({huge}));
+      CHECK_ERROR(ta::input_error, fact, ta::grundy_table(rule, third));
+    };
+    check(third_by_formula{{third}}, "grundy()");
+    check(third_by_set{{third}}, "amounts()");
+    check(third_by_code{{third}}, "code()");
+    check(third_by_bounds{{third}}, "bounds()");
+  }
+  CHECK_ERROR(ta::input_error, "at heap 15000000",
+              any_game(third_by_formula{{15'000'000}}).outcome({15'000'000}));
+  const third_by_set wrong{{33}};
+  CHECK_ERROR(ta::input_error, "amounts() disagrees with its moves at heap 33",
+              ta::game{wrong}.moves({33}));
+  CHECK_ERROR(ta::input_error, "amounts()", ta::find_period(wrong));
+  CHECK_ERROR(ta::input_error, "amounts()", ta::find_outcome_period(wrong));
+  CHECK_ERROR(ta::input_error, "amounts()", ta::outcome_table(wrong, 40));
+  CHECK_ERROR(ta::input_error, "amounts()", ta::find_quotient(wrong));
+  const any_game asked_little(wrong);
+  CHECK(asked_little.outcome({30}) == ta::outcome::loss);
+  CHECK_ERROR(ta::input_error, "amounts()", asked_little.known_period());
+}
+
+struct capped_nim : ta::nim {
+  std::uint64_t most;
+  ta::amount_run amounts() const { return {1, most}; }
+};
+
+/// Its hint gives a move that wins by the values, but is not there, from heap 50 on.
+struct overreaching_third : up_to_third {
+  static void for_each_move_to(std::uint64_t heap, std::uint64_t value, auto take) {
+    tested_third::for_each_move_to(heap, value, take);
+    if (heap >= 50 && value == 0) take(heap);
+  }
+};
+
+/// It allows one move too many, on one heap.
+struct lax_third : up_to_third {
+  static bool is_legal(std::uint64_t heap, std::uint64_t amount, parts_view parts) {
+    return tested_third::is_legal(heap, amount, parts) || (heap == 20'000 && amount == 9000);
+  }
+};
+
+TEST_CASE("the move that is returned or judged is checked against the rule's own") {
+  CHECK_ERROR(ta::input_error, "amounts()", ta::game{capped_nim{{}, 100}}.winning_move({150}));
+  // Too many moves to list, so only the facts can disagree.
+  CHECK_ERROR(ta::input_error, "amounts()",
+              ta::game{capped_nim{{}, huge / 2}}.winning_move({huge}));
+  std::uint64_t listed = 0;
+  CHECK_ERROR(ta::input_error, "for_each_move_to() disagrees with its moves at heap 9000",
+              any_game(overreaching_third{{&listed}}).winning_moves({9000}));
+  CHECK_ERROR(ta::input_error, "is_legal() disagrees with its moves at heap 20000",
+              any_game(lax_third{{&listed}}).is_legal({20'000}, {0, 9000}));
+}
+
+TEST_CASE("what was checked is not listed again") {
+  std::uint64_t listed = 0;
+  const any_game game(up_to_third{&listed});
+  CHECK(game.grundy({30'000, 9000, 300}) == ta::nimber{10'000 ^ 3000 ^ 100});
+  CHECK(std::exchange(listed, 0) > 13'000);
+  CHECK(game.outcome({9000, 9000, 30'000}) == ta::outcome::win);
+  CHECK(listed == 0);
+}
+
 struct faulty {
   int amount;
   int part;

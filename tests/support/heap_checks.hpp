@@ -48,8 +48,9 @@ void check_position(const Game& game, const std::vector<brute::rule>& rules,
   for (int take = 0; take <= at[0][0]; ++take) {
     const int rest = at[0][0] - take;
     for (int part = 0; part <= rest / 2; ++part) {
-      takeaway::heap_move<int> move{0, take, {part, rest - part}};
-      std::erase(move.left, 0);
+      std::vector<int> left{part, rest - part};
+      std::erase(left, 0);
+      const takeaway::heap_move<int> move{0, take, left};
       REQUIRE(game.is_legal(at, move) ==
               (std::find(legal.begin(), legal.end(), move) != legal.end()));
     }

@@ -12,6 +12,7 @@
 #include "takeaway/game/game.hpp"
 #include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/search/hash.hpp"
+#include "takeaway/search/state_rule.hpp"
 
 namespace takeaway {
 

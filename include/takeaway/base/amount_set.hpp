@@ -57,6 +57,11 @@ class amount_set {
     for (const amount_run& run : given) append(run);
   }
 
+  explicit amount_set(amount_run run) : runs_{run}, counts_{run.most - run.least + 1} {}
+  explicit amount_set(every_amount /*all*/) : amount_set(amount_run{1, detail::largest_amount}) {
+    endless_ = true;
+  }
+
   /// The amounts that are not in this set.
   TAKEAWAY_LAZY
   amount_set complement() const {

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "takeaway/base/checked.hpp"
+#include "takeaway/base/function_ref.hpp"
+#include "takeaway/base/heap_parts.hpp"
 
 namespace takeaway {
 
@@ -25,7 +27,7 @@ struct heap_move {
 
   /// The non-empty heaps that remain of it, smallest first. A move that you write yourself needs
   /// them only for a split.
-  std::vector<H> left = {};
+  heap_parts<H> left = {};
 
   /// What is taken from later heaps in the same move, in games that allow it.
   std::vector<heap_take<H>> also = {};
@@ -62,12 +64,9 @@ heap_move<To> convert_move(heap_move<From> move) {
   if constexpr (std::same_as<To, From>) {
     return move;
   } else {
-    heap_move<To> converted{move.heap, checked_cast<To>(move.take, "an amount"),
-                            std::vector<To>(move.left.size()),
+    heap_move<To> converted{move.heap, checked_cast<To>(move.take, "an amount"), {},
                             std::vector<heap_take<To>>(move.also.size())};
-    for (std::size_t i = 0; i < move.left.size(); ++i) {
-      converted.left[i] = checked_cast<To>(move.left[i]);
-    }
+    for (const From& part : move.left) converted.left.push_back(checked_cast<To>(part));
     for (std::size_t i = 0; i < move.also.size(); ++i) {
       converted.also[i] = {move.also[i].heap, checked_cast<To>(move.also[i].take, "an amount")};
     }
@@ -75,19 +74,29 @@ heap_move<To> convert_move(heap_move<From> move) {
   }
 }
 
-/// Passes on a move of a 64-bit heap as one of a heap of type N that is larger by `surplus`, which
-/// goes to the largest part.
+/// Is given each move of a position, and returns whether it wants more.
+template <heap_type N>
+using move_visitor = std::type_identity_t<function_ref<bool(heap_move<N>)>>;
+
+/// Is given the amount and the parts of each move of one heap, and returns whether it wants more.
+template <heap_type N>
+using parts_visitor = std::type_identity_t<function_ref<bool(const N&, std::span<const N>)>>;
+
+/// Passes on the moves of a 64-bit heap as those of a heap of type N that is larger by `surplus`,
+/// which goes to the largest part.
 template <heap_type N, class Visit>
-bool visit_widened(std::uint64_t amount, std::span<const std::uint64_t> parts, const N& surplus,
-                   Visit& visit) {
-  std::vector<N> left(parts.begin(), parts.end());
-  if (!left.empty()) left.back() += surplus;
-  return visit(N(amount), std::span<const N>(left));
+auto widening(N surplus, const Visit& visit) {
+  return [surplus = std::move(surplus), &visit](std::uint64_t amount,
+                                                std::span<const std::uint64_t> parts) {
+    heap_parts<N> left(parts.begin(), parts.end());
+    if (!left.empty()) left.back() += surplus;
+    return visit(N(amount), std::span<const N>(left));
+  };
 }
 
 /// The heaps that a well-formed move leaves of a heap of `size`.
 template <heap_type N>
-std::vector<N> parts_left(const N& size, const heap_move<N>& move) {
+heap_parts<N> parts_left(const N& size, const heap_move<N>& move) {
   return move.left.empty() ? plain_move(move.heap, size, move.take).left : move.left;
 }
 

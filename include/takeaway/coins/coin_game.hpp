@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/game/engine.hpp"
 #include "takeaway/coins/coin_grid.hpp"
 #include "takeaway/game/draw_move.hpp"
 #include "takeaway/search/valuations.hpp"
@@ -101,6 +102,10 @@ class coin_game {
     return misere_search_.solve(heads, expand, meter).value_or(outcome::loss);
   }
 
+  bool has_move(const coin_set& heads, budget& meter) const {
+    return !for_each_move(heads, meter, [](const coin_set& /*turned*/) { return false; });
+  }
+
   template <class Visit>
   bool for_each_move(const coin_set& heads, budget& meter, Visit visit) const {
     return std::all_of(heads.begin(), heads.end(), [&](const coin& head) {
@@ -155,6 +160,12 @@ class coin_game {
   solver solver_;
   memo_search<coin_set, outcome_valuation> misere_search_{outcome_valuation{true}};
   bool misere_;
+};
+
+template <class Rule, bool MayBeMisere>
+  requires turns_coins<Rule>
+struct engine_choice<Rule, MayBeMisere, rule_kind::coins> {
+  using type = coin_game<Rule>;
 };
 
 }  // namespace takeaway::detail

@@ -15,7 +15,7 @@
 #include "takeaway/base/period.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/game/position.hpp"
+#include "takeaway/game/engine.hpp"
 
 namespace takeaway::detail::answer {
 
@@ -85,16 +85,12 @@ move_list<Move> moves(Engine& engine, const Position& at, collector<Move> found)
   return std::move(found.list);
 }
 
-// An engine need not have the next five. Each says what stands in for it.
-
 template <class Engine, class Position>
 bool has_move(Engine& engine, const Position& at, budget& meter) {
-  if constexpr (requires { engine.has_move(at, meter); }) {
-    return engine.has_move(at, meter);
-  } else {
-    return !engine.for_each_move(at, meter, [](const auto& /*move*/) { return false; });
-  }
+  return engine.has_move(at, meter);
 }
+
+// Only an engine for sums has the next four.
 
 template <class Number, class Engine, class Position>
 std::vector<Number> heap_values(Engine& engine, const Position& at, budget& meter) {
@@ -133,8 +129,35 @@ void apply(Engine& engine, Position& at, const Move& move) {
 
 template <class Move, class Engine, class Position, random_source Source>
 std::optional<Move> random_move(Engine& engine, const Position& at, Source& source, budget& meter) {
-  if (!answer::has_move(engine, at, meter) || meter.stopped()) return std::nullopt;
+  if (!engine.has_move(at, meter) || meter.stopped()) return std::nullopt;
   return engine.random_move(at, source, meter);
 }
 
+// What heaps of any built-in type of up to 64 bits become.
+using usual_position = position<std::uint64_t>;
+using usual_move = heap_move<std::uint64_t>;
+
 }  // namespace takeaway::detail::answer
+
+/// Names a rule on heaps whose engine and answers takeaway::compiled holds, under one convention.
+/// Use it in `detail::answer`.
+#define TAKEAWAY_COMPILED_GAME(Rule, Play) TAKEAWAY_COMPILED_ENGINE(Rule, engine_for<Rule, Play>)
+#define TAKEAWAY_COMPILED_ENGINE(Rule, ...)                                                       \
+  TAKEAWAY_COMPILED_ONCE(                                                                         \
+      owned_engine<__VA_ARGS__> make_engine<__VA_ARGS__>(const Rule&, bool, const settings&));    \
+  TAKEAWAY_COMPILED_ONCE(std::optional<period> known_period(__VA_ARGS__&));                       \
+  TAKEAWAY_COMPILED_ONCE(outcome outcome_of(__VA_ARGS__&, const usual_position&, budget&));       \
+  TAKEAWAY_COMPILED_ONCE(                                                                         \
+      std::uint64_t grundy<std::uint64_t>(__VA_ARGS__&, const usual_position&, budget&));         \
+  TAKEAWAY_COMPILED_ONCE(std::optional<usual_move> winning_move<usual_move>(                      \
+      __VA_ARGS__&, const usual_position&, budget&));                                             \
+  TAKEAWAY_COMPILED_ONCE(move_list<usual_move> winning_moves(__VA_ARGS__&, const usual_position&, \
+                                                             collector<usual_move>));             \
+  TAKEAWAY_COMPILED_ONCE(                                                                         \
+      move_list<usual_move> moves(__VA_ARGS__&, const usual_position&, collector<usual_move>));   \
+  TAKEAWAY_COMPILED_ONCE(bool has_move(__VA_ARGS__&, const usual_position&, budget&));            \
+  TAKEAWAY_COMPILED_ONCE(                                                                         \
+      std::string why_illegal(__VA_ARGS__&, const usual_position&, const usual_move&, budget&));  \
+  TAKEAWAY_COMPILED_ONCE(void apply(__VA_ARGS__&, usual_position&, const usual_move&));           \
+  TAKEAWAY_COMPILED_ONCE(std::optional<usual_move> random_move<usual_move>(                       \
+      __VA_ARGS__&, const usual_position&, rng&, budget&))

@@ -10,7 +10,7 @@
 
 #include "takeaway/game/compound_view.hpp"
 #include "takeaway/game/game_sum.hpp"
-#include "takeaway/game/select.hpp"
+#include "takeaway/game/engine.hpp"
 
 namespace takeaway::detail {
 
@@ -64,10 +64,6 @@ class compound_terms {
   auto term_count() {
     return std::apply([](auto&... engine) { return std::make_tuple(engine.term_count()...); },
                       engines_);
-  }
-
-  std::uint64_t bytes() const {
-    return std::apply([](const auto&... engine) { return (engine.bytes() + ...); }, engines_);
   }
 
   template <class Position, class Visit>

@@ -10,17 +10,9 @@
 #include <variant>
 
 #include "takeaway/base/heap.hpp"
+#include "takeaway/base/one_of.hpp"
 
 namespace takeaway::detail {
-
-/// Returns `use(index as a type)`, for an index below `Count`.
-template <std::size_t Count, std::size_t Index = 0, class Use>
-auto with_index(std::size_t index, const Use& use) {
-  if constexpr (Index + 1 < Count) {
-    if (index != Index) return with_index<Count, Index + 1>(index, use);
-  }
-  return use(std::integral_constant<std::size_t, Index>{});
-}
 
 template <class First, class... Others>
 struct widest_number {

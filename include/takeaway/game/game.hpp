@@ -1,5 +1,5 @@
 // `game`, the one front door. It converts positions and moves, gives each question a budget, and
-// leaves the rest to the engine that select.hpp picks.
+// leaves the rest to the engine that the rule gets (see engine.hpp).
 #pragma once
 
 #include <concepts>
@@ -18,7 +18,7 @@
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/answers.hpp"
 #include "takeaway/game/question.hpp"
-#include "takeaway/game/select.hpp"
+#include "takeaway/game/engine.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -48,6 +48,9 @@ class game {
       "takeaway: the convention must be takeaway::normal, takeaway::misere or an any_play");
 
   using engine_type = detail::engine_for<Rule, Play>;
+  static_assert(!std::same_as<engine_type, detail::no_engine>,
+                "takeaway: a rule needs a const for_each_move(heap, take), or a type `state` and a "
+                "const for_each_option(state, visit); and include the header for this kind of rule");
   static_assert(
       requires { sizeof(engine_type); },
       "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
@@ -97,14 +100,14 @@ class game {
   /// Who wins with best play, for the player to move.
   template <class Position = default_position>
   takeaway::outcome outcome(const Position& at) const {
-    if constexpr (may_be_nim<Position>) {
-      if (engine().is_nim() && !questions_.is_shared()) {
-        return detail::loss_if(detail::is_lost(detail::total_nim_heaps(at), is_misere()));
-      }
-    }
-    return ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::outcome_of(engine(), inner, meter);
-    });
+    return at_hand_or(
+        at,
+        [&](auto& /*sum*/, const auto& totals, budget& /*meter*/) {
+          return detail::loss_if(is_lost(totals, is_misere()));
+        },
+        [&](auto& inner, budget& meter) {
+          return detail::answer::outcome_of(engine(), inner, meter);
+        });
   }
 
   /// The Grundy value. Misère play has none: this does not compile for `misere`, and raises
@@ -115,20 +118,25 @@ class game {
     if (is_misere()) {
       detail::raise(input_error("Grundy values belong to normal play, and this game is misère"));
     }
-    if constexpr (may_be_nim<Position>) {
-      if (engine().is_nim() && !questions_.is_shared()) return nim_sum(at);
-    }
-    return basic_nimber<value_type<Position>>(ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::grundy<value_type<Position>>(engine(), inner, meter);
-    }));
+    return basic_nimber<value_type<Position>>(at_hand_or(
+        at, [](auto& /*sum*/, const auto& totals, budget& /*meter*/) { return totals.sum; },
+        [&](auto& inner, budget& meter) {
+          return detail::answer::grundy<value_type<Position>>(engine(), inner, meter);
+        }));
   }
 
   /// The first winning move in the fixed order. Empty only if there is none.
   template <class Position = default_position>
   std::optional<move_type<Position>> winning_move(const Position& at) const {
-    return write_move<Position>(ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::winning_move<inner_move<Position>>(engine(), inner, meter);
-    }));
+    return at_hand_or(
+        at,
+        [&](auto& sum, const auto& totals, budget& meter) {
+          return sum.first_winning_move(at, totals, meter);
+        },
+        [&](auto& inner, budget& meter) {
+          return write_move<Position>(
+              detail::answer::winning_move<inner_move<Position>>(engine(), inner, meter));
+        });
   }
 
   /// The first `cap` winning moves. A huge heap can have astronomically many.
@@ -298,23 +306,24 @@ class game {
   template <class Position>
   using inner_move = typename view<Position>::inner_move;
 
-  /// Nim's totals come straight from the user's range, in one vectorised pass.
-  template <class Position>
-  static constexpr bool may_be_nim =
-      detail::heap_range<Position> && requires(engine_type& each) { each.is_nim(); };
-
   bool is_misere() const noexcept {
     if constexpr (play_convention<Play>) return play_.is_misere();
     return false;
   }
 
   engine_type& engine() const {
-    if (!engine_) engine_ = detail::answer::make_engine<engine_type>(rule_, is_misere(), settings_);
+    if (!engine_) start_engine();
     return *engine_;
+  }
+
+  TAKEAWAY_NOINLINE void start_engine() const {
+    engine_ = detail::answer::make_engine<engine_type>(rule_, is_misere(), settings_);
   }
 
   template <class Position>
   auto read(const Position& at) const {
+    static_assert(std::same_as<engine_type, detail::no_engine> ||
+                  detail::engine<engine_type, Position>);
     return view<Position>::read(at, engine().term_count());
   }
 
@@ -349,6 +358,24 @@ class game {
     auto inner = read(at);
     return questions_.ask(settings_, price_of<Position>(inner),
                           [&](budget& meter) { return answer(inner, meter); });
+  }
+
+  /// Returns `by_totals(sum of heaps, its totals, budget)` if the values that are already known
+  /// decide, which takes no copy of the position. Otherwise it is `ask(at, answer)`.
+  template <class Position, class ByTotals, class Answer>
+  auto at_hand_or(const Position& at, const ByTotals& by_totals, const Answer& answer) const {
+    if constexpr (detail::heap_range<Position> && requires { engine().plain_sum(); }) {
+      auto* const sum = engine().plain_sum();
+      const auto totals = sum != nullptr ? sum->totals_at_hand(at) : std::nullopt;
+      const auto at_once = [&](budget& meter) { return by_totals(*sum, *totals, meter); };
+      if constexpr (engine_type::is_always_at_hand) {
+        return questions_.ask(settings_, price_of<Position>(at), at_once);
+      } else {
+        return totals ? questions_.ask(settings_, price_of<Position>(at), at_once) : ask(at, answer);
+      }
+    } else {
+      return ask(at, answer);
+    }
   }
 
   template <class Position, class Inner, class Move>

@@ -3,7 +3,7 @@
 // searches the whole sum.
 //
 // `Terms` holds an engine for each term, in normal play. It has the types `braced`, `view`,
-// `number` and `move`; `term_count`, `bytes`, `why_illegal`, `apply` and `simplify` as an engine
+// `number` and `move`; `term_count`, `why_illegal`, `apply` and `simplify` as an engine
 // has; and
 //
 //   size()                     how many terms there are
@@ -20,7 +20,7 @@
 #include <vector>
 
 #include "takeaway/base/rng.hpp"
-#include "takeaway/game/game.hpp"
+#include "takeaway/game/engine.hpp"
 #include "takeaway/game/position_key.hpp"
 #include "takeaway/search/valuations.hpp"
 
@@ -55,7 +55,6 @@ class game_sum {
       : terms_(rule, chosen), misere_(last_loses) {}
 
   auto term_count() { return terms_.term_count(); }
-  std::uint64_t bytes() const { return terms_.bytes() + search_bytes_; }
 
   template <class Position>
   method method_for(const Position& /*at*/, budget& /*meter*/) const {
@@ -89,7 +88,7 @@ class game_sum {
   template <class Position>
   bool has_move(const Position& at, budget& meter) {
     return !for_each_term(at, meter, [&](std::size_t, auto& engine, const auto& part, const auto&) {
-      return !answer::has_move(engine, part, meter);
+      return !engine.has_move(part, meter);
     });
   }
 
@@ -186,19 +185,11 @@ class game_sum {
   /// Each term of a position is an allocation or two.
   std::uint64_t price_of_copy() const noexcept { return price::allocation * terms_.size(); }
 
-  /// While a term is at work, what the others hold is set aside.
   template <class Position, class Visit>
   bool for_each_term(const Position& at, budget& meter, const Visit& visit) {
-    std::uint64_t held = terms_.bytes();
-    return terms_.for_each_term(
-        at, [&](std::size_t term, auto& engine, const auto& part, const auto& lift) {
-          const std::uint64_t others = held - (std::min)(held, engine.bytes());
-          const bool goes_on = with_bytes_set_aside(others, meter, [&] {
-            return meter.charge(price::allocation) && visit(term, engine, part, lift);
-          });
-          held = others + engine.bytes();
-          return goes_on && !meter.stopped();
-        });
+    return terms_.for_each_term(at, [&](auto&&... term) {
+      return meter.charge(price::allocation) && visit(term...) && !meter.stopped();
+    });
   }
 
   template <class Position, class Visit>
@@ -232,7 +223,6 @@ class game_sum {
     simplify(root);
     memo& known = *static_cast<memo*>(search_.get());
     const auto found = known.solve(root, expand, meter);
-    search_bytes_ = known.bytes();
     return found.value_or(outcome::loss);
   }
 
@@ -240,7 +230,6 @@ class game_sum {
   bool misere_;
   std::shared_ptr<void> search_;
   const void* searched_type_ = nullptr;
-  std::uint64_t search_bytes_ = 0;
 };
 
 }  // namespace takeaway::detail

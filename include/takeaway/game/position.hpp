@@ -49,9 +49,7 @@ struct heap_view {
       return found;
     } else {
       if (terms != 1) reject_lists(1, terms);
-      std::size_t count = 0;
-      for (auto heap = std::begin(heaps); heap != std::end(heaps); ++heap) ++count;
-      position<number> found{std::vector<number>(count)};
+      position<number> found{std::vector<number>(count_of(heaps))};
       number* next = found.heaps.data();
       for (const H& heap : heaps) *next++ = checked_cast<number>(heap);
       return found;
@@ -78,11 +76,14 @@ struct heap_view {
   static move write_move(inner_move found) { return convert_move<H>(std::move(found)); }
 
   /// The size of a position, by which a question is priced for reading it.
-  static std::uint64_t words(const position<number>& at) {
+  static std::uint64_t words(const position<number>& at) { return words(at.heaps); }
+
+  template <heap_range Heaps>
+  static std::uint64_t words(const Heaps& heaps) {
     constexpr std::uint64_t big_number_overhead = 2;  // copying one takes a call
-    std::uint64_t count = at.heaps.size();
+    std::uint64_t count = count_of(heaps);
     if constexpr (multiprecision_integer<number>) {
-      for (const number& heap : at.heaps) count += big_number_overhead + words_in(heap) / 8;
+      for (const number& heap : heaps) count += big_number_overhead + words_in(heap) / 8;
     }
     return count;
   }
@@ -131,6 +132,17 @@ struct heap_view {
   }
 
  private:
+  template <class Heaps>
+  static std::size_t count_of(const Heaps& heaps) {
+    std::size_t count = 0;
+    if constexpr (requires { std::size(heaps); }) {
+      count = static_cast<std::size_t>(std::size(heaps));
+    } else {
+      for (auto heap = std::begin(heaps); heap != std::end(heaps); ++heap) ++count;
+    }
+    return count;
+  }
+
   [[noreturn]] TAKEAWAY_COLD static void reject_lists(std::size_t lists, std::size_t terms) {
     raise(input_error(joined({"a position needs one list of heaps for each rule: there are ",
                               decimal(terms), " rules and ", decimal(lists), " lists"})));

@@ -11,16 +11,6 @@
 
 namespace takeaway::detail {
 
-/// Returns `task()`, run with `bytes` less memory, which other caches hold.
-template <class Task>
-bool with_bytes_set_aside(std::uint64_t bytes, budget& meter, Task task) {
-  const std::uint64_t before = meter.held_elsewhere();
-  meter.set_held_elsewhere(before + bytes);
-  const bool done = task();
-  meter.set_held_elsewhere(before);
-  return done;
-}
-
 class questions {
  public:
   bool is_shared() const noexcept { return sharing_.meter != nullptr; }
@@ -34,9 +24,11 @@ class questions {
     budget& meter = is_shared() ? *sharing_.meter : own;
     reply found = meter.charge(price) ? answer(meter) : reply{};
     meter.set_held_elsewhere(0);
-    if (!meter.stopped()) return found;
-    if (!sharing_.is_attempt) meter.raise_if_stopped();
-    return reply{};
+    if (meter.stopped()) [[unlikely]] {
+      if (!sharing_.is_attempt) meter.raise_if_stopped();
+      found = reply{};
+    }
+    return found;
   }
 
   /// For `game::as_one_question`. Within another task or an attempt, it goes on with that budget.

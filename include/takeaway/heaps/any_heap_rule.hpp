@@ -1,23 +1,23 @@
+// Rules on heaps that are chosen at run time, and their sums.
 #pragma once
 
 #include <concepts>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
-#include "takeaway/base/shared_choice.hpp"
-#include "takeaway/heaps/checked_moves.hpp"
-#include "takeaway/heaps/user_rule.hpp"
-#include "takeaway/text/rule_list.hpp"
+#include "takeaway/base/one_of.hpp"
+#include "takeaway/heaps/fact_check.hpp"
+#include "takeaway/heaps/rule_forms.hpp"
 
 namespace takeaway {
 namespace detail {
 
-using all_heap_forms = built_in_heap_rules::into<type_set, user_rule, solved_user_rule>;
-
-template <bool MayBeMisere, bool OnLists>
-struct any_heaps_engine;
+using built_in_heap_forms = decltype(built_in_heap_rules)::types;
+using all_heap_forms = built_in_heap_forms::into<type_set, user_rule, solved_user_rule>;
 
 /// Whether `Rule` is `BuiltIn`, or is derived from it and keeps its moves.
 template <class Rule, class BuiltIn>
@@ -33,16 +33,16 @@ auto built_in_base(type_set<BuiltIns...>)
 /// Any rule on heaps, in its simplest form: "0.333" and {1, 2, 3} both become take 1..3, and so
 /// get its closed form. A user's rule that states its set or its code becomes that game too.
 class any_heap_rule {
-  using form = detail::all_heap_forms::into<detail::shared_choice>;
+  using form = detail::all_heap_forms::into<detail::one_of>;
 
  public:
   using chosen_at_run_time = void;
-  template <bool MayBeMisere>
-  using engine = detail::any_heaps_engine<MayBeMisere, false>;
-
   template <heap_rule Rule>
   any_heap_rule(const Rule& rule) : form_(simplest(rule)) {
     if constexpr (states_name<Rule> && !is_named_by_form<Rule>) own_name_ = rule.name();
+    if constexpr (detail::has_doubtful_facts<Rule>) {
+      first_check_ = std::make_shared<const detail::rule_check<Rule>>(rule);
+    }
   }
 
   /// The rule in the notation of `parse_rule`, or a user's rule's own name, if it has one.
@@ -54,7 +54,7 @@ class any_heap_rule {
 
   template <class Visit>
   auto visit(Visit&& with_rule) const -> std::invoke_result_t<Visit, const nim&> {
-    return form_.visit(std::forward<Visit>(with_rule));
+    return form_.visit([&](const auto& rule) -> decltype(auto) { return with_rule(rule); });
   }
 
   /// The rule, if this is its simplest form. Otherwise null.
@@ -67,8 +67,10 @@ class any_heap_rule {
   const any_heap_rule& single_rule() const noexcept { return *this; }
 
  private:
+  friend class detail::fact_checks;
+
   template <class Rule>
-  using base_of = decltype(detail::built_in_base<Rule>(detail::built_in_heap_rules{}));
+  using base_of = decltype(detail::built_in_base<Rule>(detail::built_in_heap_forms{}));
 
   template <class Rule>
   static constexpr bool is_built_in = !std::same_as<base_of<Rule>, detail::type_set<>>;
@@ -88,43 +90,93 @@ class any_heap_rule {
     constexpr bool is_kept_whole =
         is_built_in<Rule> && !has_set && !detail::has_moves_of<Rule, octal>;
     if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
-      return form(
-          std::in_place,
-          std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule, detail::user_rule>(
-              rule));
+      return held(std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule,
+                                     detail::user_rule>(rule));
+    } else if constexpr (is_kept_whole) {
+      return held(typename base_of<Rule>::template into<detail::only_type>(rule));
+    } else if constexpr (has_set) {
+      return simplest_set(rule.amounts());
     } else {
-      if constexpr (!is_trusted<Rule>) detail::check_all_facts(rule);
-      if constexpr (is_kept_whole) {
-        return form(std::in_place, typename base_of<Rule>::template into<detail::only_type>(rule));
-      } else if constexpr (has_set) {
-        return simplest_set(rule.amounts());
-      } else {
-        return simplest_code(rule.code());
-      }
+      return simplest_code(rule.code());
     }
+  }
+
+  template <class Form>
+  static form held(Form rule) {
+    return form(std::in_place_type<Form>, std::move(rule));
   }
 
   TAKEAWAY_LAZY
   static form simplest_set(const amount_set& set) {
     const amount_run* only = set.runs().size() == 1 ? set.runs().data() : nullptr;
     if (!set.is_endless()) {
-      return only != nullptr ? form(std::in_place, take_range(only->least, only->most))
-                             : form(std::in_place, subtraction(set.runs()));
+      return only != nullptr ? held(take_range(only->least, only->most))
+                             : held(subtraction(set.runs()));
     }
     return only != nullptr && only->least == 1
-               ? form(std::in_place, nim{})
-               : form(std::in_place, all_but(set.complement().runs()));
+               ? held(nim{})
+               : held(all_but(set.complement().runs()));
   }
 
   TAKEAWAY_LAZY
   static form simplest_code(const octal_code& code) {
-    if (code == lasker::code()) return form(std::in_place, lasker{});
+    if (code == lasker::code()) return held(lasker{});
     const std::optional<amount_set> set = detail::amounts_in(code);
-    return set ? simplest_set(*set) : form(std::in_place, octal(code));
+    return set ? simplest_set(*set) : held(octal(code));
   }
 
   form form_;
+  std::shared_ptr<const detail::fact_check> first_check_;  // each game and table goes on from a copy
   std::optional<std::string> own_name_;
+};
+
+namespace detail {
+
+[[noreturn]] TAKEAWAY_COLD inline void reject_as_single_rule(const std::string& name) {
+  raise(input_error(
+      joined({"this needs one rule on single heaps, which ", in_quotes(name), " is not"})));
+}
+
+template <class Rule>
+std::string name_of_sum(const std::vector<Rule>& terms) {
+  std::string text = terms[0].name();
+  for (std::size_t i = 1; i < terms.size(); ++i) text += " + " + terms[i].name();
+  return text;
+}
+
+}  // namespace detail
+
+/// Several games played side by side. A position has one list of heaps for each rule, such as
+/// {{9}, {10, 4}}, and a move's `heap` counts through all the lists.
+class sum {
+ public:
+  using chosen_at_run_time = void;
+  TAKEAWAY_LAZY
+  sum(std::initializer_list<any_heap_rule> terms) : sum(std::vector(terms)) {}
+
+  TAKEAWAY_LAZY
+  explicit sum(std::vector<any_heap_rule> terms) : terms_(std::move(terms)) {
+    if (terms_.empty()) detail::raise(input_error("a sum needs at least one rule"));
+  }
+
+  const std::vector<any_heap_rule>& terms() const noexcept { return terms_; }
+
+  TAKEAWAY_LAZY
+  std::string name() const {
+    return detail::name_of_sum(terms_);
+  }
+
+  static bool is_on_heaps() noexcept { return true; }
+
+  /// Raises `input_error` if there are several.
+  TAKEAWAY_LAZY
+  const any_heap_rule& single_rule() const {
+    if (terms_.size() != 1) detail::reject_as_single_rule(name());
+    return terms_[0];
+  }
+
+ private:
+  std::vector<any_heap_rule> terms_;
 };
 
 }  // namespace takeaway

@@ -6,42 +6,138 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "takeaway/base/budget.hpp"
 #include "takeaway/base/move.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/heaps/move_box.hpp"
-#include "takeaway/heaps/split_scan.hpp"
+#include "takeaway/heaps/octal.hpp"
+#include "takeaway/heaps/subtraction_moves.hpp"
 
 namespace takeaway::detail {
+
+/// Finds the moves that leave a wanted label (see single_heaps.hpp). When the labels have a period,
+/// and a whole period of smaller parts has given no move, no larger one can. So the scan is short
+/// even where the heap is not.
+template <class Labels>
+class split_scan {
+ public:
+  split_scan(const Labels& labels, budget& meter, parts_visitor<std::uint64_t> visit)
+      : labels_(labels), cycle_(labels.cycle()), meter_(meter), visit_(visit) {}
+
+  bool run(const octal_code& code, std::uint64_t heap) {
+    if (heap == 0) return true;
+    const std::uint64_t last = last_partial_take(code, heap);
+    for (take_ = 0; take_ <= last && pay(price::tried_amount); ++take_) {
+      offer_rest(code.digit(take_), heap - take_);
+    }
+    take_ = heap;
+    if ((code.digit(heap) & leaves_none) != 0) offer(0, 0);
+    return going_;
+  }
+
+ private:
+  bool pay(std::uint64_t steps) { return going_ = going_ && meter_.charge(steps); }
+
+  void offer_rest(unsigned digit, std::uint64_t rest) {
+    parts_[0] = rest;
+    if ((digit & leaves_one) != 0) offer(labels_.of(rest), 1);
+    const std::uint64_t gap = (digit & unequal_parts) != 0 ? 1 : 0;
+    if ((digit & leaves_two) != 0) split(rest, 1, gap, 0, 0);
+    if ((digit & leaves_three) == 0) return;
+    scan(1, rest / 3, [&](std::uint64_t first) {
+      parts_[0] = first;
+      return split(rest - first, first + gap, gap, labels_.of(first), 1);
+    });
+  }
+
+  /// Splits `rest` in two parts of at least `least` that differ by at least `gap`, after `fixed`
+  /// parts with the label `label`. True if any split was a move.
+  bool split(std::uint64_t rest, std::uint64_t least, std::uint64_t gap, std::uint64_t label,
+             std::size_t fixed) {
+    return scan(least, (rest - gap) / 2, [&](std::uint64_t part) {
+      parts_[fixed] = part;
+      parts_[fixed + 1] = rest - part;
+      return offer(labels_.join(label, labels_.join(labels_.of(part), labels_.of(rest - part))),
+                   fixed + 2);
+    });
+  }
+
+  /// Calls `found(size)` from `first` to `last`, unless a whole period passes with no find.
+  template <class Found>
+  bool scan(std::uint64_t first, std::uint64_t last, Found found) {
+    bool any = false;
+    std::uint64_t give_up = cycle_ ? (std::max)(first, cycle_->start) + cycle_->length : unlimited;
+    for (std::uint64_t size = first; size <= last && size < give_up && pay(price::tried_split);
+         ++size) {
+      if (!found(size)) continue;
+      any = true;
+      if (cycle_) give_up = (std::max)(give_up, size + 1 + cycle_->length);
+    }
+    return any;
+  }
+
+  bool offer(std::uint64_t label, std::size_t count) {
+    if (!going_ || !labels_.wanted(label)) return false;
+    going_ = visit_(take_, std::span<const std::uint64_t>(parts_.data(), count));
+    return true;
+  }
+
+  const Labels& labels_;
+  const std::optional<period>& cycle_;
+  budget& meter_;
+  parts_visitor<std::uint64_t> visit_;
+  bool going_ = true;
+  std::uint64_t take_ = 0;
+  std::array<std::uint64_t, 3> parts_{};
+};
 
 class code_moves {
  public:
   static constexpr bool is_subtraction = false;
 
-  template <states_code Rule>
-  explicit code_moves(const Rule& rule) : code_(rule.code()) {}
   explicit code_moves(octal_code code) noexcept : code_(std::move(code)) {}
 
+  template <states_code Rule>
+  explicit code_moves(const Rule& rule) : code_(rule.code()) {}
+
+  auto for_heap(const auto& /*heap*/, budget& /*meter*/, const auto& ask) const {
+    return ask(*this);
+  }
+
+  const octal_code& code() const noexcept { return code_; }
   bool is_known_to_split() const noexcept { return code_.most_parts() > 1; }
   std::uint64_t most_taken() const noexcept {
     return code_.tail().empty() ? code_.head().size() - 1 : unlimited;
   }
 
-  template <heap_type N, class Visit>
-  bool for_each(const N& heap, budget& meter, Visit visit) const {
+  template <heap_type N>
+  bool for_each(const N& heap, budget& meter, parts_visitor<N> visit) const {
     return meter.charge(code_.head().size() + code_.tail().size()) &&
            for_each_code_move(code_, heap, visit);
   }
 
-  template <class Labels, class Visit>
-  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter, Visit visit) const {
-    return split_scan<Labels, Visit>(labels, meter, visit).run(code_, heap);
+  bool for_each_listed(std::uint64_t heap, budget& meter, const auto& visit) const {
+    return for_each(heap, meter, [&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
+      return meter.charge(price::listed_move) && visit(amount, parts);
+    });
+  }
+
+  template <class Labels>
+  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter,
+                       parts_visitor<std::uint64_t> visit) const {
+    return split_scan<Labels>(labels, meter, visit).run(code_, heap);
   }
 
   template <heap_type N>
-  const char* why_illegal(const N& /*heap*/, const N& take, const std::vector<N>& parts,
+  const char* why_illegal(const N& /*heap*/, const N& take, std::span<const N> parts,
                           budget& /*meter*/) const {
+    return why_barred(take, parts);
+  }
+
+  template <heap_type N>
+  const char* why_barred(const N& take, std::span<const N> parts) const {
     constexpr std::array barred{"that may not empty a heap",
                                 "that may not leave the rest as one heap",
                                 "that may not leave 2 heaps", "that may not leave 3 heaps"};
@@ -87,7 +183,7 @@ class code_moves {
       rest -= move.left.back();
     }
     move.left.push_back(rest);
-    if (has_barred_pair(digit, move.left) || move.left[0] > move.left[1] || move.left[1] > rest)
+    if (has_barred_pair<N>(digit, move.left) || move.left[0] > move.left[1] || move.left[1] > rest)
       return std::nullopt;
     return move;
   }
@@ -95,13 +191,36 @@ class code_moves {
  private:
   /// There are at most three parts, in any order.
   template <heap_type N>
-  static bool has_barred_pair(unsigned digit, const std::vector<N>& parts) {
+  static bool has_barred_pair(unsigned digit, std::span<const N> parts) {
     if ((digit & unequal_parts) == 0 || parts.size() < 2) return false;
     return parts[0] == parts.back() ||
            (parts.size() == 3 && (parts[1] == parts[0] || parts[1] == parts[2]));
   }
 
   octal_code code_;
+};
+
+/// The moves of a rule that states its code. One that spells a subtraction game, as 0.333 and 0.[3]
+/// do, is played as that game.
+class spelt_moves {
+ public:
+  static constexpr bool is_subtraction = false;
+
+  template <states_code Rule>
+  explicit spelt_moves(const Rule& rule) : by_code_(rule) {
+    if (auto set = amounts_in(by_code_.code())) by_set_.emplace(std::move(*set));
+  }
+
+  bool takes_from_set() const noexcept { return by_set_.has_value(); }
+  bool takes_any_amount() const { return by_set_ && by_set_->takes_any_amount(); }
+
+  auto for_heap(const auto& /*heap*/, budget& /*meter*/, const auto& ask) const {
+    return by_set_ ? ask(*by_set_) : ask(by_code_);
+  }
+
+ private:
+  code_moves by_code_;
+  std::optional<subtraction_moves<amount_set>> by_set_;
 };
 
 }  // namespace takeaway::detail

@@ -1,7 +1,7 @@
 // What a rule on heaps is, and the facts that it may state. The built-in rules have no others.
 //
-// A fact that is absent is unknown. Those that are stated are compared with the moves on small
-// heaps, and trusted beyond them. docs/api/heap_rule.md says what each gives.
+// A fact that is absent is unknown. A user's are compared with the moves, as far as
+// fact_check.hpp says. docs/api/heap_rule.md says what each gives.
 #pragma once
 
 #include <concepts>
@@ -21,7 +21,11 @@
 
 namespace takeaway {
 
+class amount_set;
 class octal_code;
+
+template <class Rule>
+struct moves_from_code;
 
 namespace detail {
 

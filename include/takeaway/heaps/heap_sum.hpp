@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -11,46 +12,79 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/budget.hpp"
 #include "takeaway/base/move_fault.hpp"
-#include "takeaway/base/period.hpp"
-#include "takeaway/base/play.hpp"
-#include "takeaway/base/rng.hpp"
+#include "takeaway/game/engine.hpp"
 #include "takeaway/game/position.hpp"
-#include "takeaway/game/question.hpp"
-#include "takeaway/heaps/move_box.hpp"
+#include "takeaway/heaps/single_heaps.hpp"
 #include "takeaway/misere/bouton.hpp"
 
 namespace takeaway::detail {
 
-/// Returns `ask(heaps)` for the `single_heaps` that `term` is, or has chosen.
-template <class Term, class Ask>
-auto with_heaps(Term& term, Ask ask) {
-  if constexpr (requires { term.cycle(); }) {
-    return ask(term);
-  } else {
-    return term.visit_chosen([&](auto& chosen) { return with_heaps(chosen, ask); });
-  }
-}
-
-/// `Term` answers for the single heaps of one rule. In misère play they must obey Bouton's rule;
-/// `misere_sum` covers those that do not.
+/// `Term` is the `single_heaps` of one rule. Only those of a rule chosen at run time can be several.
+/// In misère play they must obey Bouton's rule; `misere_sum` covers those that do not.
 template <class Term>
 class heap_sum : public heap_engine_base {
  public:
+  static constexpr bool is_always_at_hand = Term::is_solved;
+
   template <class Rule>
   heap_sum(const Rule& rule, bool last_loses, const settings& /*chosen*/)
       : terms_(terms_for(rule)), misere_(last_loses) {
-    is_nim_ = terms_.size() == 1 && with_term(0, [](auto& heaps) { return heaps.is_nim(); });
+    is_plain_ = terms_.size() == 1 && !terms_[0].checks().any() &&
+                (!last_loses || terms_[0].is_subtraction());
+    is_nim_ = is_plain_ && terms_[0].is_nim();
   }
 
   std::size_t term_count() const noexcept { return terms_.size(); }
-  std::uint64_t bytes() const noexcept { return bytes_; }
-  bool is_nim() const noexcept { return is_nim_; }
 
   std::optional<period> known_period() {
-    if (terms_.size() != 1) return std::nullopt;
-    return with_term(0, [](auto& heaps) { return heaps.cycle(); });
+    if (terms_.size() != 1 || !terms_[0].cycle()) return std::nullopt;
+    terms_[0].checks().on_heaps(std::span(&unlimited, 1), true);
+    return terms_[0].cycle();
+  }
+
+  // Most questions need only values that are already known. `game` puts those to the next three,
+  // which read the caller's own range and allocate nothing.
+
+  /// This engine, if a nim-sum decides and no fact is in doubt. Otherwise null.
+  heap_sum* plain_sum() noexcept { return is_always_at_hand || is_plain_ ? this : nullptr; }
+
+  /// Empty unless every heap's value is known.
+  template <heap_range Heaps, heap_type N = working_type<element_of<Heaps>>>
+  std::optional<nim_totals<N>> totals_at_hand(const Heaps& heaps) const {
+    if (Term::is_solved ? terms_[0].is_nim() : is_nim_) return total_nim_heaps(heaps);
+    heap_bits<N> values;
+    for (const auto& each : heaps) {
+      const N heap = checked_cast<N>(each);
+      if (!terms_[0].covers(clamped(heap))) return std::nullopt;
+      values.add(terms_[0].value(heap));
+    }
+    return nim_totals<N>{values.sum, values.any <= 1};
+  }
+
+  template <heap_range Heaps, heap_type N, heap_type H = element_of<Heaps>>
+  std::optional<heap_move<H>> first_winning_move(const Heaps& heaps, const nim_totals<N>& known,
+                                                 budget& meter) {
+    std::optional<heap_move<H>> found;
+    if (is_lost(known, misere_)) return found;
+    totals<N> all{known.sum};
+    if (misere_) {
+      for (const H& heap : heaps) all.large += terms_[0].value(static_cast<N>(heap)) > 1 ? 1U : 0U;
+    }
+    std::size_t index = 0;
+    const auto keep = [&](const N& take, std::span<const N> parts) {
+      heap_move<H>& move = found.emplace();
+      move.heap = index;
+      move.take = static_cast<H>(take);
+      for (const N& part : parts) move.left.push_back(static_cast<H>(part));
+      return false;
+    };
+    for (const H& each : heaps) {
+      const auto heap = static_cast<N>(each);
+      if (!terms_[0].for_each_move_to(heap, aim_of(terms_[0].value(heap), all), meter, keep)) break;
+      ++index;
+    }
+    return found;
   }
 
   template <heap_type N>
@@ -60,8 +94,9 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   bool obeys_bouton(const position<N>& at, budget& meter) {
-    return for_each_term(at, meter, [&](auto& heaps, std::uint64_t largest, auto /*sizes*/) {
-      return heaps.obeys_bouton(largest, meter);
+    check_facts(at, true);
+    return for_each_term(at, [&](Term& heaps, std::span<const N> sizes) {
+      return heaps.obeys_bouton(largest_of(sizes), meter);
     });
   }
 
@@ -79,44 +114,43 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   outcome outcome_of(const position<N>& at, budget& meter) {
-    bool lost = false;
-    const auto read = [&](auto& heaps, std::size_t /*index*/, std::uint64_t heap) {
-      lost = heaps.lost_alone().contains(heap);
-    };
-    if (with_lone_heap(at, meter, read)) return loss_if(lost);
+    if constexpr (Term::has_sieve) {
+      if (const auto lone = sieved_heap(at, meter)) return lone->second;
+    }
     const totals<N> all = total(at, meter);
     return loss_if(is_lost<N>({all.sum, all.large == 0}, misere_));
   }
 
-  template <heap_type N, class Visit>
-  bool for_each_winning_move(const position<N>& at, budget& meter, Visit visit) {
-    bool finished = true;
-    const auto scan = [&](auto& heaps, std::size_t index, std::uint64_t heap) {
-      const auto lost = heaps.lost_alone();
-      finished = lost.contains(heap) || heaps.for_each_move_by_label(at.heaps[index], lost, meter,
-                                                                     as_moves_of<N>(index, visit));
-    };
-    if (with_lone_heap(at, meter, scan)) return finished;
+  template <heap_type N>
+  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
+    if constexpr (Term::has_sieve) {
+      if (const auto lone = sieved_heap(at, meter)) {
+        const std::size_t i = lone->first;
+        return lone->second == outcome::loss ||
+               term_of(at, i).for_each_win_alone(clamped(at.heaps[i]), meter,
+                                                 widening(N(0), as_moves_of(at, i, visit)));
+      }
+    }
     const totals<N> all = total(at, meter);
     if (meter.stopped() || is_lost<N>({all.sum, all.large == 0}, misere_)) return true;
-    return for_each_move_aiming(at, meter, visit, [&](const N& own) {
-      return losing_value<N>({all.sum ^ own, all.large == (own > 1 ? 1U : 0U)}, misere_);
-    });
+    return for_each_move_aiming(at, all, meter, visit);
   }
 
-  /// The moves that leave the Grundy value `target`.
-  template <heap_type N, class Visit>
-  bool for_each_move_to(const position<N>& at, const N& target, budget& meter, Visit visit) {
-    const N change = total(at, meter).sum ^ target;
-    if (meter.stopped() || change == 0) return true;
-    return for_each_move_aiming(at, meter, visit, [&](const N& own) { return N(own ^ change); });
+  /// In normal play, the moves that leave the Grundy value `target`. They are those that would win
+  /// beside a Nim heap of that size.
+  template <heap_type N>
+  bool for_each_move_to(const position<N>& at, const N& target, budget& meter,
+                        move_visitor<N> visit) {
+    const totals<N> all{total(at, meter).sum ^ target};
+    return meter.stopped() || all.sum == 0 || for_each_move_aiming(at, all, meter, visit);
   }
 
-  template <heap_type N, class Visit>
-  bool for_each_move(const position<N>& at, budget& meter, Visit visit) {
+  template <heap_type N>
+  bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
+    check_facts(at, false);
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
       const auto list = [&](const auto& moves) {
-        return moves.for_each(at.heaps[i], meter, as_moves_of<N>(i, visit));
+        return moves.for_each(at.heaps[i], meter, as_moves_of(at, i, visit));
       };
       if (!with_moves(at, i, meter, list)) return false;
     }
@@ -125,6 +159,7 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   bool has_move(const position<N>& at, budget& meter) {
+    check_facts(at, false);
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
       const N& heap = at.heaps[i];
       const auto has_one = [&](const auto& moves) {
@@ -144,8 +179,14 @@ class heap_sum : public heap_engine_base {
     if (!move.also.empty()) return "a move may take from only one heap";
     if (std::string fault = why_malformed(at.heaps, move); !fault.empty()) return fault;
     const N& heap = at.heaps[move.heap];
+    heap_parts<N> left = parts_left(heap, move);
+    lean_sort(left, std::less<>());
+    const std::span<const N> parts = left;
+    auto& checks = term_of(at, move.heap).checks();
+    checks.on_heaps(std::span(&heap, 1), false);
+    if (move.take != 0 || parts.size() > 1) checks.on_move(heap, move.take, parts, false);
     const char* cause = with_moves(at, move.heap, meter, [&](const auto& moves) {
-      return moves.why_illegal(heap, move.take, parts_left(heap, move), meter);
+      return moves.why_illegal(heap, move.take, parts, meter);
     });
     if (cause == nullptr) return {};
     return joined({"cannot take ", short_decimal(move.take), " from a heap of ",
@@ -154,7 +195,7 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   static void apply(position<N>& at, const heap_move<N>& move) {
-    const std::vector<N> parts = parts_left(at.heaps[move.heap], move);
+    const heap_parts<N> parts = parts_left(at.heaps[move.heap], move);
     at.heaps[move.heap] = parts.empty() ? N(0) : parts[0];
     if (parts.size() < 2) return;
     const auto after = static_cast<std::ptrdiff_t>(move.heap + 1);
@@ -176,10 +217,12 @@ class heap_sum : public heap_engine_base {
     while (meter.charge(price::random_draw)) {
       const move_box<N>& box = boxes[static_cast<std::size_t>(source.below(boxes.size()))];
       if (!draws_all_zeros(most_bits - box.bits(), source)) continue;
-      auto move = with_moves(at, box.heap, meter, [&](const auto& moves) {
-        return moves.draw(at.heaps[box.heap], box, source, meter);
-      });
-      if (move) return std::move(*move);
+      const N& heap = at.heaps[box.heap];
+      auto move = with_moves(at, box.heap, meter,
+                             [&](const auto& moves) { return moves.draw(heap, box, source, meter); });
+      if (!move) continue;
+      term_of(at, box.heap).checks().on_move(heap, move->take, std::span<const N>(move->left), true);
+      return std::move(*move);
     }
     return {};
   }
@@ -203,20 +246,24 @@ class heap_sum : public heap_engine_base {
  protected:
   bool is_misere() const noexcept { return misere_; }
 
-  template <class Ask>
-  auto with_term(std::size_t term, Ask ask) {
-    return with_heaps(terms_[term], ask);
+  template <heap_type N>
+  Term& term_of(const position<N>& at, std::size_t heap) noexcept {
+    return terms_[may_be_several ? at.term(heap) : 0];
   }
 
   /// Turns the amounts and parts of the heap with this index into moves for `visit`.
-  template <heap_type N, class Visit>
-  static auto as_moves_of(std::size_t heap, Visit& visit) {
-    return [heap, &visit](const N& take, std::span<const N> parts) {
+  template <heap_type N>
+  auto as_moves_of(const position<N>& at, std::size_t heap, move_visitor<N> visit) {
+    return [this, &at, heap, visit](const N& take, std::span<const N> parts) {
+      term_of(at, heap).checks().on_move(at.heaps[heap], take, parts, true);
       return visit(heap_move<N>{heap, take, {parts.begin(), parts.end()}});
     };
   }
 
  private:
+  static constexpr bool may_be_several = Term::is_chosen_at_run_time;
+  using term_list = std::conditional_t<may_be_several, std::vector<Term>, std::array<Term, 1>>;
+
   template <heap_type N>
   struct totals {
     N sum = 0;
@@ -225,66 +272,74 @@ class heap_sum : public heap_engine_base {
 
   /// Made in place, as the code to move a term would be compiled for nothing.
   template <class Rule>
-  static std::vector<Term> terms_for(const Rule& rule) {
-    if constexpr (std::is_constructible_v<Term, const Rule&>) {
-      return std::vector<Term>(&rule, &rule + 1);
+  static term_list terms_for(const Rule& rule) {
+    if constexpr (!may_be_several) {
+      return {Term(rule)};
+    } else if constexpr (requires { rule.terms(); }) {
+      return term_list(rule.terms().begin(), rule.terms().end());
     } else {
-      return std::vector<Term>(rule.terms().begin(), rule.terms().end());
+      return term_list(&rule, &rule + 1);
     }
   }
 
-  template <heap_type N, class Ask>
-  auto with_moves(const position<N>& at, std::size_t heap, budget& meter, Ask ask) {
-    return with_term(at.term(heap),
-                     [&](auto& heaps) { return heaps.with_moves(at.heaps[heap], meter, ask); });
+  template <heap_type N>
+  static std::uint64_t largest_of(std::span<const N> sizes) {
+    std::uint64_t largest = 0;
+    for (const N& size : sizes) largest = (std::max)(largest, clamped(size));
+    return largest;
   }
 
-  /// Calls `visit(heaps, largest size, sizes)` for each rule that has heaps, while it returns true.
+  /// The value that a heap of the value `own` must be given for the position to be lost.
+  template <heap_type N>
+  N aim_of(const N& own, const totals<N>& all) const {
+    return losing_value<N>({all.sum ^ own, all.large == (own > 1 ? 1U : 0U)}, misere_);
+  }
+
+  template <heap_type N, class Ask>
+  auto with_moves(const position<N>& at, std::size_t heap, budget& meter, const Ask& ask) {
+    return term_of(at, heap).with_moves(at.heaps[heap], meter, ask);
+  }
+
+  /// Calls `visit(term, sizes)` for each rule that has heaps, while it returns true.
   template <heap_type N, class Visit>
-  bool for_each_term(const position<N>& at, budget& meter, Visit visit) {
+  bool for_each_term(const position<N>& at, const Visit& visit) {
     for (std::size_t first = 0, end = 0; first < at.heaps.size(); first = end) {
       end = at.terms.empty() ? at.heaps.size() : first;
       while (end < at.heaps.size() && at.terms[end] == at.terms[first]) ++end;
-      const std::span<const N> sizes(at.heaps.data() + first, end - first);
-      std::uint64_t largest = 0;
-      for (const N& size : sizes) largest = (std::max)(largest, clamped(size));
-      const bool going = with_term(at.term(first), [&](auto& heaps) {
-        const std::uint64_t others = bytes_ - (std::min)(bytes_, heaps.bytes());
-        const bool visited =
-            with_bytes_set_aside(others, meter, [&] { return visit(heaps, largest, sizes); });
-        bytes_ = others + heaps.bytes();
-        return visited;
-      });
-      if (!going) return false;
+      if (!visit(term_of(at, first), std::span(at.heaps).subspan(first, end - first))) return false;
     }
     return true;
   }
 
-  /// If only one heap is not empty, and its rule decides it with no Grundy value, calls
-  /// `use(heaps, its index, its size)` and returns true.
-  template <heap_type N, class Use>
-  bool with_lone_heap(const position<N>& at, budget& meter, Use use) {
-    constexpr std::uint64_t least_heap = 2048;  // the values below cost next to nothing
-    std::size_t index = 0;
-    while (index < at.heaps.size() && at.heaps[index] == 0) ++index;
-    if (index == at.heaps.size() || at.heaps[index] < least_heap) return false;
-    for (std::size_t other = index + 1; other < at.heaps.size(); ++other) {
-      if (at.heaps[other] != 0) return false;
-    }
-    return !for_each_term(at, meter, [&](auto& heaps, std::uint64_t largest, auto /*sizes*/) {
-      if constexpr (requires { heaps.decide_alone(largest, misere_, meter); }) {
-        if (largest == 0 || !heaps.decide_alone(largest, misere_, meter)) return true;
-        use(heaps, index, largest);
-        return false;
-      }
+  template <heap_type N>
+  void check_facts(const position<N>& at, bool uses_values) {
+    for_each_term(at, [&](Term& heaps, std::span<const N> sizes) {
+      heaps.checks().on_heaps(sizes, uses_values);
       return true;
     });
   }
 
+  /// The index and the outcome of the only heap that is not empty, if its rule decides it with no
+  /// Grundy value.
+  template <heap_type N>
+  std::optional<std::pair<std::size_t, outcome>> sieved_heap(const position<N>& at, budget& meter) {
+    constexpr std::uint64_t least_heap = 2048;  // the values below cost next to nothing
+    std::size_t index = 0;
+    while (index < at.heaps.size() && at.heaps[index] == 0) ++index;
+    if (index == at.heaps.size() || at.heaps[index] < least_heap) return std::nullopt;
+    for (std::size_t other = index + 1; other < at.heaps.size(); ++other) {
+      if (at.heaps[other] != 0) return std::nullopt;
+    }
+    check_facts(at, true);
+    const auto found = term_of(at, index).outcome_alone(clamped(at.heaps[index]), misere_, meter);
+    return found ? std::optional(std::pair(index, *found)) : std::nullopt;
+  }
+
   template <heap_type N, class Visit>
-  void for_each_value(const position<N>& at, budget& meter, Visit visit) {
-    for_each_term(at, meter, [&](auto& heaps, std::uint64_t largest, std::span<const N> sizes) {
-      if (!heaps.cover(largest, meter)) return false;
+  void for_each_value(const position<N>& at, budget& meter, const Visit& visit) {
+    for_each_term(at, [&](Term& heaps, std::span<const N> sizes) {
+      heaps.checks().on_heaps(sizes, true);
+      if (!heaps.cover(largest_of(sizes), meter)) return false;
       for (const N& size : sizes) visit(heaps.value(size));
       return true;
     });
@@ -300,23 +355,32 @@ class heap_sum : public heap_engine_base {
     return all;
   }
 
-  /// The moves that change a heap's value to `aim(that value)`.
-  template <heap_type N, class Visit, class Aim>
-  bool for_each_move_aiming(const position<N>& at, budget& meter, Visit& visit, Aim aim) {
+  template <heap_type N>
+  bool for_each_move_aiming(const position<N>& at, const totals<N>& all, budget& meter,
+                            move_visitor<N> visit) {
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      const auto scan = [&](auto& heaps) {
-        const N target = aim(heaps.value(at.heaps[i]));
-        return heaps.for_each_move_to(at.heaps[i], target, meter, as_moves_of<N>(i, visit));
-      };
-      if (!with_term(at.term(i), scan)) return false;
+      Term& heaps = term_of(at, i);
+      const N target = aim_of(heaps.value(at.heaps[i]), all);
+      if (!heaps.for_each_move_to(at.heaps[i], target, meter, as_moves_of(at, i, visit)))
+        return false;
     }
     return true;
   }
 
-  std::vector<Term> terms_;
-  std::uint64_t bytes_ = 0;  // that their tables hold
+  term_list terms_;
   bool misere_;
+  bool is_plain_ = false;
   bool is_nim_ = false;
+};
+
+template <class Term>
+class misere_sum;
+
+/// Every subtraction game obeys Bouton's rule, and so needs no more in misère play.
+template <heap_rule Rule, bool MayBeMisere>
+struct engine_choice<Rule, MayBeMisere, rule_kind::heaps> {
+  using type = std::conditional_t<MayBeMisere && !states_amounts<Rule>, misere_sum<heaps_for<Rule>>,
+                                  heap_sum<heaps_for<Rule>>>;
 };
 
 }  // namespace takeaway::detail

@@ -1,15 +1,174 @@
+// Subtraction games with an infinite set that has a name, such as the squares.
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "takeaway/base/amount_set.hpp"
-#include "takeaway/heaps/amount_family.hpp"
+#include "takeaway/base/amounts.hpp"
+#include "takeaway/base/powers.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
+#include "takeaway/heaps/primes.hpp"
 
 namespace takeaway {
+namespace detail {
+
+/// One such set, as an `amount_source`.
+struct amount_family {
+  enum class kind {
+    progression,
+    squares,
+    cubes,
+    triangles,
+    primes,
+    composites,
+    fibonacci,
+    factorials,
+    powers
+  };
+
+  kind form;
+  std::uint64_t step = 0;   ///< Of a progression, or the base of powers.
+  std::uint64_t first = 0;  ///< Of a progression.
+
+  friend auto operator<=>(const amount_family&, const amount_family&) = default;
+
+  TAKEAWAY_LAZY
+  std::string text() const {
+    switch (form) {
+      case kind::squares: return "squares";
+      case kind::cubes: return "cubes";
+      case kind::triangles: return "triangles";
+      case kind::primes: return "primes";
+      case kind::composites: return "composites";
+      case kind::fibonacci: return "fibonacci";
+      case kind::factorials: return "factorials";
+      case kind::powers: return joined({"powers:", decimal(step)});
+      case kind::progression: break;
+    }
+    if (step == 2 && first <= 2) return first == 1 ? "odd" : "even";
+    if (step == first) return joined({"multiples:", decimal(step)});
+    const std::string third = step <= 2 ? "" : decimal(first + 2 * step) + ',';
+    return joined({"{", decimal(first), ",", decimal(first + step), ",", third, "...}"});
+  }
+
+  template <heap_type N>
+  bool contains(const N& amount) const {
+    if (amount == 0) return false;
+    if (!is_tested()) return amount >= first && at(N(count_up_to(amount) - 1)) == amount;
+    const auto number = checked_cast<std::uint64_t>(amount, "an amount to be proved prime");
+    return number != 1 && is_prime(number) == (form == kind::primes);
+  }
+
+  template <heap_type N>
+  N count_up_to(const N& heap) const {
+    if (is_tested()) return heap;
+    if (form == kind::progression) return heap < first ? N(0) : N(N(heap - first) / step + 1);
+    if (form == kind::squares) return floor_sqrt(heap);
+    if (form == kind::cubes) return floor_cube_root(heap);
+    if (form == kind::triangles) {
+      N count = heap < 2 ? N(0) : N(2 * floor_sqrt(N(heap / 2)) - 1);  // at most 3 short
+      while (count < heap - triangle(count)) ++count;
+      return count;
+    }
+    std::uint64_t count = heap == 0 ? 0 : 1;
+    for (growing_member<N> member{*this}; heap != 0 && member.advance_within(heap);) ++count;
+    return N(count);
+  }
+
+  template <heap_type N>
+  N at(const N& index) const {
+    if (is_tested()) return index + 1;
+    if (form == kind::progression) return index * step + first;
+    if (form == kind::squares) return (index + 1) * (index + 1);
+    if (form == kind::cubes) return (index + 1) * (index + 1) * (index + 1);
+    if (form == kind::triangles) return triangle(N(index + 1));
+    growing_member<N> member{*this};
+    while (member.index < index) member.advance();
+    return member.value;
+  }
+
+  /// The steps that a call of the three above may take, on numbers of this size.
+  template <heap_type N>
+  std::uint64_t price_at(const N& size) const {
+    constexpr std::uint64_t word_price = 4;
+    constexpr std::uint64_t long_test_price = 500;  // a mean, as most numbers have a small factor
+    constexpr std::uint64_t root_price = 8;         // for each pair of words
+    const std::uint64_t words = words_in(size);
+    const std::uint64_t bits = bit_length(size);
+    if (is_tested()) return bits <= 32 ? 2 * bits : long_test_price;
+    if (form == kind::progression) return word_price * words;
+    if (form == kind::squares || form == kind::triangles) return root_price * words * words;
+    if (form == kind::cubes) return root_price * words * words * bit_length(bits);
+    return word_price * bits * words;
+  }
+
+  /// Calls `visit(amount_run)` with the members up to `last`, in order, while it returns true.
+  template <class Visit>
+  void for_each_run(std::uint64_t last, Visit visit) const {
+    if (form == kind::primes) {
+      return for_each_prime(last, [&](std::uint64_t prime) { return visit({prime, prime}); });
+    }
+    if (form == kind::composites) {
+      std::uint64_t next = 4;
+      bool going = true;
+      for_each_prime(last, [&](std::uint64_t prime) {
+        if (prime > next) going = visit({std::exchange(next, prime + 1), prime - 1});
+        return going;
+      });
+      if (going && next <= last) visit({next, last});
+      return;
+    }
+    const std::uint64_t count = count_up_to(last);
+    for (std::uint64_t index = 0; index < count; ++index) {
+      const std::uint64_t member = at(index);
+      if (!visit({member, member})) return;
+    }
+  }
+
+ private:
+  /// No formula gives the n-th member of these, so every amount is tried.
+  bool is_tested() const noexcept { return form == kind::primes || form == kind::composites; }
+
+  template <heap_type N>
+  static N triangle(const N& side) {
+    return has_bit(side, 0) ? N((side + 1) / 2 * side) : N(side / 2 * (side + 1));
+  }
+
+  /// Walks a set that grows exponentially, and so has few members below any heap.
+  template <heap_type N>
+  struct growing_member {
+    const amount_family& set;
+    std::uint64_t index = 0;
+    N value = 1;
+    N previous = 1;
+
+    std::uint64_t factor() const { return set.form == kind::powers ? set.step : index + 2; }
+
+    void advance() {
+      if (set.form == kind::fibonacci) {
+        previous += value;
+        std::swap(previous, value);
+      } else {
+        value *= factor();
+      }
+      ++index;
+    }
+
+    bool advance_within(const N& heap) {
+      const bool fits =
+          set.form == kind::fibonacci ? previous <= heap - value : value <= heap / factor();
+      if (fits) advance();
+      return fits;
+    }
+  };
+};
+
+}  // namespace detail
 
 /// Take a member of an infinite set from one heap. No theorem gives these games a period.
 class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {

@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "takeaway/heaps/code_facts.hpp"
+#include "takeaway/heaps/octal.hpp"
 
 namespace takeaway {
 

@@ -1,4 +1,5 @@
-// The moves of one heap under a rule that only lists them.
+// The moves of one heap under a rule that only lists them. They come in any order, and are put into
+// the fixed one: smallest amount, fewest parts, smallest first part.
 #pragma once
 
 #include <algorithm>
@@ -9,13 +10,125 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/base/move.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/heaps/fixed_order.hpp"
-#include "takeaway/heaps/move_box.hpp"
+#include "takeaway/base/sort.hpp"
+#include "takeaway/heaps/code_moves.hpp"
 #include "takeaway/heaps/read_facts.hpp"
 
 namespace takeaway::detail {
+
+template <heap_type N>
+struct listed_move {
+  N amount;
+  heap_parts<N> parts;
+
+  /// Negative if this one comes before the other, and 0 if they are the same.
+  int compare(const N& other_amount, std::span<const N> other_parts) const {
+    if (amount != other_amount) return amount < other_amount ? -1 : 1;
+    if (parts.size() != other_parts.size()) return parts.size() < other_parts.size() ? -1 : 1;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (parts[i] != other_parts[i]) return parts[i] < other_parts[i] ? -1 : 1;
+    }
+    return 0;
+  }
+};
+
+/// Of the moves that it is offered, keeps the first few after those of the last batch. So the first
+/// of a billion moves take little memory, and all of them only a few passes.
+template <heap_type N>
+class move_batch {
+ public:
+  /// False if the meter stopped.
+  bool offer(const N& amount, std::span<const N> parts, budget& meter) {
+    if (done_ && done_->compare(amount, parts) >= 0) return true;
+    if (has_more_ && kept_[size_ - 1].compare(amount, parts) <= 0) return true;
+    if (!kept_.push_back({amount, {parts.begin(), parts.end()}}, meter)) return false;
+    if (kept_.size() == 2 * size_) trim();
+    return meter.charge(price::sorted_move);
+  }
+
+  /// In order, each once.
+  const counted_vector<listed_move<N>>& moves() {
+    trim();
+    return kept_;
+  }
+
+  /// False if no move was left out.
+  bool start_next() {
+    if (!has_more_) return false;
+    done_ = std::move(kept_.back());
+    kept_.clear();
+    has_more_ = false;
+    size_ = static_cast<std::size_t>(std::min<std::uint64_t>(std::uint64_t{size_} * 64, 1 << 30));
+    return true;
+  }
+
+ private:
+  void trim() {
+    using move = listed_move<N>;
+    lean_sort(kept_, [](const move& a, const move& b) { return a.compare(b.amount, b.parts) < 0; });
+    const auto same = [](const move& a, const move& b) {
+      return a.compare(b.amount, b.parts) == 0;
+    };
+    auto end = std::unique(kept_.begin(), kept_.end(), same);
+    if (static_cast<std::size_t>(end - kept_.begin()) > size_) {
+      end = kept_.begin() + static_cast<std::ptrdiff_t>(size_);
+      has_more_ = true;
+    }
+    kept_.erase(end, kept_.end());
+  }
+
+  std::size_t size_ = 4096;
+  counted_vector<listed_move<N>> kept_;
+  std::optional<listed_move<N>> done_;  // the last move of the batch before
+  bool has_more_ = false;
+};
+
+/// `list(offer)` calls `offer(amount, parts)` for each move while that returns true, and may be run
+/// several times. `visit` gets them in the fixed order.
+template <heap_type N>
+bool in_fixed_order(function_ref<void(parts_visitor<N>)> list, budget& meter, parts_visitor<N> visit) {
+  move_batch<N> batch;
+  do {
+    list([&](const N& amount, std::span<const N> parts) {
+      return batch.offer(amount, parts, meter);
+    });
+    if (meter.stopped()) return false;
+    for (const listed_move<N>& move : batch.moves()) {
+      if (!visit(move.amount, std::span<const N>(move.parts))) return false;
+    }
+  } while (batch.start_next());
+  return true;
+}
+
+inline void check_within(const move_bounds& bounds, std::uint64_t amount,
+                         std::span<const std::uint64_t> parts) {
+  if (amount > bounds.most_taken || parts.size() > std::min<std::size_t>(bounds.most_parts, 3)) {
+    raise(input_error("the rule has a move beyond its bounds(), or one that leaves over 3 heaps"));
+  }
+}
+
+/// Within a rule's bounds, only the amount and the number of heaps left make a move legal. So the
+/// first few heaps show its octal code, here up to the digit for `last_amount`. That means nothing
+/// if the meter stopped.
+template <heap_rule Rule>
+octal_code code_shown_by(const Rule& rule, const move_bounds& bounds, std::uint64_t last_amount,
+                         budget& meter) {
+  const std::uint64_t count = saturating_sum(last_amount, 1);
+  std::vector<std::uint8_t> digits(meter.can_hold(count) ? static_cast<std::size_t>(count) : 1);
+  const auto note = [&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
+    check_within(bounds, amount, parts);
+    if (amount <= last_amount)
+      digits[static_cast<std::size_t>(amount)] |= static_cast<std::uint8_t>(1U << parts.size());
+    return meter.charge(price::listed_move);
+  };
+  for (std::uint64_t heap = 1; meter.charge(price::listed_heap) && heap <= count + 2; ++heap) {
+    list_moves(rule, heap, note);
+  }
+  return octal_code(std::move(digits));
+}
 
 template <class Rule>
 class listed_moves {
@@ -26,22 +139,36 @@ class listed_moves {
 
   explicit listed_moves(Rule rule) : rule_(std::move(rule)) {}
 
-  static bool is_known_to_split() noexcept { return false; }
+  static bool takes_from_set() noexcept { return false; }
+  static bool takes_any_amount() noexcept { return false; }
+
+  bool is_known_to_split() const { return bounds_of(rule_).value_or(move_bounds{0}).most_parts > 1; }
+
+  /// With bounds, the rule's code gives the moves of heaps that are too large to list.
+  template <heap_type N, class Ask>
+  auto for_heap([[maybe_unused]] const N& heap, [[maybe_unused]] budget& meter, const Ask& ask) {
+    if constexpr (states_bounds<Rule>) {
+      constexpr std::uint64_t most_splits_listed = 4096;
+      const std::optional<move_bounds> limits = bounds_of(rule_);
+      const bool has_many =
+          is_known_to_split() && heap > saturating_sum(most_taken(), most_splits_listed);
+      if (limits && (has_many || !fits<listed_heap<Rule>>(heap))) {
+        if (!coded_) coded_.emplace(code_shown_by(rule_, *limits, limits->most_taken, meter));
+        if (!meter.stopped()) return ask(*coded_);
+        coded_.reset();
+        return decltype(ask(*this))();
+      }
+    }
+    return ask(*this);
+  }
   std::uint64_t most_taken() const {
     return bounds_of(rule_).value_or(move_bounds{unlimited}).most_taken;
   }
 
   /// In the rule's own order, which costs no sorting.
-  template <class Visit>
-  bool for_each_listed(std::uint64_t heap, budget& meter, Visit visit) const {
+  bool for_each_listed(std::uint64_t heap, budget& meter, const auto& visit) const {
     return list_moves(rule_, heap, [&](std::uint64_t amount, parts_view parts) {
       return meter.charge(price::listed_move) && visit(amount, parts);
-    });
-  }
-
-  bool lists(std::uint64_t heap, const listed_move<std::uint64_t>& move, budget& meter) const {
-    return !for_each_listed(heap, meter, [&](std::uint64_t amount, parts_view parts) {
-      return move.compare(amount, parts) != 0;
     });
   }
 
@@ -51,19 +178,16 @@ class listed_moves {
                             [](std::uint64_t, parts_view) { return false; });
   }
 
-  template <heap_type N, class Visit>
-  bool for_each(const N& heap, budget& meter, Visit visit) const {
+  template <heap_type N>
+  bool for_each(const N& heap, budget& meter, parts_visitor<N> visit) const {
     const auto size = checked_cast<std::uint64_t>(heap);
-    const auto list = [&](const auto& offer) { for_each_listed(size, meter, offer); };
-    auto widen = [&](std::uint64_t amount, parts_view parts) {
-      return visit_widened<N>(amount, parts, N(0), visit);
-    };
-    return in_fixed_order<std::uint64_t>(list, meter, widen);
+    const auto list = [&](parts_visitor<std::uint64_t> offer) { for_each_listed(size, meter, offer); };
+    return in_fixed_order<std::uint64_t>(list, meter, widening(N(0), visit));
   }
 
-  template <class Labels, class Visit>
-  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter, Visit visit) const {
-    const auto list = [&](const auto& offer) {
+  template <class Labels>
+  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter, parts_visitor<std::uint64_t> visit) const {
+    const auto list = [&](parts_visitor<std::uint64_t> offer) {
       for_each_listed(heap, meter, [&](std::uint64_t amount, parts_view parts) {
         std::uint64_t label = 0;
         for (const std::uint64_t part : parts) label = labels.join(label, labels.of(part));
@@ -74,12 +198,11 @@ class listed_moves {
   }
 
   template <heap_type N>
-  const char* why_illegal(const N& heap, const N& take, const std::vector<N>& given,
+  const char* why_illegal(const N& heap, const N& take, std::span<const N> given,
                           budget& meter) const {
     const auto size = checked_cast<std::uint64_t>(heap);
     listed_move<std::uint64_t> move{clamped(take), {}};
     for (const N& part : given) move.parts.push_back(clamped(part));
-    lean_sort(move.parts, std::less<>());
     if (move.amount == 0 && move.parts.size() < 2) return "a move must change the heap";
     if constexpr (states_legality<Rule>) {
       if (const std::optional<bool> legal =
@@ -87,7 +210,10 @@ class listed_moves {
         return *legal ? nullptr : "the rule does not allow it";
       }
     }
-    return lists(size, move, meter) ? nullptr : "the rule lists no such move";
+    const auto differs = [&](std::uint64_t amount, parts_view parts) {
+      return move.compare(amount, parts) != 0;
+    };
+    return for_each_listed(size, meter, differs) ? "the rule lists no such move" : nullptr;
   }
 
   /// The box holds the places of the moves in the fixed order.
@@ -112,11 +238,9 @@ class listed_moves {
     return move;
   }
 
- protected:
-  const Rule& rule() const noexcept { return rule_; }
-
  private:
   Rule rule_;
+  std::optional<code_moves> coded_;
 };
 
 }  // namespace takeaway::detail

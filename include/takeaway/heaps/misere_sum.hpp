@@ -29,8 +29,6 @@ class misere_sum : public heap_sum<Term> {
         options_([rule](std::size_t heap, budget& meter) { return options_of(rule, heap, meter); }),
         bounds_(quotient_bounds(rule)) {}
 
-  std::uint64_t bytes() const { return tame_sum::bytes() + (solver_ ? solver_->bytes() : 0); }
-
   template <heap_type N>
   method method_for(const position<N>& at, budget& meter) {
     if (is_tame(at, meter)) return tame_sum::method_for(at, meter);
@@ -42,8 +40,8 @@ class misere_sum : public heap_sum<Term> {
     return is_tame(at, meter) ? tame_sum::outcome_of(at, meter) : wild_outcome(at, meter);
   }
 
-  template <heap_type N, class Visit>
-  bool for_each_winning_move(const position<N>& at, budget& meter, Visit visit) {
+  template <heap_type N>
+  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
     if (is_tame(at, meter)) return tame_sum::for_each_winning_move(at, meter, visit);
     const std::optional<outcome> searched = search(at, meter);
     if (meter.stopped() || searched == outcome::loss) return true;
@@ -135,19 +133,18 @@ class misere_sum : public heap_sum<Term> {
     return loss_if(quotient().is_losing(products_from(at)[0]));
   }
 
-  template <heap_type N, class Visit>
-  bool for_each_move_by_quotient(const position<N>& at, budget& meter, Visit& visit) {
+  template <heap_type N>
+  bool for_each_move_by_quotient(const position<N>& at, budget& meter, move_visitor<N> visit) {
     const std::vector<element> later = products_from(at);
     if (quotient().is_losing(later[0])) return true;
     element earlier = 0;
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
       const quotient_labels labels{quotient(), this->term_count(), at.term(i),
                                    quotient().product(earlier, later[i + 1])};
-      const auto scan = [&](auto& heaps) {
-        return heaps.for_each_move_by_label(at.heaps[i], labels, meter,
-                                            tame_sum::template as_moves_of<N>(i, visit));
-      };
-      if (!this->with_term(at.term(i), scan)) return false;
+      if (!this->term_of(at, i).template for_each_move_by_label<N>(
+              at.heaps[i], labels, meter, this->as_moves_of(at, i, visit))) {
+        return false;
+      }
       earlier = quotient().product(earlier, image(at, i));
     }
     return true;

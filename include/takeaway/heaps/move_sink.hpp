@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "takeaway/base/checked.hpp"
+#include "takeaway/base/function_ref.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -49,41 +50,32 @@ void send_checked(const N& heap, const Send& send, const Amount& amount, const P
 /// that leaves the rest whole, and `take(amount, a, b, ...)` for one that leaves several heaps.
 /// Once `take.wants_more()` is false, the rule may return.
 class move_sink {
+  using sender = detail::function_ref<void(std::uint64_t, std::span<const std::uint64_t>)>;
+
  public:
   using receiver = std::function<void(std::uint64_t amount, std::span<const std::uint64_t> parts)>;
 
-  move_sink(std::uint64_t heap, const receiver& receive) : move_sink(heap, receive, nullptr) {}
-
   /// `receive` and `wanted` must outlive the sink.
-  template <class Receive>
-  move_sink(std::uint64_t heap, const Receive& receive, const bool* wanted)
-      : heap_(heap), receiver_(&receive), wanted_(wanted), send_(&send_to<Receive>) {}
+  move_sink(std::uint64_t heap, const receiver& receive) : move_sink(heap, receive, nullptr) {}
+  move_sink(std::uint64_t heap, sender send, const bool* wanted)
+      : heap_(heap), send_(send), wanted_(wanted) {}
 
   template <heap_type Amount, heap_type... Parts>
   void operator()(const Amount& amount, const Parts&... parts) const {
-    const auto send = [this](std::uint64_t taken, span left) { send_(receiver_, taken, left); };
-    detail::send_checked(heap_, send, amount, parts...);
+    detail::send_checked(heap_, send_, amount, parts...);
   }
 
   /// Passes on a move that another sink has checked.
   void forward(std::uint64_t amount, std::span<const std::uint64_t> parts) const {
-    send_(receiver_, amount, parts);
+    send_(amount, parts);
   }
 
   bool wants_more() const noexcept { return wanted_ == nullptr || *wanted_; }
 
  private:
-  using span = std::span<const std::uint64_t>;
-
-  template <class Receive>
-  static void send_to(const void* receive, std::uint64_t amount, span parts) {
-    (*static_cast<const Receive*>(receive))(amount, parts);
-  }
-
   std::uint64_t heap_;
-  const void* receiver_;
+  sender send_;
   const bool* wanted_;
-  void (*send_)(const void*, std::uint64_t, span);
 };
 
 namespace detail {

@@ -6,16 +6,10 @@
 #include <optional>
 #include <type_traits>
 
+#include "takeaway/base/move.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
-#include "takeaway/positions/position_rule.hpp"
 
 namespace takeaway::detail {
-
-inline constexpr std::uint64_t last_checked_heap = 32;
-
-[[noreturn]] TAKEAWAY_COLD inline void reject_fact(const char* fact, std::uint64_t heap) {
-  reject_fact(fact, joined({"heap ", decimal(heap)}));
-}
 
 // Where `size_t` has 32 bits, a rule that takes one must not be handed a larger heap. An argument
 // in braces cannot be narrowed, so these tell whether the rule's parameter holds 64 bits.
@@ -79,6 +73,14 @@ N closed_form(const Rule& rule, const N& heap) {
   }
 }
 
+/// The value of a sum of heaps.
+template <states_closed_form Rule, heap_type N>
+N closed_form_of(const Rule& rule, std::span<const N> parts) {
+  N value = 0;
+  for (const N& part : parts) value ^= closed_form(rule, part);
+  return value;
+}
+
 template <heap_rule Rule>
 std::optional<period> stated_period(const Rule& rule) {
   if constexpr (states_period<Rule>) return rule.period();
@@ -100,6 +102,29 @@ std::optional<move_bounds> bounds_of(const Rule& rule) {
   }
 }
 
+/// Whether the rule's set knows its runs, and need not be asked amount by amount.
+template <class Rule>
+concept has_listed_amounts = states_amounts<Rule> && (std::same_as<amounts_of<Rule>, amount_set> ||
+                                                      std::same_as<amounts_of<Rule>, amount_run> ||
+                                                      std::same_as<amounts_of<Rule>, every_amount>);
+
+/// Whether the rule's moves are those that `Fact`, such as `moves_from_code`, derives for it.
+template <class Rule, template <class> class Fact>
+concept takes_moves_from = std::derived_from<Rule, Fact<Rule>> &&
+                           is_same_member<&Rule::template for_each_move<move_sink>,
+                                          &Fact<Rule>::template for_each_move<move_sink>>;
+
+/// Whether a user's rule states something about its moves that its list of them could belie.
+template <class Rule>
+concept has_doubtful_moves =
+    !is_trusted<Rule> && (states_bounds<Rule> || states_legality<Rule> ||
+                          (states_amounts<Rule> && !takes_moves_from<Rule, moves_from_amounts>) ||
+                          (states_code<Rule> && !takes_moves_from<Rule, moves_from_code>));
+
+template <class Rule>
+concept has_doubtful_facts =
+    has_doubtful_moves<Rule> || (!is_trusted<Rule> && states_closed_form<Rule>);
+
 /// A rule chosen at run time that is, or may turn out to be, one rule on heaps.
 template <class Rule>
 concept holds_heap_rule = requires { typename Rule::chosen_at_run_time; };
@@ -108,7 +133,10 @@ concept holds_heap_rule = requires { typename Rule::chosen_at_run_time; };
 template <class Rule>
 bool is_sum_of_heaps([[maybe_unused]] const Rule& rule) {
   if constexpr (holds_heap_rule<Rule>) return rule.is_on_heaps();
-  return heap_rule<Rule> && !position_rule<Rule>;
+  constexpr bool moves_whole_positions = requires(
+      std::vector<std::uint64_t>& at, heap_move<std::uint64_t> move) { rule.apply(at, move); };
+  if constexpr (!moves_whole_positions) return heap_rule<Rule>;
+  return false;
 }
 
 /// The rule, or the `any_heap_rule` that it holds. Raises `input_error` if that is not one rule on

@@ -4,23 +4,50 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/move.hpp"
 #include "takeaway/base/rng.hpp"
+#include "takeaway/base/sort.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
-#include "takeaway/heaps/move_box.hpp"
 
 namespace takeaway::detail {
+
+/// A set of 2^bits() tuples (amount, part, part) that holds all the moves of one heap that leave a
+/// given number of heaps. Drawing a box by its size, then a tuple, and starting again if that is
+/// no move, is uniform over the moves. It needs neither their list nor their number.
+template <heap_type N>
+struct move_box {
+  std::size_t heap = 0;
+  N count = 0;  ///< Of amounts, from `first` on.
+  N first = 0;
+  std::size_t parts = 0;
+  std::size_t part_bits = 0;
+
+  std::size_t amount_bits() const { return bit_length(N(count - 1)); }
+  std::size_t bits() const { return amount_bits() + (parts < 2 ? 0 : (parts - 1) * part_bits); }
+};
 
 template <amount_source Amounts>
 class subtraction_moves {
  public:
   static constexpr bool is_subtraction = true;
 
-  template <class Rule>
+  explicit subtraction_moves(std::same_as<Amounts> auto amounts)
+ : amounts_(std::move(amounts)) {}
+
+  template <heap_rule Rule>
+    requires(!std::same_as<Rule, Amounts>)
   explicit subtraction_moves(const Rule& rule) : amounts_(rule.amounts()) {}
+
+  const Amounts& amounts() const noexcept { return amounts_; }
+
+  auto for_heap(const auto& /*heap*/, budget& /*meter*/, const auto& ask) const {
+    return ask(*this);
+  }
 
   std::uint64_t most_taken() const {
     std::optional<move_bounds> bounds;
@@ -28,42 +55,40 @@ class subtraction_moves {
     return bounds ? bounds->most_taken : unlimited;
   }
 
-  bool allows_every_amount() const {
+  static bool takes_from_set() noexcept { return true; }
+
+  bool takes_any_amount() const {
     if constexpr (requires { amounts_.is_endless(); }) {
       return amounts_.is_endless() && amounts_.runs().back().least == 1;
     }
     return std::same_as<Amounts, every_amount>;
   }
 
-  template <heap_type N, class Visit>
-  bool for_each(const N& heap, budget& meter, Visit visit) const {
-    if (!pay(heap, meter)) return false;
-    const N count = amounts_.count_up_to(heap);
-    for (N index = 0; index < count; ++index) {
-      const N take = amounts_.at(index);
-      if (!meter.charge(price::tried_amount) || !pay(take, meter)) return false;
-      const N rest = heap - take;
-      if (amounts_.contains(take) && !visit(take, as_parts(rest))) return false;
-    }
-    return true;
+  template <heap_type N>
+  bool for_each(const N& heap, budget& meter, parts_visitor<N> visit) const {
+    return for_each_leaving(heap, [](const N& /*rest*/) { return true; }, meter, visit);
   }
 
-  template <class Labels, class Visit>
-  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter, Visit visit) const {
-    const std::uint64_t count = amounts_.count_up_to(heap);
-    for (std::uint64_t index = 0; index < count; ++index) {
-      if (!meter.charge(price::tried_amount)) return false;
-      const std::uint64_t take = amounts_.at(index);
-      const std::uint64_t rest = heap - take;
-      // The label comes first, as the test of an amount may be a proof that it is prime.
-      if (!labels.wanted(labels.of(rest)) || !amounts_.contains(take)) continue;
-      if (!visit(take, as_parts(rest))) return false;
+  template <class Labels>
+  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter,
+                       parts_visitor<std::uint64_t> visit) const {
+    const auto is_wanted = [&](std::uint64_t rest) { return labels.wanted(labels.of(rest)); };
+    return for_each_leaving(heap, is_wanted, meter, visit);
+  }
+
+  /// The moves that leave the value `target`, where the values have no plain period.
+  template <heap_type N, class Values>
+  bool for_each_to(const N& heap, const Values& values, const N& target, budget& meter,
+                   parts_visitor<N> visit) const {
+    if (const std::optional<period> cycle = values.cycle(); cycle && cycle->saltus != 0) {
+      return for_each_to_rising(heap, values, *cycle, target, meter, visit);
     }
-    return true;
+    const auto is_wanted = [&](const N& rest) { return values[rest] == target; };
+    return for_each_leaving(heap, is_wanted, meter, visit);
   }
 
   template <heap_type N>
-  const char* why_illegal(const N& /*heap*/, const N& take, const std::vector<N>& parts,
+  const char* why_illegal(const N& /*heap*/, const N& take, std::span<const N> parts,
                           budget& meter) const {
     if (!pay(take, meter)) return nullptr;
     if (take == 0 || !amounts_.contains(take)) return "that amount is not allowed";
@@ -89,6 +114,57 @@ class subtraction_moves {
   }
 
  private:
+  /// What is left comes first, as the test of an amount may be a proof that it is prime.
+  template <heap_type N, class IsWanted>
+  bool for_each_leaving(const N& heap, const IsWanted& is_wanted, budget& meter,
+                        parts_visitor<N> visit) const {
+    if constexpr (requires { amounts_.is_endless(); }) {
+      for (const amount_run& run : amounts_.runs()) {
+        const bool goes_on = amounts_.is_endless() && &run == &amounts_.runs().back();
+        const N last = goes_on || heap < run.most ? heap : N(run.most);
+        for (N take = run.least - 1; take < last;) {
+          if (!meter.charge(price::tried_amount)) return false;
+          const N rest = heap - ++take;
+          if (is_wanted(rest) && !visit(take, as_parts(rest))) return false;
+        }
+        if (last == heap) break;
+      }
+    } else {
+      const N count = pay(heap, meter) ? amounts_.count_up_to(heap) : N(0);
+      for (N index = 0; index < count && meter.charge(price::tried_amount); ++index) {
+        const N take = amounts_.at(index);
+        const N rest = heap - take;
+        const bool is_move = is_wanted(rest) && pay(take, meter) && amounts_.contains(take);
+        if (is_move && !visit(take, as_parts(rest))) return false;
+      }
+    }
+    return !meter.stopped();
+  }
+
+  /// With a saltus, each place in the period has any one value at most once.
+  template <heap_type N, class Values>
+  bool for_each_to_rising(const N& heap, const Values& values, const period& rising,
+                          const N& target, budget& meter, parts_visitor<N> visit) const {
+    if (!meter.charge(price::tried_split * (rising.start + rising.length))) return false;
+    std::vector<N> takes;
+    const std::uint64_t place = remainder(target, rising.saltus);
+    for (std::uint64_t first = 0; first < rising.start + rising.length && first < heap; ++first) {
+      const std::uint64_t lowest = values[first];
+      if (lowest % rising.saltus != place || lowest > target) continue;
+      const N rounds = (target - lowest) / rising.saltus;
+      if ((first < rising.start && rounds != 0) || rounds > (heap - first) / rising.length)
+        continue;
+      const N take = heap - first - rounds * rising.length;
+      if (take != 0 && amounts_.contains(take)) takes.push_back(take);
+    }
+    lean_sort(takes, std::less<>());
+    for (const N& take : takes) {
+      const N rest = heap - take;
+      if (!visit(take, as_parts(rest))) return false;
+    }
+    return true;
+  }
+
   /// A set may say that looking up an amount of this size costs extra steps.
   template <heap_type N>
   bool pay(const N& size, budget& meter) const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "takeaway/heaps/fact_check.hpp"
 #include "takeaway/misere/heap_options.hpp"
 #include "takeaway/misere/quotient/builder.hpp"
 
@@ -23,6 +24,7 @@ namespace detail {
 template <class Rule>
 misere_quotient build_quotient(const Rule& given, std::uint64_t last_heap, budget& meter) {
   const auto& rule = single_rule_of(given);
+  check_facts(rule, unlimited);  // a period rests on the bounds
   const auto options = [&](std::size_t heap, budget& own) { return options_of(rule, heap, own); };
   quotient_builder<deferred<void, Rule>> builder(options, quotient_bounds(rule));
   static_cast<void>(builder.extend_to(last_heap, meter));

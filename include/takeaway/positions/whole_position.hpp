@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/game/engine.hpp"
 #include "takeaway/base/move_fault.hpp"
 #include "takeaway/game/draw_move.hpp"
 #include "takeaway/game/position.hpp"
@@ -216,6 +217,11 @@ class whole_position : public heap_engine_base {
   bool misere_;
   position_search<Rule> search_;
   decltype(make_values(std::declval<const Rule&>())) values_;
+};
+
+template <position_rule Rule, bool MayBeMisere>
+struct engine_choice<Rule, MayBeMisere, rule_kind::position> {
+  using type = whole_position<Rule>;
 };
 
 }  // namespace takeaway::detail

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/game/engine.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/search/cycle_watch.hpp"
 #include "takeaway/search/misere_terms.hpp"
@@ -273,6 +274,11 @@ class state_game {
   misere_terms<Rule> misere_terms_;
   cycle_watch<Rule> watch_;
   bool misere_;
+};
+
+template <state_rule Rule, bool MayBeMisere>
+struct engine_choice<Rule, MayBeMisere, rule_kind::states> {
+  using type = state_game<Rule>;
 };
 
 }  // namespace takeaway::detail

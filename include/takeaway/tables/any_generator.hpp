@@ -19,9 +19,8 @@ namespace takeaway::detail {
 /// Checks what a user's rule states, as far as `last_heap`. A game does that for itself.
 TAKEAWAY_LAZY
 bool check_user_facts(const any_heap_rule& rule, std::uint64_t last_heap, budget& meter) {
-  if (const auto* listed = rule.as<user_rule>()) check_move_facts(*listed);
-  const auto* solved = rule.as<solved_user_rule>();
-  return solved == nullptr || checked_formula<solved_user_rule>(*solved).cover(last_heap, meter);
+  check_facts(rule, last_heap);
+  return !meter.stopped();
 }
 
 TAKEAWAY_LAZY

@@ -23,6 +23,7 @@ TAKEAWAY_LAZY
 period_search find_outcome_period(const any_heap_rule& rule, any_play play = normal,
                                   const settings& chosen = {},
                                   std::uint64_t last_heap = unlimited) {
+  detail::check_facts(rule, unlimited);
   const auto* range = rule.as<take_range>();
   const auto* set = rule.as<subtraction>();
   if (range == nullptr && set == nullptr) {

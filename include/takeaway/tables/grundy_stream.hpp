@@ -108,7 +108,10 @@ class value_stream {
   /// Computes values until they prove a period, or up to `last` or a limit, whatever `use_period`
   /// says. Raises only `cancelled`.
   period_search find_period(std::uint64_t last = unlimited) {
-    if (const auto known = known_period(*rule_)) return {.proved = known};
+    if (const auto known = known_period(*rule_)) {
+      check_facts(*rule_, unlimited);
+      return {.proved = known};
+    }
     if (!has_theorem_ && last == unlimited) last = default_observation;
     budget meter(settings_, settings_.max_work, book_);
     check_user_facts(*rule_, last, meter);

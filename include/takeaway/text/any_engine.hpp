@@ -1,60 +1,53 @@
-// The engine for a rule chosen at run time. It picks another engine once a question, not once a
-// heap, so it is as fast as they are.
-//
-// This is where visitors and sources of chance are erased, so each question is compiled once for a
-// heap type, whoever asks it.
+// The engine for an `any_rule`. It picks another engine once a question, not once a heap, so it is
+// as fast as they are.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <variant>
 #include <vector>
 
-#include "takeaway/base/function_ref.hpp"
-#include "takeaway/game/game.hpp"
+#include "takeaway/game/answers.hpp"
+#include "takeaway/game/game_sum.hpp"
+#include "takeaway/heaps/any_heaps.hpp"
+#include "takeaway/positions/whole_position.hpp"
+#include "takeaway/text/any_rule.hpp"
+#include "takeaway/text/listed_terms.hpp"
 
 namespace takeaway::detail {
 
-struct any_source {
-  function_ref<std::uint64_t(std::uint64_t)> below;
-  function_ref<bool(std::uint64_t, std::uint64_t)> chance;
-};
-
-/// `Choice::make(rule, last_loses, settings)` gives a variant of engines, for a `Choice::rule`.
-template <class Choice>
+template <bool MayBeMisere>
 class any_engine : public heap_engine_base {
-  template <heap_type N>
-  using visitor = std::type_identity_t<function_ref<bool(heap_move<N>)>>;
+  using on_heaps = any_sum<MayBeMisere>;
+  using on_terms = game_sum<listed_terms<any_engine>, MayBeMisere>;
 
-  /// Behind a pointer, as the engine of a sum holds an `any_engine` for each of its terms.
-  struct holder {
-    decltype(Choice::make(std::declval<const typename Choice::rule&>(), false, settings{})) chosen;
-  };
+  template <class... Rules>
+  using engines = one_of<on_heaps, on_terms, whole_position<Rules>...>;
 
   template <class Ask>
-  auto ask(Ask with_engine) {
-    return std::visit(with_engine, held_->chosen);
+  auto ask(const Ask& with_engine) const {
+    return chosen_.visit(with_engine);
   }
 
  public:
-  any_engine(const typename Choice::rule& rule, bool last_loses, const settings& chosen)
-      : held_(new holder{Choice::make(rule, last_loses, chosen)}) {
-    ask([this](auto& engine) {
-      term_count_ = engine.term_count();
-      if constexpr (requires { engine.is_nim(); }) is_nim_ = engine.is_nim();
-    });
-  }
+  static constexpr bool is_always_at_hand = false;
+
+  any_engine(const any_rule& rule, bool last_loses, const settings& chosen)
+      : chosen_(rule.visit([&]<class Rule>(const Rule& form) {
+          using several = std::conditional_t<std::same_as<Rule, sum>, on_heaps, on_terms>;
+          using engine = std::conditional_t<position_rule<Rule>, whole_position<Rule>, several>;
+          return position_forms::into<engines>(std::in_place_type<engine>, form, last_loses, chosen);
+        })),
+        term_count_(ask([](auto& engine) -> std::size_t { return engine.term_count(); })) {}
 
   std::size_t term_count() const noexcept { return term_count_; }
-  bool is_nim() const noexcept { return is_nim_; }
 
-  std::uint64_t bytes() const {
-    return std::visit([](const auto& engine) { return engine.bytes(); }, held_->chosen);
+  auto* plain_sum() noexcept {
+    on_heaps* const sum = chosen_.template get_if<on_heaps>();
+    return sum != nullptr ? sum->plain_sum() : nullptr;
   }
 
   std::optional<period> known_period() {
@@ -77,23 +70,23 @@ class any_engine : public heap_engine_base {
   }
 
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, visitor<N> visit) {
+  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
     return ask([&](auto& engine) { return engine.for_each_winning_move(at, meter, visit); });
   }
 
   template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& meter, visitor<N> visit) {
+  bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
     return ask([&](auto& engine) { return engine.for_each_move(at, meter, visit); });
   }
 
   template <heap_type N>
-  bool for_each_move_to(const position<N>& at, const N& value, budget& meter, visitor<N> visit) {
+  bool for_each_move_to(const position<N>& at, const N& value, budget& meter, move_visitor<N> visit) {
     return ask([&](auto& engine) { return engine.for_each_move_to(at, value, meter, visit); });
   }
 
   template <heap_type N>
   bool has_move(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return answer::has_move(engine, at, meter); });
+    return ask([&](auto& engine) { return engine.has_move(at, meter); });
   }
 
   template <heap_type N>
@@ -128,21 +121,17 @@ class any_engine : public heap_engine_base {
 
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
-    const auto below = [&](std::uint64_t bound) { return source.below(bound); };
-    const auto chance = [&](std::uint64_t a, std::uint64_t b) { return source.chance(a, b); };
-    any_source erased{below, chance};
-    return draw_move(at, erased, meter);
-  }
-
- private:
-  template <heap_type N>
-  heap_move<N> draw_move(const position<N>& at, any_source& source, budget& meter) {
     return ask([&](auto& engine) { return engine.random_move(at, source, meter); });
   }
 
-  std::unique_ptr<holder> held_;
-  std::size_t term_count_ = 1;
-  bool is_nim_ = false;
+ private:
+  position_forms::into<engines> chosen_;
+  std::size_t term_count_;
+};
+
+template <bool MayBeMisere>
+struct engine_choice<any_rule, MayBeMisere> {
+  using type = any_engine<MayBeMisere>;
 };
 
 }  // namespace takeaway::detail

@@ -1,3 +1,4 @@
+// A rule of any built-in kind that is chosen at run time, or a sum of such rules.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/heaps/sum.hpp"
+#include "takeaway/heaps/any_heap_rule.hpp"
+#include "takeaway/positions/fibonacci_nim.hpp"
+#include "takeaway/positions/moore.hpp"
+#include "takeaway/positions/position_rule.hpp"
+#include "takeaway/positions/staircase.hpp"
+#include "takeaway/positions/wythoff.hpp"
 
 namespace takeaway {
 
@@ -36,11 +42,16 @@ class any_compound {
 
 namespace detail {
 
-template <bool MayBeMisere>
-struct any_rule_engine;
+inline constexpr rule_list built_in_position_rules{
+    written<wythoff>{"wythoff"},
+    written<fibonacci_nim>{"fibonacci-nim"},
+    written<moore>{"moore:2"},
+    written<staircase>{"staircase"},
+};
 
-template <class... PositionRules>
-using any_rule_form = shared_choice<sum, any_compound, PositionRules...>;
+inline constexpr auto built_in_rules = built_in_heap_rules + built_in_position_rules;
+
+using position_forms = decltype(built_in_position_rules)::types;
 
 }  // namespace detail
 
@@ -48,18 +59,15 @@ using any_rule_form = shared_choice<sum, any_compound, PositionRules...>;
 class any_rule {
  public:
   using chosen_at_run_time = void;
-  template <bool MayBeMisere>
-  using engine = detail::any_rule_engine<MayBeMisere>;
-
   template <heap_rule Rule>
     requires(!position_rule<Rule>)
-  any_rule(const Rule& rule) : form_(std::in_place, sum{any_heap_rule(rule)}) {}
+  any_rule(const Rule& rule) : form_(std::in_place_type<sum>, sum{any_heap_rule(rule)}) {}
   TAKEAWAY_LAZY
-  any_rule(const any_heap_rule& rule) : form_(std::in_place, sum{rule}) {}
+  any_rule(const any_heap_rule& rule) : form_(std::in_place_type<sum>, sum{rule}) {}
   TAKEAWAY_LAZY
-  any_rule(sum rules) : form_(std::in_place, std::move(rules)) {}
+  any_rule(sum rules) : form_(std::in_place_type<sum>, std::move(rules)) {}
   template <position_rule Rule>
-  any_rule(const Rule& rule) : form_(std::in_place, rule) {}
+  any_rule(const Rule& rule) : form_(std::in_place_type<Rule>, rule) {}
 
   /// The sum of these rules, in which a term that is itself a sum stands for its own terms.
   TAKEAWAY_LAZY
@@ -101,7 +109,7 @@ class any_rule {
   /// A single rule on heaps is visited as a `sum` of one term.
   template <class Visit>
   auto visit(Visit&& with_rule) const -> std::invoke_result_t<Visit, const sum&> {
-    return form_.visit(std::forward<Visit>(with_rule));
+    return form_.visit([&](const auto& rule) -> decltype(auto) { return with_rule(rule); });
   }
 
   template <class Rule>
@@ -111,7 +119,7 @@ class any_rule {
 
  private:
   TAKEAWAY_LAZY
-  explicit any_rule(any_compound games) : form_(std::in_place, std::move(games)) {}
+  explicit any_rule(any_compound games) : form_(std::in_place_type<any_compound>, std::move(games)) {}
 
   /// Rules on heaps alone make a `sum`, whose misère play has more than search.
   TAKEAWAY_LAZY
@@ -128,7 +136,7 @@ class any_rule {
     return all->size() == 1 ? all->front() : any_rule(any_compound(std::move(all)));
   }
 
-  detail::built_in_position_rules::into<detail::any_rule_form> form_;
+  detail::position_forms::into<detail::one_of, sum, any_compound> form_;
 };
 
 }  // namespace takeaway

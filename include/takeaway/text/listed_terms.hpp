@@ -32,12 +32,6 @@ class listed_terms : public heap_engine_base {
   std::size_t size() const noexcept { return engines_.size(); }
   std::size_t term_count() const noexcept { return size(); }
 
-  std::uint64_t bytes() const {
-    std::uint64_t total = 0;
-    for (const Engine& engine : engines_) total += engine.bytes();
-    return total;
-  }
-
   template <heap_type N, class Visit>
   bool for_each_term(const position<N>& at, const Visit& visit) {
     for (std::size_t term = 0; term < engines_.size(); ++term) {

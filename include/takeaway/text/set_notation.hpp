@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "takeaway/heaps/infinite_subtraction.hpp"
-#include "takeaway/heaps/take_range.hpp"
+#include "takeaway/heaps/nim.hpp"
 #include "takeaway/text/parse_number.hpp"
 
 namespace takeaway::detail {

@@ -1,4 +1,5 @@
-// A user's rule on heaps with its type erased. It keeps its facts, for heaps of up to 64 bits.
+// The forms in which a rule on heaps is held at run time: each built-in rule, and a user's rule with
+// its type erased.
 #pragma once
 
 #include <cstdint>
@@ -6,12 +7,56 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
+#include "takeaway/base/one_of.hpp"
+#include "takeaway/heaps/infinite_subtraction.hpp"
+#include "takeaway/heaps/lasker.hpp"
+#include "takeaway/heaps/nim.hpp"
+#include "takeaway/heaps/octal.hpp"
 #include "takeaway/heaps/read_facts.hpp"
+#include "takeaway/heaps/subtraction.hpp"
 
 namespace takeaway::detail {
 
+/// A rule with no parameter is read by this name. For the others it is an example, which
+/// notation.hpp knows how to read.
+template <class Rule>
+struct written {
+  std::string_view name;
+};
+
+template <class... Rules>
+struct rule_list : written<Rules>... {
+  using types = type_set<Rules...>;
+
+  constexpr rule_list(written<Rules>... lines) : written<Rules>(lines)... {}
+
+  /// Calls `visit(written<Rule>)` for each.
+  template <class Visit>
+  constexpr void for_each(Visit visit) const {
+    (visit(static_cast<const written<Rules>&>(*this)), ...);
+  }
+
+  template <class... Others>
+  constexpr rule_list<Rules..., Others...> operator+(const rule_list<Others...>& others) const {
+    return {static_cast<const written<Rules>&>(*this)...,
+            static_cast<const written<Others>&>(others)...};
+  }
+};
+
+inline constexpr rule_list built_in_heap_rules{
+    written<nim>{"nim"},
+    written<take_range>{"upto:3"},
+    written<subtraction>{"sub:1,3,4"},
+    written<all_but>{"allbut:2,3,7"},
+    written<infinite_subtraction>{"sub:squares"},
+    written<octal>{"0.77"},
+    written<lasker>{"lasker"},
+};
+
+/// It keeps the rule's facts, for heaps of up to 64 bits.
 class user_rule {
   using parts_view = std::span<const std::uint64_t>;
 

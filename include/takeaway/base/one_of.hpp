@@ -1,0 +1,91 @@
+// A value whose type is chosen at run time, from a list of types.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace takeaway::detail {
+
+/// Types, each once and in the order of their first mention.
+template <class... Types>
+struct type_set {
+  template <class Type>
+  static constexpr bool has = (std::same_as<Type, Types> || ...);
+
+  /// As in `into<one_of>`.
+  template <template <class...> class Holder, class... More>
+  using into = Holder<Types..., More...>;
+
+  /// Only for `type_set_of`, which adds the types one by one. `void` is left out.
+  template <class Type>
+  auto operator+(std::type_identity<Type>)
+      -> std::conditional_t<has<Type> || std::is_void_v<Type>, type_set, type_set<Types..., Type>>;
+};
+
+template <class... Types>
+using type_set_of = decltype((type_set<>{} + ... + std::type_identity<Types>{}));
+
+/// `into<only_type>` is the member of a set that has just one.
+template <class... One>
+using only_type = std::common_type_t<One...>;
+
+/// Returns `use(index as a type)`, for an index below `Count`.
+template <std::size_t Count, std::size_t Index = 0, class Use>
+decltype(auto) with_index(std::size_t index, const Use& use) {
+  if constexpr (Index + 1 < Count) {
+    if (index != Index) return with_index<Count, Index + 1>(index, use);
+  }
+  return use(std::integral_constant<std::size_t, Index>{});
+}
+
+/// Copies share the value. Unlike a `std::variant`, it makes a program compile a type only where
+/// one is made or visited.
+template <class... Types>
+class one_of {
+ public:
+  template <class Type, class... Arguments>
+    requires type_set<Types...>::template has<Type>
+  explicit one_of(std::in_place_type_t<Type> /*type*/, Arguments&&... arguments)
+      : held_(static_cast<void*>(new Type(std::forward<Arguments>(arguments)...)), &destroy<Type>),
+        index_(index_of<Type>()) {}
+
+  // There is no move, which would leave nothing behind.
+  one_of(const one_of&) = default;
+  one_of& operator=(const one_of&) = default;
+
+  template <class Visit>
+  decltype(auto) visit(Visit&& with_value) const {
+    return with_index<sizeof...(Types)>(index_, [&](auto index) -> decltype(auto) {
+      using type = std::tuple_element_t<index(), std::tuple<Types...>>;
+      return with_value(*static_cast<type*>(held_.get()));
+    });
+  }
+
+  template <class Type>
+    requires type_set<Types...>::template has<Type>
+  Type* get_if() const noexcept {
+    return index_ == index_of<Type>() ? static_cast<Type*>(held_.get()) : nullptr;
+  }
+
+ private:
+  template <class Type>
+  static void destroy(void* held) noexcept {
+    delete static_cast<Type*>(held);
+  }
+
+  template <class Type>
+  static constexpr std::size_t index_of() noexcept {
+    std::size_t index = 0;
+    static_cast<void>(((!std::same_as<Type, Types> && ++index != 0) && ...));
+    return index;
+  }
+
+  std::shared_ptr<void> held_;
+  std::size_t index_;
+};
+
+}  // namespace takeaway::detail

@@ -1,0 +1,81 @@
+// What an engine is, and which one answers for a rule.
+//
+// An engine answers a game's questions in its own types, and holds the game's caches. It is made
+// from `(rule, last_loses, settings)`. Once the meter has stopped, what it returns means nothing,
+// but its caches are sound.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "takeaway/base/budget.hpp"
+#include "takeaway/base/period.hpp"
+#include "takeaway/base/play.hpp"
+#include "takeaway/base/rng.hpp"
+#include "takeaway/game/position.hpp"
+
+namespace takeaway::detail {
+
+/// An engine's `view<Position>` converts a user's positions and moves (see position.hpp), and
+/// `braced` is what a position in braces becomes.
+template <class Engine, class Position, class View = typename Engine::template view<Position>,
+          class Move = typename View::inner_move>
+concept engine = requires(Engine& engine, decltype(View::read(std::declval<Position>(), engine.term_count())) at,
+                          Move move, bool (*visit)(Move), rng& source, budget& meter) {
+  typename Engine::braced;
+  { engine.outcome_of(at, meter) } -> std::same_as<outcome>;
+  { engine.grundy(at, meter) } -> std::same_as<typename View::number>;
+  { engine.method_for(at, meter) } -> std::same_as<method>;
+  { engine.has_move(at, meter) } -> std::same_as<bool>;
+
+  // These call `visit(move)` in the fixed order, and return false as soon as that does.
+  { engine.for_each_move(at, meter, visit) } -> std::same_as<bool>;
+  { engine.for_each_winning_move(at, meter, visit) } -> std::same_as<bool>;
+  { engine.for_each_move_to(at, typename View::number(), meter, visit) } -> std::same_as<bool>;
+
+  { engine.why_illegal(at, move, meter) } -> std::same_as<std::string>;  // empty for a legal move
+  { engine.random_move(at, source, meter) } -> std::same_as<Move>;  // uniform, and there is one
+  engine.apply(at, move);                                           // a legal one
+  engine.simplify(at);  // to a standard form of the same game
+};
+
+/// In the order in which they are tried.
+enum class rule_kind { holder, position, coins, states, heaps, none };
+
+/// Each kind's header says here which `type` of engine its rules get. So a program knows only the
+/// kinds that it includes.
+template <class Rule, bool MayBeMisere, rule_kind Kind = rule_kind::holder>
+struct engine_choice
+    : engine_choice<Rule, MayBeMisere, static_cast<rule_kind>(static_cast<int>(Kind) + 1)> {};
+
+/// A rule that holds others names its own.
+template <class Rule, bool MayBeMisere>
+  requires requires { typename Rule::template engine<MayBeMisere>; }
+struct engine_choice<Rule, MayBeMisere, rule_kind::holder> {
+  using type = typename Rule::template engine<MayBeMisere>;
+};
+
+/// The engine of a type that is no rule. With it, the assertion of `game` is the only error for the
+/// usual questions.
+struct no_engine : heap_engine_base {
+  no_engine(const auto&... /*arguments*/) {}
+  static std::size_t term_count() { return 1; }
+  static outcome outcome_of(const auto&... /*arguments*/) { return {}; }
+  static int grundy(const auto&... /*arguments*/) { return {}; }
+  static bool for_each_move(const auto&... /*arguments*/) { return {}; }
+  static bool for_each_winning_move(const auto&... /*arguments*/) { return {}; }
+};
+
+template <class Rule, bool MayBeMisere>
+struct engine_choice<Rule, MayBeMisere, rule_kind::none> {
+  using type = no_engine;
+};
+
+template <class Rule, class Play>
+using engine_for = typename engine_choice<Rule, !std::same_as<Play, normal_play>>::type;
+
+}  // namespace takeaway::detail

@@ -1,0 +1,71 @@
+// The values of single heaps from a table, unless the rule turns out to have a closed form.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "takeaway/base/amount_set.hpp"
+#include "takeaway/heaps/generators.hpp"
+#include "takeaway/heaps/single_heaps.hpp"
+
+namespace takeaway::detail {
+
+/// Stands for the closed form of a rule that can have none.
+struct no_formula {
+  void for_each_move(std::size_t /*heap*/, auto /*take*/) const {}
+};
+
+/// `Formula` is the rule with a closed form that this one may be.
+template <class Formula>
+class tabled_values {
+ public:
+  template <class Rule>
+  explicit tabled_values(const Rule& rule)
+      : formula_(formula_of(rule)), table_(visit_heap_rule(rule, generator_unless_solved)) {}
+
+  bool cover(std::uint64_t heap, budget& meter) { return formula_ || table_.cover(heap, meter); }
+  bool covers(std::uint64_t heap) const noexcept { return formula_ || table_.covers(heap); }
+  std::optional<period> cycle() const { return formula_ ? formula_->cycle() : table_.cycle(); }
+
+  template <heap_type N>
+  N operator[](const N& heap) const {
+    return formula_ ? (*formula_)[heap] : table_[heap];
+  }
+
+  template <heap_type N>
+  std::optional<bool> for_each_move_to(const N& heap, const N& target, budget& meter,
+                                       parts_visitor<N> visit) const {
+    return formula_ ? formula_->for_each_move_to(heap, target, meter, visit) : std::nullopt;
+  }
+
+ private:
+  static constexpr auto generator_unless_solved = []<class Form>(const Form& form) {
+    if constexpr (states_closed_form<Form>) {
+      return std::unique_ptr<generator>();
+    } else {
+      return make_generator(form);
+    }
+  };
+
+  template <class Rule>
+  static std::optional<Formula> formula_of([[maybe_unused]] const Rule& rule) {
+    if constexpr (holds_heap_rule<Rule>) {
+      if (rule.visit([]<class Form>(const Form&) { return states_closed_form<Form>; })) return rule;
+    } else if constexpr (std::same_as<Formula, lasker>) {
+      if (rule.code() == Formula::code()) return Formula{};
+    } else if constexpr (has_listed_amounts<Rule>) {
+      const amount_set set(rule.amounts());
+      if (set.runs().size() == 1 && !set.is_endless())
+        return Formula(set.runs()[0].least, set.largest());
+    }
+    return std::nullopt;
+  }
+
+  std::optional<formula_values<Formula>> formula_;
+  table_values table_;
+};
+
+}  // namespace takeaway::detail
