@@ -2,13 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
-#include "takeaway/sequence/octal/colouring.hpp"
+#include "takeaway/sequence/octal/sparse_space.hpp"
 
 namespace baseline {
 
@@ -56,7 +57,7 @@ inline values sparse_space(const move_table& moves, const std::vector<std::size_
   constexpr std::size_t first = 512;
   values g = textbook(moves, clears, std::min(last, first - 1));
   g.resize(last + 1);
-  takeaway::detail::value_counts counts;
+  std::array<std::vector<std::int64_t>, 2> counts;
   takeaway::detail::colouring colours;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> rare;  // heap and value
   std::vector<std::uint8_t> flags(
@@ -65,7 +66,8 @@ inline values sparse_space(const move_table& moves, const std::vector<std::size_
     if (std::has_single_bit(n)) {
       for (auto& each : counts) each.resize(flags.size() / 2);
       for (std::size_t heap = n == first ? 1 : n / 2; heap < n; ++heap) ++counts[heap % 2][g[heap]];
-      colours = takeaway::detail::best_colouring(counts, moves.splits).colours;
+      auto scores = counts;
+      colours = takeaway::detail::best_colouring(scores[0], scores[1], moves.splits).colours;
       rare.clear();
       for (std::size_t heap = 1; heap < n; ++heap) {
         if (!colours.is_common(g[heap], heap)) rare.emplace_back(heap, g[heap]);

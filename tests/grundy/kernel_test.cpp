@@ -1,4 +1,5 @@
 // Every method on every kernel, against the textbook loop.
+#include <array>
 #include <cmath>
 
 #include "support/checks.hpp"
@@ -20,12 +21,52 @@ std::size_t first_difference(const sequence& a, const sequence& b) {
                                   a.begin());
 }
 
-void check_kernels(const std::string& name, const sequence& expected, unsigned threads = 1) {
+constexpr ta::detail::octal_method light{&ta::detail::make_light_method<>};
+
+/// The sequence of a code, by whichever method the settings name.
+struct run {
+  ta::detail::code_generator<> source;
+  ta::detail::grundy_sequence made;
+
+  explicit run(const std::string& code) : source(ta::octal_code(code)) {}
+
+  /// Returns the steps that it took.
+  std::uint64_t fill(std::size_t size, const ta::settings& chosen) {
+    ta::budget meter(chosen);
+    made.fill(source, size, meter);
+    return meter.work_done();
+  }
+
+  sequence values() const {
+    sequence all(made.values.size());
+    for (std::size_t heap = 0; heap < all.size(); ++heap) all[heap] = made.values[heap];
+    return all;
+  }
+};
+
+/// Both methods give these values, and each takes the same steps on any kernel.
+void check_code(const std::string& code, const sequence& expected) {
+  for (const auto* method :
+       std::array<const ta::detail::octal_method*, 2>{&light, ta::fastest_method}) {
+    std::vector<std::uint64_t> steps;
+    for (const ta::kernel kernel : supported_kernels()) {
+      INFO(code.substr(0, 60), " on kernel ", static_cast<int>(kernel), ", light ",
+           method == &light);
+      run each(code);
+      steps.push_back(each.fill(expected.size(), {.kernel = kernel, .method = method}));
+      REQUIRE(each.made.values.size() == expected.size());
+      REQUIRE(first_difference(each.values(), expected) == expected.size());
+      CHECK(steps.back() == steps.front());
+    }
+  }
+}
+
+void check_kernels(const std::string& name, const sequence& expected) {
   const std::size_t last = expected.size() - 1;
   for (const ta::kernel kernel : supported_kernels()) {
     INFO(name.substr(0, 60), " on kernel ", static_cast<int>(kernel));
     const ta::grundy_table table(ta::parse_rule(name), last,
-                                 {.threads = threads, .kernel = kernel, .use_period = false});
+                                 {.kernel = kernel, .use_period = false});
     REQUIRE(first_difference(values_of(table, last), expected) == expected.size());
   }
 }
@@ -44,7 +85,8 @@ struct vector_width {
 
 /// The bytes in this processor's widest vector that the library should use, found without its help.
 std::size_t expected_width() {
-#if defined(TAKEAWAY_ISO_CPP) || (defined(_WIN32) && defined(__x86_64__) && !defined(__clang__))
+#if defined(TAKEAWAY_ISO_CPP) || \
+    ((defined(_WIN32) || defined(__CYGWIN__)) && defined(__x86_64__) && !defined(__clang__))
   return 8;
 #elif defined(__x86_64__)
   return __builtin_cpu_supports("avx512bw") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 8;
@@ -68,7 +110,7 @@ TEST_CASE("random octal codes") {
   ta::rng source{4};
   for (int round = 0; round < 30; ++round) {
     const std::string code = brute::random_code(source, round % 8 == 0 ? 9 : 4);
-    check_kernels(code, textbook(code, 3000 + source.below(1500)));
+    check_code(code, textbook(code, 3000 + source.below(1500)));
   }
 }
 
@@ -76,23 +118,23 @@ TEST_CASE("hexadecimal codes, tails and long codes") {
   ta::rng source{5};
   for (int round = 0; round < 12; ++round) {
     const std::string code = brute::random_code(source, 3, 16) + (round % 3 == 0 ? "[51]" : "");
-    check_kernels(code, textbook(code, 100));
+    check_code(code, textbook(code, 100));
   }
   const std::string rows = "0.00" + std::string(400, '7');
-  check_kernels(rows, textbook(rows, 500));
+  check_code(rows, textbook(rows, 500));
   const std::string longest = "0.3" + std::string(4094, '0') + "7";
-  check_kernels(longest, textbook(longest, 7000));
+  check_code(longest, textbook(longest, 7000));
 }
 
 TEST_CASE("sparse games, with parity masks, late rare heaps and values past 8 bits") {
   for (const char* code : {"4!.0", "0.4!", "0.127", "0.104", "0.106", "0.007", "0.354"}) {
-    check_kernels(code, textbook(code, 5000));
+    check_code(code, textbook(code, 5000));
   }
   // Officers passes 255 at heap 10344. The rare heaps of 0.376 lie further back than a chunk.
-  check_kernels("0.6", brute::sparse_space_values("0.6", 24'000));
-  check_kernels("0.376", brute::sparse_space_values("0.376", 48'000));
+  check_code("0.6", brute::sparse_space_values("0.6", 24'000));
+  check_code("0.376", brute::sparse_space_values("0.376", 48'000));
   for (const char* code : {"0.16", "0.56", "0.167", "0.356"}) {
-    check_kernels(code, brute::sparse_space_values(code, 40'000));
+    check_code(code, brute::sparse_space_values(code, 40'000));
   }
 }
 
@@ -100,19 +142,74 @@ TEST_CASE("chunks take in rare heaps that keep coming") {
   // For ever in the first two. In 0.126 and 0.602 an odd shrink from a rare heap decides a value,
   // and 0.264 has more planes than one pass over the nibbles collects.
   for (const char* code : {"0.165", "0.143", "0.14", "0.126", "0.602", "0.264"}) {
-    check_kernels(code, textbook(code, 4000 + static_cast<std::size_t>(rounds(12'000))));
+    check_code(code, textbook(code, 4000 + static_cast<std::size_t>(rounds(12'000))));
   }
 }
 
 TEST_CASE("rare heaps that never end, among values so few that one plane holds them") {
-  for (const char* code : {"0.07", "0.226", "0.17"}) check_kernels(code, textbook(code, 6000));
+  for (const char* code : {"0.07", "0.226", "0.17"}) check_code(code, textbook(code, 6000));
 }
 
 TEST_CASE("a chunk that guesses wrongly, or with values past 8 bits, gives the proved values") {
   for (const char* code : {"0.16", "0.376", "0.6"}) {
-    check_kernels(code,
-                  brute::sparse_space_values(code, static_cast<std::size_t>(rounds(100'000))));
+    check_code(code, brute::sparse_space_values(code, static_cast<std::size_t>(rounds(100'000))));
   }
+}
+
+TEST_CASE("codes that never split take few steps a heap, however long they are") {
+  const std::string spread = "0.3" + std::string(300, '0') + "2013";
+  for (const std::string& code :
+       {std::string("0.333"), std::string("0.3033"), "0." + std::string(70, '3'), spread}) {
+    check_code(code, textbook(code, 5000));
+  }
+  CHECK(run(spread).fill(200'000, {.method = &light}) < 200'000 * 15);
+}
+
+TEST_CASE("a limit stops at the same heap on every kernel") {
+  for (const char* code : {"0.106", "0.6"}) {
+    std::vector<std::size_t> reached;
+    for (const ta::kernel kernel : supported_kernels()) {
+      run each(code);
+      each.fill(4'000'000, {.max_work = 3'000'000, .kernel = kernel, .method = ta::fastest_method});
+      reached.push_back(each.made.values.size());
+      CHECK(reached.back() == reached.front());
+    }
+    CHECK(reached.front() < 4'000'000);
+  }
+}
+
+TEST_CASE("the methods stop for want of memory, and either goes on from there") {
+  const sequence expected = brute::sparse_space_values("0.56", 30'000);
+  run each("0.56");
+  int stops = 0;
+  for (std::uint64_t bytes = 30'000; each.made.values.size() < expected.size();
+       bytes += bytes / 8) {
+    ta::settings chosen{.max_bytes = bytes, .method = ta::fastest_method};
+    if (++stops % 3 == 0) chosen.method = &light;
+    each.fill(std::min(expected.size(), each.made.values.size() + 3000), chosen);
+    REQUIRE(stops < 100);
+  }
+  CHECK(stops > 12);
+  CHECK(first_difference(each.values(), expected) == expected.size());
+}
+
+TEST_CASE("tables always have the fastest method, and a game's refusal says how to get it") {
+  const ta::octal rule{"0.354"};
+  const heap_list at{300'000};
+  ta::settings chosen{.max_work = 8'000'000, .method = &light};
+  const auto value = ta::grundy_table(rule, at[0], chosen)[at[0]];
+  CHECK(ta::grundy_stream(rule, chosen).checksum(300'000) ==
+        ta::grundy_stream(rule).checksum(300'000));
+  CHECK_ERROR(ta::limit_error, "max_work", game_of("0.354", false, chosen).outcome(at));
+  chosen.method = ta::fastest_method;
+  CHECK((game_of("0.354", false, chosen).outcome(at) == ta::outcome::loss) == (value.value() == 0));
+
+  chosen.method = nullptr;
+  ta::budget meter(chosen);
+  run each("0.354");
+  CHECK(each.made.fill(each.source, 300'000, meter) == ta::detail::is_compiled);
+  if (meter.stopped())
+    CHECK(meter.why_stopped().find("takeaway::fastest_method") != std::string::npos);
 }
 
 TEST_CASE("a table under a small work limit grows with every call" * needs_exceptions()) {
@@ -186,12 +283,14 @@ TEST_CASE("a table that grows in steps across the edges of chunks has the same v
   }
 }
 
-TEST_CASE("threads give the same values") {
+TEST_CASE("threads give the same values in the same steps") {
   for (const auto& [code, threads] : {std::pair{"0.6", 2U}, {"0.376", 3U}, {"0.165", 2U}}) {
-    const int last = 25'000 + rounds(80'000);
-    const ta::grundy_table table(ta::octal{code}, last, {.threads = threads, .use_period = false});
-    const ta::grundy_table alone(ta::octal{code}, last);
-    CHECK(values_of(table, table.last_heap()) == values_of(alone, table.last_heap()));
+    const auto size = static_cast<std::size_t>(25'000 + rounds(80'000));
+    run alone(code);
+    run shared(code);
+    CHECK(alone.fill(size, {.method = ta::fastest_method}) ==
+          shared.fill(size, {.threads = threads, .method = ta::fastest_method}));
+    CHECK(shared.values() == alone.values());
   }
   CHECK_ERROR(ta::input_error, "threads", ta::grundy_table(ta::nim{}, 1, {.threads = 0}));
 }

@@ -137,6 +137,9 @@ class budget {
   /// For a computation that has dropped the heaps before `first`, and numbers the rest from 0.
   void count_heaps_from(std::uint64_t first) noexcept { first_heap_ = first; }
 
+  /// An aside that `why_stopped` adds if the steps were too few.
+  void advise(const char* advice) noexcept { advice_ = advice; }
+
   bool stopped() const noexcept { return cause_ != cause::none; }
 
   /// The limit that was reached. Empty if none was, also after a cancellation.
@@ -154,10 +157,10 @@ class budget {
                         detail::decimal(work ? max_work_ : settings_->max_bytes),
                         work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"});
     if (heaps_without_period_ == 0)
-      return detail::joined({limit, is_beyond_reach_ ? beyond_reach : ""});
+      return detail::joined({limit, work ? advice_ : "", is_beyond_reach_ ? beyond_reach : ""});
     return detail::joined({"no period is known from the first ",
-                           detail::decimal(heaps_without_period_),
-                           " heaps; without one a table must reach the heap",
+                           detail::decimal(heaps_without_period_), " heaps", advice_,
+                           "; without one a table must reach the heap",
                            is_beyond_reach_ ? beyond_reach : detail::joined({", and ", limit})});
   }
 
@@ -257,6 +260,7 @@ class budget {
   std::uint64_t heaps_ = 0;
   std::uint64_t heaps_without_period_ = 0;
   std::uint64_t held_elsewhere_ = 0;
+  const char* advice_ = "";
   cause cause_ = cause::none;
   bool is_beyond_reach_ = false;
 };

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "takeaway/platform/kernel.hpp"
+#include "takeaway/platform/config.hpp"
 
 namespace takeaway {
 
@@ -18,6 +18,8 @@ struct progress {
 using progress_callback = std::function<bool(const progress&)>;
 
 namespace detail {
+struct octal_method;
+
 inline constexpr std::uint64_t default_max_work = 5'000'000'000;
 inline constexpr std::uint64_t default_max_bytes = std::uint64_t{768} << 20;
 }  // namespace detail
@@ -38,6 +40,10 @@ struct settings {
 
   /// Called about every 20 million steps, on the calling thread. Returning false cancels.
   progress_callback on_progress = nullptr;
+
+  /// `fastest_method`, from grundy.hpp, gives a game the method that tables use for an octal code.
+  /// The default is quicker to compile.
+  const detail::octal_method* method = nullptr;
 };
 
 }  // namespace takeaway

@@ -21,3 +21,11 @@
 #define TAKEAWAY_PRAGMA(text) _Pragma(#text)
 #define TAKEAWAY_UNROLL(times) TAKEAWAY_PRAGMA(GCC unroll times)
 #endif
+
+namespace takeaway {
+
+/// The instruction set for Grundy sequences. All kernels give the same values.
+/// `simd128` is that of WebAssembly.
+enum class kernel { automatic, avx512, avx2, neon, scalar, simd128 };
+
+}  // namespace takeaway

@@ -18,6 +18,13 @@ struct defer {
 template <class Type, class Parameter>
 using deferred = typename defer<Type, Parameter>::type;
 
+/// Whether the program links takeaway::compiled, where heavy code costs it no time to compile.
+#if defined(TAKEAWAY_BUILDING_COMPILED) || defined(TAKEAWAY_COMPILED)
+inline constexpr bool is_compiled = true;
+#else
+inline constexpr bool is_compiled = false;
+#endif
+
 }  // namespace takeaway::detail
 
 /// Follows a heavy template with the instance that programs use. Those that link takeaway::compiled

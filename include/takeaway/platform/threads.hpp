@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "takeaway/platform/config.hpp"
+#include "takeaway/platform/exceptions.hpp"
 #include "takeaway/platform/lazy.hpp"
 
 // Where there are no threads, or TAKEAWAY_NO_THREADS is defined, the caller does every task.
@@ -13,7 +14,11 @@
 #endif
 
 #if !defined(TAKEAWAY_NO_THREADS)
+#include <algorithm>
 #include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <exception>
 #include <thread>
 #include <vector>
 #endif
@@ -41,8 +46,9 @@ TAKEAWAY_LAZY
 class thread_pool {
  public:
   /// `size` counts the caller. The other threads start with a batch, and end when none has come for
-  /// a while.
-  explicit thread_pool(std::size_t size) : helpers_(size - 1) {}
+  /// a while. They spin, so there are never more of them than processors.
+  explicit thread_pool(std::size_t size)
+      : helpers_(size == 1 ? 0 : (std::min)(size, processors()) - 1), startable_(helpers_.size()) {}
   thread_pool(const thread_pool&) = delete;
   thread_pool& operator=(const thread_pool&) = delete;
   ~thread_pool() {
@@ -85,6 +91,12 @@ class thread_pool {
 
   // Batches follow each other faster than a thread can be woken, so waiters spin this often.
   static constexpr std::size_t patience = 200'000;
+  static constexpr std::size_t spared_bytes = std::size_t{32} << 20;
+
+  static std::size_t processors() noexcept {
+    const std::size_t count = std::thread::hardware_concurrency();
+    return count == 0 ? SIZE_MAX : count;
+  }
 
   /// A thread that spins would otherwise slow the one with which it shares a core.
   static void relax() noexcept {
@@ -98,12 +110,21 @@ class thread_pool {
     std::atomic<bool> is_serving = false;
   };
 
+  /// Those that the system refuses leave the work to the others, and are not tried again.
   void start_helpers() {
-    for (std::size_t i = 0; i < helpers_.size(); ++i) {
-      if (helpers_[i].is_serving) continue;
-      if (helpers_[i].thread.joinable()) helpers_[i].thread.join();
-      helpers_[i].is_serving = true;
-      helpers_[i].thread = std::thread([this, i] { serve(i + 1); });
+    for (std::size_t i = 0; i < startable_; ++i) {
+      helper& next = helpers_[i];
+      if (next.is_serving) continue;
+      if (next.thread.joinable()) next.thread.join();
+      next.is_serving = true;
+      // Where address space is short, stacks must not take the last of it.
+      void* volatile spared = std::malloc(spared_bytes);
+      if (spared != nullptr) {
+        run_until_thrown<std::exception>(
+            [&] { next.thread = std::thread([this, i] { serve(i + 1); }); });
+      }
+      std::free(spared);
+      if (!next.thread.joinable()) startable_ = i;
     }
   }
 
@@ -131,6 +152,7 @@ class thread_pool {
   }
 
   std::vector<helper> helpers_;
+  std::size_t startable_;
 
   // These three change only while no task is claimed or left to claim.
   const void* task_ = nullptr;

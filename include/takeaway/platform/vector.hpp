@@ -10,10 +10,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 #include "takeaway/platform/config.hpp"
-#include "takeaway/platform/kernel.hpp"
 
 // Inlining is what gives a routine's body the instruction set of its caller. Lambdas do not
 // inherit that, and vectors passed by value would change the calling convention, so routines use
@@ -105,6 +103,12 @@ template <class Vector>
 TAKEAWAY_VECTOR_BODY void load(Vector& to, const void* from) noexcept {
   std::memcpy(&to, from, sizeof to);
   if constexpr (std::endian::native == std::endian::big) to = reversed_bytes(to);
+}
+
+inline std::uint64_t word_at(const std::uint8_t* at) noexcept {
+  std::uint64_t word = 0;
+  load(word, at);
+  return word;
 }
 
 template <class Vector>
@@ -335,31 +339,12 @@ struct or_bytes {
   }
 };
 
-/// Zeroed rows of bytes. Each starts on a cache line and has a spare line at its end. The stride is
-/// an odd number of lines, so that the same place in all rows does not fall into one cache set.
-class byte_rows {
- public:
-  byte_rows(std::size_t count, std::size_t length)
-      : stride_(((length + line - 1) / line + 1) | 1U), lines_(count * stride_) {}
-
-  std::uint8_t* operator[](std::size_t row) noexcept {
-    return reinterpret_cast<std::uint8_t*>(lines_.data() + row * stride_);
-  }
-  const std::uint8_t* operator[](std::size_t row) const noexcept {
-    return reinterpret_cast<const std::uint8_t*>(lines_.data() + row * stride_);
-  }
-  std::uint64_t bytes() const noexcept { return std::uint64_t{lines_.size()} * line; }
-  std::size_t stride() const noexcept { return stride_ * line; }
-
- private:
-  static constexpr std::size_t line = 64;
-  struct alignas(line) cache_line {
-    std::array<std::uint8_t, line> bytes;
-  };
-
-  std::size_t stride_;
-  std::vector<cache_line> lines_;
-};
+/// The distance between rows of `length` bytes that start on cache lines. Each has a spare line at
+/// its end. It is an odd number of lines, so that the same place in all rows does not fall into one
+/// cache set.
+constexpr std::size_t row_stride(std::size_t length) noexcept {
+  return (((length + 63) / 64 + 1) | 1U) * 64;
+}
 
 }  // namespace detail
 }  // namespace takeaway

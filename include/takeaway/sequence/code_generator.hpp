@@ -1,3 +1,10 @@
+// The Grundy values of a take-and-break game. The method is chosen from the form of its code and
+// from its values so far.
+//
+//   octal/split_sets.hpp     any code: the first heaps, tails, splits in three, and very dense
+//   games octal/chunk_method.hpp   thousands of heaps at once, where most heaps are common
+//   octal/plane_method.hpp   the same, but faster and slow to compile, so only if it is asked for
+//   octal/heap_by_heap.hpp   the heaps between chunks, and games that chunks do not suit
 #pragma once
 
 #include <algorithm>
@@ -9,19 +16,206 @@
 #include <utility>
 
 #include "takeaway/base/octal_code.hpp"
-#include "takeaway/sequence/octal/methods.hpp"
+#include "takeaway/sequence/octal/chunk_method.hpp"
 #include "takeaway/sequence/period_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"
 
 namespace takeaway::detail {
 
-/// The values of a take-and-break game.
+TAKEAWAY_LAZY
+class octal_methods {
+ public:
+  /// `code` must outlive this.
+  explicit octal_methods(const octal_code& code) : code_(&code), amounts_(code) {}
+  octal_methods(const octal_methods&) = delete;
+  octal_methods& operator=(const octal_methods&) = delete;
+
+  static bool may_be_sparse(const octal_code& code) noexcept {
+    return code.tail().empty() && code.most_parts() < 3;
+  }
+
+  /// Appends proved values until there are `size`. False if the meter stopped, or if a heap needs
+  /// more than the window. Work is charged once it is done, so that every call gets somewhere.
+  bool extend(value_store& values, std::size_t size, budget& meter);
+
+  // For runs that forget the middle of the sequence: see tables/sequence_cursor.hpp.
+
+  /// The rare heaps, unless the method at work knows none.
+  const std::optional<sparse_space>& space() const noexcept { return space_; }
+
+  /// No proof that a heap reaches a rare value has gone back further.
+  std::size_t longest_proof() const noexcept {
+    return (std::max)(longest_proof_, chunks_ ? chunks_->longest_proof() : 0);
+  }
+
+  /// Goes on from values that it has not seen, with this colouring. If the meter stops that, the
+  /// next `extend` tries again.
+  TAKEAWAY_NOINLINE bool adopt(colouring colours, const value_store& values, budget& meter) {
+    set_up(meter.settings());
+    drop_space();
+    sets_.reset();
+    is_adopted_ = space_.emplace(amounts_, colours).template add_heaps<Lazy>(values, meter);
+    return is_adopted_;
+  }
+
+  /// From now on reads only the first `heaps` values and the last as many, of at least twice as
+  /// many and two more. The values between may be dropped, `least_chunk` at a time. Needs
+  /// `space()`.
+  void keep_to_window(std::size_t heaps) noexcept { search_->set_window(heaps); }
+
+ private:
+  /// The methods work within the cache, so this many of their steps make one of the meter's.
+  static constexpr std::uint64_t steps_to_one = 2;
+
+  /// For fewer heaps, listing every split is quicker than setting up the other methods.
+  static constexpr std::size_t least_sparse = 2048;
+
+  static constexpr const char* faster_way =
+      " (to go faster, set settings::method to takeaway::fastest_method, from takeaway/grundy.hpp)";
+
+  static std::size_t ceiling_of(const value_store& values) noexcept {
+    return static_cast<std::size_t>(values.ceiling());
+  }
+
+  TAKEAWAY_COLD void set_up(const settings& chosen) {
+    if (chunks_ && method_ == chosen.method) return;
+    longest_proof_ = longest_proof();
+    method_ = chosen.method;
+    if (!search_) search_.emplace(amounts_, resolve(chosen.kernel));
+    if (method_ != nullptr) {
+      chunks_ = method_->make(*search_, chosen);
+    } else if constexpr (is_compiled) {
+      chunks_ = make_plane_method<Lazy>(*search_, chosen);
+    } else {
+      chunks_ = make_light_method<Lazy>(*search_, chosen);
+    }
+  }
+
+  void drop_space() noexcept {
+    if (chunks_) chunks_->forget_space();
+    space_.reset();
+  }
+
+  /// Chooses the colouring with the fewest rare heaps. No other can overtake it until it has more.
+  TAKEAWAY_NOINLINE bool review(const value_store& values, budget& meter) {
+    const std::size_t size = values.size();
+    const std::size_t first_sparse = (std::max)(least_sparse, 64 + 2 * amounts_.most_taken);
+    if (size < first_sparse) {
+      next_review_ = first_sparse;
+      return true;
+    }
+    scored_colouring best;
+    if (values.width() <= 2 && !amounts_.splits.empty()) {
+      const std::size_t ceiling = std::max<std::size_t>(ceiling_of(values), 2);
+      counted_array<std::int64_t> counts;  // on even heaps, and then on odd ones
+      if (!counts.assign(2 * ceiling, meter)) return false;
+      for (std::size_t heap = 1; heap < size; ++heap)
+        ++counts[heap % 2 * ceiling + static_cast<std::size_t>(values[heap])];
+      best = best_colouring<Lazy>({counts.data(), ceiling}, {&counts[ceiling], ceiling},
+                                  amounts_.splits);
+      owed_ += size + 16 * ceiling;
+    }
+    next_review_ = size + size / 2;
+    reviewed_rare_heaps_ = best.rare_heaps + best.rare_heaps / 4 + 4;
+    // Each amount that splits adds to the work of the sparse methods, but not to that of the sets.
+    const std::uint64_t moves = best.rare_heaps * amounts_.splits.size();
+    if (values.width() > 2 || (amounts_.splits.size() > 8 && moves > 4 * std::uint64_t{size})) {
+      drop_space();
+    } else if (!space_ || space_->colours() != best.colours) {
+      owed_ += 2 * size + price_of_planned_move * moves;
+      if (!adopt(best.colours, values, meter)) {
+        drop_space();
+        next_review_ = 0;
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool is_due_for_review(const value_store& values) const noexcept {
+    if (search_ && search_->has_window()) return false;
+    if (!space_) return values.size() >= next_review_;
+    return values.width() > 2 || space_->rare_count() > reviewed_rare_heaps_;
+  }
+
+  /// With thousands of values, the sets may be quicker than going heap by heap. If they would have
+  /// saved enough, they take over for a while.
+  void weigh_against_sets(std::size_t heap, std::uint64_t steps) noexcept {
+    excess_ += steps;
+    excess_ -= (std::min)(excess_, split_sets<Lazy>::price_of_two_parts(heap));
+    if (excess_ < 32 * split_sets<Lazy>::price_of_two_parts(heap)) return;
+    excess_ = 0;
+    next_review_ = heap + heap / 4;
+    drop_space();
+  }
+
+  bool solve_heap(value_store& values, budget& meter) {
+    const std::size_t heap = values.size();
+    const auto ceiling = ceiling_of(values);
+    if (!amounts_.splits.empty() && !search_->prepare(values, heap, space_->last_rare(), meter))
+      return false;
+    const auto solution = by_heap_.solve(*space_, *search_, values, heap, ceiling, meter);
+    owed_ += solution.steps;
+    if (!solution.proved || !values.admit(solution.value, meter) ||
+        !space_->add_heap(heap, solution.value, ceiling, meter))
+      return false;
+    values.push_back(solution.value, meter);
+    longest_proof_ = (std::max)(longest_proof_, solution.distance);
+    if (!search_->has_window()) weigh_against_sets(heap, solution.steps);
+    return true;
+  }
+
+  bool advance(value_store& values, std::size_t size, budget& meter) {
+    if (!is_compiled && method_ == nullptr) meter.advise(faster_way);
+    const std::uint64_t steps = chunks_->solve(*space_, values, size, meter);
+    owed_ += steps;
+    return !meter.stopped() && (steps != 0 || solve_heap(values, meter));
+  }
+
+  const octal_code* code_;
+  move_table amounts_;
+  std::uint64_t owed_ = 0;  // steps taken and not yet charged
+
+  std::optional<split_sets<Lazy>> sets_;
+  std::size_t next_review_ = 0;  // with no sparse space: the heap at which to look for one
+  std::uint64_t reviewed_rare_heaps_ = 0;  // with one: the most rare heaps that it may have
+
+  std::optional<sparse_space> space_;
+  bool is_adopted_ = false;  // whether it has all the rare heaps
+  std::optional<split_search<Lazy>> search_;
+  const octal_method* method_ = nullptr;  // the one that was asked for
+  std::unique_ptr<chunk_method<Lazy>> chunks_;
+  heap_by_heap<Lazy> by_heap_;
+  std::uint64_t excess_ = 0;       // the steps that it has taken lately beyond those of the sets
+  std::size_t longest_proof_ = 0;  // of the heaps that were solved one by one
+};
+
+template <class Lazy>
+bool octal_methods<Lazy>::extend(value_store& values, std::size_t size, budget& meter) {
+  const bool is_plain = may_be_sparse(*code_);
+  if (space_) set_up(meter.settings());
+  if (space_ && !is_adopted_ && !adopt(space_->colours(), values, meter)) return false;
+  while (values.size() < size) {
+    if (meter.stopped()) return false;
+    if (is_plain && is_due_for_review(values) && !review(values, meter)) return false;
+    bool advanced = false;
+    if (!space_) {
+      if (!sets_) sets_.emplace(*code_, values.size());
+      advanced = sets_->extend(values, is_plain ? (std::min)(size, next_review_) : size, meter);
+    } else if (values.width() <= 2) {  // wider values get here only inside a window, and end it
+      advanced = advance(values, size, meter);
+    }
+    meter.report_heap(values.size());
+    if (!meter.charge(std::exchange(owed_, 0) / steps_to_one) || !advanced) return false;
+  }
+  return true;
+}
+
 TAKEAWAY_LAZY
 class code_generator final : public generator {
  public:
   explicit code_generator(octal_code code) : code_(std::move(code)) {}
 
-  std::uint64_t bytes() const override { return methods_ ? methods_->bytes() : 0; }
   bool has_period_theorem() const override {
     const bool is_unequal = (code_.all_bits() & unequal_parts) != 0;
     return code_.tail().empty() && (!is_unequal || code_.most_parts() < 3);
@@ -57,7 +251,7 @@ class code_generator final : public generator {
                       budget& meter) override {
     if (!methods_) {
       methods_ = std::make_unique<octal_methods<Lazy>>(code_);
-      methods_->resume(known, values, meter.settings());
+      methods_->adopt(known, values, meter);
     }
     methods_->keep_to_window(heaps);
     return true;

@@ -12,6 +12,7 @@
 #include "takeaway/heaps/any_heap_rule.hpp"
 #include "takeaway/heaps/generators.hpp"
 #include "takeaway/sequence/code_generator.hpp"
+#include "takeaway/sequence/octal/plane_method.hpp"
 #include "takeaway/sequence/subtraction_generator.hpp"
 
 namespace takeaway::detail {

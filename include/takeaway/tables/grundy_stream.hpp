@@ -154,6 +154,7 @@ class value_stream {
         has_theorem_(has_period_theorem(rule)),
         run_(*rule_, std::move(values), resolve(settings_.kernel), policy) {
     check_hardware(settings_);
+    settings_.method = &by_planes<Lazy>;
     if (seeks_period()) run_.prove_table_period();
   }
 

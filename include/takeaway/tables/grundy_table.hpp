@@ -111,6 +111,7 @@ class grundy_builder {
         settings_(std::move(chosen)),
         generator_(detail::generator_of<Lazy>(table_.rule_)) {
     detail::check_hardware(settings_);
+    settings_.method = &detail::by_planes<Lazy>;
     detail::grundy_sequence& sequence = table_.sequence_;
     budget meter(settings_, settings_.max_work, book_);
     sequence.fill(*generator_, 1, meter);

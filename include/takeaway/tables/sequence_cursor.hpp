@@ -74,9 +74,7 @@ class sequence_cursor {
     return static_cast<std::size_t>(heap - dropped_);
   }
 
-  std::uint64_t bytes() const {
-    return values_.bytes() + (methods_ ? methods_->bytes() : 0) + (other_ ? other_->bytes() : 0);
-  }
+  std::uint64_t bytes() const { return values_.bytes() + (other_ ? other_->bytes() : 0); }
 
   /// How far back a window has to reach, to judge by the heaps so far, if one can do at all.
   /// The proofs for rare values are allowed for only if `with_proofs`.
@@ -114,7 +112,7 @@ class sequence_cursor {
     checksum_ = mark.checksum;
     dropped_ = end_ - values_.size();
     if (!methods_) make_method();
-    if (methods_) methods_->resume(shape.colours, values_, meter.settings());
+    if (methods_) methods_->adopt(shape.colours, values_, meter);
     keep_to(shape);
     return true;
   }

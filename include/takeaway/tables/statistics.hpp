@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "takeaway/sequence/octal/colouring.hpp"
+#include "takeaway/sequence/octal/sparse_space.hpp"
 #include "takeaway/tables/any_generator.hpp"
 
 namespace takeaway {
@@ -53,11 +53,11 @@ struct value_tally {
   std::uint64_t largest_at = 0;
 
   // By the parity of the heap, and then by value. Both leave out heap 0.
-  value_counts counts = {{{0, 0}, {0, 0}}};
+  std::array<std::vector<std::int64_t>, 2> counts = {{{0, 0}, {0, 0}}};
   std::array<std::vector<std::uint64_t>, 2> last_at = {{{0, 0}, {0, 0}}};
 
-  /// Two counts and two heaps for each value, and a score while the mask is chosen.
-  static constexpr std::uint64_t bytes_a_value = 40;
+  /// Two counts and two heaps for each value, and two scores while the mask is chosen.
+  static constexpr std::uint64_t bytes_a_value = 48;
   static constexpr std::uint64_t price_a_value = 60;  ///< Of clearing those, and of scoring a mask.
   std::uint64_t bytes() const noexcept { return bytes_a_value * counts[0].size(); }
 
@@ -93,7 +93,8 @@ struct value_tally {
   }
 
   statistics summary(const std::vector<std::size_t>& splits) const {
-    const colouring colours = best_colouring(counts, splits).colours;
+    auto scores = counts;
+    const colouring colours = best_colouring(scores[0], scores[1], splits).colours;
     statistics found{largest, largest_at, colours.mask,
                      static_cast<unsigned>(colours.by_heap + colours.phase)};
     found.rare_count = found.is_rare(0, 0) ? 1 : 0;

@@ -1,230 +1,298 @@
-// Solves a chunk of heaps: with a guess that is proved afterwards, or with proofs as it goes.
+// Solves a chunk of heaps, and proves each before the next. This light method lists the moves that
+// decide a heap's candidate (sparse_space.hpp), which plane_method.hpp applies to many heaps at
+// once.
 //
-// Guessing (candidates.hpp, then witnesses.hpp) is the quicker, but a rare heap wastes the rest of
-// the chunk. Proving first (early_witnesses.hpp) copes with rare heaps. Which is used, and
-// how long a chunk is, follows from the gaps between the latest rare heaps.
+// Both find out which rare values a block of heaps reaches before they solve it. A witness
+// (witness_stock.hpp) that goes back further than the block is long reads only proved heaps. A heap
+// is *in doubt* about the rare values that no such witness covers. If one of those lies below its
+// candidate, a move to it is sought alone. If there is none, the heap is rare.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
+#include <span>
 #include <utility>
-#include <vector>
 
-#include "takeaway/sequence/octal/candidates.hpp"
-#include "takeaway/sequence/octal/witnesses.hpp"
+#include "takeaway/sequence/octal/heap_by_heap.hpp"
+#include "takeaway/sequence/octal/witness_stock.hpp"
 
 namespace takeaway::detail {
+
+/// While rare heaps keep coming, the values change too fast for lists of witnesses to be worth
+/// learning. So they are tried from the commonest value of the large part down, for as long as they
+/// still cover heaps.
+TAKEAWAY_LAZY
+class early_witnesses {
+ public:
+  /// The arguments must outlive this.
+  early_witnesses(const split_search<Lazy>& search, witness_stock<Lazy>& stock) noexcept
+      : search_(&search), stock_(&stock) {}
+
+  /// The steps taken since the last call.
+  std::uint64_t take_steps() noexcept { return std::exchange(steps_, 0); }
+
+  /// No proof has gone back further.
+  std::size_t longest_proof() const noexcept { return longest_proof_; }
+
+  /// Starts the chunk that follows `values`, whose size is a multiple of 64. False if the meter
+  /// stopped.
+  TAKEAWAY_NOINLINE bool start(const sparse_space& space, const value_store& values,
+                               budget& meter) {
+    colours_ = space.colours();
+    first_ = values.size();
+    const std::size_t depth = stock_->depth_at(first_, search_->window());
+    if (by_value_.size() != stock_->ceiling() && !by_value_.assign(stock_->ceiling(), meter))
+      return false;
+    if (!distances_.assign(space.amounts(), values, depth, 1, meter)) return false;
+    stock_->fill(values, first_, depth, 0);
+    steps_ += stock_->count_values(values, first_) + depth * by_value_.size() / 256;
+    std::size_t above = stock_->sample();
+    for (std::size_t value = 0; value < by_value_.size(); ++value) {
+      value_state& state = by_value_[value];
+      state.above = above -= stock_->count(value);
+      state.price_of_search = (std::max)(state.price_of_search, least_price_of_search);
+    }
+    longest_proof_ = (std::max)(longest_proof_, depth);
+    return true;
+  }
+
+  /// The least value that each heap is in doubt about, from `heap` to the end of its block. All
+  /// heaps before it must be proved, and no block passed over.
+  const std::uint16_t* doubts_from(const value_store& values, std::size_t heap) {
+    if ((heap - first_) % block == 0) look_ahead(values, heap);
+    return &doubts_[heap - block_first_];
+  }
+
+  /// The least rare value from `from` up to `end` that a heap of the block cannot reach, or else
+  /// `end`. All heaps before it must be proved.
+  TAKEAWAY_NOINLINE std::size_t least_unreached(const value_store& values, std::size_t heap,
+                                                std::size_t from, std::size_t end) {
+    const std::size_t place = heap - block_first_;
+    for (std::size_t wanted = std::max<std::size_t>(from, doubts_[place]); wanted < end;
+         ++wanted, ++steps_) {
+      if ((by_value_[wanted].open[place / 64] >> place % 64 & 1) == 0) continue;
+      const auto finding = search_->find(values, heap, wanted);
+      steps_ += least_price_of_search + finding.steps;
+      if (!finding.found) return wanted;
+      longest_proof_ = (std::max)(longest_proof_, finding.distance);
+      std::uint64_t& price = by_value_[wanted].price_of_search;
+      price = (7 * price + least_price_of_search + finding.steps) / 8;
+    }
+    return end;
+  }
+
+ private:
+  static constexpr std::size_t block = 512;
+  using block_bits = std::array<std::uint64_t, block / 64>;
+
+  static constexpr std::uint64_t price_of_witness = 2;
+
+  /// Beside the search itself, a heap in doubt leaves the quick path.
+  static constexpr std::uint64_t least_price_of_search = 80;
+
+  static constexpr std::uint64_t least_steps_to_share = 20'000;
+
+  struct alignas(64) value_state {
+    block_bits open;    ///< The heaps of the block that are in doubt about the value.
+    std::size_t above;  ///< How many heaps of the stock's sample needed a witness for it.
+    std::uint64_t price_of_search;  ///< A running mean.
+    std::uint64_t tried;            ///< The witnesses that were applied to the block.
+  };
+
+  /// Witnesses the block from `heap` on.
+  TAKEAWAY_NOINLINE void look_ahead(const value_store& values, std::size_t heap) {
+    stock_->extend(values, first_, heap - first_);
+    block_first_ = heap;
+    const auto witness = [this](std::size_t wanted, std::size_t /*thread*/) {
+      value_state& state = by_value_[wanted];
+      state.open.fill(each_byte(rare_places(colours_, wanted, block_first_)));
+      // As many as cost the same as the search that one more covered heap is likely to spare.
+      const std::uint64_t patience =
+          1 + state.price_of_search * state.above / price_of_witness / stock_->sample();
+      state.tried = state.open[0] == 0 || state.above == 0
+                        ? 0
+                        : dispatch<cover>(stock_->chosen_kernel(), this, wanted, patience);
+    };
+    stock_->threads().run(by_value_.size(), witness, last_steps_ > least_steps_to_share);
+
+    last_steps_ = block + 20 * by_value_.size();
+    doubts_.fill(static_cast<std::uint16_t>(by_value_.size()));
+    block_bits doubted{};
+    for (std::size_t wanted = 0; wanted < by_value_.size(); ++wanted) {
+      const value_state& state = by_value_[wanted];
+      last_steps_ += price_of_witness * state.tried;
+      for (std::size_t word = 0; word < doubted.size(); ++word) {
+        for (std::uint64_t fresh = state.open[word] & ~doubted[word]; fresh != 0;
+             fresh &= fresh - 1) {
+          const auto bit = static_cast<std::size_t>(std::countr_zero(fresh));
+          doubts_[64 * word + bit] = static_cast<std::uint16_t>(wanted);
+        }
+        doubted[word] |= state.open[word];
+      }
+    }
+    steps_ += last_steps_;
+  }
+
+  /// Strikes out the heaps that reach `wanted`, until `patience` witnesses in a row have covered
+  /// no more. Returns how many it tried.
+  struct cover {
+    static constexpr std::size_t batch = 16;
+
+    template <std::size_t Width>
+    TAKEAWAY_VECTOR_BODY static std::uint64_t run(early_witnesses* self, std::size_t wanted,
+                                                  std::uint64_t patience) {
+      witness_stock<Lazy>& stock = *self->stock_;
+      lanes<Width, block / 8> open{};
+      std::memcpy(&open, self->by_value_[wanted].open.data(), sizeof open);
+      std::uint64_t tried = 0;
+      std::uint64_t last_try = patience;
+      for (const std::size_t large : stock.commonest()) {
+        const std::span<const std::uint32_t> distances = self->distances_[large ^ wanted];
+        const std::size_t here = stock.address(large, 0) + self->block_first_ - self->first_;
+        // Witnesses with one large part cover much the same heaps, so one vain batch is enough.
+        for (std::size_t i = distances.size(); i > 0 && tried < last_try;) {
+          lanes<Width, block / 8> covered{};
+          for (const std::size_t end = i - (std::min)(i, batch);
+               i > end && distances[i - 1] >= block; ++tried) {
+            or_shifted(covered, stock.data(), here - distances[--i]);
+          }
+          if (!strike(open, covered)) break;
+          last_try = any_bit(open) ? tried + patience : 0;
+        }
+        if (tried >= last_try) break;
+      }
+      std::memcpy(self->by_value_[wanted].open.data(), &open, sizeof open);
+      return tried;
+    }
+  };
+
+  const split_search<Lazy>* search_;
+  witness_stock<Lazy>* stock_;
+  witness_distances<Lazy> distances_;
+  colouring colours_;
+
+  std::size_t first_ = 0;  // the chunk's first heap
+  std::size_t block_first_ = 0;
+  counted_array<value_state> by_value_;
+  std::array<std::uint16_t, block> doubts_{};
+  std::uint64_t steps_ = 0;
+  std::uint64_t last_steps_ = 0;  // of witnessing the last block
+  std::size_t longest_proof_ = 0;
+};
 
 TAKEAWAY_LAZY
 class chunk_method {
  public:
-  /// The arguments must outlive this.
-  chunk_method(const move_table& amounts, split_search<Lazy>& search, const settings& chosen)
-      : amounts_(&amounts),
-        search_(&search),
-        kernel_(resolve(chosen.kernel)),
-        threads_(chosen.threads) {}
-
-  std::uint64_t bytes() const noexcept {
-    return (candidates_ ? candidates_->bytes() : 0) + (provers_ ? bytes_of_provers(ceiling_) : 0);
-  }
+  /// `search` must outlive this.
+  chunk_method(split_search<Lazy>& search, kernel chosen, std::unique_ptr<task_runner> threads)
+      : search_(&search),
+        threads_(std::move(threads)),
+        stock_(chosen, *threads_),
+        early_(search, stock_) {}
+  virtual ~chunk_method() = default;
 
   /// No proof that a heap reaches a rare value has gone back further.
-  std::size_t longest_proof() const noexcept { return longest_proof_; }
+  virtual std::size_t longest_proof() const noexcept { return early_.longest_proof(); }
 
   /// To be called before the sparse space is replaced.
-  void forget_space() noexcept {
-    candidates_.reset();
-    alone_ = 0;
+  virtual void forget_space() noexcept { alone_ = 0; }
+
+  /// Appends proved values, for a sequence that is to grow to `size`. Returns the steps that it
+  /// took, which are 0 if the meter stopped or the next heap is better solved alone.
+  virtual std::uint64_t solve(sparse_space& space, value_store& values, std::size_t size,
+                              budget& meter) {
+    const std::size_t first = values.size();
+    const auto ceiling = static_cast<std::size_t>(values.ceiling());
+    const bool splits = !space.amounts().splits.empty();
+    if (splits && (ceiling > most_ceiling || space.rare_count() > first / heaps_to_a_rare_one))
+      return 0;
+    const std::size_t length =
+        next_length(space, values, (std::min)(first / 4, size - first), meter);
+    if (length == 0 || !prepare(space, values, length, meter)) return 0;
+    if (splits && !early_.start(space, values, meter)) return 0;
+    for (std::size_t heap = first; heap < first + length; ++heap) {
+      const std::size_t candidate = space.candidate<Lazy>(values, heap);
+      std::size_t value = candidate;
+      if (splits && candidate > *early_.doubts_from(values, heap))
+        value = early_.least_unreached(values, heap, 0, candidate);
+      // The window may hide the move that was not found.
+      if (value == ceiling || (value != candidate && search_->has_window())) break;
+      if (value != candidate && !space.add_heap(heap, value, ceiling, meter)) break;
+      values.push_back(value, meter);  // below the ceiling, it needs no room
+    }
+    const std::uint64_t listing =
+        price_of_heap + ceiling / 64 + space.move_count() / splits_marked_a_step;
+    return finish(values, first, length,
+                  (values.size() - first + 1) * listing + early_.take_steps());
   }
 
-  /// What to solve next.
-  struct plan {
-    std::size_t length = 0;  ///< 0 if the next heap is better solved alone.
-    bool guesses = false;
-  };
-
-  /// For a sequence that is to grow to `size`.
-  plan plan_for(const sparse_space<Lazy>& space, const value_store& values, std::size_t size,
-                const budget& meter) const noexcept {
+ protected:
+  /// How many of the next `wanted` heaps a chunk may have.
+  std::size_t next_length(const sparse_space& space, const value_store& values, std::size_t wanted,
+                          const budget& meter) const noexcept {
     const std::size_t heap = values.size();
-    if (heap % least_chunk != 0 || heap == alone_) return {};
-    const bool guesses = may_guess(space, values, size);
-    if (values.ceiling() > most_ceiling(space, heap, guesses)) return {};
-    const std::size_t length =
-        (std::min)({guesses ? length_to_guess(space, heap) : length_to_prove(space, heap),
-                    most_chunk, size - heap, heap - amounts_->most_taken});
+    if (heap % least_chunk != 0 || heap == alone_) return 0;
     const std::uint64_t affordable =
         std::max<std::uint64_t>(meter.work_left() / price_of_heap_, least_chunk);
-    const auto whole =
-        static_cast<std::size_t>(std::min<std::uint64_t>(length, affordable)) / least_chunk;
-    return {whole * least_chunk, guesses};
+    const std::uint64_t length = std::min<std::uint64_t>(
+        {wanted, most_chunk, heap - space.amounts().most_taken, affordable});
+    return static_cast<std::size_t>(length) / least_chunk * least_chunk;
   }
 
-  /// Appends the proved values of a chunk, which may be fewer than were planned. Returns the steps
-  /// that it took. Does nothing if the meter cannot hold the working memory beside `held` bytes.
-  std::uint64_t solve(sparse_space<Lazy>& space, value_store& values, const plan& next,
-                      std::uint64_t held, budget& meter) {
-    const std::size_t first = values.size();
-    const auto [length, guesses] = next;
-    alone_ = 0;
-    std::uint64_t steps = set_up(space, values, guesses, held, meter);
-    if (meter.stopped()) return steps;
-    if (provers_)
-      search_->prepare(values, (std::min)(first + length, 2 * first - 2), space.last_rare());
-    const std::uint64_t solving =
-        guesses ? guess(space, values, length) : prove_first(space, values, length);
-    since_layout_ += values.size() - first;
-    price_of_heap_ = solving / length + 1;
-    return steps + solving;
+  /// Makes the working parts fit the next `length` heaps. False if the meter stopped.
+  TAKEAWAY_NOINLINE bool prepare(sparse_space& space, const value_store& values, std::size_t length,
+                                 budget& meter) {
+    const auto ceiling = static_cast<std::size_t>(values.ceiling());
+    if (!space.prepare<Lazy>(ceiling, meter)) return false;
+    if (space.amounts().splits.empty()) return true;
+    const std::size_t last = (std::min)(values.size() + length, 2 * values.size() - 2);
+    return (ceiling == stock_.ceiling() || stock_.set_ceiling(ceiling, meter)) &&
+           search_->prepare(values, last, space.last_rare(), meter);
   }
+
+  /// Ends the chunk of `length` heaps from `first` on, and passes its `steps` through.
+  std::uint64_t finish(const value_store& values, std::size_t first, std::size_t length,
+                       std::uint64_t steps) noexcept {
+    alone_ = values.size() < first + length ? values.size() : 0;
+    price_of_heap_ = steps / length + 1;
+    return steps;
+  }
+
+  split_search<Lazy>* search_;
+  std::unique_ptr<task_runner> threads_;
+  witness_stock<Lazy> stock_;
+  early_witnesses<Lazy> early_;
+  std::size_t alone_ = 0;  // the next heap, if it reaches the ceiling or leaves the window
 
  private:
-  /// Guesses pay once this many heaps pass between rare ones.
-  static constexpr std::size_t least_gap_to_guess = 8192;
+  // With more values or more rare heaps than these allow, it is quicker to go heap by heap.
+  static constexpr std::size_t most_ceiling = 1024;
+  static constexpr std::size_t heaps_to_a_rare_one = 8;
 
-  /// What proves the rare values, for one ceiling.
-  struct provers {
-    witness_stock<Lazy> stock;
-    early_witnesses<Lazy> before;
-    witnesses<Lazy> after;
+  static constexpr std::uint64_t price_of_heap = 8;
 
-    TAKEAWAY_COLD provers(chunk_method& method, std::size_t ceiling)
-        : stock(*method.amounts_, ceiling, method.kernel_, method.threads_),
-          before(*method.search_, stock, method.kernel_, method.threads_),
-          after(*method.search_, stock, method.kernel_, method.threads_) {}
-  };
+  std::uint64_t price_of_heap_ = 1000;  // in the last chunk
+};
 
-  std::uint64_t bytes_of_provers(std::size_t ceiling) const noexcept {
-    return witness_stock<Lazy>::bytes_for(*amounts_, ceiling) +
-           witnesses<Lazy>::bytes_for(ceiling, threads_.size());
-  }
+TAKEAWAY_LAZY
+std::unique_ptr<chunk_method<Lazy>> make_light_method(split_search<Lazy>& search,
+                                                      const settings& chosen) {
+  return std::make_unique<chunk_method<Lazy>>(search, resolve(chosen.kernel),
+                                              std::make_unique<task_runner>());
+}
 
-  /// How many heaps are likely to come before the next rare one.
-  std::size_t expected_gap(const sparse_space<Lazy>& space, std::size_t heap) const noexcept {
-    if (search_->has_window()) return SIZE_MAX;
-    const std::vector<xor_move>& rare = space.rare_heaps();
-    constexpr std::size_t gaps = 4;
-    const std::size_t mean_gap =
-        rare.size() <= gaps ? 0
-                            : (space.last_rare() - rare[rare.size() - 1 - gaps].distance) / gaps;
-    return (std::max)(heap - space.last_rare(), mean_gap);
-  }
+TAKEAWAY_LAZY
+std::unique_ptr<chunk_method<Lazy>> make_plane_method(split_search<Lazy>& search,
+                                                      const settings& chosen);
 
-  bool may_guess(const sparse_space<Lazy>& space, const value_store& values,
-                 std::size_t size) const noexcept {
-    if (search_->has_window() || amounts_->splits.empty()) return true;
-    const std::size_t heap = values.size();
-    // Witnesses take the longer to learn, the more values and the more rare heaps there are.
-    const auto worth_learning = std::min<std::uint64_t>(
-        {384 * values.ceiling(), 192 * std::uint64_t{space.rare_count()}, 3 * most_chunk});
-    return heap > failed_ && size >= worth_learning &&
-           expected_gap(space, heap) >= (std::min)(least_gap_to_guess, heap - heap / 8);
-  }
-
-  /// With more values, the planes cost more than going heap by heap. That comes sooner where many
-  /// heaps are rare.
-  static std::size_t most_ceiling(const sparse_space<Lazy>& space, std::size_t heap,
-                                  bool guesses) noexcept {
-    if (guesses) return 4096;
-    return space.rare_count() <= heap / 8 ? 1024 : 512;
-  }
-
-  /// The first chunks are short, as most witnesses are learnt on them.
-  std::size_t length_to_guess(const sparse_space<Lazy>& space, std::size_t heap) const noexcept {
-    return (std::min)(expected_gap(space, heap) / 4 * 3,
-                      (std::max)(most_chunk / 8, guessed_heaps_));
-  }
-
-  /// Each rare heap is offered to the rest of its chunk, and the best colouring may still change.
-  /// But each chunk also plans all the moves anew.
-  std::size_t length_to_prove(const sparse_space<Lazy>& space, std::size_t heap) const noexcept {
-    const std::size_t for_offers = 128 * (std::min)(expected_gap(space, heap), most_chunk);
-    const std::size_t for_plan = space.move_count() / 4;
-    return (std::max)(block_bytes, (std::min)((std::max)(for_offers, for_plan), heap / 4));
-  }
-
-  /// For how many heaps a layout is kept. The mix of values changes ever more slowly.
-  std::size_t life_of_layout(const value_store& values) const noexcept {
-    constexpr std::size_t longest = 64 * most_chunk;
-    return search_->has_window() ? longest : (std::min)(values.size() / 4, longest);
-  }
-
-  /// Makes the working parts fit the ceiling and the latest values. Returns the steps that it took.
-  TAKEAWAY_NOINLINE std::uint64_t set_up(sparse_space<Lazy>& space, const value_store& values,
-                                         bool guesses, std::uint64_t held, budget& meter) {
-    const auto ceiling = static_cast<std::size_t>(values.ceiling());
-    if (ceiling != std::exchange(ceiling_, ceiling)) {
-      candidates_.reset();
-      provers_.reset();
-      guessed_heaps_ = 0;
-    }
-    const bool is_fresh = since_layout_ < life_of_layout(values);
-    if (guesses == std::exchange(guessed_, guesses) && candidates_ && is_fresh) return 0;
-    since_layout_ = 0;
-    const plane_layout layout = choose_layout(space, values, ceiling, kernel_, !guesses);
-    if (candidates_ && candidates_->layout() == layout) return 0;
-    candidates_.reset();
-    const std::uint64_t bytes = candidates<Lazy>::bytes_for(space, layout, threads_.size());
-    if (!meter.can_hold(held + bytes + bytes_of_provers(ceiling))) return 0;
-    candidates_ = std::make_unique<candidates<Lazy>>(space, layout, ceiling, kernel_, threads_);
-    if (provers_ || amounts_->splits.empty()) return bytes / 8;
-    provers_ = std::make_unique<provers>(*this, ceiling);
-    return (bytes + bytes_of_provers(ceiling)) / 8;
-  }
-
-  std::uint64_t prove_first(const sparse_space<Lazy>& space, value_store& values,
-                            std::size_t length) {
-    early_witnesses<Lazy>& proofs = provers_->before;
-    proofs.start(space.colours(), values, values.size());
-    const auto [solved, steps] = candidates_->generate(values, length, &proofs);
-    values.commit(solved);
-    if (solved < length) alone_ = values.size();
-    longest_proof_ = (std::max)(longest_proof_, proofs.longest_proof());
-    return steps + proofs.take_steps();
-  }
-
-  std::uint64_t guess(const sparse_space<Lazy>& space, value_store& values, std::size_t length) {
-    const std::size_t first = values.size();
-    const auto [guessed, steps] = candidates_->generate(values, length, nullptr);
-    guessed_heaps_ = (std::min)(guessed_heaps_ + guessed, most_chunk);
-    typename witnesses<Lazy>::verdict verdict{guessed};
-    if (provers_ && guessed > 0) {
-      // The witnesses read whole words of heaps, and need every value below the ceiling.
-      std::fill_n(values.writable<char>() + (first + guessed) * values.width(),
-                  (length - guessed) * values.width(), char{0});
-      verdict = provers_->after.verify(space.colours(), values, first, guessed);
-      longest_proof_ = (std::max)(longest_proof_, verdict.distance);
-    }
-    if (verdict.proved < guessed && !search_->has_window()) {
-      // The next chunk takes in the rare heap, and has to start at a multiple of the least.
-      failed_ = first + verdict.proved;
-      values.commit(verdict.proved / least_chunk * least_chunk);
-    } else {
-      values.commit(verdict.proved);
-      if (verdict.proved < length) alone_ = values.size();
-    }
-    return steps + verdict.steps;
-  }
-
-  const move_table* amounts_;
-  split_search<Lazy>* search_;
-  kernel kernel_;
-  thread_pool<Lazy> threads_;
-
-  std::unique_ptr<candidates<Lazy>> candidates_;
-  std::unique_ptr<provers> provers_;  // none if the code has no splits
-  std::size_t ceiling_ = 0;           // the one that those two were made for
-  std::size_t guessed_heaps_ = 0;     // with that ceiling, up to a chunk's worth
-  std::size_t since_layout_ = 0;      // heaps since the layout of the planes was chosen
-  bool guessed_ = false;              // whether it was chosen for guesses
-
-  std::size_t failed_ = 0;  // the heap at which a guess was last wrong
-  std::size_t alone_ = 0;   // the next, if it reaches the ceiling or leaves the window
-  std::size_t longest_proof_ = 0;
-  std::uint64_t price_of_heap_ = 1000;
+/// What `settings::method` points to.
+struct octal_method {
+  std::unique_ptr<chunk_method<>> (*make)(split_search<>& search, const settings& chosen);
 };
 
 }  // namespace takeaway::detail

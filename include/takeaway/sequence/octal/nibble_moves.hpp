@@ -12,9 +12,8 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <vector>
 
-#include "takeaway/sequence/octal/chunk_options.hpp"
+#include "takeaway/sequence/octal/planes.hpp"
 
 namespace takeaway::detail {
 
@@ -105,47 +104,40 @@ struct cut_into_nibbles {
 TAKEAWAY_LAZY
 class nibble_moves {
  public:
-  static constexpr std::size_t bytes = 4 * most_chunk;
   static constexpr std::size_t most_indexes = 256;
 
   /// The steps for 16 heaps.
-  static std::uint64_t price(const sparse_space<Lazy>& space, const plane_layout& layout) noexcept {
+  static std::uint64_t price(const sparse_space& space, const plane_layout& layout) noexcept {
     std::uint64_t a_move = 0;
     for (std::size_t done = 0; done < layout.planes; done += 2 * most_pairs)
       a_move += 4 + pairs_for(layout.planes - done);
     return space.move_count() * a_move / 15;
   }
 
-  /// `space` and `options` must outlive this.
-  nibble_moves(const sparse_space<Lazy>& space, chunk_options<Lazy>& options)
-      : space_(&space), options_(&options) {}
+  /// `options` must outlive this. The other members are those of `plane_moves`.
+  explicit nibble_moves(chunk_options<Lazy>& options) noexcept : options_(&options) {}
 
-  /// For chunks of about `chunk` heaps. `moves` are the space's `common_moves`.
-  void make_plan(std::span<const xor_move> moves, std::size_t chunk) {
-    by_piece_ = band(between(moves, piece_bytes, vector_heaps));
-    by_vector_ = band(between(moves, vector_heaps, 2 * block_bytes));
-    by_block_ = band(between(moves, 2 * block_bytes, most_chunk));
-    distant_.clear();
-    for (const auto group : distant_groups(moves, chunk)) distant_.emplace_back(group);
+  TAKEAWAY_COLD bool make_plan(move_span moves, budget& meter) {
+    moves_ = moves;
+    return rows_.resize(2 * stride, meter) &&
+           by_piece_.assign(between(moves, piece_bytes, vector_heaps), meter) &&
+           by_vector_.assign(between(moves, vector_heaps, 2 * block_bytes), meter) &&
+           by_block_.assign(between(moves, 2 * block_bytes, most_chunk), meter);
   }
 
-  /// Applies the distant moves to the chunk, and takes in the earlier heaps that the others reach.
-  /// Returns the steps that it took.
-  std::uint64_t start(const value_store& values) noexcept {
-    std::uint64_t steps = 0;
-    for (const band& each : distant_) {
-      steps += read_heaps(values, each.shortest, each.longest - each.shortest);
-      collect(each, rows(0), options_->count(), options_->from(0));
+  bool start(const value_store& values, budget& meter) {
+    for (move_span rest = between(moves_, most_chunk, SIZE_MAX); !rest.empty();) {
+      if (!distant_.assign(take_group(rest, options_->count()), meter)) return false;
+      read_heaps(values, distant_.shortest, distant_.longest - distant_.shortest);
+      collect(distant_, rows(0), options_->count(), options_->from(0));
     }
-    return steps +
-           read_heaps(values, 0,
-                      (std::max)({by_piece_.longest, by_vector_.longest, by_block_.longest}));
+    read_heaps(values, 0, (std::max)({by_piece_.longest, by_vector_.longest, by_block_.longest}));
+    return true;
   }
 
-  /// Takes in the common heap at `place` of the chunk.
   void enter(std::size_t place, std::size_t index) noexcept { write(rows(place), index); }
 
-  /// Applies the moves that are due before the piece at `at` is solved. The heaps that are not
+  /// The heaps that are not
   /// solved yet give nothing, so it does no harm that a vector is longer than the shortest of these
   /// moves.
   void collect_due(std::size_t at) noexcept {
@@ -154,8 +146,6 @@ class nibble_moves {
     if (at == start)
       collect(by_vector_, rows(at - by_vector_.shortest), vector_heaps, options_->from(at));
   }
-
-  // The moves that pass over a whole block can be applied a block early, as tasks for any thread.
 
   std::size_t block_tasks() const noexcept { return block_bytes / vector_heaps; }
   std::size_t block_loads() const noexcept { return 5 * by_block_.moves.size(); }
@@ -170,6 +160,7 @@ class nibble_moves {
  private:
   static constexpr std::size_t vector_heaps = 64;
   static constexpr std::size_t most_pairs = 9;
+  static constexpr std::size_t stride = row_stride(2 * most_chunk);
 
   /// How many pairs one pass collects, if `planes` are left.
   static std::size_t pairs_for(std::size_t planes) noexcept {
@@ -178,27 +169,26 @@ class nibble_moves {
   }
 
   struct band {
-    std::vector<nibble_move> moves;
+    counted_array<nibble_move> moves;
     std::size_t shortest = 0;
     std::size_t longest = 0;
 
-    band() = default;
-    explicit band(std::span<const xor_move> from) {
-      if (from.empty()) return;
-      shortest = from.front().distance;
-      longest = from.back().distance;
-      moves.reserve(from.size());
-      for (const xor_move& move : from) {
-        moves.push_back({static_cast<std::uint32_t>(move.distance - shortest),
-                         static_cast<std::uint32_t>(each_byte(move.x % 16)),
-                         static_cast<std::uint32_t>(each_byte(move.x / 16))});
+    TAKEAWAY_NOINLINE bool assign(move_span from, budget& meter) {
+      shortest = from.empty() ? 0 : from.front().distance;
+      longest = from.empty() ? 0 : from.back().distance;
+      if (!moves.resize(from.size(), meter)) return false;
+      for (std::size_t i = 0; i < from.size(); ++i) {
+        moves[i] = {static_cast<std::uint32_t>(from[i].distance - shortest),
+                    static_cast<std::uint32_t>(each_byte(from[i].x % 16)),
+                    static_cast<std::uint32_t>(each_byte(from[i].x / 16))};
       }
+      return true;
     }
   };
 
   /// `at` wraps round for a place before the chunk.
   nibble_rows rows(std::size_t at) noexcept {
-    return {rows_[0] + (most_chunk + at), rows_[1] + (most_chunk + at)};
+    return {&rows_[most_chunk + at], &rows_[stride + most_chunk + at]};
   }
 
   static void write(nibble_rows to, std::size_t index) noexcept {
@@ -207,29 +197,28 @@ class nibble_moves {
   }
 
   /// Fills the rows with the proved heaps, moved on by `shift`, from `back` heaps before the chunk
-  /// to its end. Returns the steps that it took.
-  std::uint64_t read_heaps(const value_store& values, std::size_t shift,
-                           std::size_t back) noexcept {
+  /// to its end.
+  TAKEAWAY_NOINLINE void read_heaps(const value_store& values, std::size_t shift,
+                                    std::size_t back) noexcept {
     const std::size_t first = options_->first();
     const std::size_t count = options_->count();
     std::memset(rows(0 - back).low, 0x80, back + count);
     std::size_t heap = first - (std::min)(first - 1, shift + back);
     const std::size_t end = (std::min)(first, first + count - (std::min)(first + count, shift));
-    if (heap >= end) return 0;
+    if (heap >= end) return;
     const std::size_t whole = values.width() == 1 ? (end - heap) / vector_heaps * vector_heaps : 0;
-    dispatch<cut_into_nibbles>(kernel::avx512, space_->colours(), values.as<std::uint8_t>(), heap,
-                               whole, rows(heap + shift - first));
+    dispatch<cut_into_nibbles>(kernel::avx512, options_->space().colours(),
+                               values.as<std::uint8_t>(), heap, whole, rows(heap + shift - first));
     heap += whole;
-    values.visit_narrow([heap, end, &marker = options_->marker(),
-                         to = rows(heap + shift - first)](const auto* value) {
-      for (std::size_t i = 0; heap + i < end; ++i)
-        write({to.low + i, to.high + i}, marker.index_of(value[heap + i], heap + i));
-    });
-    return whole / 16 + (end - heap);
+    values.visit_narrow(
+        [heap, end, &options = *options_, to = rows(heap + shift - first)](const auto* value) {
+          for (std::size_t i = 0; heap + i < end; ++i)
+            write({to.low + i, to.high + i}, options.index_of(value[heap + i], heap + i));
+        });
   }
 
-  static void collect(const band& each, nibble_rows from, std::size_t length,
-                      const target_planes& into) noexcept {
+  TAKEAWAY_NOINLINE static void collect(const band& each, nibble_rows from, std::size_t length,
+                                        const target_planes& into) noexcept {
     const std::span<const nibble_move> moves = each.moves;
     for (std::size_t pair = 0; 2 * pair < into.count && !moves.empty(); pair += most_pairs) {
       const std::size_t pairs = pairs_for(into.count - 2 * pair);
@@ -243,13 +232,13 @@ class nibble_moves {
     }
   }
 
-  const sparse_space<Lazy>* space_;
   chunk_options<Lazy>* options_;
-  byte_rows rows_{2, 2 * most_chunk};
+  counted_array<std::uint8_t> rows_;
+  move_span moves_;
   band by_piece_;
   band by_vector_;
   band by_block_;
-  std::vector<band> distant_;
+  band distant_;  // the group in hand
 };
 
 }  // namespace takeaway::detail

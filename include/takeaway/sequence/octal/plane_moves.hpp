@@ -1,102 +1,224 @@
-// The longer moves, applied from planes that hold the heaps themselves (move_band.hpp).
+// The longer moves, applied from planes that hold the heaps themselves, a vector of heaps at a
+// time.
+//
+// Write each heap as a set with one member, its index, in planes like those of the options
+// (planes.hpp). For a run of heaps no longer than d, the options of the move "go back d heaps and
+// xor with x" are then the same cells d places back. The high bits of x say which plane they land
+// in, and its low bits permute each cell. That permutation commutes with or, so it is done once for
+// all moves with the same x.
 //
 // An outlier has no bit in those planes, and offers what it gives to later heaps one move at a
 // time.
-//
-// A rare heap gives one move for each amount that splits, all with the same x. So where there are
-// several, the planes are first ored with themselves, shifted by each amount. On those *folded*
-// planes a rare heap is one move. The moves of a stride or more then use them.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
-#include <vector>
+#include <utility>
 
-#include "takeaway/sequence/octal/chunk_options.hpp"
-#include "takeaway/sequence/octal/move_band.hpp"
+#include "takeaway/sequence/octal/planes.hpp"
 
 namespace takeaway::detail {
+
+/// Moves of similar length, in the order that needs the fewest permutations.
+TAKEAWAY_LAZY
+class move_band {
+ public:
+  /// The moves with one x.
+  struct group {
+    std::uint32_t size;
+    std::uint32_t turn;  ///< The xor that leads on to the next group's x.
+  };
+  /// The groups with the same high bits of x.
+  struct family {
+    std::size_t high;
+    const std::uint32_t* offsets;  ///< Of all its moves: in bytes, back from the band's shortest.
+    const group* first;
+    const group* end;
+  };
+
+  /// `moves` is in rising order, with indexes for x. False if the meter stopped.
+  TAKEAWAY_NOINLINE bool assign(move_span moves, const plane_layout& layout, budget& meter) {
+    size_ = moves.size();
+    shortest_ = moves.empty() ? 0 : moves.front().distance;
+    longest_ = moves.empty() ? 0 : moves.back().distance;
+    families_.cut_to(0);
+    if (moves.empty()) return true;
+    const std::size_t bits = layout.cell_bits();
+    const std::size_t xors = std::bit_ceil(layout.indexes());
+    counted_array<std::uint32_t> by_x;  // at first how many moves have it, and then where they go
+    if (!by_x.assign(xors, meter) || !offsets_.resize(size_, meter) ||
+        !groups_.resize((std::min)(size_, xors), meter))
+      return false;
+    for (const xor_move& move : moves) {
+      if (move.x < xors) ++by_x[move.x];
+    }
+    std::uint32_t placed = 0;
+    group* end = groups_.data();
+    for (std::size_t high = 0; high < xors / bits; ++high) {
+      family next{high, offsets_.data() + placed, end, end};
+      // Backwards through the Gray code, most turns are one bit, and the last leads to x = 0.
+      for (auto rank = static_cast<std::uint32_t>(bits); rank-- > 0;) {
+        const std::uint32_t low = rank ^ rank / 2;
+        const std::uint32_t count = std::exchange(by_x[high * bits + low], placed);
+        if (count == 0) continue;
+        if (end != next.first) (end - 1)->turn ^= low;
+        *end++ = {count, low};
+        placed += count;
+      }
+      next.end = end;
+      if (end != next.first && !families_.push_back(next, meter)) return false;
+    }
+    for (const xor_move& move : moves) {
+      if (move.x < xors)
+        offsets_[by_x[move.x]++] =
+            static_cast<std::uint32_t>((move.distance - shortest_) * layout.cell);
+    }
+    return true;
+  }
+
+  const counted_array<family>& families() const noexcept { return families_; }
+  std::size_t size() const noexcept { return size_; }
+  std::size_t shortest() const noexcept { return shortest_; }
+  std::size_t longest() const noexcept { return longest_; }
+
+ private:
+  std::size_t size_ = 0;
+  std::size_t shortest_ = 0;
+  std::size_t longest_ = 0;
+  counted_array<std::uint32_t> offsets_;
+  counted_array<group> groups_;
+  counted_array<family> families_;
+};
+
+/// Adds the options that a band finds in one source plane, for `length` bytes of cells, a multiple
+/// of `Run`. `source` is the cell that the band's shortest move reaches from the first heap.
+template <std::size_t Run>
+struct collect_options {
+  template <std::size_t Width, class Band>
+  TAKEAWAY_VECTOR_BODY static void run(const Band& band, std::size_t plane,
+                                       const std::uint8_t* source, std::size_t length,
+                                       const target_planes targets) {
+    using tile = lanes<Width, (std::min)(Run, 8 * Width)>;
+    for (std::size_t done = 0; done < length; done += sizeof(tile)) {
+      for (const auto& family : band.families()) {
+        const std::size_t target = plane ^ family.high;
+        if (target >= targets.count) continue;
+        tile sum{};
+        const std::uint32_t* offset = family.offsets;
+        for (const auto* group = family.first; group != family.end; ++group) {
+          for (const auto* end = offset + group->size; offset != end; ++offset)
+            or_into(sum, source + done - *offset);
+          for (std::size_t turn = group->turn; turn != 0; turn &= turn - 1) {
+            swap_bits(sum, static_cast<std::size_t>(std::countr_zero(turn)));
+          }
+        }
+        std::uint8_t* out = targets.data + target * targets.stride + done;
+        or_into(sum, out);
+        store(out, sum);
+      }
+    }
+  }
+
+  /// Moves bit b of every word to bit b xor 2^power.
+  template <class Tile>
+  TAKEAWAY_VECTOR_BODY static void swap_bits(Tile& sum, std::size_t power) {
+    const std::uint64_t low = lower_halves[power];
+    const std::uint64_t shift = std::uint64_t{1} << power;
+    TAKEAWAY_UNROLL(8)
+    for (auto& part : sum.part) part = ((part >> shift) & low) | ((part & low) << shift);
+  }
+
+  static constexpr std::array<std::uint64_t, 6> lower_halves{
+      each_byte(0x55),    each_byte(0x33),    each_byte(0x0f),
+      0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff};
+};
 
 /// Places are counted in bytes from the cell of the chunk's first heap.
 TAKEAWAY_LAZY
 class plane_moves {
  public:
-  static bool folds(const sparse_space<Lazy>& space) noexcept {
+  /// A rare heap gives one move for each amount that splits, all with the same x. So where there
+  /// are several, the planes are first ored with themselves, shifted by each amount. On those
+  /// *folded* planes a rare heap is one move. The moves of a stride or more then use them.
+  static bool folds(const sparse_space& space) noexcept {
     return space.amounts().splits.size() > 1 && space.amounts().most_taken < step_bytes / 8;
   }
 
-  static std::uint64_t bytes_for(const sparse_space<Lazy>& space,
-                                 const plane_layout& layout) noexcept {
-    return std::uint64_t{folds(space) ? 4U : 2U} * layout.planes * layout.cell * most_chunk;
-  }
-
   /// The steps for 16 heaps.
-  static std::uint64_t price(const sparse_space<Lazy>& space, const plane_layout& layout) noexcept {
+  static std::uint64_t price(const sparse_space& space, const plane_layout& layout) noexcept {
     const std::size_t moves = folds(space) ? space.rare_count() : space.move_count();
     return std::uint64_t{moves} * layout.cell * layout.planes / 7;
   }
 
-  /// `space` and `options` must outlive this.
-  TAKEAWAY_COLD plane_moves(const sparse_space<Lazy>& space, chunk_options<Lazy>& options,
-                            const plane_layout& layout, kernel chosen)
-      : space_(&space),
-        options_(&options),
+  /// `options` must outlive this.
+  plane_moves(chunk_options<Lazy>& options, kernel chosen) noexcept
+      : options_(&options),
         kernel_(chosen),
-        layout_(layout),
-        past_(layout.cell * most_chunk + 2 * stride_bytes),
-        sources_(layout.planes, 2 * past_),
-        folded_(folds(space) ? layout.planes : 0, 2 * past_) {}
+        layout_(options.layout()),
+        past_(layout_.cell * most_chunk + 2 * stride_bytes),
+        stride_(row_stride(2 * past_)) {}
 
-  /// The chunk's own heaps, in plane 0.
-  std::uint8_t* sources() noexcept { return sources_[0] + past_; }
+  /// The chunk's own heaps, in one plane.
+  std::uint8_t* sources(std::size_t plane = 0) const noexcept {
+    return &rows_[plane * stride_ + past_];
+  }
 
-  /// For chunks of about `chunk` heaps. `moves` are the space's `common_moves`, and must stay.
-  TAKEAWAY_COLD void make_plan(std::span<const xor_move> moves, std::size_t chunk) {
-    moves_ = moves;
+  /// `moves` are the common moves, and must stay. False if the meter stopped, here and in `start`.
+  TAKEAWAY_COLD bool make_plan(move_span moves, budget& meter) {
+    const sparse_space& space = options_->space();
     const std::size_t step = step_bytes / layout_.cell;
     const std::size_t stride = stride_bytes / layout_.cell;
     const std::size_t two_blocks = 2 * block_bytes / layout_.cell;
-    by_piece_ = {between(moves, layout_.in_turn(), step), layout_};
-    std::vector<xor_move> folded;
-    if (folds(*space_)) {
-      by_step_ = {between(space_->common_moves(stride), step, SIZE_MAX), layout_};
-      for (const std::size_t take : space_->amounts().splits) folded.push_back({take, 0});
-      fold_ = {folded, layout_};
-      folded.clear();
-      for (const xor_move& rare : space_->rare_heaps())
-        folded.push_back({rare.distance, space_->colours().index_of(rare.x)});
-      moves = folded;
-    } else {
-      by_step_ = {between(moves, step, stride), layout_};
+    const auto plan = [&](move_band<Lazy>& band, move_span from, std::size_t shortest,
+                          std::size_t end) {
+      return band.assign(between(from, shortest, end), layout_, meter);
+    };
+    moves_ = long_moves_ = moves;
+    if (!rows_.resize((folds(space) ? 2 : 1) * layout_.planes * stride_, meter)) return false;
+    if (folds(space)) {
+      if (!list_common_moves<Lazy>(space, stride, folded_, meter) ||
+          !plan(by_step_, folded_, step, SIZE_MAX))
+        return false;
+      folded_.cut_to(0);
+      for (const std::size_t take : space.amounts().splits) {
+        if (!folded_.push_back({take, 0}, meter)) return false;
+      }
+      if (!plan(fold_, folded_, 0, SIZE_MAX) || !folded_.resize(space.rare_count(), meter))
+        return false;
+      for (std::size_t i = 0; const xor_move& rare : space.rare_heaps())
+        folded_[i++] = {rare.distance, space.colours().index_of(rare.x)};
+      long_moves_ = folded_;
+    } else if (!plan(by_step_, moves, step, stride)) {
+      return false;
     }
-    by_stride_ = {between(moves, stride, two_blocks), layout_};
-    by_block_ = {between(moves, two_blocks, most_chunk), layout_};
-    distant_.clear();
-    for (const auto group : distant_groups(moves, chunk)) distant_.emplace_back(group, layout_);
+    return plan(by_piece_, moves, layout_.in_turn(), step) &&
+           plan(by_stride_, long_moves_, stride, two_blocks) &&
+           plan(by_block_, long_moves_, two_blocks, most_chunk);
   }
 
   /// Applies the distant moves to the chunk, and takes in the earlier heaps that the others reach.
-  /// Returns the steps that it took.
-  std::uint64_t start(const value_store& values) noexcept {
-    std::uint64_t steps = 0;
-    for (const move_band<Lazy>& band : distant_) {
-      steps += read_heaps(values, band.shortest(), band.longest() - band.shortest());
+  bool start(const value_store& values, budget& meter) {
+    for (move_span rest = between(long_moves_, most_chunk, SIZE_MAX); !rest.empty();) {
+      if (!distant_.assign(take_group(rest, options_->count()), layout_, meter)) return false;
+      read_heaps(values, distant_.shortest(), distant_.longest() - distant_.shortest());
       for (std::size_t plane = 0; plane < layout_.planes; ++plane) {
-        collect(band, plane, long_sources(plane), cells(options_->count()), options_->from(0));
+        collect(distant_, plane, long_sources(plane), cells(options_->count()), options_->from(0));
       }
     }
-    const std::size_t longest = (std::max)(
-        {by_piece_.longest(), by_step_.longest(), by_stride_.longest(), by_block_.longest()});
-    return steps + read_heaps(values, 0, longest);
+    read_heaps(values, 0,
+               (std::max)({by_piece_.longest(), by_step_.longest(), by_stride_.longest(),
+                           by_block_.longest()}));
+    return true;
   }
 
   /// Takes in the common heap at `place` of the chunk, counted in heaps.
   void enter(std::size_t place, std::size_t index) noexcept {
     if (index < layout_.indexes()) [[likely]] {
-      sources()[cells(place) + layout_.byte_for(index, sources_.stride())] = bit_for(index);
+      sources()[cells(place) + layout_.byte_for(index, stride_)] = bit_for(index);
     } else {
       options_->offer(options_->first() + place, index, moves_);
     }
@@ -108,7 +230,7 @@ class plane_moves {
     if (starts_stride && at % block_bytes != 0) fold(past_ + at - stride_bytes, stride_bytes);
     const target_planes into = options_->from(at);
     for (std::size_t plane = 0; plane < layout_.planes; ++plane) {
-      const std::uint8_t* source = sources_[plane] + past_ + at;
+      const std::uint8_t* source = sources(plane) + at;
       collect(by_piece_, plane, source - cells(by_piece_.shortest()), piece_bytes, into);
       if (at % step_bytes != 0) continue;
       collect(by_step_, plane, source - cells(by_step_.shortest()), step_bytes, into);
@@ -135,7 +257,7 @@ class plane_moves {
   std::size_t cells(std::size_t heaps) const noexcept { return heaps * layout_.cell; }
 
   const std::uint8_t* long_sources(std::size_t plane) const noexcept {
-    return (fold_.size() == 0 ? sources_[plane] : folded_[plane]) + past_;
+    return sources(fold_.size() == 0 ? plane : layout_.planes + plane);
   }
 
   void collect(const move_band<Lazy>& band, std::size_t plane, const std::uint8_t* source,
@@ -153,62 +275,54 @@ class plane_moves {
   }
 
   /// `at` counts from the start of the rows.
-  void fold(std::size_t at, std::size_t length) noexcept {
+  TAKEAWAY_NOINLINE void fold(std::size_t at, std::size_t length) noexcept {
     for (std::size_t plane = 0; plane < layout_.planes && fold_.size() != 0; ++plane) {
-      std::memset(folded_[plane] + at, 0, length);
-      collect(fold_, plane, sources_[plane] + at - cells(fold_.shortest()), length,
-              {folded_[0] + at, folded_.stride(), layout_.planes});
+      std::uint8_t* const folded = &rows_[layout_.planes * stride_ + at];
+      std::memset(folded + plane * stride_, 0, length);
+      collect(fold_, plane, &rows_[plane * stride_ + at] - cells(fold_.shortest()), length,
+              {folded, stride_, layout_.planes});
     }
   }
 
   /// Fills the planes with the proved heaps, moved on by `shift`, from `back` heaps before the
   /// chunk to its end. Outliers make their offers for the moves that reach so far.
-  /// Returns the steps that it took.
-  std::uint64_t read_heaps(const value_store& values, std::size_t shift,
-                           std::size_t back) noexcept {
+  TAKEAWAY_NOINLINE void read_heaps(const value_store& values, std::size_t shift,
+                                    std::size_t back) noexcept {
     const std::size_t first = options_->first();
     const std::size_t count = options_->count();
     const std::size_t before = (cells(back) + stride_bytes - 1) / stride_bytes * stride_bytes;
     const std::size_t margin = (before + step_bytes) / layout_.cell;  // folding looks further back
     std::uint8_t* start = sources() - cells(margin);
     for (std::size_t plane = 0; plane < layout_.planes; ++plane) {
-      std::memset(start + plane * sources_.stride(), 0, cells(margin + count));
+      std::memset(start + plane * stride_, 0, cells(margin + count));
     }
-    std::uint64_t steps = (margin + count) * layout_.indexes() / 256;
     const std::size_t heap = first - (std::min)(first - 1, shift + margin);
     const std::size_t end = (std::min)(first, first + count - (std::min)(first + count, shift));
     if (heap < end) {
-      const std::span<const xor_move> moves = between(moves_, shift, shift + margin);
-      const heap_marker<Lazy>& marker = options_->marker();
-      const target_planes into{start + cells(heap + shift + margin - first), sources_.stride(),
+      const target_planes into{start + cells(heap + shift + margin - first), stride_,
                                layout_.planes};
-      const std::uint64_t marking =
-          marker.mark(values, heap, end, 0, into, [&](std::size_t outlier) {
-            options_->offer(outlier, marker.index_at(values, outlier), moves);
-            steps += moves.size();
-          });
-      steps += marking;
+      options_->mark(values, heap, end, 0, into, between(moves_, shift, shift + margin));
     }
     fold(past_ - before, before + (shift == 0 ? 0 : cells(count)));
-    return steps;
   }
 
-  const sparse_space<Lazy>* space_;
   chunk_options<Lazy>* options_;
   kernel kernel_;
   plane_layout layout_;
 
-  std::span<const xor_move> moves_;
+  move_span moves_;
+  counted_array<xor_move> folded_;  // the rare heaps, as moves on folded planes
+  move_span long_moves_;            // one of those two
   move_band<Lazy> by_piece_;
   move_band<Lazy> by_step_;
   move_band<Lazy> fold_;  // empty if the planes are not folded
   move_band<Lazy> by_stride_;
   move_band<Lazy> by_block_;
-  std::vector<move_band<Lazy>> distant_;
+  move_band<Lazy> distant_;  // the group in hand
 
-  std::size_t past_;   // the bytes before the chunk in a row
-  byte_rows sources_;  // the chunk's heaps, and those before it
-  byte_rows folded_;   // the same, folded
+  std::size_t past_;  // the bytes before the chunk in a row
+  std::size_t stride_;
+  counted_array<std::uint8_t> rows_;  // the planes, and then the folded ones
 };
 
 }  // namespace takeaway::detail

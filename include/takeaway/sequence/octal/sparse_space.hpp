@@ -1,20 +1,120 @@
-// What the sparse-space methods know of a game: its colouring, and the splits with a rare part.
+// Berlekamp's sparse space: a division of the heaps into many common ones and a few rare ones.
 //
-// Only those splits and the moves that leave one heap can give a common value. So they alone
-// decide a heap's *candidate*, the least common value that it cannot reach. The candidate is the
-// heap's value if the heap reaches every rare value below it. If not, the heap is rare.
+// A value is common when it has an odd number of bits in a mask. The xor of two common values is
+// then rare, so a split gives a common value only if one part is rare. If all digits that split
+// take amounts of one parity, the heap's own parity can count as one more bit of its value.
+//
+// So the splits with a rare part and the moves that leave one heap decide a heap's *candidate*, the
+// least common value that it cannot reach. The candidate is the heap's value if the heap reaches
+// every rare value below it. If not, the heap is rare.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <cstring>
+#include <span>
 #include <vector>
 
-#include "takeaway/sequence/octal/colouring.hpp"
+#include "takeaway/base/nimber.hpp"
+#include "takeaway/base/octal_code.hpp"
+#include "takeaway/sequence/value_store.hpp"
 
 namespace takeaway::detail {
+
+/// The moves of a finite octal code, each list in rising order.
+struct move_table {
+  std::vector<std::size_t> shrinks;  ///< Amounts that may leave one heap.
+  std::vector<std::size_t> splits;   ///< Amounts that may leave two.
+  std::vector<std::uint8_t> digits;
+  std::size_t most_taken = 0;
+
+  move_table() = default;
+  TAKEAWAY_LAZY
+  explicit move_table(const octal_code& code) : digits(code.head()), most_taken(digits.size() - 1) {
+    for (std::size_t take = 0; take < digits.size(); ++take) {
+      if ((digits[take] & leaves_one) != 0) shrinks.push_back(take);
+      if ((digits[take] & leaves_two) != 0) splits.push_back(take);
+    }
+  }
+
+  /// The largest that the smaller part can be when `take` leaves `heap` in two.
+  std::size_t largest_part(std::size_t heap, std::size_t take) const noexcept {
+    return (heap - take - ((digits[take] & unequal_parts) != 0 ? 1 : 0)) / 2;
+  }
+};
+
+struct colouring {
+  std::size_t mask = 0;     ///< 0 makes every heap common, which suits games with no split.
+  std::size_t by_heap = 0;  ///< 1 if the heap's parity counts.
+  std::size_t phase = 0;    ///< The parity of the amounts that split, if it does.
+
+  bool is_common(std::size_t value, std::size_t heap) const noexcept {
+    const auto bits = static_cast<std::size_t>(std::popcount(value & mask) % 2);
+    return mask == 0 || bits != (by_heap & (heap + phase));
+  }
+
+  /// The mask's lowest bit follows from the others. Deleting it numbers the common values of a
+  /// heap in order, without gaps, and commutes with xor.
+  std::size_t index_of(std::size_t value) const noexcept {
+    return (value & below_pivot()) | ((value >> 1) & ~below_pivot());
+  }
+
+  /// The common value of `heap` with this index.
+  std::size_t value_at(std::size_t index, std::size_t heap) const noexcept {
+    const std::size_t value = (index & below_pivot()) | ((index & ~below_pivot()) << 1);
+    return is_common(value, heap) ? value : value | (below_pivot() + 1);
+  }
+
+  /// Above the index of every value below `ceiling`.
+  std::size_t index_ceiling(std::size_t ceiling) const noexcept {
+    return mask == 0 ? ceiling : std::max<std::size_t>(ceiling / 2, 1);
+  }
+
+  std::size_t below_pivot() const noexcept { return (mask - 1) & ~mask; }
+
+  friend bool operator==(const colouring&, const colouring&) = default;
+};
+
+inline bool have_one_parity(const std::vector<std::size_t>& amounts) noexcept {
+  for (const std::size_t each : amounts) {
+    if ((each + amounts[0]) % 2 != 0) return false;
+  }
+  return true;
+}
+
+struct scored_colouring {
+  colouring colours;
+  std::uint64_t rare_heaps = 0;
+};
+
+/// The colouring with the fewest rare heaps; of equals, the least mask. It takes how often each
+/// value has occurred on even and on odd heaps from 1 up, in two lists whose length is a power of
+/// two above 1, and overwrites them: their transforms score every mask at once, as rare heaps less
+/// common ones.
+TAKEAWAY_LAZY
+TAKEAWAY_NOINLINE scored_colouring best_colouring(std::span<std::int64_t> even,
+                                                  std::span<std::int64_t> odd,
+                                                  const std::vector<std::size_t>& splits) {
+  if (splits.empty()) return {};
+  const std::size_t phase = splits[0] % 2;
+  walsh_hadamard(even);
+  walsh_hadamard(odd);
+  const std::int64_t heaps = even[0] + odd[0];  // the empty mask makes every heap rare
+  scored_colouring best{{}, unlimited};
+  for (std::size_t by_heap = 0; by_heap <= (have_one_parity(splits) ? 1U : 0U); ++by_heap) {
+    for (std::size_t mask = 1; mask < even.size(); ++mask) {
+      const std::int64_t lead = phase == 0 ? even[mask] - odd[mask] : odd[mask] - even[mask];
+      const auto rare =
+          static_cast<std::uint64_t>(heaps + (by_heap == 1 ? lead : even[mask] + odd[mask])) / 2;
+      if (rare < best.rare_heaps) best = {{mask, by_heap, by_heap & phase}, rare};
+    }
+  }
+  return best;
+}
 
 inline constexpr std::uint64_t price_of_planned_move = 20;
 
@@ -26,50 +126,48 @@ struct xor_move {
   friend auto operator<=>(const xor_move&, const xor_move&) = default;
 };
 
-TAKEAWAY_LAZY
+/// What is known of one game under one colouring.
 class sparse_space {
  public:
-  sparse_space(move_table amounts, const colouring& colours, const value_store& values)
-      : amounts_(std::move(amounts)), colours_(colours) {
-    values.visit_narrow([&](const auto* value) {
-      for (std::size_t heap = 1; heap < values.size(); ++heap) {
-        if (!colours_.is_common(value[heap], heap)) rare_heaps_.push_back({heap, value[heap]});
-      }
-    });
+  /// `amounts` must outlive this.
+  sparse_space(const move_table& amounts, const colouring& colours) noexcept
+      : amounts_(&amounts), colours_(colours) {}
+
+  /// Takes note of the heaps so far. Like each member that takes the meter, it returns false if
+  /// that stopped.
+  TAKEAWAY_LAZY
+  bool add_heaps(const value_store& values, budget& meter) {
+    for (std::size_t heap = 1; heap < values.size(); ++heap) {
+      if (!add_heap(heap, static_cast<std::size_t>(values[heap]), SIZE_MAX, meter)) return false;
+    }
+    return true;
   }
 
-  const move_table& amounts() const noexcept { return amounts_; }
+  /// Takes note of the next heap. `ceiling` is above all earlier values.
+  bool add_heap(std::size_t heap, std::size_t value, std::size_t ceiling, budget& meter) {
+    if (colours_.is_common(value, heap)) return true;
+    if (value < ceiling) return rare_heaps_.push_back({heap, value}, meter);
+    colours_.mask |= value;  // a new top bit makes this heap common, and changes no other
+    return true;
+  }
+
+  const move_table& amounts() const noexcept { return *amounts_; }
   const colouring& colours() const noexcept { return colours_; }
+
+  /// Each rare heap and its value, in rising order. With an amount added to it, that is a split.
+  std::span<const xor_move> rare_heaps() const noexcept {
+    return {rare_heaps_.data(), rare_count()};
+  }
   std::size_t rare_count() const noexcept { return rare_heaps_.size(); }
   std::size_t last_rare() const noexcept {
     return rare_count() == 0 ? 0 : rare_heaps_.back().distance;
   }
-  std::uint64_t bytes() const noexcept { return rare_heaps_.capacity() * sizeof(xor_move); }
 
-  /// How many moves can give a common value.
+  /// How many moves can give a common value. None goes back further than the longest.
   std::size_t move_count() const noexcept {
-    return amounts_.shrinks.size() + rare_count() * amounts_.splits.size();
+    return amounts_->shrinks.size() + rare_count() * amounts_->splits.size();
   }
-
-  /// Each rare heap and its value, in rising order. With an amount added to it, that is a split.
-  const std::vector<xor_move>& rare_heaps() const noexcept { return rare_heaps_; }
-
-  /// The moves from a common heap to a common value, in rising order and with indexes for x. Rare
-  /// heaps from `end` on are left out.
-  TAKEAWAY_NOINLINE std::vector<xor_move> common_moves(std::size_t end = SIZE_MAX) const {
-    std::vector<xor_move> moves;
-    for (const std::size_t take : amounts_.shrinks) {
-      if (!changes_colour(take)) moves.push_back({take, 0});
-    }
-    for (const xor_move& rare : rare_heaps_) {
-      if (rare.distance >= end) break;
-      for (const std::size_t take : amounts_.splits)
-        moves.push_back({rare.distance + take, colours_.index_of(rare.x)});
-    }
-    if (!std::is_sorted(moves.begin(), moves.end())) std::sort(moves.begin(), moves.end());
-    moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
-    return moves;
-  }
+  std::size_t longest_move() const noexcept { return last_rare() + amounts_->most_taken; }
 
   /// Where the heap's parity counts, an odd shrink gives a common value just when it leaves a rare
   /// heap.
@@ -77,42 +175,77 @@ class sparse_space {
     return (colours_.by_heap & shrink) != 0;
   }
 
-  /// No move that gives a common value goes back further.
-  std::size_t longest_move() const noexcept { return last_rare() + amounts_.most_taken; }
-
-  /// Takes note of the next heap. `ceiling` is above all earlier values.
-  void add_heap(std::size_t heap, std::size_t value, std::size_t ceiling) {
-    if (colours_.is_common(value, heap)) return;
-    if (value < ceiling) return rare_heaps_.push_back({heap, value});
-    colours_.mask |= value;  // a new top bit makes this heap common, and changes no other
+  /// Sets `reached[v]` for the value v of each of those moves from `heap`. It may mark 0, which is
+  /// then rare, for a barred split into halves.
+  TAKEAWAY_LAZY
+  TAKEAWAY_NOINLINE void mark_moves(const value_store& values, std::size_t heap,
+                                    std::uint8_t* reached) const noexcept {
+    values.visit_narrow([&](const auto* value) {
+      for_each_move(value, heap, [reached](std::size_t option) { reached[option] = 1; });
+    });
   }
 
-  /// Sets `reached[v]` for each option v of `heap` that leaves one heap.
-  void mark_shrinks(const value_store& values, std::size_t heap,
-                    std::uint8_t* reached) const noexcept {
-    for (const std::size_t take : amounts_.shrinks) reached[values[heap - take]] = 1;
-  }
-
-  /// The same for the splits with a rare part. It may mark 0 for a barred split into halves.
-  void mark_rare_splits(const value_store& values, std::size_t heap,
-                        std::uint8_t* reached) const noexcept {
-    for (const std::size_t take : amounts_.splits) {
-      const xor_move* end = rare_heaps_.data() + rare_count();
-      while (end != rare_heaps_.data() && (end - 1)->distance + take >= heap) --end;
-      values.visit_narrow([&, reached](const auto* value) {
-        const auto* whole = value + (heap - take);
-        const xor_move* const last = end;
-        TAKEAWAY_UNROLL(4)
-        for (const xor_move* rare = rare_heaps_.data(); rare != last; ++rare)
-          reached[*(whole - rare->distance) ^ rare->x] = 1;
-      });
+  /// Makes `candidate` serve values below `ceiling`, a power of two.
+  TAKEAWAY_LAZY
+  bool prepare(std::size_t ceiling, budget& meter) {
+    if (ceiling == ceiling_) return true;
+    ceiling_ = 0;
+    if (!flags_.assign(3 * ceiling + 1, meter)) return false;
+    ceiling_ = ceiling;
+    rare_bits_ = {};
+    for (std::size_t i = 0; i < 2 * ceiling; ++i) {
+      if (colours_.is_common(i % ceiling, i / ceiling)) continue;
+      flags_[i] = 1;
+      rare_bits_[i / ceiling] |= std::uint64_t{1} << i % ceiling % 64;
     }
+    return true;
+  }
+
+  /// The candidate of `heap`, or the ceiling if that is less.
+  TAKEAWAY_LAZY
+  std::size_t candidate(const value_store& values, std::size_t heap) noexcept {
+    if (ceiling_ <= 64 && values.width() == 1) {
+      std::uint64_t reached = rare_bits_[heap % 2];
+      for_each_move(values.as<std::uint8_t>(), heap,
+                    [&](std::size_t option) { reached |= single_bits[option]; });
+      return static_cast<std::size_t>(std::countr_one(reached));
+    }
+    std::uint8_t* const reached = &flags_[2 * ceiling_];
+    std::memcpy(reached, &flags_[heap % 2 * ceiling_], ceiling_);
+    mark_moves<Lazy>(values, heap, reached);
+    return static_cast<std::size_t>(
+        static_cast<std::uint8_t*>(std::memchr(reached, 0, ceiling_ + 1)) - reached);
   }
 
  private:
-  move_table amounts_;
+  /// A load from here takes fewer instructions than a shift.
+  static constexpr std::array<std::uint64_t, 64> single_bits = [] {
+    std::array<std::uint64_t, 64> bits{};
+    for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = std::uint64_t{1} << i;
+    return bits;
+  }();
+
+  template <class Value, class Note>
+  void for_each_move(const Value* value, std::size_t heap, Note note) const noexcept {
+    for (const std::size_t take : amounts_->shrinks) note(value[heap - take]);
+    for (const std::size_t take : amounts_->splits) {
+      const xor_move* rare = rare_heaps_.begin();
+      const xor_move* end = rare_heaps_.end();
+      while (end != rare && (end - 1)->distance + take >= heap) --end;
+      const Value* const whole = value + (heap - take);
+      TAKEAWAY_UNROLL(4)
+      for (; rare != end; ++rare) note(*(whole - rare->distance) ^ rare->x);
+    }
+  }
+
+  const move_table* amounts_;
   colouring colours_;
-  std::vector<xor_move> rare_heaps_;
+  counted_array<xor_move> rare_heaps_;
+
+  // The rare values of even heaps and of odd ones, which count as reached from the start.
+  std::size_t ceiling_ = 0;
+  counted_array<std::uint8_t> flags_;         // and then the values that one heap reaches
+  std::array<std::uint64_t, 2> rare_bits_{};  // the same, if they fit
 };
 
 }  // namespace takeaway::detail

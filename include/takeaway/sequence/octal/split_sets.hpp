@@ -6,11 +6,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "takeaway/base/octal_code.hpp"
 #include "takeaway/platform/vector.hpp"
@@ -19,26 +19,30 @@
 namespace takeaway::detail {
 
 /// Sets `flags[v xor common]` for the value v of each split (a, total - a) with first <= a < end.
-template <class Value>
-void mark_split_values(const Value* value, std::size_t total, std::size_t first, std::size_t end,
-                       std::uint64_t common, std::uint8_t* flags) noexcept {
+TAKEAWAY_LAZY
+TAKEAWAY_NOINLINE void mark_split_values(const value_store& values, std::size_t total,
+                                         std::size_t first, std::size_t end, std::uint64_t common,
+                                         std::uint8_t* flags) noexcept {
   // g++ 12 for ARM may base a read below on address 0, take that for a crash, conclude that this
   // function does nothing, and drop the calls to it. The fence, which costs nothing, prevents that.
   std::atomic_signal_fence(std::memory_order_seq_cst);
   std::size_t a = first;
-  if constexpr (sizeof(Value) == 1) {
-    for (; a + 8 <= end; a += 8) {
-      std::uint64_t rising = 0;
-      std::uint64_t falling = 0;
-      load(rising, value + a);
-      load(falling, value + total - a - 7);
-      const std::uint64_t eight = rising ^ reversed_bytes(falling) ^ each_byte(common);
+  if (values.width() == 1) {
+    for (const auto* value = values.as<std::uint8_t>(); a + 8 <= end; a += 8) {
+      const std::uint64_t eight =
+          word_at(value + a) ^ reversed_bytes(word_at(value + total - a - 7)) ^ each_byte(common);
       TAKEAWAY_UNROLL(8)
       for (int i = 0; i < 64; i += 8) flags[(eight >> i) & 0xff] = 1;
     }
+  } else if (values.width() == 2) {
+    const auto* value = values.as<std::uint16_t>();
+    TAKEAWAY_UNROLL(8)
+    for (; a < end; ++a) flags[common ^ value[a] ^ value[total - a]] = 1;
   }
-  TAKEAWAY_UNROLL(8)
-  for (; a < end; ++a) flags[common ^ value[a] ^ value[total - a]] = 1;
+  values.visit([=](const auto* value) {
+    for (std::size_t part = a; part < end; ++part)
+      flags[common ^ value[part] ^ value[total - part]] = 1;
+  });
 }
 
 TAKEAWAY_LAZY
@@ -51,11 +55,6 @@ class split_sets {
         wrap_(code.tail().empty() ? std::bit_ceil(code.head().size()) - 1 : ~std::size_t{0}),
         next_(first - (std::min)(first, wrap_)) {}
 
-  std::uint64_t bytes() const noexcept {
-    return sets_.size() *
-           ((bits_ & leaves_three) == 0 ? 16 * reached_.size() + 96 : 24 * reached_.size() + 128);
-  }
-
   /// The steps for the set of the splits of `total` tokens in two.
   static std::uint64_t price_of_two_parts(std::size_t total) noexcept { return total / 3; }
 
@@ -64,66 +63,83 @@ class split_sets {
     while (values.size() < size) {
       const std::size_t heap = values.size();
       meter.report_heap(heap);
-      if (!meter.can_hold(values.bytes() + bytes() + values.ceiling())) return false;
-      const auto ceiling = static_cast<std::size_t>(values.ceiling());
-      std::uint64_t steps = 0;
+      const std::uint64_t words = values.ceiling() / 64 + 1;
+      std::uint64_t steps = price::listed_heap;
       if (next_ <= heap) {
-        values.visit([&](const auto* value) { steps = make_sets(value, next_++, ceiling); });
+        if ((bits_ & (leaves_two | leaves_three)) != 0) {
+          if (!make_room(next_, (values.ceiling() + 63) / 64, meter)) return false;
+          steps += make_sets(values, next_);
+        }
+        ++next_;
       }
       if (next_ > heap) {
-        reached_.assign(ceiling / 64 + 1, 0);
-        values.visit([&](const auto* value) { steps += mark_options(value, heap); });
+        if (!reached_.assign(words, meter)) return false;
+        steps += mark_options(values, heap);
         std::size_t word = 0;
-        while (~reached_[word] == 0 && word + 1 < reached_.size()) ++word;
+        while (~reached_[word] == 0) ++word;
         const auto least = 64 * word + static_cast<std::size_t>(std::countr_one(reached_[word]));
         if (!values.push_back(least, meter)) return false;
       }
-      if (!meter.charge(price::listed_heap + steps)) return false;
+      if (!meter.charge(steps)) return false;
     }
     return true;
   }
 
  private:
-  using bitset = std::vector<std::uint64_t>;
-  struct sets {
-    bitset two_unequal;
-    bitset three_unequal;
-    bitset three_with_pair;
+  /// The sets of one total stand side by side, in this order.
+  enum kind : std::size_t { two_unequal, three_unequal, three_with_pair };
+  struct place {
+    std::size_t start;
+    std::size_t words;  ///< In each set.
   };
 
-  /// Moves the flags into a bitset.
-  void pack_flags(bitset& set) {
-    set.resize(flags_.size() / 64);
-    for (std::size_t i = 0; i < set.size(); ++i) set[i] = gather_bits<8>(&flags_[64 * i], 0);
+  std::uint64_t* set_of(std::size_t total, kind which) const noexcept {
+    const place& at = places_[total & wrap_];
+    return &words_[at.start + which * at.words];
+  }
+
+  /// A total takes over the place of the one that it follows in the ring, if that is as long.
+  bool make_room(std::size_t total, std::uint64_t words, budget& meter) {
+    const std::size_t turn = total & wrap_;
+    if (!flags_.resize(saturating_product(words, 64), meter)) return false;
+    if (turn >= places_.size() && !places_.resize(turn + 1, meter)) return false;
+    if (places_[turn].words == words) return true;
+    const std::size_t start = words_.size();
+    if (!words_.resize(start + ((bits_ & leaves_three) == 0 ? 1 : 3) * words, meter)) return false;
+    places_[turn] = {start, static_cast<std::size_t>(words)};
+    return true;
+  }
+
+  /// Moves the flags into a set.
+  TAKEAWAY_NOINLINE void pack_flags(std::uint64_t* set) noexcept {
+    for (std::size_t i = 0; i < flags_.size(); i += 64) *set++ = gather_bits<8>(&flags_[i], 0);
     std::fill(flags_.begin(), flags_.end(), std::uint8_t{0});
   }
 
   /// Returns the steps that it took.
-  template <class Value>
-  std::uint64_t make_sets(const Value* value, std::size_t total, std::size_t ceiling) {
-    if ((bits_ & (leaves_two | leaves_three)) == 0) return 0;
-    flags_.resize(std::max<std::size_t>(ceiling, 64));
-    if (sets_.size() <= (total & wrap_)) sets_.resize((total & wrap_) + 1);
-    sets& made = sets_[total & wrap_];
-    mark_split_values(value, total, 1, (total + 1) / 2, 0, flags_.data());
-    pack_flags(made.two_unequal);
+  std::uint64_t make_sets(const value_store& values, std::size_t total) noexcept {
+    mark_split_values<Lazy>(values, total, 1, (total + 1) / 2, 0, flags_.data());
+    pack_flags(set_of(total, two_unequal));
     if ((bits_ & leaves_three) == 0) return price_of_two_parts(total);
     for (std::size_t a = 1; 3 * a <= total; ++a) {
-      mark_split_values(value, total - a, a + 1, (total - a + 1) / 2, value[a], flags_.data());
+      mark_split_values<Lazy>(values, total - a, a + 1, (total - a + 1) / 2, values[a],
+                              flags_.data());
     }
-    pack_flags(made.three_unequal);
+    pack_flags(set_of(total, three_unequal));
     // Two equal parts cancel, and leave the value of the third.
     for (std::size_t a = 1; 2 * a < total; ++a)
-      flags_[static_cast<std::size_t>(value[total - 2 * a])] = 1;
-    pack_flags(made.three_with_pair);
+      flags_[static_cast<std::size_t>(values[total - 2 * a])] = 1;
+    pack_flags(set_of(total, three_with_pair));
     return price_of_two_parts(total) + std::uint64_t{total} * total / 18;
   }
 
   /// Returns the steps that it took.
-  template <class Value>
-  std::uint64_t mark_options(const Value* value, std::size_t heap) noexcept {
-    const auto merge = [this](const bitset& set) {
-      for (std::size_t i = 0; i < set.size(); ++i) reached_[i] |= set[i];
+  std::uint64_t mark_options(const value_store& values, std::size_t heap) noexcept {
+    std::uint64_t* const reached = reached_.data();
+    const auto merge = [&](std::size_t total, kind which) {
+      const std::uint64_t* const set = set_of(total, which);
+      for (std::size_t i = 0, words = places_[total & wrap_].words; i < words; ++i)
+        reached[i] |= set[i];
     };
     const std::size_t count =
         code_->tail().empty() ? (std::min)(heap + 1, code_->head().size()) : heap + 1;
@@ -131,30 +147,33 @@ class split_sets {
       const unsigned digit = code_->digit(take);
       const std::size_t rest = heap - take;
       if (rest == 0) {
-        reached_[0] |= digit & leaves_none;
+        reached[0] |= digit & leaves_none;
         break;
       }
-      if ((digit & leaves_one) != 0)
-        reached_[static_cast<std::size_t>(value[rest] / 64U)] |= 1ULL << value[rest] % 64U;
+      if ((digit & leaves_one) != 0) {
+        const std::uint64_t value = values[rest];
+        reached[value / 64] |= std::uint64_t{1} << value % 64;
+      }
       if ((digit & leaves_two) != 0) {
-        merge(sets_[rest & wrap_].two_unequal);
-        if (rest % 2 == 0 && (digit & unequal_parts) == 0) reached_[0] |= 1U;
+        merge(rest, two_unequal);
+        if (rest % 2 == 0 && (digit & unequal_parts) == 0) reached[0] |= 1U;
       }
       if ((digit & leaves_three) != 0) {
-        merge(sets_[rest & wrap_].three_unequal);
-        if ((digit & unequal_parts) == 0) merge(sets_[rest & wrap_].three_with_pair);
+        merge(rest, three_unequal);
+        if ((digit & unequal_parts) == 0) merge(rest, three_with_pair);
       }
     }
-    return count * (3 + (sets_.empty() ? 0 : reached_.size() / 2));
+    return count * (3 + (places_.empty() ? 0 : reached_.size() / 2));
   }
 
   const octal_code* code_;
   unsigned bits_;
-  std::size_t wrap_;  // a finite code needs only the last few sets, so they form a ring
-  std::size_t next_;  // the first total whose sets are not made yet
-  std::vector<sets> sets_;
-  std::vector<std::uint8_t> flags_;
-  bitset reached_;
+  std::size_t wrap_;             // a finite code needs only the last few sets, so they form a ring
+  std::size_t next_;             // the first total whose sets are not made yet
+  counted_array<place> places_;  // by total
+  counted_array<std::uint64_t> words_;
+  counted_array<std::uint8_t> flags_;
+  counted_array<std::uint64_t> reached_;  // with a spare bit for the ceiling
 };
 
 }  // namespace takeaway::detail

@@ -39,13 +39,6 @@ inline constexpr std::size_t section_heaps = section_tiles * tile_heaps;
 template <std::size_t Width>
 using tile_part = lanes<Width, Width == 8 ? tile_bytes / 2 : tile_bytes>;
 
-/// The 64 heaps from the byte `at` on.
-inline std::uint64_t word_at(const std::uint8_t* at) noexcept {
-  std::uint64_t word = 0;
-  load(word, at);
-  return word;
-}
-
 template <std::size_t Width, std::size_t Bytes>
 TAKEAWAY_VECTOR_BODY void or_onto(std::uint8_t* to, lanes<Width, Bytes>& bits) noexcept {
   TAKEAWAY_UNROLL(16)

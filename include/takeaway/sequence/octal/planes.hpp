@@ -1,0 +1,319 @@
+// How the options of a chunk of heaps lie in memory, and the runs of heaps that are worked on at
+// once.
+//
+// The common values of a heap are numbered without gaps: that is their *index* (sparse_space.hpp).
+// A heap's options are then a set of indexes, one bit each. These sets are cut into *planes*, with
+// one *cell* of 1, 2, 4 or 8 bytes for each heap. The planes cover only the indexes that come
+// often, and a heap whose index lies beyond them is an *outlier*.
+//
+// A move that goes back d heaps can be applied to d heaps at once. So each move is applied to the
+// longest of the runs below that it passes over, and only the shortest moves heap by heap.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+#include "takeaway/sequence/octal/witness_stock.hpp"
+
+namespace takeaway::detail {
+
+// Runs of cells, in bytes. Each divides the next.
+inline constexpr std::size_t piece_bytes = 32;
+inline constexpr std::size_t step_bytes = 128;
+inline constexpr std::size_t stride_bytes = least_chunk;
+inline constexpr std::size_t block_bytes = 1024;
+
+/// Either one plane of wide cells that is pushed, or planes of bytes that are pulled
+/// (near_moves.hpp).
+struct plane_layout {
+  std::size_t cell = 0;  ///< In bytes.
+  std::size_t planes = 0;
+  bool is_pushed = false;
+  bool by_nibbles = false;  ///< Whether nibble_moves.hpp fills them, or else plane_moves.hpp.
+
+  std::size_t cell_bits() const noexcept { return 8 * cell; }
+  std::size_t indexes() const noexcept { return cell_bits() * planes; }
+
+  /// How many heaps are solved in turn: a step's if they are pushed, or else a piece's.
+  std::size_t in_turn() const noexcept { return is_pushed ? step_bytes / cell : piece_bytes; }
+
+  /// Where the byte with an index's bit stands, counted from the heap's cell in plane 0.
+  std::size_t byte_for(std::size_t index, std::size_t stride) const noexcept {
+    return is_pushed ? index / 8 : index / 8 * stride;
+  }
+
+  friend bool operator==(const plane_layout&, const plane_layout&) = default;
+};
+
+/// Planes that are being filled, from one heap on.
+struct target_planes {
+  std::uint8_t* data;
+  std::size_t stride;
+  std::size_t count;
+};
+
+using move_span = std::span<const xor_move>;
+
+/// Those of some moves in rising order that go back `shortest` heaps or more, but fewer than `end`.
+TAKEAWAY_LAZY
+TAKEAWAY_NOINLINE move_span between(move_span all, std::size_t shortest, std::size_t end) noexcept {
+  const auto first = std::lower_bound(all.begin(), all.end(), xor_move{shortest, 0});
+  return {first, std::lower_bound(first, all.end(), xor_move{end, 0})};
+}
+
+/// Takes the next group from the *distant* moves, which reach only heaps before the chunk. Each
+/// group has its heaps read anew, so moves share one if they read the same heaps for a chunk of
+/// this length.
+inline move_span take_group(move_span& moves, std::size_t chunk) noexcept {
+  std::size_t end = 1;
+  while (end < moves.size() && moves[end].distance - moves[end - 1].distance < chunk &&
+         moves[end].distance - moves[0].distance < most_chunk) {
+    ++end;
+  }
+  const move_span group = moves.first(end);
+  moves = moves.subspan(end);
+  return group;
+}
+
+/// Lists the moves from a common heap to a common value, in rising order and with indexes for x.
+/// Rare heaps from `end` on are left out. False if the meter stopped.
+TAKEAWAY_LAZY
+TAKEAWAY_NOINLINE bool list_common_moves(const sparse_space& space, std::size_t end,
+                                         counted_array<xor_move>& moves, budget& meter) {
+  const move_span rare_heaps = between<Lazy>(space.rare_heaps(), 0, end);
+  const move_table& amounts = space.amounts();
+  if (!moves.resize(
+          amounts.shrinks.size() + std::uint64_t{rare_heaps.size()} * amounts.splits.size(), meter))
+    return false;
+  xor_move* last = moves.begin();
+  for (const std::size_t take : amounts.shrinks) {
+    if (!space.changes_colour(take)) *last++ = {take, 0};
+  }
+  for (const xor_move& rare : rare_heaps) {
+    for (const std::size_t take : amounts.splits)
+      *last++ = {rare.distance + take, space.colours().index_of(rare.x)};
+  }
+  if (!std::is_sorted(moves.begin(), last)) std::sort(moves.begin(), last);
+  moves.cut_to(static_cast<std::size_t>(std::unique(moves.begin(), last) - moves.begin()));
+  return true;
+}
+
+/// The heaps of one vector, a byte each. The colour and the index of each are worked out in its own
+/// byte, as `colouring` does for one.
+template <std::size_t Width>
+struct indexed_heaps {
+  typename lanes<Width>::vector is_common;  ///< 1 or 0.
+  typename lanes<Width>::vector index;
+
+  TAKEAWAY_VECTOR_BODY indexed_heaps(const colouring& colours, const std::uint8_t* value,
+                                     std::size_t first) noexcept {
+    const std::uint64_t zero_is_common =
+        (colours.is_common(0, first) ? 0x0001000100010001U : 0) |
+        (colours.is_common(0, first + 1) ? 0x0100010001000100U : 0);
+    const std::uint64_t kept = each_byte(colours.below_pivot() & 0xff);
+    load(index, value);
+    is_common = index & each_byte(colours.mask & 0xff);
+    is_common ^= is_common >> 4;
+    is_common ^= is_common >> 2;
+    is_common = (is_common ^ is_common >> 1 ^ zero_is_common) & each_byte(1);
+    index = (index & kept) | (index >> 1 & each_byte(0x7f) & ~kept);
+  }
+};
+
+/// Marks 64 heaps for each word of `outliers`, and writes there which of them the planes lack.
+struct mark_bytes {
+  template <std::size_t Width>
+  TAKEAWAY_VECTOR_BODY static void run(const colouring colours, const std::uint8_t* value,
+                                       std::size_t first, std::size_t words, std::size_t x,
+                                       const target_planes targets, std::uint64_t* outliers) {
+    using vector = typename lanes<Width>::vector;
+    std::fill_n(outliers, words, std::uint64_t{0});
+    for (std::size_t at = 0; at < 64 * words; at += Width) {
+      const indexed_heaps<Width> heaps(colours, value + first + at, first);
+      const vector index = heaps.index ^ each_byte(x);
+      const vector plane = index >> 3 & each_byte(0x1f);
+      const vector is_outlier = (plane + each_byte(0x80 - targets.count)) & heaps.is_common << 7;
+      outliers[at / 64] |= top_bits(is_outlier) << at % 64;
+      vector bits = heaps.is_common;  // moved up by each of the index's three low bits in turn
+      TAKEAWAY_UNROLL(3)
+      for (std::uint8_t shift = 1; shift < 8; shift *= 2) {
+        vector moved = bits;
+        const vector digit = index & each_byte(shift);
+        keep_where(moved, digit, shift);
+        bits ^= moved ^ moved << shift;
+      }
+      for (std::size_t each = 0; each < targets.count; ++each) {
+        std::uint8_t* cells = targets.data + each * targets.stride + at;
+        vector own = bits;
+        keep_where(own, plane, static_cast<std::uint8_t>(each));
+        or_into(own, cells);
+        store(cells, own);
+      }
+    }
+  }
+};
+
+/// The common values that the heaps of one chunk are known to reach. Most come from plane_moves.hpp
+/// or nibble_moves.hpp. What those cannot know, a heap *offers* here, one option at a time. Places
+/// are counted in bytes from the cell of the chunk's first heap.
+TAKEAWAY_LAZY
+class chunk_options {
+ public:
+  /// In place of the index of a rare heap. It stays above every index after an xor.
+  static constexpr std::size_t rare = 0xffff;
+
+  /// `space` must outlive this.
+  chunk_options(const sparse_space& space, const plane_layout& layout, kernel chosen) noexcept
+      : space_(&space),
+        kernel_(chosen),
+        layout_(layout),
+        stride_(row_stride(layout.cell * most_chunk + 2 * step_bytes)) {}
+
+  /// For values below `ceiling`. False if the meter stopped.
+  TAKEAWAY_COLD bool set_up(std::size_t ceiling, std::size_t threads, budget& meter) {
+    if (!index_of_.assign(2 * ceiling, meter)) return false;
+    const colouring& colours = space_->colours();
+    for (std::size_t i = 0; i < 2 * ceiling; ++i) {
+      index_of_[i] = static_cast<std::uint16_t>(
+          colours.is_common(i / 2, i % 2) ? colours.index_of(i / 2) : rare);
+    }
+    // Planes that are pulled are transposed eight at a time.
+    const std::size_t rows = layout_.is_pushed ? 1 : (layout_.planes + 7) / 8 * 8;
+    return rows_.assign(rows * stride_, meter) &&
+           helpers_rows_.assign((threads - 1) * layout_.planes * helpers_stride, meter);
+  }
+
+  const sparse_space& space() const noexcept { return *space_; }
+  const plane_layout& layout() const noexcept { return layout_; }
+  std::size_t first() const noexcept { return first_; }
+  std::size_t count() const noexcept { return count_; }
+
+  target_planes from(std::size_t at) noexcept { return {&rows_[at], stride_, layout_.planes}; }
+
+  std::size_t index_of(std::size_t value, std::size_t heap) const noexcept {
+    return index_of_[2 * value + heap % 2];
+  }
+  std::size_t index_at(const value_store& values, std::size_t heap) const noexcept {
+    return index_of(static_cast<std::size_t>(values[heap]), heap);
+  }
+
+  /// Starts the chunk of `count` heaps from `first` on.
+  void start(std::size_t first, std::size_t count) noexcept {
+    first_ = first;
+    count_ = count;
+    for (std::size_t plane = 0; plane < layout_.planes; ++plane)
+      std::memset(&rows_[plane * stride_], 0, count * layout_.cell);
+    for (const xor_move& each :
+         between(space_->rare_heaps(), first - space_->amounts().most_taken, first)) {
+      offer_shrinks(each);
+    }
+  }
+
+  /// Gives the heaps of the chunk what `moves` find at one heap.
+  TAKEAWAY_NOINLINE void offer(std::size_t heap, std::size_t index, move_span moves) noexcept {
+    if (heap < first_) moves = between(moves, first_ - heap, SIZE_MAX);
+    // Local copies, as any store of a byte might change a member.
+    const plane_layout layout = layout_;
+    const target_planes into = from(0);
+    const std::size_t start = heap - first_;
+    const std::size_t count = count_;
+    for (const xor_move& move : moves) {
+      const std::size_t place = start + move.distance;
+      if (place >= count) break;
+      const std::size_t option = index ^ move.x;
+      if (option >= layout.indexes()) continue;
+      into.data[place * layout.cell + layout.byte_for(option, into.stride)] |= bit_for(option);
+    }
+  }
+
+  /// Gives the rest of the chunk the moves that leave the latest rare heap, which is in it. The
+  /// other part of such a split is one of the first heaps.
+  void offer_rare_heap(const value_store& values) noexcept {
+    const xor_move& latest = space_->rare_heaps().back();
+    offer_shrinks(latest);
+    for (const std::size_t take : space_->amounts().splits) {
+      const std::size_t place = latest.distance + take - first_;
+      if (place >= count_) break;
+      mark(values, 1, count_ - place, space_->colours().index_of(latest.x),
+           from((place + 1) * layout_.cell), {});
+    }
+  }
+
+  /// For each common heap from `heap` up to `end`, sets the bit of its index xor `x`. If the planes
+  /// have no such bit, it offers what `moves` find there.
+  TAKEAWAY_NOINLINE void mark(const value_store& values, std::size_t heap, std::size_t end,
+                              std::size_t x, target_planes into, move_span moves) noexcept {
+    const auto on_outlier = [&](std::size_t outlier) {
+      if (!moves.empty()) offer(outlier, index_at(values, outlier), moves);
+    };
+    const bool by_vectors = values.width() == 1 && layout_.cell == 1 && kernel_ != kernel::scalar;
+    for (std::array<std::uint64_t, 32> outliers{}; by_vectors && end - heap >= 64;) {
+      const std::size_t words = (std::min)((end - heap) / 64, outliers.size());
+      dispatch<mark_bytes>(kernel_, space_->colours(), values.as<std::uint8_t>(), heap, words, x,
+                           into, outliers.data());
+      for (std::size_t i = 0; i < words; ++i, heap += 64, into.data += 64) {
+        for (std::uint64_t word = outliers[i]; word != 0; word &= word - 1) {
+          on_outlier(heap + static_cast<std::size_t>(std::countr_zero(word)));
+        }
+      }
+    }
+    // All is copied, as any store of a byte might change what a reference refers to.
+    values.visit_narrow([=, layout = layout_, table = index_of_.data()](const auto* value) {
+      std::uint8_t* cell = into.data;
+      for (std::size_t each = heap; each < end; ++each, cell += layout.cell) {
+        const std::size_t index = table[2U * value[each] + each % 2];
+        if ((index ^ x) < layout.indexes()) [[likely]] {
+          cell[layout.byte_for(index ^ x, into.stride)] |= bit_for(index ^ x);
+        } else if (index != rare) {
+          on_outlier(each);
+        }
+      }
+    });
+  }
+
+  /// Where a thread puts what it finds for the block at `at`, while thread 0 solves the one before.
+  target_planes block_for(std::size_t thread, std::size_t at) noexcept {
+    if (thread == 0) return from(at);
+    return {&helpers_rows_[(thread - 1) * layout_.planes * helpers_stride], helpers_stride,
+            layout_.planes};
+  }
+
+  /// Takes over what the other threads found for the block at `at`.
+  void merge_block(std::size_t at) noexcept {
+    const std::size_t length = (std::min)(block_bytes, count_ * layout_.cell - at);
+    for (std::size_t row = 0; row < helpers_rows_.size() / helpers_stride; ++row) {
+      std::uint8_t* const found = &helpers_rows_[row * helpers_stride];
+      dispatch<or_bytes>(kernel_, found, length, &rows_[row % layout_.planes * stride_ + at]);
+      std::memset(found, 0, length);
+    }
+  }
+
+ private:
+  static constexpr std::size_t helpers_stride = row_stride(block_bytes);
+
+  void offer_shrinks(const xor_move& rare_heap) noexcept {
+    for (const std::size_t take : space_->amounts().shrinks) {
+      const xor_move shrink{take, 0};
+      if (space_->changes_colour(take))
+        offer(rare_heap.distance, space_->colours().index_of(rare_heap.x), {&shrink, 1});
+    }
+  }
+
+  const sparse_space* space_;
+  kernel kernel_;
+  plane_layout layout_;
+  counted_array<std::uint16_t> index_of_;  // by 2 * value + the parity of the heap
+
+  std::size_t first_ = 0;
+  std::size_t count_ = 0;
+  std::size_t stride_;
+  counted_array<std::uint8_t> rows_;
+  counted_array<std::uint8_t> helpers_rows_;  // for the threads beside thread 0
+};
+
+}  // namespace takeaway::detail
