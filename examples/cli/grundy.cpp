@@ -14,7 +14,7 @@
 #include "json_count.hpp"
 #include "plot.hpp"
 #include "saved_run.hpp"
-#include "takeaway/positions/wythoff_table.hpp"
+#include "takeaway/position_rules.hpp"
 #include "terminal.hpp"
 
 namespace cli {

@@ -6,8 +6,8 @@
 #include "commands.hpp"
 #include "json_count.hpp"
 #include "saved_run.hpp"
+#include "takeaway/analysis/find_quotient.hpp"
 #include "takeaway/grundy.hpp"
-#include "takeaway/misere/find_quotient.hpp"
 #include "terminal.hpp"
 
 namespace cli {

@@ -5,7 +5,7 @@
 #include "arguments.hpp"
 #include "commands.hpp"
 #include "json_count.hpp"
-#include "takeaway/misere/find_quotient.hpp"
+#include "takeaway/analysis/find_quotient.hpp"
 #include "terminal.hpp"
 
 namespace cli {

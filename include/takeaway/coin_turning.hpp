@@ -6,7 +6,6 @@
 
 #include "takeaway/coins/coin_game.hpp"
 #include "takeaway/coins/coins.hpp"
-#include "takeaway/coins/turnips.hpp"
 #include "takeaway/game/game.hpp"
 
 #include "takeaway/platform/leave.hpp"

@@ -3,7 +3,7 @@
 
 #include "takeaway/platform/enter.hpp"
 
+#include "takeaway/analysis/find_quotient.hpp"
 #include "takeaway/analysis/genus_of.hpp"
-#include "takeaway/misere/find_quotient.hpp"
 
 #include "takeaway/platform/leave.hpp"

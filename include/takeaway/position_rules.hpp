@@ -10,6 +10,5 @@
 #include "takeaway/positions/staircase.hpp"
 #include "takeaway/positions/whole_position.hpp"
 #include "takeaway/positions/wythoff.hpp"
-#include "takeaway/positions/wythoff_table.hpp"
 
 #include "takeaway/platform/leave.hpp"

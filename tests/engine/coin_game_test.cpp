@@ -2,6 +2,7 @@
 #include <bit>
 #include <functional>
 #include <set>
+#include <string>
 
 #include "support/errors.hpp"
 #include "takeaway/coin_turning.hpp"
@@ -192,6 +193,46 @@ TEST_CASE("bad coins, moves and rules are named") {
   game.apply(heads, {5, 1, 2});
   CHECK(heads == std::vector{1});
   CHECK_ERROR(ta::input_error, "coin 4 with coin 3", ta::game{turns_ahead{}}.grundy({3}));
+}
+
+/// Turning Turtles, with one fact spoilt from one coin on.
+struct careless_turtles : coins::turning_turtles {
+  std::string wrong;
+  std::uint64_t from = 1;
+
+  std::uint64_t grundy(std::uint64_t coin) const {
+    return wrong == "grundy" && coin >= from ? coin - 1 : coin;
+  }
+
+  void for_each_turn_to(std::uint64_t coin, std::uint64_t value, auto turn) const {
+    if (coin >= from && wrong == "none") return;
+    up_to::for_each_turn_to(coin, coin >= from && wrong == "other" ? value + 1 : value, turn);
+  }
+
+  bool allows(std::span<const std::uint64_t> turned) const {
+    return turned.size() <= (turned.back() < from ? 2U
+                             : wrong == "more"    ? 3U
+                             : wrong == "fewer"   ? 1U
+                                                  : 2U);
+  }
+};
+
+TEST_CASE("a wrong fact of a rule on coins is an error that names it") {
+  const auto game = [](const char* wrong, std::uint64_t from) {
+    return ta::game{careless_turtles{{}, wrong, from}};
+  };
+  constexpr std::uint64_t huge = 1'000'000'000'000'000'000;
+  CHECK((game("", 1).winning_move({3, huge}) == row{3, huge}));
+  CHECK_ERROR(ta::input_error, "grundy disagrees with its moves at coin 1",
+              game("grundy", 1).outcome({1}));
+  CHECK_ERROR(ta::input_error, "grundy", game("grundy", 1000).outcome({1000}));
+  CHECK_ERROR(ta::input_error, "grundy", game("grundy", 1000).outcome({huge}));
+  for (const std::uint64_t coin : {std::uint64_t{9}, huge}) {
+    CHECK_ERROR(ta::input_error, "for_each_turn_to", game("none", coin).winning_move({coin}));
+    CHECK_ERROR(ta::input_error, "for_each_turn_to", game("other", coin).winning_move({coin}));
+  }
+  CHECK_ERROR(ta::input_error, "allows", game("more", 9).is_legal({9}, {1, 2, 9}));
+  CHECK_ERROR(ta::input_error, "allows", game("fewer", 9).is_legal({9}, {2, 9}));
 }
 
 }  // namespace coin_game_test

@@ -224,6 +224,114 @@ TEST_CASE("in a large game, play by the winning moves ends or meets an error" *
   CHECK_ERROR(ta::cycle_error, "cycle", play_on());
 }
 
+/// From each even state of a ring, the first winning move goes onward, and the second ends the
+/// game.
+struct long_ring {
+  using state = int;
+  int length;
+
+  void for_each_option(int at, auto visit) const {
+    if (at < length) visit((at + 1) % length);
+    if (at < length && at % 2 == 0) visit(length);
+  }
+};
+
+TEST_CASE("a cycle is met even if it is far longer than memory holds" * needs_exceptions()) {
+  constexpr int length = 20'000;
+  const ta::game game{long_ring{length}, play_of(false), {.max_bytes = 40'000}};
+  const auto play_on = [&] {
+    for (int at = 0, turns = 0; turns < 2 * length; ++turns) {
+      at = game.moves(*game.winning_move(at))[0];
+    }
+  };
+  CHECK_ERROR(ta::cycle_error, "cycle", play_on());
+}
+
+TEST_CASE("plays that take turns on one game each meet their cycle" * needs_exceptions()) {
+  const ta::game game{long_ring{20'000}, play_of(false)};
+  std::vector<terms> plays{{0, 20'000}, {20'000, 7000}};
+  const auto play_on = [&] {
+    for (std::size_t turns = 0; turns < 40'000; ++turns) {
+      terms& at = plays[turns % 2];
+      game.apply(at, *game.winning_move(at));
+      game.apply(at, game.moves(at)[0]);
+    }
+  };
+  CHECK_ERROR(ta::cycle_error, "cycle", play_on());
+}
+
+TEST_CASE("a game without a cycle may be played again and again") {
+  const ta::game game{countdown{}, play_of(false), {.max_bytes = 100'000}};
+  ta::rng source(14);
+  for (int round = 0; round < 10; ++round) {
+    int at = 3 * static_cast<int>(source.below(200)) + 1;
+    while ((at = *game.winning_move(at)) != 0) at = *game.random_move(at, source);
+    CHECK(game.is_over(at));
+  }
+}
+
+/// Kayles, with one fact spoilt or none.
+struct careless_pins : pins {
+  std::string wrong;
+
+  void for_each_part(const state& row, auto visit) const {
+    if (wrong != "for_each_part" || row.size() < 6) return pins::for_each_part(row, visit);
+    visit(row.substr(0, 3));
+    visit(row.substr(3));
+  }
+
+  state canonical(const state& run) const {
+    return wrong == "canonical" && run == "|||||" ? "||||" : run;
+  }
+
+  std::optional<std::uint64_t> known_value(const state& run) const {
+    if (run.size() > (wrong == "known_value" ? 4U : 3U)) return std::nullopt;
+    return run.find('.') == state::npos ? std::optional<std::uint64_t>(run.size()) : std::nullopt;
+  }
+
+  std::size_t move_between(const state& row, const state& next) const {
+    const auto first = static_cast<std::size_t>(
+        std::mismatch(row.begin(), row.end(), next.begin()).first - row.begin());
+    return 2 * first + (wrong != "move_between" && next[first + 1] != row[first + 1] ? 1 : 0);
+  }
+};
+
+TEST_CASE("a wrong fact of a rule on states is an error that names it") {
+  const std::string row(6, '|');
+  const ta::game right{careless_pins{}};
+  CHECK(right.grundy(row) == ta::nimber{3});
+  CHECK(right.after(row, *right.winning_move(row)) == "|.||||");
+  for (const char* fact : {"for_each_part", "canonical", "known_value", "move_between"}) {
+    const ta::game game{careless_pins{{}, fact}};
+    CHECK_ERROR(ta::input_error, fact, game.winning_moves(row));
+    CHECK_ERROR(ta::input_error, fact, game.winning_moves(row));
+  }
+}
+
+/// Take 1, 2 or `extra`, or any amount if that is 0. The values are right for 1 and 2 alone.
+struct stated_countdown {
+  using state = std::pair<std::uint64_t, std::uint64_t>;  // the heap, and the extra amount
+
+  void for_each_option(state at, auto visit) const {
+    const auto [heap, extra] = at;
+    for (std::uint64_t take = 1; take <= heap && (take <= 2 || extra == 0); ++take)
+      visit({heap - take, extra});
+    if (extra != 0 && extra <= heap) visit({heap - extra, extra});
+  }
+
+  static std::optional<std::uint64_t> known_value(state at) {
+    return at.second == 0 ? at.first : at.first % 3;
+  }
+};
+
+TEST_CASE("a known value is compared with its options, unless they are too many") {
+  const ta::game game{stated_countdown{}};
+  CHECK(game.grundy({ta::unlimited, 0}) == ta::nimber{ta::unlimited});
+  CHECK(game.grundy({1'000'000'000'000, 4}) == ta::nimber{1});
+  CHECK_ERROR(ta::input_error, "known_value disagrees with its moves at {1000000000000, 33}",
+              game.outcome({1'000'000'000'000, 33}));
+}
+
 /// The state that a `std::vector` treats unlike all others, and a visitor of a fixed type.
 struct one_switch {
   using state = bool;

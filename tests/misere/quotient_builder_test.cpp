@@ -196,9 +196,9 @@ TEST_CASE("an infinite quotient stops at either limit with what was proved") {
     const rule game = octal(code);
     for (const takeaway::settings& limits :
          {takeaway::settings{.max_work = 20'000'000}, takeaway::settings{.max_bytes = 1 << 20}}) {
-      quotient_builder<> builder = builder_for(game);
+      builder_for builder(game);
       CHECK_FALSE(extend(builder, unlimited, limits));
-      CHECK(builder.bytes() <= limits.max_bytes);
+      CHECK(builder.book.bytes() <= limits.max_bytes);
       CHECK(builder.result().last_heap() >= 11);
       CHECK(same(builder.result(), quotient_of(game, builder.result().last_heap())));
     }
@@ -209,18 +209,16 @@ TEST_CASE("a quotient resumed after every kind of stop is the same") {
   const rule kayles = octal("0.77");
   const misere_quotient expected = quotient_of(kayles, unlimited);
 
-  quotient_builder<> by_work = builder_for(kayles);
-  for (std::uint64_t work = 0; !extend(by_work, unlimited, {.max_work = work}); work += 97) {
-    by_work = quotient_builder<>(by_work);
-  }
+  builder_for by_work(kayles);
+  for (std::uint64_t work = 0; !extend(by_work, unlimited, {.max_work = work});) work += 97;
   CHECK(same(by_work.result(), expected));
 
-  quotient_builder<> by_memory = builder_for(kayles);
+  builder_for by_memory(kayles);
   for (std::uint64_t bytes = 0; !extend(by_memory, unlimited, {.max_bytes = bytes});) bytes += 997;
   CHECK(same(by_memory.result(), expected));
 
   const rule dawson = octal("0.07");
-  quotient_builder<> cancelled = builder_for(dawson);
+  builder_for cancelled(dawson);
   const auto cancel = [](const takeaway::progress&) { return false; };
   CHECK_FALSE(extend(cancelled, 33, {.on_progress = cancel}));
   CHECK(extend(cancelled, 33, {}));

@@ -1,20 +1,18 @@
 #include <doctest/doctest.h>
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "support/quotients.hpp"
-#include "takeaway/misere/quotient/checker.hpp"
+#include "takeaway/misere/quotient_checker.hpp"
 
 namespace quotient_checker_test {
 
+using quotient_test::option_list;
 using takeaway::budget;
 using takeaway::detail::bipartite_monoid;
-using takeaway::detail::option_list;
-using takeaway::detail::quotient_candidate;
 using takeaway::detail::quotient_checker;
 using flaw = takeaway::detail::quotient_flaw;
 using element = bipartite_monoid::element;
@@ -36,6 +34,11 @@ option_list kayles(std::size_t heap) {
   return found;
 }
 
+struct quotient_candidate {
+  bipartite_monoid monoid;
+  std::vector<element> images;
+};
+
 struct verdict {
   flaw found;
   quotient_checker<> checker;
@@ -44,17 +47,17 @@ struct verdict {
 verdict check(const quotient_candidate& claim, rule options) {
   const takeaway::settings limits;
   budget meter(limits);
-  quotient_checker<> checker(std::make_shared<bipartite_monoid>(claim.monoid));
-  flaw found = checker.check_monoid(claim.images, {&meter});
+  quotient_checker<> checker(&claim.monoid);
+  flaw found = checker.check_monoid(claim.images, meter);
   for (std::size_t heap = 1; found == flaw::none && heap < claim.images.size(); ++heap) {
-    found = checker.admit(claim.images[heap], options(heap), {&meter});
+    found = checker.admit(claim.images[heap], quotient_test::flat(options(heap), meter), meter);
   }
   return {found, std::move(checker)};
 }
 
 /// <a, b | a^2 = 1, b^3 = b> with P = {a, b^2}. Element 2j + i is a^i b^j.
 quotient_candidate small_nim(std::vector<element> images = {0, 1, 2}) {
-  quotient_candidate claim{{{}, {false, true, false, false, true, false}}, std::move(images)};
+  quotient_candidate claim{{{}, {0, 1, 0, 0, 1, 0}}, std::move(images)};
   for (element x = 0; x < 6; ++x) {
     for (element y = 0; y < 6; ++y) {
       const element power = x / 2 + y / 2;
@@ -72,7 +75,7 @@ quotient_candidate kayles_to(std::size_t last_heap) {
   const takeaway::misere_quotient& quotient = builder.result();
   quotient_candidate claim{{{}, {}}, {}};
   for (element x = 0; x < quotient.order(); ++x) {
-    claim.monoid.losing.push_back(quotient.is_losing(x));
+    claim.monoid.losing.push_back(quotient.is_losing(x) ? 1 : 0);
     for (element y = 0; y < quotient.order(); ++y) {
       claim.monoid.table.push_back(quotient.product(x, y));
     }
@@ -104,11 +107,11 @@ TEST_CASE("the quotient checker names each kind of flaw") {
     expected = flaw::not_generated_by_heaps;
   }
   SUBCASE("two elements that act alike") {
-    claim.monoid.losing = {false, true, false, true, false, true};
+    claim.monoid.losing = {0, 1, 0, 1, 0, 1};
     expected = flaw::not_reduced;
   }
   SUBCASE("a lost empty position") {
-    claim = {{{0, 1, 1, 0}, {true, false}}, {0, 1}};
+    claim = {{{0, 1, 1, 0}, {1, 0}}, {0, 1}};
     expected = flaw::wrong_without_a_move;
   }
   SUBCASE("a lost heap without a move") {
@@ -138,7 +141,7 @@ TEST_CASE("the quotient checker rejects every single change to Kayles") {
     if (check(claim, kayles).found == flaw::none) ++accepted;
   };
   for (element x = 0; x < order; ++x) {
-    try_change([&](quotient_candidate& claim) { claim.monoid.losing[x].flip(); });
+    try_change([&](quotient_candidate& claim) { claim.monoid.losing[x] ^= 1U; });
     for (std::size_t heap = 0; heap < truth.images.size(); ++heap) {
       if (truth.images[heap] == x) continue;
       try_change([&](quotient_candidate& claim) { claim.images[heap] = x; });
@@ -154,7 +157,8 @@ TEST_CASE("the quotient checker rejects every single change to Kayles") {
 }
 
 TEST_CASE("the quotient checker accepts a period only with enough heaps") {
-  const verdict proved = check(small_nim({0, 1, 2, 0, 1, 2, 0}), take_two);
+  const quotient_candidate claim = small_nim({0, 1, 2, 0, 1, 2, 0});
+  const verdict proved = check(claim, take_two);
   REQUIRE(proved.found == flaw::none);
   CHECK(proved.checker.proves({0, 3}, {2, 1}));
   CHECK_FALSE(proved.checker.proves({0, 2}, {2, 1}));

@@ -2,23 +2,18 @@
 
 #include <doctest/doctest.h>
 
+#include "support/quotients.hpp"
+
 namespace wild_solver_test {
 
 namespace ta = takeaway;
-
-ta::detail::option_list dawsons_kayles(std::size_t heap, ta::budget& /*meter*/) {
-  ta::detail::option_list options;
-  for (std::size_t first = 0; 2 * first + 2 <= heap; ++first) {
-    std::erase(options.emplace_back(std::vector{first, heap - 2 - first}), std::size_t{0});
-  }
-  return options;
-}
 
 TEST_CASE("a wild misère sum is solved by many small budgets, with little lost between them") {
   // The check of one of its quotients takes more than one budget.
   const std::vector<std::size_t> heaps{29, 27, 25};
   const auto solve = [&](const ta::settings& limits, std::uint64_t& work) {
-    ta::detail::wild_solver<> solver(dawsons_kayles, ta::move_bounds{2, 2});
+    ta::detail::wild_solver<> solver(quotient_test::source_of(quotient_test::octal("0.07")),
+                                     ta::move_bounds{2, 2});
     for (int attempts = 0; attempts < 500; ++attempts) {
       ta::budget meter(limits);
       const auto searched = solver.solve(heaps, meter);

@@ -1,6 +1,7 @@
 // A user's rule on a whole position: with nothing but its moves, and with each fact.
 #include "support/brute.hpp"
 #include "support/errors.hpp"
+#include "takeaway/nim.hpp"
 #include "takeaway/position_rules.hpp"
 
 namespace own_position_rule_test {
@@ -120,6 +121,115 @@ TEST_CASE("a move that a rule lists is checked") {
   const ta::game game{overdraws{}};
   CHECK_ERROR(ta::input_error, "unsound move: cannot take 4 from a heap of 3", game.moves({3}));
   CHECK_ERROR(ta::input_error, "unsound move", game.outcome({3}));
+}
+
+/// Nim with every fact, one of which is spoilt once the first heap reaches `from`.
+struct careless_nim {
+  std::string wrong;
+  std::uint64_t from = 0;
+
+  bool errs(const char* fact, const numbers& heaps) const {
+    return wrong == fact && heaps[0] >= from;
+  }
+  static std::string why_invalid(const numbers& heaps) { return heaps.size() == 2 ? "" : "two"; }
+  static void apply(numbers& heaps, const move& made) { heaps[made.heap] -= made.take; }
+
+  static bool for_each_move(const numbers& heaps, auto visit) {
+    for (std::size_t heap = 0; heap < 2; ++heap) {
+      for (std::uint64_t take = 1; take <= heaps[heap]; ++take) {
+        if (!visit({heap, take})) return false;
+      }
+    }
+    return true;
+  }
+
+  static bool has_closed_form(bool last_loses) { return !last_loses; }
+  bool is_loss(const numbers& heaps, bool /*last_loses*/, ta::budget& /*meter*/) const {
+    return (heaps[0] == heaps[1]) != errs("is_loss", heaps);
+  }
+  bool for_each_winning_move(const numbers& heaps, bool /*last_loses*/, ta::budget& /*meter*/,
+                             auto visit) const {
+    return errs("for_each_winning_move", heaps) || for_each_move_to(heaps, 0, visit);
+  }
+  std::uint64_t grundy(const numbers& heaps) const {
+    return (heaps[0] ^ heaps[1]) + (errs("grundy", heaps) ? 1 : 0);
+  }
+  bool for_each_move_to(const numbers& heaps, std::uint64_t value, auto visit) const {
+    for (std::size_t heap = 0; heap < 2; ++heap) {
+      const std::uint64_t left =
+          (heaps[1 - heap] ^ value) + (errs("for_each_move_to", heaps) ? 1 : 0);
+      if (left < heaps[heap] && !visit({heap, heaps[heap] - left})) return false;
+    }
+    return true;
+  }
+  std::string why_illegal(const numbers& heaps, const move& made) const {
+    return made.take != 0 || errs("why_illegal", heaps) ? "" : "take something";
+  }
+  move random_move(const numbers& heaps, auto& /*source*/, ta::budget& /*meter*/) const {
+    return {0, errs("random_move", heaps) ? 0U : 1U};
+  }
+  void simplify(numbers& heaps) const {
+    if (errs("simplify", heaps)) heaps[0] /= 2;
+  }
+  void clear_idle(numbers& heaps) const {
+    if (errs("clear_idle", heaps)) heaps[1] = 0;
+  }
+};
+
+TEST_CASE("a wrong fact of a rule on a whole position is an error that names it") {
+  const auto game = [](const char* wrong, std::uint64_t from, ta::any_play play = {}) {
+    return ta::game{careless_nim{wrong, from}, play};
+  };
+  const numbers huge{1'000'000'000'000'000'000, 5};
+  CHECK(game("", 0).winning_move(huge)->left == numbers{5});
+  for (const char* fact : {"is_loss", "grundy"}) {
+    CHECK_ERROR(ta::input_error, fact, game(fact, 0).outcome(numbers{1, 1}));
+    CHECK_ERROR(ta::input_error, fact, game(fact, 700).outcome(numbers{700, 5}));
+    CHECK_ERROR(ta::input_error, fact, game(fact, 700).outcome(huge));
+  }
+  for (const numbers& at : {numbers{9, 5}, huge}) {
+    CHECK_ERROR(ta::input_error, "for_each_winning_move",
+                game("for_each_winning_move", at[0]).winning_move(at));
+    CHECK_ERROR(ta::input_error, "for_each_winning_move",
+                game("for_each_move_to", at[0]).winning_move(at));
+    ta::rng source{1};
+    CHECK_ERROR(ta::input_error, "random_move", game("random_move", at[0]).random_move(at, source));
+  }
+  CHECK_ERROR(ta::input_error, "why_illegal disagrees with its moves at {9, 5}",
+              game("why_illegal", 9).is_legal(numbers{9, 5}, {0, 0}));
+  for (const char* fact : {"simplify", "clear_idle"}) {
+    CHECK_ERROR(ta::input_error, fact, game(fact, 4, ta::misere).outcome(numbers{4, 2}));
+  }
+}
+
+/// Its moves are Wythoff's no longer, so its inherited facts are wrong.
+struct one_heap_at_a_time : ta::wythoff {
+  static bool for_each_move(const numbers& heaps, auto visit) {
+    return careless_nim::for_each_move(heaps, visit);
+  }
+};
+
+/// Taking the one token of the second heap ends the game. Taking the third's moves round a ring.
+struct ring_of_heaps {
+  static bool for_each_move(const numbers& heaps, auto visit) {
+    return heaps[1] == 0 || (visit({2, 1}) && (heaps[0] % 2 == 1 || visit({1, 1})));
+  }
+  static void apply(numbers& heaps, const move& made) {
+    heaps = made.heap == 1 ? numbers{0, 0, 0} : numbers{(heaps[0] + 1) % 500, 1, 1};
+  }
+};
+
+TEST_CASE("a rule derived from a built-in one is checked, and a cycle is met") {
+  CHECK_ERROR(ta::input_error, "disagrees", ta::game{one_heap_at_a_time{}}.outcome(numbers{1, 2}));
+  const ta::game game{ring_of_heaps{}};
+  const auto play_on = [&] {
+    numbers at{0, 1, 1};
+    for (int turns = 0; turns < 1000; ++turns) {
+      game.apply(at, *game.winning_move(at));
+      game.apply(at, game.moves(at)[0]);
+    }
+  };
+  CHECK_ERROR(ta::cycle_error, "cycle", play_on());
 }
 
 TEST_CASE("Wythoff's table goes on after a limit, and a hopeless search is refused at once") {

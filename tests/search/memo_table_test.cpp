@@ -32,14 +32,17 @@ namespace memo_table_test {
 
 using takeaway::detail::memo_table;
 
+const takeaway::settings usual_limits;
+
 TEST_CASE("a memo table equals a map as it grows into shards") {
+  takeaway::budget meter(usual_limits);
   memo_table<std::uint64_t, std::uint64_t> table;
   std::map<std::uint64_t, std::uint64_t> expected;
   takeaway::rng source(1);
   for (std::uint64_t i = 0; i < 20'000; ++i) {
     const std::uint64_t key = source.below(15'000) << 40;
     REQUIRE((table.find(key) != nullptr) == expected.contains(key));
-    REQUIRE(table.store(key, i, takeaway::unlimited));
+    REQUIRE(table.store(key, i, meter));
     expected[key] = i;
   }
   CHECK(table.size() == expected.size());
@@ -47,21 +50,23 @@ TEST_CASE("a memo table equals a map as it grows into shards") {
 }
 
 TEST_CASE("keys with the same hash stay apart") {
+  takeaway::budget meter(usual_limits);
   memo_table<clashing, int> table;
-  for (int i = 0; i < 300; ++i) REQUIRE(table.store(clashing(i), -i, takeaway::unlimited));
+  for (int i = 0; i < 300; ++i) REQUIRE(table.store(clashing(i), -i, meter));
   for (int i = 0; i < 300; ++i) REQUIRE(*table.find(clashing(i)) == -i);
   CHECK(table.find(clashing(300)) == nullptr);
 }
 
 TEST_CASE("a full table keeps to its room, and loses only what it is told to drop") {
-  constexpr std::uint64_t room = 20'000;
+  const takeaway::settings limits{.max_bytes = 20'000};
+  takeaway::budget meter(limits);
   memo_table<std::string, int> table;
   const auto worth = [](int value) { return value % 100 == 0; };
   for (int i = 0; i < 3000; ++i) {
-    while (!table.store(std::to_string(i), i, room)) {
+    while (!table.try_store(std::to_string(i), i, meter)) {
       REQUIRE(table.drop_beside(std::to_string(i), worth));
     }
-    REQUIRE(table.bytes() <= room);
+    REQUIRE(meter.book().bytes() <= limits.max_bytes);
   }
   std::uint64_t kept = 0;
   for (int i = 0; i < 3000; ++i) {
@@ -71,6 +76,9 @@ TEST_CASE("a full table keeps to its room, and loses only what it is told to dro
   }
   CHECK(kept == table.size());
   CHECK(kept < 1000);
+  CHECK(!meter.stopped());
+  table.clear();
+  CHECK(meter.book().bytes() == 0);
 }
 
 }  // namespace memo_table_test

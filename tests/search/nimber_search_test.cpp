@@ -43,7 +43,10 @@ struct with_facts {
 };
 
 struct with_index : listed_game {
-  static int dense_index(int part) { return part; }
+  int spread = 1;
+  int modulus = 1'000'000'007;
+
+  std::int64_t dense_index(int part) const { return std::int64_t{part} * spread % modulus; }
 };
 
 /// Asks again after every stop for work.
@@ -52,6 +55,7 @@ void check_questions(const Rule& rule, const std::vector<std::uint64_t>& values,
                      const ta::settings& limits, ta::rng& source) {
   using state = typename Rule::state;
   nimber_search<Rule> search(rule, false);
+  ta::detail::ledger book;
   for (std::size_t asked = 0; asked < 30; ++asked) {
     const std::size_t a = values.size() / 30 * (asked + 1) - 1;
     const auto b = static_cast<std::size_t>(source.below(a));
@@ -59,11 +63,11 @@ void check_questions(const Rule& rule, const std::vector<std::uint64_t>& values,
     const std::uint64_t value = values[a] ^ values[b];
     const std::uint64_t guess = source.chance(1, 2) ? value : source.below(4);
     for (int attempts = 0;; ++attempts) {
-      ta::budget meter(limits);
+      ta::budget meter(limits, limits.max_work, book);
       const bool is_right = asked % 3 == 0
                                 ? search.value_of(sum, meter) == value
                                 : search.has_value(sum, guess, meter) == (guess == value);
-      REQUIRE(search.bytes() <= limits.max_bytes);
+      REQUIRE(book.bytes() <= limits.max_bytes);
       REQUIRE((meter.stopped() ? meter.stopped_by() == ta::resource::work : is_right));
       if (!meter.stopped()) break;
       REQUIRE(attempts < 100'000);
@@ -93,16 +97,28 @@ TEST_CASE("the nimber search finds values beyond 64") {
   check_questions(with_index{game}, values, {}, source);
 }
 
+TEST_CASE("an index that clashes, or is wild, costs only time") {
+  ta::rng source(12);
+  const listed_game game = random_games::random_game(source, 1500, 7, 2, 200);
+  const auto values = random_games::values_of(game);
+  for (const int spread : {0, 1, -1, 97, 999'999'937}) {
+    for (const int modulus : {100, 1'000'000'007}) {
+      check_questions(with_index{game, spread, modulus}, values, {.max_bytes = 400'000}, source);
+    }
+  }
+}
+
 TEST_CASE("the nimber search stays exact when its table is full") {
   ta::rng source(4);
   const listed_game game = random_games::random_game(source, 6000, 4, 2, 300);
   const auto values = random_games::values_of(game);
   const ta::settings limits{.max_bytes = 60'000};  // each state takes 12 bytes
   nimber_search<listed_game> search(game, false);
+  ta::detail::ledger book;
   for (int at = 0; at < 6000; ++at) {
-    ta::budget meter(limits);
+    ta::budget meter(limits, limits.max_work, book);
     REQUIRE(search.value_of(std::vector{at}, meter) == values[static_cast<std::size_t>(at)]);
-    REQUIRE((!meter.stopped() && search.bytes() <= limits.max_bytes));
+    REQUIRE((!meter.stopped() && book.bytes() <= limits.max_bytes));
   }
 }
 
@@ -134,7 +150,7 @@ TEST_CASE("look-ups that wait for a large table give the same values") {
     REQUIRE(search.has_value(sum, 1, meter) == (value == 1));
     REQUIRE(search.value_of(sum, meter) == value);
   }
-  CHECK(search.bytes() > 2'000'000);
+  CHECK(meter.book().bytes() > 2'000'000);
 }
 
 /// A Nim heap. The search goes down it one token at a time.
@@ -169,7 +185,7 @@ TEST_CASE("a full table gives way to a long listing, and one that is too long is
   nimber_search<one_long_listing> search({}, false);
   ta::budget meter(limits);
   for (int at = 0; at < 30'000; ++at) search.value_of(std::array{at}, meter);
-  REQUIRE(search.bytes() > 400'000);
+  REQUIRE(meter.book().bytes() > 400'000);
   CHECK(search.value_of(std::array{-5000}, meter) == 1);
   CHECK(!meter.stopped());
   search.value_of(std::array{-50'000}, meter);

@@ -9,16 +9,16 @@
 #include <string>
 #include <vector>
 
-#include "takeaway/misere/quotient/builder.hpp"
+#include "takeaway/misere/quotient_builder.hpp"
 
 namespace quotient_test {
 
 using takeaway::budget;
 using takeaway::misere_quotient;
 using takeaway::move_bounds;
-using takeaway::detail::option_list;
 using takeaway::detail::quotient_builder;
 using element = misere_quotient::element;
+using option_list = std::vector<std::vector<std::size_t>>;
 
 struct rule {
   std::function<option_list(std::size_t)> options;
@@ -61,25 +61,40 @@ inline option_list nim_options(std::size_t heap) {
   return found;
 }
 
-inline quotient_builder<> builder_for(const rule& game) {
-  const auto charged = [options = game.options](std::size_t heap, budget& meter) {
-    option_list found = options(heap);
-    static_cast<void>(meter.charge(takeaway::detail::price::allocation * found.size()));
-    return found;
-  };
-  return {charged, game.bounds};
+/// In the library's form.
+inline takeaway::detail::option_list flat(const option_list& options, budget& meter) {
+  takeaway::detail::option_list lists;
+  for (const auto& option : options) {
+    std::vector<std::uint32_t> parts;
+    parts.reserve(option.size());
+    for (const std::size_t part : option) parts.push_back(static_cast<std::uint32_t>(part));
+    if (!meter.charge(takeaway::detail::price::allocation) || !lists.add(parts, meter)) break;
+  }
+  return lists;
 }
 
+inline takeaway::detail::option_source source_of(const rule& game) {
+  return [options = game.options](std::size_t heap, budget& meter) {
+    return flat(options(heap), meter);
+  };
+}
+
+struct builder_for : quotient_builder<> {
+  takeaway::detail::ledger book;
+
+  explicit builder_for(const rule& game) : quotient_builder(source_of(game), game.bounds) {}
+};
+
 /// False if the meter stopped.
-inline bool extend(quotient_builder<>& builder, std::uint64_t last_heap,
+inline bool extend(builder_for& builder, std::uint64_t last_heap,
                    const takeaway::settings& limits) {
-  budget meter(limits);
+  budget meter(limits, limits.max_work, builder.book);
   return builder.extend_to(last_heap, meter);
 }
 
 inline misere_quotient quotient_of(const rule& game, std::uint64_t last_heap,
                                    const takeaway::settings& limits = {}) {
-  quotient_builder<> builder = builder_for(game);
+  builder_for builder(game);
   extend(builder, last_heap, limits);
   return builder.result();
 }

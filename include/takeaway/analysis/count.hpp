@@ -19,8 +19,8 @@
 #include <vector>
 
 #include "takeaway/analysis/count_rings.hpp"
+#include "takeaway/analysis/find_quotient.hpp"
 #include "takeaway/analysis/losing_positions.hpp"
-#include "takeaway/misere/find_quotient.hpp"
 #include "takeaway/search/state_rule.hpp"
 
 namespace takeaway {

@@ -1,7 +1,8 @@
+// The genus of any game's position.
 #pragma once
 
 #include <cstdint>
-#include <utility>
+#include <span>
 
 #include "takeaway/game/game.hpp"
 #include "takeaway/misere/genus.hpp"
@@ -19,20 +20,23 @@ genus genus_of(const game<Rule, Play>& played, const Position& at) {
       return detail::nim_genus(detail::checked_cast<std::uint64_t>(totals.sum, "a value"),
                                totals.all_small);
     }
-    detail::memo_search<state, detail::genus_valuation<>> search;
-    const auto expand = [&](const state& from, const auto& visit) {
+    using search = detail::move_search<state>;
+    const auto list = [&](const state& from, typename search::visitor visit) {
+      const auto moves = played.moves(from, SIZE_MAX);
       // A position is held in several forms at once while it is read, changed and sorted.
       const std::uint64_t bytes = detail::bytes_behind(from);
-      meter.set_held_elsewhere(search.bytes() + 4 * bytes);
-      const auto moves = played.moves(from, SIZE_MAX);
-      const std::uint64_t beside_search = 4 * bytes + detail::bytes_behind(moves);
+      detail::claim held;
+      if (!held.add(4 * bytes + detail::bytes_behind(moves), meter)) return;
       for (const auto& move : moves) {
-        if (!meter.charge(2 * bytes) || !meter.can_hold(search.bytes() + beside_search)) return;
-        if (!visit(played.simplified(played.after(from, move)))) return;
+        if (!meter.charge(2 * bytes) || !visit(played.simplified(played.after(from, move)))) return;
       }
     };
-    const auto found = search.solve(played.simplified(at), expand, meter);
-    return found ? found->genus : genus{};
+    detail::genus_list<> genera;
+    const auto add = [&](const state& /*from*/, std::span<std::uint32_t> options) {
+      return genera.add(options, meter);
+    };
+    const std::uint32_t number = search().value_of(played.simplified(at), list, add, meter);
+    return meter.stopped() ? genus{} : genera[number];
   });
 }
 

@@ -45,6 +45,13 @@ class claim {
     return true;
   }
 
+  /// For a total that changes too often to enter each change.
+  [[nodiscard]] bool set_to(std::uint64_t total, budget& meter) {
+    if (total > bytes_) return add(total - bytes_, meter);
+    release(bytes_ - total);
+    return true;
+  }
+
   void release(std::uint64_t fewer) noexcept {
     if (fewer != 0) book_.strike(fewer);
     bytes_ -= fewer;
@@ -94,6 +101,11 @@ class counted_vector : std::vector<T> {
     items::reserve(static_cast<std::size_t>(count));
     claim_.release(old_block);
     return true;
+  }
+
+  /// So that the next `more` elements are sure to fit.
+  [[nodiscard]] bool make_room(std::uint64_t more, budget& meter) {
+    return more <= capacity() - size() || grow(size() + more, meter);
   }
 
   /// New elements are value-initialised.

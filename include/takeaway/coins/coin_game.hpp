@@ -13,7 +13,7 @@
 #include "takeaway/game/engine.hpp"
 #include "takeaway/coins/coin_grid.hpp"
 #include "takeaway/game/draw_move.hpp"
-#include "takeaway/search/valuations.hpp"
+#include "takeaway/search/move_search.hpp"
 #include "takeaway/states/state_position.hpp"
 
 namespace takeaway::detail {
@@ -75,14 +75,15 @@ class coin_game {
 
   static constexpr std::size_t term_count() noexcept { return 1; }
   static void simplify(coin_set& /*heads*/) {}
-  std::uint64_t bytes() const noexcept { return solver_.bytes() + misere_search_.bytes(); }
 
   method method_for(const coin_set& /*heads*/, budget& /*meter*/) const {
     return misere_ ? method::search : method::nim_sum;
   }
 
   std::uint64_t grundy(const coin_set& heads, budget& meter) {
-    return solver_.value_of(heads, meter);
+    std::uint64_t total = 0;
+    for (const coin& head : heads) total ^= solver_.value_of(head, meter);
+    return total;
   }
 
   std::vector<std::uint64_t> heap_values(const coin_set& heads, budget& meter) {
@@ -94,12 +95,8 @@ class coin_game {
 
   /// In misère play the heads do not add, so whole positions are searched.
   outcome outcome_of(const coin_set& heads, budget& meter) {
-    if (!misere_) return loss_if(grundy(heads, meter) == 0);
-    const auto expand = [&](const coin_set& from, const auto& visit) {
-      for_each_move(from, meter,
-                    [&](const coin_set& turned) { return visit(turned_over(from, turned)); });
-    };
-    return misere_search_.solve(heads, expand, meter).value_or(outcome::loss);
+    return misere_ ? misere_search_.outcome_of(*this, heads, meter)
+                   : loss_if(grundy(heads, meter) == 0);
   }
 
   bool has_move(const coin_set& heads, budget& meter) const {
@@ -116,12 +113,8 @@ class coin_game {
 
   template <class Visit>
   bool for_each_winning_move(const coin_set& heads, budget& meter, Visit visit) {
-    if (!misere_) return for_each_move_to(heads, 0, meter, visit);
-    if (outcome_of(heads, meter) == outcome::loss) return true;
-    return for_each_move(heads, meter, [&](const coin_set& turned) {
-      const outcome left = outcome_of(turned_over(heads, turned), meter);
-      return !meter.stopped() && (left == outcome::win || visit(turned));
-    });
+    return misere_ ? misere_search_.for_each_winning_move(*this, heads, meter, visit)
+                   : for_each_move_to(heads, 0, meter, visit);
   }
 
   /// The heads whose own value is to fall come first, as each of those is sure to have a move.
@@ -141,7 +134,7 @@ class coin_game {
     return true;
   }
 
-  std::string why_illegal(const coin_set& heads, const coin_set& turned, budget& meter) const {
+  std::string why_illegal(const coin_set& heads, const coin_set& turned, budget& meter) {
     if (turned.empty()) return "a move must turn a coin";
     if (!std::binary_search(heads.begin(), heads.end(), turned.back())) {
       return "the last coin turned must show heads";
@@ -158,7 +151,7 @@ class coin_game {
 
  private:
   solver solver_;
-  memo_search<coin_set, outcome_valuation> misere_search_{outcome_valuation{true}};
+  misere_search<coin_set> misere_search_;
   bool misere_;
 };
 

@@ -2,6 +2,7 @@
 //
 // Coins lie in a row and count from 1. A move turns a set of them over, and the last of the set
 // must go from heads to tails. A position is then worth the nim-sum of its single heads.
+// coin_solver.hpp checks the facts.
 #pragma once
 
 #include <concepts>
@@ -22,7 +23,7 @@ concept coin_rule =
       rule.for_each_turn(coin, turn);
     };
 
-/// `grundy(coin)` is the value of a single head there. It is trusted.
+/// `grundy(coin)` is the value of a single head there.
 template <class Rule>
 concept has_coin_values = requires(const Rule& rule, std::uint64_t coin) {
   { rule.grundy(coin) } -> std::integral;

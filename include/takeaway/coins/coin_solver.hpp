@@ -1,4 +1,7 @@
 // The values and the moves of a single head, in a row of coins. coin_grid.hpp adds products.
+//
+// A user's facts are compared with `for_each_turn`: at every small coin, at coins further and
+// further apart until a listing costs too much, and at each head of a question below that.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +13,7 @@
 #include <vector>
 
 #include "takeaway/coins/coin_rule.hpp"
+#include "takeaway/search/audit.hpp"
 #include "takeaway/search/nimber_search.hpp"
 
 namespace takeaway::detail {
@@ -36,6 +40,7 @@ inline void check_turned_with(std::uint64_t head, std::uint64_t other) {
 template <coin_rule Rule>
 struct single_head {
   using state = std::uint64_t;
+  using trusted_rule = single_head;
 
   template <class Visit>
   struct checked_turn {
@@ -97,20 +102,15 @@ class coin_solver {
   }
   static bool is_coin(coin each) noexcept { return each != 0; }
 
-  std::uint64_t bytes() const noexcept { return search_.bytes(); }
-
   std::uint64_t value_of(coin head, budget& meter) {
-    if constexpr (has_coin_values<Rule>) {
-      static_cast<void>(meter.charge(formula_price));
-      return static_cast<std::uint64_t>(rule().grundy(head));
-    } else {
-      return search_.value_of(std::array{head}, meter);
-    }
+    if constexpr (is_checked && has_coin_values<Rule>) check_up_to(head, meter);
+    return believed_value(head, meter);
   }
 
-  std::uint64_t value_of(const turn& heads, budget& meter) {
+  /// The change that a turn makes to the position's value.
+  std::uint64_t value_of(const turn& turned, budget& meter) {
     std::uint64_t total = 0;
-    for (const coin head : heads) total ^= value_of(head, meter);
+    for (const coin each : turned) total ^= believed_value(each, meter);
     return total;
   }
 
@@ -123,35 +123,135 @@ class coin_solver {
   /// The turns that change the position's value by the nim-sum with `change`.
   template <class Visit>
   bool for_each_turn_by(coin head, std::uint64_t change, budget& meter, const Visit& visit) {
-    const std::uint64_t value = value_of(head, meter) ^ change;
+    const std::uint64_t own_value = value_of(head, meter);
     if (!meter.charge(listing_price)) return false;
-    if constexpr (has_turns_to_value<Rule>) {
-      const auto list = [&](coin from, auto& others) {
-        rule().for_each_turn_to(from, value, others);
-      };
-      return read_turns(head, list, meter, visit);
-    } else {
+    if constexpr (!has_turns_to_value<Rule>) {
       return for_each_turn(head, meter, [&](const turn& turned) {
         const bool reaches = value_of(turned, meter) == change;
         return !meter.stopped() && (!reaches || visit(turned));
       });
+    } else if constexpr (is_checked) {
+      const std::uint64_t value = own_value ^ change;
+      if (check_up_to(head, meter)) compare_turns_to(head, value, meter);
+      bool is_owed = value < own_value;  // by the mex rule
+      const bool is_whole = read_turns_to(head, value, meter, [&](const turn& turned) {
+        is_owed = false;
+        const bool is_right = value_of(turned, meter) == change && may_be_allowed(turned);
+        audit_.expect(is_right, "for_each_turn_to", named(head), meter);
+        return !meter.stopped() && visit(turned);
+      });
+      audit_.expect(!is_owed, "for_each_turn_to", named(head), meter);
+      return is_whole;
+    } else {
+      return read_turns_to(head, own_value ^ change, meter, visit);
     }
   }
 
-  bool allows(const turn& turned, budget& meter) const {
-    if constexpr (has_turn_test<Rule>) {
-      return rule().allows(turned);
-    } else {
-      return !for_each_turn(turned.back(), meter, [&](const turn& each) { return each != turned; });
+  bool allows(const turn& turned, budget& meter) {
+    if constexpr (!has_turn_test<Rule>) return is_listed(turned, meter);
+    const bool is_allowed = may_be_allowed(turned);
+    if constexpr (has_turn_test<Rule> && is_checked) {
+      if (!check_up_to(turned.back(), meter)) return is_allowed;
+      audit_.spend(audit::listing_steps, meter, [&](budget& own) {
+        audit_.expect(is_listed(turned, own) == is_allowed, "allows", named(turned.back()), own);
+      });
     }
+    return is_allowed;
   }
 
  private:
+  static constexpr bool is_checked = !is_trusted<Rule>;
   static constexpr std::uint64_t formula_price = 20;
   static constexpr std::uint64_t listing_price = 2000;  // a formula may work on each digit
   static constexpr std::uint64_t turn_price = 20;
 
   const Rule& rule() const noexcept { return search_.rule().rule; }
+
+  std::uint64_t believed_value(coin head, budget& meter) {
+    if constexpr (has_coin_values<Rule>) {
+      static_cast<void>(meter.charge(formula_price));
+      return static_cast<std::uint64_t>(rule().grundy(head));
+    } else {
+      return search_.value_of(std::array{head}, meter);
+    }
+  }
+
+  bool may_be_allowed([[maybe_unused]] const turn& turned) const {
+    if constexpr (has_turn_test<Rule>) return rule().allows(turned);
+    return true;
+  }
+
+  bool is_listed(const turn& turned, budget& meter) const {
+    return !for_each_turn(turned.back(), meter, [&](const turn& each) { return each != turned; });
+  }
+
+  static auto named(coin head) {
+    return [head] { return joined({"coin ", decimal(head)}); };
+  }
+
+  /// Returns whether the head's turns are cheap to list. A rule need not heed `wants_more`, so a
+  /// listing is begun only where a somewhat smaller one was cheap.
+  bool check_up_to(coin head, budget& meter) {
+    constexpr coin last_of_spread = 8192;
+    constexpr std::uint64_t most_steps_in_a_row = 60'000'000;
+    audit_.begin();
+    while (next_checked_ <= (std::min)(head, last_of_spread) && !is_next_costly_) {
+      if (meter.stopped()) return false;
+      is_next_costly_ = !audit_.spend(audit::listing_steps, meter, [&](budget& own) {
+        compare(next_checked_, own);
+        steps_ += own.work_done();
+      });
+      if (is_next_costly_) break;
+      if (steps_ <= most_steps_in_a_row) proved_ = next_checked_;
+      next_checked_ += proved_ == next_checked_ ? 1 : next_checked_ / 8;
+    }
+    if (head > largest_listed_number || (is_next_costly_ && head >= next_checked_)) return false;
+    if (head > proved_) {
+      audit_.spend_once(compared_, {head, unlimited}, meter,
+                        [&](budget& own) { compare(head, own); });
+    }
+    return true;
+  }
+
+  void compare(coin head, budget& own) {
+    std::vector<std::uint64_t> values;
+    for_each_turn(head, own, [&](const turn& turned) {
+      audit_.expect(may_be_allowed(turned), "allows", named(head), own);
+      if (has_coin_values<Rule>)
+        values.push_back(value_of(turned, own) ^ believed_value(head, own));
+      return true;
+    });
+    if constexpr (has_coin_values<Rule>) {
+      const bool is_mex = mex_of<std::uint64_t>(values) == believed_value(head, own);
+      audit_.expect(is_mex, "grundy", named(head), own);
+    }
+  }
+
+  void compare_turns_to(coin head, std::uint64_t value, budget& meter) {
+    audit_.spend_once(compared_, {head, value}, meter, [&](budget& own) {
+      const std::uint64_t change = believed_value(head, own) ^ value;
+      memo_table<turn, bool> is_owed;
+      for_each_turn(head, own, [&](const turn& turned) {
+        return value_of(turned, own) != change || is_owed.store(turned, true, own);
+      });
+      std::uint64_t given = 0;
+      read_turns_to(head, value, own, [&](const turn& turned) {
+        const bool* owed = is_owed.find(turned);
+        audit_.expect(owed != nullptr && *owed, "for_each_turn_to", named(head), own);
+        ++given;
+        return is_owed.store(turned, false, own);
+      });
+      audit_.expect(given == is_owed.size(), "for_each_turn_to", named(head), own);
+    });
+  }
+
+  template <class Visit>
+  bool read_turns_to(coin head, std::uint64_t value, budget& meter, const Visit& visit) const {
+    const auto list = [&](coin from, auto& others) {
+      rule().for_each_turn_to(from, value, others);
+    };
+    return read_turns(head, list, meter, visit);
+  }
 
   template <class List, class Visit>
   static bool read_turns(coin head, const List& list, budget& meter, const Visit& visit) {
@@ -171,6 +271,12 @@ class coin_solver {
   }
 
   nimber_search<single_head<Rule>> search_;
+  audit audit_;
+  coin proved_ = 0;  ///< Every coin up to this has been compared.
+  coin next_checked_ = 1;
+  std::uint64_t steps_ = 0;
+  bool is_next_costly_ = false;
+  memo_table<std::pair<coin, std::uint64_t>, bool> compared_;  ///< A head, and a value turned to.
 };
 
 }  // namespace takeaway::detail

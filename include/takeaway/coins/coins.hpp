@@ -1,4 +1,4 @@
-// The coin-turning games of Winning Ways, but for Turnips (turnips.hpp).
+// The coin-turning games of Winning Ways.
 #pragma once
 
 #include <bit>
@@ -59,6 +59,85 @@ struct coin_run {
   iterator end() const noexcept { return {last}; }
 };
 
+/// Finds for Turnips the spacings d for which n - d and n - 2d together have a value. It chooses
+/// the digits of d from the lowest up. What the later digits must do depends on little, so dead
+/// ends are remembered.
+template <class Turn>
+class turnip_spacings {
+ public:
+  static constexpr std::size_t value_bound = 128;
+
+  turnip_spacings(std::uint64_t coin, Turn& turn) : coin_(coin), turn_(turn) {}
+
+  /// The value must be below the bound.
+  void turn_all_to(std::uint64_t value) { extend({.rest = coin_ - 1, .wanted = value}); }
+
+ private:
+  static constexpr std::size_t most_places = 41;
+
+  /// One of the two subtractions, part way through.
+  struct difference {
+    std::uint64_t borrow = 0;
+    bool has_two = false;
+
+    std::size_t index() const noexcept { return static_cast<std::size_t>(borrow) * 2 + has_two; }
+  };
+
+  struct choice {
+    std::uint64_t rest;    ///< The digits of n from this place on.
+    std::uint64_t wanted;  ///< What the differences that have no 2 yet must be worth.
+    std::size_t place = 0;
+    std::uint64_t unit = 1;
+    std::uint64_t spacing = 0;
+    difference nearer = {};
+    difference further = {};
+  };
+
+  static void subtract(std::uint64_t amount, difference& from, choice& made) {
+    const std::uint64_t lent = made.rest % 3 + 6 - amount - from.borrow;
+    from.borrow = 2 - lent / 3;
+    if (from.has_two || lent % 3 != 2) return;
+    from.has_two = true;
+    made.wanted ^= odious(made.place);
+  }
+
+  /// Whether any spacing begins so.
+  bool extend(const choice& made) {
+    if (made.rest == 0) {
+      if (made.wanted != 0 || made.further.borrow != 0) return false;
+      if (made.spacing != 0) turn_(coin_ - 2 * made.spacing, coin_ - made.spacing);
+      return true;
+    }
+    const std::size_t index =
+        ((made.place * 4 + made.nearer.index()) * 6 + made.further.index()) * value_bound +
+        static_cast<std::size_t>(made.wanted);
+    if (is_dead_end_[index]) return false;
+    bool any = false;
+    for (std::uint64_t digit = 0; digit < 3 && turn_.wants_more(); ++digit) {
+      choice next = made;
+      subtract(digit, next.nearer, next);
+      subtract(2 * digit, next.further, next);
+      next.spacing += digit * next.unit;
+      next.rest /= 3;
+      next.unit *= 3;
+      ++next.place;
+      if (may_reach(next) && extend(next)) any = true;
+    }
+    is_dead_end_[index] = !any;
+    return any;
+  }
+
+  static bool may_reach(const choice& made) noexcept {
+    if (made.wanted == 0 || (!made.nearer.has_two && !made.further.has_two)) return true;
+    return made.nearer.has_two != made.further.has_two && made.wanted / 2 >= made.place &&
+           made.wanted == odious(made.wanted / 2);
+  }
+
+  std::uint64_t coin_;
+  Turn& turn_;
+  std::vector<bool> is_dead_end_ = std::vector<bool>(most_places * 4 * 6 * value_bound);
+};
+
 }  // namespace detail
 
 namespace coins {
@@ -66,6 +145,7 @@ namespace coins {
 /// Turn from one to `Most` coins. Up to three, the values have a closed form.
 template <std::size_t Most>
 struct up_to {
+  using trusted_rule = up_to;
   static_assert(Most > 0, "takeaway: a move turns at least one coin");
 
   static bool allows(std::span<const std::uint64_t> turned) { return turned.size() <= Most; }
@@ -103,6 +183,7 @@ struct up_to {
 /// the rest play as in `up_to<Count>`.
 template <std::size_t Count>
 struct exactly {
+  using trusted_rule = exactly;
   static_assert(Count > 0, "takeaway: a move turns at least one coin");
 
   static bool allows(std::span<const std::uint64_t> turned) { return turned.size() == Count; }
@@ -150,6 +231,8 @@ using triplets = exactly<3>;
 
 /// Turn any run of consecutive coins.
 struct ruler {
+  using trusted_rule = ruler;
+
   static bool allows(std::span<const std::uint64_t> turned) {
     return turned.back() - turned.front() == turned.size() - 1;
   }
@@ -175,6 +258,8 @@ struct ruler {
 /// Turn four symmetrically placed coins, one of which is coin 1. Its values are those of Grundy's
 /// game, and have no known closed form.
 struct grunt {
+  using trusted_rule = grunt;
+
   static bool allows(std::span<const std::uint64_t> turned) {
     return turned.size() == 4 && turned[0] == 1 && turned[1] - 1 == turned[3] - turned[2];
   }
@@ -183,6 +268,37 @@ struct grunt {
     for (std::uint64_t second = 2; 2 * second <= coin && turn.wants_more(); ++second) {
       turn(std::uint64_t{1}, second, coin + 1 - second);
     }
+  }
+};
+
+/// Turn three equally spaced coins.
+///
+/// Count the coins from 0, in base 3. A head is worth nothing if its number has no digit 2, and
+/// else the k-th odious number, where the lowest 2 is in place k.
+struct turnips {
+  using trusted_rule = turnips;
+
+  static bool allows(std::span<const std::uint64_t> turned) {
+    return turned.size() == 3 && turned[1] - turned[0] == turned[2] - turned[1];
+  }
+
+  static void for_each_turn(std::uint64_t coin, auto turn) {
+    for (std::uint64_t spacing = 1; 2 * spacing < coin && turn.wants_more(); ++spacing) {
+      turn(coin - 2 * spacing, coin - spacing);
+    }
+  }
+
+  static constexpr std::uint64_t grundy(std::uint64_t coin) noexcept {
+    for (std::uint64_t rest = coin - 1, place = 0; rest != 0; rest /= 3, ++place) {
+      if (rest % 3 == 2) return detail::odious(place);
+    }
+    return 0;
+  }
+
+  template <class Turn>
+  static void for_each_turn_to(std::uint64_t coin, std::uint64_t value, Turn turn) {
+    using spacings = detail::turnip_spacings<Turn>;
+    if (value < spacings::value_bound) spacings(coin, turn).turn_all_to(value);
   }
 };
 

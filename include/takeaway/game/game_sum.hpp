@@ -22,7 +22,7 @@
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/engine.hpp"
 #include "takeaway/game/position_key.hpp"
-#include "takeaway/search/valuations.hpp"
+#include "takeaway/search/move_search.hpp"
 
 namespace takeaway::detail {
 
@@ -80,7 +80,7 @@ class game_sum {
   template <class Position>
   outcome outcome_of(const Position& at, budget& meter) {
     if constexpr (MayBeMisere) {
-      if (misere_) return search(at, meter);
+      if (misere_) return search<Position>().outcome_of(*this, at, meter);
     }
     return loss_if(grundy(at, meter) == 0);
   }
@@ -107,7 +107,7 @@ class game_sum {
   template <class Position, class Visit>
   bool for_each_winning_move(const Position& at, budget& meter, Visit&& visit) {
     if constexpr (MayBeMisere) {
-      if (misere_) return for_each_searched_win(at, meter, visit);
+      if (misere_) return search<Position>().for_each_winning_move(*this, at, meter, visit);
     }
     return for_each_move_to(at, number<Position>(0), meter, visit);
   }
@@ -192,38 +192,14 @@ class game_sum {
     });
   }
 
-  template <class Position, class Visit>
-  bool for_each_searched_win(const Position& at, budget& meter, Visit& visit) {
-    if (search(at, meter) == outcome::loss) return true;
-    return for_each_move(at, meter, [&](move<Position> found) {
-      Position next = at;
-      apply(next, found);
-      const bool wins = search(std::move(next), meter) == outcome::loss;
-      return !meter.stopped() && (!wins || visit(std::move(found)));
-    });
-  }
-
-  /// The memo is for positions of one type. A question with another type starts a new one.
+  /// The search is for positions of one type. A question with another type starts a new one.
   template <class Position>
-  outcome search(Position root, budget& meter) {
-    using memo = memo_search<Position, outcome_valuation>;
+  misere_search<Position>& search() {
     if (searched_type_ != &type_mark<Position>) {
-      search_ = std::make_shared<memo>(outcome_valuation{true});
+      search_ = std::make_shared<misere_search<Position>>();
       searched_type_ = &type_mark<Position>;
     }
-    const auto expand = [&](const Position& from, auto& visit) {
-      for_each_move(from, meter, [&](const move<Position>& found) -> bool {
-        if (!meter.charge(price_of_copy())) return false;
-        Position next = from;
-        apply(next, found);
-        simplify(next);
-        return visit(std::move(next));
-      });
-    };
-    simplify(root);
-    memo& known = *static_cast<memo*>(search_.get());
-    const auto found = known.solve(root, expand, meter);
-    return found.value_or(outcome::loss);
+    return *static_cast<misere_search<Position>*>(search_.get());
   }
 
   Terms terms_;

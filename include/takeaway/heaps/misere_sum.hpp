@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
+#include "takeaway/heaps/heap_options.hpp"
 #include "takeaway/heaps/heap_sum.hpp"
 #include "takeaway/heaps/single_heaps.hpp"
-#include "takeaway/misere/heap_options.hpp"
 #include "takeaway/misere/wild_solver.hpp"
 
 namespace takeaway::detail {

@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "takeaway/search/valuations.hpp"
+#include "takeaway/search/move_search.hpp"
 
 namespace takeaway {
 
@@ -52,38 +53,46 @@ genus nim_genus(std::uint64_t value, bool only_ones) {
   return {value, {value, value ^ 2U}, true};
 }
 
+/// The genera that a `move_search` has found. A position's value there is the number of its genus.
 TAKEAWAY_LAZY
-struct genus_valuation {
+class genus_list {
+ public:
+  const takeaway::genus& operator[](std::uint32_t number) const { return found_[number].genus; }
+
+  /// Adds the genus of a position with these options, and returns its number.
+  std::uint32_t add(std::span<const std::uint32_t> numbers, budget& meter) {
+    std::vector<const value*> options;
+    options.reserve(numbers.size());
+    for (const std::uint32_t number : numbers) options.push_back(&found_[number]);
+    value found = of_options(options);
+    const std::uint64_t bytes = bytes_behind(found.genus.misere_values) +
+                                bytes_behind(found.tame_normal) + bytes_behind(found.tame_misere);
+    if (found_.size() == UINT32_MAX) meter.stop_for_memory();
+    if (!held_.add(2 * bytes, meter) || !found_.push_back(std::move(found), meter)) return 0;
+    return static_cast<std::uint32_t>(found_.size() - 1);
+  }
+
+ private:
   struct value {
     takeaway::genus genus;
     std::vector<std::uint64_t> tame_normal = {};  // the values of its tame options
     std::vector<std::uint64_t> tame_misere = {};
   };
 
-  using tally = std::vector<value>;
+  static std::uint64_t mex(std::vector<std::uint64_t>& set) { return mex_of<std::uint64_t>(set); }
 
-  template <class State>
-  static tally start(const State& /*at*/) {
-    return {};
-  }
-
-  static bool add(tally& options, const value& option) {
-    options.push_back(option);
-    return false;
-  }
-
-  static value finish(const tally& options) {
+  static value of_options(const std::vector<const value*>& options) {
     value found{{0, {}, false}};
     std::vector<std::uint64_t> reached;
     std::size_t longest = 2;
-    for (const value& option : options) {
-      reached.push_back(option.genus.normal_value);
-      longest = (std::max)(longest, option.genus.misere_values.size());
-      if (!option.genus.tame) continue;
-      insert(found.tame_normal, option.genus.normal_value);
-      insert(found.tame_misere, option.genus.misere_value());
+    for (const value* option : options) {
+      reached.push_back(option->genus.normal_value);
+      longest = (std::max)(longest, option->genus.misere_values.size());
+      if (!option->genus.tame) continue;
+      insert(found.tame_normal, option->genus.normal_value);
+      insert(found.tame_misere, option->genus.misere_value());
     }
-    found.genus.normal_value = mex_of(reached);
+    found.genus.normal_value = mex(reached);
 
     // A move in an added 2 leaves one fewer, with or without a 1.
     // A 1 flips the value's low bit.
@@ -93,18 +102,17 @@ struct genus_valuation {
     };
     while (digits.size() <= longest || !repeats()) {
       reached.clear();
-      for (const value& option : options) {
-        reached.push_back(option.genus.misere_value(digits.size()));
+      for (const value* option : options) {
+        reached.push_back(option->genus.misere_value(digits.size()));
       }
       if (!digits.empty()) reached.insert(reached.end(), {digits.back(), digits.back() ^ 1U});
-      digits.push_back(reached.empty() ? 1 : mex_of(reached));
+      digits.push_back(reached.empty() ? 1 : mex(reached));
     }
     while (repeats()) digits.pop_back();
     found.genus.tame = options.empty() || is_tame(found, options);
     return found;
   }
 
- private:
   static bool has(const std::vector<std::uint64_t>& set, std::uint64_t member) {
     return std::find(set.begin(), set.end(), member) != set.end();
   }
@@ -115,17 +123,20 @@ struct genus_valuation {
 
   /// As in Winning Ways: the two values are those of a Nim position, the tame options alone give
   /// them, and every wild option can be answered by moves to tame games with each of them.
-  static bool is_tame(const value& game, const std::vector<value>& options) {
+  static bool is_tame(value& game, const std::vector<const value*>& options) {
     const std::uint64_t normal_value = game.genus.normal_value;
     const std::uint64_t misere_value = game.genus.misere_value();
-    const auto reverts = [&](const value& option) {
-      return option.genus.tame ||
-             (has(option.tame_normal, normal_value) && has(option.tame_misere, misere_value));
+    const auto reverts = [&](const value* option) {
+      return option->genus.tame ||
+             (has(option->tame_normal, normal_value) && has(option->tame_misere, misere_value));
     };
     return (normal_value == misere_value || normal_value + misere_value == 1) &&
-           mex_of(game.tame_normal) == normal_value && mex_of(game.tame_misere) == misere_value &&
+           mex(game.tame_normal) == normal_value && mex(game.tame_misere) == misere_value &&
            std::all_of(options.begin(), options.end(), reverts);
   }
+
+  counted_vector<value> found_;
+  claim held_;
 };
 
 }  // namespace detail

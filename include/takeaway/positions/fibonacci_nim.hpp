@@ -1,15 +1,57 @@
+// Fibonacci Nim, and Zeckendorf's representation that solves it: every number is a sum of Fibonacci
+// numbers, no two of them adjacent.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "takeaway/base/rng.hpp"
 #include "takeaway/positions/plain_takes.hpp"
-#include "takeaway/positions/zeckendorf.hpp"
 
 namespace takeaway {
+namespace detail {
+
+/// One of the Fibonacci numbers 1, 2, 3, 5, ..., with its place among them and the one before it.
+template <heap_type N>
+struct fibonacci_number {
+  N value = 1;
+  N before = 1;
+  std::size_t place = 0;
+
+  void step_up() {
+    before += value;
+    std::swap(before, value);
+    ++place;
+  }
+
+  void step_down() {
+    value -= before;
+    std::swap(before, value);
+    --place;
+  }
+};
+
+/// Calls `visit(fibonacci_number)` for the terms of `number`, largest first.
+template <heap_type N, class Visit>
+void for_each_fibonacci_term(N number, budget& meter, Visit visit) {
+  constexpr std::uint64_t price_of_bit = 6;
+  if (!meter.charge(saturating_product(price_of_bit * bit_length(number), words_in(number)))) {
+    return;
+  }
+  fibonacci_number<N> term;
+  while (term.value <= number && term.before <= number - term.value) term.step_up();
+  for (; number != 0; term.step_down()) {
+    if (term.value > number) continue;
+    visit(term);
+    number -= term.value;
+  }
+}
+
+}  // namespace detail
 
 /// Fibonacci Nim: take at most twice what the last move took. A position is {heap, most to take},
 /// or {heap} before the first move, which may not take everything.
@@ -17,6 +59,8 @@ namespace takeaway {
 /// The mover wins by taking the smallest Fibonacci term of the heap, if that is allowed. In misère
 /// play nobody wants the last token, so it is the same game on one token fewer.
 struct fibonacci_nim {
+  using trusted_rule = fibonacci_nim;
+
   static std::string name() { return "fibonacci-nim"; }
   static constexpr bool has_closed_form(bool /*last_loses*/) { return true; }
 
@@ -57,8 +101,10 @@ struct fibonacci_nim {
   template <heap_type N>
   static bool is_loss(const std::vector<N>& heaps, bool last_loses, budget& meter) {
     if (most_to_take(heaps) == 0) return !last_loses;
-    return for_each_winning_move(heaps, last_loses, meter,
-                                 [](const heap_move<N>&) { return false; });
+    N smallest = 0;
+    detail::for_each_fibonacci_term(N(heaps[0] - (last_loses ? 1U : 0U)), meter,
+                                    [&](const auto& term) { smallest = term.value; });
+    return smallest == 0 || smallest > most_to_take(heaps);
   }
 
   /// A winning take is a sum of the smallest terms, and less than half of the next term.

@@ -1,3 +1,4 @@
+// Staircase Nim.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +14,8 @@ namespace takeaway {
 /// Normal play is Nim on the odd stairs, as coins that arrive on one can be passed straight on.
 /// Misère play is solved by search.
 struct staircase {
+  using trusted_rule = staircase;
+
   static std::string name() { return "staircase"; }
 
   template <heap_type N, class Visit>

@@ -1,22 +1,48 @@
 // The engine for a `position_rule`: it uses the facts that the rule states, and searches for the
-// rest.
+// rest. The search is on packed 64-bit heaps, so one copy serves every rule and type of heap.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "takeaway/game/engine.hpp"
-#include "takeaway/base/move_fault.hpp"
 #include "takeaway/game/draw_move.hpp"
-#include "takeaway/game/position.hpp"
-#include "takeaway/positions/position_facts.hpp"
-#include "takeaway/positions/position_search.hpp"
+#include "takeaway/game/engine.hpp"
+#include "takeaway/positions/position_checks.hpp"
+#include "takeaway/search/cycle_watch.hpp"
 
 namespace takeaway::detail {
+
+/// The heaps in 64 bits. A larger one stops the meter, as no memory holds the positions below it.
+template <heap_type N>
+TAKEAWAY_NOINLINE std::vector<std::uint64_t> searchable_heaps(const std::vector<N>& heaps,
+                                                              budget& meter) {
+  std::vector<std::uint64_t> narrow(heaps.size());
+  for (std::size_t i = 0; i < heaps.size(); ++i) {
+    if (bit_length(heaps[i]) > 63 && !meter.can_hold(unlimited)) break;
+    narrow[i] = clamped(heaps[i]);
+  }
+  return narrow;
+}
+
+/// Of the moves that `list` gives, passes on those for which `leads_there(copy of heaps, move)`.
+template <heap_type N>
+TAKEAWAY_NOINLINE bool for_each_move_where(
+    const std::vector<N>& heaps, function_ref<bool(heap_move_visitor<N>)> list,
+    function_ref<bool(std::vector<N>&, const heap_move<N>&)> leads_there, budget& meter,
+    heap_move_visitor<N> visit) {
+  if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return false;
+  std::vector<N> next;
+  return list([&](heap_move<N> move) {
+    next = heaps;
+    const bool is_wanted = meter.charge(price::heap_read * heaps.size()) && leads_there(next, move);
+    return !meter.stopped() && (!is_wanted || visit(std::move(move)));
+  });
+}
 
 template <class Rule>
 class whole_position : public heap_engine_base {
@@ -27,101 +53,81 @@ class whole_position : public heap_engine_base {
 
  public:
   whole_position(const Rule& rule, bool last_loses, const settings& /*chosen*/)
-      : rule_(rule), misere_(last_loses), search_(last_loses), values_(make_values(rule)) {}
+      : rule_(rule), misere_(last_loses), table_(rule), guards_{checks(last_loses)} {}
 
   static constexpr std::size_t term_count() noexcept { return 1; }
 
-  std::uint64_t bytes() const { return search_.bytes() + table_bytes(); }
-
   template <heap_type N>
   method method_for(const position<N>& at, budget& /*meter*/) const {
-    check_shape(at);
-    return is_decided<N>() || is_decided_by_value<N>() ? method::closed_form : method::search;
+    check_shape(at.heaps);
+    const bool has_value = position_facts::grundy_value<Rule, N> && !misere_;
+    return is_decided<N>() || has_value ? method::closed_form : method::search;
   }
 
   template <heap_type N>
   outcome outcome_of(const position<N>& at, budget& meter) {
-    check_shape(at);
-    if constexpr (position_facts::closed_form<Rule, N>) {
-      if (is_decided<N>()) return loss_if(rule_.is_loss(at.heaps, misere_, meter));
-    }
-    if constexpr (position_facts::grundy_value<Rule, N> || position_facts::value_table<Rule>) {
-      if (!misere_) return loss_if(grundy(at, meter) == 0);
-    }
-    return search_.outcome_of(rule_, at.heaps, meter);
+    check_facts(at.heaps, meter);
+    return loss_if(is_lost(at.heaps, meter));
   }
 
   template <heap_type N>
   N grundy(const position<N>& at, budget& meter) {
-    check_shape(at);
-    if constexpr (position_facts::grundy_value<Rule, N>) {
-      return rule_.grundy(at.heaps);
-    } else {
-      if constexpr (position_facts::closed_form<Rule, N>) {
-        if (is_decided<N>() && rule_.is_loss(at.heaps, false, meter)) return 0;
-      }
-      if constexpr (position_facts::value_table<Rule>) {
-        const std::vector<std::uint64_t> heaps = searchable_heaps(at.heaps, meter);
-        return N(meter.stopped() ? 0 : values_.grundy(heaps, meter));
-      } else {
-        return N(search_.grundy(rule_, at.heaps, meter));
-      }
-    }
+    check_facts(at.heaps, meter);
+    return value_of(at.heaps, meter);
   }
 
   template <heap_type N>
   bool has_move(const position<N>& at, budget& /*meter*/) const {
-    check_shape(at);
-    return !rule_.for_each_move(at.heaps, [](const heap_move<N>& /*move*/) { return false; });
+    check_shape(at.heaps);
+    const auto stop = [](const heap_move<N>& /*move*/) { return false; };
+    return !rule_.for_each_move(at.heaps, heap_move_visitor<N>(stop));
   }
 
-  template <heap_type N, class Visit>
-  bool for_each_move(const position<N>& at, budget& meter, Visit&& visit) const {
-    check_shape(at);
-    return rule_.for_each_move(at.heaps, completing(at, meter, visit));
+  template <heap_type N>
+  bool for_each_move(const position<N>& at, budget& meter, heap_move_visitor<N> visit) const {
+    // Whoever searches by these moves relies on `simplify`.
+    position_facts::standard_form<Rule> ? check_facts(at.heaps, meter) : check_shape(at.heaps);
+    return list_whole_moves(rule_, at.heaps, meter, visit);
   }
 
-  template <heap_type N, class Visit>
-  bool for_each_winning_move(const position<N>& at, budget& meter, Visit&& visit) {
-    check_shape(at);
-    if constexpr (position_facts::winning_moves<Rule, N>) {
-      if (is_decided<N>()) {
-        return rule_.for_each_winning_move(at.heaps, misere_, meter, completing(at, meter, visit));
-      }
-    }
-    if constexpr (position_facts::moves_to_value<Rule, N>) {
-      if (!misere_) return for_each_move_to(at, N(0), meter, visit);
-    }
-    const auto is_lost = [&](const position<N>& next) {
-      return outcome_of(next, meter) == outcome::loss;
-    };
-    return is_lost(at) || for_each_move_where(at, is_lost, meter, visit);
+  template <heap_type N>
+  bool for_each_winning_move(const position<N>& at, budget& meter, heap_move_visitor<N> visit) {
+    return for_each_move_to(at, N(0), meter, visit);
   }
 
-  /// In normal play, the moves that leave the Grundy value `value`.
-  template <heap_type N, class Visit>
-  bool for_each_move_to(const position<N>& at, const N& value, budget& meter, Visit&& visit) {
-    check_shape(at);
-    if constexpr (position_facts::moves_to_value<Rule, N>) {
-      return rule_.for_each_move_to(at.heaps, value, completing(at, meter, visit));
+  /// The moves that leave a Grundy value. In misère play it must be 0, for the moves to a loss.
+  template <heap_type N>
+  bool for_each_move_to(const position<N>& at, const N& value, budget& meter,
+                        heap_move_visitor<N> visit) {
+    check_facts(at.heaps, meter);
+    if constexpr (is_checked) {
+      watch(at.heaps, true, meter);
+      return find_moves_to<N>(at.heaps, value, meter, [&](heap_move<N> move) {
+        std::vector<N> next = at.heaps;
+        rule_.apply(next, move);
+        guards_.facts.check_values(rule_, table_, next, meter);
+        watch(next, false, meter);
+        return !meter.stopped() && visit(std::move(move));
+      });
     } else {
-      if (value == 0) return for_each_winning_move(at, meter, visit);
-      const auto has_value = [&](const position<N>& next) { return grundy(next, meter) == value; };
-      return for_each_move_where(at, has_value, meter, visit);
+      return find_moves_to<N>(at.heaps, value, meter, visit);
     }
   }
 
   template <heap_type N>
   std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter) const {
-    check_shape(at);
-    if (std::string fault = why_malformed(at.heaps, move); !fault.empty()) return fault;
+    check_shape(at.heaps);
+    std::string fault = why_malformed(at.heaps, move);
+    if (!fault.empty()) return fault;
     if constexpr (position_facts::legality<Rule, N>) {
-      return rule_.why_illegal(at.heaps, move);
-    } else {
-      const heap_move<N> wanted = completed(at, move);
-      const auto differs = [&](const heap_move<N>& listed) { return listed != wanted; };
-      return for_each_move(at, meter, differs) ? "the rule does not list that move" : "";
+      fault = rule_.why_illegal(at.heaps, move);
+      if constexpr (is_checked) {
+        guards_.facts.check_move(rule_, at.heaps, move, fault.empty(), "why_illegal", meter);
+      }
+    } else if (!is_listed_move(rule_, at.heaps, move, meter)) {
+      fault = "the rule does not list that move";
     }
+    return fault;
   }
 
   template <heap_type N>
@@ -133,7 +139,12 @@ class whole_position : public heap_engine_base {
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) const {
     if constexpr (position_facts::uniform_draw<Rule, N>) {
       heap_move<N> drawn = rule_.random_move(at.heaps, source, meter);
-      return meter.stopped() ? drawn : completed(at, std::move(drawn));
+      if (meter.stopped()) return drawn;
+      complete_move(at.heaps, drawn);
+      if constexpr (is_checked) {
+        guards_.facts.check_move(rule_, at.heaps, drawn, true, "random_move", meter);
+      }
+      return drawn;
     } else {
       return draw_by_counting<heap_move<N>>(*this, at, source, meter);
     }
@@ -141,27 +152,19 @@ class whole_position : public heap_engine_base {
 
   template <heap_type N>
   void simplify(position<N>& at) const {
-    check_shape(at);
+    check_shape(at.heaps);
     if constexpr (position_facts::standard_form<Rule, N>) rule_.simplify(at.heaps);
   }
 
  private:
-  struct no_table {};
+  static constexpr bool is_checked = !is_trusted<Rule>;
 
-  static auto make_values([[maybe_unused]] const Rule& rule) {
-    if constexpr (!position_facts::value_table<Rule>) {
-      return no_table{};
-    } else if constexpr (!std::is_default_constructible_v<typename Rule::table>) {
-      return typename Rule::table(rule);
-    } else {
-      return typename Rule::table{};
-    }
-  }
-
-  std::uint64_t table_bytes() const {
-    if constexpr (position_facts::value_table<Rule>) return values_.bytes();
-    return 0;
-  }
+  /// A trusted rule has neither.
+  using checks = std::conditional_t<is_checked, position_checks<Rule>, bool>;
+  struct guards {
+    checks facts;
+    std::conditional_t<is_checked, cycle_watch<std::string>, bool> cycles = {};
+  };
 
   template <heap_type N>
   bool is_decided() const {
@@ -170,53 +173,130 @@ class whole_position : public heap_engine_base {
   }
 
   template <heap_type N>
-  bool is_decided_by_value() const noexcept {
-    return position_facts::grundy_value<Rule, N> && !misere_;
-  }
-
-  template <heap_type N>
-  void check_shape([[maybe_unused]] const position<N>& at) const {
+  TAKEAWAY_NOINLINE void check_shape([[maybe_unused]] const std::vector<N>& heaps) const {
     if constexpr (position_facts::shape<Rule, N>) {
-      const std::string fault = rule_.why_invalid(at.heaps);
+      const std::string fault = rule_.why_invalid(heaps);
       if (!fault.empty()) raise(input_error(fault));
     }
   }
 
-  /// A rule need not say what is left of a heap that stays whole.
   template <heap_type N>
-  static heap_move<N> completed(const position<N>& at, heap_move<N> move) {
-    check_listed_move(at.heaps, move);
-    const N& size = at.heaps[move.heap];
-    if (move.left.empty() && move.take != size) move.left.push_back(size - move.take);
-    return move;
+  void check_facts(const std::vector<N>& heaps, [[maybe_unused]] budget& meter) const {
+    check_shape(heaps);
+    if constexpr (is_checked) guards_.facts.check_values(rule_, table_, heaps, meter);
   }
 
-  /// The visitor that a rule is given.
-  template <heap_type N, class Visit>
-  static auto completing(const position<N>& at, budget& meter, Visit& visit) {
-    return [&at, &meter, &visit](heap_move<N> move) -> bool {
-      const std::uint64_t heaps_named = move.also.empty() ? 1 : at.heaps.size();
-      return meter.charge(price::allocation + heaps_named + words_in(move.take)) &&
-             visit(completed(at, std::move(move)));
+  /// A position that is too large to list is not watched.
+  template <heap_type N>
+  void watch(const std::vector<N>& heaps, bool is_asked, budget& meter) {
+    const bool is_searched = method_for(position<N>{heaps}, meter) == method::search;
+    if (!is_searched && !may_list(heaps)) return;
+    const auto list = [&](const std::string& from, function_ref<bool(std::string&&)> visit) {
+      budget own(meter.settings(), audit::listing_steps / 4);
+      packed_options(rule_, true)(from, [&](std::string&& option) {
+        return (is_searched ? meter : own).charge(100 + option.size()) && visit(std::move(option));
+      });
     };
+    const std::string key = packed<std::uint64_t>(search_root(heaps, meter));
+    is_asked ? guards_.cycles.start_at(std::span(&key, 1), list, meter)
+             : guards_.cycles.pass(key, list, meter);
   }
 
-  template <heap_type N, class Accept, class Visit>
-  bool for_each_move_where(const position<N>& at, Accept accept, budget& meter, Visit& visit) {
-    if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{at.heaps.size()})) return false;
-    position<N> next;
-    return for_each_move(at, meter, [&](heap_move<N> move) {
-      next = at;
-      apply(next, move);
-      const bool is_wanted = meter.charge(price::heap_read * at.heaps.size()) && accept(next);
-      return !meter.stopped() && (!is_wanted || visit(std::move(move)));
-    });
+  template <heap_type N>
+  std::vector<std::uint64_t> search_root(const std::vector<N>& heaps, budget& meter) const {
+    if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return {};
+    if constexpr (position_facts::idle_numbers<Rule, N> || position_facts::standard_form<Rule, N>) {
+      std::vector<N> standard = heaps;
+      standardise(rule_, standard);
+      return searchable_heaps(standard, meter);
+    } else {
+      return searchable_heaps(heaps, meter);
+    }
+  }
+
+  template <heap_type N>
+  TAKEAWAY_NOINLINE bool is_lost(const std::vector<N>& heaps, budget& meter) {
+    if constexpr (position_facts::closed_form<Rule, N>) {
+      if (is_decided<N>()) return rule_.is_loss(heaps, misere_, meter);
+    }
+    if constexpr (position_facts::grundy_value<Rule, N> || position_facts::value_table<Rule>) {
+      if (!misere_) return value_of(heaps, meter) == 0;
+    }
+    const std::string root = packed<std::uint64_t>(search_root(heaps, meter));
+    return search_.outcome_of(root, packed_options(rule_, true), misere_, meter) == outcome::loss;
+  }
+
+  template <heap_type N>
+  TAKEAWAY_NOINLINE N value_of(const std::vector<N>& heaps, budget& meter) {
+    if constexpr (position_facts::grundy_value<Rule, N>) {
+      return rule_.grundy(heaps);
+    } else if constexpr (position_facts::value_table<Rule>) {
+      if (is_decided<N>() && is_lost(heaps, meter)) return 0;
+      const std::vector<std::uint64_t> narrow = searchable_heaps(heaps, meter);
+      return N(meter.stopped() ? 0 : table_.grundy(narrow, meter));
+    } else {
+      if (is_decided<N>() && is_lost(heaps, meter)) return 0;
+      const std::vector<std::uint64_t> root = search_root(heaps, meter);
+      if constexpr (position_facts::search_size<Rule>) {
+        constexpr std::uint64_t bytes_a_position = 32;
+        const std::uint64_t count = meter.stopped() ? 0 : rule_.fewest_positions(root);
+        const std::uint64_t bytes = saturating_product(count, bytes_a_position);
+        if (bytes > meter.settings().max_bytes && !meter.can_hold(bytes)) return 0;
+      }
+      return N(search_.grundy(packed<std::uint64_t>(root), packed_options(rule_, true), meter));
+    }
+  }
+
+  template <heap_type N>
+  bool find_moves_to(const std::vector<N>& heaps, const N& value, budget& meter,
+                     heap_move_visitor<N> visit) {
+    const auto is_wanted = [&](const std::vector<N>& next, budget& payer) {
+      return value == 0 ? is_lost(next, payer) : value_of(next, payer) == value;
+    };
+    // `list(budget, visitor)` calls a fact.
+    [[maybe_unused]] const auto by_fact = [&]([[maybe_unused]] const char* fact, const auto& list) {
+      const auto completed = [&](budget& payer, heap_move_visitor<N> each) -> bool {
+        const completing_visitor<N> completing{heaps, payer, each};
+        return list(payer, heap_move_visitor<N>(completing));
+      };
+      if constexpr (is_checked) {
+        const bool is_owed = value == 0 ? !is_lost(heaps, meter) : value < value_of(heaps, meter);
+        return guards_.facts.pass_on(rule_, heaps, fact, clamped(value), completed, is_wanted,
+                                     is_owed && has_move(position<N>{heaps}, meter), meter, visit);
+      } else {
+        return completed(meter, visit);
+      }
+    };
+    if constexpr (position_facts::winning_moves<Rule, N>) {
+      if (value == 0 && is_decided<N>()) {
+        return by_fact("for_each_winning_move", [&](budget& payer, heap_move_visitor<N> each) {
+          return rule_.for_each_winning_move(heaps, misere_, payer, each);
+        });
+      }
+    }
+    if constexpr (position_facts::moves_to_value<Rule, N>) {
+      if (!misere_) {
+        return by_fact("for_each_move_to", [&](budget& /*payer*/, heap_move_visitor<N> each) {
+          return rule_.for_each_move_to(heaps, value, each);
+        });
+      }
+    }
+    const auto list = [&](heap_move_visitor<N> each) {
+      return list_whole_moves(rule_, heaps, meter, each);
+    };
+    const auto leads_there = [&](std::vector<N>& next, const heap_move<N>& move) {
+      rule_.apply(next, move);
+      return is_wanted(next, meter);
+    };
+    return (value == 0 && is_lost(heaps, meter)) ||
+           for_each_move_where<N>(heaps, list, leads_there, meter, visit);
   }
 
   Rule rule_;
   bool misere_;
-  position_search<Rule> search_;
-  decltype(make_values(std::declval<const Rule&>())) values_;
+  move_search<std::string> search_;
+  mutable rule_table<Rule> table_;
+  mutable guards guards_;
 };
 
 template <position_rule Rule, bool MayBeMisere>

@@ -1,25 +1,129 @@
+// Wythoff's game, and the table of its Grundy values.
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "takeaway/base/ledger.hpp"
+#include "takeaway/base/nimber.hpp"
 #include "takeaway/base/powers.hpp"
-#include "takeaway/positions/plain_takes.hpp"
-#include "takeaway/positions/wythoff_values.hpp"
-#include "takeaway/positions/zeckendorf.hpp"
+#include "takeaway/positions/fibonacci_nim.hpp"
 
 namespace takeaway {
+namespace detail {
+
+/// The Grundy values of Wythoff's game, which have no known closed form.
+///
+/// The options of (a, b) are the earlier cells of its row, its column and its diagonal. Each of
+/// those lines keeps a bitset of its values so far, so a mex is a scan of three bitsets.
+///
+/// A rectangle of them is filled row by row. After a limit it goes on from the row that it reached.
+TAKEAWAY_LAZY
+class wythoff_values {
+ public:
+  /// It has no value once the meter has stopped.
+  std::uint64_t grundy(const std::vector<std::uint64_t>& heaps, budget& meter) {
+    return cover(heaps[0], heaps[1], meter) ? at(heaps[0], heaps[1]) : 0;
+  }
+
+  /// Computes the values up to (a, b).
+  [[nodiscard]] bool cover(std::uint64_t a, std::uint64_t b, budget& meter) {
+    if ((a >= rows_ || b >= columns_) && !start_anew(a, b, meter)) return false;
+    while (rows_done_ <= a) {
+      meter.report_heap(rows_done_);
+      const std::uint64_t price_of_cell = 10 + (rows_done_ + columns_) / 100;
+      if (!meter.charge(columns_ * price_of_cell)) return false;
+      add_row();
+    }
+    return true;
+  }
+
+  std::uint64_t at(std::uint64_t a, std::uint64_t b) const noexcept {
+    return values_[static_cast<std::size_t>(a * columns_ + b)];
+  }
+
+ private:
+  using value = std::uint32_t;
+  using word = std::uint64_t;
+
+  /// G(a, b) is at most a + b.
+  static std::uint64_t words_in_line(std::uint64_t rows, std::uint64_t columns) noexcept {
+    return saturating_sum(rows, columns) / 64 + 1;
+  }
+
+  static std::uint64_t bytes_for(std::uint64_t rows, std::uint64_t columns) noexcept {
+    const std::uint64_t lines = saturating_sum(rows, saturating_product(2, columns));
+    return saturating_sum(
+        saturating_product(sizeof(value), saturating_product(rows, columns)),
+        saturating_product(sizeof(word), saturating_product(lines, words_in_line(rows, columns))));
+  }
+
+  /// Keeps the old extent too if that costs little, or the options of one position would each
+  /// throw away the rectangle of the last.
+  bool start_anew(std::uint64_t a, std::uint64_t b, budget& meter) {
+    std::uint64_t rows = saturating_sum(a, 1);
+    std::uint64_t columns = saturating_sum(b, 1);
+    const std::uint64_t needed = bytes_for(rows, columns);
+    const std::uint64_t all_rows = std::max<std::uint64_t>(rows, rows_);
+    const std::uint64_t all_columns = std::max<std::uint64_t>(columns, columns_);
+    if (needed > meter.settings().max_bytes) return meter.can_hold(needed);
+    *this = {};
+    if (bytes_for(all_rows, all_columns) <=
+        (std::min)(needed + needed / 4, meter.bytes_allowed())) {
+      rows = all_rows;
+      columns = all_columns;
+    }
+    const std::uint64_t words = words_in_line(rows, columns);
+    if (!meter.can_hold(needed) || !meter.charge(needed / 16) ||
+        !values_.resize(rows * columns, meter) ||
+        !lines_.resize((rows + 2 * columns) * words, meter)) {
+      return false;
+    }
+    words_ = static_cast<std::size_t>(words);
+    rows_ = static_cast<std::size_t>(rows);
+    columns_ = static_cast<std::size_t>(columns);
+    return true;
+  }
+
+  void add_row() {
+    value* const values = values_.data() + rows_done_ * columns_;
+    word* const row = lines_.data();
+    word* column = row + words_;
+    word* diagonal = column + (columns_ + rows_ - 1 - rows_done_) * words_;
+    std::fill_n(row, words_, 0);
+    for (std::size_t b = 0; b < columns_; ++b, column += words_, diagonal += words_) {
+      std::size_t index = 0;
+      while (~(row[index] | column[index] | diagonal[index]) == 0) ++index;
+      const int bit = std::countr_one(row[index] | column[index] | diagonal[index]);
+      for (word* line : {row, column, diagonal}) line[index] |= word{1} << bit;
+      values[b] = static_cast<value>(64 * index) + static_cast<value>(bit);
+    }
+    if (++rows_done_ == rows_) lines_ = {};
+  }
+
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  std::size_t rows_done_ = 0;
+  std::size_t words_ = 0;
+  counted_array<value> values_;
+  counted_array<word> lines_;  // the bitsets of the current row, the columns and the diagonals
+};
+
+}  // namespace detail
 
 /// Wythoff's game, on two heaps: take any amount from one, or the same amount from both.
 ///
 /// The lost pairs are (a, a + d) with a = floor(d * phi). In misère play (0, 1) and (2, 2) replace
 /// (0, 0) and (1, 2). No floating point is used.
 struct wythoff {
+  using trusted_rule = wythoff;
   using table = detail::wythoff_values<>;
 
   static std::string name() { return "wythoff"; }
@@ -132,6 +236,38 @@ struct wythoff {
     const bool is_smaller = over_phi(count, meter) == other - count;
     return down_to(is_smaller ? down_to(heap, other) : heap, count);
   }
+};
+
+/// The Grundy values of Wythoff's game. Immutable, and so safe to share between threads.
+class wythoff_table {
+ public:
+  /// The positions (a, b) with a up to `last_a` and b up to `last_b`.
+  template <heap_type A, heap_type B>
+  wythoff_table(const A& last_a, const B& last_b, const settings& chosen = {})
+      : last_a_(detail::clamped(detail::checked_cast<A>(last_a))),
+        last_b_(detail::clamped(detail::checked_cast<B>(last_b))) {
+    budget meter(chosen);
+    auto values = std::make_shared<detail::wythoff_values<>>();
+    if (!values->cover(last_a_, last_b_, meter)) meter.raise_if_stopped();
+    values_ = std::move(values);
+  }
+
+  bool covers(std::uint64_t a, std::uint64_t b) const noexcept {
+    return a <= last_a_ && b <= last_b_;
+  }
+
+  nimber operator()(std::uint64_t a, std::uint64_t b) const {
+    if (!covers(a, b)) {
+      detail::raise(input_error(detail::joined(
+          {"(", detail::decimal(a), ", ", detail::decimal(b), ") is past the table"})));
+    }
+    return nimber{values_->at(a, b)};
+  }
+
+ private:
+  std::uint64_t last_a_;
+  std::uint64_t last_b_;
+  std::shared_ptr<const detail::wythoff_values<>> values_;
 };
 
 }  // namespace takeaway

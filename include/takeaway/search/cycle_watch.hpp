@@ -1,135 +1,77 @@
 // Keeps winning moves from leading into endless play.
 //
-// A pruned search can prove a win without meeting a cycle that the game has. A move to a lost state
-// then need not bring the end nearer. Only a walk through all that can follow rules that out, and
-// it would undo the pruning. So there are two guards, and each raises `cycle_error`:
+// A pruned search can prove a win without meeting a cycle that the game has, and the first winning
+// move then need not bring the end nearer. So play itself is followed. Each option of a state in
+// play gets a mark: the length of a line of play that leads to it, and one state of that line, its
+// anchor. As in Brent's method, the anchor moves up whenever the length has doubled. Endless play
+// makes a line that comes back to its anchor, or that is longer than there are states.
 //
-// - The walk is made, with a small allowance and a share of the search's work. That covers small
-//   games whole.
-// - Where it does not finish, the states that play passes through are kept, and are searched for a
-//   cycle at growing intervals. Endless play comes back to a state, so it is caught.
+// The next question needs only the marks of its own position. So all the others can be forgotten,
+// and a cycle of any length is found in little memory.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
+#include <bit>
 #include <cstdint>
+#include <memory>
 #include <utility>
-#include <vector>
 
-#include "takeaway/search/memo_search.hpp"
-#include "takeaway/search/read_options.hpp"
+#include "takeaway/search/move_search.hpp"
 
 namespace takeaway::detail {
 
-template <state_rule Rule>
+/// Raises `cycle_error`, and only for a real cycle.
+template <class State>
 class cycle_watch {
-  using state = typename Rule::state;
-
  public:
-  explicit cycle_watch(bool last_loses) : misere_(last_loses) {}
+  /// Lists all the terms of a state's options.
+  using lister = typename move_search<State>::lister;
 
-  std::uint64_t bytes() const noexcept {
-    return whole_walk_.bytes() + played_walk_.bytes() + is_played_.bytes() + stack_bytes(played_);
+  /// For the terms of a position whose winning moves are asked for.
+  template <class Terms>
+  void start_at(const Terms& terms, lister list, budget& meter) {
+    if (marks_.bytes() + anchors_.bytes() > meter.settings().max_bytes / 32) {
+      const memo_table<State, mark> old = std::exchange(marks_, {});
+      anchors_ = {};
+      for (const State& term : terms) {
+        const mark* kept = old.find(term);
+        if (kept != nullptr && !marks_.store(term, {kept->length, kept->anchor}, meter)) return;
+      }
+    }
+    for (const State& term : terms) pass(term, list, meter);
   }
 
-  /// `in_play` has a position and its winning moves, which took `work` to find. The guards use only
-  /// what the budget can spare, so they never cause a refusal.
-  void check(const Rule& rule, const std::vector<state>& in_play, std::uint64_t work,
-             budget& meter) {
-    const settings spare{.max_work = meter.work_left() / 2,
-                         .max_bytes = meter.bytes_allowed() / 32};
-    budget own(spare);
-    allowance_ += work / 4;
-    std::vector<state> parts;
-    for (const state& each : in_play) {
-      for_each_part_of(rule, state(each), [&](state part) { parts.push_back(std::move(part)); });
+  /// For each term that a winning move leaves.
+  void pass(const State& term, lister list, budget& meter) {
+    const mark* known = marks_.find(term);
+    mark own = known != nullptr ? *known : mark{};
+    if (own.has_marked_options || meter.stopped()) return;
+    if (known == nullptr) ++marked_;
+    mark next{own.length + 1, own.anchor};
+    if (std::has_single_bit(next.length)) {
+      if (!anchors_.add(price::allocation + sizeof term + bytes_behind(term), meter)) return;
+      next.anchor = std::make_shared<const State>(term);
     }
-    if (!all_end(rule, parts, own)) check_played(rule, parts, own);
-    if (own.stopped_by() == resource::memory) forget_played();
-    static_cast<void>(meter.charge((std::min)(own.work_done(), spare.max_work)));
+    list(term, [&](State&& option) {
+      const mark* other = marks_.find(option);
+      if (other == nullptr) ++marked_;
+      if (option == *next.anchor || next.length >= marked_) reject_cycle();
+      return (other != nullptr && other->length >= next.length) ||
+             marks_.store(option, next, meter);
+    });
+    own.has_marked_options = true;
+    if (!meter.stopped()) static_cast<void>(marks_.store(term, own, meter));
   }
 
  private:
-  static constexpr std::uint64_t first_allowance = 1'000'000;
-
-  /// A state has its value once all that follows it is known to end.
-  struct ending {
-    using value = bool;
-    using tally = bool;
-
-    static bool start(const state& /*at*/) noexcept { return true; }
-    static bool add(bool& /*tally*/, bool /*option*/) noexcept { return false; }
-    static bool finish(bool /*tally*/) noexcept { return true; }
+  struct mark {
+    std::uint64_t length = 0;
+    std::shared_ptr<const State> anchor = {};
+    bool has_marked_options = false;
   };
 
-  /// The parts that a search would visit: those whose values the rule does not state.
-  template <class Visit>
-  void for_each_part_of(const Rule& rule, state&& whole, const Visit& visit) const {
-    for_each_reduced_part(rule, std::move(whole), misere_, [&](state part) {
-      if (!known_value_of(rule, part, misere_)) visit(std::move(part));
-    });
-  }
-
-  /// Walks from `root`, through the states that were played or through all.
-  bool walk(const Rule& rule, const state& root, bool played_only, budget& meter) {
-    const auto expand = [&](const state& from, const auto& visit) {
-      for_each_option_of(rule, from, meter, [&](std::vector<state>& terms) {
-        for (auto&& term : terms) {
-          for_each_part_of(rule, std::move(term), [&](state part) {
-            if (!played_only || is_played_.find(part) != nullptr) visit(std::move(part));
-          });
-        }
-        return !meter.stopped();
-      });
-    };
-    return (played_only ? played_walk_ : whole_walk_).solve(root, expand, meter).has_value();
-  }
-
-  bool all_end(const Rule& rule, const std::vector<state>& parts, budget& meter) {
-    bool ends = true;
-    meter.try_within(allowance_, [&] {
-      for (const state& part : parts) {
-        ends = ends && (allowance_ != 0 ? walk(rule, part, false, meter) : whole_walk_.knows(part));
-      }
-    });
-    allowance_ -= (std::min)(allowance_, meter.work_done());
-    if (meter.stopped_by() == resource::memory) whole_walk_.clear();
-    meter.resume_after(resource::memory);
-    return ends;
-  }
-
-  void check_played(const Rule& rule, const std::vector<state>& parts, budget& meter) {
-    for (const state& part : parts) {
-      if (is_played_.find(part) != nullptr) continue;
-      if (!is_played_.store(part, true, meter.bytes_allowed() / 2)) return forget_played();
-      played_.push_back(part);
-    }
-    if (++questions_ < interval_) return;
-    for (; walked_ < played_.size(); ++walked_) {
-      if (!walk(rule, played_[walked_], true, meter)) return;
-    }
-    interval_ *= 2;
-    forget_played();
-  }
-
-  void forget_played() {
-    empty_stack(played_);
-    is_played_.clear();
-    played_walk_.clear();
-    walked_ = 0;
-    questions_ = 0;
-  }
-
-  bool misere_;
-  memo_search<state, ending> whole_walk_;
-  std::uint64_t allowance_ = first_allowance;
-
-  std::vector<state> played_;
-  memo_table<state, bool> is_played_;
-  memo_search<state, ending> played_walk_;
-  std::size_t walked_ = 0;
-  std::uint64_t questions_ = 0;
-  std::uint64_t interval_ = 4;
+  memo_table<State, mark> marks_;
+  claim anchors_;
+  std::uint64_t marked_ = 0;  ///< At least the number of different states that were ever marked.
 };
 
 }  // namespace takeaway::detail

@@ -1,8 +1,8 @@
-// The one search engine. It answers a question about a state by putting questions about later
+// What drives every search. It answers a question about a state by putting questions about later
 // states, depth first. Its stack is on the free store, so depth is limited only by the budget, and
 // it outlives a stop, so the same question asked again goes on from where it was.
 //
-// A method says what the questions mean (see memo_search.hpp and nimber_search.hpp). A `Frame` is
+// A method says what the questions mean (see move_search.hpp and nimber_search.hpp). A `Frame` is
 // made from a question and keeps it as `asked`, whose member `at` is the state. The method has:
 //
 //   advance(frame, meter)   the next question that the frame needs answered, if there is one
@@ -12,36 +12,44 @@
 //   interrupts()            whether to give the search up, though the meter goes on
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
-#include <vector>
 
-#include "takeaway/base/budget.hpp"
+#include "takeaway/base/ledger.hpp"
+#include "takeaway/search/hash.hpp"
 
 namespace takeaway::detail {
 
 /// Empties a stack, and keeps its memory only if that is little.
 template <class Element>
-void empty_stack(std::vector<Element>& stack) {
+void empty_stack(counted_vector<Element>& stack) {
   constexpr std::size_t most_bytes_kept = 1 << 14;
-  stack.clear();
-  if (stack.capacity() * sizeof(Element) > most_bytes_kept) std::vector<Element>().swap(stack);
+  stack.capacity() * sizeof(Element) > most_bytes_kept ? stack.reset() : stack.clear();
 }
 
-/// While a stack grows, it holds its elements twice.
-template <class Element>
-std::uint64_t stack_bytes(const std::vector<Element>& stack) noexcept {
-  return std::max<std::uint64_t>(stack.capacity(), 2 * std::uint64_t{stack.size()}) *
-         sizeof(Element);
+/// The least number from `least` on that is not among `values`. It needs no memory, as it moves
+/// each value that is small enough to the place with its own number.
+template <class Value>
+Value mex_of(std::span<Value> values, Value least = 0) noexcept {
+  for (Value& each : values) {
+    while (each - least < values.size() && values[static_cast<std::size_t>(each - least)] != each) {
+      std::swap(each, values[static_cast<std::size_t>(each - least)]);
+    }
+  }
+  for (const Value each : values) {
+    if (each != least) break;
+    ++least;
+  }
+  return least;
 }
 
-/// The memory that is left for a table.
-inline std::uint64_t room_beside(std::uint64_t bytes_held, const budget& meter) noexcept {
-  return meter.bytes_allowed() - (std::min)(bytes_held, meter.bytes_allowed());
+[[noreturn]] TAKEAWAY_COLD inline void reject_cycle() {
+  raise(cycle_error(
+      "the game has a cycle: a state can be reached from itself, so play need not end"));
 }
 
 /// The question of a method that asks just one thing about each state.
@@ -63,7 +71,7 @@ class depth_first {
  public:
   using question = decltype(Frame::asked);
 
-  std::uint64_t bytes() const noexcept { return stack_bytes(stack_); }
+  std::size_t depth() const noexcept { return stack_.size(); }
 
   /// Whether a stop cut this very question short.
   bool can_resume(const question& root) const {
@@ -76,20 +84,23 @@ class depth_first {
                                                budget& meter) {
     if (!can_resume(root)) {
       drop(method);
-      stack_.push_back(Frame{root});
+      if (!push(question(root), meter)) return std::nullopt;
     }
     is_suspended_ = false;  // an error on the way leaves frames that must not be resumed
     while (!method.interrupts()) {
-      std::optional<question> next =
-          meter.stopped() ? std::nullopt : method.advance(stack_.back(), meter);
+      const bool goes_on = !meter.stopped() && stack_.make_room(1, meter);
+      std::optional<question> next = goes_on ? method.advance(stack_.back(), meter) : std::nullopt;
       if (next) {
-        refuse_cycle(*next);
-        stack_.push_back(Frame{std::move(*next)});
+        // Brent's method. A search that needs a state's answer to answer for that state goes round
+        // and round, so one comparison a state finds it, and no table need mark the open states.
+        if (stack_[std::bit_floor(stack_.size()) - 1].asked.at == next->at) reject_cycle();
+        push(std::move(*next), meter);
       } else if (meter.stopped()) {
         is_suspended_ = true;
         return std::nullopt;
       } else if (!method.interrupts()) {
         auto answer = method.close(stack_.back(), meter);
+        behind_ -= bytes_behind(stack_.back().asked.at);
         stack_.pop_back();
         if (stack_.empty()) {
           drop(method);
@@ -102,23 +113,26 @@ class depth_first {
     return std::nullopt;
   }
 
- private:
+  /// Gives up a search that was cut short, and its memory.
   template <class Method>
   void drop(Method& method) {
     empty_stack(stack_);
+    held_.release(held_.bytes());
+    behind_ = 0;
+    is_suspended_ = false;
     method.drop_frames();
   }
 
-  /// Brent's method. A search that needs a state's answer to answer for that state goes round and
-  /// round, so one comparison a state finds it, and the table need not mark the open states.
-  void refuse_cycle(const question& next) const {
-    if (stack_[std::bit_floor(stack_.size()) - 1].asked.at == next.at) {
-      raise(cycle_error(
-          "the game has a cycle: a state can be reached from itself, so play need not end"));
-    }
+ private:
+  bool push(question&& asked, budget& meter) {
+    const std::uint64_t behind = bytes_behind(asked.at);
+    if (behind != 0) static_cast<void>(held_.set_to(behind_ += behind, meter));
+    return stack_.push_back(Frame{std::move(asked)}, meter);
   }
 
-  std::vector<Frame> stack_;
+  counted_vector<Frame> stack_;
+  std::uint64_t behind_ = 0;  ///< What the frames' states hold on the free store.
+  claim held_;
   bool is_suspended_ = false;
 };
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>  // for std::hash
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -80,6 +80,8 @@ std::uint64_t bytes_behind(const T& state) {
   } else if constexpr (requires { state.take, state.left, state.also; }) {  // a heap_move
     bytes = bytes_behind(state.take) * (1 + state.also.size()) + bytes_behind(state.left) +
             16 * state.also.size();
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    bytes = state.size() < 16 ? 0 : allocation + state.size();  // a short one is kept in place
   } else if constexpr (iterable<T>) {
     bytes = allocation;
     for (const auto& element : state) bytes += sizeof(element) + bytes_behind(element);

@@ -11,11 +11,13 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/platform/prefetch.hpp"
 #include "takeaway/search/hash.hpp"
 
 namespace takeaway::detail {
 
+/// What a value holds on the free store is for its owner to claim.
 template <class Key, class Value>
 class memo_table {
  public:
@@ -25,7 +27,7 @@ class memo_table {
   static tag_type tag_of(const Key& key) { return static_cast<tag_type>(hash_of(key) >> 32) | 1U; }
 
   std::uint64_t size() const noexcept { return size_; }
-  std::uint64_t bytes() const noexcept { return bytes_; }
+  std::uint64_t bytes() const noexcept { return held_.bytes(); }
   void clear() noexcept { *this = {}; }
 
   /// Null if the key is absent. Valid until the table next changes.
@@ -45,28 +47,29 @@ class memo_table {
     detail::prefetch(&within.slots[within.home_of(tag)]);
   }
 
-  /// Inserts or overwrites. False if a new key would take the table beyond `room` bytes.
-  [[nodiscard]] bool store(const Key& key, const Value& value, std::uint64_t room) {
+  /// Inserts or overwrites. Stops the meter if there is no room.
+  [[nodiscard]] bool store(const Key& key, const Value& value, budget& meter) {
+    if (try_store(key, value, meter)) return true;
+    meter.stop_for_memory();
+    return false;
+  }
+
+  /// Likewise, but the meter goes on. A table leaves an eighth of its room to the rest of the game.
+  [[nodiscard]] bool try_store(const Key& key, const Value& value, budget& meter) {
     const tag_type tag = tag_of(key);
     if (shards_.empty()) {
-      if (room < first_capacity * sizeof(slot)) return false;
-      shards_.emplace_back(first_capacity);
-      bytes_ = first_capacity * sizeof(slot);
+      if (!take(first_capacity * sizeof(slot), meter)) return false;
+      shards_ = std::vector<shard>(1);
+      shards_[0] = shard(first_capacity);
     }
-    slot* place = &slot_for(key, tag);
-    if (place->is_free()) {
-      const std::uint64_t behind = bytes_behind(key) + bytes_behind(value);
-      if (behind != 0 && bytes_ + behind > room) return false;
-      if (!make_room(shards_[shard_of(tag)], room - behind)) return false;
-      place = &slot_for(key, tag);
-      place->fill(key, value, tag);
-      ++shards_[shard_of(tag)].size;
-      ++size_;
-      bytes_ += behind;
-    } else {
-      bytes_ += bytes_behind(value) - bytes_behind(place->value);
-      place->value = value;
+    if (slot& known = slot_for(key, tag); !known.is_free()) {
+      known.value = value;
+      return true;
     }
+    if (!make_room(shards_[shard_of(tag)], meter) || !take(bytes_behind(key), meter)) return false;
+    slot_for(key, tag).fill(key, value, tag);
+    ++shards_[shard_of(tag)].size;
+    ++size_;
     return true;
   }
 
@@ -82,7 +85,7 @@ class memo_table {
       at = within.first_entry_from(within.after(at));
       if (worth(within.slots[at].value) < worth(within.slots[least].value)) least = at;
     }
-    bytes_ -= bytes_behind(within.slots[least].key) + bytes_behind(within.slots[least].value);
+    held_.release(bytes_behind(within.slots[least].key));
     within.erase(least);
     --size_;
     return true;
@@ -132,9 +135,10 @@ class memo_table {
 
   struct shard {
     std::vector<slot> slots;
-    std::size_t capacity;
+    std::size_t capacity = 0;
     std::size_t size = 0;
 
+    shard() = default;
     explicit shard(std::size_t count) : slots(count), capacity(count) {}
     shard(shard&&) noexcept = default;
     shard& operator=(shard&&) noexcept = default;
@@ -184,48 +188,50 @@ class memo_table {
     return within.slots[within.place_of(key, tag)];
   }
 
+  bool take(std::uint64_t more, budget& meter) {
+    if (more == 0) return true;
+    const std::uint64_t room = meter.bytes_allowed();
+    return more + (bytes() + room) / 8 <= room && held_.add(more, meter);
+  }
+
   /// While memory is ample, a shard is kept sparse for short probes, and doubles. Then it is filled
   /// further, and grows by a quarter.
-  bool make_room(shard& full, std::uint64_t room) {
-    const bool is_ample = bytes_ < room / 4;
-    if (full.size < (is_ample ? full.capacity * 3 / 8 : full.capacity - full.capacity / 4))
-      return true;
-    const std::size_t added = is_ample ? full.capacity : full.capacity / 4;
-    if (bytes_ + std::uint64_t{full.capacity + added} * sizeof(slot) > room) return false;
-    if (shard_mask_ == 0 && full.capacity >= largest_unsharded) {
-      cut_into_shards();
-      return true;
-    }
-    shard larger(full.capacity + added);
-    for (slot& entry : full.slots) {
-      if (!entry.is_free()) larger.adopt(entry);
-    }
-    full = std::move(larger);
-    bytes_ += std::uint64_t{added} * sizeof(slot);
+  bool make_room(shard& full, budget& meter) {
+    if (full.size < full.capacity * 3 / 8) return true;
+    const bool is_ample = 3 * bytes() < meter.bytes_allowed();
+    if (!is_ample && full.size < full.capacity - full.capacity / 4) return true;
+    if (shard_mask_ == 0 && full.capacity >= largest_unsharded) return cut_into_shards(meter);
+    const std::size_t capacity = full.capacity + (is_ample ? full.capacity : full.capacity / 4);
+    if (!take(std::uint64_t{capacity} * sizeof(slot), meter)) return false;
+    rehouse(std::exchange(full, shard(capacity)));
     return true;
   }
 
-  void cut_into_shards() {
-    std::vector<std::size_t> sizes(shard_count);
+  bool cut_into_shards(budget& meter) {
+    if (!take((2 * size_ + shard_count * first_capacity) * sizeof(slot), meter)) return false;
+    std::vector<shard> parts(shard_count);
     for (const slot& entry : shards_[0].slots) {
-      if (!entry.is_free()) ++sizes[(entry.tag >> 1) % shard_count];
+      if (!entry.is_free()) ++parts[(entry.tag >> 1) % shard_count].size;
     }
-    std::vector<shard> shards;
-    shards.reserve(shard_count);
-    for (const std::size_t size : sizes) shards.emplace_back(2 * size + first_capacity);
-    shards.swap(shards_);
+    for (shard& each : parts) each = shard(2 * each.size + first_capacity);
+    parts.swap(shards_);
     shard_mask_ = shard_count - 1;
-    for (slot& entry : shards[0].slots) {
+    rehouse(std::move(parts[0]));
+    return true;
+  }
+
+  /// Moves the entries of a shard that has been replaced.
+  TAKEAWAY_NOINLINE void rehouse(shard old) {
+    for (slot& entry : old.slots) {
       if (!entry.is_free()) shards_[shard_of(entry.tag)].adopt(entry);
     }
-    for (const shard& each : shards_) bytes_ += each.capacity * sizeof(slot);
-    bytes_ -= shards[0].capacity * sizeof(slot);
+    held_.release(std::uint64_t{old.capacity} * sizeof(slot));
   }
 
   std::vector<shard> shards_;
   std::size_t shard_mask_ = 0;
   std::uint64_t size_ = 0;
-  std::uint64_t bytes_ = 0;
+  claim held_;
 };
 
 }  // namespace takeaway::detail

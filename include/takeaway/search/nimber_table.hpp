@@ -1,14 +1,22 @@
-// What the nimber search knows about each part: in a memo table, or in an array for a dense index.
+// What the nimber search knows about each part.
+//
+// The records are in a memo table. A rule's dense index puts an array before that, whose slots keep
+// their parts: so a part whose index clashes, or is far out, merely goes to the memo table.
 #pragma once
 
 #include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "takeaway/base/facts.hpp"
 #include "takeaway/search/memo_table.hpp"
-#include "takeaway/search/state_rule.hpp"
+#include "takeaway/search/read_options.hpp"
 
 namespace takeaway::detail {
 
@@ -60,81 +68,145 @@ class nimber_table {
   using table = memo_table<state, nimber_record>;
 
  public:
-  using place = typename table::tag_type;
+  static constexpr bool has_array =
+      has_dense_index<Rule> && (is_trusted<Rule> || std::default_initializable<state>);
 
-  static constexpr std::uint64_t look_up_price = 12;
+  /// The part's index, or else its tag in the memo table.
+  using place = std::conditional_t<has_array, std::uint64_t, typename table::tag_type>;
 
-  std::uint64_t bytes() const noexcept { return known_.bytes(); }
-  void clear() noexcept { known_.clear(); }
+  /// Whether the array has all the records. A look-up then costs less than making the state.
+  bool is_dense() const noexcept { return has_array && hashed_.size() == 0; }
+  bool is_empty() const noexcept { return hashed_.size() == 0 && size_ == 0; }
+  bool fits_cache() const noexcept { return has_array || hashed_.bytes() <= (1 << 20); }
+
+  /// Whether there is so little room that the search only finds the same things again and again.
+  bool is_exhausted() const noexcept { return forgotten_ / most_refills > hashed_.size(); }
   void start_question() noexcept { forgotten_ = 0; }
 
-  /// Where the part's record is. The processor starts to fetch it.
-  TAKEAWAY_ALWAYS_INLINE place place_of(const Rule& /*rule*/, const state& part) const {
-    const place tag = table::tag_of(part);
-    known_.prefetch(tag);
-    return tag;
+  void clear() noexcept {
+    hashed_.clear();
+    array_.reset();
+    keys_ = {};
+    size_ = stored_ = forgotten_ = 0;
   }
 
-  nimber_record find(const state& part, place tag) const {
-    const nimber_record* found = known_.find(part, tag);
+  /// The value that the rule states. The first parts that have one are noted, to be checked.
+  std::optional<std::uint64_t> stated_value(const Rule& rule, const state& part, bool last_loses) {
+    const auto known = known_value_of(rule, part, last_loses);
+    if (!is_trusted<Rule> && known && stated_bytes_ < most_stated_bytes) {
+      stated_.push_back(part);
+      stated_bytes_ += 64 + sizeof part + bytes_behind(part);
+    }
+    return known;
+  }
+
+  std::vector<state> take_stated_parts() noexcept {
+    stated_bytes_ = 0;
+    return std::exchange(stated_, {});
+  }
+
+  /// Where the part's record is. The processor starts to fetch it.
+  TAKEAWAY_ALWAYS_INLINE place place_of(const Rule& rule, const state& part) const {
+    if constexpr (has_array) {
+      return static_cast<place>(rule.dense_index(part));
+    } else {
+      const place tag = table::tag_of(part);
+      hashed_.prefetch(tag);
+      return tag;
+    }
+  }
+
+  TAKEAWAY_ALWAYS_INLINE nimber_record find(const state& part, place at) const {
+    const nimber_record* found = nullptr;
+    if constexpr (has_array) {
+      if (at < size_ && array_[static_cast<std::size_t>(at)].is_for(part)) {
+        return array_[static_cast<std::size_t>(at)].record;
+      }
+      if (hashed_.size() != 0) found = find_hashed(part);
+    } else {
+      found = hashed_.find(part, at);
+    }
     return found == nullptr ? nimber_record{} : *found;
   }
 
-  /// False if `room` is so small that the search only finds the same things again and again.
-  bool store(const state& part, place /*tag*/, nimber_record record, std::uint64_t room) {
-    while (!known_.store(part, record, room)) {
-      if (!known_.drop_beside(part, [](nimber_record each) { return each.worth(); })) break;
-      ++forgotten_;
+  /// Stops the meter once the table is exhausted.
+  void store(const Rule& rule, const state& part, nimber_record record, budget& meter) {
+    if constexpr (has_array) {
+      if (store_in_array(part, place_of(rule, part), record, meter)) return;
     }
-    return known_.size() != 0 && forgotten_ / most_refills <= known_.size();
+    while (!hashed_.try_store(part, record, meter)) {
+      const bool has_dropped =
+          hashed_.drop_beside(part, [](nimber_record each) { return each.worth(); });
+      forgotten_ += has_dropped || hashed_.size() != 0 ? 1 : most_refills;
+      if (!has_dropped) break;
+    }
+    if (is_exhausted()) meter.stop_for_memory();
   }
 
  private:
   static constexpr std::uint64_t most_refills = 1000;
+  static constexpr std::uint64_t most_stated_bytes = 1 << 16;
+  static constexpr bool keeps_parts = has_array && !is_trusted<Rule>;
 
-  table known_;
-  std::uint64_t forgotten_ = 0;
-};
+  struct keyed_slot {
+    state part = {};
+    nimber_record record;
 
-template <state_rule Rule>
-  requires has_dense_index<Rule>
-class nimber_table<Rule> {
-  using state = typename Rule::state;
+    bool is_for(const state& other) const { return part == other; }
+  };
 
- public:
-  using place = std::uint64_t;
+  struct trusted_slot {
+    nimber_record record;
 
-  static constexpr std::uint64_t look_up_price = 0;  // it costs less than making the state
+    static bool is_for(const state& /*other*/) noexcept { return true; }
+  };
 
-  std::uint64_t bytes() const noexcept { return known_.capacity() * sizeof(nimber_record); }
-  void clear() noexcept { *this = {}; }
-  static void start_question() noexcept {}
+  using slot = std::conditional_t<keeps_parts, keyed_slot, trusted_slot>;
 
-  static place place_of(const Rule& rule, const state& part) {
-    return static_cast<place>(rule.dense_index(part));
+  TAKEAWAY_NOINLINE const nimber_record* find_hashed(state part) const {
+    return hashed_.find(part);
   }
 
-  nimber_record find(const state& /*part*/, place index) const noexcept {
-    return index < size_ ? known_[static_cast<std::size_t>(index)] : nimber_record{};
-  }
-
-  /// False if the array would not fit in `room`.
-  bool store(const state& /*part*/, place index, nimber_record record, std::uint64_t room) {
-    if (index >= size_) {
-      const auto most = std::min<std::uint64_t>(room / sizeof record, known_.max_size());
-      if (index >= most) return false;
-      const auto size = static_cast<std::size_t>((std::min)(index + index / 2 + 1, most));
-      known_.reserve(size);
-      known_.resize(size);
-      size_ = size;
+  bool store_in_array(const state& part, place index, nimber_record record, budget& meter) {
+    if (index >= size_ && !grow_array(index, meter)) return false;
+    slot& own = array_[static_cast<std::size_t>(index)];
+    if constexpr (keeps_parts) {
+      if (!own.is_for(part)) {
+        const std::uint64_t behind = bytes_behind(part);
+        if (own.record.worth() != 0) return false;
+        if (behind != 0 && (behind > meter.bytes_allowed() || !keys_.add(behind, meter))) {
+          return false;
+        }
+        own.part = part;
+        ++stored_;
+      }
     }
-    known_[static_cast<std::size_t>(index)] = record;
+    own.record = record;
     return true;
   }
 
- private:
-  std::vector<nimber_record> known_;
-  std::uint64_t size_ = 0;  ///< That of `known_`, which takes longer to read.
+  /// An array that would be mostly gaps gets little memory.
+  bool grow_array(place index, budget& meter) {
+    constexpr std::uint64_t most_gaps = 1 << 18;
+    const bool is_sparse = keeps_parts && index / 16 > stored_;
+    const std::uint64_t most = meter.bytes_allowed() / (is_sparse ? 16 : 2) / sizeof(slot);
+    if (index >= most || (is_sparse && index > most_gaps)) return false;
+    const std::uint64_t size = (std::min)(index + index / 2 + 1, most);
+    if (!array_.reserve(size, meter) || !array_.resize(size, meter)) return false;
+    size_ = size;
+    return true;
+  }
+
+  table hashed_;
+  std::uint64_t forgotten_ = 0;
+
+  counted_vector<slot> array_;
+  claim keys_;
+  std::uint64_t size_ = 0;  ///< That of the array, which takes longer to read.
+  std::uint64_t stored_ = 0;
+
+  std::vector<state> stated_;
+  std::uint64_t stated_bytes_ = 0;
 };
 
 }  // namespace takeaway::detail

@@ -24,7 +24,10 @@ concept range_of_states =
 /// lets even a small budget get through a listing.
 class listing_account {
  public:
-  explicit listing_account(budget& meter) noexcept : meter_(&meter) {}
+  static constexpr std::uint64_t usual_patience = 1 << 28;
+
+  listing_account(budget& meter, std::uint64_t patience) noexcept
+      : meter_(&meter), patience_(patience) {}
 
   bool wants_more() const noexcept { return wants_more_; }
   void close() noexcept { wants_more_ = false; }
@@ -33,19 +36,19 @@ class listing_account {
   /// Whether an instalment is due.
   bool add(std::uint64_t steps) noexcept { return (unpaid_ += steps) > instalment; }
 
-  /// A rule that does not ask `wants_more` goes on after a stop. If it seems to go on for ever,
-  /// raising the error from here is the only way out of its loop.
-  TAKEAWAY_COLD void pay(std::uint64_t bytes_held) {
+  /// A rule that does not ask `wants_more` goes on after a stop. If it does so for more than
+  /// `patience` steps, raising the error from here is the only way out of its loop.
+  TAKEAWAY_COLD void pay() {
     if (meter_->stopped()) overrun_ += unpaid_;
-    if (overrun_ > longest_overrun) meter_->raise_if_stopped();
-    if (!meter_->charge(std::exchange(unpaid_, 0)) || !meter_->can_hold(bytes_held)) close();
+    if (overrun_ > patience_) meter_->raise_if_stopped();
+    if (!meter_->charge(std::exchange(unpaid_, 0))) close();
   }
 
  private:
   static constexpr std::uint64_t instalment = 1 << 16;
-  static constexpr std::uint64_t longest_overrun = 1 << 28;
 
   budget* meter_;
+  std::uint64_t patience_;
   std::uint64_t unpaid_ = 0;
   std::uint64_t overrun_ = 0;
   bool wants_more_ = true;
@@ -55,7 +58,7 @@ class listing_account {
 ///
 ///   take(state)    one term of the option; returns the steps that it cost
 ///   end_option(n)  that option had n terms; whether it wants more options
-///   bytes()        the memory that its owner holds
+///   hold()         now and then: claims the memory of what it has taken
 template <class State, class Reader>
 class state_visitor {
  public:
@@ -99,7 +102,9 @@ class state_visitor {
   }
 
   TAKEAWAY_ALWAYS_INLINE void count(std::uint64_t steps) const {
-    if (account_->add(steps)) account_->pay(reader_->bytes());
+    if (!account_->add(steps)) return;
+    reader_->hold();
+    account_->pay();
   }
 
   Reader* reader_;
@@ -109,8 +114,9 @@ class state_visitor {
 /// Gives `reader` the options of `at`. False if a stop cut them short. The last instalment may stop
 /// the meter after all are read.
 template <state_rule Rule, class Reader>
-bool read_options(const Rule& rule, const typename Rule::state& at, Reader& reader, budget& meter) {
-  listing_account account(meter);
+bool read_options(const Rule& rule, const typename Rule::state& at, Reader& reader, budget& meter,
+                  std::uint64_t patience = listing_account::usual_patience) {
+  listing_account account(meter, patience);
   state_visitor<typename Rule::state, Reader> visit(reader, account);
   rule.for_each_option(at, visit);
   if (meter.stopped()) return false;
@@ -121,10 +127,12 @@ bool read_options(const Rule& rule, const typename Rule::state& at, Reader& read
 /// Calls `visit(terms)` for each option, until it returns false. It may move from the terms.
 template <state_rule Rule, class Visit>
 void for_each_option_of(const Rule& rule, const typename Rule::state& at, budget& meter,
-                        const Visit& visit) {
+                        const Visit& visit,
+                        std::uint64_t patience = listing_account::usual_patience) {
   using state = typename Rule::state;
   struct gatherer {
     const Visit& visit;
+    budget& meter;
     std::vector<state> terms = {};
 
     std::uint64_t take(state&& term) {
@@ -136,9 +144,25 @@ void for_each_option_of(const Rule& rule, const typename Rule::state& at, budget
       terms.clear();
       return wants_more;
     }
-    std::uint64_t bytes() const noexcept { return terms.capacity() * sizeof(state); }
-  } options{visit};
-  read_options(rule, at, options, meter);
+    void hold() const { static_cast<void>(meter.can_hold(terms.capacity() * sizeof(state))); }
+  } options{visit, meter};
+  read_options(rule, at, options, meter, patience);
+}
+
+/// Whether an exception can take the library out of a listing that goes on and on.
+template <class Rule>
+concept can_be_left =
+    has_exceptions && !requires(const Rule& rule, const typename Rule::state& at) {
+      { rule.for_each_option(at, any_state_visitor<typename Rule::state>{}) } noexcept;
+    };
+
+/// `for_each_option_of` for a listing that no answer needs, on a budget of its own. A stop ends it
+/// soon if it `can_be_left`, and raises nothing.
+template <state_rule Rule, class Visit>
+void try_options_of(const Rule& rule, const typename Rule::state& at, budget& own,
+                    const Visit& visit) {
+  run_until_thrown<limit_error>(
+      [&] { for_each_option_of(rule, at, own, visit, can_be_left<Rule> ? 0 : unlimited); });
 }
 
 /// How many options the rule lists, or `most` if that is fewer.
@@ -151,7 +175,7 @@ std::uint64_t count_options(const Rule& rule, const typename Rule::state& at, st
 
     static std::uint64_t take(const typename Rule::state& /*term*/) noexcept { return 0; }
     bool end_option(std::size_t /*terms*/) noexcept { return ++count < most; }
-    static std::uint64_t bytes() noexcept { return 0; }
+    static void hold() noexcept {}
   } options{most};
   read_options(rule, at, options, meter);
   return options.count;

@@ -45,7 +45,7 @@ concept has_canonical_form = requires(const Rule& rule, const typename Rule::sta
   { rule.canonical(part) } -> std::convertible_to<typename Rule::state>;
 };
 
-/// `known_value(part)` is its Grundy value where a theorem gives it, and else empty. It is trusted.
+/// `known_value(part)` is its Grundy value where a theorem gives it, and else empty.
 template <class Rule>
 concept has_known_values = requires(const Rule& rule, const typename Rule::state& part) {
   { rule.known_value(part) } -> std::convertible_to<std::optional<std::uint64_t>>;
@@ -58,8 +58,8 @@ concept has_difficulty = requires(const Rule& rule, const typename Rule::state& 
   { rule.difficulty(part) } -> std::integral;
 };
 
-/// `dense_index(part)` numbers the parts from 0, with few gaps, and never gives two different games
-/// the same number. Their values are then kept in an array, with no hashing.
+/// `dense_index(part)` numbers the parts from 0, with few gaps. Their values are then kept in an
+/// array, with no hashing. A clash costs only time.
 template <class Rule>
 concept has_dense_index = requires(const Rule& rule, const typename Rule::state& part) {
   { rule.dense_index(part) } -> std::integral;

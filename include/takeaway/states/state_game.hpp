@@ -15,11 +15,24 @@
 #include "takeaway/game/engine.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/search/cycle_watch.hpp"
-#include "takeaway/search/misere_terms.hpp"
 #include "takeaway/search/nimber_search.hpp"
+#include "takeaway/states/state_checks.hpp"
 #include "takeaway/states/state_position.hpp"
 
 namespace takeaway::detail {
+
+/// An order that depends on the terms alone, unless two have the same hash. That only costs time.
+template <class State>
+void sort_by_hash(std::vector<State>& terms) {
+  std::vector<std::pair<std::uint64_t, std::size_t>> order;
+  order.reserve(terms.size());
+  for (std::size_t i = 0; i < terms.size(); ++i) order.emplace_back(hash_of<State>(terms[i]), i);
+  std::sort(order.begin(), order.end());
+  std::vector<State> sorted;
+  sorted.reserve(terms.size());
+  for (const auto& each : order) sorted.push_back(std::move(terms[each.second]));
+  terms = std::move(sorted);
+}
 
 template <class Rule>
 class state_game {
@@ -39,13 +52,9 @@ class state_game {
                                   plain_view<state, state_move<Rule>>>;
 
   state_game(const Rule& rule, bool last_loses, const settings& /*chosen*/)
-      : search_(rule, last_loses), watch_(last_loses), misere_(last_loses) {}
+      : search_(rule, last_loses), checks_(last_loses), misere_(last_loses) {}
 
   static constexpr std::size_t term_count() noexcept { return 1; }
-
-  std::uint64_t bytes() const noexcept {
-    return search_.bytes() + misere_terms_.bytes() + watch_.bytes();
-  }
 
   template <class Position>
   method method_for(const Position& at, budget& /*meter*/) const {
@@ -64,12 +73,16 @@ class state_game {
 
   template <class Position>
   std::uint64_t grundy(const Position& at, budget& meter) {
-    return search_.value_of(terms_of(at), meter);
+    const std::uint64_t value = search_.value_of(terms_of(at), meter);
+    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
+    return value;
   }
 
   template <class Position>
   outcome outcome_of(const Position& at, budget& meter) {
-    return loss_if(has_value(terms_of(at), 0, meter));
+    const bool is_lost = has_value(terms_of(at), 0, meter);
+    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
+    return loss_if(is_lost);
   }
 
   template <class Position, class Visit>
@@ -80,12 +93,10 @@ class state_game {
   /// The moves to a Grundy value. In misère play it must be 0, for the moves to a loss.
   template <class Position, class Visit>
   bool for_each_move_to(const Position& at, std::uint64_t value, budget& meter, Visit visit) {
-    const std::uint64_t work_before = meter.work_done();
-    const auto& terms = terms_of(at);
-    if (has_value(terms, value, meter) || meter.stopped()) return !meter.stopped();
-    sum in_play(terms.begin(), terms.end());
-    const bool is_whole = find_moves_to(at, value, in_play, meter, visit);
-    if (!meter.stopped()) watch_.check(rule(), in_play, meter.work_done() - work_before, meter);
+    const bool has_it = has_value(terms_of(at), value, meter);
+    watch_.start_at(terms_of(at), options_to_watch(meter), meter);
+    const bool is_whole = !meter.stopped() && (has_it || find_moves_to(at, value, meter, visit));
+    if (!has_it || state_checks<Rule>::has_facts) run_checks(at, meter);
     return is_whole;
   }
 
@@ -99,7 +110,8 @@ class state_game {
 
   template <class Visit>
   bool for_each_move(const state& at, budget& meter, Visit visit) const {
-    for (auto&& next : options_of<state>(at, meter)) {
+    claim held;
+    for (auto&& next : options_of<state>(at, meter, held)) {
       if (meter.stopped() || !visit(move_to(rule(), at, std::move(next)))) return false;
     }
     return true;
@@ -108,7 +120,8 @@ class state_game {
   template <class Visit>
   bool for_each_move(const list& at, budget& meter, Visit visit) const {
     for (std::size_t part = 0; part < at.terms.size() && !meter.stopped(); ++part) {
-      for (sum& left : options_of<sum>(at.terms[part], meter)) {
+      claim held;
+      for (sum& left : options_of<sum>(at.terms[part], meter, held)) {
         if (meter.stopped() || !visit(part_move<state>{part, std::move(left)})) return false;
       }
     }
@@ -150,18 +163,18 @@ class state_game {
 
   template <random_source Source>
   state_move<Rule> random_move(const state& at, Source& source, budget& meter) const {
-    sum legal = options_of<state>(at, meter);
+    claim held;
+    sum legal = options_of<state>(at, meter, held);
     return move_to(rule(), at, std::move(legal[draw(legal.size(), source, meter)]));
   }
 
   template <random_source Source>
   part_move<state> random_move(const list& at, Source& source, budget& meter) const {
     std::vector<part_move<state>> legal;
-    std::uint64_t bytes = 0;
+    claim held;
     for_each_move(at, meter, [&](part_move<state> move) {
-      bytes += 2 * sizeof move + bytes_behind(move.left);
       legal.push_back(std::move(move));
-      return meter.can_hold(bytes);
+      return held.add(2 * sizeof move + bytes_behind(legal.back().left), meter);
     });
     return legal.empty() ? part_move<state>{} : std::move(legal[draw(legal.size(), source, meter)]);
   }
@@ -199,49 +212,112 @@ class state_game {
       const bool found = search_.has_value(terms, value, meter);
       if (!search_.has_met_sum()) return found;
     }
-    return misere_terms_.is_lost(rule(), sum(terms.begin(), terms.end()), meter);
+    return is_misere_loss(sum(terms.begin(), terms.end()), meter);
+  }
+
+  /// No value of the terms decides a misère sum, so the search is on whole sums.
+  bool is_misere_loss(sum terms, budget& meter) {
+    const auto list_sums = [&](const sum& from, typename move_search<sum>::visitor visit) {
+      bool wants_more = true;
+      for (std::size_t moved = 0; moved < from.size() && wants_more && !meter.stopped(); ++moved) {
+        if (moved > 0 && from[moved] == from[moved - 1]) continue;
+        for_each_option_of(rule(), from[moved], meter, [&](sum& left) {
+          sum next = replaced(from, moved, live_terms(left, meter));
+          sort_by_hash(next);
+          return wants_more = visit(std::move(next));
+        });
+      }
+    };
+    sum root = live_terms(terms, meter);
+    sort_by_hash(root);
+    return misere_sums_.outcome_of(root, list_sums, true, meter) == outcome::loss;
+  }
+
+  /// Those that have a move, in canonical form.
+  sum live_terms(sum& terms, budget& meter) {
+    sum live;
+    const auto keep_if_live = [&](state part) {
+      const bool* known = is_live_.find(part);
+      const bool is_live = known != nullptr ? *known : has_move(part, meter);
+      if (known == nullptr && !meter.stopped()) {
+        if (is_live_.bytes() > meter.settings().max_bytes / 32) is_live_.clear();
+        static_cast<void>(is_live_.try_store(part, is_live, meter));
+      }
+      if (is_live) live.push_back(std::move(part));
+    };
+    for (auto&& term : terms) for_each_reduced_part(rule(), std::move(term), true, keep_if_live);
+    return live;
+  }
+
+  template <class Position>
+  void run_checks(const Position& at, budget& meter) {
+    checks_.run(rule(), terms_of(at), search_.take_stated_parts(), meter);
+  }
+
+  /// No search lists a state whose value is known, so it may have too many options to watch.
+  auto options_to_watch(budget& meter) const {
+    return [this, &meter](const state& from, typename move_search<state>::visitor visit) {
+      const auto visit_terms = [&](sum& terms) {
+        for (auto&& term : terms) visit(state(std::move(term)));
+        return !meter.stopped();
+      };
+      if constexpr (has_known_values<Rule>) {
+        if (checks_.has_known_part(rule(), from)) {
+          budget own(meter.settings(), audit::listing_steps);
+          return checks_.try_options(rule(), from, own, visit_terms);
+        }
+      }
+      for_each_option_of(rule(), from, meter, [&](sum& terms) {
+        return visit_terms(terms) && meter.charge(listed_option_price * terms.size());
+      });
+    };
   }
 
   template <class Visit>
-  bool find_moves_to(const state& at, std::uint64_t value, sum& in_play, budget& meter,
-                     Visit& visit) {
-    for (auto&& each : options_of<state>(at, meter)) {
-      const state& next = each;
-      const bool reaches = has_value(terms_of(next), value, meter);
+  bool find_moves_to(const state& at, std::uint64_t value, budget& meter, Visit& visit) {
+    claim held;
+    for (const state& next : options_of<state>(at, meter, held)) {
+      if (!has_value(terms_of(next), value, meter) && !meter.stopped()) continue;
+      watch_.pass(next, options_to_watch(meter), meter);
       if (meter.stopped()) return false;
-      if (!reaches) continue;
-      in_play.push_back(next);
-      if (!visit(move_to(rule(), at, next))) return false;
+      state_move<Rule> move = move_to(rule(), at, next);
+      if constexpr (has_labelled_moves<Rule> && !is_trusted<Rule>) {
+        const bool leads_there = option_by(at, move, meter) == next;
+        if (!leads_there && !meter.stopped()) reject_fact("move_between", shown(at));
+      }
+      if (!visit(std::move(move))) return false;
     }
     return true;
   }
 
   /// In normal play the other states of the list say which value a move must leave of its own.
   template <class Visit>
-  bool find_moves_to(const list& at, std::uint64_t value, sum& in_play, budget& meter,
-                     Visit& visit) {
+  bool find_moves_to(const list& at, std::uint64_t value, budget& meter, Visit& visit) {
     const bool uses_values = !misere_ && at.terms.size() > 1;
-    const std::uint64_t change = uses_values ? value ^ grundy(at, meter) : 0;
+    const std::uint64_t change = uses_values ? value ^ search_.value_of(at.terms, meter) : 0;
     return for_each_move(at, meter, [&](part_move<state> move) {
+      const state& moved = at.terms[move.part];
       const bool reaches =
-          uses_values ? has_value(move.left, change ^ grundy(at.terms[move.part], meter), meter)
-                      : has_value(replaced(at.terms, move.part, move.left), value, meter);
+          uses_values
+              ? has_value(move.left, change ^ search_.value_of(terms_of(moved), meter), meter)
+              : has_value(replaced(at.terms, move.part, move.left), value, meter);
       if (meter.stopped() || !reaches) return !meter.stopped();
-      for (const state& term : move.left) in_play.push_back(term);
+      for (const state& term : move.left) watch_.pass(term, options_to_watch(meter), meter);
       return visit(std::move(move));
     });
   }
 
   /// In the rule's order, each once. An `Option` is a state, or a list of them.
   template <class Option>
-  std::vector<Option> options_of(const state& at, budget& meter) const {
+  std::vector<Option> options_of(const state& at, budget& meter, claim& held) const {
     std::vector<Option> listed;
     memo_table<Option, bool> seen;
     const auto keep = [&](Option&& option) {
       if (seen.find(option) != nullptr) return true;
       listed.push_back(std::move(option));
-      if (!seen.store(listed.back(), true, meter.bytes_allowed() / 2)) meter.stop_for_memory();
-      return meter.charge(listed_option_price);
+      const Option& kept = listed.back();
+      return held.add(3 * sizeof kept + bytes_behind(kept), meter) &&
+             seen.store(kept, true, meter) && meter.charge(listed_option_price);
     };
     for_each_option_of(rule(), at, meter, [&](sum& terms) {
       if constexpr (std::is_same_v<Option, sum>) {
@@ -271,8 +347,10 @@ class state_game {
   }
 
   nimber_search<Rule> search_;
-  misere_terms<Rule> misere_terms_;
-  cycle_watch<Rule> watch_;
+  move_search<sum> misere_sums_;
+  memo_table<state, bool> is_live_;
+  cycle_watch<state> watch_;
+  state_checks<Rule> checks_;
   bool misere_;
 };
 

@@ -78,7 +78,7 @@ class horizon_search : public plain_method {
   }
 
   bool close(frame& top, budget& meter) {
-    if (!known_.store(top.asked.at, *top.is_forced, meter.bytes_allowed())) meter.stop_for_memory();
+    static_cast<void>(known_.store(top.asked.at, *top.is_forced, meter));
     return *top.is_forced;
   }
 

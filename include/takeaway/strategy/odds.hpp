@@ -166,9 +166,8 @@ class odds_search : public plain_method {
   }
 
   Number close(frame& top, budget& meter) {
-    if (!digits_.add(2 * sizeof(std::uint64_t) * long_words_in(top.wins), meter) ||
-        !known_.store(top.asked.at, top.wins, meter.bytes_allowed())) {
-      meter.stop_for_memory();
+    if (digits_.add(2 * sizeof(std::uint64_t) * long_words_in(top.wins), meter)) {
+      static_cast<void>(known_.store(top.asked.at, top.wins, meter));
     }
     return top.wins;
   }

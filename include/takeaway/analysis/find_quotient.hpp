@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "takeaway/heaps/fact_check.hpp"
-#include "takeaway/misere/heap_options.hpp"
-#include "takeaway/misere/quotient/builder.hpp"
+#include "takeaway/heaps/heap_options.hpp"
+#include "takeaway/misere/quotient_builder.hpp"
 
 namespace takeaway {
 

@@ -7,9 +7,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "takeaway/heaps/read_facts.hpp"
-#include "takeaway/misere/quotient/types.hpp"
+#include "takeaway/misere/number_lists.hpp"
 
 namespace takeaway::detail {
 
@@ -19,15 +20,14 @@ concept has_terms = !heap_rule<Rule> && requires(const Rule& rule) { rule.terms(
 
 template <class Rule>
 option_list options_of_term(const Rule& rule, std::size_t heap, std::size_t terms, budget& meter) {
-  constexpr std::uint64_t bytes_an_option = 80;
   option_list options;
+  std::vector<std::uint32_t> option;
   const auto keep = [&](std::uint64_t /*amount*/, std::span<const std::uint64_t> parts) {
-    auto& option = options.emplace_back();
-    option.reserve(parts.size());
+    option.clear();
     for (const std::uint64_t part : parts) {
-      option.push_back(static_cast<std::size_t>(part) * terms + heap % terms);
+      option.push_back(static_cast<std::uint32_t>(part * terms + heap % terms));
     }
-    return meter.charge(price::allocation) && meter.can_hold(bytes_an_option * options.size());
+    return meter.charge(price::allocation) && options.add(option, meter);
   };
   if (heap < terms) return options;
   visit_heap_rule(rule, [&](const auto& form) { list_moves(form, heap / terms, keep); });

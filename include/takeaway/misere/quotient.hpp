@@ -1,0 +1,245 @@
+// The misère quotient of Plambeck and Siegel: what replaces the nim-sum in misère play.
+//
+// It is a commutative monoid, a subset called the P-portion, and an image for each heap. The mover
+// loses a position exactly when the product of its heaps' images lies in the P-portion. It is
+// reduced: any two elements x and y have a z with exactly one of xz and yz in the P-portion.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "takeaway/base/checked.hpp"
+#include "takeaway/base/errors.hpp"
+#include "takeaway/base/period.hpp"
+
+namespace takeaway {
+namespace detail {
+
+template <class Lazy>
+class quotient_builder;
+
+/// A commutative monoid with a marked subset, the P-portion. By default the trivial one.
+struct bipartite_monoid {
+  using element = std::uint32_t;
+  static constexpr element identity = 0;
+
+  std::vector<element> table = {identity};  ///< The products, row by row.
+  std::vector<std::uint32_t> losing = {0};  ///< 1 for the members of the P-portion.
+
+  // For `presentation`, which no proof rests on.
+  std::vector<element> generators = {};
+  std::vector<element> without_last_letter = {};
+
+  std::size_t order() const noexcept { return losing.size(); }
+  bool is_losing(std::size_t x) const noexcept { return losing[x] != 0; }
+  element product(std::size_t x, std::size_t y) const noexcept { return table[x * order() + y]; }
+
+  static constexpr std::uint64_t bytes_for(std::uint64_t order) noexcept {
+    return order * (order + 3) * sizeof(element);
+  }
+};
+
+/// Names for the elements of a finite commutative monoid, and relations that define it.
+///
+/// The generators a, b, c, ... are the images of those heaps that are no product of the images of
+/// smaller heaps. Words are ordered by their power of the last generator, then of the one before,
+/// and so on. The normal form of an element is its least word. Every divisor of a normal word is
+/// normal, so rewriting the minimal words that are not normal brings any word to its normal form.
+/// Those rewritings are the relations: the reduced Gröbner basis for this order.
+TAKEAWAY_LAZY
+class presentation {
+ public:
+  using element = bipartite_monoid::element;
+
+  /// Its elements must be numbered by increasing normal form.
+  explicit presentation(const bipartite_monoid& monoid) noexcept : monoid_(monoid) {}
+
+  std::string name(element x) const { return spelled(word_of(x)); }
+
+  /// Each minimal word that is not normal, with its normal form.
+  std::vector<std::pair<std::string, std::string>> relations() const {
+    std::vector<std::pair<std::string, std::string>> found;
+    for (std::uint32_t last = 0; last < monoid_.generators.size(); ++last) {
+      for (element x = 0; x < monoid_.order(); ++x) {
+        word longer = word_of(x);
+        if (!longer.empty() && longer.back() > last) break;
+        longer.push_back(last);
+        const word normal = normal_form(longer);
+        if (normal != longer && has_normal_divisors(longer)) {
+          found.emplace_back(spelled(longer), spelled(normal));
+        }
+      }
+    }
+    return found;
+  }
+
+ private:
+  /// The numbers of some generators, in increasing order, with repeats.
+  using word = std::vector<std::uint32_t>;
+
+  /// The last letter of a normal form is the last generator that is not beyond it.
+  word word_of(element x) const {
+    const auto& letters = monoid_.generators;
+    word found;
+    for (; x != bipartite_monoid::identity; x = monoid_.without_last_letter[x]) {
+      const auto beyond = std::upper_bound(letters.begin(), letters.end(), x);
+      found.push_back(static_cast<std::uint32_t>(beyond - letters.begin() - 1));
+    }
+    std::reverse(found.begin(), found.end());
+    return found;
+  }
+
+  word normal_form(const word& letters) const {
+    element product = bipartite_monoid::identity;
+    for (const auto letter : letters)
+      product = monoid_.product(monoid_.generators[letter], product);
+    return word_of(product);
+  }
+
+  bool has_normal_divisors(const word& letters) const {
+    for (std::size_t i = 0; i < letters.size(); ++i) {
+      if (i > 0 && letters[i] == letters[i - 1]) continue;
+      word divisor = letters;
+      divisor.erase(divisor.begin() + static_cast<std::ptrdiff_t>(i));
+      if (normal_form(divisor) != divisor) return false;
+    }
+    return true;
+  }
+
+  /// Such as "ab^2c". After z, the generators are a1 to z1, a2 to z2, and so on.
+  static std::string spelled(const word& letters) {
+    constexpr std::size_t alphabet = 26;
+    std::string text;
+    for (std::size_t i = 0; i < letters.size();) {
+      const std::size_t letter = letters[i];
+      std::size_t power = 0;
+      for (; i < letters.size() && letters[i] == letter; ++i) ++power;
+      text += static_cast<char>('a' + letter % alphabet);
+      if (letter >= alphabet) text += std::to_string(letter / alphabet);
+      if (power > 1) text.append("^").append(std::to_string(power));
+    }
+    return text.empty() ? "1" : text;
+  }
+
+  const bipartite_monoid& monoid_;
+};
+
+}  // namespace detail
+
+/// A proved quotient. Immutable; copies share the multiplication table.
+class misere_quotient {
+ public:
+  /// A number below `order()`. 0 is the identity. Any other argument raises `input_error`.
+  using element = std::uint32_t;
+
+  struct generator {
+    std::string name;
+    misere_quotient::element element;
+
+    friend bool operator==(const generator&, const generator&) = default;
+  };
+
+  /// Two words with the same product, such as {"a^2", "1"}. The second is the normal form.
+  using relation = std::pair<std::string, std::string>;
+
+  /// The size of the quotient for heaps up to `heap`, and of its P-portion.
+  struct growth_step {
+    std::uint64_t heap;
+    std::size_t order;
+    std::size_t p_portion;
+
+    friend bool operator==(const growth_step&, const growth_step&) = default;
+  };
+
+  /// The quotient of any game for heaps up to 0.
+  TAKEAWAY_LAZY
+  misere_quotient() : monoid_(std::make_shared<detail::bipartite_monoid>()), images_(1) {}
+
+  std::size_t order() const noexcept { return monoid_->order(); }
+  element product(element x, element y) const { return monoid_->product(checked(x), checked(y)); }
+
+  /// Whether `x` is in the P-portion.
+  bool is_losing(element x) const { return monoid_->is_losing(checked(x)); }
+
+  /// In increasing order.
+  TAKEAWAY_LAZY
+  std::vector<element> p_portion() const {
+    std::vector<element> losing;
+    for (element x = 0; x < order(); ++x) {
+      if (monoid_->is_losing(x)) losing.push_back(x);
+    }
+    return losing;
+  }
+
+  /// The quotient is proved for any number of heaps of at most this size.
+  std::uint64_t last_heap() const noexcept { return images_.size() - 1; }
+
+  /// The period of the images, if one is proved. The quotient then holds for heaps of any size.
+  const std::optional<takeaway::period>& period() const noexcept { return period_; }
+
+  /// Raises `input_error` for a heap past `last_heap()`, unless there is a period.
+  element image(std::uint64_t heap) const {
+    if (period_) heap = period_->fold(heap);
+    if (heap > last_heap()) {
+      detail::raise(input_error(detail::joined(
+          {"heap ", detail::decimal(heap), " is beyond this quotient, which is proved up to heap ",
+           detail::decimal(last_heap())})));
+    }
+    return images_[static_cast<std::size_t>(heap)];
+  }
+
+  template <std::signed_integral H>
+  element image(H heap) const {
+    return image(detail::checked_cast<std::uint64_t>(heap));
+  }
+
+  /// The normal form of `x` over the generators, such as "1", "a" or "ab^2c".
+  TAKEAWAY_LAZY
+  std::string name(element x) const {
+    return detail::presentation<Lazy>(*monoid_).name(checked(x));
+  }
+
+  /// The images that are no product of the images of smaller heaps, named a to z, a1 to z1, ...
+  TAKEAWAY_LAZY
+  std::vector<generator> generators() const {
+    std::vector<generator> named;
+    for (const element x : monoid_->generators) named.push_back({name(x), x});
+    return named;
+  }
+
+  /// Relations that define the monoid. Used from left to right, in any order, they rewrite every
+  /// word to its normal form. Computed on each call.
+  TAKEAWAY_LAZY
+  std::vector<relation> relations() const {
+    return detail::presentation<Lazy>(*monoid_).relations();
+  }
+
+  /// One entry for heap 1, and one for each later heap at which the quotient grows.
+  const std::vector<growth_step>& growth() const noexcept { return growth_; }
+
+ private:
+  template <class Lazy>
+  friend class detail::quotient_builder;
+
+  element checked(element x) const {
+    if (x >= order()) {
+      detail::raise(input_error(detail::joined({"a quotient of order ", detail::decimal(order()),
+                                                " has no element ", detail::decimal(x)})));
+    }
+    return x;
+  }
+
+  std::shared_ptr<const detail::bipartite_monoid> monoid_;
+  std::vector<element> images_;
+  std::optional<takeaway::period> period_;
+  std::vector<growth_step> growth_;
+};
+
+}  // namespace takeaway

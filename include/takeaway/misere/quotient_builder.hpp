@@ -1,0 +1,214 @@
+// Builds a misère quotient heap by heap. It only proposes: the checker decides what is published.
+//
+// Most heaps map to an element that the quotient already has, so each element is offered to the
+// checker first. If it refuses them all, the quotient grows. The solver then finds the new one,
+// and a new checker goes through all the heaps again.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "takeaway/misere/quotient_checker.hpp"
+#include "takeaway/misere/quotient_solver.hpp"
+
+namespace takeaway::detail {
+
+/// The period that `images` show with the least start + length, and then the least length, in
+/// linear time. It is only observed, not proved.
+///
+/// A period needs about most_parts * (start + length) + most_taken heaps for its proof, so the one
+/// to try is the one with the least start + length. If the images do have a period that can be
+/// proved, it is that one. Read backwards, the images from `start` on are a prefix with a border of
+/// all but `length` terms. So the longest border of any prefix gives the answer, and the failure
+/// function of Knuth, Morris and Pratt lists those borders.
+TAKEAWAY_LAZY
+period likeliest_period(number_span images) {
+  const std::size_t count = images.size();
+  const auto backwards = [&](std::size_t i) { return images[count - 1 - i]; };
+  std::vector<std::uint32_t> longest_border(count + 1);  // of each prefix
+  std::size_t best = 1;
+  for (std::size_t prefix = 2; prefix <= count; ++prefix) {
+    const auto last = backwards(prefix - 1);
+    std::uint32_t matched = longest_border[prefix - 1];
+    while (matched > 0 && backwards(matched) != last) matched = longest_border[matched];
+    longest_border[prefix] = backwards(matched) == last ? matched + 1 : 0;
+    if (longest_border[prefix] > longest_border[best]) best = prefix;
+  }
+  return {count - best, best - longest_border[best], 0};
+}
+
+TAKEAWAY_LAZY
+class quotient_builder {
+ public:
+  /// `options` may be called more than once for a heap, and never for heap 0. Without `bounds`,
+  /// no period is looked for.
+  quotient_builder(option_source options, std::optional<move_bounds> bounds)
+      : options_(std::move(options)), bounds_(bounds) {}
+
+  /// Proves the quotient up to `last_heap`, which may be `unlimited`, or until it has a period.
+  /// False if the meter stops: all that was proved is kept, and a later call carries on. It repeats
+  /// at most one pass over a multiplication table.
+  [[nodiscard]] bool extend_to(std::uint64_t last_heap, budget& meter);
+
+  /// What is proved so far.
+  const misere_quotient& result() const noexcept { return result_; }
+
+ private:
+  using element = bipartite_monoid::element;
+
+  /// A larger quotient that is being checked.
+  struct proposal {
+    std::shared_ptr<bipartite_monoid> monoid;  ///< Null until the solver has found it.
+    std::vector<element> images;
+    claim held;
+    quotient_checker<Lazy> checker;
+  };
+
+  /// Means nothing if the meter stops.
+  TAKEAWAY_NOINLINE option_list options_of(std::size_t heap, budget& meter) const {
+    if (heap >= heap_number_bound) meter.stop_for_memory();
+    if (heap == 0 || meter.stopped()) return {};
+    option_list options = options_(heap, meter);
+    if (!meter.charge(100 + 20 * std::uint64_t{options.size()})) return {};
+    for (std::size_t i = 0; i < options.size(); ++i) {
+      for (const std::uint32_t part : options[i]) {
+        if (part < heap) continue;
+        raise(input_error(
+            joined({"a move from heap ", decimal(heap), " leaves a heap that is no smaller"})));
+      }
+    }
+    return options;
+  }
+
+  /// Maps the next heap into the present quotient, or finds that no element will do.
+  ///
+  /// This is the misère counterpart of the mex rule. A heap cannot lose in a context where one of
+  /// its options loses, which rules out most elements. It must lose in many of the other contexts,
+  /// so the elements that lose in the most contexts are tried first.
+  [[nodiscard]] bool place_next_heap(budget& meter) {
+    std::vector<element>& images = result_.images_;
+    const option_list options = options_of(images.size(), meter);
+    const std::uint64_t order = result_.order();
+    const std::uint64_t while_images_move = 3 * sizeof(element) * std::uint64_t{images.size()};
+    if (!meter.charge((order + options.size()) * (4 + order / 128)) ||
+        !held_.set_to(bipartite_monoid::bytes_for(order) + while_images_move, meter)) {
+      return false;
+    }
+    const bit_set won = checker_.won_by_move(options);
+    for (const element image : likeliest_first_) {
+      const bool is_possible = options.size() == 0 ? image == bipartite_monoid::identity
+                                                   : !checker_.losing_contexts(image).meets(won);
+      if (is_possible && checker_.admit(image, options, meter) == quotient_flaw::none) {
+        images.push_back(image);
+        return true;
+      }
+    }
+    must_grow_ = !meter.stopped();
+    return must_grow_;
+  }
+
+  /// A counting sort, by the number of contexts in which an element wins.
+  void rank_elements() {
+    const auto order = static_cast<element>(result_.order());
+    std::vector<std::uint32_t> wins(order, order);
+    std::vector<std::uint32_t> starts(std::size_t{order} + 2);
+    for (element x = 0; x < order; ++x) {
+      for (const std::uint64_t word : checker_.losing_contexts(x).words) {
+        wins[x] -= static_cast<std::uint32_t>(std::popcount(word));
+      }
+      ++starts[wins[x] + 1];
+    }
+    for (element x = 0; x < order; ++x) starts[x + 1] += starts[x];
+    likeliest_first_.resize(order);
+    for (element x = 0; x < order; ++x) likeliest_first_[starts[wins[x]]++] = x;
+  }
+
+  [[nodiscard]] bool propose(budget& meter) {
+    while (solver_.heap_count() <= result_.images_.size()) {
+      const option_list options = options_of(solver_.heap_count(), meter);
+      if (meter.stopped() || !solver_.add_heap(options, meter)) return false;
+    }
+    auto monoid = std::make_shared<bipartite_monoid>();
+    if (!solver_.solve(*monoid, next_.images, next_.held, meter)) return false;
+    next_.checker = quotient_checker<Lazy>(monoid.get());
+    next_.monoid = std::move(monoid);
+    return true;
+  }
+
+  [[nodiscard]] bool prove_proposal(budget& meter) {
+    quotient_checker<Lazy>& checker = next_.checker;
+    quotient_flaw flaw = quotient_flaw::none;
+    if (checker.heap_count() == 0) flaw = checker.check_monoid(next_.images, meter);
+    while (flaw == quotient_flaw::none && checker.heap_count() <= result_.images_.size()) {
+      const std::size_t heap = checker.heap_count();
+      flaw = checker.admit(next_.images[heap], options_of(heap, meter), meter);
+    }
+    if (flaw != quotient_flaw::none && flaw != quotient_flaw::unchecked) {
+      raise(error("a quotient failed its proof: does the rule always give a heap the same moves?"));
+    }
+    return flaw == quotient_flaw::none;
+  }
+
+  /// Replaces the quotient by the one that takes in the next heap.
+  [[nodiscard]] bool grow(budget& meter) {
+    if ((!next_.monoid && !propose(meter)) || !prove_proposal(meter)) return false;
+    std::size_t losing = 0;
+    for (const std::uint32_t is_losing : next_.monoid->losing) losing += is_losing;
+    result_.growth_.push_back({result_.images_.size(), next_.monoid->order(), losing});
+    result_.monoid_ = std::move(next_.monoid);
+    result_.images_ = std::move(next_.images);
+    checker_ = std::move(next_.checker);
+    held_ = std::move(next_.held);
+    next_ = {};
+    rank_elements();
+    must_grow_ = false;
+    return true;
+  }
+
+  [[nodiscard]] TAKEAWAY_NOINLINE bool search_period(budget& meter) {
+    const std::uint64_t count = result_.images_.size();
+    if (!bounds_ || count == 1 || count == searched_for_period_) return true;
+    if (!meter.can_hold(count * sizeof(std::uint32_t)) || !meter.charge(50 + 8 * count))
+      return false;
+    const period likeliest = likeliest_period<Lazy>(result_.images_);
+    if (checker_.proves(likeliest, *bounds_)) result_.period_ = likeliest;
+    searched_for_period_ = count;
+    return true;
+  }
+
+  option_source options_;
+  std::optional<move_bounds> bounds_;
+  misere_quotient result_;
+  claim held_;                      ///< By `result_`.
+  quotient_checker<Lazy> checker_;  ///< For `result_`, from heap 1 on.
+  std::vector<element> likeliest_first_;
+  proposal next_;
+  quotient_solver<Lazy> solver_;
+  bool must_grow_ = true;  ///< Whether the next heap is known to need a larger quotient.
+  std::uint64_t next_period_search_ = 1;  ///< Spaced geometrically, for linear time in all.
+  std::uint64_t searched_for_period_ = 0;
+};
+
+// Not inline, so that `extern template` can keep the whole builder out of a program's units.
+template <class Lazy>
+bool quotient_builder<Lazy>::extend_to(std::uint64_t last_heap, budget& meter) {
+  while (!result_.period_ && result_.last_heap() < last_heap) {
+    meter.report_heap(result_.last_heap());
+    if (result_.last_heap() >= next_period_search_) {
+      if (!search_period(meter)) return false;
+      next_period_search_ += 1 + next_period_search_ / 8;
+    } else if (!(must_grow_ ? grow(meter) : place_next_heap(meter))) {
+      return false;
+    }
+  }
+  return search_period(meter);
+}
+
+TAKEAWAY_COMPILED_ONCE(bool quotient_builder<>::extend_to(std::uint64_t, budget&));
+
+}  // namespace takeaway::detail

@@ -1,0 +1,257 @@
+// The one search on whole positions. It is for all that cannot be taken apart: misère sums of
+// heaps, states, coins or any games, the rules on a whole position, and the genus.
+//
+// It lists a position's options, and a known loss among them wins at once. The others are tried
+// from the last, which are mostly the smallest, and each is looked up again first. It knows nothing
+// of a game but its `lister`, so one copy serves all the games whose positions have one type.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "takeaway/base/function_ref.hpp"
+#include "takeaway/base/play.hpp"
+#include "takeaway/search/depth_first.hpp"
+#include "takeaway/search/memo_table.hpp"
+
+namespace takeaway::detail {
+
+/// One object serves one game under one convention. Once the meter has stopped, what it returns
+/// means nothing, and the same question goes on from there. Raises `cycle_error`.
+template <class State>
+class move_search {
+ public:
+  using value = std::uint32_t;
+
+  /// Takes an option, and returns whether it wants more.
+  using visitor = function_ref<bool(State&&)>;
+  using lister = function_ref<void(const State&, visitor)>;
+
+  /// A position's value from those of all its options, which it may reorder. If outcomes are asked
+  /// too, 0 must be the value of a loss.
+  using valuation = function_ref<value(const State&, std::span<value>)>;
+
+  outcome outcome_of(const State& root, lister list, bool last_loses, budget& meter) {
+    return loss_if(solve(root, {{}, *this, list, nullptr, last_loses}, meter) == 0);
+  }
+
+  /// It visits all that can follow.
+  value value_of(const State& root, lister list, valuation evaluate, budget& meter) {
+    return solve(root, {{}, *this, list, &evaluate, false}, meter);
+  }
+
+  value grundy(const State& root, lister list, budget& meter) {
+    const auto mex = [](const State& /*at*/, std::span<value> options) { return mex_of(options); };
+    return value_of(root, list, mex, meter);
+  }
+
+  bool is_large(std::uint64_t bytes) const noexcept { return known_.bytes() > bytes; }
+
+ private:
+  static constexpr value some_win = ~value{0};  ///< All that a search for the outcome learns.
+  static constexpr std::uint64_t state_price = 400;
+  static constexpr std::uint64_t child_price = 120;  // with the making of it
+
+  /// Children are paid for in instalments, so that even a small budget gets through a listing.
+  static constexpr std::uint64_t instalment = 1 << 16;
+
+  using question = question_about<State>;
+
+  struct frame {
+    question asked;
+    std::size_t first_child = 0;  ///< Its unsolved children are those from here on.
+    std::size_t first_value = 0;  ///< Likewise the values of the others.
+    bool is_listed = false;
+    bool has_option = false;
+    bool is_won = false;
+  };
+
+  struct method : plain_method {
+    using answer = value;
+
+    move_search& search;
+    lister list;
+    const valuation* evaluate;  ///< Null in a search for the outcome.
+    bool last_loses;
+    budget* meter = nullptr;
+
+    const value* recall(const State& at) const {
+      const value* found = search.known_.find(at);
+      return found != nullptr && evaluate != nullptr && *found == some_win ? nullptr : found;
+    }
+
+    std::optional<question> advance(frame& top, budget& /*meter*/) {
+      if (!top.is_listed && !list_children(top)) return std::nullopt;
+      while (!top.is_won && search.children_.size() > top.first_child) {
+        question next = search.pop_child();
+        const value* found = recall(next.at);
+        if (found == nullptr) return next;
+        report(top, *found);
+      }
+      return std::nullopt;
+    }
+
+    void report(frame& top, value child) {
+      if (evaluate == nullptr) {
+        top.is_won = child == 0;
+      } else {
+        static_cast<void>(search.values_.push_back(child, *meter));
+      }
+    }
+
+    value close(frame& top, budget& /*meter*/) {
+      value found = top.is_won || (last_loses && !top.has_option) ? some_win : 0;
+      if (evaluate != nullptr) {
+        const std::span all(search.values_.data(), search.values_.size());
+        found = (*evaluate)(top.asked.at, all.subspan(top.first_value));
+      }
+      search.cut_back_to(top);
+      if (!meter->stopped()) static_cast<void>(search.known_.store(top.asked.at, found, *meter));
+      return found;
+    }
+
+    void drop_frames() {
+      empty_stack(search.children_);
+      empty_stack(search.values_);
+      search.held_ = {};
+      search.behind_ = 0;
+    }
+
+    /// A listing that a stop cuts short is made again.
+    bool list_children(frame& top) {
+      top.first_child = search.children_.size();
+      top.first_value = search.values_.size();
+      const std::uint64_t cache_misses = search.known_.bytes() / 4'000'000;
+      std::uint64_t unpaid = state_price;
+      const auto pay = [&] {
+        return meter->charge(std::exchange(unpaid, 0)) &&
+               search.held_.set_to(search.behind_, *meter);
+      };
+      list(top.asked.at, [&](State&& child) {
+        const std::uint64_t behind = bytes_behind(child);
+        unpaid += child_price + (sizeof child + behind) / price::bytes_copied_a_step + cache_misses;
+        if (top.is_won || meter->stopped() || (unpaid > instalment && !pay())) return false;
+        top.has_option = true;
+        if (const value* found = recall(child)) {
+          report(top, *found);
+        } else if (search.children_.push_back({std::move(child)}, *meter)) {
+          search.behind_ += behind;
+          unpaid += price::new_pages(behind);
+        }
+        return !top.is_won;
+      });
+      const std::size_t unsolved = search.children_.size() - top.first_child;
+      top.is_listed =
+          !meter->stopped() && (evaluate == nullptr || search.values_.make_room(unsolved, *meter));
+      if (!top.is_listed) search.cut_back_to(top);
+      return top.is_listed && pay();
+    }
+  };
+
+  TAKEAWAY_NOINLINE value solve(const State& root, method steps, budget& meter) {
+    steps.meter = &meter;
+    if (const value* found = steps.recall(root)) return *found;
+    if (meter.stopped()) return 0;
+    const question asked{root};
+    const bool seeks_outcome = steps.evaluate == nullptr;
+    if (std::exchange(seeks_outcome_, seeks_outcome) != seeks_outcome) engine_.drop(steps);
+    if (!engine_.can_resume(asked)) has_older_answers_ = known_.size() != 0;
+    for (;;) {
+      const value found = engine_.solve(asked, steps, meter).value_or(0);
+      if (meter.stopped_by() != resource::memory) return found;
+      engine_.drop(steps);
+      // It may be the answers to earlier questions that fill the memory.
+      if (!std::exchange(has_older_answers_, false)) return found;
+      known_.clear();
+      meter.resume_after(resource::memory);
+    }
+  }
+
+  question pop_child() {
+    question last = std::move(children_.back());
+    children_.pop_back();
+    behind_ -= bytes_behind(last.at);
+    return last;
+  }
+
+  void cut_back_to(const frame& top) {
+    while (children_.size() > top.first_child) pop_child();
+    values_.cut_to(top.first_value);
+  }
+
+  depth_first<frame> engine_;
+  memo_table<State, value> known_;
+  counted_vector<question> children_;
+  counted_vector<value> values_;
+  std::uint64_t behind_ = 0;  ///< What the children hold on the free store.
+  claim held_;
+  bool seeks_outcome_ = false;
+  bool has_older_answers_ = false;
+};
+
+/// Misère play by the `for_each_move`, `apply` and `simplify` of an engine.
+template <class Position>
+class misere_search {
+ public:
+  template <class Engine>
+  outcome outcome_of(Engine& engine, Position at, budget& meter) {
+    const auto list = [&](const Position& from, typename move_search<Position>::visitor visit) {
+      engine.for_each_move(from, meter, [&](const auto& move) -> bool {
+        Position next = from;
+        engine.apply(next, move);
+        engine.simplify(next);
+        return meter.charge(bytes_behind(from) / 2) && visit(std::move(next));
+      });
+    };
+    engine.simplify(at);
+    return search_.outcome_of(at, list, true, meter);
+  }
+
+  template <class Engine, class Visit>
+  bool for_each_winning_move(Engine& engine, const Position& at, budget& meter, Visit& visit) {
+    if (outcome_of(engine, at, meter) == outcome::loss) return true;
+    return engine.for_each_move(at, meter, [&](auto move) -> bool {
+      Position next = at;
+      engine.apply(next, move);
+      const bool wins = outcome_of(engine, std::move(next), meter) == outcome::loss;
+      return !meter.stopped() && (!wins || visit(std::move(move)));
+    });
+  }
+
+ private:
+  move_search<Position> search_;
+};
+
+/// Numbers at seven bits to a byte, so that most lists fit in a string's own storage. All the games
+/// on lists of numbers search them in this form, and so share one `move_search<std::string>`.
+template <class Number>
+std::string packed(std::span<const Number> numbers) {
+  std::string bytes;
+  for (Number rest : numbers) {
+    for (; rest >= 128; rest /= 128) bytes += static_cast<char>(128 + rest % 128);
+    bytes += static_cast<char>(rest);
+  }
+  return bytes;
+}
+
+template <class Number>
+std::vector<Number> unpacked(const std::string& bytes) {
+  std::vector<Number> numbers(bytes.size());
+  std::size_t count = 0;
+  unsigned shift = 0;
+  for (const char each : bytes) {
+    const Number byte = static_cast<std::uint8_t>(each);
+    numbers[count] |= byte % 128 << shift;
+    shift = byte < 128 ? 0 : shift + 7;
+    count += byte < 128 ? 1 : 0;
+  }
+  numbers.resize(count);
+  return numbers;
+}
+
+}  // namespace takeaway::detail
