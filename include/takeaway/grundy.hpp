@@ -3,8 +3,6 @@
 
 #include "takeaway/platform/enter.hpp"
 
-#include "takeaway/tables/find_period.hpp"
-#include "takeaway/tables/stream_checkpoint.hpp"
-#include "takeaway/tables/summary.hpp"
+#include "takeaway/tables/checkpoint.hpp"
 
 #include "takeaway/platform/leave.hpp"

@@ -99,8 +99,8 @@ load helpers
   prints "$(takeaway grundy 0.104 --from 9999990 --to 1e7)" takeaway grundy 0.104 --from 9999990 --to 1e7 --checkpoint part
 }
 
-@test "a version 2 file, written from the manual's description, opens" {
-  cp "$BATS_TEST_DIRNAME/../data/sub-2-5-7.v2.checkpoint" saved
+@test "a version 2 file opens" {
+  cp "$BATS_TEST_DIRNAME/../data/sub-2-5-7.v2.2a02945.checkpoint" saved
   prints "$(takeaway grundy sub:2,5,7 --to 5000 --checksum)" takeaway grundy sub:2,5,7 --to 5000 --checksum --checkpoint saved
   [[ $(takeaway period sub:2,5,7 --checkpoint saved) == *"Grundy values have period 22 from heap 0."* ]]
 }

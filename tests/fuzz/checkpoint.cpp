@@ -1,4 +1,4 @@
-#include "takeaway/tables/stream_checkpoint.hpp"
+#include "takeaway/tables/checkpoint.hpp"
 
 #include <array>
 #include <sstream>
@@ -6,25 +6,27 @@
 #include "fuzz.hpp"
 #include "takeaway/text/notation.hpp"
 
-// Random bytes never get past a checksum, so the input is also tried as the values of a sealed
-// file.
+// Random bytes never get past a checksum, so each input has its checksums put right. Its first byte
+// picks the rule, and the rest is a checkpoint.
 void try_input(const std::string& bytes) {
-  if (bytes.size() < 2) return;
-  constexpr std::array names{"0.6",           "0.3F",     "sub:2,5,7",   "sub:1,3..9,11",
-                             "sub:1..99,200", "allbut:2", "sub:squares", "nim"};
+  constexpr std::array names{"0.6",  "0.356",        "sub:2,5,7",   "sub:1,3..9,11",
+                             "0.3F", "allbut:1,300", "sub:squares", "nim"};
+  if (bytes.size() < 20) return;
   const auto choice = static_cast<std::uint8_t>(bytes[0]);
   const takeaway::any_heap_rule rule = takeaway::parse_rule(names[choice % 8U]);
-  std::stringstream stream;
-  if (choice < 128) {
-    stream << bytes.substr(1);
-  } else {
-    const std::size_t width = 1 + choice / 8U % 2;
-    takeaway::detail::checkpoint_writer writer(stream);
-    writer.header({1 + choice / 16U % 2, width, (bytes.size() - 1) / width}, rule);
-    for (const char byte : bytes.substr(1)) writer.number(static_cast<std::uint8_t>(byte), 1);
-    writer.seal();
+  std::string file = bytes.substr(1);
+  const std::size_t header = 25 + static_cast<std::uint8_t>(file[12]);
+  const auto seal = [&](std::size_t at, const std::string& covered) {
+    const std::uint32_t crc = takeaway::detail::crc32(0, covered);
+    for (std::size_t i = 0; i < 4; ++i) file[at + i] = static_cast<char>(crc >> 8 * i);
+  };
+  if (choice < 128 && file.size() >= header + 8) {
+    seal(header, file.substr(0, header));
+    seal(file.size() - 4, file.substr(0, file.size() - 4).erase(header, file[8] < 3 ? 0 : 4));
   }
+  std::istringstream stream(file);
   const takeaway::settings limits{.max_work = 300'000, .max_bytes = 1 << 24};
   takeaway::grundy_stream resumed = takeaway::resume_stream(rule, stream, limits);
-  resumed.extend_to(resumed.last_heap() + 300);
+  resumed.find_period(resumed.last_heap() + 300);
+  resumed.statistics(resumed.last_heap() + 300);
 }

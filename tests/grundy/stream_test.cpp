@@ -11,8 +11,8 @@ using sequence = std::vector<std::uint64_t>;
 const ta::settings no_period{.use_period = false};
 
 ta::grundy_stream tiny(const std::string& rule, const ta::settings& chosen = no_period) {
-  return ta::detail::stream_access::make(
-      ta::parse_rule(rule), chosen, {},
+  return ta::grundy_stream(
+      ta::parse_rule(rule), chosen,
       {.least_window = 256, .piece = 512, .allows_for_proofs = false, .prefers_table = false});
 }
 
@@ -25,11 +25,6 @@ sequence read(ta::grundy_stream& stream, std::uint64_t first, std::uint64_t last
   });
   CHECK(in_order);
   return values;
-}
-
-std::size_t window_of(const ta::grundy_stream& stream) {
-  const auto& state = ta::detail::stream_access::run(stream).windowed();
-  return state ? state->shape.window : 0;
 }
 
 std::uint64_t checksum_of(const sequence& values, std::size_t count) {
@@ -48,6 +43,16 @@ ta::grundy_stream resumed(const char* rule, const std::string& bytes,
                           const ta::settings& chosen = no_period) {
   std::istringstream in(bytes);
   return ta::resume_stream(ta::parse_rule(rule), in, chosen);
+}
+
+/// Where a checkpoint gives the window of its furthest run.
+std::size_t window_place(const std::string& file) {
+  return 49 + 2 * static_cast<std::size_t>(file[12]);
+}
+
+std::string window_of(const ta::grundy_stream& stream) {
+  const std::string file = saved(stream);
+  return file.substr(window_place(file), 8);
 }
 
 TEST_CASE("inside a window, the methods stop at a late rare heap and do not guess it") {
@@ -83,11 +88,11 @@ TEST_CASE("a window that a far witness outgrows is widened") {
     const sequence expected = brute::sparse_space_values(each.code, each.last);
     ta::grundy_stream stream = tiny(each.code);
     sequence values = read(stream, 0, each.narrow_at);
-    const std::size_t narrow = window_of(stream);
+    const std::string narrow = window_of(stream);
+    CHECK(stream.is_windowed());
     const sequence rest = read(stream, each.narrow_at + 1, each.last);
     values.insert(values.end(), rest.begin(), rest.end());
     CHECK(values == expected);
-    CHECK(narrow != 0);
     CHECK(window_of(stream) != narrow);
   }
 }
@@ -154,7 +159,8 @@ TEST_CASE("a stream saved at any moment goes on to the same end") {
     stream.statistics(last);
     files.push_back(saved(stream));
   }
-  CHECK((files.front()[8] == 1 && files.back()[8] == 2));
+  CHECK((!resumed("0.356", files.front()).is_windowed() &&
+         resumed("0.356", files.back()).is_windowed()));
   const ta::grundy_table table(ta::octal{"0.356"}, 30'000);
   for (const std::string& file : files) {
     ta::grundy_stream again = resumed("0.356", file);
@@ -200,16 +206,106 @@ TEST_CASE("a checkpoint of windows is refused if it is damaged, or makes no sens
   std::istringstream in(good);
   CHECK_ERROR(ta::checkpoint_error, "resume_stream", ta::load_checkpoint(ta::octal{"0.77"}, in));
 
-  constexpr std::size_t window_at = 33;
-  for (const std::size_t at : {window_at, window_at + 9, window_at + 16, window_at + 40}) {
+  // The window, the mask, the heap's parity, and the ceiling.
+  const std::size_t body = 29 + std::string("0.77").size();
+  for (const std::size_t field : {0U, 9U, 16U, 32U}) {
     std::string forged = good.substr(0, good.size() - 4);
-    forged[at] = 3;
-    CHECK_ERROR(ta::checkpoint_error, "checksum",
+    forged[window_place(good) + field] = 3;
+    CHECK_ERROR(ta::checkpoint_error, "damaged",
                 resumed("0.77", forged + good.substr(forged.size())));
-    const std::uint32_t crc = ta::detail::crc32(0, forged);
+    const std::uint32_t crc =
+        ta::detail::crc32(0, forged.substr(0, body - 4) + forged.substr(body));
     for (int shift = 0; shift < 32; shift += 8) forged += static_cast<char>(crc >> shift);
     CHECK_ERROR(ta::checkpoint_error, "no sense", resumed("0.77", forged));
   }
+}
+
+/// Asks again and again with little work, each time from the checkpoint of the time before, until
+/// `ask` gives an answer. No instalment may leave fewer heaps than it found.
+template <class Ask>
+auto in_instalments(const char* rule, std::string file, ta::settings chosen, Ask ask) {
+  std::uint64_t reached = 0;
+  for (int instalment = 0;; ++instalment) {
+    REQUIRE(instalment < 2000);
+    ta::grundy_stream stream = resumed(rule, file, chosen);
+    REQUIRE(stream.last_heap() >= reached);
+    reached = stream.last_heap();
+    decltype(ask(stream)) answer;
+    message_of<ta::limit_error>([&] { answer = ask(stream); });
+    if (answer) {
+      CHECK(instalment > 1);
+      return *answer;
+    }
+    file = saved(stream);
+  }
+}
+
+std::string saved_at(const char* rule, std::uint64_t last) {
+  ta::grundy_stream stream = tiny(rule);
+  stream.extend_to(last);
+  return saved(stream);
+}
+
+TEST_CASE("a window that proves too short loses nothing, and its successor is saved" *
+          needs_exceptions()) {
+  const sequence expected = brute::sparse_space_values("0.454", 36'000);
+  const std::string narrow = saved_at("0.454", 31'000);
+  const ta::settings frugal{.max_work = 30'000, .use_period = false};
+  CHECK(in_instalments("0.454", narrow, frugal, [](ta::grundy_stream& stream) {
+          return std::optional(stream.checksum(36'000));
+        }) == checksum_of(expected, 36'001));
+
+  // While the successor is still behind, the first run answers for its heaps.
+  ta::grundy_stream stream = resumed("0.454", narrow, frugal);
+  for (std::uint64_t had = 0; had != stream.last_heap();) {
+    had = stream.last_heap();
+    CHECK_ERROR(ta::limit_error, "work", stream.extend_to(36'000));
+  }
+  const std::uint64_t last = stream.last_heap();
+  ta::grundy_stream idle = resumed("0.454", saved(stream), {.max_work = 100});
+  CHECK(idle.checksum(last) == checksum_of(expected, static_cast<std::size_t>(last) + 1));
+}
+
+TEST_CASE("every question ends in instalments, wherever its work lies" * needs_exceptions()) {
+  const auto period_of = [](ta::grundy_stream& stream) { return stream.find_period().proved; };
+  // Going back for the least period costs far more than an instalment.
+  CHECK(in_instalments("0.356", saved_at("0.356", 40'000), {.max_work = 5000}, period_of) ==
+        ta::period{7315, 142});
+  // So does catching up with a long run of amounts, in a table and in a window.
+  for (const std::uint64_t last : {2500U, 20'000U}) {
+    const char* rule = "sub:1..2000,2100";
+    CHECK(in_instalments(rule, saved_at(rule, last), {.max_work = 3000}, period_of) ==
+          ta::find_period(ta::parse_rule(rule)).proved);
+  }
+  // Counts of old heaps, of heaps past a period, and of a formula.
+  for (const char* rule : {"0.106", "0.77", "sub:2,5,7", "lasker"}) {
+    INFO(rule);
+    const ta::grundy_table table(ta::parse_rule(rule), 20'000);
+    const ta::statistics whole = ta::statistics_of(table, 20'000);
+    for (const std::uint64_t computed : {3000U, 40'000U}) {
+      const std::string file =
+          rule == std::string("lasker") ? saved_at(rule, 0) : saved_at(rule, computed);
+      const ta::statistics found = in_instalments(
+          rule, file, {.max_work = 2000},
+          [](ta::grundy_stream& stream) { return std::optional(stream.statistics(20'000)); });
+      CHECK((found.largest_at == whole.largest_at && found.mask == whole.mask));
+      CHECK((found.rare_count == whole.rare_count && found.last_rare == whole.last_rare));
+    }
+  }
+  CHECK(in_instalments("0.77", saved_at("0.77", 0), {.max_work = 10'000},
+                       [](ta::grundy_stream& stream) {
+                         return std::optional(stream.checksum(100'000));
+                       }) == ta::checksum(ta::octal{"0.77"}, 100'000));
+}
+
+TEST_CASE("a question about fewer heaps keeps the counts of more") {
+  ta::grundy_stream stream(ta::octal{"0.77"});
+  const std::uint64_t sum = stream.checksum(100'000);
+  const std::uint64_t rare = stream.statistics(100'000).rare_count;
+  CHECK(stream.checksum(1000) == ta::checksum(ta::octal{"0.77"}, 1000));
+  CHECK(stream.statistics(20).largest == 7);
+  ta::grundy_stream idle = resumed("0.77", saved(stream), {.max_work = 0});
+  CHECK((idle.checksum(100'000) == sum && idle.statistics(100'000).rare_count == rare));
 }
 
 TEST_CASE("statistics keep to the memory limit") {

@@ -19,6 +19,8 @@
 namespace takeaway {
 namespace detail {
 
+inline constexpr std::uint64_t years_of_work = std::uint64_t{1} << 57;
+
 /// A handle on a count of bytes, which ledger.hpp keeps up to date. The count is made when it is
 /// first shared, and lasts as long as any handle: a table may outlive its builder, on any thread.
 class ledger {
@@ -97,7 +99,7 @@ class budget {
 
   /// Stops at once if `steps` more are too many. Counts nothing.
   [[nodiscard]] bool can_afford(std::uint64_t steps) {
-    return steps > work_left() ? stop(cause::work, steps >= years_of_work) : !stopped();
+    return steps > work_left() ? stop(cause::work, steps >= detail::years_of_work) : !stopped();
   }
 
   /// Stops unless there is room for `bytes` beside what the ledger has. Counts nothing.
@@ -206,7 +208,6 @@ class budget {
   enum class cause { none, work, memory, cancelled };
 
   static constexpr std::uint64_t report_interval = 20'000'000;
-  static constexpr std::uint64_t years_of_work = std::uint64_t{1} << 57;
   static constexpr std::uint64_t petabyte = std::uint64_t{1} << 50;
 
   /// Lowers the work limit for as long as it lives.

@@ -162,13 +162,14 @@ class counted_block {
   std::uint8_t* data() const noexcept { return data_; }
   std::uint64_t capacity() const noexcept { return claim_.bytes(); }
 
-  /// Makes room for `bytes`, and keeps the first `kept`. A little more than asked keeps a run of
-  /// small steps linear.
-  TAKEAWAY_NOINLINE bool reserve(std::uint64_t bytes, std::size_t kept, budget& meter) {
+  /// Makes room for `bytes`, and keeps the first `kept`. Unless it `is_exact`, a little more than
+  /// asked keeps a run of small steps linear.
+  TAKEAWAY_NOINLINE bool reserve(std::uint64_t bytes, std::size_t kept, budget& meter,
+                                 bool is_exact = false) {
     if (bytes <= capacity()) return true;
     const std::uint64_t ample = (std::min)(capacity() / 8 + line, meter.bytes_allowed() / 2);
     claim more;  // gives its bytes back if the machine has none
-    if (!more.add((std::max)(bytes - capacity(), ample), meter)) return false;
+    if (!more.add((std::max)(bytes - capacity(), is_exact ? 0 : ample), meter)) return false;
     const std::ptrdiff_t old_skew = data_ - allocated_;
     allocated_ = static_cast<std::uint8_t*>(
         reallocated(allocated_, static_cast<std::size_t>(capacity() + more.bytes()) + line));

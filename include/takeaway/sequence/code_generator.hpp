@@ -38,7 +38,7 @@ class octal_methods {
   /// more than the window. Work is charged once it is done, so that every call gets somewhere.
   bool extend(value_store& values, std::size_t size, budget& meter);
 
-  // For runs that forget the middle of the sequence: see tables/sequence_cursor.hpp.
+  // For runs that forget the middle of the sequence: see tables/window.hpp.
 
   /// The rare heaps, unless the method at work knows none.
   const std::optional<sparse_space>& space() const noexcept { return space_; }

@@ -83,7 +83,7 @@ struct grundy_sequence {
   /// fall on round numbers, where a window can begin.
   std::uint64_t next_look() const noexcept {
     const std::uint64_t size = values.size();
-    if (size < 4096) return size + 3 * size / 4 + 64;
+    if (size < 4096) return (size + 3 * size / 4 + 96) / 64 * 64;
     const std::uint64_t unit = std::max<std::uint64_t>(std::bit_floor(size / 12), 1024);
     return size - size % unit + unit;
   }
@@ -101,10 +101,9 @@ struct grundy_sequence {
   TAKEAWAY_LAZY
   bool step(generator& source, std::uint64_t size, budget& meter) {
     const std::size_t had = values.size();
-    if (!fill<Lazy>(source, (std::min)(size, next_look()), meter) && !meter.stopped_by()) {
-      return false;
-    }
-    if (values.size() > had) cycle = source.prove_period(values);
+    const bool filled = fill<Lazy>(source, (std::min)(size, next_look()), meter);
+    if (!filled && !meter.stopped_by()) return false;
+    if (filled || values.size() > had) cycle = source.prove_period(values);
     if (!cycle && meter.stopped() && meter.resume_after(resource::memory)) {
       cycle = source.prove_period_in_place(values, meter);
       if (!cycle) meter.stop_for_memory();

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -13,30 +12,28 @@
 
 namespace takeaway::detail {
 
-/// Its block stands in the ledger of the meter that last let it grow. A copy stands in none until
-/// it grows, so threads may copy a shared table.
 class value_store {
  public:
   value_store() = default;
-  value_store(const value_store& other) : width_(other.width_), bits_(other.bits_) {
-    reallocate(other.size_, width_);
-    size_ = other.size_;
-    if (size_ != 0) std::memcpy(data_, other.data_, size_ * width_);
-  }
   value_store(value_store&& other) noexcept { swap(other); }
   value_store& operator=(value_store other) noexcept {
     swap(other);
     return *this;
   }
-  ~value_store() { std::free(data_); }
+
+  /// A copy stands in a ledger of its own until it grows, so threads may copy a shared table.
+  value_store(const value_store& other)
+      : size_(other.size_), width_(other.width_), bits_(other.bits_) {
+    const settings boundless{.max_bytes = unlimited};
+    budget meter(boundless);
+    if (size_ != 0 && reserve_for(size_, width_, 0, meter)) {
+      std::memcpy(block_.data(), other.block_.data(), size_ * width_);
+    }
+  }
 
   std::size_t size() const noexcept { return size_; }
   std::size_t width() const noexcept { return width_; }
-
-  /// What the ledger does not count.
-  std::uint64_t bytes() const noexcept {
-    return std::uint64_t{capacity_} * width_ - claim_.bytes();
-  }
+  static std::uint64_t bytes() noexcept { return 0; }  // all are in the ledger
 
   /// The least power of two above every value, and so above every xor of values.
   std::uint64_t ceiling() const noexcept {
@@ -46,7 +43,7 @@ class value_store {
   /// The values, which must have this type at present.
   template <class Value>
   const Value* as() const noexcept {
-    return static_cast<const Value*>(data_);
+    return reinterpret_cast<const Value*>(block_.data());
   }
 
   /// Calls `with_values` with a pointer to the values, in their present type.
@@ -72,7 +69,7 @@ class value_store {
   // These five return false, and change nothing, if the memory limit stops the meter.
 
   bool reserve(std::uint64_t count, budget& meter) {
-    return count <= capacity_ || resize_within(count, width_, meter);
+    return count <= capacity_ || reserve_for(count, width_, size_, meter);
   }
 
   /// Appends into reserved room. Widening is what may need more memory.
@@ -82,7 +79,7 @@ class value_store {
     in_strides(count, [&](std::size_t i) { bits |= values[i]; });
     if (!admit(bits, meter)) return false;
     visit([&]<class Stored>(const Stored* /*values*/) {
-      copy(values, count, static_cast<Stored*>(data_) + size_);
+      copy(values, count, writable<Stored>() + size_);
     });
     size_ += count;
     return true;
@@ -109,7 +106,7 @@ class value_store {
     std::size_t wider = width_;
     while (wider < 8 && (bits >> (8 * wider)) != 0) wider *= 2;
     if (wider != width_) {
-      if (!resize_within(capacity_, wider, meter)) return false;
+      if (!reserve_for(capacity_, wider, size_, meter)) return false;
       for (std::size_t i = size_; i-- > 0;) put(i, wider, (*this)[i]);
       width_ = wider;
     }
@@ -121,13 +118,13 @@ class value_store {
   /// `commit` those that it has proved, all of which must lie below the ceiling.
   template <class Value>
   Value* writable() noexcept {
-    return static_cast<Value*>(data_);
+    return reinterpret_cast<Value*>(block_.data());
   }
   void commit(std::size_t count) noexcept { size_ += count; }
 
   /// Drops `count` values from `first` on, and closes the gap.
   void erase(std::size_t first, std::size_t count) noexcept {
-    char* gap = static_cast<char*>(data_) + first * width_;
+    std::uint8_t* gap = block_.data() + first * width_;
     size_ -= count;
     std::memmove(gap, gap + count * width_, (size_ - first) * width_);
   }
@@ -157,7 +154,7 @@ class value_store {
   TAKEAWAY_LAZY
   void put(std::size_t index, std::size_t width, std::uint64_t value) noexcept {
     const auto put_as = [&](auto narrowed) {
-      std::memcpy(static_cast<char*>(data_) + index * width, &narrowed, sizeof narrowed);
+      std::memcpy(block_.data() + index * width, &narrowed, sizeof narrowed);
     };
     if (width == 1) return put_as(static_cast<std::uint8_t>(value));
     if (width == 2) return put_as(static_cast<std::uint16_t>(value));
@@ -165,32 +162,25 @@ class value_store {
     put_as(value);
   }
 
-  bool resize_within(std::uint64_t count, std::size_t width, budget& meter) {
-    if (!claim_.add(saturating_product(count, width) - claim_.bytes(), meter)) return false;
-    reallocate(static_cast<std::size_t>(count), width);
+  bool reserve_for(std::uint64_t count, std::size_t width, std::size_t kept, budget& meter) {
+    if (!block_.reserve(saturating_product(count, width), kept * width_, meter, true)) return false;
+    capacity_ = static_cast<std::size_t>(count);
     return true;
   }
 
-  void reallocate(std::size_t count, std::size_t width) {
-    data_ = reallocated(data_, count * width);
-    capacity_ = count;
-  }
-
   void swap(value_store& other) noexcept {
-    std::swap(data_, other.data_);
+    std::swap(block_, other.block_);
     std::swap(size_, other.size_);
     std::swap(capacity_, other.capacity_);
     std::swap(width_, other.width_);
     std::swap(bits_, other.bits_);
-    std::swap(claim_, other.claim_);
   }
 
-  void* data_ = nullptr;
+  counted_block block_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
   std::size_t width_ = 1;
   std::uint64_t bits_ = 0;  // the inclusive or of all values
-  claim claim_;
 };
 
 }  // namespace takeaway::detail

@@ -1,17 +1,22 @@
-// The Grundy values of one rule, read in order and not kept.
+// The Grundy values of one rule, read in order and not kept, and the search for their period.
+//
+// If a heap cannot be proved inside the window, which a late rare heap never can, a second run
+// starts from heap 0 with a longer one. The first stays, and answers for its heaps, until it has
+// been overtaken. So a stream never knows less than it did.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/play.hpp"
+#include "takeaway/sequence/subtraction/outcome_sieve.hpp"
 #include "takeaway/tables/long_run.hpp"
-#include "takeaway/tables/statistics.hpp"
 
 namespace takeaway {
 
@@ -32,37 +37,61 @@ inline constexpr std::uint64_t default_observation = 4000;
 
 namespace detail {
 
-struct stream_access;
+/// The checksum of the first `heaps` values.
+struct partial_checksum {
+  std::uint64_t heaps = 0;
+  std::uint64_t sum = 0;
+};
+
+/// The count of the first heaps that is to go on to `end`. The first of the two is the furthest, so
+/// a question about fewer heaps costs it nothing.
+template <class Count>
+Count& count_towards(std::array<Count, 2>& counts, std::uint64_t end) {
+  if (counts[0].heaps <= end) return counts[0];
+  if (counts[1].heaps > end) counts[1] = Count{};
+  return counts[1];
+}
 
 /// The class behind `grundy_stream`. It is a template only so that it is compiled when it is used.
 TAKEAWAY_LAZY
 class value_stream {
  public:
-  explicit value_stream(const any_heap_rule& rule, settings chosen = {})
-      : value_stream(rule, std::move(chosen), {}, {}) {}
+  explicit value_stream(const any_heap_rule& rule, settings chosen = {}, window_policy policy = {})
+      : rule_(rule), settings_(std::move(chosen)), prefers_table_(policy.prefers_table) {
+    check_hardware(settings_);
+    settings_.method = &by_planes<Lazy>;
+    const auto source = generator_of<Lazy>(rule);
+    has_theorem_ = source->has_period_theorem();
+    has_sure_window_ = source->reach(true).has_value();
+    runs_.emplace_back(rule, resolve(settings_.kernel), policy);
+  }
 
-  const any_heap_rule& rule() const noexcept { return *rule_; }
+  const any_heap_rule& rule() const noexcept { return rule_; }
 
   /// The last heap that has been computed.
-  std::uint64_t last_heap() const noexcept { return run_.ahead().end() - 1; }
+  std::uint64_t last_heap() const noexcept { return runs_.front().ahead().end() - 1; }
 
   /// Whether a theorem here could prove a period of the rule, given enough values.
   bool can_prove_period() const noexcept { return has_theorem_; }
 
   /// Whether it has begun to forget.
-  bool is_windowed() const noexcept { return run_.windowed().has_value(); }
+  bool is_windowed() const noexcept { return runs_.front().window() != 0; }
 
   /// Whether `extend_to(last)` keeps every value, as they take only a small part of `max_bytes`.
   bool fits_table(std::uint64_t last) const noexcept {
-    return run_.policy().prefers_table && last < settings_.max_bytes / 4;
+    return prefers_table_ && last < settings_.max_bytes / 4;
+  }
+
+  /// No fewer steps will read the heaps first..last, as each that is read or computed costs one.
+  std::uint64_t least_work(std::uint64_t first, std::uint64_t last) const noexcept {
+    const bool may_skip = seeks_period() || facts_.has_formula;
+    return last - (std::min)(last, may_skip ? first : (std::min)(first, last_heap()));
   }
 
   /// Computes the heaps up to `last`, or until a period is proved.
   void extend_to(std::uint64_t last) {
     budget meter = start_question(last, last);
-    while (last_heap() < last && !knows_all() &&
-           run_.advance(end_after(last), fits_table(last) ? unlimited : 0, seeks_period(), meter)) {
-    }
+    compute(last, fits_table(last) ? unlimited : 0, meter);
     meter.raise_if_stopped();
   }
 
@@ -71,214 +100,149 @@ class value_stream {
   template <class Visit>
   void for_each_span(std::uint64_t first, std::uint64_t last, Visit visit) {
     budget meter = start_question(first, last);
-    read(first, last, meter, visit);
+    // Only one call can deliver them all, so no more calls would help.
+    if (meter.can_afford(last - (std::min)(first, last))) read(first, last, meter, visit);
     meter.raise_if_stopped();
   }
 
   /// h = h * 1000003 + G(n) in 64 bits, from h = 0, over the heaps 0..last.
   std::uint64_t checksum(std::uint64_t last) {
-    const landmark* mark = is_windowed() ? run_.windowed()->marks.before(end_after(last)) : nullptr;
-    std::uint64_t first = mark == nullptr ? 0 : mark->end;
-    std::uint64_t sum = mark == nullptr ? 0 : mark->checksum;
-    if (last_heap() <= last) {
-      first = run_.ahead().end();
-      sum = run_.ahead().checksum();
+    partial_checksum& known = count_towards(checksums_, end_after(last));
+    budget meter = start_question((std::max)(known.heaps, last_heap()), last);
+    if (!compute(last, windows_kept(last), meter)) meter.raise_if_stopped();
+    const auto skip_to = [&](std::uint64_t end, std::uint64_t sum) {
+      if (end > known.heaps && end - 1 <= last) known = {end, sum};
+    };
+    skip_to(runs_.front().ahead().end(), runs_.front().ahead().checksum());
+    if (const landmark* mark = runs_.front().landmark_before(end_after(last))) {
+      skip_to(mark->end, mark->checksum);
     }
-    for_each_span(first, last, [&](std::uint64_t /*heap*/, auto values) {
-      sum = add_to_checksum(sum, values, resolve(settings_.kernel));
+    read(known.heaps, last, meter, [&](std::uint64_t heap, auto values) {
+      known = {heap + values.size(), add_to_checksum(known.sum, values, resolve(settings_.kernel))};
     });
-    return sum;
+    meter.raise_if_stopped();
+    return known.sum;
   }
 
   /// Of the heaps 0..last. The counts are kept, so a later question about more heaps goes on.
   takeaway::statistics statistics(std::uint64_t last) {
-    if (tally_.heaps > end_after(last)) tally_ = {};
-    budget meter = start_question(tally_.heaps, last);
-    const std::vector<std::size_t> splits = splitting_amounts(*rule_);
-    const std::uint64_t held = meter.held_elsewhere();
-    read(tally_.heaps, last, meter, [&](std::uint64_t /*heap*/, auto values) {
-      meter.set_held_elsewhere(held + run_.ahead().bytes());
-      tally_.add(values, !splits.empty(), meter);
-      meter.set_held_elsewhere(held + tally_.bytes());
-    });
+    value_tally<Lazy>& tally = count_towards(tallies_, end_after(last));
+    budget meter = start_question(tally.heaps, last);
+    const std::vector<std::size_t> splits = facts_.splits();
+    read(tally.heaps, last, meter,
+         [&](std::uint64_t /*heap*/, auto values) { tally.add(values, !splits.empty(), meter); });
     meter.raise_if_stopped();
-    return tally_.summary(splits);
+    return tally.summary(splits);
   }
 
   /// Computes values until they prove a period, or up to `last` or a limit, whatever `use_period`
   /// says. Raises only `cancelled`.
   period_search find_period(std::uint64_t last = unlimited) {
-    if (const auto known = known_period(*rule_)) {
-      check_facts(*rule_, unlimited);
-      return {.proved = known};
-    }
     if (!has_theorem_ && last == unlimited) last = default_observation;
+    check_facts(rule_, facts_.cycle ? unlimited : last);
+    if (facts_.cycle) return {.proved = facts_.cycle};
     budget meter(settings_, settings_.max_work, book_);
-    check_user_facts(*rule_, last, meter);
-    if (has_theorem_ && !run_.has_repeated()) run_.prove_table_period();
-    while (last_heap() < last && !run_.has_repeated() &&
-           run_.advance(end_after(last), has_theorem_ ? 0 : unlimited, has_theorem_, meter)) {
+    runs_.back().look_for_period();
+    while (last_heap() < last && !runs_.back().has_repeated() &&
+           advance(last, has_theorem_ ? 0 : unlimited, has_theorem_, meter)) {
     }
     period_search search;
-    if (run_.has_repeated()) search.proved = run_.least_period(meter);
+    if (runs_.back().has_repeated()) search.proved = runs_.back().least_period(meter);
     search.searched_to = last_heap();
     search.stopped_by = meter.stopped_by();
     if (!search.stopped_by) meter.raise_if_stopped();
     // For the other rules a pattern this long would have been proved, and a saltus cannot occur.
-    const auto* form = rule_->as<octal>();
-    if (!search.proved && (!has_theorem_ || (form != nullptr && form->code().most_parts() == 3))) {
-      const value_store& values = run_.ahead().values();
+    if (!search.proved && (!has_theorem_ || (facts_.code && facts_.code->most_parts() == 3))) {
+      const value_store& values = runs_.back().ahead().values();
       search.observed = find_rising_repeat(values, values.size() / 2 + 8, values.size() / 4);
     }
     return search;
   }
 
  private:
-  friend struct stream_access;
-
-  /// Where a table would fit, it is kept until it is this many windows long. Forgetting sooner
-  /// risks a fresh start if the window proves too short; forgetting later is slower, as new memory
-  /// is.
-  static constexpr std::uint64_t windows_before_forgetting = 64;
-
-  /// A *round* is the values of one period. One of up to this many is stored, to be read
-  /// repeatedly.
-  static constexpr std::uint64_t longest_round = 1 << 22;
-
-  /// Values that are worked out from a period or a formula come this many at a time.
-  static constexpr std::size_t batch = 4096;
-
-  value_stream(const any_heap_rule& rule, settings chosen, value_store values, window_policy policy)
-      : rule_(std::make_unique<any_heap_rule>(rule)),
-        settings_(std::move(chosen)),
-        has_theorem_(has_period_theorem(rule)),
-        run_(*rule_, std::move(values), resolve(settings_.kernel), policy) {
-    check_hardware(settings_);
-    settings_.method = &by_planes<Lazy>;
-    if (seeks_period()) run_.prove_table_period();
-  }
+  friend struct stored_work;
 
   static std::uint64_t end_after(std::uint64_t last) noexcept { return saturating_sum(last, 1); }
 
   bool seeks_period() const noexcept { return settings_.use_period && has_theorem_; }
-  bool knows_all() const {
-    return has_closed_form(*rule_) || (settings_.use_period && run_.has_repeated());
+  bool knows_all() const noexcept {
+    return facts_.has_formula || (settings_.use_period && runs_.back().has_repeated());
   }
 
-  /// Refuses at once what could not be finished, as every heap costs a step or more.
+  /// Where a table would fit, it is kept until it is this many windows long. Forgetting sooner
+  /// risks a fresh start if the window proves too short; forgetting later is slower, as new memory
+  /// is. The window of a subtraction game is never too short, so only a period is worth a table.
+  std::uint64_t windows_kept(std::uint64_t last) const noexcept {
+    return fits_table(last) && (!has_sure_window_ || seeks_period()) ? 64 : 0;
+  }
+
+  /// What one call cannot finish, several may. So only years of work are refused at once.
   budget start_question(std::uint64_t first, std::uint64_t last) {
     budget meter(settings_, settings_.max_work, book_);
-    const bool may_skip = seeks_period() || has_closed_form(*rule_);
-    const std::uint64_t from = may_skip ? first : (std::min)(first, last_heap());
-    if (meter.can_afford(last - (std::min)(last, from))) check_user_facts(*rule_, last, meter);
-    meter.raise_if_stopped();
+    const std::uint64_t steps = least_work(first, last);
+    if (steps >= years_of_work && !meter.can_afford(steps)) meter.raise_if_stopped();
+    check_facts(rule_, last);
     return meter;
   }
 
-  template <class Visit>
-  void read(std::uint64_t first, std::uint64_t last, budget& meter, Visit&& visit) {
-    // The window of a subtraction game is never too short, so only a period is worth a table.
-    const bool may_forget_at_once = rule_->as<subtraction>() != nullptr && !seeks_period();
-    const std::uint64_t windows_kept =
-        !may_forget_at_once && fits_table(last) ? windows_before_forgetting : 0;
-    const auto deliver = [&](auto values) {
-      visit(first, values);
-      meter.count_heaps_from(0);
-      meter.report_heap(first += values.size());
-      return first != 0 && meter.charge(values.size() / 2);
-    };
-    while (first <= last) {
-      const bool is_new = first > last_heap();
-      if (is_new && !knows_all()) {
-        if (!run_.advance(end_after(last), windows_kept, seeks_period(), meter)) return;
-      } else if (is_new && !is_round_too_long()) {
-        if (!fill_batch(first, last, meter) || !deliver(std::span<const std::uint64_t>(batch_)))
-          return;
-      } else {
-        const std::uint64_t heap = is_new ? fold(first) : first;
-        const std::uint64_t end = saturating_sum(heap + 1, last - first);
-        const sequence_cursor<Lazy>* at = run_.revisit(heap, end, meter);
-        const bool goes_on = at != nullptr && at->values().visit([&](const auto* value) {
-          const std::uint64_t count = (std::min)({end - heap, at->end() - heap, longest_round});
-          return deliver(std::span(value + at->place_of(heap), static_cast<std::size_t>(count)));
-        });
-        if (!goes_on) return;
-      }
-    }
+  // These return false if the meter stopped.
+
+  bool advance(std::uint64_t last, std::uint64_t windows, bool seeks, budget& meter) {
+    const bool went_on = runs_.back().advance(end_after(last), windows, seeks, meter);
+    if (runs_.size() == 2 && runs_.back().ahead().end() > last_heap()) runs_.erase(runs_.begin());
+    if (went_on || meter.stopped()) return went_on;
+    long_run<Lazy> next = runs_.back().successor();
+    if (runs_.size() == 2) runs_.pop_back();
+    runs_.push_back(std::move(next));
+    return true;
   }
 
-  /// Whether the heaps past a repeat have to be computed again, as its round is too long to keep.
-  bool is_round_too_long() const noexcept {
-    return is_windowed() &&
-           run_.windowed()->found->length > (std::min)(longest_round, settings_.max_bytes / 16);
-  }
-
-  std::uint64_t fold(std::uint64_t heap) const noexcept {
-    const repeat& found = *run_.windowed()->found;
-    return period{found.at, found.length}.fold(heap);
-  }
-
-  /// Fills the batch with the values from `first` on, by the rule's formula or its period.
-  bool fill_batch(std::uint64_t first, std::uint64_t last, budget& meter) {
-    batch_.resize(static_cast<std::size_t>(std::min<std::uint64_t>(batch - 1, last - first)) + 1);
-    if (has_closed_form(*rule_)) {
-      rule_->visit([&]<class Rule>(const Rule& form) {
-        if constexpr (states_closed_form<Rule>) {
-          for (std::size_t i = 0; i < batch_.size(); ++i) batch_[i] = closed_form(form, first + i);
-        }
-      });
-      return meter.charge(batch_.size());
-    }
-    if (is_windowed() && !store_round(meter)) return false;
-    const value_store& values = is_windowed() ? round_ : run_.ahead().values();
-    const period cycle = is_windowed() ? period{0, round_.size()} : *run_.table_period();
-    const std::uint64_t start = is_windowed() ? first - run_.windowed()->found->at : first;
-    std::uint64_t place = cycle.fold(start);
-    std::uint64_t rise = (start - cycle.start) / cycle.length * cycle.saltus;
-    values.visit([&](const auto* value) {
-      for (std::uint64_t& each : batch_) {
-        each = value[static_cast<std::size_t>(place)] + rise;
-        if (++place < cycle.start + cycle.length) continue;
-        place = cycle.start;
-        rise += cycle.saltus;
-      }
-    });
-    return meter.charge(batch_.size());
-  }
-
-  /// Stores the values of one round of the period that a repeated window has proved.
-  bool store_round(budget& meter) {
-    const repeat found = *run_.windowed()->found;
-    if (!round_.reserve(found.length, meter)) return false;
-    while (round_.size() < found.length) {
-      const std::uint64_t heap = found.at + round_.size();
-      const sequence_cursor<Lazy>* at = run_.revisit(heap, found.at + found.length, meter);
-      if (at == nullptr) return false;
-      const std::size_t end = at->place_of((std::min)(at->end(), found.at + found.length));
-      if (!append_to(round_, at->values(), at->place_of(heap), end, meter)) return false;
+  bool compute(std::uint64_t last, std::uint64_t windows, budget& meter) {
+    while (last_heap() < last && !knows_all()) {
+      if (!advance(last, windows, seeks_period(), meter)) return false;
     }
     return true;
   }
 
-  std::unique_ptr<const any_heap_rule> rule_;
+  template <class Visit>
+  void read(std::uint64_t first, std::uint64_t last, budget& meter, Visit&& visit) {
+    std::array<std::uint64_t, batch_size> buffer{};
+    const auto deliver = [&](auto values) {
+      visit(first, values);
+      const std::uint64_t steps = values.size() / 2 + (first > last_heap() ? values.size() : 0);
+      meter.count_heaps_from(0);
+      meter.report_heap(first += values.size());
+      return first != 0 && meter.charge(steps);
+    };
+    while (first <= last) {
+      // What is computed is delivered even after a limit, as it would soon be forgotten.
+      while (first > last_heap() && !knows_all()) {
+        if (!advance(last, windows_kept(last), seeks_period(), meter) && first > last_heap())
+          return;
+      }
+      const std::span batch(
+          buffer.data(),
+          static_cast<std::size_t>(std::min<std::uint64_t>(batch_size - 1, last - first)) + 1);
+      if (facts_.has_formula && first > last_heap()) {
+        fill_by_formula<Lazy>(rule_, first, batch);
+        if (!deliver(std::span<const std::uint64_t>(batch))) return;
+      } else {
+        long_run<Lazy>& run = first <= last_heap() ? runs_.front() : runs_.back();
+        if (!run.read(first, end_after(last), batch, meter, deliver)) return;
+      }
+    }
+  }
+
+  any_heap_rule rule_;
   settings settings_;
   ledger book_;
-  bool has_theorem_;
-  long_run<Lazy> run_;
-  value_tally<Lazy> tally_;
-  value_store round_;  // of a period that was found from a window
-  std::vector<std::uint64_t> batch_;
-};
-
-/// The parts of streams that only the library uses.
-struct stream_access {
-  TAKEAWAY_LAZY
-  static value_stream<Lazy> make(const any_heap_rule& rule, const settings& chosen,
-                                 value_store values, window_policy policy = {}) {
-    return {rule, chosen, std::move(values), policy};
-  }
-  static auto& run(auto& stream) noexcept { return stream.run_; }
-  static auto& tally(auto& stream) noexcept { return stream.tally_; }
+  value_facts facts_ = facts_of<Lazy>(rule_);
+  bool prefers_table_;
+  bool has_theorem_ = false;
+  bool has_sure_window_ = false;      // known from the rule alone
+  std::vector<long_run<Lazy>> runs_;  // the furthest, and then its successor if it has one
+  std::array<partial_checksum, 2> checksums_;
+  std::array<value_tally<Lazy>, 2> tallies_;
 };
 
 }  // namespace detail
@@ -288,5 +252,58 @@ struct stream_access {
 /// limit. Each call may spend the whole of `max_work`, and raises `limit_error` or `cancelled` with
 /// all that was proved kept.
 using grundy_stream = detail::value_stream<>;
+
+/// The checksum of a table, with no table to keep.
+TAKEAWAY_LAZY
+std::uint64_t checksum(const any_heap_rule& rule, std::uint64_t last, const settings& chosen = {}) {
+  budget meter(chosen);
+  if (!meter.can_afford(last)) meter.raise_if_stopped();
+  return detail::value_stream<Lazy>(rule, chosen).checksum(last);
+}
+
+/// Computes Grundy values until they prove a period, or up to `last_heap` or a limit.
+TAKEAWAY_LAZY
+period_search find_period(const any_heap_rule& rule, std::uint64_t last_heap = unlimited,
+                          settings chosen = {}) {
+  return detail::value_stream<Lazy>(rule, std::move(chosen)).find_period(last_heap);
+}
+
+/// The period of wins and losses of single heaps in a finite subtraction game. It may be far
+/// shorter than the period of the Grundy values. The search ends at `last_heap` or a limit.
+TAKEAWAY_LAZY
+period_search find_outcome_period(const any_heap_rule& rule, any_play play = normal,
+                                  const settings& chosen = {},
+                                  std::uint64_t last_heap = unlimited) {
+  detail::check_facts(rule, unlimited);
+  const auto* range = rule.as<take_range>();
+  const auto* set = rule.as<subtraction>();
+  if (range == nullptr && set == nullptr) {
+    detail::raise(input_error("a period of wins and losses needs a finite subtraction set, not " +
+                              detail::in_quotes(rule.name())));
+  }
+  // Lost are the first L heaps of each round in normal play, and the next L in misère play.
+  if (range != nullptr) return {.proved = range->period()};
+  budget meter(chosen);
+  const std::uint64_t window = set->amounts().largest();  // that many outcomes decide the next
+  constexpr std::uint64_t price_a_heap = 2;               // of looking for a repeat
+  detail::outcome_sieve<Lazy> sieve;
+  const bool is_set_up = sieve.set_up(set->amounts().runs(), play.is_misere(), meter);
+  period_search search;
+  const std::uint64_t end = detail::saturating_sum(last_heap, 1);
+  for (std::uint64_t size = 0; is_set_up && !search.proved && size < end;) {
+    size = (std::min)(end, (std::max)(2 * size, 64 + window));
+    const bool decided = meter.charge(detail::saturating_product(size, price_a_heap)) &&
+                         meter.can_hold(size > SIZE_MAX ? unlimited : 0) &&
+                         sieve.extend_to(size - 1, meter);
+    if (!decided) break;
+    const detail::repeat_finder<const detail::lost_heaps&> finder(sieve.lost(),
+                                                                  static_cast<std::size_t>(size));
+    search.proved = finder.find(static_cast<std::size_t>((std::min)(window, size)), SIZE_MAX);
+    search.searched_to = size - 1;
+  }
+  search.stopped_by = meter.stopped_by();
+  if (!search.stopped_by) meter.raise_if_stopped();  // it was cancelled
+  return search;
+}
 
 }  // namespace takeaway

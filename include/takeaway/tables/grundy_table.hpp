@@ -1,4 +1,4 @@
-// The Grundy values of the heaps 0..N under one rule.
+// The Grundy values of the heaps 0..N under a rule chosen at run time.
 #pragma once
 
 #include <algorithm>
@@ -10,16 +10,99 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/nimber.hpp"
-#include "takeaway/tables/any_generator.hpp"
+#include "takeaway/heaps/any_heap_rule.hpp"
+#include "takeaway/heaps/generators.hpp"
+#include "takeaway/sequence/code_generator.hpp"
+#include "takeaway/sequence/octal/plane_method.hpp"
+#include "takeaway/sequence/subtraction_generator.hpp"
+#include "takeaway/tables/summary.hpp"
 
 namespace takeaway {
 
+class grundy_table;
+
 namespace detail {
-struct table_access;
+
+struct stored_work;
+
+template <class Visit>
+void read_table(const grundy_table& table, std::uint64_t last, budget& meter, Visit visit);
+
+TAKEAWAY_LAZY
+std::unique_ptr<generator> generator_of(const any_heap_rule& rule) {
+  return rule.visit([](const auto& form) { return make_generator(form); });
 }
+TAKEAWAY_COMPILED_ONCE(std::unique_ptr<generator> generator_of<>(const any_heap_rule&));
+
+/// What a run-time rule states about its values.
+struct value_facts {
+  bool has_formula = false;
+  std::optional<period> cycle = {};
+  std::optional<std::uint64_t> amounts = {};  ///< How many a subtraction game has, or `unlimited`.
+  std::optional<octal_code> code = {};
+
+  /// The amounts that split a heap. For a rule that may split and is no finite code, it is {0, 1}:
+  /// with amounts of both parities, no mask counts the heap's parity, which is right for any rule.
+  TAKEAWAY_LAZY
+  std::vector<std::size_t> splits() const {
+    if (code && code->tail().empty()) return move_table(*code).splits;
+    return amounts ? std::vector<std::size_t>{} : std::vector<std::size_t>{0, 1};
+  }
+};
+
+TAKEAWAY_LAZY
+value_facts facts_of(const any_heap_rule& rule) {
+  return rule.visit([]<class Rule>(const Rule& form) {
+    value_facts facts{states_closed_form<Rule>, stated_period(form)};
+    if constexpr (states_amounts<Rule>) {
+      facts.amounts = bounds_of(form) ? form.amounts().count_up_to(unlimited) : unlimited;
+    } else if constexpr (states_code<Rule>) {
+      facts.code = form.code();
+    }
+    return facts;
+  });
+}
+
+/// Values that are worked out, and not stored, come this many at a time.
+inline constexpr std::size_t batch_size = 2048;
+
+/// Fills `batch` with the values from heap `first` on, by the rule's formula.
+TAKEAWAY_LAZY
+void fill_by_formula(const any_heap_rule& rule, std::uint64_t first,
+                     std::span<std::uint64_t> batch) {
+  rule.visit([&]<class Rule>(const Rule& form) {
+    if constexpr (states_closed_form<Rule>) {
+      const period cycle = stated_period(form).value_or(period{0, unlimited});
+      const std::uint64_t length = first >= cycle.start ? cycle.length : unlimited;
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        batch[i] = i < length ? closed_form(form, first + i)
+                              : batch[i - static_cast<std::size_t>(length)] + cycle.saltus;
+      }
+    }
+  });
+}
+
+/// The same by a period that has begun by then, and whose first round is among the `values`.
+TAKEAWAY_LAZY
+void fill_by_period(const value_store& values, const period& cycle, std::uint64_t first,
+                    std::span<std::uint64_t> batch) {
+  std::uint64_t place = cycle.fold(first);
+  std::uint64_t rise = (first - cycle.start) / cycle.length * cycle.saltus;
+  values.visit([&, cycle](const auto* value) {
+    for (std::uint64_t& each : batch) {
+      each = value[static_cast<std::size_t>(place)] + rise;
+      if (++place < cycle.start + cycle.length) continue;
+      place = cycle.start;
+      rise += cycle.saltus;
+    }
+  });
+}
+
+}  // namespace detail
 
 /// Immutable, and so safe to share between threads.
 class grundy_table {
@@ -53,24 +136,24 @@ class grundy_table {
     const auto first_count =
         static_cast<std::size_t>(std::min<std::uint64_t>(stored() - 1, last)) + 1;
     sequence_.values.visit([&](const auto* first) { visit(std::span(first, first_count)); });
-    const std::optional<takeaway::period>& cycle = period();
-    std::array<std::uint64_t, 1024> buffer{};
+    const bool has_formula = detail::facts_of<detail::deferred<void, Visit>>(rule_).has_formula;
+    std::array<std::uint64_t, detail::batch_size> buffer{};
     for (std::uint64_t done = first_count - 1; done < last;) {
       const auto count =
           static_cast<std::size_t>(std::min<std::uint64_t>(buffer.size(), last - done));
-      const bool repeats = cycle && done >= cycle->start && cycle->length < count;
-      const std::size_t length = repeats ? static_cast<std::size_t>(cycle->length) : count;
-      for (std::size_t i = 0; i < count; ++i) {
-        buffer[i] = i < length ? value(done + 1 + i) : buffer[i - length] + cycle->saltus;
-      }
-      visit(std::span<const std::uint64_t>(buffer.data(), count));
+      const std::span batch(buffer.data(), count);
+      has_formula ? detail::fill_by_formula(rule_, done + 1, batch)
+                  : detail::fill_by_period(sequence_.values, *period(), done + 1, batch);
+      visit(std::span<const std::uint64_t>(batch));
       done += count;
     }
   }
 
  private:
-  friend struct detail::table_access;
+  friend struct detail::stored_work;
   friend class grundy_builder;
+  template <class Visit>
+  friend void detail::read_table(const grundy_table&, std::uint64_t, budget&, Visit);
 
   TAKEAWAY_LAZY
   explicit grundy_table(any_heap_rule rule) : rule_(std::move(rule)) {}
@@ -116,9 +199,12 @@ class grundy_builder {
     budget meter(settings_, settings_.max_work, book_);
     sequence.fill(*generator_, 1, meter);
     meter.raise_if_stopped();
-    sequence.cycle = settings_.use_period ? detail::known_period(table_.rule_) : std::nullopt;
-    if (settings_.use_period && !sequence.cycle)
-      sequence.cycle = generator_->prove_period(sequence.values);
+    const detail::value_facts facts = detail::facts_of<Lazy>(table_.rule_);
+    has_formula_ = facts.has_formula;
+    sequence.cycle.reset();
+    if (settings_.use_period) {
+      sequence.cycle = facts.cycle ? facts.cycle : generator_->prove_period(sequence.values);
+    }
     if (!sequence.cycle) table_.last_heap_ = table_.stored() - 1;
   }
 
@@ -128,8 +214,14 @@ class grundy_builder {
   /// Makes the table reach `last_heap`. Each call may spend the whole of `max_work`.
   template <heap_type H>
   void extend_to(const H& last_heap) {
+    const auto last = detail::checked_cast<std::uint64_t>(last_heap);
     budget meter(settings_, settings_.max_work, book_);
-    extend_to(detail::checked_cast<std::uint64_t>(last_heap), meter);
+    detail::check_facts(table_.rule_, last);
+    detail::grundy_sequence& sequence = table_.sequence_;
+    const bool reached =
+        (settings_.use_period ? has_formula_ || sequence.grow(*generator_, last, meter)
+                              : sequence.fill(*generator_, detail::saturating_sum(last, 1), meter));
+    if (reached) table_.last_heap_ = (std::max)(table_.last_heap_, last);
     meter.raise_if_stopped();
   }
 
@@ -145,30 +237,16 @@ class grundy_builder {
   }
 
  private:
-  friend struct detail::table_access;
-
   void note_progress() noexcept {
     if (table_.period()) return;
     table_.last_heap_ = std::max<std::uint64_t>(table_.last_heap_, table_.stored() - 1);
-  }
-
-  /// False if the meter stopped.
-  TAKEAWAY_LAZY
-  bool extend_to(std::uint64_t last_heap, budget& meter) {
-    if (!detail::check_user_facts(table_.rule_, last_heap, meter)) return false;
-    detail::grundy_sequence& sequence = table_.sequence_;
-    const bool reached =
-        settings_.use_period
-            ? detail::has_closed_form(table_.rule_) || sequence.grow(*generator_, last_heap, meter)
-            : sequence.fill(*generator_, detail::saturating_sum(last_heap, 1), meter);
-    if (reached) table_.last_heap_ = (std::max)(table_.last_heap_, last_heap);
-    return reached;
   }
 
   grundy_table table_;
   settings settings_;
   detail::ledger book_;
   std::unique_ptr<detail::generator> generator_;
+  bool has_formula_ = false;
 };
 
 template <heap_type H>
@@ -181,25 +259,45 @@ grundy_table::grundy_table(const any_heap_rule& rule, const H& last_heap, const 
 
 namespace detail {
 
-/// The parts of tables and builders that only the library uses.
-struct table_access {
-  static const value_store& values(const grundy_table& table) noexcept {
-    return table.sequence_.values;
+/// `for_each_span` at a price, as a period lets a small table stand for very many heaps.
+/// Raises as soon as the meter stops.
+template <class Visit>
+void read_table(const grundy_table& table, std::uint64_t last, budget& meter, Visit visit) {
+  constexpr std::uint64_t price_of_value = 2;
+  const std::uint64_t stored = table.stored();
+  if (!meter.can_afford(saturating_product(last - (std::min)(last, stored), price_of_value))) {
+    meter.raise_if_stopped();
   }
-
-  TAKEAWAY_LAZY
-  static grundy_table make(const any_heap_rule& rule, value_store values) {
-    grundy_table table(rule);
-    table.sequence_.values = std::move(values);
-    return table;
-  }
-
-  /// False if the meter stopped.
-  TAKEAWAY_LAZY
-  static bool extend_to(grundy_builder& builder, std::uint64_t last_heap, budget& meter) {
-    return builder.extend_to(last_heap, meter);
-  }
-};
+  std::uint64_t done = 0;
+  table.for_each_span(last, [&](auto values) {
+    visit(values);
+    if (!meter.charge(done == 0 ? 0 : price_of_value * values.size())) meter.raise_if_stopped();
+    meter.report_heap(done += values.size());
+  });
+}
 
 }  // namespace detail
+
+/// h = h * 1000003 + G(n) in 64 bits, from h = 0, over the heaps 0..last.
+TAKEAWAY_LAZY
+std::uint64_t checksum(const grundy_table& table, std::uint64_t last, const settings& chosen = {}) {
+  budget meter(chosen);
+  const kernel best = detail::resolve(kernel::automatic);
+  std::uint64_t sum = 0;
+  detail::read_table(table, last, meter,
+                     [&](auto values) { sum = detail::add_to_checksum(sum, values, best); });
+  return sum;
+}
+
+TAKEAWAY_LAZY
+statistics statistics_of(const grundy_table& table, std::uint64_t last,
+                         const settings& chosen = {}) {
+  budget meter(chosen);
+  const std::vector<std::size_t> splits = detail::facts_of<Lazy>(table.rule()).splits();
+  detail::value_tally<Lazy> tally;
+  detail::read_table(table, last, meter,
+                     [&](auto values) { tally.add(values, !splits.empty(), meter); });
+  return tally.summary(splits);
+}
+
 }  // namespace takeaway

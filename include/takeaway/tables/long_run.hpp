@@ -1,9 +1,8 @@
 // A Grundy sequence of any length in bounded memory.
 //
-// One cursor goes forward, and leaves landmarks behind it (landmarks.hpp). Any earlier heap is
-// found again by a second cursor, from the landmark before it. If a heap cannot be proved inside
-// the window, which a late rare heap never can, the run starts again from heap 0 with a window
-// eight times as long. It ends with all of its past in memory, or else at the memory limit.
+// One cursor goes forward, and leaves landmarks behind it (window.hpp). Any earlier heap is found
+// again by a second cursor, from the landmark before it. Whatever a limit interrupts goes on from
+// the members below, so a checkpoint holds them all.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/tables/sequence_cursor.hpp"
+#include "takeaway/tables/window.hpp"
 
 namespace takeaway::detail {
 
@@ -27,81 +26,77 @@ struct window_policy {
   bool prefers_table = true;         ///< Whether a table is kept where it fits.
 };
 
-/// All that a run knows once it has begun to forget. A checkpoint holds this.
-TAKEAWAY_LAZY
-struct windowed_state {
-  window_shape shape;
-  landmarks<Lazy> marks;
-  std::optional<repeat> found = {};
-};
-
 TAKEAWAY_LAZY
 class long_run {
+  using cursor = sequence_cursor<Lazy>;
+
  public:
-  /// Goes on from `values`, the first of the sequence. `rule` must outlive this.
-  long_run(const any_heap_rule& rule, value_store values, kernel chosen, window_policy policy = {})
-      : rule_(&rule), kernel_(chosen), policy_(policy), ahead_(rule, std::move(values), chosen) {}
+  long_run(const any_heap_rule& rule, kernel chosen, window_policy policy)
+      : rule_(rule), kernel_(chosen), policy_(policy) {}
 
-  const window_policy& policy() const noexcept { return policy_; }
-  const sequence_cursor<Lazy>& ahead() const noexcept { return ahead_; }
-  const std::optional<windowed_state<Lazy>>& windowed() const noexcept { return windowed_; }
+  const cursor& ahead() const noexcept { return ahead_; }
+  std::size_t window() const noexcept { return ahead_.window(); }
+  bool has_repeated() const noexcept { return ahead_.cycle() || found_.length != 0; }
+  void look_for_period() { ahead_.look_for_period(); }
 
-  /// The least period, if the values proved it while they were all at hand.
-  const std::optional<period>& table_period() const noexcept { return table_period_; }
-  bool has_repeated() const noexcept { return table_period_ || (windowed_ && windowed_->found); }
+  /// The last landmark that ends at `heap` or before.
+  const landmark* landmark_before(std::uint64_t heap) const noexcept { return marks_.before(heap); }
 
-  bool resume(windowed_state<Lazy> state, const landmark& latest, budget& meter) {
-    if (!ahead_.go_to(state.shape, latest, meter)) return false;
-    piece_ = (std::min)(piece_for(state.shape.window, meter), state.marks.spacing());
-    windowed_ = std::move(state);
-    return true;
+  /// A run from heap 0 with a window eight times as long. This one will go no further.
+  long_run successor() {
+    ahead_.rest();
+    long_run next(rule_, kernel_, policy_);
+    next.policy_.least_window = 8 * window();
+    return next;
   }
 
-  /// Looks for a period in values that were given, not computed.
-  void prove_table_period() {
-    if (!windowed_) table_period_ = generator_of<Lazy>(*rule_)->prove_period(ahead_.values());
-  }
-
-  /// Takes the forward cursor some way towards `end`, or back to heap 0 for a longer window.
-  /// It begins to forget only once the sequence is `windows_kept` windows long.
-  /// False if the meter stopped.
+  /// Takes the forward cursor some way towards `end`. It begins to forget only once the sequence is
+  /// `windows_kept` windows long. False if the meter stopped, or else if the window is too short.
   bool advance(std::uint64_t end, std::uint64_t windows_kept, bool seeks_period, budget& meter) {
-    const held_beside held(meter, bytes_beside(ahead_));
-    if (!windowed_ && !consider_window(windows_kept, meter)) return false;
+    if (window() == 0 && !consider_window(windows_kept, meter)) return false;
+    if (window() == 0 && seeks_period) return ahead_.extend(end, true, meter);
     const std::uint64_t from = ahead_.end();
-    const bool in_one_go = !windowed_ && !seeks_period && windows_kept == unlimited;
-    const bool filled = ahead_.extend(in_one_go ? end : (std::min)(end, next_stop(from)), meter);
-    if (!filled && !meter.stopped()) {
-      policy_.least_window = 8 * windowed_->shape.window;
-      windowed_.reset();
-      behind_.reset();
-      ahead_ = sequence_cursor<Lazy>(*rule_, {}, kernel_);
-      return true;
+    if (window() != 0) {
+      const std::uint64_t piece = (std::min)(piece_for(window(), meter), marks_.spacing());
+      end = (std::min)(end, saturating_sum(from - from % piece, piece));
+    } else if (windows_kept != unlimited) {
+      end = (std::min)(end, ahead_.next_look());
     }
-    if (windowed_) {
-      look_at_piece(from, seeks_period, meter);
-    } else if (seeks_period && ahead_.end() > from && (filled || meter.stopped_by())) {
-      prove_table_period();
-      if (table_period_) return filled || meter.resume_after(*meter.stopped_by());
-    }
-    const std::uint64_t scanned = windowed_ || !seeks_period ? ahead_.end() - from : ahead_.end();
-    return meter.charge(scanned / values_scanned_a_step);
+    if (!ahead_.extend(end, false, meter) && !meter.stopped()) return false;
+    if (window() != 0) look_at_piece(from, seeks_period, meter);
+    return meter.charge((ahead_.end() - from) / grundy_sequence::values_scanned_a_step);
   }
 
-  /// A cursor that has `heap` at hand, and the following ones towards `end` if that is no trouble.
-  /// The forward cursor must have passed `heap`. Null if the meter stopped.
-  const sequence_cursor<Lazy>* revisit(std::uint64_t heap, std::uint64_t end, budget& meter) {
-    if (heap >= ahead_.oldest() && heap < ahead_.end()) return &ahead_;
-    if (!behind_) behind_.emplace(*rule_, value_store{}, kernel_);
-    return bring(*behind_, heap, end, meter) ? &*behind_ : nullptr;
+  /// Calls `visit` with some of the values of the heaps first..end-1, from the first on, and
+  /// returns what that does. `first` must be solved, or else the run must have repeated.
+  template <class Visit>
+  bool read(std::uint64_t first, std::uint64_t end, std::span<std::uint64_t> batch, budget& meter,
+            Visit visit) {
+    if (first >= ahead_.end()) {
+      if (window() == 0 ||
+          found_.length <= (std::min)(longest_round, meter.settings().max_bytes / 16)) {
+        if (window() != 0 && !store_round(meter)) return false;
+        window() == 0 ? fill_by_period(ahead_.values(), *ahead_.cycle(), first, batch)
+                      : fill_by_period(round_, {0, found_.length}, first - found_.at, batch);
+        return visit(std::span<const std::uint64_t>(batch));
+      }
+      const std::uint64_t same_place = period{found_.at, found_.length}.fold(first);
+      end = saturating_sum(same_place, std::max<std::uint64_t>(end - first, 1));
+      first = same_place;
+    }
+    const cursor* at = revisit(first, end, meter);
+    return at != nullptr && at->values().visit([&](const auto* value) {
+      const std::uint64_t count = (std::min)({end - first, at->end() - first, longest_round});
+      return visit(std::span(value + at->place_of(first), static_cast<std::size_t>(count)));
+    });
   }
 
   /// The least period, once a window has come again. Empty if the meter stopped.
   std::optional<period> least_period(budget& meter) {
-    if (table_period_) return table_period_;
-    const std::uint64_t base = windowed_->found->at;
+    if (ahead_.cycle()) return ahead_.cycle();
+    const std::uint64_t base = found_.at;
     // Every period is a multiple of the least, so it is enough to try dividing by each prime.
-    std::uint64_t length = windowed_->found->length;
+    std::uint64_t length = found_.length;
     for (std::uint64_t rest = length, factor = 2; rest > 1; ++factor) {
       if (factor > rest / factor) factor = rest;
       for (bool divides = true; rest % factor == 0; rest /= factor) {
@@ -110,50 +105,38 @@ class long_run {
         if (divides) length /= factor;
       }
     }
-    windowed_->found->length = length;
+    found_.length = length;
     for (std::uint64_t end = base;;) {
-      const landmark* mark = windowed_->marks.before(end - 1);
+      const landmark* mark = marks_.before(end - 1);
       const std::uint64_t first = mark == nullptr ? 0 : mark->end;
       const std::uint64_t start = last_difference(first, end, length, meter);
       if (meter.stopped()) return std::nullopt;
-      if (start != 0 || first == 0) return period{start, length, 0};
       end = first;
+      if (start == 0 && first != 0) continue;
+      behind_ = cursor(rule_, kernel_);
+      later_ = cursor(rule_, kernel_);
+      return period{start, length, 0};
     }
   }
 
  private:
-  static constexpr std::uint64_t values_scanned_a_step = 4;
+  friend struct stored_work;
 
   /// The most that landmarks may take, so that a checkpoint stays small.
   static constexpr std::uint64_t room_for_landmarks = 8 << 20;
 
-  /// Counts some bytes against the memory limit for as long as it lives.
-  struct held_beside {
-    budget& meter;
-    std::uint64_t before = meter.held_elsewhere();
-
-    held_beside(budget& shared, std::uint64_t bytes) : meter(shared) {
-      meter.set_held_elsewhere(before + bytes);
-    }
-    ~held_beside() { meter.set_held_elsewhere(before); }
-  };
+  /// A *round* is the values of one period. One of up to this many is stored, to be read
+  /// repeatedly. A longer one is computed again each time.
+  static constexpr std::uint64_t longest_round = 1 << 22;
 
   /// How far a call of `last_difference` got, so that it can go on after a limit.
   struct comparison {
-    std::uint64_t first;
-    std::uint64_t end;
-    std::uint64_t shift;
-    std::uint64_t next;
+    std::uint64_t first = 0;
+    std::uint64_t end = 0;
+    std::uint64_t shift = 0;
+    std::uint64_t next = 0;
     std::uint64_t after_last = 0;
   };
-
-  std::size_t window() const noexcept { return windowed_->shape.window; }
-
-  std::uint64_t bytes_beside(const sequence_cursor<Lazy>& cursor) const {
-    return (windowed_ ? windowed_->marks.bytes() + windowed_->shape.front.bytes() : 0) +
-           ahead_.bytes() + (behind_ ? behind_->bytes() : 0) + (later_ ? later_->bytes() : 0) -
-           cursor.bytes();
-  }
 
   std::uint64_t piece_for(std::size_t window, const budget& meter) const noexcept {
     const std::uint64_t affordable = std::bit_floor(meter.settings().max_bytes / 16);
@@ -161,62 +144,72 @@ class long_run {
                       2 * std::uint64_t{window});
   }
 
-  /// Each look for a period in a table costs a pass over it, so the looks grow further apart.
-  std::uint64_t next_stop(std::uint64_t from) const noexcept {
-    if (!windowed_ && from < 4096) return from + 3 * from / 4 + 64;
-    const std::uint64_t unit =
-        windowed_ ? piece_ : std::max<std::uint64_t>(std::bit_floor(from / 16), 1024);
-    return saturating_sum(from - from % unit, unit);
-  }
-
   /// Begins to forget, if a window would be short beside the sequence. False if the meter stopped.
   bool consider_window(std::uint64_t windows_kept, budget& meter) {
     const std::uint64_t end = ahead_.end();
-    const auto longest = ahead_.needed_window(policy_.allows_for_proofs);
+    const auto longest = ahead_.reach(policy_.allows_for_proofs);
     if (!longest || *longest > end / 4) return true;
     const std::size_t heaps =
         (std::max)(policy_.least_window, std::bit_ceil(static_cast<std::size_t>(*longest) + 1));
     const std::uint64_t piece = piece_for(heaps, meter);
-    if (end < 2 * piece || end / heaps < windows_kept ||
-        end % landmarks<Lazy>::stride_for(heaps) != 0)
-      return true;
-    windowed_state<Lazy> state{{}, landmarks<Lazy>(heaps, piece)};
-    if (!ahead_.start_forgetting(heaps, state.shape, meter)) return false;
-    state.marks.add(ahead_.save(), room_for_landmarks);
-    piece_ = piece;
-    windowed_ = std::move(state);
+    if (end < 2 * piece || end / heaps < windows_kept || end % stride_for(heaps) != 0) return true;
+    landmark first;
+    if (!ahead_.mark(first, heaps, meter) || !ahead_.start_forgetting(heaps, first, meter))
+      return false;
+    marks_ = landmarks<Lazy>(heaps, piece);
+    marks_.add(std::move(first), room_for_landmarks);
     return true;
   }
 
-  void look_at_piece(std::uint64_t from, bool seeks_period, const budget& meter) {
-    windowed_state<Lazy>& state = *windowed_;
+  void look_at_piece(std::uint64_t from, bool seeks_period, budget& meter) {
     const std::uint64_t end = ahead_.end();
-    ahead_.update(state.shape);
-    if (seeks_period && !state.found) {
-      state.found = ahead_.values().visit([&](const auto* value) {
-        return state.marks.find_repeat(std::span(value, ahead_.place_of(end)), from, end, kernel_);
+    if (seeks_period && !has_repeated()) {
+      found_ = ahead_.values().visit([&](const auto* value) {
+        const std::span at_hand(value, ahead_.place_of(end));
+        return marks_.find_repeat(at_hand, from, end, kernel_, meter).value_or(repeat{});
       });
     }
-    if (end > from && end % state.marks.spacing() == 0) {
-      state.marks.add(ahead_.save(),
-                      (std::min)(room_for_landmarks, meter.settings().max_bytes / 8));
+    landmark latest;
+    if (end > from && end % marks_.spacing() == 0 && ahead_.mark(latest, window(), meter)) {
+      marks_.add(std::move(latest), (std::min)(room_for_landmarks, meter.settings().max_bytes / 8));
     }
   }
 
-  /// Makes `cursor` have `heap` at hand. It goes no further than `end`.
-  bool bring(sequence_cursor<Lazy>& cursor, std::uint64_t heap, std::uint64_t end, budget& meter) {
-    const held_beside held(meter, bytes_beside(cursor));
-    const landmark* mark = windowed_->marks.before(heap + window());
-    if (heap < cursor.oldest() || (mark != nullptr && mark->end > cursor.end()) ||
-        (mark != nullptr && !cursor.is_windowed())) {
-      if (mark == nullptr) cursor = sequence_cursor<Lazy>(*rule_, {}, kernel_);
-      if (mark != nullptr && !cursor.go_to(windowed_->shape, *mark, meter)) return false;
+  /// A cursor that has the solved `heap` at hand, and the following ones towards `end` if that is
+  /// no trouble. Null if the meter stopped.
+  const cursor* revisit(std::uint64_t heap, std::uint64_t end, budget& meter) {
+    if (heap >= ahead_.oldest() && heap < ahead_.end()) return &ahead_;
+    return bring(behind_, heap, end, meter) ? &behind_ : nullptr;
+  }
+
+  /// Makes `other` have `heap` at hand. It goes no further than `end`.
+  bool bring(cursor& other, std::uint64_t heap, std::uint64_t end, budget& meter) {
+    const landmark* mark = marks_.before(heap + window());
+    if (mark == nullptr) {
+      if (heap < other.oldest()) other = cursor(rule_, kernel_);
+      end = (std::min)(end, marks_.all().front().end);
+    } else if (heap < other.oldest() || mark->end > other.end() || other.window() == 0) {
+      if (!other.go_to(*mark, ahead_, meter)) return false;
     }
-    if (mark == nullptr) end = (std::min)(end, windowed_->marks.all().front().end);
-    while (cursor.end() <= heap) {
-      if (cursor.extend((std::min)(end, cursor.end() + piece_), meter)) continue;
+    while (other.end() <= heap) {
+      if (other.extend((std::min)(end, other.end() + piece_for(window(), meter)), false, meter))
+        continue;
       if (meter.stopped()) return false;
       raise(checkpoint_error("the checkpoint is damaged: its windows do not lead to each other"));
+    }
+    return true;
+  }
+
+  /// Stores the values of one round of the period that a repeated window has proved.
+  bool store_round(budget& meter) {
+    const std::uint64_t end = found_.at + found_.length;
+    while (round_.size() < found_.length) {
+      const std::uint64_t heap = found_.at + round_.size();
+      const cursor* at = revisit(heap, end, meter);
+      if (at == nullptr || !round_.append(at->values(), at->place_of(heap),
+                                          at->place_of((std::min)(at->end(), end)), meter)) {
+        return false;
+      }
     }
     return true;
   }
@@ -225,8 +218,6 @@ class long_run {
   /// later, or 0. Meaningless if the meter stops.
   std::uint64_t last_difference(std::uint64_t first, std::uint64_t end, std::uint64_t shift,
                                 budget& meter) {
-    if (!behind_) behind_.emplace(*rule_, value_store{}, kernel_);
-    if (!later_) later_.emplace(*rule_, value_store{}, kernel_);
     const auto known =
         std::find_if(comparisons_.begin(), comparisons_.end(), [&](const comparison& each) {
           return each.first == first && each.end == end && each.shift == shift;
@@ -234,18 +225,17 @@ class long_run {
     comparison& so_far = known != comparisons_.end()
                              ? *known
                              : comparisons_.emplace_back(comparison{first, end, shift, first});
-    const bool is_past_table = first >= windowed_->marks.all().front().end;
+    const bool is_past_table = first >= marks_.all().front().end;
     for (std::uint64_t& heap = so_far.next; heap < end;) {
       // From equal windows on, the values stay equal.
       if (is_past_table && heap - (std::max)(first, so_far.after_last) >= window()) break;
-      if (!bring(*behind_, heap, end, meter) || !bring(*later_, heap + shift, end + shift, meter))
+      if (!bring(behind_, heap, end, meter) || !bring(later_, heap + shift, end + shift, meter))
         break;
-      const std::uint64_t stop = (std::min)({end, behind_->end(), later_->end() - shift});
-      const std::size_t here = behind_->place_of(heap);
-      const std::size_t there = later_->place_of(heap + shift);
+      const std::uint64_t stop = (std::min)({end, behind_.end(), later_.end() - shift});
+      const std::size_t here = behind_.place_of(heap);
+      const std::size_t there = later_.place_of(heap + shift);
       auto count = static_cast<std::size_t>(stop - heap);
-      while (count > 0 &&
-             behind_->values()[here + count - 1] == later_->values()[there + count - 1])
+      while (count > 0 && behind_.values()[here + count - 1] == later_.values()[there + count - 1])
         --count;
       if (count > 0) so_far.after_last = heap + count;
       heap = stop;
@@ -253,16 +243,16 @@ class long_run {
     return so_far.after_last;
   }
 
-  const any_heap_rule* rule_;
+  any_heap_rule rule_;
   kernel kernel_;
   window_policy policy_;
-  std::uint64_t piece_ = 0;
-  sequence_cursor<Lazy> ahead_;
-  std::optional<sequence_cursor<Lazy>> behind_;
-  std::optional<sequence_cursor<Lazy>> later_;  // a period on from `behind_`
+  cursor ahead_{rule_, kernel_};
+  cursor behind_{rule_, kernel_};
+  cursor later_{rule_, kernel_};  // a period on from `behind_`
+  landmarks<Lazy> marks_;
+  repeat found_;  // of length 0 until a window has come again
+  value_store round_;
   std::vector<comparison> comparisons_;
-  std::optional<period> table_period_;
-  std::optional<windowed_state<Lazy>> windowed_;
 };
 
 }  // namespace takeaway::detail

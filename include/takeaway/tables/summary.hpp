@@ -1,62 +1,178 @@
-// A Grundy sequence in a few numbers.
+// A Grundy sequence in a few numbers, from one pass over its values: its checksum, its largest
+// value and its sparse space.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
-#include "takeaway/tables/grundy_stream.hpp"
-#include "takeaway/tables/grundy_table.hpp"
+#include "takeaway/base/ledger.hpp"
+#include "takeaway/base/powers.hpp"
+#include "takeaway/platform/vector.hpp"
+#include "takeaway/sequence/octal/sparse_space.hpp"
 
 namespace takeaway {
+
+/// The largest value, and the sparse space: the mask that leaves the fewest heaps rare.
+struct statistics {
+  std::uint64_t largest = 0;
+  std::uint64_t largest_at = 0;  ///< The first heap with that value.
+
+  /// 0 if the rule never splits a heap. Then no heap is rare.
+  std::uint64_t mask = 0;
+  /// Heap n is rare if G(n) has an even number of the mask's bits. Where this is 1, n is added to
+  /// that number first, and where it is 2, n + 1.
+  unsigned heap_parity = 0;
+
+  std::uint64_t rare_count = 0;  ///< With heap 0, if that is rare.
+  std::uint64_t last_rare = 0;
+
+  constexpr bool is_rare(std::uint64_t heap, std::uint64_t value) const noexcept {
+    const std::uint64_t added = heap_parity == 0 ? 0 : heap + heap_parity - 1;
+    return mask != 0 && (static_cast<unsigned>(std::popcount(value & mask)) + added) % 2 == 0;
+  }
+};
+
 namespace detail {
 
-/// `for_each_span` at a price, as a period lets a small table stand for very many heaps.
-/// Raises as soon as the meter stops.
-template <class Visit>
-void read_table(const grundy_table& table, std::uint64_t last, budget& meter, Visit visit) {
-  constexpr std::uint64_t price_of_value = 2;
-  const std::uint64_t stored = table_access::values(table).size();
-  if (!meter.can_afford(saturating_product(last - (std::min)(last, stored), price_of_value))) {
-    meter.raise_if_stopped();
-  }
-  std::uint64_t done = 0;
-  table.for_each_span(last, [&](auto values) {
-    visit(values);
-    if (!meter.charge(done == 0 ? 0 : price_of_value * values.size())) meter.raise_if_stopped();
-    meter.report_heap(done += values.size());
-  });
+/// Each value makes the checksum h * 1000003 + value, in 64 bits.
+inline constexpr std::uint64_t checksum_base = 1'000'003;
+
+/// What a checksum has been multiplied by, `count` values later.
+TAKEAWAY_LAZY
+std::uint64_t checksum_weight(std::uint64_t count) {
+  return power(std::uint64_t{1}, checksum_base, count, std::multiplies<>{});
 }
+
+/// Horner's rule on pieces. Within a piece the weights are cut into signed 16-bit digits, which
+/// turns the sum into four dot products of the kind that compilers vectorise.
+struct extend_checksum {
+  static constexpr std::size_t piece = 128;
+
+  struct weights {
+    std::array<std::array<std::int16_t, piece>, 4> digits{};
+    std::array<std::uint64_t, piece> whole{};
+    std::uint64_t of_piece = 1;
+  };
+
+  static constexpr weights make_weights() noexcept {
+    weights made;
+    for (std::size_t i = piece; i-- > 0; made.of_piece *= checksum_base) {
+      std::uint64_t rest = made.whole[i] = made.of_piece;
+      for (auto& digit : made.digits) {
+        digit[i] = static_cast<std::int16_t>(rest);
+        rest = (rest - static_cast<std::uint64_t>(digit[i])) >> 16;
+      }
+    }
+    return made;
+  }
+
+  template <std::size_t Width, class Value>
+  TAKEAWAY_VECTOR_BODY static std::uint64_t run(const weights& weight, std::uint64_t sum,
+                                                std::span<const Value> values) {
+    for (; values.size() >= piece; values = values.subspan(piece)) {
+      const Value* value = values.data();
+      std::uint64_t part = 0;
+      if constexpr (sizeof(Value) == 1 && Width > 8) {
+        std::array<std::int32_t, 4> dot{};
+        for (std::size_t i = 0; i < piece; ++i) {
+          TAKEAWAY_UNROLL(4)
+          for (std::size_t d = 0; d < 4; ++d)
+            dot[d] += std::int16_t{value[i]} * weight.digits[d][i];
+        }
+        TAKEAWAY_UNROLL(4)
+        for (std::size_t d = 0; d < 4; ++d) part += static_cast<std::uint64_t>(dot[d]) << 16 * d;
+      } else {
+        TAKEAWAY_UNROLL(8)
+        for (std::size_t i = 0; i < piece; ++i) part += value[i] * weight.whole[i];
+      }
+      sum = sum * weight.of_piece + part;
+    }
+    for (const Value value : values) sum = sum * checksum_base + value;
+    return sum;
+  }
+};
+
+template <class Value>
+std::uint64_t add_to_checksum(std::uint64_t sum, std::span<const Value> values, kernel chosen) {
+  static constexpr extend_checksum::weights weights = extend_checksum::make_weights();
+  return dispatch<extend_checksum>(sizeof(Value) == 1 ? chosen : kernel::scalar, weights, sum,
+                                   values);
+}
+
+/// What `statistics` are made from.
+TAKEAWAY_LAZY
+struct value_tally {
+  std::uint64_t heaps = 0;  ///< Those below this are counted.
+  std::uint64_t largest = 0;
+  std::uint64_t largest_at = 0;
+
+  // By the parity of the heap, and then by value. Both leave out heap 0.
+  std::array<std::vector<std::int64_t>, 2> counts = {{{0, 0}, {0, 0}}};
+  std::array<std::vector<std::uint64_t>, 2> last_at = {{{0, 0}, {0, 0}}};
+
+  claim room = {};
+
+  /// Has counts for the values below `ceiling`. False if there is no room for them.
+  bool count_below(std::uint64_t ceiling, budget& meter) {
+    constexpr std::uint64_t bytes_a_value = 48;  // those above, and two scores while a mask is chosen
+    if (!room.add(saturating_product(ceiling, bytes_a_value) - room.bytes(), meter)) return false;
+    for (auto& each : counts) each.resize(static_cast<std::size_t>(ceiling));
+    for (auto& each : last_at) each.resize(static_cast<std::size_t>(ceiling));
+    return true;
+  }
+
+  /// Counts the next heaps, or none of them if the meter stops. The counts by value, which can be
+  /// large, are kept only `for_mask`.
+  template <class Value>
+  bool add(std::span<const Value> values, bool for_mask, budget& meter) {
+    Value most = 0;
+    for (const Value value : values) most = (std::max)(most, value);
+    if (for_mask && most >= counts[0].size()) {
+      const std::uint64_t ceiling = std::bit_ceil(std::min<std::uint64_t>(most, unlimited / 4) + 1);
+      constexpr std::uint64_t price_a_value = 60;  // of clearing its counts, and of scoring a mask
+      const std::uint64_t more = ceiling - counts[0].size();
+      if (!count_below(ceiling, meter) || !meter.charge(price_a_value * more)) return false;
+    }
+    if (most > largest) {
+      largest = most;
+      const auto place = std::find(values.begin(), values.end(), most) - values.begin();
+      largest_at = heaps + static_cast<std::uint64_t>(place);
+    }
+    for (std::size_t start = 0; for_mask && start < 2; ++start) {
+      const std::uint64_t first = heaps;
+      std::int64_t* count = counts[(first + start) % 2].data();
+      std::uint64_t* last = last_at[(first + start) % 2].data();
+      for (std::size_t i = first + start == 0 ? 2 : start; i < values.size(); i += 2) {
+        ++count[static_cast<std::size_t>(values[i])];
+        last[static_cast<std::size_t>(values[i])] = first + i;
+      }
+    }
+    heaps += values.size();
+    return true;
+  }
+
+  statistics summary(const std::vector<std::size_t>& splits) const {
+    auto scores = counts;
+    const colouring colours = best_colouring(scores[0], scores[1], splits).colours;
+    statistics found{largest, largest_at, colours.mask,
+                     static_cast<unsigned>(colours.by_heap + colours.phase)};
+    found.rare_count = found.is_rare(0, 0) ? 1 : 0;
+    for (std::size_t parity = 0; parity < 2; ++parity) {
+      for (std::size_t value = 0; value < counts[parity].size(); ++value) {
+        if (!found.is_rare(parity, value)) continue;
+        found.rare_count += static_cast<std::uint64_t>(counts[parity][value]);
+        found.last_rare = (std::max)(found.last_rare, last_at[parity][value]);
+      }
+    }
+    return found;
+  }
+};
 
 }  // namespace detail
-
-/// h = h * 1000003 + G(n) in 64 bits, from h = 0, over the heaps 0..last.
-TAKEAWAY_LAZY
-std::uint64_t checksum(const grundy_table& table, std::uint64_t last, const settings& chosen = {}) {
-  budget meter(chosen);
-  const kernel best = detail::resolve(kernel::automatic);
-  std::uint64_t sum = 0;
-  detail::read_table(table, last, meter,
-                     [&](auto values) { sum = detail::add_to_checksum(sum, values, best); });
-  return sum;
-}
-
-/// The same with no table to keep.
-TAKEAWAY_LAZY
-std::uint64_t checksum(const any_heap_rule& rule, std::uint64_t last, const settings& chosen = {}) {
-  return detail::value_stream<Lazy>(rule, chosen).checksum(last);
-}
-
-TAKEAWAY_LAZY
-statistics statistics_of(const grundy_table& table, std::uint64_t last,
-                         const settings& chosen = {}) {
-  budget meter(chosen);
-  const std::vector<std::size_t> splits = detail::splitting_amounts(table.rule());
-  detail::value_tally<Lazy> tally;
-  detail::read_table(table, last, meter,
-                     [&](auto values) { tally.add(values, !splits.empty(), meter); });
-  return tally.summary(splits);
-}
-
 }  // namespace takeaway
