@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/memo_table.hpp"
 #include "takeaway/strategy/opponents.hpp"
