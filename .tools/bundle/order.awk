@@ -16,6 +16,7 @@ function visit(header,    path, line, quoted, needs, count, i) {
 
 BEGIN {
   everything = "takeaway/takeaway.hpp"
+  seen["takeaway/platform/enter.hpp"] = seen["takeaway/platform/leave.hpp"] = 1  # they go around the whole
   for (argument = 1; argument < ARGC; argument++) visit(ARGV[argument])
   if (everything in seen) print everything
 }

@@ -1,12 +1,9 @@
-# Joins headers, without their comments and needless spaces. The first file is the user's program,
-# which is read only for the names that it uses. With abbreviate=1, frequent words become macros of
-# two letters, which are undefined again at the end.
+# Joins the tokens of tokens.awk, with no needless space.
+#   shorten.awk PROGRAM TOKENS
+# The program is read only for the names that it uses. With abbreviate=1, frequent words become
+# macros of two letters, which are undefined again at the end.
 
-# These phrases are so common that each counts as one word.
-BEGIN {
-  phrase = "^(template <class|(if|static|inline) constexpr|const (noexcept|auto|std::uint64_t|Position& at)|budget& meter|" \
-    "static_cast<std::(size_t|uint64_t)|return (true|false)|namespace takeaway(::detail)?|class Position = default_position)[^A-Za-z0-9_:]"
-}
+BEGIN { FS = "\t" }
 
 FILENAME == ARGV[1] {
   note_names($0)
@@ -14,62 +11,30 @@ FILENAME == ARGV[1] {
 }
 
 # Boost must not see the abbreviations, so they end before the headers that need it.
-FNR == 1 { target = FILENAME ~ /\/(boost|big)\.hpp$/ ? "last" : "body" }
+{ target = $1 ~ /\/(boost|big|leave)\.hpp$/ ? "last" : "body" }
 
-/^#pragma once/ || /^#include "takeaway\// { next }
-
-/^#include </ && depth == 0 && target == "body" {
-  if (!($2 in is_included)) includes = includes "#include" $2 "\n"
-  is_included[$2] = 1
+$5 ~ /^#include </ && depth == 0 && target == "body" {
+  if (!($5 in is_included)) includes = includes "#include" substr($5, 10) "\n"
+  is_included[$5] = 1
   next
 }
 
-/^#/ || continued {
-  if (/^#if/) depth++
-  if (/^#endif/) depth--
-  note_names($0)
-  if (!/"/) sub(/ *\/\/.*/, "")
-  add(continued ? $0 "\n" : "\n" $0 "\n", "directive")
-  continued = /\\$/
-  next
+$3 == "directive" {
+  if ($5 ~ /^#if/) depth++
+  if ($5 ~ /^#endif/) depth--
+  note_names($5)
+  $5 = "\n" $5 "\n"
 }
 
-{ scan($0) }
+{
+  token[target, ++size[target]] = $5
+  kind_of[target, size[target]] = $3
+  follows_space[target, size[target]] = $4
+  if ($3 == "word" && target == "body") uses[$5]++
+}
 
 function note_names(text,    words, count) {
   for (count = split(text, words, /[^A-Za-z0-9_]+/); count > 0; count--) is_taken[words[count]] = 1
-}
-
-function add(text, kind,    n) {
-  n = ++size[target]
-  token[target, n] = text
-  kind_of[target, n] = kind
-  follows_space[target, n] = spaced
-  spaced = 0
-  if (kind == "word" && target == "body") uses[text]++
-}
-
-function scan(line,    kind) {
-  for (spaced = 1; line != ""; line = substr(line, RLENGTH + 1)) {
-    kind = ""
-    if (in_comment) {
-      if (!match(line, /\*\//)) return
-      RLENGTH = RSTART + 1
-      in_comment = 0
-    } else if (line ~ /^\/\//) return
-    else if (match(line, /^\/\*/)) in_comment = 1
-    else if (match(line, /^ +/)) kind = ""
-    else if (match(line, /^\[\[nodiscard\]\]/)) kind = ""
-    else if (match(line, phrase)) {
-      kind = "word"
-      RLENGTH--
-    } else if (match(line, /^(std::|detail::)?[A-Za-z_][A-Za-z0-9_]*/)) kind = "word"
-    else if (match(line, /^[0-9]([eEpP][-+]|[A-Za-z0-9_.'])*/)) kind = "number"
-    else if (match(line, /^("([^"\\]|\\.)*"|'([^'\\]|\\.)*')[a-z]*/)) kind = "quoted"
-    else if (match(line, /^./)) kind = "sign"
-    if (kind == "") spaced = 1
-    else add(substr(line, 1, RLENGTH), kind)
-  }
 }
 
 # Whether two tokens would run together into others.
@@ -77,7 +42,8 @@ function needs_space(before, before_kind, text, kind) {
   if (before_kind == "directive" || kind == "directive") return 0
   if (before_kind != "sign" && kind != "sign") return 1
   if (before_kind == "number") return index(".+-", text)
-  return before_kind == kind && index("++ -- && || << >> :: .. == <= >= != += -= *= /= %= &= |= ^= -> /* // <: <% :> %> %: .* >*", before text)
+  return before_kind == kind && index("++ -- && || << >> :: .. == <= >= != += -= *= /= %= &= |= ^= -> /* // <: <% :> %> %: .* >*",
+    substr(before, length(before)) substr(text, 1, 1))
 }
 
 function next_free_name(    capitals, others, name) {

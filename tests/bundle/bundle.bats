@@ -6,9 +6,9 @@ load ../cli/helpers
 here=$BATS_TEST_DIRNAME
 bundle=$here/../../examples/bundle
 
-# submits PROGRAM MOST_BYTES [COMPILER]: the program's assertions hold in its bundle.
+# submits PROGRAM MOST_BYTES [COMPILER [OPTION]]: the program's assertions hold in its bundle.
 submits() {
-  CXX=${3:-g++} "$bundle" "$1" >submission.cpp
+  CXX=${3:-g++} "$bundle" "${@:4}" "$1" >submission.cpp
   (($(sed 's/$/\r/' submission.cpp | wc -c) <= $2))
   "${3:-g++}" -std=c++20 -Wall -Wextra -Wconversion -Wshadow -Werror submission.cpp -o submission
   ./submission
@@ -21,18 +21,27 @@ submits() {
 
 @test "outcome_table fits 64 KB" { submits "$here/outcomes.cpp" 64000; }
 
-@test "a lambda rule fits 64 KB" { submits "$here/lambda.cpp" 64000; }
-
-@test "clang and the awk of macOS make a bundle too" {
-  mkdir tools && ln -s "$(command -v original-awk)" tools/awk
-  PATH=$PWD/tools:$PATH submits "$here/lambda.cpp" 64000 clang++-19
+@test "a lambda rule fits 64 KB, with no macro but the library's own" {
+  submits "$here/lambda.cpp" 64000
+  run -1 grep -P '^#define (?!TAKEAWAY_)' submission.cpp
 }
 
-@test "the whole library fits 512 KB with room to spare" {
-  # The program cannot use everything, so its line table is made to name every header.
-  (cd "$here/../.." && find include -name '*.hpp' | awk '{ print "#include <" substr($0, 9) ">\n#line 1 \"" $0 "\"\nvoid in_" NR "() {}" }') >all.cpp
-  cat "$here/everything.cpp" >>all.cpp
-  submits all.cpp 450000
+@test "clang and the awk of macOS make a bundle too, and abbreviate it when asked" {
+  mkdir tools && ln -s "$(command -v original-awk)" tools/awk
+  PATH=$PWD/tools:$PATH submits "$here/nim.cpp" 50000 clang++-19 --abbreviate
+}
+
+@test "a program that uses every feature fits 512 KB, and is told that it passes 64" {
+  { echo '#include <takeaway/big.hpp>' && cat "$here/../platform/every_feature.cpp" "$here/big.cpp"; } >main.cpp
+  submits main.cpp 512000 clang++-19 2>said
+  grep 'more than the 64 KB' said
+  run -1 grep 512.KB said
+}
+
+@test "other libraries' macros are set aside, and given back" {
+  printf '%s\n' '#include <string>' '#define check(x) x = 0' '#define slots' '#include <takeaway/nim.hpp>' \
+    'int main() { int slots check(zero); return takeaway::game{takeaway::nim{}}.moves({1}).empty() + zero; }' >main.cpp
+  submits main.cpp 64000
 }
 
 @test "a header with no code is found all the same, and no other comes with it" {
