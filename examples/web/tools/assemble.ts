@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { loadEngine } from "../page/wasm";
 
 function source(path: string): string {
   return fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -17,6 +18,9 @@ function bundle(entry: string, strings: Record<string, string> = {}): string {
 
 const [engine, page] = process.argv.slice(2);
 if (engine === undefined || page === undefined) throw new Error("usage: assemble.ts ENGINE.wasm PAGE.html");
+
+// An import that the page does not supply must stop the build, or the page would be dead.
+await loadEngine(readFileSync(engine), () => undefined);
 
 const script = bundle("page/main.ts", {
   WORKER_SOURCE: bundle("page/worker.ts"),
