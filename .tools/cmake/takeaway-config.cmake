@@ -25,14 +25,6 @@ if(NOT TARGET takeaway::takeaway)
   include(${CMAKE_CURRENT_LIST_DIR}/takeaway-targets.cmake)
   set_property(TARGET takeaway::big APPEND PROPERTY INTERFACE_LINK_LIBRARIES
                $<TARGET_NAME_IF_EXISTS:Boost::headers>)
-  # A project may link takeaway::big without naming the component, and then needs only the folder.
-  find_path(TAKEAWAY_BOOST_INCLUDE_DIR boost/multiprecision/cpp_int.hpp PATH_SUFFIXES include
-            HINTS ${Boost_ROOT} ${BOOST_ROOT} ENV Boost_ROOT ENV BOOST_ROOT ${Boost_DIR}/../../..)
-  mark_as_advanced(TAKEAWAY_BOOST_INCLUDE_DIR)
-  if(TAKEAWAY_BOOST_INCLUDE_DIR)
-    set_property(TARGET takeaway::big APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES
-                 $<$<NOT:$<TARGET_EXISTS:Boost::headers>>:${TAKEAWAY_BOOST_INCLUDE_DIR}>)
-  endif()
 endif()
 
 if("compiled" IN_LIST takeaway_FIND_COMPONENTS)
