@@ -33,11 +33,6 @@ if(Boost_FOUND)
   target_link_libraries(takeaway_big INTERFACE $<BUILD_INTERFACE:Boost::headers>)
 endif()
 
-if(TAKEAWAY_COMPILED)
-  include(.tools/cmake/compiled.cmake)
-  takeaway_add_compiled(${PROJECT_SOURCE_DIR}/include)
-endif()
-
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
@@ -56,6 +51,12 @@ if(PROJECT_IS_TOP_LEVEL)
             -DOUTPUT=${PROJECT_BINARY_DIR}/single/takeaway.hpp
             -P ${PROJECT_SOURCE_DIR}/.tools/cmake/single_header.cmake
     COMMENT "Writing single/takeaway.hpp")
+endif()
+
+# The command, the examples, the tests and the manual's samples all share its one object.
+if(TAKEAWAY_COMPILED OR PROJECT_IS_TOP_LEVEL OR TAKEAWAY_BUILD_CLI OR TAKEAWAY_BUILD_EXAMPLES)
+  include(.tools/cmake/compiled.cmake)
+  takeaway_add_compiled(${PROJECT_SOURCE_DIR}/include)
 endif()
 
 add_subdirectory(examples)

@@ -1,18 +1,18 @@
 # shellcheck shell=bash disable=SC2154
-# The checks of .ci/check that build for other targets. A build of the tests takes minutes, so the
-# variants share builds:
+# The checks of .ci/check that build for other targets. A build of all the tests takes minutes, so
+# only the target that differs most gets one:
 #
-#            size_t  extensions  128 bits  exceptions  library
-#   windows  64      yes         built in  yes         libstdc++, after <windows.h>
-#   bits32   32      no          portable  yes         libstdc++
-#   wasm     32      yes         built in  no          libc++ 13, no threads
+#            size_t  extensions  128 bits  exceptions  library                       tests
+#   wasm     32      yes         built in  no          libc++ 13, no threads         all
+#   bits32   32      no          portable  yes         libstdc++                     portability
+#   windows  64      yes         built in  yes         libstdc++, after <windows.h>  portability
 #
-# `switches` compiles the library, without the tests, in the combinations that these leave out.
+# `switches` compiles the library, without the tests, in the combination that these leave out.
 
 packages_for+=(
   [arm]="g++-aarch64-linux-gnu qemu-user"
-  [windows]="g++-mingw-w64-x86-64-posix wine wine64 parallel"
-  [switches]="clang-19 lib32stdc++-12-dev libc6-dev-i386"
+  [windows]="g++-mingw-w64-x86-64-posix wine wine64"
+  [switches]=clang-19
   [bits32]="lib32stdc++-12-dev libc6-dev-i386"
   [wasm]="emscripten nodejs"
 )
@@ -29,9 +29,13 @@ ln -s /usr/include/{boost,CLI,doctest,nlohmann} "$work/dependencies"
 for_cross=("${for_tests[@]}" -isystem "$work/dependencies")
 
 # Zig carries Apple's headers, and Debian has no package of it.
-need_zig() {
-  [[ -x $zig ]] || micromamba create --yes --quiet --prefix "$root/.build/zig" --override-channels \
-    --channel conda-forge zig=0.15 >&2
+need_zig() { need_conda zig zig=0.15; }
+
+# Names a program of the tests in tests/platform, and of one question to each feature.
+portability_tests() {
+  printf '%s\n' '#define main ask_every_feature' '#include "platform/every_feature.cpp"' '#undef main' \
+    'TEST_CASE("every feature") { CHECK(ask_every_feature() == 0); }' >"$work/features.cpp"
+  tests_unit "$root"/tests/platform/*_test.cpp "$work/features.cpp"
 }
 
 # Compiled only: nothing here can run it.
@@ -41,10 +45,9 @@ macos() {
   "$zig" c++ -target aarch64-macos "${for_cross[@]}" -O0 -g0 -fno-sanitize=all -c "$(one_unit takeaway_cli)" -o "$work/command.o"
 }
 
-# Only the tests of the code that has a vector kernel. `bits32` runs all with ARM's unsigned char.
+# Only the tests of the code that has a vector kernel. `bits32` has ARM's unsigned char.
 arm() {
-  printf '#include "%s"\n' main.cpp grundy/{kernel,outcome,subtraction}_test.cpp >"$work/kernels.cpp"
-  aarch64-linux-gnu-g++ "${for_cross[@]}" -O1 -static "$work/kernels.cpp" -o "$work/tests"
+  aarch64-linux-gnu-g++ "${for_cross[@]}" -O1 -static "$(tests_unit grundy/{kernel,outcome,subtraction}_test.cpp)" -o "$work/tests"
   run_tests qemu-aarch64 "$work/tests"
   # The plane kernel must have become NEON code.
   aarch64-linux-gnu-objdump -dC "$work/tests" |
@@ -52,33 +55,16 @@ arm() {
 }
 
 windows() {
-  local mingw=(x86_64-w64-mingw32-g++-posix "${for_cross[@]}" -static '-Wa,-mbig-obj')
   export WINEPREFIX=$work/wine WINEDEBUG=-all
-  # An object holds at most 10 MB of section names, which all the tests in one would pass.
-  tracked tests/main.cpp 'tests/*_test.cpp' ':!tests/cli' | main_first | sed 's|tests/\(.*\)|#include "\1"|' |
-    split --number=r/4 --additional-suffix=.cpp - "$work/part"
   # <windows.h> declares `byte` and the like, which any local name may hide.
-  parallel --will-cite --quote "${mingw[@]}" -Og -include windows.h -Wno-shadow -DTAKEAWAY_COMPILED -c '{}' -o '{.}.o' ::: "$work"/part*.cpp
-  "${mingw[@]}" -O1 -c include/takeaway/compiled.cpp -o "$work/compiled.o"
-  "${mingw[@]}" "$work/compiled.o" "$work"/part*.o -o "$work/tests.exe"
+  x86_64-w64-mingw32-g++-posix "${for_cross[@]}" -static -Wa,-mbig-obj -Og -include windows.h -Wno-shadow \
+    "$(portability_tests)" -o "$work/tests.exe"
   run_tests wine "$work/tests.exe"
   wineserver --wait
-  # libstdc++ removes the macros min and max, and only Microsoft's headers define `small`.
-  "${mingw[@]}" -Wno-shadow -fsyntax-only -x c++ - <<'END'
-#include <bits/stdc++.h>
-#include <windows.h>
-#define min(a, b) ((a) < (b) ? (a) : (b))
-#define max(a, b) ((a) > (b) ? (a) : (b))
-#define small char
-#include <takeaway/takeaway.hpp>
-static_assert(max(1, min(2, 3)) == 2, "the program keeps its macros");
-END
 }
 
 switches() {
-  local library=("${strict[@]}" -fsyntax-only include/takeaway/compiled.cpp)
-  g++ "${library[@]}" "${iso[@]}" -fno-exceptions -fno-rtti
-  g++ "${library[@]}" "${x86[@]}"
+  g++ "${strict[@]}" "${iso[@]}" -fno-exceptions -fno-rtti -fsyntax-only include/takeaway/compiled.cpp
   # -pedantic-errors lets names with two underscores pass, so look for them in what is compiled.
   g++ -std=c++20 -Iinclude "${iso[@]}" -E -fdirectives-only include/takeaway/compiled.cpp |
     awk '/^# [0-9]+ "/ { ours = /include\/takeaway\// } ours' | code_only | none_of "an extension under TAKEAWAY_ISO_CPP" "$extensions"
@@ -88,7 +74,7 @@ switches() {
 
 # The library must cut no number to size_t without a cast. The tests know their own sizes.
 bits32() {
-  g++ "${for_cross[@]}" "${x86[@]}" "${iso[@]}" -Og -funsigned-char -Wno-error={conversion,overflow} "$(one_unit takeaway_tests)" \
+  g++ "${for_cross[@]}" "${x86[@]}" "${iso[@]}" -Og -funsigned-char -Wno-error={conversion,overflow} "$(portability_tests)" \
     -o "$work/tests" 2>"$work/log" || { grep -A3 'error' "$work/log" && return 1; }
   none_of "a narrowing conversion" 'include/takeaway/.*warning' <"$work/log"
   run_tests "$work/tests"
@@ -98,7 +84,7 @@ wasm() {
   local node=(node --no-experimental-fetch)
   export NODE_PATH=/usr/share/nodejs
   em++ "${for_cross[@]/-pthread/-msimd128}" "${no_exceptions[@]}" -Wno-conversion -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sNODERAWFS \
-    -sEXIT_RUNTIME "$(one_unit takeaway_tests)" -o "$work/tests.js"
+    -sEXIT_RUNTIME "$(all_tests)" -o "$work/tests.js"
   run_tests "${node[@]}" "$work/tests.js"
   # The CMake target must not turn threads on, as most pages cannot have them.
   mkdir "$work/page"

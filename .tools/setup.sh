@@ -73,9 +73,15 @@ build() (
   target=$1
   shift
   need g++ cmake ninja-build libboost-dev libcli11-dev nlohmann-json3-dev
+  # What CMake has found belongs to one compiler, so with another it starts afresh.
+  compiler=$(command -v "${CXX:-c++}") || compiler=${CXX:-}
+  if [ "$(cat "$build_dir/compiler" 2>/dev/null)" != "$compiler" ]; then
+    rm -rf "$build_dir/CMakeCache.txt" "$build_dir/CMakeFiles" "$build_dir/build.ninja"
+  fi
   if [ ! -f "$build_dir/build.ninja" ] || [ "$(cat "$build_dir/options" 2>/dev/null)" != "$*" ]; then
     cmake -S "$root" -B "$build_dir" -G Ninja --log-level=WARNING "$@" >/dev/null
     echo "$*" >"$build_dir/options"
+    echo "$compiler" >"$build_dir/compiler"
   fi
   if ninja -C "$build_dir" -n "$target" | grep 'no work to do' >/dev/null; then return 0; fi
   echo "Building $target, which takes a minute or more the first time." >&2

@@ -17,10 +17,15 @@ includes_of() {
   } | sort -u
 }
 
-# Compiling the library is what takes the time, so samples with just the same includes share a program.
 run_programs() {
-  local block program
   blocks cpp "$@"
+  run_blocks
+}
+
+# Compiling is what takes the time, so samples with just the same includes share a program, and the
+# heavy parts come from the build's takeaway::compiled.
+run_blocks() {
+  local block program
   for block in block*; do
     program=samples$(includes_of "$block" | cksum | cut -d' ' -f1)
     [[ -e $program.cpp ]] || { includes_of "$block" && echo 'namespace ta = takeaway;'; } >"$program.cpp"
@@ -35,7 +40,9 @@ run_programs() {
   done
   for program in samples*.cpp; do
     echo "int main() { $(cat "${program%.cpp}.calls") }" >>"$program"
-    "$CXX" -std=c++20 -pthread -I"$BATS_TEST_DIRNAME/../include" "$program" -o samples || return
+    # shellcheck disable=SC2086
+    "$CXX" -std=c++20 $CXXFLAGS -w -pthread -DTAKEAWAY_COMPILED -I"$BATS_TEST_DIRNAME/../include" -idirafter "$BOOST_INCLUDE" \
+      "$program" "$TAKEAWAY_LIBRARY" -o samples || return
     ./samples || return
   done
 }

@@ -12,7 +12,7 @@ stand_in() {
 # on_homebrew SCRIPT [ARGUMENT...]
 on_homebrew() {
   mkdir -p tools build/bin
-  for tool in cat dirname getconf grep mkdir; do ln -sf "$(command -v $tool)" tools; done
+  for tool in cat dirname getconf grep mkdir rm; do ln -sf "$(command -v $tool)" tools; done
   stand_in brew 'if [ "$1" = --prefix ]; then echo "$PREFIX"; exit; fi
     [ -z "${OFFLINE:-}" ] && shift && for name; do mkdir -p "$PREFIX/opt/$name"; done'
   stand_in cmake
@@ -41,4 +41,12 @@ on_homebrew() {
   OFFLINE=1 run -1 on_homebrew examples/run
   [[ $output == *'Run: brew install cmake ninja boost cli11 nlohmann-json' ]]
   run -1 grep '^cmake' calls
+}
+
+@test "a build is configured again only for another compiler" {
+  for compiler in old old new; do
+    CXX=$compiler on_homebrew examples/run
+    touch build/build.ninja build/CMakeCache.txt
+  done
+  [[ $(grep -c '^cmake' calls) == 2 ]]
 }
