@@ -72,7 +72,7 @@ need_from_brew() (
 build() (
   target=$1
   shift
-  need g++ cmake ninja-build libboost-dev libcli11-dev nlohmann-json3-dev
+  need g++ cmake ninja-build libboost-dev libcli11-dev
   # What CMake has found belongs to one compiler, so with another it starts afresh.
   compiler=$(command -v "${CXX:-c++}") || compiler=${CXX:-}
   if [ "$(cat "$build_dir/compiler" 2>/dev/null)" != "$compiler" ]; then

@@ -1,18 +1,16 @@
 if(TAKEAWAY_BUILD_CLI)
   find_package(Boost 1.74 CONFIG REQUIRED)
   find_package(CLI11 2.1 CONFIG REQUIRED)
-  find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 
-  # Two units, so that the game's templates are compiled once and the tables' once.
-  set(game_sources cli/board.cpp cli/explanation.cpp cli/match.cpp cli/misere_values.cpp
-                   cli/play.cpp cli/solve.cpp)
-  set(table_sources cli/grundy.cpp cli/main.cpp cli/period.cpp cli/plot.cpp cli/quotient.cpp
-                    cli/terminal.cpp)
+  # Three units, so that the game's templates, the tables' and the option parser are each compiled
+  # once. The parser runs once, and would take longer to optimise than it could ever gain.
+  set(game_sources cli/play.cpp cli/solve.cpp)
+  set(table_sources cli/grundy.cpp cli/main.cpp cli/survey.cpp)
   set_source_files_properties(${game_sources} PROPERTIES UNITY_GROUP games)
   set_source_files_properties(${table_sources} PROPERTIES UNITY_GROUP tables)
-  add_executable(takeaway_cli ${game_sources} ${table_sources})
-  target_link_libraries(takeaway_cli PRIVATE takeaway::big takeaway::compiled
-                        CLI11::CLI11 nlohmann_json::nlohmann_json)
+  set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  add_executable(takeaway_cli ${game_sources} ${table_sources} cli/options.cpp)
+  target_link_libraries(takeaway_cli PRIVATE takeaway::big takeaway::compiled CLI11::CLI11)
   set_target_properties(takeaway_cli PROPERTIES OUTPUT_NAME takeaway UNITY_BUILD ON
                         UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()

@@ -1,30 +1,126 @@
-// The words of a command line, as rules and heaps.
+// Which words of a command line are rules, and which are heaps.
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
+#include <cstddef>
+#include <map>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "takeaway/text/notation.hpp"
-#include "written_game.hpp"
+#include "commands.hpp"
 
 namespace cli {
 
-/// The value of a --to that may be left out.
-inline std::uint64_t optional_last_heap(const std::string& text) {
-  return text.empty() ? takeaway::unlimited : takeaway::parse_heap(text);
+struct written_game {
+  std::string rules;  ///< With '+' between them.
+  std::string heaps;  ///< With '|' between those of two rules.
+  std::size_t terms = 0;
+};
+
+/// No rule starts as a number does, except a code, which has a point.
+inline bool cannot_be_code(std::string_view word) {
+  const auto is_plain = [](char c) { return c != '.' && static_cast<unsigned char>(c) < 0x80; };
+  return word.find_first_of("0123456789[(") == 0 &&
+         (std::all_of(word.begin(), word.end(), is_plain) ||
+          word.find("..") == word.find_first_not_of("0123456789"));
+}
+
+/// A shell turns {1,3,4} into the words 1 3 4, and sub:{1,3} into sub:1 sub:3.
+inline void refuse_expanded_braces(const std::string& rule, std::string_view next) {
+  const std::size_t prefix = rule.find_first_of(":=(") + 1;
+  const bool repeats = prefix > 1 && next.starts_with(std::string_view(rule).substr(0, prefix));
+  if (!repeats && !cannot_be_code(rule)) return;
+  const std::string found =
+      repeats ? "expected a heap, but found " + takeaway::in_quotes(next)
+              : "expected a rule, or a code with its point, but found " + takeaway::in_quotes(rule);
+  throw takeaway::input_error(
+      found +
+      "; the shell expands braces, so put a set in quotes, as in '{1,3,4}', or write sub:1,3,4");
+}
+
+/// How many more brackets `word` opens than it closes.
+inline std::ptrdiff_t brackets_opened(std::string_view word) {
+  const auto count = [word](char bracket) { return std::count(word.begin(), word.end(), bracket); };
+  return count('{') + count('(') - count('}') - count(')');
+}
+
+/// Takes the rule at `at`. One with stray spaces and no quotes reaches us as several words.
+inline std::string take_rule(const std::vector<std::string>& words, std::size_t& at) {
+  const auto is_term_over = [&] { return at == words.size() || words[at] == "+"; };
+  std::string rule = is_term_over() ? "" : words[at++];
+  for (std::ptrdiff_t open = brackets_opened(rule); !is_term_over(); rule += ' ' + words[at++]) {
+    const bool awaits_more = rule.ends_with(',') || rule.ends_with(':') || rule.ends_with('=');
+    if (open <= 0 && !awaits_more && !words[at].starts_with(':') && !words[at].starts_with('='))
+      break;
+    open += brackets_opened(words[at]);
+  }
+  return rule;
+}
+
+/// RULE HEAP... [+ RULE HEAP...]... A '+' before a heap stays among the heaps.
+inline written_game split_words(const std::vector<std::string>& words) {
+  written_game game;
+  for (std::size_t at = 0; at <= words.size(); ++at) {
+    const std::string rule = take_rule(words, at);
+    refuse_expanded_braces(rule, at == words.size() ? "" : words[at]);
+    if (game.terms++ != 0) {
+      game.rules += '+';
+      game.heaps += '|';
+    }
+    game.rules += rule;
+    for (const std::size_t first = at; at < words.size(); game.heaps += words[at++] + ' ') {
+      if (words[at] == "+" &&
+          (at == first || at + 1 == words.size() || !cannot_be_code(words[at + 1])))
+        break;
+    }
+  }
+  return game;
 }
 
 /// For the commands that take no heaps.
 inline takeaway::any_rule rule_alone(const std::vector<std::string>& words) {
   const written_game given = split_words(words);
   takeaway::any_rule rule = takeaway::parse_rule(given.rules);
-  for (const std::string& heaps : given.heaps) {
-    if (heaps.empty()) continue;
-    throw takeaway::input_error("expected a rule and no heaps, but found " +
-                                takeaway::in_quotes(takeaway::trimmed(heaps)));
+  const auto heaps = takeaway::pieces(given.heaps, "|");
+  if (heaps.empty()) return rule;
+  throw takeaway::input_error("expected a rule and no heaps, but found " +
+                              takeaway::in_quotes(heaps[0]));
+}
+
+/// A well-known game of misère play: a rule, and the heaps that it starts from.
+struct preset {
+  std::string_view rule;
+  std::string_view heaps;
+};
+
+/// Writes out each preset that stands in the place of a rule. Heaps that are given replace its own.
+inline void expand_presets(options& asked) {
+  const bool is_survey = asked.command == "period" || asked.command == "quotient";
+  const bool needs_heaps = !is_survey && asked.command != "grundy" && asked.file.empty();
+  const std::map<std::string, preset> presets{{"marienbad", {"nim", "1 3 5 7"}},
+                                              {"twentyone", {"upto:3", "21"}}};
+  std::vector<std::string> expanded;
+  const std::vector<std::string>& words = asked.words;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string name =
+        at == 0 || is_survey || words[at - 1] == "+" ? takeaway::bare_name(words[at]) : "";
+    const auto found = presets.find(name);
+    if (found == presets.end()) {
+      expanded.push_back(words[at]);
+      continue;
+    }
+    if (!asked.misere && (is_survey ? words.size() : split_words(words).terms) > 1) {
+      throw takeaway::input_error(takeaway::in_quotes(words[at]) +
+                                  " is a misere game, so with other rules it needs --misere");
+    }
+    asked.misere = true;
+    expanded.emplace_back(found->second.rule);
+    const bool has_heaps = at + 1 < words.size() && words[at + 1] != "+";
+    if (needs_heaps && !has_heaps) expanded.emplace_back(found->second.heaps);
   }
-  return rule;
+  asked.words = std::move(expanded);
 }
 
 }  // namespace cli

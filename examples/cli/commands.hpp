@@ -1,51 +1,18 @@
-// The subcommands, and what the command line gives them.
+// The subcommands, and how they count their own work and memory towards the limits.
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
-#include "takeaway/base/settings.hpp"
-
-namespace takeaway {
-class any_rule;
-}
+#include "options.hpp"
+#include "takeaway/any_rule.hpp"
 
 namespace cli {
 
 enum status : int { answered = 0, failed = 1, bad_input = 2, limit_reached = 3, interrupted = 130 };
 
-/// Numbers stay text here, as the library reads them. Empty text means "not given".
-struct request {
-  std::vector<std::string> words;  ///< The rule and the heaps.
-  takeaway::settings settings;
-  bool misere = false;
-  bool json = false;
-  std::string to;
-  std::string seed;
-
-  bool all = false;
-  bool explain = false;
-  bool genus = false;
-  bool losing = false;
-  std::string cap = "1000";
-  std::string file;
-  std::string layout = "plain";
-  std::string columns;
-
-  std::string from = "0";
-  std::string format = "text";
-  bool checksum = false;
-  bool stats = false;
-  std::string plot;
-  std::string checkpoint;
-
-  std::string opponent = "medium";
-  std::string first = "human";
-
-  std::string players;
-  std::string games = "10000";
-  bool exact = false;
+struct request : options {
+  takeaway::settings settings = {};
 };
 
 status solve(const request& asked);
@@ -59,5 +26,15 @@ status match(const request& asked);
 /// row by row.
 std::vector<std::uint64_t> misere_values(const takeaway::any_rule& rule, std::uint64_t first,
                                          std::uint64_t last, const request& asked);
+
+/// Throws `limit_error` if `steps` more are too many.
+inline void charge(takeaway::budget& meter, std::uint64_t steps) {
+  if (!meter.charge(steps)) meter.raise_if_stopped();
+}
+
+/// Throws `limit_error` if `bytes` in all are too many.
+inline void hold(takeaway::budget& meter, std::uint64_t bytes) {
+  if (!meter.can_hold(bytes)) meter.raise_if_stopped();
+}
 
 }  // namespace cli

@@ -1,3 +1,4 @@
+// Grundy values of single heaps: printed, summed up or drawn.
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
@@ -11,7 +12,7 @@
 #include "arguments.hpp"
 #include "atomic_file.hpp"
 #include "commands.hpp"
-#include "json_count.hpp"
+#include "json.hpp"
 #include "plot.hpp"
 #include "saved_run.hpp"
 #include "takeaway/position_rules.hpp"
@@ -21,8 +22,7 @@ namespace cli {
 namespace {
 
 std::string json_start(const std::string& rule, std::uint64_t first) {
-  return "{\"rule\":" + json(rule).dump() + ",\"from\":" + json_count(first).dump() +
-         ",\"values\":[";
+  return "{\"rule\":" + json::text(rule) + ",\"from\":" + json::count(first) + ",\"values\":[";
 }
 
 /// Prints the values of the heaps from `first` on as they come, in the format asked for.
@@ -42,7 +42,7 @@ class value_printer {
     for (const std::uint64_t value : values) {
       if (end > start + batch_bytes) print({start, std::exchange(end, start)});
       if (numbered_) end = write(end, heap++, is_csv_ ? ',' : ' ');
-      if (is_json_ && value > largest_json_number) {
+      if (is_json_ && value > json::largest_number) {
         *end++ = '"';
         end = write(end, value, '"');
         *end++ = ',';
@@ -77,15 +77,12 @@ class value_printer {
   std::size_t size_ = 0;  // of the part of `text_` that waits to be printed
 };
 
-/// Refuses at once a list of values that is too long to print. A value costs a step, and a heap's
-/// number a step for two digits. So does a value that grows with its heap.
-void check_printing(const takeaway::any_heap_rule& rule, std::uint64_t first, std::uint64_t last,
+/// Refuses a list of values that is too long to print, before its first. Two digits cost a step,
+/// and the last heap and its value stand for the others.
+void check_printing(std::uint64_t first, std::uint64_t last, std::uint64_t value,
                     const request& asked) {
-  const bool grows = rule.as<takeaway::nim>() != nullptr ||
-                     rule.as<takeaway::lasker>() != nullptr ||
-                     rule.as<takeaway::all_but>() != nullptr;
-  const std::uint64_t long_numbers = (grows ? 1U : 0U) + (asked.format != "text" ? 1U : 0U);
-  const std::uint64_t price = 1 + long_numbers * std::to_string(last).size() / 2;
+  const std::size_t numbered = asked.format != "text" ? std::to_string(last).size() : 0;
+  const std::uint64_t price = 1 + (numbered + std::to_string(value).size() - 1) / 2;
   takeaway::budget meter(asked.settings);
   if (!meter.can_afford(std::min(last - first, takeaway::unlimited / price) * price)) {
     meter.raise_if_stopped();
@@ -108,15 +105,13 @@ std::string statistics_text(const takeaway::statistics& stats) {
          "\nlast_rare: " + std::to_string(stats.last_rare) + '\n';
 }
 
-json statistics_json(const takeaway::statistics& stats) {
-  json object{{"largest", json_count(stats.largest)},
-              {"largest_index", json_count(stats.largest_at)},
-              {"mask", nullptr}};
-  if (stats.mask == 0) return object;
-  object["mask"] = mask_text(stats);
-  object["rare_count"] = json_count(stats.rare_count);
-  object["last_rare"] = json_count(stats.last_rare);
-  return object;
+void add_statistics(json::object& object, const takeaway::statistics& stats) {
+  object.add("largest", json::count(stats.largest))
+      .add("largest_index", json::count(stats.largest_at));
+  object.add("mask", stats.mask == 0 ? "null" : json::text(mask_text(stats)));
+  if (stats.mask == 0) return;
+  object.add("rare_count", json::count(stats.rare_count))
+      .add("last_rare", json::count(stats.last_rare));
 }
 
 bool wants_summary(const request& asked) {
@@ -127,17 +122,19 @@ void print_summary(takeaway::grundy_stream& stream, std::uint64_t last, const re
   // The statistics come first, as the pass that counts them leaves the checksum behind.
   const bool counts = asked.stats || !asked.plot.empty();
   const takeaway::statistics stats = counts ? stream.statistics(last) : takeaway::statistics{};
-  json object{{"rule", stream.rule().name()}, {"to", json_count(last)}};
+  json::object object;
+  object.add("rule", json::text(stream.rule().name())).add("to", json::count(last));
   std::string text;
   if (asked.checksum) {
     text = std::to_string(stream.checksum(last));
-    object["checksum"] = std::exchange(text, text + '\n');
+    object.add("checksum", json::text(text));
+    text += '\n';
   }
   if (asked.stats) {
     text += statistics_text(stats);
-    object.update(statistics_json(stats));
+    add_statistics(object, stats);
   }
-  print(asked.json ? object.dump() + '\n' : text);
+  print(asked.json ? object.str() + '\n' : text);
   if (asked.plot.empty()) return;
   const bool has_period =
       asked.settings.use_period && (stream.can_prove_period() || stream.last_heap() == 0);
@@ -196,13 +193,18 @@ status print_normal(const takeaway::any_heap_rule& rule, std::uint64_t first, st
     if (wants_summary(asked)) {
       print_summary(stream, last, asked);
     } else {
+      if (stream.fits_table(last)) {
+        stream.for_each_span(last, last, [&](auto /*heap*/, auto values) {
+          check_printing(first, last, values[0], asked);
+        });
+      }
       value_printer printer(rule.name(), first, asked);
       stream.for_each_span(first, last, [&](auto heap, auto values) { printer(heap, values); });
       printer.finish();
     }
     return answered;
   };
-  if (!wants_summary(asked)) check_printing(rule, first, last, asked);
+  if (!wants_summary(asked)) check_printing(first, last, 0, asked);
   expect_heaps(last);
   saved_run run(rule, asked);
   // A table that fits is made first: then a limit leaves no half of an answer, and a checkpoint

@@ -1,45 +1,71 @@
 // Position files in which numbers count the heaps and the positions.
 #pragma once
 
+#include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace cli {
 
-enum class layout {
-  plain,    ///< A row is a position.
-  counted,  ///< A position is a count and that many heaps: in the count's row, or all after it.
-  contest,  ///< A row with the number of tests, and then that many counted positions.
+inline constexpr std::uint64_t no_count = UINT64_MAX;
+
+/// How many numbers a row has, and its first two if they are plain digits.
+struct row_shape {
+  std::uint64_t first = no_count;
+  std::uint64_t second = no_count;
+  std::size_t size = 0;
+
+  explicit row_shape(std::string_view text) {
+    const auto separates = [](char c) {
+      return c == ' ' || c == ',' || c == ';' || c == '\t' || c == '"';
+    };
+    const char* const last = text.data() + text.size();
+    for (const char *start = text.data(), *end = start;
+         (start = std::find_if_not(end, last, separates)) != last;) {
+      end = std::find_if(start, last, separates);
+      std::uint64_t number = no_count;
+      if (++size <= 2 && std::from_chars(start, end, number).ptr == end)
+        (size == 1 ? first : second) = number;
+    }
+  }
+
+  bool is_zero() const noexcept { return size == 1 && first == 0; }
 };
 
-/// Follows the counts through the rows of a counted or contest file.
+/// Follows the counts through a file. A position is a count and that many heaps, in the count's row
+/// or all after it. In a contest, a row with the number of tests comes first.
 class row_counter {
  public:
-  explicit row_counter(layout kind) : awaits_tests_(kind == layout::contest) {}
+  explicit row_counter(bool is_contest) : awaits_tests_(is_contest) {}
 
-  /// Takes a row of `size` numbers. Returns whether the `first` of them is a count, and no heap.
-  bool take(std::uint64_t first, std::size_t size) {
+  /// Returns whether the row's first number is a count, and no heap.
+  bool take(const row_shape& row) {
     ends_position_ = false;
     if (!fault_.empty()) return false;
     const bool is_count = heaps_left_ == 0;
-    if (size == 0) {
-      fault_ = "the row has no number";
+    if (is_count && row.first == no_count) {
+      fault_ = "the row must start with a count, in plain digits";
     } else if (awaits_tests_) {
-      if (size != 1) fault_ = "the first row must hold the number of tests alone";
+      if (row.size != 1) fault_ = "the first row must hold the number of tests alone";
       awaits_tests_ = false;
-      tests_ = first;
+      tests_ = row.first;
       return true;
     } else if (!is_count) {
-      if (size > heaps_left_) fault_ = mismatch(count_ - heaps_left_ + size);
-      heaps_left_ -= size;
+      if (row.size > heaps_left_) fault_ = mismatch(count_ - heaps_left_ + row.size);
+      heaps_left_ -= row.size;
     } else if (positions_ == tests_) {
-      fault_ = "the file goes on after the " + std::to_string(*tests_) + " tests that it announces";
+      if (!row.is_zero())
+        fault_ =
+            "the file goes on after the " + std::to_string(*tests_) + " tests that it announces";
+      return true;
     } else {
-      count_ = first;
-      if (size == 1) heaps_left_ = count_;
-      if (size != 1 && size - 1 != count_) fault_ = mismatch(size - 1);
+      count_ = row.first;
+      if (row.size == 1) heaps_left_ = count_;
+      if (row.size != 1 && row.size - 1 != count_) fault_ = mismatch(row.size - 1);
     }
     ends_position_ = fault_.empty() && heaps_left_ == 0;
     if (ends_position_) ++positions_;
@@ -77,44 +103,65 @@ class row_counter {
   std::string fault_;
 };
 
-/// Watches a file that is read as plain for the signs of another layout.
-class layout_guess {
+/// Follows every layout with counts through a file whose layout is not stated. Beside the two that
+/// have a name, the first row may count the other rows, or both those and their heaps.
+class layout_watch {
  public:
-  void take(std::uint64_t first, std::size_t size) {
-    if (rows_++ == 0 && size == 1) lone_first_ = first;
-    counted_.take(first, size);
-    contest_.take(first, size);
+  void take(const row_shape& row, std::size_t line) {
+    counted_.take(row);
+    contest_.take(row);
+    if (line_ == 0) {
+      top_ = row;
+      line_ = line;
+      return;
+    }
+    width_ = ++rows_ == 1 || row.size == width_ ? row.size : 0;
+    has_wide_row_ = has_wide_row_ || row.size > 1;
   }
 
-  /// At the end of the file. Empty if there are no such signs. A single count may fit by chance.
-  std::string warning() {
-    counted_.take_end();
-    contest_.take_end();
-    const std::string start = "each row was read as a position, but ";
+  bool may_have_counts() const {
+    return counted_.fault().empty() || contest_.fault().empty() ||
+           stated_rows() >= std::max<std::uint64_t>(rows_, 2);
+  }
+
+  /// The refusal for a file that fits a layout, or nothing. A count of one may fit by chance. Short
+  /// of the end, so may any count in a column of single numbers.
+  std::string verdict(bool at_end) {
+    if (!at_end && !has_wide_row_) return {};
+    if (at_end) counted_.take_end();
+    if (at_end) contest_.take_end();
+    std::string option;
     if (contest_.fault().empty() && contest_.positions() > 0) {
-      return start +
-             "the file looks like a number of tests, each with a count and its heaps; if so, add "
-             "--layout contest";
+      option = "a number of tests, each with a count and its heaps; if so, add --layout contest";
+    } else if (counted_.fault().empty() && top_.first != 0 &&
+               (counted_.positions() > 1 || (top_.size == 1 && top_.first > 1 && has_wide_row_))) {
+      option = "positions that each start with their count of heaps; if so, add --layout counted";
+    } else if (rows_ > 1 && (at_end ? stated_rows() == rows_ : stated_rows() >= rows_)) {
+      option = "a row of counts above the positions; if so, add --skip " + std::to_string(line_) +
+               (top_.size == 1 ? " (or --layout counted, if they are the heaps of one)" : "");
     }
-    const bool counts_rows = lone_first_ > 1 && lone_first_ == rows_ - 1;
-    if (counted_.fault().empty() &&
-        (counted_.positions() > 1 || (lone_first_ > 1 && !counts_rows))) {
-      return start +
-             "each position seems to start with its count of heaps; if so, add --layout counted";
-    }
-    if (counts_rows) {
-      return start +
-             "the first may be a count of the others; if so, remove it, or for --layout contest "
-             "give each test its count of heaps";
-    }
-    return {};
+    return option.empty()
+               ? ""
+               : "the file may hold " + option + ". If every number is a heap, add --layout plain";
   }
 
  private:
-  row_counter counted_{layout::counted};
-  row_counter contest_{layout::contest};
-  std::uint64_t rows_ = 0;
-  std::uint64_t lone_first_ = 0;  // the number in the first row, if it stands alone
+  /// How many rows the first one would count, given those so far.
+  std::uint64_t stated_rows() const {
+    if (top_.first == no_count || top_.size > 2) return 0;
+    if (top_.size == 1) return top_.first;
+    if (top_.second == no_count || (rows_ != 0 && width_ == 0)) return 0;
+    if (rows_ == 0) return std::max(top_.first, top_.second);
+    return top_.second == width_ ? top_.first : top_.first == width_ ? top_.second : 0;
+  }
+
+  row_shape top_{""};
+  std::size_t line_ = 0;  // of that first row
+  row_counter counted_{false};
+  row_counter contest_{true};
+  std::uint64_t rows_ = 0;  // after the first
+  std::size_t width_ = 0;   // of those, if they all have the same
+  bool has_wide_row_ = false;
 };
 
 }  // namespace cli

@@ -1,3 +1,4 @@
+// A game against the computer, and a match between two strategies.
 #include <cstdint>
 #include <cstdio>
 #include <iostream>
@@ -6,10 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "board.hpp"
-#include "line_reader.hpp"
+#include "explanation.hpp"
+#include "rows.hpp"
 #include "terminal.hpp"
-#include "typed_move.hpp"
 
 namespace cli {
 namespace {
@@ -55,7 +55,8 @@ class session {
       }
     }
     const bool human_won = human_moves == asked_.misere;
-    if (asked_.json) return print(json{{"winner", human_won ? "human" : "computer"}}.dump() + '\n');
+    const char* winner = human_won ? "human" : "computer";
+    if (asked_.json) return print(json::object().add("winner", json::text(winner)).str() + '\n');
     print('\n' + (human_won ? coloured("You win!", green) : coloured("The computer wins.", red)) +
           '\n');
   }
@@ -85,8 +86,8 @@ class session {
       try {
         return now_.choose(game());
       } catch (const takeaway::limit_error& stop) {
-        warn(stop.what() + (", so " + stand_in.name()) + " moves where " + asked_.opponent +
-             " cannot");
+        tell("warning: " + std::string(stop.what()) + ", so " + stand_in.name() + " moves where " +
+             asked_.opponent + " cannot");
         is_too_large_ = true;
       }
     }
@@ -103,7 +104,8 @@ class session {
 
   void greet() const {
     say("You play " + game().rule().name() + " against " + asked_.opponent + seed_note_ +
-        ". Whoever moves last " + (asked_.misere ? "loses.\n" : "wins.\n") + instructions);
+        ". Whoever moves last " + (asked_.misere ? "loses.\n" : "wins.\n") +
+        reading_of(game(), now_.heaps) + instructions);
   }
 
   std::string drawing() const {
@@ -114,12 +116,10 @@ class session {
     std::size_t index = 0;
     for (std::size_t term = 0; term < now_.heaps.size(); ++term) {
       if (now_.heaps.size() > 1) text += rules[term].name() + ":\n";
-      for (const takeaway::big& heap : now_.heaps[term]) {
+      for (const big& heap : now_.heaps[term]) {
         std::string tokens;
-        for (unsigned i = 0;
-             i < heap && heap <= most_drawn && is_playable(game(), now_.heaps, index); ++i) {
-          tokens += i % 5 == 0 ? " o" : "o";
-        }
+        const bool is_drawn = heap <= most_drawn && is_playable(role_at(game(), now_.heaps, index));
+        for (unsigned i = 0; is_drawn && i < heap; ++i) tokens += i % 5 == 0 ? " o" : "o";
         const std::string size = short_text(heap, meter);
         text += "  " + heap_name(game(), now_.heaps, index++) + (size.size() < 2 ? ":  " : ": ") +
                 size + (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';
@@ -131,14 +131,23 @@ class session {
   void make(const std::string& player, const move& made) {
     const position next = game().after(now_.heaps, made);
     takeaway::budget meter(asked_.settings);
-    text_bill(meter).add(made);
     if (asked_.json) {
-      print(R"({"player":")" + player + "\"," + move_fields(made) + "}\n");
+      print(move_json(json::object().add("player", json::text(player)), made, meter) + '\n');
     } else {
-      print((player == "human" ? "You: " : "The computer: ") + describe(game(), now_.heaps, made) +
-            ".\n");
+      print((player == "human" ? "You: " : "The computer: ") +
+            describe(game(), now_.heaps, made, meter) + ".\n");
     }
     now_.heaps = next;
+  }
+
+  /// With 0 for each number that no move takes from.
+  std::vector<big> playable_heaps() const {
+    std::vector<big> heaps;
+    for (const std::vector<big>& list : now_.heaps) {
+      for (const big& heap : list)
+        heaps.push_back(is_playable(role_at(game(), now_.heaps, heaps.size())) ? heap : 0);
+    }
+    return heaps;
   }
 
   /// False if the player quits or the input ends.
@@ -157,7 +166,7 @@ class session {
       try {
         if (word.empty() || obey(word, meter)) continue;
         const state before = now_;
-        make("human", typed_move(game(), now_.heaps, asked_.json ? 0 : 1).read(line, meter));
+        make("human", takeaway::parse_move(line, playable_heaps(), asked_.json ? 0 : 1));
         history_.push_back(before);
         return true;
       } catch (const takeaway::input_error& fault) {
@@ -174,8 +183,7 @@ class session {
       say(instructions);
     } else if (word == "hint" || word == "why") {
       const auto best = game().winning_move(now_.heaps);
-      if (best) text_bill(meter).add(*best);
-      say(best ? "Hint: " + describe(game(), now_.heaps, *best) + ".\n"
+      say(best ? "Hint: " + describe(game(), now_.heaps, *best, meter) + ".\n"
                : "No move wins against best play.\n");
       if (word == "why") say(explanation_text(game(), now_.heaps, meter));
     } else if (word == "undo" && history_.empty()) {
@@ -204,7 +212,47 @@ class session {
   line_reader input_{*std::cin.rdbuf()};
 };
 
+std::string percent(double share) {
+  std::array<char, 16> text{};
+  std::snprintf(text.data(), text.size(), "%.2f%%", 100 * share);
+  return text.data();
+}
+
 }  // namespace
+
+status match(const request& asked) {
+  const board given(asked);
+  const auto names = takeaway::pieces(asked.players, ",");
+  if (names.size() != 2) {
+    throw takeaway::input_error("--players needs two strategies, as in optimal,random, but it is " +
+                                takeaway::in_quotes(asked.players));
+  }
+  const takeaway::any_strategy first = takeaway::parse_strategy(names[0]);
+  const takeaway::any_strategy second = takeaway::parse_strategy(names[1]);
+  std::string text = std::string(names[0]) + ", moving first, beats " + std::string(names[1]);
+  json::object object;
+  if (asked.exact) {
+    const auto odds =
+        takeaway::win_probability<takeaway::rational>(given.game, given.heaps, first, second);
+    object.add("first_wins", json::real(static_cast<double>(odds)))
+        .add("exact", json::text(odds.str()));
+    text += " with probability " + odds.str() + " (" + percent(static_cast<double>(odds)) + ").";
+  } else {
+    const auto games = takeaway::parse_number<std::uint64_t>(asked.games, "--games");
+    const auto seed =
+        asked.seed.empty() ? 1 : takeaway::parse_number<std::uint64_t>(asked.seed, "--seed");
+    const auto result = takeaway::play_match(given.game, given.heaps, first, second, games, seed);
+    object.add("first_wins", json::real(result.rate())).add("games", json::count(games));
+    object.add("wins", json::count(result.wins));
+    object.add("interval", json::list(std::array{result.low(), result.high()}, json::real));
+    object.add("seed", json::text(std::to_string(seed)));
+    text += " in " + std::to_string(result.wins) + " of " + std::to_string(games) +
+            " games: " + percent(result.rate()) + " (95% interval " + percent(result.low()) +
+            " to " + percent(result.high()) + ").";
+  }
+  print((asked.json ? object.str() : text) + '\n');
+  return answered;
+}
 
 status play(const request& asked) {
   session(asked).run();

@@ -1,17 +1,162 @@
+// An SVG picture of Grundy values. Heaps are binned to a fixed grid, so its size is bounded.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
+#include <algorithm>
+#include <cstddef>
+#include <vector>
 
 #include "takeaway/grundy.hpp"
 
 namespace cli {
 
-/// An SVG picture of G(0)..G(last). Heaps are binned to a fixed grid, so its size is bounded.
-std::string plot_svg(takeaway::grundy_stream& stream, std::uint64_t last,
-                     const takeaway::statistics& stats,
-                     const std::optional<takeaway::period>& cycle, std::string_view title);
+class picture {
+ public:
+  picture(std::uint64_t last, std::uint64_t largest)
+      : last_(std::max<std::uint64_t>(last, 1)), largest_(std::max<std::uint64_t>(largest, 1)) {}
+
+  void add(std::uint64_t heap, std::uint64_t value, bool rare) {
+    mark& cell =
+        cells_[scaled(value, largest_, rows) * (columns + 1) + scaled(heap, last_, columns)];
+    cell = std::max(cell, rare ? mark::rare : mark::common);
+  }
+
+  static std::string text(long x, long y, const std::string& style, const std::string& words) {
+    return "<text x='" + std::to_string(x) + "' y='" + std::to_string(y) + "' " + style + '>' +
+           words + "</text>\n";
+  }
+
+  std::string axes() const {
+    std::string svg;
+    for (std::uint64_t i = 0, step = tick_step(largest_); i <= largest_ / step; ++i) {
+      svg += "<path stroke='#e4e4e4' d='M" + std::to_string(left) + ' ' +
+             std::to_string(y_of(i * step)) + "h900'/>\n" +
+             text(left - 10, y_of(i * step) + 4, "text-anchor='end'", std::to_string(i * step));
+    }
+    for (std::uint64_t i = 0, step = tick_step(last_); i <= last_ / step; ++i) {
+      svg += "<path stroke='#888' d='M" + std::to_string(x_of(i * step)) + ' ' +
+             std::to_string(bottom + 6) + "v5'/>\n" +
+             text(x_of(i * step), bottom + 26, "text-anchor='middle'", std::to_string(i * step));
+    }
+    return svg + text(left + 450, bottom + 48, "text-anchor='middle'", "heap") +
+           text(-(bottom - 200), 20, "text-anchor='middle' transform='rotate(-90)'",
+                "Grundy value");
+  }
+
+  /// Shades all from the start of the period, and its first round more darkly.
+  std::string shade(const takeaway::period& cycle) const {
+    if (cycle.start > last_) return "";
+    const auto band = [&](std::uint64_t end, const char* colour) {
+      return "<rect x='" + std::to_string(x_of(cycle.start)) + "' y='" +
+             std::to_string(bottom - 406) + "' width='" +
+             std::to_string(std::max(2L, x_of(end) - x_of(cycle.start))) + "' height='412' fill='" +
+             colour + "'/>\n";
+    };
+    return band(last_, "#edf7ee") +
+           band(cycle.start + std::min(cycle.length, last_ - cycle.start), "#c6e6c9");
+  }
+
+  /// Neighbouring cells of a row are joined into one stroke.
+  std::string dots(bool rare, const char* colour) const {
+    const mark wanted = rare ? mark::rare : mark::common;
+    const double width = last_ <= 150 ? 3 : last_ <= 1000 ? 1.8 : rare ? 1.4 : 1;
+    std::string svg = "<path transform='translate(" + std::to_string(left) + ' ' +
+                      std::to_string(bottom) +
+                      ") scale(2 -2)' stroke-linecap='round' stroke-width='" +
+                      std::to_string(width).substr(0, 3) + "' stroke='" + colour + "' d='M0 0";
+    for (std::size_t row = 0; row <= rows; ++row) {
+      const auto begin = cells_.begin() + static_cast<std::ptrdiff_t>(row * (columns + 1));
+      const auto end = begin + columns + 1;
+      auto pen = end;
+      for (auto first = std::find(begin, end, wanted); first != end;
+           first = std::find(pen + 1, end, wanted)) {
+        svg += pen == end ? "\nM" + std::to_string(first - begin) + ' ' + std::to_string(row)
+                          : 'm' + std::to_string(first - pen) + " 0";
+        pen = std::find_if(first, end, [&](mark cell) { return cell != wanted; }) - 1;
+        svg += 'h' + std::to_string(pen - first);
+      }
+    }
+    return svg + "'/>\n";
+  }
+
+  static constexpr long left = 80;
+  static constexpr long bottom = 475;
+
+ private:
+  enum class mark : std::uint8_t { none, common, rare };
+
+  // A cell is 2 by 2 pixels and costs at most 7 bytes, which keeps any picture under 700 kB.
+  static constexpr std::size_t columns = 450;
+  static constexpr std::size_t rows = 200;
+
+  static std::size_t scaled(std::uint64_t value, std::uint64_t most, std::size_t cells) {
+    return (static_cast<std::size_t>(static_cast<double>(2 * cells) * static_cast<double>(value) /
+                                     static_cast<double>(most)) +
+            1) /
+           2;
+  }
+
+  /// 1, 2 or 5 times a power of ten, for at most eight ticks.
+  static std::uint64_t tick_step(std::uint64_t most) {
+    for (std::uint64_t power = 1;; power *= 10) {
+      for (const std::uint64_t step : {power, 2 * power, 5 * power}) {
+        if (most / step < 8) return step;
+      }
+    }
+  }
+
+  long x_of(std::uint64_t heap) const {
+    return left + 2 * static_cast<long>(scaled(heap, last_, columns));
+  }
+  long y_of(std::uint64_t value) const {
+    return bottom - 2 * static_cast<long>(scaled(value, largest_, rows));
+  }
+
+  std::uint64_t last_;
+  std::uint64_t largest_;
+  std::vector<mark> cells_ = std::vector<mark>((rows + 1) * (columns + 1));
+};
+
+/// Printable ASCII only, with no character that XML would take for markup.
+inline std::string escaped(std::string_view words) {
+  constexpr std::size_t longest = 60;
+  std::string text;
+  for (const char c : words.substr(0, longest)) {
+    const bool is_markup = std::string_view("<>&'\"").find(c) != std::string_view::npos;
+    text += is_markup ? "&#" + std::to_string(int{c}) + ';'
+                      : std::string(1, c >= ' ' && c <= '~' ? c : ' ');
+  }
+  return words.size() > longest ? text + "..." : text;
+}
+
+inline std::string plot_svg(takeaway::grundy_stream& stream, std::uint64_t last,
+                            const takeaway::statistics& stats,
+                            const std::optional<takeaway::period>& cycle, std::string_view title) {
+  picture plot(last, stats.largest);
+  stream.for_each_span(0, last, [&](std::uint64_t heap, auto values) {
+    for (const std::uint64_t value : values) {
+      plot.add(heap, value, stats.is_rare(heap, value));
+      ++heap;
+    }
+  });
+
+  const std::string heading = "Grundy values of " + escaped(title);
+  std::string svg =
+      "<svg xmlns='http://www.w3.org/2000/svg' width='1020' height='540' viewBox='0 0 1020 540' "
+      "font-family='sans-serif' font-size='13' fill='#333'>\n<title>" +
+      heading + "</title>\n<rect width='1020' height='540' fill='white'/>\n" +
+      picture::text(picture::left, 28, "font-size='18'", heading);
+  if (stats.mask != 0) {
+    svg += picture::text(picture::left, 52, "fill='#2a6fbb'", "&#9679; common") +
+           picture::text(picture::left + 95, 52, "fill='#d9541a'",
+                         "&#9679; rare (" + std::to_string(stats.rare_count) + " heaps)");
+  }
+  if (cycle) {
+    svg += plot.shade(*cycle) + picture::text(picture::left + 900, 52,
+                                              "text-anchor='end' fill='#2b7a34'",
+                                              "proved period " + std::to_string(cycle->length) +
+                                                  " from heap " + std::to_string(cycle->start));
+  }
+  return svg + plot.axes() + plot.dots(false, "#2a6fbb") + plot.dots(true, "#d9541a") + "</svg>\n";
+}
 
 }  // namespace cli

@@ -1,293 +1,391 @@
-// Positions in a file, as people and spreadsheets write them. After the headings, each chosen cell
-// is heaps or empty, or else the run stops with the line, the cell and the cause.
+// The positions of a file, each as text for the library to read. A row is a title, the header or
+// data. Whatever leaves doubt about that, or about which numbers are heaps, is refused.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <iterator>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
-#include "columns.hpp"
-#include "headings.hpp"
-#include "heap_reader.hpp"
 #include "layout.hpp"
-#include "line_reader.hpp"
-#include "row.hpp"
+#include "rows.hpp"
 
 namespace cli {
 
-struct file_format {
-  position_shape shape = {};
-  cli::layout layout = layout::plain;
-  std::string columns = {};  ///< Empty for all.
+inline void refuse(const std::string& fault) {
+  if (!fault.empty()) throw takeaway::input_error(fault);
+}
+
+inline std::string name_of(std::string_view cell) {
+  return takeaway::bare_name(takeaway::plain_text(cell));
+}
+
+/// Whether `text` is one of `words`, which has a space around each.
+inline bool is_one_of(const std::string& text, std::string_view words) {
+  return words.find(' ' + text + ' ') != npos;
+}
+
+/// Whether a cell is no title and no name, but data, be it with a fault: a number, the mark of a
+/// missing one, or numbers with a label, as in "n = 4". A title may have a number, as in "Round 2".
+inline bool is_data(std::string_view cell) {
+  const std::string plain = takeaway::plain_text(cell);
+  const std::size_t start = plain.find_first_not_of("[({+-.*$=| ");
+  if (start == npos) return !plain.empty();
+  if (is_digit(plain[start]) || plain.find('=') != npos || (plain[0] == '#' && plain.size() > 1))
+    return true;
+  if (is_one_of(name_of(plain), " n/a na n.a. nan null none nil missing unknown tbd ? "))
+    return true;
+  std::ptrdiff_t excess = 0;  // of numbers over words
+  for (const std::string_view word :
+       takeaway::pieces(std::string_view(plain).substr(0, 1000), " ")) {
+    const bool is_number = std::all_of(word.begin(), word.end(), is_digit);
+    excess = word.ends_with(':') ? 0 : excess + (is_number ? 1 : word.size() > 1 ? -1 : 0);
+  }
+  return excess > 0;
+}
+
+/// Whether a name is the next of a series: b after a, "Pile 10" after "Pile 9", second after first.
+inline bool follows(std::string_view cell, std::string_view cell_before) {
+  std::string name = name_of(cell);
+  std::string before = name_of(cell_before);
+  if (name.empty() || before.empty()) return false;
+  if (is_one_of(before + ' ' + name, " first second third fourth fifth sixth seventh eighth "))
+    return true;
+  const auto differ = std::mismatch(name.begin(), name.end(), before.begin(), before.end());
+  name.erase(name.begin(), differ.first);
+  before.erase(before.begin(), differ.second);
+  for (; !name.empty() && !before.empty() && name.back() == before.back(); name.pop_back())
+    before.pop_back();
+  if (name.size() == 1 && before.size() == 1) return name[0] == before[0] + 1;
+  const auto number = takeaway::try_parse_number(name, "");
+  const auto number_before = takeaway::try_parse_number(before, "");
+  if (number && number_before) return *number == *number_before + 1;
+  return name == before;
+}
+
+/// Columns from `first` to `last`, counted from 1. Both are 0 until a header has placed the `name`.
+struct column_range {
+  std::size_t first = 0;
+  std::size_t last = 0;
+  std::string name = {};
+  bool starts_list = false;  ///< That of the next rule of a sum.
 };
 
-template <takeaway::heap_type H>
+inline column_range longest_series(const cell_list& names) {
+  column_range best{1, 1};
+  for (std::size_t first = 1, last = 2; last <= names.size(); ++last) {
+    if (!follows(names[last - 1], names[last - 2])) first = last;
+    if (last - first > best.last - best.first) best = {first, last};
+  }
+  return best;
+}
+
+/// From text such as "2-4", "3-" or "left".
+inline column_range read_range(std::string_view item) {
+  if (item.find_first_not_of("0123456789-. ") != npos) return {.name = std::string(item)};
+  const std::size_t dash = std::min(item.find_first_of("-."), item.size());
+  const std::size_t after = item.substr(dash).starts_with("..") ? dash + 2 : dash + 1;
+  column_range chosen{takeaway::parse_number<std::size_t>(item.substr(0, dash), "the column")};
+  chosen.last = dash == item.size() ? chosen.first : npos;
+  if (after < item.size())
+    chosen.last = takeaway::parse_number<std::size_t>(item.substr(after), "the column");
+  if (chosen.first != 0 && chosen.first <= chosen.last) return chosen;
+  throw takeaway::input_error("--columns counts upwards from 1, but it has " +
+                              takeaway::in_quotes(item));
+}
+
 class position_file {
  public:
-  using position = std::vector<std::vector<H>>;
-
-  /// `warn` hears of skipped rows and of what has a second reading.
-  position_file(std::streambuf& in, const file_format& format, warning_sink warn)
-      : lines_(in),
-        format_(format),
-        warn_(std::move(warn)),
-        columns_(format.columns, format.shape.lists > 1),
-        heaps_(format.shape, [this](const std::string& text) { warn_(where() + text); }),
-        counter_(format.layout) {
-    if (format.layout != layout::plain && format.shape.lists > 1) {
-      throw takeaway::input_error("--layout needs one rule, and not a sum of rules");
+  /// `asked` must outlive this.
+  position_file(std::streambuf& in, const request& asked, bool is_sum)
+      : asked_(&asked),
+        rows_(in, asked.skip, !asked.columns.empty(), asked.settings),
+        counter_(asked.layout == "contest") {
+    for (const std::string_view list : takeaway::pieces(asked.columns, is_sum ? "+|" : "")) {
+      const std::size_t first = columns_.size();
+      for (const std::string_view item : takeaway::pieces(list, ","))
+        columns_.push_back(read_range(item));
+      if (first != 0 && first < columns_.size()) columns_[first].starts_list = true;
     }
-    if (columns_.is_given()) heaps_.trust_commas();
+    if (columns_.empty() != asked.columns.empty()) refuse("--columns names no column");
+    if (has_counts() && is_sum) refuse("--layout with counts needs one rule, and not a sum");
   }
-  position_file(const position_file&) = delete;
-  position_file& operator=(const position_file&) = delete;
 
-  /// What an error about the last line read should start with.
-  std::string where() const { return "line " + std::to_string(lines_.line_number()) + ": "; }
-
-  /// What the last position, a game's copy of it and its text take up.
-  std::uint64_t bytes() const noexcept { return text_bytes() + 2 * earlier_bytes_; }
+  /// What to put before and after the message of an error.
+  std::string where() const { return rows_.where(); }
+  std::string advice() const {
+    const bool has_words = std::any_of(row_.text.begin(), row_.text.end(), is_lower);
+    return has_words && rows_read_ == 1 ? if_title(row_) : "";
+  }
 
   /// False at the end. Throws `input_error` for what is wrong or ambiguous, and `limit_error`.
-  bool read(position& at, takeaway::budget& meter) {
-    earlier_bytes_ = 0;
-    if (format_.layout != layout::plain) return read_counted(at, meter);
-    if (read_row(at, meter)) {
-      if (format_.shape.lists == 1) guess_.take(first_of(at[0]), at[0].size());
-      return true;
+  bool read(std::string& position, takeaway::budget& meter) {
+    if (rows_read_ == 0) start(meter);
+    position.clear();
+    while (rows_.read(row_, meter)) {
+      ++rows_read_;
+      if (watch_) watch_->take(row_shape(row_.text), row_.line);
+      if (!has_counts()) return !(position = heaps_of_row(meter)).empty();
+      const std::string numbers = takeaway::plain_text(heaps_of_row(meter));
+      const row_shape shape(numbers);
+      const bool has_count = counter_.take(shape);
+      refuse(counter_.fault());
+      if (has_count && shape.is_zero() && asked_->layout == "counted" && rows_.peek(0) == nullptr)
+        break;
+      hold(meter, 3 * (position.size() + shape.size * sizeof(std::string_view)));
+      const std::vector<std::string_view> items = takeaway::pieces(numbers, " ;");
+      for (std::size_t i = has_count ? 1 : 0; i < items.size(); ++i)
+        position.append(items[i]) += ' ';
+      if (counter_.ends_position()) return true;
     }
-    if (const std::string text = guess_.warning(); !text.empty()) warn_(text);
+    if (watch_) refuse(watch_->verdict(true));
+    counter_.take_end();
+    refuse(counter_.fault());
     return false;
   }
 
  private:
-  static constexpr std::uint64_t cell_price = 10;
-  static constexpr std::uint64_t heading_byte_price = 40;
-
-  /// A row's first number as a count. It is the largest if there is none, or it is too large.
-  static std::uint64_t first_of(const std::vector<H>& numbers) {
-    return numbers.empty() || numbers[0] > UINT64_MAX ? UINT64_MAX
-                                                      : static_cast<std::uint64_t>(numbers[0]);
+  static std::string if_title(const row& heading) {
+    return "; if the row is a title, add --skip " + std::to_string(heading.line);
   }
 
-  /// The line may be copied once, to make it plain.
-  std::uint64_t text_bytes() const noexcept {
-    return 2 * (line_.size() + cells_.size() * sizeof(std::string_view));
+  bool has_counts() const { return !asked_->layout.empty() && asked_->layout != "plain"; }
+
+  /// For the rows at the top, each of which has a budget of its own. Padding is left out.
+  cell_list cells(const row& each, char separator) const {
+    constexpr std::uint64_t name_price = 60;  // on top of that of its letters
+    takeaway::budget meter(asked_->settings);
+    cell_list found = cells_of(each.text, separator, meter);
+    while (!found.empty() && found.back().empty()) found.pop_back();
+    charge(meter, name_price * found.size());
+    return found;
   }
 
-  bool read_counted(position& at, takeaway::budget& meter) {
-    at.assign(1, {});
-    for (position numbers; read_row(numbers, meter);) {
-      const bool has_count = counter_.take(first_of(numbers[0]), numbers[0].size());
-      if (!counter_.fault().empty()) throw takeaway::input_error(counter_.fault());
-      std::move(numbers[0].begin() + (has_count ? 1 : 0), numbers[0].end(),
-                std::back_inserter(at[0]));
-      if (counter_.ends_position()) return true;
+  /// Reads the titles and the header, and settles how to read the rest.
+  void start(takeaway::budget& meter) {
+    constexpr std::size_t most_headings = 20;
+    const auto is_named = [](const column_range& each) { return each.first == 0; };
+    const bool has_names = std::any_of(columns_.begin(), columns_.end(), is_named);
+    std::string missing = has_names ? "the file has no header with the names of --columns" : "";
+    bool has_header = false;
+    for (std::size_t count = 0; !has_header && count < most_headings && rows_.peek(0) != nullptr;
+         ++count) {
+      if (has_names ? count != 0 && is_digit(rows_.peek(0)->text[0]) : holds_data(*rows_.peek(0)))
+        break;
+      rows_.read(row_, meter);
+      has_header = has_names ? place_names(missing) : take_heading();
     }
-    counter_.take_end();
-    if (!counter_.fault().empty()) throw takeaway::input_error(counter_.fault());
+    refuse(missing);
+    if (rows_.peek(0) == nullptr) refuse("the file ends with no row of heaps");
+    if (!asked_->layout.empty() || !columns_.empty() || is_all_heaps_) return;
+    // The answers are held back while the rows may have counts, as far as one can look ahead.
+    layout_watch watch;
+    for (std::size_t ahead = 0; watch.may_have_counts() && rows_.peek(ahead) != nullptr; ++ahead) {
+      watch.take(row_shape(rows_.peek(ahead)->text), rows_.peek(ahead)->line);
+    }
+    if (!watch.may_have_counts()) return;
+    const std::string fault = watch.verdict(!rows_.is_full());
+    if (!fault.empty()) rows_.read(row_, meter);  // so that the message has its line
+    refuse(fault);
+    if (rows_.is_full()) watch_.emplace();
+  }
+
+  /// Chosen cells may stand among any text, so each separator is tried for them.
+  bool holds_data(const row& next) {
+    for (const char separator : separators_in(next.text)) {
+      const cell_list found = cells(next, columns_.empty() && separator == ' ' ? '\n' : separator);
+      // pandas numbers the columns from 0, and leaves that of its index without a name.
+      if (found.size() > 1 && found[0].empty() && found[1] == "0" &&
+          (found.size() == 2 || found[2] == "1"))
+        return false;
+      for (std::size_t column = 1; column <= found.size(); ++column) {
+        if ((!columns_.empty() && !is_chosen(column)) || !is_data(found[column - 1])) continue;
+        separator_ = separator;
+        return true;
+      }
+      if (columns_.empty()) break;
+    }
     return false;
   }
 
-  /// The numbers of the next row of data.
-  bool read_row(position& numbers, takeaway::budget& meter) {
-    while (lines_.read(line_, meter)) {
-      // Markdown's fence, and the line with which Excel is told the separator.
-      if (line_.starts_with("```") || (line_.starts_with("sep=") && !has_data_)) continue;
-      const row next = whole_row(meter);
-      if (row::is_blank(next.text())) {
-        headings_.take_gap();
-        continue;
+  bool is_chosen(std::size_t column) const {
+    const auto has_it = [&](const column_range& each) {
+      return each.first <= column && column <= each.last;
+    };
+    return std::any_of(columns_.begin(), columns_.end(), has_it);
+  }
+
+  /// Whether this row has all the names of --columns. If not, `missing` says which it lacks.
+  bool place_names(std::string& missing) {
+    for (const char separator : separators_in(row_.text)) {
+      cell_list names = cells(row_, separator_ = separator);
+      for (std::string& name : names) name = name_of(name.substr(0, 200));
+      std::vector<std::string_view> offered(
+          names.begin(), names.begin() + std::min<std::ptrdiff_t>(std::ssize(names), 20));
+      missing.clear();
+      for (column_range& each : columns_) {
+        if (each.name.empty()) continue;
+        const auto place = std::find(names.begin(), names.end(), name_of(each.name));
+        each.first = each.last = static_cast<std::size_t>(place - names.begin()) + 1;
+        if (place == names.end()) {
+          missing = "no header has a column called " + takeaway::in_quotes(each.name) +
+                    takeaway::suggestion(each.name, offered);
+        } else if (std::count(place, names.end(), *place) > 1) {
+          refuse("two columns are called " + takeaway::in_quotes(each.name) + "; choose by number");
+        }
       }
-      if (columns_.is_given()) list_cells(next, meter);
-      if (!has_data_ && skip_heading(next, meter)) continue;
-      has_data_ = true;
-      if (columns_.is_given()) settle_separator(next);
-      heaps_.start(numbers, meter, text_bytes() + 2 * earlier_bytes_);
-      add_cells(next);
-      earlier_bytes_ += heaps_.bytes();
-      return true;
+      if (missing.empty()) return true;
     }
-    if (columns_.awaits_header()) throw takeaway::input_error(columns_.why_no_header());
-    if (!has_data_ && headings_.count() != 0)
-      throw takeaway::input_error("the file ends with no row of heaps");
-    if (!has_data_) warn_("the file has no positions");
     return false;
   }
 
-  /// Where columns are chosen, quoted text may go on in later lines.
-  row whole_row(takeaway::budget& meter) {
-    if (const row first(line_, columns_.is_given(), separator_); first.is_whole()) return first;
-    const std::string start = std::to_string(lines_.line_number());
-    for (std::string more; columns_.is_given() && line_.size() <= line_reader::longest_line &&
-                           lines_.read(more, meter);) {
-      hold(meter, text_bytes() + 3 * more.size());
-      line_.append(" ").append(more);
-      if (std::count(more.begin(), more.end(), '"') % 2 == 0) continue;
-      if (const row joined(line_, true, separator_); joined.is_whole()) return joined;
-      break;
+  /// Whether this row of words is the header, and not a title. Without --columns every column is
+  /// read as heaps, so its names must show that they are all alike.
+  bool take_heading() {
+    const char separator = separators_in(row_.text)[0];
+    const cell_list names = cells(row_, separator);
+    const row* below = rows_.peek(0);
+    if (below == nullptr) return false;
+    const bool has_it = separators_in(below->text).find(separator) != npos;
+    const bool lines_up = has_it && cells(*below, separator).size() == names.size();
+    const column_range series = longest_series(names);
+    const auto is_empty = [](const std::string& name) { return name.empty(); };
+    const auto blanks =
+        static_cast<std::size_t>(std::count_if(names.begin(), names.end(), is_empty));
+    const bool is_series =
+        series.first != series.last && series.last - series.first + 1 + blanks == names.size();
+    if (names.size() == blanks + 1 && !is_digit(names.back()[0])) {
+      // One word is a header if it is the name of a heap, or stands above a single number.
+      is_all_heaps_ = row_.text.size() == 1 || is_one_of(name_of(row_.text), " heap pile ");
+      if (!is_all_heaps_ && !(lines_up && blanks == 0 && holds_data(*below))) return false;
+    } else if (!is_series && is_title(names, separator, lines_up, *below)) {
+      return false;
+    } else if (!is_series && columns_.empty()) {
+      const std::string likely = series.first != series.last ? std::to_string(series.first) + '-' +
+                                                                   std::to_string(series.last)
+                                 : is_one_of(name_of(names[0]), " heap pile n ") ? "1"
+                                                                                 : "2-";
+      refuse(takeaway::in_quotes(row_.text) +
+             " is a header whose names are not one series, so some columns may not be heaps; "
+             "choose those that are, as with --columns " +
+             likely + if_title(row_));
     }
-    throw takeaway::input_error("a quote is not closed in line " + start);
-  }
-
-  /// The first row with a separator settles which one the file has. Any other is then just text.
-  void settle_separator(const row& next) {
-    if (next.has_separators()) separator_ = next.separator();
-  }
-
-  void list_cells(const row& next, takeaway::budget& meter) {
-    cells_.clear();
-    next.for_each_cell([&](std::string_view cell, std::size_t) {
-      cells_.push_back(cell);
-      charge(meter, cell_price);
-      hold(meter, text_bytes());
-    });
-  }
-
-  /// Calls `visit(cell, column, starts_list)`. Returns a chosen column that is not there, or 0.
-  template <class Visit>
-  std::size_t for_each_chosen(const row& next, Visit visit) const {
-    if (columns_.is_given()) return columns_.for_each_chosen(cells_, visit);
-    next.for_each_cell(
-        [&](std::string_view cell, std::size_t column) { visit(cell, column, false); });
-    return 0;
-  }
-
-  bool skip_heading(const row& next, takeaway::budget& meter) {
-    if (!columns_.is_given() && is_digit(line_[0])) return false;
-    const std::uint64_t name_bytes = 2 * cells_.size() * sizeof(std::string);
-    charge(meter, heading_byte_price * line_.size());
-    hold(meter, 2 * text_bytes() + name_bytes);
-    const std::string skipped =
-        where() + "skipped " + takeaway::in_quotes(next.text()) + " as a title or header";
-    if (columns_.awaits_header()) {
-      if (!headings_.take()) throw takeaway::input_error(columns_.why_no_header());
-      if (columns_.take_header(cells_)) {
-        headings_.close();
-        settle_separator(next);
-        for (const std::string& title : titles_) warn_(title);
-      }
-      titles_.push_back(skipped);
-      return true;
-    }
-    heading_row words(next.has_separators() || columns_.is_given());
-    for_each_chosen(next, [&](std::string_view cell, std::size_t, bool) { words.add(cell); });
-    if (words.is_data() || !headings_.take()) return false;
-    if (headings_.is_under_header(words)) {
-      throw takeaway::input_error(
-          takeaway::in_quotes(next.text()) +
-          " stands under a header, but is no heap; if the row above is a title, put # before it");
-    }
-    if (words.starts_unnamed() && !columns_.is_given()) {
-      throw takeaway::input_error(
-          takeaway::in_quotes(next.text()) +
-          " is ambiguous: the column with no name may hold heaps or row numbers; "
-          "name it, or choose the heaps with --columns");
-    }
-    if (words.cells() > 1) heaps_.trust_commas();
-    const bool advise = words.cells() > 1 && !columns_.is_given();
-    warn_(skipped + (advise ? "; every column is read as heaps, unless --columns chooses" : ""));
+    is_all_heaps_ = is_all_heaps_ || is_series;
+    separator_ = names.size() == 1 ? ',' : separator;
+    if (columns_.empty()) header_ = series;
+    if (columns_.empty()) header_->name = std::to_string(row_.line);
     return true;
   }
 
-  void add_cells(const row& next) {
-    std::size_t filled = 0;
-    if (next.has_separators() || next.text().find('"') != std::string_view::npos) {
-      for_each_chosen(next, [&](std::string_view cell, std::size_t, bool) {
-        if (!row::is_blank(cell)) ++filled;
-      });
-    }
-    std::size_t empty_column = 0;
-    bool any = false;
-    const std::size_t lacking =
-        for_each_chosen(next, [&](std::string_view cell, std::size_t column, bool starts_list) {
-          if (starts_list) {
-            heaps_.end_list();
-            empty_column = 0;
-          }
-          if (row::is_blank(cell)) {
-            if (empty_column == 0) empty_column = column;
-            return;
-          }
-          if (empty_column != 0 && (format_.shape.places_matter || columns_.is_given())) {
-            throw takeaway::input_error(
-                "the cell in column " + std::to_string(empty_column) +
-                " is empty, which would shift the heaps after it; write 0 for an empty heap");
-          }
-          any = true;
-          add_cell(cell, column, filled > 1);
-        });
-    if (lacking != 0)
-      throw takeaway::input_error("the row has no column " + std::to_string(lacking));
-    if (!any) throw takeaway::input_error("the chosen columns are empty");
-    heaps_.end_list();
-    heaps_.check_commas(next.text());
-    if (!cells_.empty() && takeaway::bare_name(cells_[0]).starts_with("total")) {
-      warn_(where() + "the row " + takeaway::in_quotes(cells_[0]) + " is read as a position too");
-    }
-  }
-
-  void add_cell(std::string_view cell, std::size_t column, bool has_neighbours) {
-    try {
-      if (!is_digits(cell) &&
-          (has_neighbours || columns_.is_given() || cell.find('"') != cell.npos)) {
-        refuse_ambiguous_cell(cell, has_neighbours);
-      }
-      if (columns_.is_given()) heaps_.forget_last();
-      heaps_.add(cell);
-    } catch (const takeaway::input_error& fault) {
-      std::string text = fault.what();
-      if (has_neighbours || columns_.is_given()) text += " (column " + std::to_string(column) + ')';
-      if (has_neighbours && !columns_.is_given())
-        text += "; --columns chooses the columns with heaps";
-      throw takeaway::input_error(text);
-    }
-  }
-
-  /// Where something else marks the cells, a comma or a space within one may be part of a number.
-  void refuse_ambiguous_cell(std::string_view cell, bool has_neighbours) const {
-    const std::string plain = takeaway::plain_text(cell);
-    const auto refuse = [](std::string_view text, const std::string& mark) {
-      throw takeaway::input_error(takeaway::in_quotes(text) + " is ambiguous: the " + mark +
-                                  " may be part of a number or separate heaps; leave it out");
+  /// A title may have commas as prose has them. If only spaces part its words, it differs from a
+  /// header by its width, by a number or a stop, or by a capital at its start alone.
+  bool is_title(const cell_list& words, char separator, bool lines_up, const row& below) const {
+    if (separator != ' ') return !lines_up && (below.follows_gap || row_.text.find(", ") != npos);
+    const auto is_no_name = [](const std::string& word) {
+      return is_digit(word[0]) || word.find_first_of(":.!") == word.size() - 1;
     };
-    const std::string bare = without_quotes(plain);
-    const std::string_view text = takeaway::trimmed(bare);
-    if (has_neighbours && takeaway::groups_thousands(text, ' ')) refuse(text, "space");
-    const std::size_t comma = text.find(',');
-    if (comma == std::string_view::npos || comma + 1 == text.size()) return;
-    const bool may_be_fraction =
-        is_digits(text.substr(0, comma)) && is_digits(text.substr(comma + 1));
-    const bool is_bracketed = std::string_view("[({").find(text[0]) != std::string_view::npos;
-    const std::size_t quote = cell.find('"');
-    const bool shares_cell =
-        quote != std::string_view::npos && (quote != 0 || cell.find('"', 1) + 1 != cell.size());
-    if (takeaway::groups_thousands(text, ',') || (may_be_fraction && columns_.is_given()) ||
-        (!is_bracketed && (has_neighbours || shares_cell))) {
-      refuse(text, "comma");
+    const auto is_common = [](const std::string& word) {
+      return word.size() > 1 && is_lower(word[0]);
+    };
+    return !lines_up || below.follows_gap || !is_data(below.text) ||
+           std::any_of(words.begin(), words.end(), is_no_name) ||
+           (!is_lower(words[0][0]) && is_lower(words[0][1]) &&
+            std::any_of(words.begin(), words.end(), is_common));
+  }
+
+  /// A word of the row such as 1,236, or nothing.
+  static std::string_view thousands_in(std::string_view text) {
+    for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+      end = std::min(text.find_first_of(" .+|[](){}'\"", start), text.size());
+      std::string_view word = text.substr(start, end - start);
+      while (word.ends_with(',')) word.remove_suffix(1);
+      if (takeaway::groups_thousands(word, ',') && word[0] != '0') return word;
+    }
+    return {};
+  }
+
+  /// Commas separate the cells of a row such as 100,200 only if another row shows that they do.
+  void check_commas() {
+    const auto shows = [](const row& each) {
+      return separators_in(each.text) == "," && thousands_in(each.text).empty() &&
+             row_shape(each.text).size > 1;
+    };
+    commas_separate_ = shows(row_);
+    const std::string_view word = thousands_in(row_.text);
+    for (std::size_t i = 0; !commas_separate_ && !word.empty(); ++i) {
+      const row* other = rows_.peek(i);
+      if (other == nullptr) {
+        refuse(
+            takeaway::in_quotes(word) +
+            " is ambiguous: for one heap leave the commas out, and for several add --layout plain");
+      }
+      commas_separate_ = shows(*other);
     }
   }
 
-  line_reader lines_;
-  file_format format_;
-  warning_sink warn_;
-  column_choice columns_;
-  heap_reader<H> heaps_;
-  headings headings_;
-  std::vector<std::string> titles_;  // the warnings for rows above a header that is not yet found
+  /// The cells with semicolons between them. The library refuses any other separator beside those,
+  /// and an empty cell before a heap.
+  std::string heaps_of_row(takeaway::budget& meter) {
+    const auto is_plain = [](char c) { return is_digit(c) || c == ' '; };
+    const bool has_table = header_ || !columns_.empty();
+    if (!has_table && std::all_of(row_.text.begin(), row_.text.end(), is_plain)) return row_.text;
+    const std::string own = separators_in(row_.text);
+    const bool is_settled = !columns_.empty() || (header_ && own.find(separator_) != npos);
+    const char separator = is_settled ? separator_ : own[0] != ' ' ? own[0] : '\n';
+    const cell_list found = cells_of(row_.text, separator, meter);
+    if (!has_table && separator == ',' && !commas_separate_ && asked_->layout.empty())
+      check_commas();
+    std::string heaps;
+    const auto add = [&](const column_range& each) {
+      if (each.starts_list) heaps += '|';
+      for (std::size_t i = each.first - 1; i < std::min(each.last, found.size()); ++i) {
+        if (has_table) check_cell(found[i]);
+        heaps.append(found[i]) += ';';
+      }
+    };
+    for (std::size_t i = 0; header_ && i < found.size(); ++i) {
+      if (found[i].empty() || (header_->first <= i + 1 && i < header_->last)) continue;
+      refuse(
+          "the row is wider than the header; write each heap in plain digits, choose the heaps "
+          "with --columns, or pass over a title with --skip " +
+          header_->name);
+    }
+    if (columns_.empty()) add(header_.value_or(column_range{1, npos}));
+    for (const column_range& each : columns_) {
+      if (each.last != npos && each.last > found.size())
+        refuse("the row has no column " + std::to_string(each.last));
+      add(each);
+    }
+    const auto label = std::find_if(found.begin(), found.end(),
+                                    [](const std::string& cell) { return !cell.empty(); });
+    if (label != found.end() && !is_digit((*label)[0]) &&
+        is_one_of(name_of(label->substr(0, label->find(':'))),
+                  " total totals subtotal grandtotal sum average mean ")) {
+      refuse("the row " + takeaway::in_quotes(*label) +
+             " may sum up the others; take it out, or put '# ' before it");
+    }
+    if (heaps.find_first_not_of(";|") == npos) refuse("the chosen columns are empty");
+    return heaps;
+  }
+
+  /// Where cells are marked, a comma or a space within one may be part of a number.
+  static void check_cell(const std::string& cell) {
+    const std::size_t comma = cell.find_first_not_of("0123456789");
+    const bool is_fraction = comma != npos && cell[comma] == ',' &&
+                             cell.find_first_not_of("0123456789", comma + 1) == npos;
+    if (!is_fraction && !takeaway::groups_thousands(cell, ' ')) return;
+    refuse(takeaway::in_quotes(cell) +
+           " is ambiguous: write one heap in plain digits, or several in brackets");
+  }
+
+  const request* asked_;
+  row_reader rows_;
   row_counter counter_;
-  layout_guess guess_;
-  std::string line_;
-  column_choice::cell_list cells_;   // of the line, if columns are chosen
-  std::uint64_t earlier_bytes_ = 0;  // of the heaps in this position's rows so far
-  char separator_ = 0;
-  bool has_data_ = false;
+  std::vector<column_range> columns_;   // those of --columns
+  std::optional<column_range> header_;  // or else those of the header, named by its line
+  std::optional<layout_watch> watch_;   // for a long file that may yet turn out to have counts
+  row row_;
+  std::size_t rows_read_ = 0;  // of the data
+  char separator_ = ' ';       // of the header, or else of the first row
+  bool commas_separate_ = false;
+  bool is_all_heaps_ = false;  // whether the header rules out counts
 };
 
 }  // namespace cli

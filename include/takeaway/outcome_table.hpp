@@ -35,6 +35,12 @@ class outcome_table {
     lost_ = std::make_shared<detail::lost_heaps>(std::move(sieve).lost());
   }
 
+  /// Whether a rule chosen at run time is a subtraction game.
+  template <std::same_as<any_heap_rule> Rule>
+  static bool accepts(const Rule& rule) {
+    return rule.visit([]<class Form>(const Form& /*form*/) { return states_amounts<Form>; });
+  }
+
   std::uint64_t last_heap() const noexcept { return last_heap_; }
 
   template <heap_type H>

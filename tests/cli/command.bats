@@ -31,11 +31,15 @@ load helpers
   [[ $(takeaway grundy '0.4!' --to 9 | xargs) == '0 0 0 0 1 1 2 0 0 3' ]]
   prints "$(takeaway solve nim 12 3)" takeaway solve ｎｉｍ '１２、３'
   refuses 2 "type 'sub:primes'" takeaway solve primes 20
-  refuses 2 "type '3+5'" takeaway solve nim '*3+*5'
+  refuses 2 "type '3'" takeaway solve nim '*3+*5'
   refuses 2 "put a set in quotes" takeaway solve {1,3,4} 100
   refuses 2 "a rule after each '+'" takeaway solve fibonacci-nim 10 + 12
-  refuses 0 "warning: '11,356' is read as several heaps" takeaway solve sub:squares 11,356
-  refuses 0 "warning: '1 000' is read as several heaps" takeaway solve nim 1 000 000
+  refuses 2 "'11,356' is ambiguous" takeaway solve sub:squares 11,356
+  refuses 2 "'21 000' is ambiguous" takeaway solve upto:3 21 000
+  refuses 2 "'2^64 +2' is ambiguous" takeaway solve upto:2 2^64 +2
+  refuses 2 "may have been rounded" takeaway grundy nim --from 1.23457E+15 --to 1e16
+  prints "$(takeaway solve upto:3 9 + nim 14)" takeaway solve upto:3+nim '9 | 14'
+  prints 'The player to move loses against best play.' takeaway solve treblecross 6
 }
 
 @test "every command takes a preset" {
@@ -150,6 +154,25 @@ load helpers
   takeaway match upto:3 21 --misere --players nim-bas,random --json | jq -e '.first_wins > 0.785 and .first_wins < 0.815'
 }
 
+@test "an answer says which numbers were not read as heaps" {
+  [[ $(takeaway solve staircase 2 1 2) == *"staircase, 2, is read as the floor"* ]]
+  [[ $(takeaway solve fibonacci-nim 3 3) == *"second number, 3, is read as a limit"* ]]
+}
+
+@test "a survey names each rule and its limit, and goes on after a hard one" {
+  summary() { jq -r '"\(.rule):\(.period):\(.stopped_by)"' <<<"$output" | xargs; }
+  run -3 --separate-stderr takeaway period 0.6 kayles '{1,' '4}' --json --max-work 1e6
+  [[ $(summary) == '0.6:null:work 0.77:12:null sub:1,4:5:null' && -z $stderr ]]
+  run -3 --separate-stderr takeaway quotient --file - --skip 1 --json --max-work 1e7 <<<$'code\n0.26 # hard\r\n\n"0.123",'
+  [[ $(summary) == '0.26:null:work 0.123:5:null' ]]
+  prints $'0.77: Proved: the Grundy values have period 12 from heap 71.\n0.07: Proved: the Grundy values have period 34 from heap 53.' \
+    takeaway period kayles 0.07
+  refuses 2 "line 2: unknown rule 'x'" takeaway period --file - <<<$'0.77\nx'
+  refuses 2 "one rule" takeaway period 0.77 0.07 --checkpoint saved
+  refuses 3 "raise --to" takeaway period sub:1,8,31,38,39 --to 10 --misere
+  [[ $output == *"up to heap 10." ]]
+}
+
 @test "a closed pipe or a full disk is a failure, not a crash" {
   needs_linux
   run -1 bash -o pipefail -c 'takeaway grundy nim --to 1e7 | head -1'
@@ -178,6 +201,7 @@ load helpers
   done
   while read -r example; do $example </dev/null >/dev/null; done <examples
   (($(wc -l <examples) > 10))
+  takeaway --help | grep -qx 'Presets, in misere play:'
 }
 
 @test "games on a whole position are terms of a sum" {

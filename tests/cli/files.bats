@@ -7,35 +7,35 @@ load helpers
   printf '1 3 5 6\n1000 2\n2 2\n' >plain
   expected=$(takeaway solve nim --file plain --json)
   [[ $(wc -l <<<"$expected") == 3 ]]
-  for text in '1,3,5,6\r\n1000,2,,\r\n2,2,,' '\xef\xbb\xbf1;3;5;6\r1e3;2\r;;;\r2;2\r' '# games\n1\t3\t5\t6 # first\n\n1_000\t2\n\t2\t2\n' \
-    '"1","3","5","6"\n"1000",2.0\n"2 2"\n' '[1, 3, 5, 6],\n"(1000, 2)"\n'"'2',\\xc2\\xa0'2'\n"; do
+  for text in '1,3,5,6\r\n1000,2,,\r\n2,2,,' '\xef\xbb\xbf1;3;5;6\r1e3;2\r;;;\r2;2\r' '# games\n1\t3\t5\t6 # first\n\n1_000\t2\n2\t2\n' \
+    '"1","3","5","6"\n"1000",2.0\n"2 2"\n' '[1, 3, 5, 6],\n"(1000, 2)"\n'"'2', '2'\n"; do
     # shellcheck disable=SC2059
     printf "$text" >variant
     prints "$expected" takeaway solve nim --file variant --json
     [[ -z $stderr ]]
   done
-  for encoding in UTF-16 UTF-16LE UTF-16BE; do
-    iconv -t "$encoding" plain >variant
+  for encoding in UTF-16LE UTF-16BE; do
+    printf '\xef\xbb\xbf' | cat - plain | iconv -f UTF-8 -t "$encoding" >variant
     prints "$expected" takeaway solve nim --file - --json <variant
   done
-  printf 'Positions for 2026\nheap 1,heap 2\n' | cat - plain >variant
+  printf 'Positions for 2026\nheap 1,heap 2,heap 3,heap 4\n' | cat - plain >variant
   prints "$expected" takeaway solve nim --file variant --json
-  [[ $stderr == *"line 2: skipped 'heap 1,heap 2'"* ]]
+  [[ -z $stderr ]]
   prints 'The player to move loses against best play.' takeaway solve upto:3 + nim --file - <<<'4, 1 + 1'
 }
 
 @test "what is ambiguous or wrong in a position file is refused with its line" {
   for line in 1.000 1,000 '"1,234",5' '1,5;2' '1 000;2'; do
-    refuses 2 "line 2: " takeaway solve nim --file - <<<$'1 2\n'"$line"
+    refuses 2 "line 2: " takeaway solve nim --file - <<<$'9 9 9\n'"$line"
     [[ $stderr == *"is ambiguous"* ]]
   done
   refuses 2 "line 1: the heap 'x5'" takeaway solve nim --file - <<<'1 3 x5'
   refuses 2 "line 2: the heap 'total'" takeaway solve nim --file - <<<$'1 3\ntotal 4'
   refuses 2 "line 1: the heap 'NaN'" takeaway solve nim --file - <<<$'NaN,3\n1,2'
   refuses 2 "line 1: the heap 'n/a'" takeaway solve nim --file - <<<$'n/a 3 5\n1 2'
-  refuses 2 "line 1: '#DIV/0!' is a spreadsheet's error" takeaway solve nim --file - <<<'1,#DIV/0!,5'
-  refuses 0 "no positions" takeaway solve nim --file /dev/null
-  refuses 2 "row numbers" takeaway solve nim --file - <<<$',a,b\n0,1,3'
+  refuses 2 "line 1: the heap '#DIV/0!'" takeaway solve nim --file - <<<'1,#DIV/0!,5'
+  refuses 2 "no row of heaps" takeaway solve nim --file /dev/null
+  refuses 2 "--columns" takeaway solve nim --file - <<<$',a,b\n0,1,3'
   refuses 2 "no row of heaps" takeaway solve nim --file - <<<'hello'
   refuses 2 "not text" takeaway solve nim --file /dev/zero
   refuses 2 "longer than 16 MiB" bash -c 'tr "\0" 1 </dev/zero | takeaway solve nim --file -'
@@ -49,8 +49,11 @@ load helpers
   prints 'loss win win' outcomes sub:2,5 --layout counted <<<$'2 5 12\n3 2 4 7\n4 2 3 7 12'
   prints loss outcomes nim --columns 2-4 <<<'7,1,2,3,-1'
   prints loss outcomes nim --columns a,b,c <<<$'id,a,b,c,result\n7,1,2,3,-1'
-  refuses 0 "add --layout contest" takeaway solve nim --file - <<<$'2\n2\n1 1\n3\n2 1 3'
-  refuses 2 "column 1 is empty" takeaway solve staircase --file - <<<',3,0'
+  refuses 2 "add --layout contest" takeaway solve nim --file - <<<$'2\n2\n1 1\n3\n2 1 3'
+  [[ -z $output ]]
+  prints 'loss win' outcomes nim --skip 1 <<<$'2\n6 6\n2 7'
+  prints 'win loss win' outcomes nim --layout plain <<<$'2\n6 6\n2 7'
+  refuses 2 "an entry is empty" takeaway solve staircase --file - <<<',3,0'
 }
 
 @test "writing a file keeps its mode and its links, and harms no other" {

@@ -1,10 +1,12 @@
 #include <cstdint>
+#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "support/errors.hpp"
-#include "takeaway/text/parse_heap.hpp"
+#include "takeaway/base/play.hpp"
+#include "takeaway/text/parse_position.hpp"
 
 namespace ta = takeaway;
 
@@ -35,10 +37,52 @@ TEST_CASE("heaps are read as people write them") {
   for (const auto& form : forms) {
     CHECK_MESSAGE(ta::parse_heap(form.first) == form.second, form.first);
   }
-  for (const char* list : {"1 3 5 7", "1,3,5,7", "[1, 3, 5, 7]", "( 01;03;5,,7 )", "1+3+5 + 7"}) {
+  for (const char* list : {"1 3 5 7", "1,3,5,7", "[1, 3, 5, 7]", "( 01;03;5; 7 );;", "1+3+5 + 7"}) {
     CHECK(ta::parse_heaps<int>(list) == std::vector{1, 3, 5, 7});
   }
-  CHECK(ta::parse_heaps<int>("2^4+1 1e+1") == std::vector{17, 10});
+  CHECK(ta::parse_heaps<int>("[2^4+1 1e+1]") == std::vector{17, 10});
+  CHECK(ta::parse_heaps<int>("10^9+7, 236") == std::vector{1'000'000'007, 236});
+  CHECK(ta::parse_heaps<int>("100 200 172") == std::vector{100, 200, 172});
+  for (const std::string space : {"\xc2\xa0", "\xe2\x80\x89", "\xe2\x80\xaf"}) {
+    CHECK(ta::parse_heaps<int>("1" + space + "236" + space + "5") == std::vector{1236, 5});
+  }
+}
+
+TEST_CASE("a list with two readings is refused") {
+  for (const char* text :
+       {"1,236", "12,345,678", "[1,000]", "1,236, 5", "1,236.00", "21 000", "1 000 000", "7;050",
+        "1,5 2,5", "1 236;2", "2^3+8", "8+2^3", "2^60+2^3", "2^60 +2", "2^60 + 2", "1e3+7 5"}) {
+    const std::string said = ta::try_parse_heaps(text).why().message;
+    CHECK_MESSAGE(said.find("is ambiguous") != std::string::npos, text, ": ", said);
+  }
+  CHECK_ERROR(ta::input_error, "an entry is empty", ta::parse_heaps("4,,5"));
+  CHECK_ERROR(ta::input_error, "type '1.23457*10^15'", ta::parse_heap("1.23457E+15"));
+}
+
+TEST_CASE("moves and outcomes print, and a typed move is read") {
+  const std::vector heaps{4, 9};
+  const auto text_of = [](const auto& value) {
+    std::ostringstream text;
+    text << value;
+    return text.str();
+  };
+  const std::vector<std::pair<ta::heap_move<int>, std::vector<std::string>>> moves{
+      {{1, 3, {6}}, {"take 3 from heap 2", "2 3", "2, 3", "Heap 2 take 3", "3 from the pile 2"}},
+      {{1, 2, {3, 4}}, {"take 2 from heap 2, leaving 3 and 4", "2 2 leave 3 4"}},
+      {{0, 0, {1, 3}}, {"take 0 from heap 1, leaving 1 and 3", "split heap 1 into 1 3"}},
+      {{0, 4, {}, {{1, 4}}}, {"take 4 from heap 1 and 4 from heap 2", "1 4 and 2 4"}}};
+  for (const auto& each : moves) {
+    CHECK(text_of(each.first) == each.second[0]);
+    for (const std::string& text : each.second) CHECK(ta::parse_move(text, heaps) == each.first);
+  }
+  CHECK(ta::parse_move("5", std::vector<std::vector<int>>{{0}, {5}}) == ta::heap_move<int>{1, 5});
+  CHECK(ta::parse_move("0 4", heaps, 0) == ta::heap_move<int>{0, 4});
+  for (const char* text :
+       {"", "3", "3 1", "0 1", "take 2 1", "1 2 3", "2 x", "2 1 leave", "1,236", "2 1 and"}) {
+    CHECK_MESSAGE(!ta::try_parse_move(text, heaps), text);
+  }
+  CHECK(text_of(ta::outcome::win) + text_of(ta::outcome::loss) == "winloss");
+  CHECK(text_of(ta::heap_position{heaps}) == "4 9");
 }
 
 TEST_CASE("a bad heap is refused with its text and the cause") {
@@ -65,7 +109,7 @@ TEST_CASE("a bad heap is refused with its text and the cause") {
   check(fault("1.000"), "'1.000' is ambiguous");
   check(ta::try_parse_heaps("1,000,000").why().message, "'1,000' is ambiguous");
   check(ta::try_parse_heaps("2^8 - 1").why().message, "without spaces");
-  check(ta::try_parse_heaps("3 +").why().message, "'+' is not a whole number");
+  check(ta::try_parse_heaps("3 +").why().message, "a heap is missing");
   CHECK_ERROR(ta::input_error, "does not fit in 7 bits", ta::parse_heap<signed char>("128"));
 }
 

@@ -11,6 +11,13 @@
 /// Each target defines this.
 void try_input(const std::string& bytes);
 
+/// All that `parse_position` asks of a rule.
+struct sum_of {
+  std::size_t count;
+
+  std::string terms() const { return std::string(count, ' '); }
+};
+
 inline void insist(bool holds) {
   if (!holds) std::abort();
 }

@@ -1,3 +1,4 @@
+// Any bytes as a position file, under each of several options.
 #include "../../examples/cli/position_file.hpp"
 
 #include <array>
@@ -5,23 +6,18 @@
 
 #include "fuzz.hpp"
 
-// The length of the input picks the format.
+// The length of the input picks the options.
 void try_input(const std::string& bytes) {
-  const std::array<cli::file_format, 8> formats{
-      {{},
-       {.shape = {.lists = 2}},
-       {.shape = {.is_sum_of_heaps = false, .places_matter = true}},
-       {.layout = cli::layout::counted},
-       {.layout = cli::layout::contest},
-       {.columns = "3-,1"},
-       {.columns = "b,a"},
-       {.shape = {.lists = 2}, .columns = "1+2"}}};
-  std::stringbuf text(bytes);
-  cli::position_file<std::uint64_t> file(text, formats[bytes.size() % formats.size()],
-                                         [](const std::string&) {});
-  const takeaway::settings limits;
-  takeaway::budget meter(limits);
+  const std::size_t pick = bytes.size() % 8;
+  cli::request asked;
+  asked.layout = std::array{"", "", "plain", "counted", "contest", "", "", ""}[pick];
+  asked.columns = std::array{"", "", "", "", "", "3-,1", "b,a", "1+2"}[pick];
+  const sum_of rule{pick % 6 == 1 ? 2U : 1U};
+  std::stringbuf in(bytes);
+  cli::position_file file(in, asked, rule.count > 1);
+  takeaway::budget meter(asked.settings);
   std::size_t rows = 0;
-  for (std::vector<std::vector<std::uint64_t>> at; file.read(at, meter);)
-    insist(++rows <= bytes.size());
+  for (std::string text; file.read(text, meter);) {
+    insist(++rows <= bytes.size() && takeaway::parse_position(text, rule).size() == rule.count);
+  }
 }

@@ -27,7 +27,7 @@ on_homebrew() {
   mkdir -p 'home brew/opt/cmake'
   on_homebrew examples/run solve nim 1 3
   on_homebrew examples/run
-  [[ $(grep '^brew install' calls) == 'brew install ninja boost cli11 nlohmann-json' ]]
+  [[ $(grep '^brew install' calls) == 'brew install ninja boost cli11' ]]
   grep -x 'takeaway solve nim 1 3' calls
 }
 
@@ -39,7 +39,7 @@ on_homebrew() {
 
 @test "a failed installation names the command to run, and builds nothing" {
   OFFLINE=1 run -1 on_homebrew examples/run
-  [[ $output == *'Run: brew install cmake ninja boost cli11 nlohmann-json' ]]
+  [[ $output == *'Run: brew install cmake ninja boost cli11' ]]
   run -1 grep '^cmake' calls
 }
 

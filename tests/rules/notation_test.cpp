@@ -170,6 +170,20 @@ TEST_CASE("a bad rule is refused with its text and the cause") {
   CHECK_ERROR(ta::input_error, "did you mean 'misere'", ta::parse_play("misre"));
 }
 
+TEST_CASE("a position of a sum is read, played and printed") {
+  const ta::game<ta::any_rule, ta::any_play> game{ta::parse_rule("upto:3 + nim")};
+  ta::heap_position<std::uint64_t> at = ta::parse_position("9 | 14, 3", game.rule());
+  CHECK(at == ta::parse_position("[9] + 14 3", game.rule()));
+  game.apply(at, ta::parse_move("take 12 from heap 2", at));
+  CHECK(game.outcome(at) == ta::outcome::loss);
+  CHECK(doctest::toString(at) == "9 | 2 3");
+  for (const char* text : {"9", "9 |", "9 | 1 | 2", "9 + 1 + 2"})
+    CHECK(!ta::try_parse_position(text, game.rule()));
+  CHECK_ERROR(ta::input_error, "only one rule", ta::parse_position("9 | 1", ta::parse_rule("nim")));
+  CHECK_ERROR(ta::input_error, "is ambiguous",
+              ta::parse_position("9+1", ta::parse_rule("wythoff")));
+}
+
 namespace {
 
 /// Treblecross as it is played: whoever makes three crosses in a row wins. A '|' parts two strips.

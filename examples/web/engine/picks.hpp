@@ -77,7 +77,7 @@ inline std::string words_for(const board& now, const picks& picked) {
   const move made = move_of(now, picked);
   const row& lowest = now.rows[made.heap];
   const std::string amount = std::to_string(made.take);
-  if (lowest.kind == row_kind::stair) return "move " + amount + " down from " + lowest.name;
+  if (lowest.kind == ta::role::stair) return "move " + amount + " down from " + lowest.name;
   const bool is_alone = is_one_heap(now.rows);
   std::string words =
       made.take != 0 ? "take " + amount : "split " + (is_alone ? "the pile" : lowest.name);

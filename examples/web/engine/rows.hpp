@@ -14,24 +14,17 @@ namespace web {
 /// A larger heap is shown as a number, and its moves are typed.
 inline constexpr std::uint64_t most_drawn = 60;
 
-enum class row_kind {
-  heap,
-  stair,
-  floor,  ///< Of a staircase. Its coins are out of play.
-  limit,  ///< No heap, but the most that may be taken in Fibonacci Nim.
-};
-
 struct row {
   std::uint64_t size = 0;
   std::size_t term = 0;  ///< Which rule of a sum it belongs to.
-  row_kind kind = row_kind::heap;
+  ta::role kind = ta::role::heap;
   std::string name;
 
-  bool is_playable() const { return kind == row_kind::heap || kind == row_kind::stair; }
+  bool is_playable() const { return kind == ta::role::heap || kind == ta::role::stair; }
 };
 
 inline bool is_one_heap(const std::vector<row>& rows) {
-  return rows.size() == 1 || (rows.size() == 2 && rows[1].kind == row_kind::limit);
+  return rows.size() == 1 || (rows.size() == 2 && rows[1].kind == ta::role::limit);
 }
 
 /// In the order in which a move counts the heaps.
@@ -40,22 +33,16 @@ inline std::vector<row> rows_of(const any_game& game, const position& at) {
   std::vector<row> rows;
   std::size_t heaps = 0;
   for (std::size_t term = 0; term < at.size(); ++term) {
-    const bool is_staircase = terms[term].as<ta::staircase>() != nullptr;
-    const bool has_limit = terms[term].as<ta::fibonacci_nim>() != nullptr;
     for (std::size_t place = 0; place < at[term].size(); ++place) {
-      const std::uint64_t size = at[term][place];
-      if (is_staircase && place == 0) {
-        rows.push_back({size, term, row_kind::floor, "floor"});
-      } else if (is_staircase) {
-        rows.push_back({size, term, row_kind::stair, "stair " + std::to_string(place + 1)});
-      } else if (has_limit && place == 1) {
-        rows.push_back({size, term, row_kind::limit, "may take"});
-      } else {
-        rows.push_back({size, term, row_kind::heap, "row " + std::to_string(++heaps)});
-      }
+      const ta::role kind = ta::role_of(terms[term], place);
+      const std::string name = kind == ta::role::floor   ? "floor"
+                               : kind == ta::role::limit ? "may take"
+                               : kind == ta::role::stair ? "stair " + std::to_string(place + 1)
+                                                         : "row " + std::to_string(++heaps);
+      rows.push_back({at[term][place], term, kind, name});
     }
   }
-  if (is_one_heap(rows) && rows[0].kind == row_kind::heap) rows[0].name = "pile";
+  if (is_one_heap(rows) && rows[0].kind == ta::role::heap) rows[0].name = "pile";
   return rows;
 }
 

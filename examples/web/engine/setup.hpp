@@ -46,25 +46,16 @@ inline const any_game& game_for(const setup& chosen) {
   return *kept;
 }
 
-/// In a sum of rules, a bar parts one rule's heaps from the next one's.
+/// One that the board can hold.
 inline position read_position(const any_game& game, std::string_view text) {
   constexpr std::size_t most_heaps = 100;
-  const std::size_t rules = game.rule().terms().size();
-  position lists;
+  position lists = ta::parse_position(text, game.rule());
   std::size_t heaps = 0;
-  for (const std::string_view list : ta::pieces(text, "|")) {
-    heaps += lists.emplace_back(ta::parse_heaps<std::uint64_t>(list)).size();
-  }
+  for (const auto& list : lists) heaps += list.size();
   if (heaps == 0) throw ta::input_error("give at least one heap, as in: 3 4 5");
   if (heaps > most_heaps) {
     throw ta::input_error("the board holds " + std::to_string(most_heaps) + " heaps, not " +
                           std::to_string(heaps));
-  }
-  if (lists.size() != rules) {
-    throw ta::input_error(rules == 1 ? "a bar parts the heaps of a sum, but there is only one rule"
-                                     : "this is a sum of " + std::to_string(rules) +
-                                           " rules, so give as many lists of heaps, with a bar "
-                                           "between them, as in: 3 4 | 5");
   }
   game.is_over(lists);  // raises if the rule has no such position
   return lists;

@@ -20,7 +20,7 @@ inline json row_json(const board& now, std::size_t index, const pick& picked, co
              {"size", std::to_string(here.size)},
              {"term", here.term},
              {"isPlayable", here.is_playable()}};
-  if (here.kind == row_kind::limit || (here.size > most_drawn && !here.is_playable())) {
+  if (here.kind == ta::role::limit || (here.size > most_drawn && !here.is_playable())) {
     shown["form"] = "number";
   } else if (here.size > most_drawn) {
     const std::vector<std::uint64_t> parts = picked.parts(here.size);

@@ -33,6 +33,13 @@ misere_quotient build_quotient(const Rule& given, std::uint64_t last_heap, budge
 
 }  // namespace detail
 
+/// Whether a theorem applies by which `find_quotient` can prove a period.
+template <class Rule>
+  requires heap_rule<Rule> || detail::holds_heap_rule<Rule>
+bool can_prove_quotient_period(const Rule& rule) {
+  return detail::quotient_bounds(detail::single_rule_of(rule)).has_value();
+}
+
 /// Builds the quotient heap by heap, until it has a period or reaches `last_heap` or a limit.
 template <heap_type H = std::uint64_t, class Rule>
   requires heap_rule<Rule> || detail::holds_heap_rule<Rule>

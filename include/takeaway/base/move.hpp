@@ -1,9 +1,12 @@
-// Moves on heaps, and lists of moves.
+// Moves on heaps, lists of moves, and positions that print.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "takeaway/base/checked.hpp"
@@ -33,6 +36,44 @@ struct heap_move {
   std::vector<heap_take<H>> also = {};
 
   friend bool operator==(const heap_move&, const heap_move&) = default;
+};
+
+/// Prints "take 2 from heap 1, leaving 3 and 5", as `parse_move` reads it. Text counts heaps
+/// from 1.
+template <class Char, class Traits, heap_type H>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const heap_move<H>& move) {
+  const auto take_text = [](std::size_t heap, const H& take) {
+    return detail::decimal(take) + " from heap " + detail::decimal(heap + 1);
+  };
+  std::string text = "take " + take_text(move.heap, move.take);
+  for (const heap_take<H>& more : move.also) text += " and " + take_text(more.heap, more.take);
+  for (std::size_t i = 0; move.left.size() > 1 && i < move.left.size(); ++i) {
+    text += (i == 0 ? ", leaving " : " and ") + detail::decimal(move.left[i]);
+  }
+  return out << text.c_str();
+}
+
+/// One list of heaps for each rule of a sum. Unlike a plain vector, it prints: "9 | 14 3".
+template <heap_type H>
+struct heap_position : std::vector<std::vector<H>> {
+  using lists = std::vector<std::vector<H>>;
+  using lists::lists;
+
+  heap_position(lists heaps) : lists(std::move(heaps)) {}
+  explicit heap_position(std::vector<H> heaps) : lists(1, std::move(heaps)) {}
+
+  template <class Char, class Traits>
+  friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                                      const heap_position& at) {
+    std::string text;
+    for (const std::vector<H>& list : at) {
+      text += &list == at.data() ? "" : " | ";
+      if (list.empty()) text += "[]";
+      for (const H& heap : list) text += (&heap == list.data() ? "" : " ") + detail::decimal(heap);
+    }
+    return out << text.c_str();
+  }
 };
 
 /// The first moves of a position, in the fixed order.

@@ -2,11 +2,18 @@
 #pragma once
 
 #include <concepts>
+#include <iosfwd>
 
 namespace takeaway {
 
 /// With best play, for the player to move.
 enum class outcome { loss, win };
+
+template <class Char, class Traits>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             outcome result) {
+  return out << (result == outcome::win ? "win" : "loss");
+}
 
 /// The player who makes the last move wins.
 struct normal_play {

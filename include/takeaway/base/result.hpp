@@ -24,10 +24,14 @@ class result {
   explicit operator bool() const noexcept { return value_.has_value(); }
 
   /// These raise the refusal, if that is all there is.
-  const Value& operator*() const {
+  const Value& operator*() const& {
     if (!value_ && why_.spent) detail::raise(limit_error(*why_.spent, why_.message));
     if (!value_) detail::raise(input_error(why_.message));
     return *value_;
+  }
+  Value operator*() && {
+    static_cast<void>(**this);
+    return std::move(*value_);
   }
   const Value* operator->() const { return &**this; }
 

@@ -268,7 +268,38 @@ period_search find_period(const any_heap_rule& rule, std::uint64_t last_heap = u
   return detail::value_stream<Lazy>(rule, std::move(chosen)).find_period(last_heap);
 }
 
-/// The period of wins and losses of single heaps in a finite subtraction game. It may be far
+/// Whether `find_outcome_period` takes the rule: a finite subtraction game or, in misère play, one
+/// that bars a finite set.
+TAKEAWAY_LAZY
+bool has_outcome_period(const any_heap_rule& rule, any_play play = normal) {
+  if (rule.as<take_range>() != nullptr || rule.as<subtraction>() != nullptr) return true;
+  return play.is_misere() && (rule.as<nim>() != nullptr || rule.as<all_but>() != nullptr);
+}
+
+namespace detail {
+
+/// In misère play of a subtraction game, a lone heap is lost just when its Grundy value is 1. Where
+/// the values rise with each period, all the heaps after the last of those are won.
+TAKEAWAY_LAZY
+period_search outcomes_of_rising_values(const any_heap_rule& rule, const settings& chosen,
+                                        std::uint64_t last_heap) {
+  deferred<grundy_stream, Lazy> stream(rule, chosen);
+  period_search search = stream.find_period(last_heap);
+  search.observed.reset();
+  if (!search.proved) return search;
+  std::uint64_t won_from = 0;
+  const std::uint64_t risen_by = search.proved->start + 2 * search.proved->length;
+  stream.for_each_span(0, risen_by, [&](std::uint64_t heap, auto values) {
+    for (std::size_t i = 0; i < values.size(); ++i)
+      won_from = values[i] == 1 ? heap + i + 1 : won_from;
+  });
+  search.proved = period{.start = won_from, .length = 1};
+  return search;
+}
+
+}  // namespace detail
+
+/// The period of wins and losses of single heaps in a subtraction game. It may be far
 /// shorter than the period of the Grundy values. The search ends at `last_heap` or a limit.
 TAKEAWAY_LAZY
 period_search find_outcome_period(const any_heap_rule& rule, any_play play = normal,
@@ -277,10 +308,12 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
   detail::check_facts(rule, unlimited);
   const auto* range = rule.as<take_range>();
   const auto* set = rule.as<subtraction>();
-  if (range == nullptr && set == nullptr) {
+  if (!has_outcome_period(rule, play)) {
     detail::raise(input_error("a period of wins and losses needs a finite subtraction set, not " +
                               detail::in_quotes(rule.name())));
   }
+  if (range == nullptr && set == nullptr)
+    return detail::outcomes_of_rising_values<Lazy>(rule, chosen, last_heap);
   // Lost are the first L heaps of each round in normal play, and the next L in misère play.
   if (range != nullptr) return {.proved = range->period()};
   budget meter(chosen);

@@ -1,3 +1,6 @@
+// Why a position is won or lost, in words and tables or as JSON.
+#pragma once
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -7,19 +10,18 @@
 #include "board.hpp"
 
 namespace cli {
-namespace {
 
-using block_table = takeaway::block_table<takeaway::big>;
+using block_table = takeaway::block_table<big>;
 using text_table = std::vector<std::vector<std::string>>;
 
-constexpr std::size_t most_columns = 24;
+inline constexpr std::size_t most_columns = 24;
 
 struct method_words {
   const char* key;
   const char* sentence;
 };
 
-method_words words_for(takeaway::method used) {
+inline method_words words_for(takeaway::method used) {
   constexpr std::array<method_words, 5> words{{
       {"nim-sum",
        "The Sprague-Grundy theorem decides: a position is lost when the nim-sum of its\n"
@@ -36,49 +38,19 @@ method_words words_for(takeaway::method used) {
   return words.at(static_cast<std::size_t>(used));
 }
 
-std::string theorem_of(const takeaway::any_rule& rule) {
-  if (rule.as<takeaway::wythoff>() != nullptr) {
-    return "Wythoff: the lost pairs are (a, a + d) with a = floor(d * phi). In misere play\n"
-           "(0, 1) and (2, 2) replace (0, 0) and (1, 2).\n";
-  }
-  if (rule.as<takeaway::moore>() != nullptr) {
-    return "Moore: a position is lost when each binary column adds up to a multiple of k + 1.\n"
-           "In misere play with no heap above 1, it takes one heap more.\n";
-  }
-  if (rule.as<takeaway::staircase>() != nullptr)
-    return "Stair 1 is the floor. The game is Nim on stairs 2, 4, 6 and so on.\n";
-  return "Write the heap, less 1 in misere play, as a greedy sum of Fibonacci numbers. The\n"
-         "mover wins just when the smallest of them may be taken.\n";
-}
-
-/// Where the values of a rule's heaps follow from a formula. Empty for any other rule.
-std::string formula_of(const takeaway::any_heap_rule& rule, bool is_misere) {
-  if (rule.as<takeaway::lasker>() != nullptr) {
-    return "In lasker, a heap's value is its size, except that 3 and 4, 7 and 8, ... swap.\n";
-  }
-  const auto* range = rule.as<takeaway::take_range>();
-  if (range == nullptr) return {};
-  const std::string least = std::to_string(range->least());
-  const std::string text = "In " + rule.name() + ", a heap's value is its remainder modulo " +
-                           std::to_string(range->least() + range->most());
-  if (range->least() != 1) return text + ", divided by " + least + " and rounded down.\n";
-  return text + ".\nA lone heap is lost when that remainder is " + (is_misere ? "1.\n" : "0.\n");
-}
-
-std::string formulas_of(const any_game& game) {
+/// Each is told once.
+inline std::string theorems_of(const any_game& game) {
   std::set<std::string> told;
   std::string text;
-  if (const auto* rules = game.rule().as<takeaway::sum>()) {
-    for (const takeaway::any_heap_rule& rule : rules->terms()) {
-      const std::string formula = formula_of(rule, game.play().is_misere());
-      if (told.insert(formula).second) text += formula;
-    }
+  for (const takeaway::any_rule& term : game.rule().terms()) {
+    const std::string theorem = takeaway::theorem_of(term, game.play());
+    if (told.insert(theorem).second) text += theorem;
   }
   return text;
 }
 
 /// `explain`, once its two tables are paid for. No value has many more bits than its heap.
-auto paid_explanation(const any_game& game, const position& at, takeaway::budget& meter) {
+inline auto paid_explanation(const any_game& game, const position& at, takeaway::budget& meter) {
   constexpr std::uint64_t cell_bytes = 2 * sizeof(std::string);
   constexpr std::uint64_t cell_price = 60;
   constexpr std::uint64_t word_bytes = 64;
@@ -88,7 +60,7 @@ auto paid_explanation(const any_game& game, const position& at, takeaway::budget
   std::uint64_t words = 0;
   std::uint64_t bits = 0;
   for (const auto& list : at) {
-    for (const takeaway::big& heap : list) {
+    for (const big& heap : list) {
       ++rows;
       words += words_of(heap);
       if (heap != 0) bits = std::max<std::uint64_t>(bits, msb(heap) + 1);
@@ -101,7 +73,7 @@ auto paid_explanation(const any_game& game, const position& at, takeaway::budget
 }
 
 /// Each column is as wide as its widest cell.
-std::string aligned(const text_table& rows) {
+inline std::string aligned(const text_table& rows) {
   std::vector<std::size_t> widths(rows[0].size());
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
@@ -117,12 +89,12 @@ std::string aligned(const text_table& rows) {
 }
 
 /// One row a heap or, in a sum with a game on a whole position, one row a game.
-text_table row_labels(const any_game& game, const position& at, takeaway::budget& meter) {
+inline text_table row_labels(const any_game& game, const position& at, takeaway::budget& meter) {
   const bool by_game = game.rule().as<takeaway::any_compound>() != nullptr;
   text_table rows{{by_game ? "game" : "heap", by_game ? "heaps" : "size"}};
   for (const auto& list : at) {
     if (by_game) rows.push_back({std::to_string(rows.size()), ""});
-    for (const takeaway::big& heap : list) {
+    for (const big& heap : list) {
       if (!by_game) rows.push_back({std::to_string(rows.size()), ""});
       std::string& sizes = rows.back()[1];
       sizes += (sizes.empty() ? "" : " ") + short_text(heap, meter);
@@ -131,8 +103,8 @@ text_table row_labels(const any_game& game, const position& at, takeaway::budget
   return rows;
 }
 
-std::string table_text(const block_table& table, const any_game& game, const position& at,
-                       takeaway::budget& meter) {
+inline std::string table_text(const block_table& table, const any_game& game, const position& at,
+                              takeaway::budget& meter) {
   const std::size_t columns = table.counts.size() <= most_columns ? table.counts.size() : 0;
   text_table rows = row_labels(game, at, meter);
   rows.front().emplace_back("value");
@@ -152,20 +124,13 @@ std::string table_text(const block_table& table, const any_game& game, const pos
          short_text(takeaway::nim_sum(table.values).value(), meter) + ".\n";
 }
 
-json table_json(const block_table& table, takeaway::budget& meter) {
-  text_bill(meter).add(table.values);
-  json values = json::array();
-  for (const takeaway::big& value : table.values) values.push_back(text_of(value));
-  return {{"values", values}, {"counts", table.counts}};
-}
-
-}  // namespace
-
-std::string explanation_text(const any_game& game, const position& at, takeaway::budget& meter) {
+inline std::string explanation_text(const any_game& game, const position& at,
+                                    takeaway::budget& meter) {
   const auto why = paid_explanation(game, at, meter);
   std::string text = words_for(why.method).sentence + std::string("\n");
-  if (why.method == takeaway::method::closed_form) text += theorem_of(game.rule());
-  if (why.before) text += formulas_of(game) + "\nNow:\n" + table_text(*why.before, game, at, meter);
+  if (why.method == takeaway::method::closed_form) text += theorems_of(game);
+  if (why.before && game.rule().is_on_heaps()) text += theorems_of(game);
+  if (why.before) text += "\nNow:\n" + table_text(*why.before, game, at, meter);
   if (why.after)
     text += "\nAfter the move:\n" + table_text(*why.after, game, game.after(at, *why.move), meter);
   if (why.endgame_switch) {
@@ -174,28 +139,34 @@ std::string explanation_text(const any_game& game, const position& at, takeaway:
         "of ones, so that the opponent takes the last.\n";
   }
   if (why.method == takeaway::method::misere_quotient) {
-    const std::vector<takeaway::big> heaps = flattened(at);
-    text_table rows{{"heap", "size", "element"}};
-    for (std::size_t i = 0; i < heaps.size(); ++i) {
-      rows.push_back({std::to_string(i + 1), short_text(heaps[i], meter), why.images[i]});
-    }
+    text_table rows = row_labels(game, at, meter);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      rows[i].push_back(i == 0 ? "element" : why.images[i - 1]);
     text += '\n' + aligned(rows) + "  The product is " + why.product + ", which is " +
             (why.outcome == takeaway::outcome::loss ? "in" : "not in") + " the P-portion.\n";
   }
   return text;
 }
 
-json explanation_json(const any_game& game, const position& at, takeaway::budget& meter) {
+inline std::string explanation_json(const any_game& game, const position& at,
+                                    takeaway::budget& meter) {
   const auto why = paid_explanation(game, at, meter);
-  json object{{"method", words_for(why.method).key}};
-  if (why.before) object["before"] = table_json(*why.before, meter);
-  if (why.after) object["after"] = table_json(*why.after, meter);
-  if (why.method == takeaway::method::bouton_rule) object["endgame_switch"] = why.endgame_switch;
+  const auto table_json = [&](const block_table& table) {
+    json::object both;
+    both.add("values", json_numbers(table.values, meter));
+    return both.add("counts", json::list(table.counts, json::count)).str();
+  };
+  json::object object;
+  object.add("method", json::text(words_for(why.method).key));
+  if (why.before) object.add("before", table_json(*why.before));
+  if (why.after) object.add("after", table_json(*why.after));
+  if (why.method == takeaway::method::bouton_rule)
+    object.add("endgame_switch", json::truth(why.endgame_switch));
   if (why.method == takeaway::method::misere_quotient) {
-    object["images"] = why.images;
-    object["product"] = why.product;
+    object.add("images", json::list(why.images, json::text))
+        .add("product", json::text(why.product));
   }
-  return object;
+  return object.str();
 }
 
 }  // namespace cli

@@ -1,0 +1,70 @@
+// JSON, written straight into text. Building a document for each row of a file or a survey would
+// take longer than answering it.
+#pragma once
+
+#include <array>
+#include <boost/nowide/utf/convert.hpp>
+#include <charconv>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace cli::json {
+
+/// JavaScript would round a larger one.
+inline constexpr std::uint64_t largest_number = (std::uint64_t{1} << 53) - 1;
+
+inline std::string text(std::string_view words) {
+  std::string out = "\"";
+  for (const char c :
+       boost::nowide::utf::convert_string<char>(words.data(), words.data() + words.size())) {
+    if (static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\') {
+      out += {'\\', 'u', '0', '0', "012345"[c / 16], "0123456789abcdef"[c % 16]};
+    } else {
+      out += c;
+    }
+  }
+  return out += '"';
+}
+
+/// A number, or a string if it is too large for that.
+inline std::string count(std::uint64_t number) {
+  return number <= largest_number ? std::to_string(number) : text(std::to_string(number));
+}
+
+/// With the fewest digits that read back, and always as a fraction.
+inline std::string real(double number) {
+  std::array<char, 32> digits{};
+  const std::string out(digits.data(),
+                        std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  return out.find_first_of(".e") == std::string::npos ? out + ".0" : out;
+}
+
+constexpr std::string_view truth(bool value) { return value ? "true" : "false"; }
+
+template <class Items, class Write>
+std::string list(const Items& items, Write write) {
+  std::string out = "[";
+  for (const auto& item : items) out.append(out.size() == 1 ? "" : ",").append(write(item));
+  return out += ']';
+}
+
+class object {
+ public:
+  /// `value` is JSON already.
+  object& add(std::string_view key, std::string_view value) {
+    constexpr std::size_t usual_length = 200;
+    if (fields_.empty()) fields_.reserve(usual_length);
+    fields_.append(",\"").append(key).append("\":").append(value);
+    return *this;
+  }
+
+  /// Each with a comma before it.
+  const std::string& fields() const noexcept { return fields_; }
+  std::string str() const { return (fields_ + '}').replace(0, 1, "{"); }
+
+ private:
+  std::string fields_;
+};
+
+}  // namespace cli::json
