@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <initializer_list>
 #include <iterator>
@@ -10,10 +11,11 @@
 #include <vector>
 
 #include "takeaway/base/heap.hpp"
+#include "takeaway/platform/config.hpp"
 
 namespace takeaway {
 
-/// A list that keeps up to three heaps in itself, which is all that a built-in rule leaves. It
+/// A list that keeps up to two heaps in itself, which is all that most moves leave. It
 /// converts to and from a `std::vector`, and compares with one.
 template <heap_type H>
 class heap_parts {
@@ -23,20 +25,33 @@ class heap_parts {
   using const_iterator = const H*;
 
   heap_parts() = default;
+  heap_parts(const heap_parts& other) : heap_parts(other.begin(), other.end()) {}
+  heap_parts(heap_parts&& other) noexcept
+      : few_(std::move(other.few_)),
+        size_(std::exchange(other.size_, 0)),
+        many_(std::exchange(other.many_, nullptr)) {}
+  heap_parts& operator=(heap_parts other) noexcept {
+    std::swap(few_, other.few_);
+    std::swap(size_, other.size_);
+    std::swap(many_, other.many_);
+    return *this;
+  }
+  ~heap_parts() { delete[] many_; }
+
   heap_parts(std::initializer_list<H> parts) : heap_parts(parts.begin(), parts.end()) {}
   heap_parts(const std::vector<H>& parts) : heap_parts(parts.begin(), parts.end()) {}
 
   template <std::input_iterator Iterator>
-  heap_parts(Iterator first, Iterator last) {
+  heap_parts(Iterator first, Iterator last) : heap_parts() {
     for (; first != last; ++first) push_back(static_cast<H>(*first));
   }
 
   operator std::vector<H>() const { return std::vector<H>(begin(), end()); }
 
-  std::size_t size() const noexcept { return many_.empty() ? few_size_ : many_.size(); }
+  std::size_t size() const noexcept { return size_; }
   bool empty() const noexcept { return size() == 0; }
-  H* data() noexcept { return many_.empty() ? few_.data() : many_.data(); }
-  const H* data() const noexcept { return many_.empty() ? few_.data() : many_.data(); }
+  H* data() noexcept { return many_ == nullptr ? few_.data() : many_; }
+  const H* data() const noexcept { return many_ == nullptr ? few_.data() : many_; }
   H* begin() noexcept { return data(); }
   const H* begin() const noexcept { return data(); }
   H* end() noexcept { return data() + size(); }
@@ -49,17 +64,14 @@ class heap_parts {
   const H& back() const noexcept { return *(end() - 1); }
 
   void push_back(H part) {
-    if (few_size_ < few_.size()) {
-      few_[few_size_++] = std::move(part);
+    if (size_ < few_.size()) {
+      few_[size_++] = std::move(part);
     } else {
       add_to_many(std::move(part));
     }
   }
 
-  void clear() noexcept {
-    few_size_ = 0;
-    many_.clear();
-  }
+  void clear() noexcept { *this = {}; }
 
   friend bool operator==(const heap_parts& a, const heap_parts& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end());
@@ -67,14 +79,17 @@ class heap_parts {
 
  private:
   TAKEAWAY_COLD void add_to_many(H part) {
-    std::vector<H> longer(size() + 1);
-    *std::move(begin(), end(), longer.begin()) = std::move(part);
-    many_ = std::move(longer);
+    if (std::has_single_bit(size_)) {
+      H* const larger = new H[2 * size_];
+      std::move(begin(), end(), larger);
+      delete[] std::exchange(many_, larger);
+    }
+    many_[size_++] = std::move(part);
   }
 
-  std::array<H, 3> few_{};
-  std::size_t few_size_ = 0;
-  std::vector<H> many_;  // all of them, once there are more
+  std::array<H, 2> few_{};
+  std::size_t size_ = 0;
+  H* many_ = nullptr;  // all of them, once there are more; the room is a power of two
 };
 
 }  // namespace takeaway

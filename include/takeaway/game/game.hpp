@@ -17,8 +17,8 @@
 #include "takeaway/base/result.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/answers.hpp"
-#include "takeaway/game/question.hpp"
 #include "takeaway/game/engine.hpp"
+#include "takeaway/game/question.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -48,9 +48,10 @@ class game {
       "takeaway: the convention must be takeaway::normal, takeaway::misere or an any_play");
 
   using engine_type = detail::engine_for<Rule, Play>;
-  static_assert(!std::same_as<engine_type, detail::no_engine>,
-                "takeaway: a rule needs a const for_each_move(heap, take), or a type `state` and a "
-                "const for_each_option(state, visit); and include the header for this kind of rule");
+  static_assert(
+      !std::same_as<engine_type, detail::no_engine>,
+      "takeaway: a rule needs a const for_each_move(heap, take), or a type `state` and a "
+      "const for_each_option(state, visit); and include the header for this kind of rule");
   static_assert(
       requires { sizeof(engine_type); },
       "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
@@ -102,7 +103,7 @@ class game {
   takeaway::outcome outcome(const Position& at) const {
     return at_hand_or(
         at,
-        [&](auto& /*sum*/, const auto& totals, budget& /*meter*/) {
+        [&](auto& /*sum*/, const auto& totals) {
           return detail::loss_if(is_lost(totals, is_misere()));
         },
         [&](auto& inner, budget& meter) {
@@ -119,7 +120,7 @@ class game {
       detail::raise(input_error("Grundy values belong to normal play, and this game is misère"));
     }
     return basic_nimber<value_type<Position>>(at_hand_or(
-        at, [](auto& /*sum*/, const auto& totals, budget& /*meter*/) { return totals.sum; },
+        at, [](auto& /*sum*/, const auto& totals) { return totals.sum; },
         [&](auto& inner, budget& meter) {
           return detail::answer::grundy<value_type<Position>>(engine(), inner, meter);
         }));
@@ -130,8 +131,8 @@ class game {
   std::optional<move_type<Position>> winning_move(const Position& at) const {
     return at_hand_or(
         at,
-        [&](auto& sum, const auto& totals, budget& meter) {
-          return sum.first_winning_move(at, totals, meter);
+        [&](auto& sum, const auto& totals) {
+          return sum.first_winning_move(at, totals, settings_);
         },
         [&](auto& inner, budget& meter) {
           return write_move<Position>(
@@ -354,27 +355,29 @@ class game {
 
   /// Returns `answer(position in the engine's form, budget)`.
   template <class Position, class Answer>
-  auto ask(const Position& at, Answer answer) const {
+  TAKEAWAY_NOINLINE auto ask(const Position& at, Answer answer) const {
     auto inner = read(at);
     return questions_.ask(settings_, price_of<Position>(inner),
                           [&](budget& meter) { return answer(inner, meter); });
   }
 
-  /// Returns `by_totals(sum of heaps, its totals, budget)` if the values that are already known
-  /// decide, which takes no copy of the position. Otherwise it is `ask(at, answer)`.
+  /// Returns `by_totals(sum of heaps, its totals)` if the values that are already known decide,
+  /// which takes no copy of the position. Otherwise it is `ask(at, answer)`.
   template <class Position, class ByTotals, class Answer>
-  auto at_hand_or(const Position& at, const ByTotals& by_totals, const Answer& answer) const {
-    if constexpr (detail::heap_range<Position> && requires { engine().plain_sum(); }) {
-      auto* const sum = engine().plain_sum();
-      const auto totals = sum != nullptr ? sum->totals_at_hand(at) : std::nullopt;
-      const auto at_once = [&](budget& meter) { return by_totals(*sum, *totals, meter); };
-      if constexpr (engine_type::is_always_at_hand) {
-        return questions_.ask(settings_, price_of<Position>(at), at_once);
-      } else {
-        return totals ? questions_.ask(settings_, price_of<Position>(at), at_once) : ask(at, answer);
-      }
-    } else {
+  TAKEAWAY_ALWAYS_INLINE auto at_hand_or(const Position& at, const ByTotals& by_totals,
+                                         const Answer& answer) const {
+    if constexpr (!detail::heap_range<Position> || !requires { engine().plain_sum(); }) {
       return ask(at, answer);
+    } else if constexpr (engine_type::is_always_at_hand) {
+      const auto totals = engine().totals_at_hand(at);
+      if (!questions_.is_shared() || questions_.pay(price_of<Position>(at))) {
+        return by_totals(engine(), *totals);
+      }
+      return decltype(by_totals(engine(), *totals)){};
+    } else {
+      auto* const sum = questions_.is_shared() ? nullptr : engine().plain_sum();
+      const auto totals = sum != nullptr ? sum->totals_at_hand(at) : std::nullopt;
+      return totals ? by_totals(*sum, *totals) : ask(at, answer);
     }
   }
 

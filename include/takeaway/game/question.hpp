@@ -15,6 +15,13 @@ class questions {
  public:
   bool is_shared() const noexcept { return sharing_.meter != nullptr; }
 
+  /// For a question within a task, whose only work is `price`. False if the answer is to be empty.
+  bool pay(std::uint64_t price) const {
+    if (sharing_.meter->charge(price)) return true;
+    if (!sharing_.is_attempt) sharing_.meter->raise_if_stopped();
+    return false;
+  }
+
   /// Returns `answer(meter)`, after charging `price`. If the meter stops that is raised, or within
   /// an attempt the answer is empty.
   template <class Answer>

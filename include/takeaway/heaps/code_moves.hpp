@@ -20,77 +20,81 @@ namespace takeaway::detail {
 /// Finds the moves that leave a wanted label (see single_heaps.hpp). When the labels have a period,
 /// and a whole period of smaller parts has given no move, no larger one can. So the scan is short
 /// even where the heap is not.
-template <class Labels>
+template <class Labels, class Visit>
 class split_scan {
  public:
-  split_scan(const Labels& labels, budget& meter, parts_visitor<std::uint64_t> visit)
-      : labels_(labels), cycle_(labels.cycle()), meter_(meter), visit_(visit) {}
+  split_scan(const Labels& labels, budget& meter, const Visit& visit)
+      : labels_(labels), meter_(meter), visit_(visit) {}
 
-  bool run(const octal_code& code, std::uint64_t heap) {
-    if (heap == 0) return true;
-    const std::uint64_t last = last_partial_take(code, heap);
+  /// `last` is the largest amount that may leave something of the heap.
+  TAKEAWAY_ALWAYS_INLINE bool run(const octal_code& code, std::uint64_t heap, std::uint64_t last) {
     for (take_ = 0; take_ <= last && pay(price::tried_amount); ++take_) {
-      offer_rest(code.digit(take_), heap - take_);
+      const unsigned digit = code.digit(take_);
+      const std::uint64_t rest = heap - take_;
+      const std::uint64_t gap = (digit & unequal_parts) != 0 ? 1 : 0;
+      if ((digit & leaves_one) != 0 && labels_.wanted(labels_.of(rest))) offer(rest);
+      if ((digit & leaves_two) != 0) split(rest, 1, gap);
+      if ((digit & leaves_three) != 0) going_ = split_scan(*this).split_in_three(rest, gap);
     }
     take_ = heap;
-    if ((code.digit(heap) & leaves_none) != 0) offer(0, 0);
+    if (going_ && (code.digit(heap) & leaves_none) != 0 && labels_.wanted(0)) offer();
     return going_;
   }
 
  private:
   bool pay(std::uint64_t steps) { return going_ = going_ && meter_.charge(steps); }
 
-  void offer_rest(unsigned digit, std::uint64_t rest) {
-    parts_[0] = rest;
-    if ((digit & leaves_one) != 0) offer(labels_.of(rest), 1);
-    const std::uint64_t gap = (digit & unequal_parts) != 0 ? 1 : 0;
-    if ((digit & leaves_two) != 0) split(rest, 1, gap, 0, 0);
-    if ((digit & leaves_three) == 0) return;
-    scan(1, rest / 3, [&](std::uint64_t first) {
-      parts_[0] = first;
-      return split(rest - first, first + gap, gap, labels_.of(first), 1);
+  /// Splits `rest` in two parts of at least `least` that differ by at least `gap`, after the
+  /// `smaller` part if there is one. True if any split was a move.
+  TAKEAWAY_ALWAYS_INLINE bool split(std::uint64_t rest, std::uint64_t least, std::uint64_t gap,
+                                    auto... smaller) {
+    std::uint64_t label = 0;
+    ((label = labels_.of(smaller)), ...);
+    const auto is_move = [&](std::uint64_t part) {
+      return labels_.wanted(
+          labels_.join(label, labels_.join(labels_.of(part), labels_.of(rest - part))));
+    };
+    return scan(least, (rest - gap) / 2, [&](std::uint64_t part) {
+      return is_move(part) && (offer(smaller..., part, rest - part), true);
     });
   }
 
-  /// Splits `rest` in two parts of at least `least` that differ by at least `gap`, after `fixed`
-  /// parts with the label `label`. True if any split was a move.
-  bool split(std::uint64_t rest, std::uint64_t least, std::uint64_t gap, std::uint64_t label,
-             std::size_t fixed) {
-    return scan(least, (rest - gap) / 2, [&](std::uint64_t part) {
-      parts_[fixed] = part;
-      parts_[fixed + 1] = rest - part;
-      return offer(labels_.join(label, labels_.join(labels_.of(part), labels_.of(rest - part))),
-                   fixed + 2);
-    });
+  /// It is rare, so it works on a copy, which lets the usual scan stay in registers.
+  TAKEAWAY_NOINLINE bool split_in_three(std::uint64_t rest, std::uint64_t gap) {
+    scan(1, rest / 3,
+         [&](std::uint64_t first) { return split(rest - first, first + gap, gap, first); });
+    return going_;
   }
 
   /// Calls `found(size)` from `first` to `last`, unless a whole period passes with no find.
   template <class Found>
-  bool scan(std::uint64_t first, std::uint64_t last, Found found) {
+  TAKEAWAY_ALWAYS_INLINE bool scan(std::uint64_t first, std::uint64_t last, const Found& found) {
+    constexpr std::uint64_t instalment = 32;
+    const std::optional<period> cycle = labels_.cycle();
     bool any = false;
-    std::uint64_t give_up = cycle_ ? (std::max)(first, cycle_->start) + cycle_->length : unlimited;
-    for (std::uint64_t size = first; size <= last && size < give_up && pay(price::tried_split);
-         ++size) {
-      if (!found(size)) continue;
+    std::uint64_t give_up = cycle ? (std::max)(first, cycle->start) + cycle->length : unlimited;
+    for (std::uint64_t size = first; size <= last && size < give_up;) {
+      const std::uint64_t end = (std::min)(last + 1, size + instalment);
+      if (!pay(price::tried_split * (end - size))) break;
+      while (size < end && !found(size)) ++size;
+      if (size == end) continue;
       any = true;
-      if (cycle_) give_up = (std::max)(give_up, size + 1 + cycle_->length);
+      ++size;
+      if (cycle) give_up = (std::max)(give_up, size + cycle->length);
     }
     return any;
   }
 
-  bool offer(std::uint64_t label, std::size_t count) {
-    if (!going_ || !labels_.wanted(label)) return false;
-    going_ = visit_(take_, std::span<const std::uint64_t>(parts_.data(), count));
-    return true;
+  TAKEAWAY_ALWAYS_INLINE void offer(auto... parts) {
+    const std::array<std::uint64_t, sizeof...(parts)> left{parts...};
+    going_ = visit_(std::uint64_t{take_}, std::span<const std::uint64_t>(left));
   }
 
-  const Labels& labels_;
-  const std::optional<period>& cycle_;
+  Labels labels_;
   budget& meter_;
-  parts_visitor<std::uint64_t> visit_;
+  const Visit& visit_;
   bool going_ = true;
   std::uint64_t take_ = 0;
-  std::array<std::uint64_t, 3> parts_{};
 };
 
 class code_moves {
@@ -124,10 +128,11 @@ class code_moves {
     });
   }
 
-  template <class Labels>
+  template <class Labels, class Visit>
   bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter,
-                       parts_visitor<std::uint64_t> visit) const {
-    return split_scan<Labels>(labels, meter, visit).run(code_, heap);
+                       const Visit& visit) const {
+    return heap == 0 || split_scan<Labels, Visit>(labels, meter, visit)
+                            .run(code_, heap, (std::min)(heap - 1, last_partial_take_));
   }
 
   template <heap_type N>
@@ -198,6 +203,7 @@ class code_moves {
   }
 
   octal_code code_;
+  std::uint64_t last_partial_take_ = last_partial_take(code_, unlimited);
 };
 
 /// The moves of a rule that states its code. One that spells a subtraction game, as 0.333 and 0.[3]

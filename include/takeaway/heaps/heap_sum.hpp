@@ -20,8 +20,8 @@
 
 namespace takeaway::detail {
 
-/// `Term` is the `single_heaps` of one rule. Only those of a rule chosen at run time can be several.
-/// In misère play they must obey Bouton's rule; `misere_sum` covers those that do not.
+/// `Term` is the `single_heaps` of one rule. Only those of a rule chosen at run time can be
+/// several. In misère play they must obey Bouton's rule; `misere_sum` covers those that do not.
 template <class Term>
 class heap_sum : public heap_engine_base {
  public:
@@ -47,12 +47,13 @@ class heap_sum : public heap_engine_base {
   // which read the caller's own range and allocate nothing.
 
   /// This engine, if a nim-sum decides and no fact is in doubt. Otherwise null.
-  heap_sum* plain_sum() noexcept { return is_always_at_hand || is_plain_ ? this : nullptr; }
+  heap_sum* plain_sum() noexcept { return is_plain_ ? this : nullptr; }
 
   /// Empty unless every heap's value is known.
   template <heap_range Heaps, heap_type N = working_type<element_of<Heaps>>>
-  std::optional<nim_totals<N>> totals_at_hand(const Heaps& heaps) const {
-    if (Term::is_solved ? terms_[0].is_nim() : is_nim_) return total_nim_heaps(heaps);
+  TAKEAWAY_ALWAYS_INLINE std::optional<nim_totals<N>> totals_at_hand(const Heaps& heaps) const {
+    if (Term::is_solved ? terms_[0].is_nim() : may_be_several && is_nim_)
+      return total_nim_heaps(heaps);
     heap_bits<N> values;
     for (const auto& each : heaps) {
       const N heap = checked_cast<N>(each);
@@ -64,13 +65,14 @@ class heap_sum : public heap_engine_base {
 
   template <heap_range Heaps, heap_type N, heap_type H = element_of<Heaps>>
   std::optional<heap_move<H>> first_winning_move(const Heaps& heaps, const nim_totals<N>& known,
-                                                 budget& meter) {
+                                                 const settings& chosen) {
     std::optional<heap_move<H>> found;
     if (is_lost(known, misere_)) return found;
     totals<N> all{known.sum};
     if (misere_) {
       for (const H& heap : heaps) all.large += terms_[0].value(static_cast<N>(heap)) > 1 ? 1U : 0U;
     }
+    budget meter(chosen);
     std::size_t index = 0;
     const auto keep = [&](const N& take, std::span<const N> parts) {
       heap_move<H>& move = found.emplace();
@@ -84,6 +86,7 @@ class heap_sum : public heap_engine_base {
       if (!terms_[0].for_each_move_to(heap, aim_of(terms_[0].value(heap), all), meter, keep)) break;
       ++index;
     }
+    meter.raise_if_stopped();
     return found;
   }
 
@@ -218,10 +221,13 @@ class heap_sum : public heap_engine_base {
       const move_box<N>& box = boxes[static_cast<std::size_t>(source.below(boxes.size()))];
       if (!draws_all_zeros(most_bits - box.bits(), source)) continue;
       const N& heap = at.heaps[box.heap];
-      auto move = with_moves(at, box.heap, meter,
-                             [&](const auto& moves) { return moves.draw(heap, box, source, meter); });
+      auto move = with_moves(at, box.heap, meter, [&](const auto& moves) {
+        return moves.draw(heap, box, source, meter);
+      });
       if (!move) continue;
-      term_of(at, box.heap).checks().on_move(heap, move->take, std::span<const N>(move->left), true);
+      term_of(at, box.heap)
+          .checks()
+          .on_move(heap, move->take, std::span<const N>(move->left), true);
       return std::move(*move);
     }
     return {};

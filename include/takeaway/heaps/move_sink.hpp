@@ -121,7 +121,11 @@ bool receive_moves(const N& heap, const List& list, Visit& visit) {
     }
   };
   typed_sink<N, decltype(send)> take{&heap, &send, &wanted};
-  run_until_thrown<enough_moves>([&] { list(take); });
+  if constexpr (MayThrow) {
+    run_until_thrown<enough_moves>([&] { list(take); });
+  } else {
+    list(take);
+  }
   return wanted;
 }
 

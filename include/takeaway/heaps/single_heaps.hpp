@@ -45,6 +45,8 @@ struct no_formula;
 template <class Rule>
 class formula_values {
  public:
+  static constexpr bool knows_moves_to = states_moves_to_value<Rule>;
+
   explicit formula_values(Rule rule) : rule_(std::move(rule)) {}
 
   static bool cover(std::uint64_t /*heap*/, budget& /*meter*/) noexcept { return true; }
@@ -125,6 +127,19 @@ std::uint64_t folded_heap(const N& heap, const std::optional<period>& cycle) {
   return base + remainder(N(heap - base), cycle->length);
 }
 
+/// Grundy values as `Labels`, of which one is wanted. Those of small heaps need no `Period`.
+template <class Table, class Period = std::nullopt_t>
+struct value_labels {
+  Table values;
+  std::uint64_t target;
+  Period plain_period = std::nullopt;
+
+  std::uint64_t of(std::uint64_t heap) const { return values[heap]; }
+  static std::uint64_t join(std::uint64_t a, std::uint64_t b) noexcept { return a ^ b; }
+  bool wanted(std::uint64_t value) const noexcept { return value == target; }
+  std::optional<period> cycle() const noexcept { return plain_period; }
+};
+
 template <class Moves, class Values, class Checks>
 class single_heaps {
   static_assert(
@@ -167,10 +182,22 @@ class single_heaps {
 
   /// Calls `visit(amount, parts)` for the moves that leave the value `target`, in the fixed order.
   template <heap_type N, class Visit>
-  bool for_each_move_to(const N& heap, const N& target, budget& meter, const Visit& visit) {
+  TAKEAWAY_ALWAYS_INLINE bool for_each_move_to(const N& heap, const N& target, budget& meter,
+                                               const Visit& visit) {
     checks_.on_moves_to(heap, target);
-    const std::optional<bool> stated = values_.for_each_move_to(heap, target, meter, visit);
-    return stated ? *stated : scan_for_value<N>(heap, target, meter, visit);
+    if constexpr (std::same_as<N, std::uint64_t> && requires { values_.small_values(); }) {
+      if (heap < values_.small_values().size()) {
+        const value_labels<const std::uint8_t*> labels{values_.small_values().data(), target};
+        return with_moves(heap, meter, [&](const auto& moves) {
+          return moves.for_each_wanted(heap, labels, meter, visit);
+        });
+      }
+    }
+    if constexpr (requires { requires Values::knows_moves_to; }) {
+      return *values_.for_each_move_to(heap, target, meter, visit);
+    } else {
+      return scan_for_value<N>(heap, target, meter, visit);
+    }
   }
 
   /// The same for the moves that leave a wanted label. With a period, a huge heap has the same
@@ -219,17 +246,6 @@ class single_heaps {
   }
 
  private:
-  struct value_labels {
-    const Values& values;
-    std::uint64_t target;
-    std::optional<period> plain_period;
-
-    std::uint64_t of(std::uint64_t heap) const { return values[heap]; }
-    static std::uint64_t join(std::uint64_t a, std::uint64_t b) noexcept { return a ^ b; }
-    bool wanted(std::uint64_t value) const noexcept { return value == target; }
-    const std::optional<period>& cycle() const noexcept { return plain_period; }
-  };
-
   /// The period, if both the values and the moves repeat with it.
   template <class Form>
   std::optional<period> plain_period(const Form& moves) const {
@@ -239,9 +255,12 @@ class single_heaps {
   }
 
   template <heap_type N>
-  bool scan_for_value(const N& heap, const N& target, budget& meter, parts_visitor<N> visit) {
+  TAKEAWAY_NOINLINE bool scan_for_value(const N& heap, const N& target, budget& meter,
+                                        parts_visitor<N> visit) {
+    if (const auto stated = values_.for_each_move_to(heap, target, meter, visit)) return *stated;
     return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
-      const value_labels labels{values_, clamped(target), plain_period(moves)};
+      const value_labels<const Values&, std::optional<period>> labels{values_, clamped(target),
+                                                                      plain_period(moves)};
       if constexpr (Form::is_subtraction) {
         if (!labels.plain_period) return moves.for_each_to(heap, values_, target, meter, visit);
       }
@@ -321,8 +340,9 @@ template <heap_rule Rule>
 using moves_for = typename decltype(select_moves<Rule>())::type;
 
 template <heap_rule Rule>
-using heaps_for = single_heaps<moves_for<Rule>, typename decltype(select_values<Rule>())::type,
-                               std::conditional_t<has_doubtful_facts<Rule>, fact_checks, no_checks>>;
+using heaps_for =
+    single_heaps<moves_for<Rule>, typename decltype(select_values<Rule>())::type,
+                 std::conditional_t<has_doubtful_facts<Rule>, fact_checks, no_checks>>;
 
 }  // namespace detail
 }  // namespace takeaway

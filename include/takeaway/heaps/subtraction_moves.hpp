@@ -36,8 +36,7 @@ class subtraction_moves {
  public:
   static constexpr bool is_subtraction = true;
 
-  explicit subtraction_moves(std::same_as<Amounts> auto amounts)
- : amounts_(std::move(amounts)) {}
+  explicit subtraction_moves(std::same_as<Amounts> auto amounts) : amounts_(std::move(amounts)) {}
 
   template <heap_rule Rule>
     requires(!std::same_as<Rule, Amounts>)
@@ -69,9 +68,9 @@ class subtraction_moves {
     return for_each_leaving(heap, [](const N& /*rest*/) { return true; }, meter, visit);
   }
 
-  template <class Labels>
+  template <class Labels, class Visit>
   bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter,
-                       parts_visitor<std::uint64_t> visit) const {
+                       const Visit& visit) const {
     const auto is_wanted = [&](std::uint64_t rest) { return labels.wanted(labels.of(rest)); };
     return for_each_leaving(heap, is_wanted, meter, visit);
   }
@@ -115,9 +114,9 @@ class subtraction_moves {
 
  private:
   /// What is left comes first, as the test of an amount may be a proof that it is prime.
-  template <heap_type N, class IsWanted>
+  template <heap_type N, class IsWanted, class Visit>
   bool for_each_leaving(const N& heap, const IsWanted& is_wanted, budget& meter,
-                        parts_visitor<N> visit) const {
+                        const Visit& visit) const {
     if constexpr (requires { amounts_.is_endless(); }) {
       for (const amount_run& run : amounts_.runs()) {
         const bool goes_on = amounts_.is_endless() && &run == &amounts_.runs().back();

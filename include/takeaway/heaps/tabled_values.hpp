@@ -1,11 +1,13 @@
 // The values of single heaps from a table, unless the rule turns out to have a closed form.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "takeaway/base/amount_set.hpp"
 #include "takeaway/heaps/generators.hpp"
@@ -26,12 +28,31 @@ class tabled_values {
   explicit tabled_values(const Rule& rule)
       : formula_(formula_of(rule)), table_(visit_heap_rule(rule, generator_unless_solved)) {}
 
-  bool cover(std::uint64_t heap, budget& meter) { return formula_ || table_.cover(heap, meter); }
-  bool covers(std::uint64_t heap) const noexcept { return formula_ || table_.covers(heap); }
+  bool cover(std::uint64_t heap, budget& meter) {
+    if (covers(heap)) return true;
+    const bool is_covered = table_.cover(heap, meter);
+    for (; small_count_ < small_.size() && table_.covers(small_count_); ++small_count_) {
+      const std::uint64_t value = table_[small_count_];
+      if (value > UINT8_MAX) break;
+      small_[static_cast<std::size_t>(small_count_)] = static_cast<std::uint8_t>(value);
+    }
+    return is_covered;
+  }
+
+  bool covers(std::uint64_t heap) const noexcept {
+    return heap < small_count_ || formula_ || table_.covers(heap);
+  }
+
+  /// The values of the first heaps, which most questions are about, with no period to work through.
+  std::span<const std::uint8_t> small_values() const noexcept {
+    return {small_.data(), static_cast<std::size_t>(small_count_)};
+  }
+
   std::optional<period> cycle() const { return formula_ ? formula_->cycle() : table_.cycle(); }
 
   template <heap_type N>
   N operator[](const N& heap) const {
+    if (heap < small_count_) return small_[static_cast<std::size_t>(heap)];
     return formula_ ? (*formula_)[heap] : table_[heap];
   }
 
@@ -66,6 +87,8 @@ class tabled_values {
 
   std::optional<formula_values<Formula>> formula_;
   table_values table_;
+  std::uint64_t small_count_ = 0;
+  std::array<std::uint8_t, 1024> small_{};
 };
 
 }  // namespace takeaway::detail
