@@ -42,6 +42,9 @@ TEST_CASE("a value still simplifies, whatever its type") {
   CHECK(value_under("0.[3]") == huge);
   CHECK(value_under("4.[3]") == huge - 1);
   CHECK(value_under("0.33") == huge % 3);
+  CHECK(value_under("0.0[3]") == huge / 2);
+  const ta::game all_but_one{ta::octal{"0.0[3]"}, ta::any_play{}};
+  CHECK(all_but_one.winning_move({huge, std::uint64_t{7}})->take == huge - 7);
 }
 
 TEST_CASE("ranges and Lasker's Nim work at the edge of 64 bits") {

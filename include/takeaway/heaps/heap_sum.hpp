@@ -52,8 +52,7 @@ class heap_sum : public heap_engine_base {
   /// Empty unless every heap's value is known.
   template <heap_range Heaps, heap_type N = working_type<element_of<Heaps>>>
   TAKEAWAY_ALWAYS_INLINE std::optional<nim_totals<N>> totals_at_hand(const Heaps& heaps) const {
-    if (Term::is_solved ? terms_[0].is_nim() : may_be_several && is_nim_)
-      return total_nim_heaps(heaps);
+    if (Term::is_solved ? terms_[0].is_nim() : is_nim_) return total_nim_heaps(heaps);
     heap_bits<N> values;
     for (const auto& each : heaps) {
       const N heap = checked_cast<N>(each);

@@ -218,13 +218,15 @@ class code_generator final : public generator {
 
   bool has_period_theorem() const override {
     const bool is_unequal = (code_.all_bits() & unequal_parts) != 0;
-    return code_.tail().empty() && (!is_unequal || code_.most_parts() < 3);
+    return takes_all_but_some() ||
+           (code_.tail().empty() && (!is_unequal || code_.most_parts() < 3));
   }
 
   /// With unequal parts, moving a period's length out of the larger could make the two equal.
   /// Moving it to the other instead mends that, and counting four parts leaves room for it.
   std::optional<period> prove_period(const value_store& values) const override {
     if (!has_period_theorem()) return std::nullopt;
+    if (takes_all_but_some()) return prove_rising_period(code_.head().size() - 1, values);
     return prove_bounded_period(code_.bounds().value_or(move_bounds{code_.head().size() - 1, 4}),
                                 values);
   }
@@ -277,6 +279,13 @@ class code_generator final : public generator {
   }
 
  private:
+  /// As 0.30[3] does.
+  bool takes_all_but_some() const {
+    const auto is_plain = [](unsigned digit) { return digit == 0 || digit == plain_take; };
+    return code_.tail().size() == 1 && code_.tail()[0] == plain_take &&
+           std::all_of(code_.head().begin(), code_.head().end(), is_plain);
+  }
+
   octal_code code_;
   std::unique_ptr<octal_methods<Lazy>> methods_;
 };
