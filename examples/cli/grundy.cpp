@@ -207,15 +207,20 @@ status print_normal(const takeaway::any_heap_rule& rule, std::uint64_t first, st
   if (!wants_summary(asked)) check_printing(first, last, 0, asked);
   expect_heaps(last);
   saved_run run(rule, asked);
+  if (!asked.plot.empty()) spare_checkpoint(asked.plot);
+  // With no checkpoint to go on from, work that cannot be finished is not begun.
+  takeaway::budget meter(asked.settings);
+  if (asked.checkpoint.empty() && !meter.can_afford(run.stream().least_work(first, last)))
+    meter.raise_if_stopped();
   // A table that fits is made first: then a limit leaves no half of an answer, and a checkpoint
   // has every value.
   const bool is_one_pass = wants_summary(asked) && asked.plot.empty() && asked.checkpoint.empty();
   if (is_one_pass || !run.stream().fits_table(last)) return run.run(report);
-  const status made = run.run([last](takeaway::grundy_stream& stream) {
+  const status made = run.run([&](takeaway::grundy_stream& stream) {
     stream.extend_to(last);
-    return answered;
+    return wants_summary(asked) ? report(stream) : answered;
   });
-  return made == answered ? report(run.stream()) : made;
+  return made == answered && !wants_summary(asked) ? report(run.stream()) : made;
 }
 
 }  // namespace
@@ -227,10 +232,6 @@ status grundy(const request& asked) {
   if (first > last) {
     throw takeaway::input_error("--from " + std::to_string(first) + " is past --to " +
                                 std::to_string(last));
-  }
-  if (!asked.plot.empty() && !asked.checkpoint.empty() &&
-      is_same_file(asked.plot, asked.checkpoint)) {
-    throw takeaway::input_error("--plot and --checkpoint name the same file");
   }
   if (given.as<takeaway::wythoff>() != nullptr) {
     print_wythoff(given, first, last, asked);

@@ -85,6 +85,9 @@ class command_line {
         option = app_.get_subcommand(command)->add_flag(name, value, help);
       } else {
         option = app_.get_subcommand(command)->add_option(name, value, help);
+        // Empty text, as from an unset variable of the shell, must not pass for "not given".
+        if (*name == '-')
+          option->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
       }
     }
     return option;

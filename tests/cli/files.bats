@@ -108,7 +108,75 @@ load helpers
   [[ $(takeaway period sub:2,5,7 --checkpoint saved) == *"Grundy values have period 22 from heap 0."* ]]
 }
 
+# in_instalments WORK ARGUMENTS...: repeats the command with little work until it answers as one
+# long run does. The file never has fewer heaps than before.
+in_instalments() {
+  local heaps=0 now tries=0
+  until takeaway "${@:2}" --max-work "$1" --checkpoint saved >answer 2>/dev/null; do
+    now=$(od -An -tu8 -j$((17 + ${#3})) -N8 saved)
+    ((now >= heaps && ++tries < 200))
+    heaps=$now
+  done
+  ((tries > 1))
+  diff answer <(takeaway "${@:2}")
+  rm saved
+}
+
+@test "a run in instalments never loses heaps, and ends" {
+  in_instalments 1e7 grundy 0.11314 --to 2e7 --checksum --max-memory 16M
+  in_instalments 1e7 period 0.354
+  in_instalments 1e6 grundy 0.356 --to 5e6 --stats --no-period
+  in_instalments 1e7 grundy 0.77 --to 1e8 --checksum
+  in_instalments 1e6 grundy sub:2,5,7 --from 1e7 --to 1e7 --no-period --max-memory 8M
+
+  # Soon after this heap the window proves too short.
+  refuses 3 --to takeaway period 0.11314 --to 2.4e6 --checkpoint saved
+  for _ in 1 2 3; do
+    refuses 3 --max-work takeaway period 0.11314 --max-work 2e6 --checkpoint saved
+    (($(od -An -tu8 -j24 -N8 saved) > 2400000))
+  done
+}
+
+@test "a second run on a checkpoint is refused, and so is a plot onto one" {
+  takeaway grundy 0.6 --to 1e9 --checkpoint saved --checksum &
+  until [[ -e saved ]]; do sleep 0.01; done
+  ln -s saved link
+  run -2 takeaway grundy 0.6 --to 10 --checkpoint link
+  kill -HUP $!
+  wait $! || (($? == 130))
+  [[ $output == *"another run is using 'link'" ]]
+  cp saved before
+  (($(wc -c <saved) > 10000))
+  refuses 2 "is a checkpoint" takeaway grundy kayles --to 20 --plot link
+  cmp saved before
+}
+
+@test "the draft of a killed run is removed" {
+  takeaway grundy 0.6 --to 500 --checkpoint saved --checksum
+  # A checkpoint of 30 MB takes long enough to write.
+  takeaway grundy sub:2,5,7 --to 3e7 --no-period --checkpoint large --checksum &
+  until [[ -e large && -n $(find . -name '.takeaway-*' -size +8) ]]; do kill -0 $!; done
+  kill -KILL $!
+  wait $! || true
+  takeaway grundy 0.6 --to 600 --checkpoint saved --checksum
+  [[ -n $(find . -name '.takeaway-*') ]]
+  takeaway grundy sub:2,5,7 --to 9 --checkpoint large
+  [[ -z $(find . -name '.takeaway-*') ]]
+}
+
+@test "writing a file keeps its access control list, and gains none from its folder" {
+  takeaway grundy 0.6 --to 500 --checkpoint listed --checksum
+  cp listed plain
+  chmod 600 listed
+  setfacl -m u:12345:rw listed || skip "this needs setfacl, and a file system with such lists"
+  setfacl -d -m u:54321:rw .
+  rights=$(getfacl listed plain)
+  for file in listed plain; do takeaway grundy 0.6 --to 900 --checkpoint "$file" --checksum; done
+  [[ $(getfacl listed plain) == "$rights" ]]
+}
+
 @test "a checkpoint is neither the plot nor a stream" {
+  refuses 2 "--checkpoint: it is empty" takeaway period kayles --checkpoint ""
   refuses 2 "same file" takeaway grundy kayles --to 20 --checkpoint one --plot ./one
   refuses 2 "is a stream" takeaway period kayles --checkpoint /dev/stdout
 }

@@ -29,8 +29,6 @@ class option_values {
     return mex([&](std::size_t n) { return n < last_round_.size() && last_round_[n] == round; });
   }
 
-  std::uint64_t bytes() const noexcept { return sizeof round_ * last_round_.capacity(); }
-
  private:
   std::vector<std::uint64_t> last_round_;
   std::uint64_t round_ = 1;

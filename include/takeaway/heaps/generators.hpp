@@ -37,8 +37,6 @@ class listing_generator final : public generator {
     return std::nullopt;
   }
 
-  std::uint64_t bytes() const override { return options_.bytes(); }
-
   bool extend(value_store& values, std::size_t size, budget& meter) override {
     const auto note = [&](std::uint64_t /*amount*/, std::span<const std::uint64_t> parts) {
       std::uint64_t value = 0;
@@ -49,17 +47,24 @@ class listing_generator final : public generator {
     options_.take_mex();  // an error may have left a heap half done
     while (values.size() < size) {
       meter.report_heap(values.size());
-      const bool solved =
-          meter.charge(price::listed_heap) && meter.can_hold(values.bytes() + bytes()) &&
-          list_moves(rule_, values.size(), note) && values.push_back(options_.take_mex(), meter);
+      const bool solved = meter.charge(price::listed_heap) && make_room(values.ceiling(), meter) &&
+                          list_moves(rule_, values.size(), note) &&
+                          values.push_back(options_.take_mex(), meter);
       if (!solved) return false;
     }
     return true;
   }
 
  private:
+  /// The options take up to two words for each value below the ceiling.
+  bool make_room(std::uint64_t ceiling, budget& meter) {
+    const std::uint64_t bytes = saturating_product(ceiling, 16);
+    return bytes <= room_.bytes() || room_.add(bytes - room_.bytes(), meter);
+  }
+
   Rule rule_;
   option_values options_;
+  claim room_;
 };
 
 /// Writes out a closed form, for those who ask for the table all the same.

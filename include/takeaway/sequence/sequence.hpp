@@ -58,8 +58,6 @@ class generator {
                               budget&) {
     return false;
   }
-
-  virtual std::uint64_t bytes() const { return 0; }
 };
 
 /// Each member that takes the meter returns false if that stopped.
@@ -145,7 +143,6 @@ class table_values {
   }
 
   bool covers(std::uint64_t heap) const noexcept { return sequence_.covers(heap); }
-  std::uint64_t bytes() const noexcept { return sequence_.values.bytes() + source_->bytes(); }
   const std::optional<period>& cycle() const noexcept { return sequence_.cycle; }
 
   template <heap_type N>

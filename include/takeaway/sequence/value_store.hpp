@@ -33,7 +33,6 @@ class value_store {
 
   std::size_t size() const noexcept { return size_; }
   std::size_t width() const noexcept { return width_; }
-  static std::uint64_t bytes() noexcept { return 0; }  // all are in the ledger
 
   /// The least power of two above every value, and so above every xor of values.
   std::uint64_t ceiling() const noexcept {

@@ -206,7 +206,7 @@ class value_stream {
 
   template <class Visit>
   void read(std::uint64_t first, std::uint64_t last, budget& meter, Visit&& visit) {
-    std::array<std::uint64_t, batch_size> buffer{};
+    std::array<std::uint64_t, values_a_batch> buffer{};
     const auto deliver = [&](auto values) {
       visit(first, values);
       const std::uint64_t steps = values.size() / 2 + (first > last_heap() ? values.size() : 0);
@@ -222,7 +222,7 @@ class value_stream {
       }
       const std::span batch(
           buffer.data(),
-          static_cast<std::size_t>(std::min<std::uint64_t>(batch_size - 1, last - first)) + 1);
+          static_cast<std::size_t>(std::min<std::uint64_t>(values_a_batch - 1, last - first)) + 1);
       if (facts_.has_formula && first > last_heap()) {
         fill_by_formula<Lazy>(rule_, first, batch);
         if (!deliver(std::span<const std::uint64_t>(batch))) return;

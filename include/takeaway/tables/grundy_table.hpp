@@ -68,7 +68,7 @@ value_facts facts_of(const any_heap_rule& rule) {
 }
 
 /// Values that are worked out, and not stored, come this many at a time.
-inline constexpr std::size_t batch_size = 2048;
+inline constexpr std::size_t values_a_batch = 2048;
 
 /// Fills `batch` with the values from heap `first` on, by the rule's formula.
 TAKEAWAY_LAZY
@@ -137,7 +137,7 @@ class grundy_table {
         static_cast<std::size_t>(std::min<std::uint64_t>(stored() - 1, last)) + 1;
     sequence_.values.visit([&](const auto* first) { visit(std::span(first, first_count)); });
     const bool has_formula = detail::facts_of<detail::deferred<void, Visit>>(rule_).has_formula;
-    std::array<std::uint64_t, detail::batch_size> buffer{};
+    std::array<std::uint64_t, detail::values_a_batch> buffer{};
     for (std::uint64_t done = first_count - 1; done < last;) {
       const auto count =
           static_cast<std::size_t>(std::min<std::uint64_t>(buffer.size(), last - done));

@@ -120,7 +120,8 @@ struct value_tally {
 
   /// Has counts for the values below `ceiling`. False if there is no room for them.
   bool count_below(std::uint64_t ceiling, budget& meter) {
-    constexpr std::uint64_t bytes_a_value = 48;  // those above, and two scores while a mask is chosen
+    constexpr std::uint64_t bytes_a_value =
+        48;  // those above, and two scores while a mask is chosen
     if (!room.add(saturating_product(ceiling, bytes_a_value) - room.bytes(), meter)) return false;
     for (auto& each : counts) each.resize(static_cast<std::size_t>(ceiling));
     for (auto& each : last_at) each.resize(static_cast<std::size_t>(ceiling));
