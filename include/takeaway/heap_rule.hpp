@@ -5,9 +5,9 @@
 
 #include "takeaway/game/game.hpp"
 #include "takeaway/heaps/fact_check.hpp"
-#include "takeaway/heaps/lasker.hpp"
 #include "takeaway/heaps/misere_sum.hpp"
 #include "takeaway/heaps/nim.hpp"
+#include "takeaway/heaps/octal.hpp"
 #include "takeaway/heaps/subtraction_values.hpp"
 #include "takeaway/sequence/code_generator.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "takeaway/game/game.hpp"
 #include "takeaway/heaps/code_moves.hpp"
-#include "takeaway/heaps/lasker.hpp"
 #include "takeaway/heaps/misere_sum.hpp"
 #include "takeaway/heaps/octal.hpp"
 #include "takeaway/heaps/tabled_values.hpp"

@@ -7,9 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/checked.hpp"
+#include "takeaway/base/heap.hpp"
 #include "takeaway/base/ledger.hpp"
-#include "takeaway/base/powers.hpp"
 #include "takeaway/platform/wide.hpp"
 
 namespace takeaway::detail {

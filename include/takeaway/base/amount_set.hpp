@@ -11,7 +11,6 @@
 
 #include "takeaway/base/amounts.hpp"
 #include "takeaway/base/nimber.hpp"
-#include "takeaway/base/sort.hpp"
 
 namespace takeaway {
 namespace detail {

@@ -1,14 +1,23 @@
-// The amounts that a subtraction game may take.
+// The amounts that a move may take.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
-#include "takeaway/base/checked.hpp"
-#include "takeaway/base/move_bounds.hpp"
+#include "takeaway/base/heap.hpp"
 
 namespace takeaway {
+
+/// Describes a rule in which a move takes at most `most_taken` and leaves at most `most_parts`
+/// heaps. As in an octal code, the amount taken and the number of heaps left alone make it legal.
+/// That is what a proof of a period needs to know.
+struct move_bounds {
+  std::uint64_t most_taken;
+  std::size_t most_parts = 1;
+};
 
 /// `contains(amount)` says whether an amount of 1 or more is allowed. `at(0) < at(1) < ...` runs
 /// through all that are, and may include others; the first `count_up_to(heap)` of them fit in the
@@ -99,6 +108,14 @@ constexpr amount_run checked_run(const A& least, const B& most) {
   const amount_run run{checked_amount(least), checked_amount(most)};
   if (run.least > run.most) raise(input_error(joined({"the range ", run.text(), " is empty"})));
   return run;
+}
+
+/// Sorts in O(n log n), and a sorted list in one pass. It runs slower than `std::sort`, but
+/// compiles in a small part of the time.
+template <class List, class Less>
+void lean_sort(List& list, Less less) {
+  if (std::is_sorted(list.begin(), list.end(), less)) return;
+  std::partial_sort(list.begin(), list.end(), list.end(), less);
 }
 
 }  // namespace detail

@@ -12,8 +12,7 @@
 #include <string_view>
 #include <utility>
 
-#include "takeaway/base/checked.hpp"
-#include "takeaway/base/prices.hpp"
+#include "takeaway/base/heap.hpp"
 #include "takeaway/base/settings.hpp"
 
 namespace takeaway {
@@ -126,12 +125,8 @@ class budget {
   std::uint64_t bytes_allowed() const noexcept {
     const std::uint64_t most = std::min<std::uint64_t>(settings_->max_bytes, PTRDIFF_MAX);
     const std::uint64_t held = (owners_book_ != nullptr ? *owners_book_ : own_book_).bytes();
-    return most - (std::min)(most, held + held_elsewhere_);
+    return most - (std::min)(most, held);
   }
-
-  /// Sets aside what the caches other than the next caller's hold.
-  void set_held_elsewhere(std::uint64_t bytes) noexcept { held_elsewhere_ = bytes; }
-  std::uint64_t held_elsewhere() const noexcept { return held_elsewhere_; }
 
   /// Notes how far a heap-by-heap computation has come, for progress reports.
   void report_heap(std::uint64_t heap) noexcept { heaps_ = first_heap_ + heap; }
@@ -260,7 +255,6 @@ class budget {
   std::uint64_t first_heap_ = 0;
   std::uint64_t heaps_ = 0;
   std::uint64_t heaps_without_period_ = 0;
-  std::uint64_t held_elsewhere_ = 0;
   const char* advice_ = "";
   cause cause_ = cause::none;
   bool is_beyond_reach_ = false;

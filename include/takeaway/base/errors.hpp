@@ -7,9 +7,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <initializer_list>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "takeaway/platform/config.hpp"
 #include "takeaway/platform/exceptions.hpp"
@@ -115,4 +117,52 @@ inline void set_error_handler(error_handler handler) noexcept {
   detail::current_error_handler = handler != nullptr ? handler : detail::print_error;
 }
 
+/// Why there is no answer.
+struct refusal {
+  std::string message;
+  std::optional<resource> spent = {};  ///< The limit that was reached, if one was.
+};
+
+/// An answer or a refusal, for programs that do not want an error raised.
+template <class Value>
+class result {
+ public:
+  result(Value value) : value_(std::move(value)) {}
+  result(refusal why) : why_(std::move(why)) {}
+
+  explicit operator bool() const noexcept { return value_.has_value(); }
+
+  /// These raise the refusal, if that is all there is.
+  const Value& operator*() const& {
+    if (!value_ && why_.spent) detail::raise(limit_error(*why_.spent, why_.message));
+    if (!value_) detail::raise(input_error(why_.message));
+    return *value_;
+  }
+  Value operator*() && {
+    static_cast<void>(**this);
+    return std::move(*value_);
+  }
+  const Value* operator->() const { return &**this; }
+
+  /// Its message is empty if there is an answer.
+  const refusal& why() const noexcept { return why_; }
+
+ private:
+  std::optional<Value> value_;
+  refusal why_;
+};
+
+/// `using trusted_rule = Rule;` says that a rule's facts are proved, so they are not checked. A
+/// derived class is not trusted.
+template <class Rule>
+concept is_trusted = std::same_as<typename Rule::trusted_rule, Rule>;
+
+namespace detail {
+
+/// For a fact that was checked. `where` is such as "heap 33".
+[[noreturn]] TAKEAWAY_COLD inline void reject_fact(std::string_view fact, std::string_view where) {
+  raise(input_error(joined({"the rule's ", fact, " disagrees with its moves at ", where})));
+}
+
+}  // namespace detail
 }  // namespace takeaway

@@ -1,13 +1,16 @@
-// What a heap size can be, and its bits.
+// What a heap size can be, its digits, and arithmetic on it that never wraps or narrows silently.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <string>
 #include <type_traits>
 
+#include "takeaway/base/errors.hpp"
 #include "takeaway/platform/int128.hpp"
 
 namespace takeaway {
@@ -89,6 +92,141 @@ constexpr std::uint64_t clamped(const N& number) {
 template <heap_type N>
 constexpr std::uint64_t remainder(const N& number, std::uint64_t divisor) {
   return static_cast<std::uint64_t>(N(number % divisor));
+}
+
+template <builtin_integer N>
+TAKEAWAY_COLD std::string signed_decimal(bool negative, N magnitude) {
+  std::array<char, 40> digits{};
+  char* const end = digits.data() + digits.size();
+  char* first = end;
+  do {
+    *--first = static_cast<char>('0' + static_cast<int>(magnitude % 10));
+  } while ((magnitude /= 10) != 0);
+  if (negative) *--first = '-';
+  return joined({{first, static_cast<std::size_t>(end - first)}});
+}
+
+template <heap_type H>
+std::string decimal(const H& number) {
+  if constexpr (multiprecision_integer<H>) {
+    const bool is_small = !is_negative(number) && bit_length(number) <= 64;
+    return is_small ? std::to_string(static_cast<std::uint64_t>(number)) : number.str();
+  } else {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse)
+    const auto bits = static_cast<working_type<H>>(number);
+    return signed_decimal(is_negative(number), is_negative(number) ? 0 - bits : bits);
+  }
+}
+
+/// A number as a message shows it: a long one by its first digits and their count.
+template <heap_type H>
+std::string short_decimal(const H& number) {
+  if constexpr (multiprecision_integer<H>) {
+    constexpr std::size_t longest = 45;
+    // The digits that are not shown are divided off, as spelling them out takes quadratic time.
+    const std::size_t bits = is_negative(number) ? 0 : bit_length(number);
+    const auto dropped = static_cast<unsigned>(bits < 4 * longest ? 0 : bits / 10 * 3 - longest);
+    std::string digits = decimal(H(number / H(pow(H(10), dropped))));
+    if (digits.size() + dropped <= longest) return digits;
+    return joined({digits.substr(0, 12), "... (", decimal(digits.size() + dropped), " digits)"});
+  } else {
+    return decimal(number);
+  }
+}
+
+/// Whether `number` is not negative, and a To can hold it.
+template <heap_type To, heap_type From>
+constexpr bool fits(const From& number) {
+  return !is_negative(number) &&
+         (bit_capacity<To>() >= bit_capacity<From>() || bit_length(number) <= bit_capacity<To>());
+}
+
+template <heap_type From>
+TAKEAWAY_COLD std::string why_misfit(const From& number, const char* what, std::size_t bits) {
+  if (is_negative(number)) {
+    return joined({what, " cannot be negative, but it is ", short_decimal(number)});
+  }
+  return joined({what, " of ", short_decimal(number), " does not fit in ", decimal(bits), " bits"});
+}
+
+template <heap_type From>
+[[noreturn]] TAKEAWAY_COLD void reject_number(const From& number, const char* what,
+                                              std::size_t bits) {
+  raise(input_error(why_misfit(number, what, bits)));
+}
+
+/// `number` as a To. Raises `input_error` unless it fits.
+template <heap_type To, heap_type From>
+constexpr To checked_cast(const From& number, const char* what = "a heap") {
+  if (!fits<To>(number)) reject_number(number, what, bit_capacity<To>());
+  return static_cast<To>(number);
+}
+
+template <heap_type N>
+constexpr bool sum_fits(const N& a, const N& b) {
+  if constexpr (bit_capacity<N>() == (std::numeric_limits<std::size_t>::max)()) {
+    return true;
+  } else if constexpr (builtin_integer<N>) {
+    return b <= static_cast<N>(~a);
+  } else {
+    return b <= (std::numeric_limits<N>::max)() - a;
+  }
+}
+
+template <heap_type N>
+constexpr N checked_sum(const N& a, const N& b) {
+  if (!sum_fits(a, b)) {
+    raise(input_error(short_decimal(a) + " + " + short_decimal(b) +
+                      " does not fit in the heap type"));
+  }
+  return a + b;
+}
+
+/// a + b, or the largest 64-bit number if that does not fit.
+constexpr std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b) noexcept {
+  return a + b < a ? ~std::uint64_t{0} : a + b;
+}
+
+/// a * b, likewise.
+constexpr std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) noexcept {
+  return b != 0 && a > ~std::uint64_t{0} / b ? ~std::uint64_t{0} : a * b;
+}
+
+/// `base` to the `exponent`, where `one` is the identity of `times`. No product on the way is a
+/// higher power, so a `times` that checks for overflow fails only if the result does not fit.
+template <class Value, heap_type N, class Times>
+constexpr Value power(Value one, const Value& base, const N& exponent, Times times) {
+  for (std::size_t bit = bit_length(exponent); bit-- > 0;) {
+    one = times(one, one);
+    if (has_bit(exponent, bit)) one = times(one, base);
+  }
+  return one;
+}
+
+/// The floor of the square root, by Newton's method from above.
+template <heap_type N>
+constexpr N floor_sqrt(const N& number) {
+  if (number < 2) return number;
+  // The root of the upper half has half of the digits right, and each round doubles those.
+  const std::size_t quarter = bit_length(number) / 4;
+  N root = quarter < 32 ? N(N(1) << (2 * quarter + 2))
+                        : N(N(floor_sqrt(N(number >> (2 * quarter))) + 1) << quarter);
+  for (;;) {
+    const N next = (root + number / root) / 2;
+    if (next >= root) return root;
+    root = next;
+  }
+}
+
+/// The floor of the cube root, likewise.
+template <heap_type N>
+constexpr N floor_cube_root(const N& number) {
+  if (number == 0) return number;
+  for (N root = N(1) << (bit_length(number) / 3 + 1);;) {
+    const N next = (2 * root + number / (root * root)) / 3;
+    if (next >= root) return root;
+    root = next;
+  }
 }
 
 }  // namespace detail

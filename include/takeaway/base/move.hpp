@@ -1,19 +1,101 @@
 // Moves on heaps, lists of moves, and positions that print.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <iosfwd>
+#include <iterator>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/checked.hpp"
 #include "takeaway/base/function_ref.hpp"
-#include "takeaway/base/heap_parts.hpp"
+#include "takeaway/base/heap.hpp"
+#include "takeaway/platform/config.hpp"
 
 namespace takeaway {
+
+/// The heaps that a move leaves. Up to two are kept in place, so that making a move allocates
+/// nothing. It converts to and from a `std::vector`, and compares with one.
+template <heap_type H>
+class heap_parts {
+ public:
+  using value_type = H;
+  using iterator = H*;
+  using const_iterator = const H*;
+
+  heap_parts() = default;
+  heap_parts(const heap_parts& other) : heap_parts(other.begin(), other.end()) {}
+  heap_parts(heap_parts&& other) noexcept
+      : few_(std::move(other.few_)),
+        size_(std::exchange(other.size_, 0)),
+        many_(std::exchange(other.many_, nullptr)) {}
+  heap_parts& operator=(heap_parts other) noexcept {
+    std::swap(few_, other.few_);
+    std::swap(size_, other.size_);
+    std::swap(many_, other.many_);
+    return *this;
+  }
+  ~heap_parts() { delete[] many_; }
+
+  heap_parts(std::initializer_list<H> parts) : heap_parts(parts.begin(), parts.end()) {}
+  heap_parts(const std::vector<H>& parts) : heap_parts(parts.begin(), parts.end()) {}
+
+  template <std::input_iterator Iterator>
+  heap_parts(Iterator first, Iterator last) : heap_parts() {
+    for (; first != last; ++first) push_back(static_cast<H>(*first));
+  }
+
+  operator std::vector<H>() const { return std::vector<H>(begin(), end()); }
+
+  std::size_t size() const noexcept { return size_; }
+  bool empty() const noexcept { return size() == 0; }
+  H* data() noexcept { return many_ == nullptr ? few_.data() : many_; }
+  const H* data() const noexcept { return many_ == nullptr ? few_.data() : many_; }
+  H* begin() noexcept { return data(); }
+  const H* begin() const noexcept { return data(); }
+  H* end() noexcept { return data() + size(); }
+  const H* end() const noexcept { return data() + size(); }
+  H& operator[](std::size_t index) noexcept { return data()[index]; }
+  const H& operator[](std::size_t index) const noexcept { return data()[index]; }
+  H& front() noexcept { return *begin(); }
+  const H& front() const noexcept { return *begin(); }
+  H& back() noexcept { return *(end() - 1); }
+  const H& back() const noexcept { return *(end() - 1); }
+
+  void push_back(H part) {
+    if (size_ < few_.size()) {
+      few_[size_++] = std::move(part);
+    } else {
+      add_to_many(std::move(part));
+    }
+  }
+
+  void clear() noexcept { *this = {}; }
+
+  friend bool operator==(const heap_parts& a, const heap_parts& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end());
+  }
+
+ private:
+  TAKEAWAY_COLD void add_to_many(H part) {
+    if (std::has_single_bit(size_)) {
+      H* const larger = new H[2 * size_];
+      std::move(begin(), end(), larger);
+      delete[] std::exchange(many_, larger);
+    }
+    many_[size_++] = std::move(part);
+  }
+
+  std::array<H, 2> few_{};
+  std::size_t size_ = 0;
+  H* many_ = nullptr;  // all of them, once there are more; the room is a power of two
+};
 
 template <heap_type H>
 struct heap_take {
@@ -105,7 +187,9 @@ heap_move<To> convert_move(heap_move<From> move) {
   if constexpr (std::same_as<To, From>) {
     return move;
   } else {
-    heap_move<To> converted{move.heap, checked_cast<To>(move.take, "an amount"), {},
+    heap_move<To> converted{move.heap,
+                            checked_cast<To>(move.take, "an amount"),
+                            {},
                             std::vector<heap_take<To>>(move.also.size())};
     for (const From& part : move.left) converted.left.push_back(checked_cast<To>(part));
     for (std::size_t i = 0; i < move.also.size(); ++i) {
@@ -139,6 +223,50 @@ auto widening(N surplus, const Visit& visit) {
 template <heap_type N>
 heap_parts<N> parts_left(const N& size, const heap_move<N>& move) {
   return move.left.empty() ? plain_move(move.heap, size, move.take).left : move.left;
+}
+
+// What is wrong with a move under any rule. Each function gives the reason, or nothing.
+
+template <heap_type N>
+std::string why_cannot_take(const std::vector<N>& heaps, std::size_t heap, const N& take) {
+  if (heap >= heaps.size()) {
+    return joined({"there is no heap with index ", decimal(heap), " among ", decimal(heaps.size()),
+                   " heaps"});
+  }
+  if (take <= heaps[heap]) return {};
+  return joined(
+      {"cannot take ", short_decimal(take), " from a heap of ", short_decimal(heaps[heap])});
+}
+
+template <heap_type N>
+std::string why_cannot_leave(const N& size, const heap_move<N>& move) {
+  N rest = size - move.take;
+  bool adds_up = true;
+  for (const N& part : move.left) {
+    if (part == 0) return "a heap that is left cannot be 0";
+    adds_up = adds_up && part <= rest;
+    if (adds_up) rest -= part;
+  }
+  if (move.left.empty() || (adds_up && rest == 0)) return {};
+  return joined({"taking ", short_decimal(move.take), " from ", short_decimal(size), " leaves ",
+                 short_decimal(N(size - move.take)), ", but the heaps left do not add up to that"});
+}
+
+/// A sound move names heaps that exist, each once, takes no more than is there, and leaves the
+/// rest.
+template <heap_type N>
+std::string why_malformed(const std::vector<N>& heaps, const heap_move<N>& move) {
+  std::string fault = why_cannot_take(heaps, move.heap, move.take);
+  if (fault.empty()) fault = why_cannot_leave(heaps[move.heap], move);
+  if (!fault.empty() || move.also.empty()) return fault;
+  std::vector<char> named(heaps.size());
+  named[move.heap] = 1;
+  for (const heap_take<N>& more : move.also) {
+    fault = why_cannot_take(heaps, more.heap, more.take);
+    if (!fault.empty()) break;
+    if (named[more.heap]++ != 0) return "a move cannot name one heap twice";
+  }
+  return fault;
 }
 
 }  // namespace detail

@@ -1,13 +1,15 @@
 // Grundy values. They add by exclusive or; nimber_field.hpp multiplies them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <iosfwd>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/checked.hpp"
+#include "takeaway/base/heap.hpp"
 
 namespace takeaway {
 
@@ -135,6 +137,30 @@ void walsh_hadamard(Numbers& counts) {
       counts[i + half] = difference;
     }
   }
+}
+
+/// The minimum excluded value: the least number that is not in a set.
+template <class Contains>
+constexpr std::size_t mex(Contains contains) {
+  std::size_t least = 0;
+  while (contains(least)) ++least;
+  return least;
+}
+
+/// The least number from `least` on that is not among `values`. It needs no memory, as it moves
+/// each value that is small enough to the place with its own number.
+template <class Value>
+Value mex_of(std::span<Value> values, Value least = 0) noexcept {
+  for (Value& each : values) {
+    while (each - least < values.size() && values[static_cast<std::size_t>(each - least)] != each) {
+      std::swap(each, values[static_cast<std::size_t>(each - least)]);
+    }
+  }
+  for (const Value each : values) {
+    if (each != least) break;
+    ++least;
+  }
+  return least;
 }
 
 }  // namespace detail

@@ -12,8 +12,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "takeaway/base/heap.hpp"
 #include "takeaway/base/nimber.hpp"
-#include "takeaway/base/powers.hpp"
 #include "takeaway/platform/carryless.hpp"
 
 namespace takeaway {

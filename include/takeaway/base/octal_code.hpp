@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/checked.hpp"
-#include "takeaway/base/move_bounds.hpp"
+#include "takeaway/base/amounts.hpp"
+#include "takeaway/base/heap.hpp"
 
 namespace takeaway {
 namespace detail {

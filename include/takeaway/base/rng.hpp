@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "takeaway/base/checked.hpp"
+#include "takeaway/base/heap.hpp"
 
 namespace takeaway {
 

@@ -10,9 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/game/engine.hpp"
 #include "takeaway/coins/coin_grid.hpp"
-#include "takeaway/game/draw_move.hpp"
+#include "takeaway/game/engine.hpp"
 #include "takeaway/search/move_search.hpp"
 #include "takeaway/states/state_position.hpp"
 

@@ -10,9 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/budget.hpp"
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/base/move.hpp"
-#include "takeaway/base/period.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/engine.hpp"
@@ -55,7 +54,7 @@ struct collector {
   std::uint64_t (*bytes_of)(const Move&);
   budget& meter;
   move_list<Move> list = {};
-  std::uint64_t bytes = 0;
+  claim held = {};
 
   auto visitor() {
     return [this](Move move) {
@@ -65,8 +64,7 @@ struct collector {
       constexpr std::size_t long_list = 4096;
       const std::uint64_t steps =
           list.size() < long_list ? size / price::bytes_copied_a_step : size;
-      bytes += size;
-      if (!meter.charge(steps) || !meter.can_hold(bytes)) return false;
+      if (!meter.charge(steps) || !held.add(size, meter)) return false;
       list.push_back(std::move(move));
       return true;
     };

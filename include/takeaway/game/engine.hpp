@@ -7,13 +7,13 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "takeaway/base/budget.hpp"
-#include "takeaway/base/period.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/position.hpp"
@@ -24,24 +24,27 @@ namespace takeaway::detail {
 /// `braced` is what a position in braces becomes.
 template <class Engine, class Position, class View = typename Engine::template view<Position>,
           class Move = typename View::inner_move>
-concept engine = requires(Engine& engine, decltype(View::read(std::declval<Position>(), engine.term_count())) at,
-                          Move move, bool (*visit)(Move), rng& source, budget& meter) {
-  typename Engine::braced;
-  { engine.outcome_of(at, meter) } -> std::same_as<outcome>;
-  { engine.grundy(at, meter) } -> std::same_as<typename View::number>;
-  { engine.method_for(at, meter) } -> std::same_as<method>;
-  { engine.has_move(at, meter) } -> std::same_as<bool>;
+concept engine =
+    requires(Engine& engine, decltype(View::read(std::declval<Position>(), engine.term_count())) at,
+             Move move, bool (*visit)(Move), rng& source, budget& meter) {
+      typename Engine::braced;
+      { engine.outcome_of(at, meter) } -> std::same_as<outcome>;
+      { engine.grundy(at, meter) } -> std::same_as<typename View::number>;
+      { engine.method_for(at, meter) } -> std::same_as<method>;
+      { engine.has_move(at, meter) } -> std::same_as<bool>;
 
-  // These call `visit(move)` in the fixed order, and return false as soon as that does.
-  { engine.for_each_move(at, meter, visit) } -> std::same_as<bool>;
-  { engine.for_each_winning_move(at, meter, visit) } -> std::same_as<bool>;
-  { engine.for_each_move_to(at, typename View::number(), meter, visit) } -> std::same_as<bool>;
+      // These call `visit(move)` in the fixed order, and return false as soon as that does.
+      { engine.for_each_move(at, meter, visit) } -> std::same_as<bool>;
+      { engine.for_each_winning_move(at, meter, visit) } -> std::same_as<bool>;
+      { engine.for_each_move_to(at, typename View::number(), meter, visit) } -> std::same_as<bool>;
 
-  { engine.why_illegal(at, move, meter) } -> std::same_as<std::string>;  // empty for a legal move
-  { engine.random_move(at, source, meter) } -> std::same_as<Move>;  // uniform, and there is one
-  engine.apply(at, move);                                           // a legal one
-  engine.simplify(at);  // to a standard form of the same game
-};
+      {
+        engine.why_illegal(at, move, meter)
+      } -> std::same_as<std::string>;                                   // empty for a legal move
+      { engine.random_move(at, source, meter) } -> std::same_as<Move>;  // uniform, and there is one
+      engine.apply(at, move);                                           // a legal one
+      engine.simplify(at);  // to a standard form of the same game
+    };
 
 /// In the order in which they are tried.
 enum class rule_kind { holder, position, coins, states, heaps, none };
@@ -77,5 +80,21 @@ struct engine_choice<Rule, MayBeMisere, rule_kind::none> {
 
 template <class Rule, class Play>
 using engine_for = typename engine_choice<Rule, !std::same_as<Play, normal_play>>::type;
+
+/// A random move for an engine that can only list its moves. It lists them twice, to count them and
+/// to reach the one drawn, and so keeps none.
+template <class Move, class Engine, class Position, random_source Source>
+Move draw_by_counting(const Engine& engine, const Position& at, Source& source, budget& meter) {
+  std::uint64_t count = 0;
+  engine.for_each_move(at, meter, [&](const Move& /*move*/) { return ++count != 0; });
+  Move drawn;
+  if (meter.stopped()) return drawn;
+  std::uint64_t to_skip = source.below(count);
+  engine.for_each_move(at, meter, [&](const Move& move) {
+    if (to_skip == 0) drawn = move;
+    return to_skip-- != 0;
+  });
+  return drawn;
+}
 
 }  // namespace takeaway::detail

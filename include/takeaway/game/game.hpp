@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/errors.hpp"
 #include "takeaway/base/play.hpp"
-#include "takeaway/base/result.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/answers.hpp"
 #include "takeaway/game/engine.hpp"

@@ -21,7 +21,6 @@
 
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/engine.hpp"
-#include "takeaway/game/position_key.hpp"
 #include "takeaway/search/move_search.hpp"
 
 namespace takeaway::detail {
@@ -33,6 +32,16 @@ using number_in = decltype(std::declval<Engine&>().grundy(std::declval<const Pos
 template <class Engine, class Position>
 using move_in = decltype(std::declval<Engine&>().random_move(
     std::declval<const Position&>(), std::declval<rng&>(), std::declval<budget&>()));
+
+/// Lets a search hash and size a position of heaps, as a tuple.
+template <std::size_t Index, heap_type N>
+const auto& get(const position<N>& at) noexcept {
+  if constexpr (Index == 0) {
+    return at.heaps;
+  } else {
+    return at.terms;
+  }
+}
 
 /// Its address tells a type from all others.
 template <class Type>
@@ -209,3 +218,6 @@ class game_sum {
 };
 
 }  // namespace takeaway::detail
+
+template <takeaway::heap_type N>
+struct std::tuple_size<takeaway::detail::position<N>> : std::integral_constant<std::size_t, 2> {};

@@ -17,6 +17,9 @@ struct position {
   std::vector<std::size_t> terms = {};  ///< In a sum of rules, the rule of each heap. Else empty.
 
   std::size_t term(std::size_t heap) const noexcept { return terms.empty() ? 0 : terms[heap]; }
+  bool operator==(const position& other) const {
+    return heaps == other.heaps && terms == other.terms;
+  }
 };
 
 /// One range of heaps for each rule of a sum.

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "takeaway/base/budget.hpp"
-#include "takeaway/base/result.hpp"
+#include "takeaway/base/errors.hpp"
 
 namespace takeaway::detail {
 
@@ -30,7 +30,6 @@ class questions {
     budget own(chosen, chosen.max_work, book_);
     budget& meter = is_shared() ? *sharing_.meter : own;
     reply found = meter.charge(price) ? answer(meter) : reply{};
-    meter.set_held_elsewhere(0);
     if (meter.stopped()) [[unlikely]] {
       if (!sharing_.is_attempt) meter.raise_if_stopped();
       found = reply{};

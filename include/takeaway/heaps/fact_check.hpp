@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/mex.hpp"
+#include "takeaway/base/nimber.hpp"
 #include "takeaway/heaps/listed_moves.hpp"
 
 namespace takeaway::detail {
@@ -210,16 +210,17 @@ class rule_check final : public fact_check {
   }
 
   void check_value(std::uint64_t heap) {
-    option_values options;
+    std::vector<std::uint64_t> options;
     std::uint64_t largest = 0;
     for (const listed& move : moves_) {
       largest = (std::max)(largest, (std::min)(move.value, most_moves));
-      if (move.value <= moves_.size()) options.insert(static_cast<std::size_t>(move.value));
+      options.push_back(move.value);
     }
     const std::uint64_t value = value_of({&heap, 1});
     const std::optional<period> cycle = stated_period(rule_);
     const bool repeats = cycle && heap >= cycle->start && heap - cycle->start >= cycle->length;
-    if (value != options.take_mex()) reject(repeats ? "period() or grundy()" : "grundy()", heap);
+    if (value != mex_of(std::span(options)))
+      reject(repeats ? "period() or grundy()" : "grundy()", heap);
     if (repeats && value != value_of(std::array{heap - cycle->length}) + cycle->saltus) {
       reject("period()", heap);
     }

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/move_fault.hpp"
+#include "takeaway/base/move.hpp"
 #include "takeaway/game/engine.hpp"
 #include "takeaway/game/position.hpp"
 #include "takeaway/heaps/single_heaps.hpp"

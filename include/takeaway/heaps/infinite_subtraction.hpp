@@ -10,7 +10,7 @@
 
 #include "takeaway/base/amount_set.hpp"
 #include "takeaway/base/amounts.hpp"
-#include "takeaway/base/powers.hpp"
+#include "takeaway/base/heap.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
 #include "takeaway/heaps/primes.hpp"
 

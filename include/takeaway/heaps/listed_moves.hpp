@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/amounts.hpp"
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/base/move.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/base/sort.hpp"
 #include "takeaway/heaps/code_moves.hpp"
 #include "takeaway/heaps/read_facts.hpp"
 
@@ -89,7 +89,8 @@ class move_batch {
 /// `list(offer)` calls `offer(amount, parts)` for each move while that returns true, and may be run
 /// several times. `visit` gets them in the fixed order.
 template <heap_type N>
-bool in_fixed_order(function_ref<void(parts_visitor<N>)> list, budget& meter, parts_visitor<N> visit) {
+bool in_fixed_order(function_ref<void(parts_visitor<N>)> list, budget& meter,
+                    parts_visitor<N> visit) {
   move_batch<N> batch;
   do {
     list([&](const N& amount, std::span<const N> parts) {
@@ -142,7 +143,9 @@ class listed_moves {
   static bool takes_from_set() noexcept { return false; }
   static bool takes_any_amount() noexcept { return false; }
 
-  bool is_known_to_split() const { return bounds_of(rule_).value_or(move_bounds{0}).most_parts > 1; }
+  bool is_known_to_split() const {
+    return bounds_of(rule_).value_or(move_bounds{0}).most_parts > 1;
+  }
 
   /// With bounds, the rule's code gives the moves of heaps that are too large to list.
   template <heap_type N, class Ask>
@@ -181,12 +184,15 @@ class listed_moves {
   template <heap_type N>
   bool for_each(const N& heap, budget& meter, parts_visitor<N> visit) const {
     const auto size = checked_cast<std::uint64_t>(heap);
-    const auto list = [&](parts_visitor<std::uint64_t> offer) { for_each_listed(size, meter, offer); };
+    const auto list = [&](parts_visitor<std::uint64_t> offer) {
+      for_each_listed(size, meter, offer);
+    };
     return in_fixed_order<std::uint64_t>(list, meter, widening(N(0), visit));
   }
 
   template <class Labels>
-  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter, parts_visitor<std::uint64_t> visit) const {
+  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter,
+                       parts_visitor<std::uint64_t> visit) const {
     const auto list = [&](parts_visitor<std::uint64_t> offer) {
       for_each_listed(heap, meter, [&](std::uint64_t amount, parts_view parts) {
         std::uint64_t label = 0;

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "takeaway/base/powers.hpp"
+#include "takeaway/base/heap.hpp"
 #include "takeaway/platform/lazy.hpp"
 #include "takeaway/platform/wide.hpp"
 

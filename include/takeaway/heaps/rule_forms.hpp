@@ -1,5 +1,5 @@
-// The forms in which a rule on heaps is held at run time: each built-in rule, and a user's rule with
-// its type erased.
+// The forms in which a rule on heaps is held at run time: each built-in rule, and a user's rule
+// with its type erased.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,6 @@
 
 #include "takeaway/base/one_of.hpp"
 #include "takeaway/heaps/infinite_subtraction.hpp"
-#include "takeaway/heaps/lasker.hpp"
 #include "takeaway/heaps/nim.hpp"
 #include "takeaway/heaps/octal.hpp"
 #include "takeaway/heaps/read_facts.hpp"

@@ -11,10 +11,9 @@
 #include <utility>
 
 #include "takeaway/base/amount_set.hpp"
-#include "takeaway/base/mex.hpp"
 #include "takeaway/base/move.hpp"
 #include "takeaway/base/nimber.hpp"
-#include "takeaway/base/period.hpp"
+#include "takeaway/base/play.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
 
 namespace takeaway {

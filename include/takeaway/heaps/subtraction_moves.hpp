@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/amounts.hpp"
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/move.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/base/sort.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
 
 namespace takeaway::detail {

@@ -1,4 +1,5 @@
-// The values of single heaps from a table, unless the rule turns out to have a closed form.
+// The values of single heaps from a table, unless the rule turns out to have a closed form. The
+// table's generator comes from the strongest fact that the rule states.
 #pragma once
 
 #include <array>
@@ -8,12 +9,98 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "takeaway/base/amount_set.hpp"
-#include "takeaway/heaps/generators.hpp"
+#include "takeaway/base/nimber.hpp"
+#include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/heaps/single_heaps.hpp"
+#include "takeaway/sequence/period_proof.hpp"
+#include "takeaway/sequence/sequence.hpp"
 
 namespace takeaway::detail {
+
+// The front header of a rule that needs one of these includes it.
+template <amount_source Amounts>
+class subtraction_generator;
+template <class Lazy>
+class code_generator;
+
+/// The definition: G(n) is the least value that no option of n has. It serves any rule on heaps, at
+/// the cost of its moves, and proves a period from the bounds that the rule states.
+template <heap_rule Rule>
+class listing_generator final : public generator {
+ public:
+  explicit listing_generator(Rule rule) : rule_(std::move(rule)) {}
+
+  bool has_period_theorem() const override { return bounds_of(rule_).has_value(); }
+
+  std::optional<period> prove_period([[maybe_unused]] const value_store& values) const override {
+    if constexpr (states_bounds<Rule>) {
+      if (const auto bounds = bounds_of(rule_)) return prove_bounded_period(*bounds, values);
+    }
+    return std::nullopt;
+  }
+
+  bool extend(value_store& values, std::size_t size, budget& meter) override {
+    const auto note = [&](std::uint64_t /*amount*/, std::span<const std::uint64_t> parts) {
+      std::uint64_t value = 0;
+      for (const std::uint64_t part : parts) value ^= values[static_cast<std::size_t>(part)];
+      if (value >= listed_in_.size() && !listed_in_.resize(2 * value + 2, meter)) return false;
+      listed_in_[static_cast<std::size_t>(value)] = listing_;
+      return meter.charge(price::listed_move);
+    };
+    const auto is_option = [&](std::size_t value) {
+      return value < listed_in_.size() && listed_in_[value] == listing_;
+    };
+    while (values.size() < size) {
+      meter.report_heap(values.size());
+      ++listing_;
+      const bool solved = meter.charge(price::listed_heap) &&
+                          list_moves(rule_, values.size(), note) &&
+                          values.push_back(mex(is_option), meter);
+      if (!solved) return false;
+    }
+    return true;
+  }
+
+ private:
+  Rule rule_;
+  // For each value, the last listing that had an option with it, so that nothing need be cleared.
+  counted_array<std::uint64_t> listed_in_;
+  std::uint64_t listing_ = 0;
+};
+
+/// Writes out a closed form, for those who ask for the table all the same.
+template <states_closed_form Rule>
+class formula_generator final : public generator {
+ public:
+  explicit formula_generator(Rule rule) : rule_(std::move(rule)) {}
+
+  bool extend(value_store& values, std::size_t size, budget& meter) override {
+    while (values.size() < size && meter.charge(price::table_entry)) {
+      if (!values.push_back(closed_form(rule_, std::uint64_t{values.size()}), meter)) return false;
+    }
+    return values.size() == size;
+  }
+
+ private:
+  Rule rule_;
+};
+
+template <heap_rule Rule>
+std::unique_ptr<generator> make_generator(const Rule& rule) {
+  using made = std::unique_ptr<generator>;
+  if constexpr (states_closed_form<Rule>) {
+    return made(new formula_generator<Rule>(rule));
+  } else if constexpr (states_amounts<Rule>) {
+    return made(new subtraction_generator<amounts_of<Rule>>(rule.amounts()));
+  } else if constexpr (states_code<Rule>) {
+    return made(new code_generator<deferred<void, Rule>>(rule.code()));
+  } else {
+    return made(new listing_generator<Rule>(rule));
+  }
+}
 
 /// Stands for the closed form of a rule that can have none.
 struct no_formula {

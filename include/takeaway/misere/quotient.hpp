@@ -15,9 +15,9 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/checked.hpp"
 #include "takeaway/base/errors.hpp"
-#include "takeaway/base/period.hpp"
+#include "takeaway/base/heap.hpp"
+#include "takeaway/base/play.hpp"
 
 namespace takeaway {
 namespace detail {

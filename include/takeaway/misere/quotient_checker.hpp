@@ -18,8 +18,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/move_bounds.hpp"
-#include "takeaway/base/period.hpp"
+#include "takeaway/base/amounts.hpp"
+#include "takeaway/base/play.hpp"
 #include "takeaway/misere/number_lists.hpp"
 #include "takeaway/misere/quotient.hpp"
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/move_fault.hpp"
+#include "takeaway/base/move.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/positions/position_rule.hpp"
 #include "takeaway/search/move_search.hpp"

@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/game/draw_move.hpp"
 #include "takeaway/game/engine.hpp"
 #include "takeaway/positions/position_checks.hpp"
 #include "takeaway/search/cycle_watch.hpp"

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
+#include "takeaway/base/heap.hpp"
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/base/nimber.hpp"
-#include "takeaway/base/powers.hpp"
 #include "takeaway/positions/fibonacci_nim.hpp"
 
 namespace takeaway {

@@ -13,7 +13,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "takeaway/base/facts.hpp"
+#include "takeaway/base/errors.hpp"
 #include "takeaway/search/move_search.hpp"
 
 namespace takeaway::detail {

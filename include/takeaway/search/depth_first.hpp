@@ -20,6 +20,7 @@
 #include <utility>
 
 #include "takeaway/base/ledger.hpp"
+#include "takeaway/base/nimber.hpp"
 #include "takeaway/search/hash.hpp"
 
 namespace takeaway::detail {
@@ -29,22 +30,6 @@ template <class Element>
 void empty_stack(counted_vector<Element>& stack) {
   constexpr std::size_t most_bytes_kept = 1 << 14;
   stack.capacity() * sizeof(Element) > most_bytes_kept ? stack.reset() : stack.clear();
-}
-
-/// The least number from `least` on that is not among `values`. It needs no memory, as it moves
-/// each value that is small enough to the place with its own number.
-template <class Value>
-Value mex_of(std::span<Value> values, Value least = 0) noexcept {
-  for (Value& each : values) {
-    while (each - least < values.size() && values[static_cast<std::size_t>(each - least)] != each) {
-      std::swap(each, values[static_cast<std::size_t>(each - least)]);
-    }
-  }
-  for (const Value each : values) {
-    if (each != least) break;
-    ++least;
-  }
-  return least;
 }
 
 [[noreturn]] TAKEAWAY_COLD inline void reject_cycle() {

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "takeaway/base/checked.hpp"
+#include "takeaway/base/heap.hpp"
 
 namespace takeaway::detail {
 

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/facts.hpp"
+#include "takeaway/base/errors.hpp"
 #include "takeaway/search/memo_table.hpp"
 #include "takeaway/search/read_options.hpp"
 

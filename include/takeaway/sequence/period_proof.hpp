@@ -10,8 +10,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "takeaway/base/move_bounds.hpp"
-#include "takeaway/base/period.hpp"
+#include "takeaway/base/amounts.hpp"
+#include "takeaway/base/play.hpp"
 #include "takeaway/sequence/value_store.hpp"
 
 namespace takeaway::detail {

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "takeaway/base/budget.hpp"
-#include "takeaway/base/period.hpp"
+#include "takeaway/base/play.hpp"
 #include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/value_store.hpp"
 

@@ -61,6 +61,11 @@ struct plain_view {
 template <class State>
 struct state_list {
   std::vector<State> terms;
+
+  // For a search of a sum that has it as a term.
+  auto begin() const noexcept { return terms.begin(); }
+  auto end() const noexcept { return terms.end(); }
+  bool operator==(const state_list& other) const { return terms == other.terms; }
 };
 
 template <class State>

@@ -139,7 +139,7 @@ class value_stream {
   /// says. Raises only `cancelled`.
   period_search find_period(std::uint64_t last = unlimited) {
     if (!has_theorem_ && last == unlimited) last = default_observation;
-    check_facts(rule_, facts_.cycle ? unlimited : last);
+    checks_.up_to(facts_.cycle ? unlimited : last);
     if (facts_.cycle) return {.proved = facts_.cycle};
     budget meter(settings_, settings_.max_work, book_);
     runs_.back().look_for_period();
@@ -148,6 +148,7 @@ class value_stream {
     }
     period_search search;
     if (runs_.back().has_repeated()) search.proved = runs_.back().least_period(meter);
+    if (search.proved) checks_.up_to(unlimited);
     search.searched_to = last_heap();
     search.stopped_by = meter.stopped_by();
     if (!search.stopped_by) meter.raise_if_stopped();
@@ -181,7 +182,7 @@ class value_stream {
     budget meter(settings_, settings_.max_work, book_);
     const std::uint64_t steps = least_work(first, last);
     if (steps >= years_of_work && !meter.can_afford(steps)) meter.raise_if_stopped();
-    check_facts(rule_, last);
+    checks_.up_to(last);
     return meter;
   }
 
@@ -234,6 +235,7 @@ class value_stream {
   }
 
   any_heap_rule rule_;
+  fact_checks checks_{rule_};
   settings settings_;
   ledger book_;
   value_facts facts_ = facts_of<Lazy>(rule_);

@@ -15,7 +15,7 @@
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/nimber.hpp"
 #include "takeaway/heaps/any_heap_rule.hpp"
-#include "takeaway/heaps/generators.hpp"
+#include "takeaway/heaps/tabled_values.hpp"
 #include "takeaway/sequence/code_generator.hpp"
 #include "takeaway/sequence/octal/plane_method.hpp"
 #include "takeaway/sequence/subtraction_generator.hpp"
@@ -192,6 +192,7 @@ class grundy_builder {
   explicit grundy_builder(grundy_table table, settings chosen = {})
       : table_(std::move(table)),
         settings_(std::move(chosen)),
+        checks_(table_.rule_),
         generator_(detail::generator_of<Lazy>(table_.rule_)) {
     detail::check_hardware(settings_);
     settings_.method = &detail::by_planes<Lazy>;
@@ -205,6 +206,7 @@ class grundy_builder {
     if (settings_.use_period) {
       sequence.cycle = facts.cycle ? facts.cycle : generator_->prove_period(sequence.values);
     }
+    if (sequence.cycle) checks_.up_to(unlimited);
     if (!sequence.cycle) table_.last_heap_ = table_.stored() - 1;
   }
 
@@ -216,11 +218,12 @@ class grundy_builder {
   void extend_to(const H& last_heap) {
     const auto last = detail::checked_cast<std::uint64_t>(last_heap);
     budget meter(settings_, settings_.max_work, book_);
-    detail::check_facts(table_.rule_, last);
+    checks_.up_to(last);
     detail::grundy_sequence& sequence = table_.sequence_;
     const bool reached =
         (settings_.use_period ? has_formula_ || sequence.grow(*generator_, last, meter)
                               : sequence.fill(*generator_, detail::saturating_sum(last, 1), meter));
+    if (sequence.cycle) checks_.up_to(unlimited);  // as the table now answers for every heap
     if (reached) table_.last_heap_ = (std::max)(table_.last_heap_, last);
     meter.raise_if_stopped();
   }
@@ -245,6 +248,7 @@ class grundy_builder {
   grundy_table table_;
   settings settings_;
   detail::ledger book_;
+  detail::fact_checks checks_;
   std::unique_ptr<detail::generator> generator_;
   bool has_formula_ = false;
 };

@@ -11,8 +11,8 @@
 #include <span>
 #include <vector>
 
+#include "takeaway/base/heap.hpp"
 #include "takeaway/base/ledger.hpp"
-#include "takeaway/base/powers.hpp"
 #include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/octal/sparse_space.hpp"
 

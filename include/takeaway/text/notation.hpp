@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/errors.hpp"
 #include "takeaway/base/play.hpp"
-#include "takeaway/base/result.hpp"
 #include "takeaway/text/any_rule.hpp"
 #include "takeaway/text/parse_position.hpp"
 #include "takeaway/text/set_notation.hpp"

@@ -10,9 +10,8 @@
 #include <utility>
 
 #include "takeaway/base/budget.hpp"
-#include "takeaway/base/checked.hpp"
-#include "takeaway/base/powers.hpp"
-#include "takeaway/base/result.hpp"
+#include "takeaway/base/errors.hpp"
+#include "takeaway/base/heap.hpp"
 #include "takeaway/platform/wide.hpp"
 #include "takeaway/text/plain_text.hpp"
 

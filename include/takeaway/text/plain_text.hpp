@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "takeaway/base/decimal.hpp"
+#include "takeaway/base/heap.hpp"
 
 namespace takeaway {
 namespace detail {

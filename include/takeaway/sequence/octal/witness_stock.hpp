@@ -19,8 +19,8 @@
 #include <functional>
 #include <span>
 
+#include "takeaway/base/amounts.hpp"
 #include "takeaway/base/function_ref.hpp"
-#include "takeaway/base/sort.hpp"
 #include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/octal/sparse_space.hpp"
 

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <span>
 
-#include "takeaway/base/mex.hpp"
+#include "takeaway/base/nimber.hpp"
 #include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/amount_runs.hpp"
 #include "takeaway/sequence/value_store.hpp"
