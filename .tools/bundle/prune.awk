@@ -15,7 +15,7 @@ BEGIN {
 
 FILENAME == ARGV[1] { note_words($0) }
 FILENAME == ARGV[2] { is_run[$0] = 1 }
-FILENAME == ARGV[3] { is_wanted_whole[$0] = is_named[$0] = 1 }
+FILENAME == ARGV[3] && NF { is_wanted_whole[$0] = is_named[$0] = 1 }
 FILENAME == ARGV[4] {
   record[++tokens] = $0
   place[tokens] = $1 " " $2
@@ -79,6 +79,8 @@ function read_declaration(at, parent, spaces,    item, words) {
 function read_parts(at, item,    word, called, is_class, is_function, has_value, marks) {
   for (; at < tokens && text[at] != ";"; at++) {
     if (has_value) {
+      # A variable that holds a function's address uses it, though no code is made.
+      if (marks == " inline") is_wanted_whole[text[at]] = 1
       if (text[at] ~ /^[[({]$/) at = closer(at)
     } else if (text[at] == "operator") {
       word = text[at]
@@ -116,13 +118,15 @@ function read_parts(at, item,    word, called, is_class, is_function, has_value,
     } else if (kind[at] == "word") {
       if (is_class && called == "" && text[at] !~ /^(class|alignas|TAKEAWAY_.*)$/) called = text[at]
       if (text[at] ~ /^(class|struct|union|enum)$/) is_class = 1
-      if (text[at] ~ /^(enum|using|typedef|friend|static|virtual|override|final|constexpr|consteval|auto|decltype)$/) {
+      if (text[at] ~ /^(enum|using|typedef|friend|inline|static|virtual|override|constexpr|consteval|auto|decltype)$/) {
         marks = marks " " text[at]
       }
+      # Once inlined, a function may have no place of its own.
+      if (text[at] ~ /^TAKEAWAY_(ALWAYS_INLINE|VECTOR_BODY)$/) marks = marks " forced"
       word = text[at]
     }
   }
-  classify(item, called == "" ? word : called, is_function || is_class, marks)
+  classify(item, called == "" && !is_class ? word : called, is_function || is_class, marks)
   return at
 }
 
@@ -133,7 +137,7 @@ function classify(item, word, is_function_or_class, marks) {
   # The program has passed these already.
   if (word ~ /^(static_assert|TAKEAWAY_COMPILED_.*)$/) word = "never named"
   if (word != "") name[item] = word
-  keeps_body[item] = marks ~ / (constexpr|consteval|auto|decltype|friend|qualified)/ || conditions || word in is_wanted_whole
+  keeps_body[item] = marks ~ / (constexpr|consteval|auto|decltype|friend|qualified|forced)/ || conditions
 }
 
 function runs(item,    at) {
@@ -155,7 +159,7 @@ function keep(item) {
   if (item in members_from) {
     keep_tokens(first[item], members_from[item] - 1)
     keep_tokens(members_end[item], last[item])
-  } else if (item in body && !keeps_body[item] && !runs(item)) {
+  } else if (item in body && !keeps_body[item] && !(item in name && name[item] in is_wanted_whole) && !runs(item)) {
     keep_tokens(first[item], body[item] - 1)
     ends_early[body[item]] = 1
   } else {
@@ -180,17 +184,37 @@ function print_made(at, token_kind, token,    fields) {
   print fields[1] "\t0\t" token_kind "\t1\t" token
 }
 
-# A namespace is opened only when it changes. The directives inside a dropped part are kept, as an
-# #if may end outside it.
+# An #if may end outside the declaration that it starts in, so those of a dropped part are kept.
 function print_item(item,    at) {
   for (at = first[item]; at <= last[item]; at++) {
     if (at in ends_early) print_made(at, "sign", ";")
-    if (!(at in is_kept) && text[at] !~ /^#(if|el|endif)/) continue
-    enter(spaces_of[item], at)
-    print record[at]
+    if (text[at] ~ /^#(if|el|endif)/) {
+      held[++holding] = at
+      held_in[holding] = spaces_of[item]
+      if (text[at] ~ /^#endif/) drop_if_empty()
+    } else if (at in is_kept) {
+      print_held()
+      enter(spaces_of[item], at)
+      print record[at]
+    }
   }
 }
 
+# Such directives are held back until something stands under them.
+function drop_if_empty(    start) {
+  for (start = holding - 1; start > 0 && text[held[start]] ~ /^#el/; start--) continue
+  if (start > 0 && text[held[start]] ~ /^#if/) holding = start - 1
+}
+
+function print_held(    i) {
+  for (i = 1; i <= holding; i++) {
+    enter(held_in[i], held[i])
+    print record[held[i]]
+  }
+  holding = 0
+}
+
+# A namespace is opened only when it changes.
 function enter(spaces, at) {
   if (spaces == open_spaces) return
   if (open_spaces != "") print_made(at, "sign", "}")
@@ -206,5 +230,6 @@ END {
   for (item = 1; item <= items; item++) if (runs(item)) keep(item)
   keep_all_that_is_named()
   for (item = 1; item <= items; item++) if (!parent_of[item]) print_item(item)
+  print_held()
   enter("", tokens)
 }

@@ -71,6 +71,13 @@ function choose_abbreviations(    word, n) {
   }
 }
 
+# An alias is no macro, so these two are always used, if the name is free.
+function choose_alias(word, name) {
+  if (name in is_taken || name in uses || uses[word] < 10) return
+  short[word] = name
+  definitions = definitions "using " name "=" word ";\n"
+}
+
 function write(part,    n, text, kind, before, before_kind, column) {
   before_kind = "directive"
   for (n = 1; n <= size[part]; n++) {
@@ -92,6 +99,8 @@ function write(part,    n, text, kind, before, before_kind, column) {
 function diagnostic(setting) { print "#ifdef __GNUC__\n#pragma GCC diagnostic " setting "\n#endif" }
 
 END {
+  choose_alias("std::uint64_t", "u64")
+  choose_alias("std::size_t", "usize")
   if (abbreviate) choose_abbreviations()
   print "// The takeaway library, shortened by its examples/bundle."
   printf "%s", includes

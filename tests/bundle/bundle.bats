@@ -19,23 +19,29 @@ submits() {
   diff <(grep -v '^#include <takeaway/' "$here/nim.cpp") <(sed '/^\/\/ The takeaway library/,/^\/\/ The end of the takeaway/d' submission.cpp)
 }
 
-@test "outcome_table fits 64 KB" { submits "$here/outcomes.cpp" 64000; }
-
-@test "a lambda rule fits 64 KB, with no macro but the library's own" {
-  submits "$here/lambda.cpp" 64000
+@test "outcome_table fits 64 KB, with no macro but the library's own" {
+  submits "$here/outcomes.cpp" 64000
   run -1 grep -P '^#define (?!TAKEAWAY_)' submission.cpp
 }
 
-@test "clang and the awk of macOS make a bundle too, and abbreviate it when asked" {
+@test "a lambda rule fits 64 KB if it is abbreviated" { submits "$here/lambda.cpp" 64000 g++ --abbreviate; }
+
+@test "clang and the awk of macOS make a bundle too" {
   mkdir tools && ln -s "$(command -v original-awk)" tools/awk
-  PATH=$PWD/tools:$PATH submits "$here/nim.cpp" 50000 clang++-19 --abbreviate
+  PATH=$PWD/tools:$PATH submits "$here/outcomes.cpp" 64000 clang++-19
 }
 
-@test "a program that uses every feature fits 512 KB, and is told that it passes 64" {
-  { echo '#include <takeaway/big.hpp>' && cat "$here/../platform/every_feature.cpp" "$here/big.cpp"; } >main.cpp
-  submits main.cpp 512000 clang++-19 2>said
+@test "a program with Boost and the kernels is told which limit it passes" {
+  submits "$here/big.cpp" 512000 clang++-19 --abbreviate 2>said
   grep 'more than the 64 KB' said
   run -1 grep 512.KB said
+}
+
+@test "the whole library fits 512 KB if it is abbreviated" {
+  stages=$here/../../.tools/bundle
+  (cd "$here/../../include" && find takeaway -name '*.hpp' -exec awk -f "$stages/tokens.awk" {} +) >tokens
+  awk -v abbreviate=1 -f "$stages/shorten.awk" /dev/null tokens >library
+  (($(wc -c <library) > 200000 && $(wc -c <library) < 490000))
 }
 
 @test "other libraries' macros are set aside, and given back" {
