@@ -1,13 +1,7 @@
 // Which words of a command line are rules, and which are heaps.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
 #include <map>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 #include "commands.hpp"
 
@@ -33,11 +27,10 @@ inline void refuse_expanded_braces(const std::string& rule, std::string_view nex
   const bool repeats = prefix > 1 && next.starts_with(std::string_view(rule).substr(0, prefix));
   if (!repeats && !cannot_be_code(rule)) return;
   const std::string found =
-      repeats ? "expected a heap, but found " + takeaway::in_quotes(next)
-              : "expected a rule, or a code with its point, but found " + takeaway::in_quotes(rule);
-  throw takeaway::input_error(
-      found +
-      "; the shell expands braces, so put a set in quotes, as in '{1,3,4}', or write sub:1,3,4");
+      repeats ? "expected a heap, but found " + in_quotes(next)
+              : "expected a rule, or a code with its point, but found " + in_quotes(rule);
+  refuse(found +
+         "; the shell expands braces, so put a set in quotes, as in '{1,3,4}', or write sub:1,3,4");
 }
 
 /// How many more brackets `word` opens than it closes.
@@ -80,13 +73,12 @@ inline written_game split_words(const std::vector<std::string>& words) {
 }
 
 /// For the commands that take no heaps.
-inline takeaway::any_rule rule_alone(const std::vector<std::string>& words) {
+inline any_rule rule_alone(const std::vector<std::string>& words) {
   const written_game given = split_words(words);
-  takeaway::any_rule rule = takeaway::parse_rule(given.rules);
-  const auto heaps = takeaway::pieces(given.heaps, "|");
-  if (heaps.empty()) return rule;
-  throw takeaway::input_error("expected a rule and no heaps, but found " +
-                              takeaway::in_quotes(heaps[0]));
+  any_rule rule = ta::parse_rule(given.rules);
+  const auto heaps = ta::pieces(given.heaps, "|");
+  if (!heaps.empty()) refuse("expected a rule and no heaps, but found " + in_quotes(heaps[0]));
+  return rule;
 }
 
 /// A well-known game of misère play: a rule, and the heaps that it starts from.
@@ -105,15 +97,14 @@ inline void expand_presets(options& asked) {
   const std::vector<std::string>& words = asked.words;
   for (std::size_t at = 0; at < words.size(); ++at) {
     const std::string name =
-        at == 0 || is_survey || words[at - 1] == "+" ? takeaway::bare_name(words[at]) : "";
+        at == 0 || is_survey || words[at - 1] == "+" ? ta::bare_name(words[at]) : "";
     const auto found = presets.find(name);
     if (found == presets.end()) {
       expanded.push_back(words[at]);
       continue;
     }
     if (!asked.misere && (is_survey ? words.size() : split_words(words).terms) > 1) {
-      throw takeaway::input_error(takeaway::in_quotes(words[at]) +
-                                  " is a misere game, so with other rules it needs --misere");
+      refuse(in_quotes(words[at]) + " is a misere game, so with other rules it needs --misere");
     }
     asked.misere = true;
     expanded.emplace_back(found->second.rule);

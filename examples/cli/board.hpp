@@ -1,32 +1,25 @@
 // The game of a command line, and how its numbers, positions and moves are shown.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <vector>
-
 #include "arguments.hpp"
 #include "json.hpp"
 #include "takeaway/big.hpp"
 
 namespace cli {
 
-using takeaway::big;
-using takeaway::role;
-using any_game = takeaway::game<takeaway::any_rule, takeaway::any_play>;
+using ta::big;
+using ta::role;
+using any_game = ta::game<any_rule, ta::any_play>;
 using position = std::vector<std::vector<big>>;  // one list for each rule of a sum
-using move = takeaway::heap_move<big>;
+using move = ta::heap_move<big>;
 
-inline any_game game_for(const takeaway::any_rule& rule, const request& asked) {
-  return any_game(rule, asked.misere ? takeaway::any_play(takeaway::misere) : takeaway::normal,
-                  asked.settings);
+inline any_game game_for(const any_rule& rule, const request& asked) {
+  return any_game(rule, asked.misere ? ta::any_play(ta::misere) : ta::normal, asked.settings);
 }
 
 /// A game with its position.
 struct board {
-  any_game game{takeaway::nim{}};
+  any_game game{ta::nim{}};
   position heaps;
   std::uint64_t reading_work = 0;
   std::uint64_t held_bytes = 0;  ///< By the rules.
@@ -37,16 +30,16 @@ struct board {
     constexpr std::uint64_t rule_bytes = 1400;
     constexpr std::uint64_t letter_price = 20;
     const written_game given = split_words(asked.words);
-    takeaway::budget meter(asked.settings);
+    budget meter(asked.settings);
     // The first rule is a part of starting up.
     held_bytes = rule_bytes * (given.terms - 1);
     hold(meter, held_bytes);
     charge(meter, rule_price * (given.terms - 1) + letter_price * given.rules.size());
-    game = game_for(takeaway::parse_rule(given.rules), asked);
-    if (takeaway::pieces(given.heaps, "|").size() < given.terms) {
-      throw takeaway::input_error("each rule needs at least one heap after it, as in: nim 3 5");
+    game = game_for(ta::parse_rule(given.rules), asked);
+    if (ta::pieces(given.heaps, "|").size() < given.terms) {
+      refuse("each rule needs at least one heap after it, as in: nim 3 5");
     }
-    heaps = takeaway::parse_position<big>(given.heaps, game.rule(), &meter);
+    heaps = ta::parse_position<big>(given.heaps, game.rule(), &meter);
     reading_work = meter.work_done();
   }
 };
@@ -56,61 +49,69 @@ inline std::uint64_t words_of(const big& number) { return number == 0 ? 1 : 1 + 
 
 inline constexpr std::uint64_t word_text_price = 40;
 
+inline std::string text_of(std::uint64_t number, budget& meter) {
+  charge(meter, word_text_price);
+  return std::to_string(number);
+}
+
 /// Writing a number takes time quadratic in its length. But the moves in one huge heap leave many
 /// numbers that differ only in their last digits, so the digits before those are kept for the next.
-inline std::string text_of(const big& number, takeaway::budget& meter) {
+inline std::string text_of(const big& number, budget& meter) {
   constexpr std::uint64_t tail_scale = 1'000'000'000'000'000'000;
   constexpr std::uint64_t long_number_price = 300;
   const std::uint64_t words = words_of(number);
-  charge(meter, word_text_price * words);
-  if (words == 1) return std::to_string(static_cast<std::uint64_t>(number));
+  if (words == 1) return text_of(static_cast<std::uint64_t>(number), meter);
   static big kept_head;
   static std::string kept_digits;
   const big head = number / tail_scale;
-  charge(meter, long_number_price + (head == kept_head ? 0 : 2 * words * words));
+  charge(meter,
+         long_number_price + words * (word_text_price + (head == kept_head ? 0 : 2 * words)));
   if (head != kept_head) kept_digits = (kept_head = head).str();
   const auto tail = static_cast<std::uint64_t>(number - head * tail_scale);
   return kept_digits + std::to_string(tail_scale + tail).substr(1);
 }
 
-inline std::string json_numbers(std::span<const big> numbers, takeaway::budget& meter) {
-  return json::list(numbers, [&](const big& each) { return '"' + text_of(each, meter) + '"'; });
+template <class Numbers>
+std::string json_numbers(const Numbers& numbers, budget& meter) {
+  return json::list(numbers, [&](const auto& each) { return '"' + text_of(each, meter) + '"'; });
 }
 
 /// A long number by its first digits and their count.
-inline std::string short_text(const big& number, takeaway::budget& meter) {
+inline std::string short_text(const big& number, budget& meter) {
   constexpr std::uint64_t long_word_price = 400;
   constexpr std::uint64_t pairs_a_step = 8;  // of words, in raising ten to a power
   const std::uint64_t words = words_of(number);
   charge(meter, words == 1 ? word_text_price : words * (long_word_price + words / pairs_a_step));
-  return takeaway::short_decimal(number);
+  return ta::short_decimal(number);
 }
 
 /// `heap` counts through all the lists.
-inline role role_at(const any_game& game, const position& at, std::size_t heap) {
-  const auto* games = game.rule().as<takeaway::any_compound>();
-  if (games == nullptr) return takeaway::role_of(game.rule(), heap);
+role role_at(const any_game& game, const auto& at, std::size_t heap) {
+  const auto* games = game.rule().as<ta::any_compound>();
+  if (games == nullptr) return ta::role_of(game.rule(), heap);
   std::size_t term = 0;
   for (; heap >= at[term].size(); ++term) heap -= at[term].size();
-  return takeaway::role_of(games->terms()[term], heap);
+  return ta::role_of(games->terms()[term], heap);
 }
 
 /// False for a number in a position that no move names, such as the floor of a staircase.
 inline bool is_playable(role kind) { return kind == role::heap || kind == role::stair; }
 
 /// What people call the heap with this index, counting from 1: "heap 1", "stair 2".
-inline std::string heap_name(const any_game& game, const position& at, std::size_t heap) {
+std::string heap_name(const any_game& game, const auto& at, std::size_t heap) {
   const role found = role_at(game, at, heap);
   if (found == role::limit) return "may take";
   return (found == role::heap ? "heap " : "stair ") + std::to_string(heap + 1);
 }
 
 /// "take 2 from heap 1, leaving 3 and 5"
-inline std::string describe(const any_game& game, const position& at, const move& made,
-                            takeaway::budget& meter) {
+std::string describe(const any_game& game, const auto& at, const auto& made, budget& meter) {
   const bool only_heap =
       at.size() == 1 && (at[0].size() == 1 || role_at(game, at, 1) == role::limit);
-  std::string text = made.take == 0 ? "split " : "take " + text_of(made.take, meter);
+  constexpr std::size_t usual_length = 120;  // growing step by step takes longer than solving Nim
+  std::string text;
+  text.reserve(usual_length);
+  made.take == 0 ? text.append("split ") : text.append("take ").append(text_of(made.take, meter));
   if (made.take == 0) text += only_heap ? "the heap" : heap_name(game, at, made.heap);
   if (made.take != 0 && !only_heap) text.append(" from ").append(heap_name(game, at, made.heap));
   for (const auto& more : made.also) {
@@ -127,32 +128,32 @@ inline std::string describe(const any_game& game, const position& at, const move
 }
 
 /// Adds "heap", "take", "left" and, for a move on several heaps, "also".
-inline std::string move_json(json::object object, const move& made, takeaway::budget& meter) {
+std::string move_json(json::object object, const auto& made, budget& meter) {
   const auto with_take = [&](json::object into, const auto& each) {
-    into.add("heap", json::count(each.heap)).add("take", '"' + text_of(each.take, meter) + '"');
+    into.add("heap", each.heap).add("take", '"' + text_of(each.take, meter) + '"');
     return into;
   };
   object = with_take(std::move(object), made);
   object.add("left", json_numbers(made.left, meter));
-  if (made.also.empty()) return object.str();
+  if (made.also.empty()) return object.close();
   return object
       .add("also",
-           json::list(made.also, [&](const auto& more) { return with_take({}, more).str(); }))
-      .str();
+           json::list(made.also, [&](const auto& more) { return with_take({}, more).close(); }))
+      .close();
 }
 
 /// Says which numbers were not read as heaps, in whole lines.
 inline std::string reading_of(const any_game& game, const position& at) {
   std::string text;
-  const std::vector<takeaway::any_rule> terms = game.rule().terms();
+  const std::vector<any_rule> terms = game.rule().terms();
   for (std::size_t term = 0; term < at.size(); ++term) {
     const std::vector<big>& list = at[term];
-    if (!list.empty() && takeaway::role_of(terms[term], 0) == role::floor) {
+    if (!list.empty() && ta::role_of(terms[term], 0) == role::floor) {
       text +=
-          "The first number of the staircase, " + takeaway::short_decimal(list[0]) +
+          "The first number of the staircase, " + ta::short_decimal(list[0]) +
           ", is read as the floor, whose coins cannot move. If it is a step, put a 0 before it.\n";
-    } else if (list.size() > 1 && takeaway::role_of(terms[term], 1) == role::limit) {
-      text += "The second number, " + takeaway::short_decimal(list[1]) +
+    } else if (list.size() > 1 && ta::role_of(terms[term], 1) == role::limit) {
+      text += "The second number, " + ta::short_decimal(list[1]) +
               ", is read as a limit on the next take, and not as a heap.\n";
     }
   }

@@ -1,7 +1,14 @@
-// The subcommands, and how they count their own work and memory towards the limits.
+// What all parts of the command share: the subcommands, the common types, and the limits.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "options.hpp"
@@ -9,10 +16,13 @@
 
 namespace cli {
 
+namespace ta = takeaway;
+using ta::any_heap_rule, ta::any_rule, ta::budget, ta::in_quotes, ta::input_error;
+
 enum status : int { answered = 0, failed = 1, bad_input = 2, limit_reached = 3, interrupted = 130 };
 
 struct request : options {
-  takeaway::settings settings = {};
+  ta::settings settings = {};
 };
 
 status solve(const request& asked);
@@ -24,16 +34,26 @@ status match(const request& asked);
 
 /// The misère Grundy values of the single heaps first..last or, for Wythoff's game, of their pairs,
 /// row by row.
-std::vector<std::uint64_t> misere_values(const takeaway::any_rule& rule, std::uint64_t first,
+std::vector<std::uint64_t> misere_values(const any_rule& rule, std::uint64_t first,
                                          std::uint64_t last, const request& asked);
 
+/// Throws `input_error`, unless the fault is empty.
+inline void refuse(const std::string& fault) {
+  if (!fault.empty()) throw input_error(fault);
+}
+
 /// Throws `limit_error` if `steps` more are too many.
-inline void charge(takeaway::budget& meter, std::uint64_t steps) {
+inline void charge(budget& meter, std::uint64_t steps) {
   if (!meter.charge(steps)) meter.raise_if_stopped();
 }
 
+/// The same, but counts nothing.
+inline void afford(budget& meter, std::uint64_t steps) {
+  if (!meter.can_afford(steps)) meter.raise_if_stopped();
+}
+
 /// Throws `limit_error` if `bytes` in all are too many.
-inline void hold(takeaway::budget& meter, std::uint64_t bytes) {
+inline void hold(budget& meter, std::uint64_t bytes) {
   if (!meter.can_hold(bytes)) meter.raise_if_stopped();
 }
 

@@ -1,17 +1,14 @@
 // Why a position is won or lost, in words and tables or as JSON.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <set>
-#include <string>
-#include <vector>
 
 #include "board.hpp"
 
 namespace cli {
 
-using block_table = takeaway::block_table<big>;
+using block_table = ta::block_table<big>;
 using text_table = std::vector<std::vector<std::string>>;
 
 inline constexpr std::size_t most_columns = 24;
@@ -21,7 +18,7 @@ struct method_words {
   const char* sentence;
 };
 
-inline method_words words_for(takeaway::method used) {
+inline method_words words_for(ta::method used) {
   constexpr std::array<method_words, 5> words{{
       {"nim-sum",
        "The Sprague-Grundy theorem decides: a position is lost when the nim-sum of its\n"
@@ -42,15 +39,15 @@ inline method_words words_for(takeaway::method used) {
 inline std::string theorems_of(const any_game& game) {
   std::set<std::string> told;
   std::string text;
-  for (const takeaway::any_rule& term : game.rule().terms()) {
-    const std::string theorem = takeaway::theorem_of(term, game.play());
+  for (const any_rule& term : game.rule().terms()) {
+    const std::string theorem = ta::theorem_of(term, game.play());
     if (told.insert(theorem).second) text += theorem;
   }
   return text;
 }
 
 /// `explain`, once its two tables are paid for. No value has many more bits than its heap.
-inline auto paid_explanation(const any_game& game, const position& at, takeaway::budget& meter) {
+inline auto paid_explanation(const any_game& game, const position& at, budget& meter) {
   constexpr std::uint64_t cell_bytes = 2 * sizeof(std::string);
   constexpr std::uint64_t cell_price = 60;
   constexpr std::uint64_t word_bytes = 64;
@@ -69,7 +66,7 @@ inline auto paid_explanation(const any_game& game, const position& at, takeaway:
   const std::uint64_t cells = rows * (4 + std::min<std::uint64_t>(bits, most_columns));
   hold(meter, cells * cell_bytes + bits * bit_bytes + words * word_bytes);
   charge(meter, cells * cell_price + words * word_price);
-  return takeaway::explain(game, at);
+  return ta::explain(game, at);
 }
 
 /// Each column is as wide as its widest cell.
@@ -89,8 +86,8 @@ inline std::string aligned(const text_table& rows) {
 }
 
 /// One row a heap or, in a sum with a game on a whole position, one row a game.
-inline text_table row_labels(const any_game& game, const position& at, takeaway::budget& meter) {
-  const bool by_game = game.rule().as<takeaway::any_compound>() != nullptr;
+inline text_table row_labels(const any_game& game, const position& at, budget& meter) {
+  const bool by_game = game.rule().as<ta::any_compound>() != nullptr;
   text_table rows{{by_game ? "game" : "heap", by_game ? "heaps" : "size"}};
   for (const auto& list : at) {
     if (by_game) rows.push_back({std::to_string(rows.size()), ""});
@@ -104,7 +101,7 @@ inline text_table row_labels(const any_game& game, const position& at, takeaway:
 }
 
 inline std::string table_text(const block_table& table, const any_game& game, const position& at,
-                              takeaway::budget& meter) {
+                              budget& meter) {
   const std::size_t columns = table.counts.size() <= most_columns ? table.counts.size() : 0;
   text_table rows = row_labels(game, at, meter);
   rows.front().emplace_back("value");
@@ -121,14 +118,13 @@ inline std::string table_text(const block_table& table, const any_game& game, co
   }
   if (columns == 0) rows.pop_back();
   return aligned(rows) + "  The nim-sum is " +
-         short_text(takeaway::nim_sum(table.values).value(), meter) + ".\n";
+         short_text(ta::nim_sum(table.values).value(), meter) + ".\n";
 }
 
-inline std::string explanation_text(const any_game& game, const position& at,
-                                    takeaway::budget& meter) {
+inline std::string explanation_text(const any_game& game, const position& at, budget& meter) {
   const auto why = paid_explanation(game, at, meter);
   std::string text = words_for(why.method).sentence + std::string("\n");
-  if (why.method == takeaway::method::closed_form) text += theorems_of(game);
+  if (why.method == ta::method::closed_form) text += theorems_of(game);
   if (why.before && game.rule().is_on_heaps()) text += theorems_of(game);
   if (why.before) text += "\nNow:\n" + table_text(*why.before, game, at, meter);
   if (why.after)
@@ -138,35 +134,34 @@ inline std::string explanation_text(const any_game& game, const position& at,
         "\nThe misere end-game switch applies: once no value is above 1, leave an odd number\n"
         "of ones, so that the opponent takes the last.\n";
   }
-  if (why.method == takeaway::method::misere_quotient) {
+  if (why.method == ta::method::misere_quotient) {
     text_table rows = row_labels(game, at, meter);
     for (std::size_t i = 0; i < rows.size(); ++i)
       rows[i].push_back(i == 0 ? "element" : why.images[i - 1]);
     text += '\n' + aligned(rows) + "  The product is " + why.product + ", which is " +
-            (why.outcome == takeaway::outcome::loss ? "in" : "not in") + " the P-portion.\n";
+            (why.outcome == ta::outcome::loss ? "in" : "not in") + " the P-portion.\n";
   }
   return text;
 }
 
-inline std::string explanation_json(const any_game& game, const position& at,
-                                    takeaway::budget& meter) {
+inline std::string explanation_json(const any_game& game, const position& at, budget& meter) {
   const auto why = paid_explanation(game, at, meter);
   const auto table_json = [&](const block_table& table) {
     json::object both;
     both.add("values", json_numbers(table.values, meter));
-    return both.add("counts", json::list(table.counts, json::count)).str();
+    return both.add("counts", json::list(table.counts, json::count)).close();
   };
   json::object object;
   object.add("method", json::text(words_for(why.method).key));
   if (why.before) object.add("before", table_json(*why.before));
   if (why.after) object.add("after", table_json(*why.after));
-  if (why.method == takeaway::method::bouton_rule)
+  if (why.method == ta::method::bouton_rule)
     object.add("endgame_switch", json::truth(why.endgame_switch));
-  if (why.method == takeaway::method::misere_quotient) {
+  if (why.method == ta::method::misere_quotient) {
     object.add("images", json::list(why.images, json::text))
         .add("product", json::text(why.product));
   }
-  return object.str();
+  return object.close();
 }
 
 }  // namespace cli

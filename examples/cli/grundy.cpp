@@ -1,13 +1,6 @@
 // Grundy values of single heaps: printed, summed up or drawn.
-#include <algorithm>
 #include <charconv>
-#include <cstdint>
-#include <optional>
-#include <span>
 #include <sstream>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "arguments.hpp"
 #include "atomic_file.hpp"
@@ -83,58 +76,47 @@ void check_printing(std::uint64_t first, std::uint64_t last, std::uint64_t value
                     const request& asked) {
   const std::size_t numbered = asked.format != "text" ? std::to_string(last).size() : 0;
   const std::uint64_t price = 1 + (numbered + std::to_string(value).size() - 1) / 2;
-  takeaway::budget meter(asked.settings);
-  if (!meter.can_afford(std::min(last - first, takeaway::unlimited / price) * price)) {
-    meter.raise_if_stopped();
-  }
+  budget meter(asked.settings);
+  afford(meter, std::min(last - first, ta::unlimited / price) * price);
 }
 
-/// "1ee", or "d+pos" if the heap's parity counts.
-std::string mask_text(const takeaway::statistics& stats) {
-  std::ostringstream text;
-  text << std::hex << stats.mask;
-  if (stats.heap_parity != 0) text << (stats.heap_parity == 1 ? "+heap" : "+pos");
-  return text.str();
-}
-
-std::string statistics_text(const takeaway::statistics& stats) {
-  const std::string text = "largest: " + std::to_string(stats.largest) +
-                           "\nlargest_index: " + std::to_string(stats.largest_at) + "\nmask: ";
-  if (stats.mask == 0) return text + "none, as no heap splits\n";
-  return text + mask_text(stats) + "\nrare_count: " + std::to_string(stats.rare_count) +
-         "\nlast_rare: " + std::to_string(stats.last_rare) + '\n';
-}
-
-void add_statistics(json::object& object, const takeaway::statistics& stats) {
-  object.add("largest", json::count(stats.largest))
-      .add("largest_index", json::count(stats.largest_at));
-  object.add("mask", stats.mask == 0 ? "null" : json::text(mask_text(stats)));
-  if (stats.mask == 0) return;
-  object.add("rare_count", json::count(stats.rare_count))
-      .add("last_rare", json::count(stats.last_rare));
+/// Adds them to `object`, and returns the same as text. A mask is like "1ee", or "d+pos".
+std::string add_statistics(json::object& object, const ta::statistics& stats) {
+  std::ostringstream mask;
+  mask << std::hex << stats.mask << std::array{"", "+heap", "+pos"}.at(stats.heap_parity);
+  std::string text;
+  const auto add = [&](const std::string& key, std::uint64_t number) {
+    object.add(key, number);
+    text += key + ": " + std::to_string(number) + '\n';
+  };
+  add("largest", stats.largest);
+  add("largest_index", stats.largest_at);
+  object.add("mask", stats.mask == 0 ? "null" : json::text(mask.str()));
+  if (stats.mask == 0) return text + "mask: none, as no heap splits\n";
+  text += "mask: " + mask.str() + '\n';
+  add("rare_count", stats.rare_count);
+  add("last_rare", stats.last_rare);
+  return text;
 }
 
 bool wants_summary(const request& asked) {
   return asked.checksum || asked.stats || !asked.plot.empty();
 }
 
-void print_summary(takeaway::grundy_stream& stream, std::uint64_t last, const request& asked) {
+void print_summary(ta::grundy_stream& stream, std::uint64_t last, const request& asked) {
   // The statistics come first, as the pass that counts them leaves the checksum behind.
   const bool counts = asked.stats || !asked.plot.empty();
-  const takeaway::statistics stats = counts ? stream.statistics(last) : takeaway::statistics{};
+  const ta::statistics stats = counts ? stream.statistics(last) : ta::statistics{};
   json::object object;
-  object.add("rule", json::text(stream.rule().name())).add("to", json::count(last));
+  object.add("rule", json::text(stream.rule().name())).add("to", last);
   std::string text;
   if (asked.checksum) {
     text = std::to_string(stream.checksum(last));
     object.add("checksum", json::text(text));
     text += '\n';
   }
-  if (asked.stats) {
-    text += statistics_text(stats);
-    add_statistics(object, stats);
-  }
-  print(asked.json ? object.str() + '\n' : text);
+  if (asked.stats) text += add_statistics(object, stats);
+  print(asked.json ? object.close() + '\n' : text);
   if (asked.plot.empty()) return;
   const bool has_period =
       asked.settings.use_period && (stream.can_prove_period() || stream.last_heap() == 0);
@@ -144,52 +126,41 @@ void print_summary(takeaway::grundy_stream& stream, std::uint64_t last, const re
   replace_file(asked.plot, [&](std::ostream& out) { out << picture; });
 }
 
-/// Prints `value_of(a, b)` for the pairs of heaps from `first` to `last`, one row for each a.
-template <class ValueOf>
-void print_square(std::uint64_t first, std::uint64_t last, const request& asked, ValueOf value_of) {
+/// The values of the pairs of heaps from `first` to `last`, one row for each first heap.
+void print_wythoff(const any_rule& given, std::uint64_t first, std::uint64_t last,
+                   const request& asked) {
+  if (wants_summary(asked) || !asked.checkpoint.empty() || asked.format == "bfile") {
+    refuse("Wythoff's values form a square, which can only be printed as text, csv or JSON");
+  }
+  const auto misere =
+      asked.misere ? misere_values(given, first, last, asked) : std::vector<std::uint64_t>{};
+  const ta::wythoff_table table(asked.misere ? 0 : last, asked.misere ? 0 : last, asked.settings);
   if (asked.json) print(json_start("wythoff", first));
+  auto next = misere.begin();
   for (std::uint64_t a = first; a <= last; ++a) {
     std::string row;
     for (std::uint64_t b = first; b <= last; ++b) {
       if (b != first) row += asked.json || asked.format == "csv" ? ',' : ' ';
-      row += std::to_string(value_of(a, b));
+      row += std::to_string(asked.misere ? *next++ : table(a, b).value());
     }
     print(asked.json ? '[' + row + (a == last ? "]]}\n" : "],") : row + '\n');
   }
 }
 
-void print_wythoff(const takeaway::any_rule& given, std::uint64_t first, std::uint64_t last,
-                   const request& asked) {
-  if (wants_summary(asked) || !asked.checkpoint.empty() || asked.format == "bfile") {
-    throw takeaway::input_error(
-        "the values of Wythoff's game form a square, which can only be printed as text, csv or "
-        "JSON");
-  }
-  if (asked.misere) {
-    const std::vector<std::uint64_t> values = misere_values(given, first, last, asked);
-    print_square(first, last, asked,
-                 [next = values.begin()](auto, auto) mutable { return *next++; });
-  } else {
-    const takeaway::wythoff_table table(last, last, asked.settings);
-    print_square(first, last, asked, [&](auto a, auto b) { return table(a, b).value(); });
-  }
-}
-
-void print_misere(const takeaway::any_rule& given, std::uint64_t first, std::uint64_t last,
+void print_misere(const any_rule& given, std::uint64_t first, std::uint64_t last,
                   const request& asked) {
   if (wants_summary(asked) || !asked.checkpoint.empty()) {
-    throw takeaway::input_error(
-        "misere values can only be printed: --checksum, --stats, --plot and --checkpoint are for "
-        "normal play");
+    refuse(
+        "--checksum, --stats, --plot and --checkpoint are for normal play, and not misere values");
   }
-  value_printer printer(takeaway::any_heap_rule(given).name(), first, asked);
+  value_printer printer(any_heap_rule(given).name(), first, asked);
   printer(first, std::span<const std::uint64_t>(misere_values(given, first, last, asked)));
   printer.finish();
 }
 
-status print_normal(const takeaway::any_heap_rule& rule, std::uint64_t first, std::uint64_t last,
+status print_normal(const any_heap_rule& rule, std::uint64_t first, std::uint64_t last,
                     const request& asked) {
-  const auto report = [&](takeaway::grundy_stream& stream) {
+  const auto report = [&](ta::grundy_stream& stream) {
     if (wants_summary(asked)) {
       print_summary(stream, last, asked);
     } else {
@@ -209,14 +180,13 @@ status print_normal(const takeaway::any_heap_rule& rule, std::uint64_t first, st
   saved_run run(rule, asked);
   if (!asked.plot.empty()) spare_checkpoint(asked.plot);
   // With no checkpoint to go on from, work that cannot be finished is not begun.
-  takeaway::budget meter(asked.settings);
-  if (asked.checkpoint.empty() && !meter.can_afford(run.stream().least_work(first, last)))
-    meter.raise_if_stopped();
+  budget meter(asked.settings);
+  if (asked.checkpoint.empty()) afford(meter, run.stream().least_work(first, last));
   // A table that fits is made first: then a limit leaves no half of an answer, and a checkpoint
   // has every value.
   const bool is_one_pass = wants_summary(asked) && asked.plot.empty() && asked.checkpoint.empty();
   if (is_one_pass || !run.stream().fits_table(last)) return run.run(report);
-  const status made = run.run([&](takeaway::grundy_stream& stream) {
+  const status made = run.run([&](ta::grundy_stream& stream) {
     stream.extend_to(last);
     return wants_summary(asked) ? report(stream) : answered;
   });
@@ -226,14 +196,13 @@ status print_normal(const takeaway::any_heap_rule& rule, std::uint64_t first, st
 }  // namespace
 
 status grundy(const request& asked) {
-  const takeaway::any_rule given = rule_alone(asked.words);
-  const std::uint64_t first = takeaway::parse_heap(asked.from);
-  const std::uint64_t last = takeaway::parse_heap(asked.to);
+  const any_rule given = rule_alone(asked.words);
+  const std::uint64_t first = ta::parse_heap(asked.from);
+  const std::uint64_t last = ta::parse_heap(asked.to);
   if (first > last) {
-    throw takeaway::input_error("--from " + std::to_string(first) + " is past --to " +
-                                std::to_string(last));
+    refuse("--from " + std::to_string(first) + " is past --to " + std::to_string(last));
   }
-  if (given.as<takeaway::wythoff>() != nullptr) {
+  if (given.as<ta::wythoff>() != nullptr) {
     print_wythoff(given, first, last, asked);
   } else if (asked.misere) {
     print_misere(given, first, last, asked);

@@ -45,8 +45,10 @@ constexpr std::string_view truth(bool value) { return value ? "true" : "false"; 
 template <class Items, class Write>
 std::string list(const Items& items, Write write) {
   std::string out = "[";
-  for (const auto& item : items) out.append(out.size() == 1 ? "" : ",").append(write(item));
-  return out += ']';
+  for (const auto& item : items) (out += write(item)) += ',';
+  if (out.size() != 1) out.pop_back();
+  out += ']';
+  return out;
 }
 
 class object {
@@ -54,17 +56,17 @@ class object {
   /// `value` is JSON already.
   object& add(std::string_view key, std::string_view value) {
     constexpr std::size_t usual_length = 200;
-    if (fields_.empty()) fields_.reserve(usual_length);
-    fields_.append(",\"").append(key).append("\":").append(value);
+    if (text_.empty()) text_.reserve(usual_length);
+    text_.append(text_.empty() ? "{\"" : ",\"", 2).append(key).append("\":", 2).append(value);
     return *this;
   }
+  object& add(std::string_view key, std::uint64_t number) { return add(key, count(number)); }
 
-  /// Each with a comma before it.
-  const std::string& fields() const noexcept { return fields_; }
-  std::string str() const { return (fields_ + '}').replace(0, 1, "{"); }
+  /// Leaves this empty.
+  std::string close() { return std::move(text_ += '}'); }
 
  private:
-  std::string fields_;
+  std::string text_;
 };
 
 }  // namespace cli::json

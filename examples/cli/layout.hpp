@@ -1,13 +1,9 @@
 // Position files in which numbers count the heaps and the positions.
 #pragma once
 
-#include <algorithm>
 #include <charconv>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
+
+#include "commands.hpp"
 
 namespace cli {
 

@@ -1,8 +1,6 @@
 // The `takeaway` command: its settings, and how errors become exit statuses.
 #include <csignal>
-#include <cstdint>
 #include <new>
-#include <string>
 
 #include "arguments.hpp"
 #include "takeaway/takeaway.hpp"
@@ -13,8 +11,8 @@ namespace {
 
 /// A number, or "unlimited". K, M, G and T multiply it by powers of `kilo`.
 std::uint64_t parse_limit(const std::string& text, std::uint64_t kilo, const char* what) {
-  std::string number = takeaway::bare_name(text);
-  if (number == "unlimited") return takeaway::unlimited;
+  std::string number = ta::bare_name(text);
+  if (number == "unlimited") return ta::unlimited;
   if (text.find('-') != std::string::npos) number = text;
   for (const char letter : {'b', 'i'}) {
     if (kilo == 1024 && number.ends_with(letter)) number.pop_back();
@@ -25,8 +23,8 @@ std::uint64_t parse_limit(const std::string& text, std::uint64_t kilo, const cha
     for (std::size_t i = 0; i <= unit; ++i) scale *= kilo;
     number.pop_back();
   }
-  const std::uint64_t count = takeaway::parse_number(number, what);
-  return count > takeaway::unlimited / scale ? takeaway::unlimited : count * scale;
+  const std::uint64_t count = ta::parse_number(number, what);
+  return count > ta::unlimited / scale ? ta::unlimited : count * scale;
 }
 
 template <class Value>
@@ -34,24 +32,24 @@ Value choose(const std::string& what, const std::string& typed,
              std::initializer_list<std::pair<std::string_view, Value>> choices) {
   std::vector<std::string_view> names;
   for (const auto& choice : choices) {
-    if (choice.first == takeaway::bare_name(typed)) return choice.second;
+    if (choice.first == ta::bare_name(typed)) return choice.second;
     names.push_back(choice.first);
   }
-  const std::string fault = typed.empty() ? "a " + what + " is missing"
-                                          : "unknown " + what + ' ' + takeaway::in_quotes(typed);
-  throw takeaway::input_error(fault + takeaway::suggestion(typed, names));
+  const std::string fault =
+      typed.empty() ? "a " + what + " is missing" : "unknown " + what + ' ' + in_quotes(typed);
+  throw input_error(fault + ta::suggestion(typed, names));
 }
 
-takeaway::settings settings_for(const options& asked) {
-  using takeaway::kernel;
-  takeaway::settings settings;
-  if (!asked.checkpoint.empty()) settings.max_work = takeaway::unlimited;
+ta::settings settings_for(const options& asked) {
+  using ta::kernel;
+  ta::settings settings;
+  if (!asked.checkpoint.empty()) settings.max_work = ta::unlimited;
   if (!asked.max_work.empty()) settings.max_work = parse_limit(asked.max_work, 1000, "--max-work");
   if (!asked.max_memory.empty())
     settings.max_bytes = parse_limit(asked.max_memory, 1024, "--max-memory");
-  settings.threads = takeaway::parse_number<unsigned>(asked.threads, "--threads");
+  settings.threads = ta::parse_number<unsigned>(asked.threads, "--threads");
   settings.use_period = !asked.no_period;
-  settings.on_progress = [](const takeaway::progress& done) {
+  settings.on_progress = [](const ta::progress& done) {
     show_progress(done);
     return true;
   };
@@ -62,15 +60,15 @@ takeaway::settings settings_for(const options& asked) {
                                     {"avx2", kernel::avx2},
                                     {"neon", kernel::neon},
                                     {"scalar", kernel::scalar}});
-  if (!takeaway::is_supported(settings.kernel)) {
-    throw takeaway::input_error("this processor cannot run the kernel '" + asked.kernel + "'");
+  if (!ta::is_supported(settings.kernel)) {
+    refuse("this processor cannot run the kernel '" + asked.kernel + "'");
   }
   return settings;
 }
 
 status run(int argc, char** argv) {
-  request asked{read_options(argc, argv, "takeaway " + std::string(takeaway::version))};
-  if (!asked.fault.empty()) throw takeaway::input_error(asked.fault);
+  request asked{read_options(argc, argv, "takeaway " + std::string(ta::version))};
+  refuse(asked.fault);
   if (!asked.help.empty()) {
     print(asked.help);
     return answered;
@@ -92,13 +90,13 @@ status run_and_report(int argc, char** argv) {
     const status result = run(argc, argv);
     flush();
     return result;
-  } catch (const takeaway::limit_error& stop) {
+  } catch (const ta::limit_error& stop) {
     tell(with_advice(stop));
     return limit_reached;
   } catch (const std::bad_alloc&) {
     tell("the machine ran out of memory before --max-memory was reached");
     return limit_reached;
-  } catch (const takeaway::input_error& fault) {
+  } catch (const input_error& fault) {
     tell(fault.what());
     return bad_input;
   } catch (const std::exception& fault) {

@@ -24,39 +24,42 @@ Examples:
 
 Exit status: 0 answered, 1 output failed, 2 bad input, 3 a limit was reached.)";
 
+constexpr const char* strategies =
+    "optimal, varied, random, nim-bas, easy, medium, hard, skill:0.7, lookahead:4, generous:1 or "
+    "within:4e6";
+
 class command_line {
  public:
   options read(int argc, char** argv, const std::string& version) {
     app_.require_subcommand(0, 1)->allow_extras()->set_version_flag("--version", version);
     add_commands();
-    add_options();
     try {
       app_.parse(argc, argv);
     } catch (const CLI::CallForHelp&) {
       // The footer is not left to CLI11, whose newer versions would wrap it as a paragraph.
       const std::string help = app_.help();
-      asked_.help =
-          help.substr(0, help.find_last_not_of('\n') + 1) + "\n\n" + footers_.at(chosen()) + '\n';
+      asked_.help = help.substr(0, help.find_last_not_of('\n') + 1) + "\n\n" + footer_ + '\n';
     } catch (const CLI::CallForVersion&) {
       asked_.help = version + '\n';
     } catch (const CLI::ParseError& fault) {
       asked_.fault = fault.what() + std::string("; see --help");
     }
-    asked_.command = app_.remaining().empty() ? chosen() : app_.remaining()[0];
+    if (!app_.remaining().empty()) asked_.command = app_.remaining()[0];
     return asked_;
   }
 
  private:
-  std::string chosen() const {
-    return app_.get_subcommands().empty() ? "" : app_.get_subcommands()[0]->get_name();
-  }
-
   void add_command(const std::string& name, const char* summary,
                    const std::vector<std::string>& examples) {
-    app_.add_subcommand(name, summary)->allow_extras(false);
-    std::string& footer = footers_[name] = "Examples:";
-    for (const std::string& each : examples)
-      footer.append("\n  takeaway " + name + ' ').append(each);
+    // Options are slow to set up, so only those of the command that is named are.
+    app_.add_subcommand(name, summary)
+        ->allow_extras(false)
+        ->preparse_callback([this, name, examples](std::size_t) {
+          footer_ = "Examples:";
+          for (const std::string& each : examples)
+            footer_.append("\n  takeaway " + name + ' ') += each;
+          add_options(asked_.command = name);
+        });
   }
 
   void add_commands() {
@@ -74,88 +77,73 @@ class command_line {
                 {"upto:3 21 --misere --players nim-bas,random --exact"});
   }
 
-  /// Gives an option to each of `commands`, and returns that of the last.
-  template <class Value>
-  CLI::Option* add(const std::string& commands, const char* name, Value& value,
-                   const std::string& help) {
-    CLI::Option* option = nullptr;
-    std::istringstream names(commands);
-    for (std::string command; names >> command;) {
-      if constexpr (std::is_same_v<Value, bool>) {
-        option = app_.get_subcommand(command)->add_flag(name, value, help);
-      } else {
-        option = app_.get_subcommand(command)->add_option(name, value, help);
-        // Empty text, as from an unset variable of the shell, must not pass for "not given".
-        if (*name == '-')
-          option->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
-      }
-    }
-    return option;
+  CLI::Option* add(const char* name, std::string& value, const std::string& help,
+                   const std::vector<std::string>& choices = {}) {
+    CLI::Option* option = app_.get_subcommand(asked_.command)->add_option(name, value, help);
+    // Empty text, as from an unset variable of the shell, must not pass for "not given".
+    option->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
+    return choices.empty() ? option : option->transform(CLI::IsMember(choices, CLI::ignore_case));
   }
 
-  static CLI::Validator one_of(const std::vector<std::string>& words) {
-    return CLI::IsMember(words, CLI::ignore_case);
+  CLI::Option* add(const char* name, bool& value, const char* help) {
+    return app_.get_subcommand(asked_.command)->add_flag(name, value, help);
   }
 
-  void add_options() {
-    const std::string all = "solve grundy period quotient play match";
-    const std::string computing = "solve grundy period play match";
-    const std::string strategies =
-        "optimal, varied, random, nim-bas, easy, medium, hard, skill:0.7, lookahead:4, generous:1 "
-        "or within:4e6";
-    options& o = asked_;
-    add("solve play match", "RULE", o.words, "A rule and its heaps; '+' starts another rule");
-    add("grundy", "RULE", o.words, "A rule");
-    add("period quotient", "RULE", o.words, "One rule or more");
-    add(all, "--misere", o.misere, "The player who moves last loses");
-    add(all, "--json", o.json, "Print JSON");
-    add("period quotient", "--to", o.to, "Go no further than this heap");
-    add("period quotient", "--file", o.file, "Read one rule a line; '-' is standard input");
-    add("solve", "--file", o.file, "Read one position a line; '-' is standard input");
-    for (const char* command : {"solve", "period", "quotient"}) {
-      add(command, "--skip", o.skip, "Pass over this many rows of the file")->needs("--file");
+  void add_options(const std::string& command) {
+    const bool is_survey = command == "period" || command == "quotient";
+    const char* words = is_survey             ? "One rule or more"
+                        : command == "grundy" ? "A rule"
+                                              : "A rule and its heaps; '+' starts another rule";
+    app_.get_subcommand(command)->add_option("RULE", asked_.words, words)->required(!is_survey);
+    add("--misere", asked_.misere, "The player who moves last loses");
+    add("--json", asked_.json, "Print JSON");
+    if (is_survey) add("--to", asked_.to, "Go no further than this heap");
+    if (is_survey || command == "solve") {
+      add("--file", asked_.file, "Read one position or rule a line; '-' is standard input");
+      add("--skip", asked_.skip, "Pass over this many rows of the file")->needs("--file");
     }
-    add("solve", "--layout", o.layout,
-        "plain: every number is a heap; counted: a count before each position's heaps; contest: "
-        "and first a count of tests")
-        ->transform(one_of({"plain", "counted", "contest"}))
-        ->needs("--file");
-    add("solve", "--columns", o.columns, "The columns of heaps, as in 2-4 or a,b")->needs("--file");
-    add("solve", "--all", o.all, "List every winning move, up to the cap");
-    add("solve", "--cap", o.cap, "The most moves that --all lists (1000)");
-    add("solve", "--explain", o.explain, "Say why");
-    add("solve", "--genus", o.genus, "Give the genus, and whether the position is tame");
-    add("solve", "--losing", o.losing, "List lost positions up to these heaps")->excludes("--file");
-
-    add("grundy", "--to", o.to, "The last heap")->required();
-    add("grundy", "--format", o.format, "How to print the values")
-        ->transform(one_of({"text", "csv", "bfile"}))
-        ->excludes("--json");
-    add("grundy", "--checksum", o.checksum, "Print only h = h * 1000003 + G(n), in 64 bits");
-    add("grundy", "--stats", o.stats, "Print only the largest value and the sparse space");
-    add("grundy", "--plot", o.plot, "Draw the values in this SVG file, and do not print them");
-    add("grundy", "--from", o.from, "The first heap to print (0)")
-        ->excludes("--checksum", "--stats", "--plot");
-    add("grundy", "--no-period", o.no_period, "Compute every value, even where a period is known");
-    add("grundy period", "--checkpoint", o.checkpoint,
-        "Save to this file and resume from it; lifts the default work limit");
-
-    add("play", "--opponent", o.opponent, strategies + " (medium)");
-    add("play", "--first", o.first, "Who starts (human)")->transform(one_of({"human", "computer"}));
-    add("play", "--seed", o.seed, "Makes the opponent's moves repeatable");
-    add("match", "--players", o.players, "A,B, where A moves first: " + strategies)->required();
-    add("match", "--games", o.games, "How many games to play (10000)");
-    add("match", "--exact", o.exact, "Compute the exact probability")->excludes("--games");
-    add("match", "--seed", o.seed, "The seed of the games (1)");
-
-    add(computing, "--threads", o.threads, "Threads to use (1)");
-    add(computing, "--kernel", o.kernel, "auto, avx512, avx2, neon or scalar");
-    add(all, "--max-work", o.max_work, "Steps of about 1 ns to allow, or 'unlimited' (5e9)");
-    add(all, "--max-memory", o.max_memory, "Memory to allow, or 'unlimited' (768M)");
+    if (command == "solve") {
+      add("--layout", asked_.layout,
+          "plain: every number is a heap; counted: a count before each position's heaps; contest: "
+          "and first a count of tests",
+          {"plain", "counted", "contest"})
+          ->needs("--file");
+      add("--columns", asked_.columns, "The columns of heaps, as in 2-4 or a,b")->needs("--file");
+      add("--all", asked_.all, "List every winning move, up to the cap");
+      add("--cap", asked_.cap, "The most moves that --all lists (1000)");
+      add("--explain", asked_.explain, "Say why");
+      add("--genus", asked_.genus, "Give the genus, and whether the position is tame");
+      add("--losing", asked_.losing, "List lost positions up to these heaps")->excludes("--file");
+    } else if (command == "grundy") {
+      add("--to", asked_.to, "The last heap")->required();
+      add("--format", asked_.format, "How to print", {"text", "csv", "bfile"})->excludes("--json");
+      add("--checksum", asked_.checksum, "Print only h = h * 1000003 + G(n), in 64 bits");
+      add("--stats", asked_.stats, "Print only the largest value and the sparse space");
+      add("--plot", asked_.plot, "Draw the values in this SVG file, and do not print them");
+      add("--from", asked_.from, "The first heap (0)")->excludes("--checksum", "--stats", "--plot");
+      add("--no-period", asked_.no_period, "Compute every value, even where a period is known");
+    } else if (command == "play") {
+      add("--opponent", asked_.opponent, strategies + std::string(" (medium)"));
+      add("--first", asked_.first, "Who moves first (human)", {"human", "computer"});
+      add("--seed", asked_.seed, "Makes the opponent's moves repeatable");
+    } else if (command == "match") {
+      add("--players", asked_.players, std::string("A,B; A starts: ") + strategies)->required();
+      add("--games", asked_.games, "How many games to play (10000)");
+      add("--exact", asked_.exact, "Compute the exact probability")->excludes("--games");
+      add("--seed", asked_.seed, "The seed of the games (1)");
+    }
+    if (command == "grundy" || command == "period") {
+      add("--checkpoint", asked_.checkpoint,
+          "Save to this file and resume from it; lifts the default work limit");
+    }
+    add("--threads", asked_.threads, "Threads to use (1)");
+    add("--kernel", asked_.kernel, "auto, avx512, avx2, neon or scalar");
+    add("--max-work", asked_.max_work, "Steps of about 1 ns to allow, or 'unlimited' (5e9)");
+    add("--max-memory", asked_.max_memory, "Memory to allow, or 'unlimited' (768M)");
   }
 
   CLI::App app_{"Exact answers and opponents for take-away games.", "takeaway"};
-  std::map<std::string, std::string> footers_{{"", overview}};
+  std::string footer_ = overview;
   options asked_;
 };
 

@@ -1,11 +1,7 @@
 // A game against the computer, and a match between two strategies.
-#include <cstdint>
 #include <cstdio>
 #include <iostream>
-#include <optional>
 #include <random>
-#include <string>
-#include <vector>
 
 #include "explanation.hpp"
 #include "rows.hpp"
@@ -16,8 +12,8 @@ namespace {
 
 /// A seeded source, or GW-BASIC's when there is no seed.
 struct opponent_source {
-  std::optional<takeaway::rng> seeded;
-  takeaway::gw_basic_rnd basic = {};
+  std::optional<ta::rng> seeded;
+  ta::gw_basic_rnd basic = {};
 
   std::uint64_t below(std::uint64_t bound) {
     return seeded ? seeded->below(bound) : basic.below(bound);
@@ -28,18 +24,16 @@ struct opponent_source {
 class session {
  public:
   explicit session(const request& asked)
-      : asked_(asked),
-        board_(asked),
-        now_{board_.heaps, takeaway::parse_strategy(asked.opponent), {}} {
-    if (!asked.seed.empty() || !now_.opponent.is<takeaway::nim_bas>()) {
+      : asked_(asked), board_(asked), now_{board_.heaps, ta::parse_strategy(asked.opponent), {}} {
+    if (!asked.seed.empty() || !now_.opponent.is<ta::nim_bas>()) {
       const std::uint64_t seed = asked.seed.empty()
                                      ? std::random_device{}()
-                                     : takeaway::parse_number<std::uint64_t>(asked.seed, "--seed");
+                                     : ta::parse_number<std::uint64_t>(asked.seed, "--seed");
       now_.source.seeded.emplace(seed);
       seed_note_ = " (seed " + std::to_string(seed) + ')';
     }
     // Refuse an opponent that cannot play this game now, not after the player's first move.
-    if (now_.opponent.is<takeaway::nim_bas>()) state(now_).choose(game());
+    if (now_.opponent.is<ta::nim_bas>()) state(now_).choose(game());
     game().is_over(now_.heaps);
   }
 
@@ -56,7 +50,7 @@ class session {
     }
     const bool human_won = human_moves == asked_.misere;
     const char* winner = human_won ? "human" : "computer";
-    if (asked_.json) return print(json::object().add("winner", json::text(winner)).str() + '\n');
+    if (asked_.json) return print(json::object().add("winner", json::text(winner)).close() + '\n');
     print('\n' + (human_won ? coloured("You win!", green) : coloured("The computer wins.", red)) +
           '\n');
   }
@@ -68,7 +62,7 @@ class session {
 
   struct state {
     position heaps;
-    takeaway::any_strategy opponent;
+    ta::any_strategy opponent;
     opponent_source source;
 
     move choose(const any_game& game) { return opponent(game, heaps, source).value_or(move{}); }
@@ -81,11 +75,11 @@ class session {
   move reply() {
     constexpr std::uint64_t moment = 100'000'000;
     const std::uint64_t steps = std::min(moment, asked_.settings.max_work);
-    const takeaway::within stand_in{steps};
+    const ta::within stand_in{steps};
     if (!is_too_large_) {
       try {
         return now_.choose(game());
-      } catch (const takeaway::limit_error& stop) {
+      } catch (const ta::limit_error& stop) {
         tell("warning: " + std::string(stop.what()) + ", so " + stand_in.name() + " moves where " +
              asked_.opponent + " cannot");
         is_too_large_ = true;
@@ -110,8 +104,8 @@ class session {
 
   std::string drawing() const {
     constexpr unsigned most_drawn = 60;
-    const std::vector<takeaway::any_rule> rules = game().rule().terms();
-    takeaway::budget meter(asked_.settings);
+    const std::vector<any_rule> rules = game().rule().terms();
+    budget meter(asked_.settings);
     std::string text = "\n";
     std::size_t index = 0;
     for (std::size_t term = 0; term < now_.heaps.size(); ++term) {
@@ -130,7 +124,7 @@ class session {
 
   void make(const std::string& player, const move& made) {
     const position next = game().after(now_.heaps, made);
-    takeaway::budget meter(asked_.settings);
+    budget meter(asked_.settings);
     if (asked_.json) {
       print(move_json(json::object().add("player", json::text(player)), made, meter) + '\n');
     } else {
@@ -155,30 +149,30 @@ class session {
     if (!asked_.json) say(drawing());
     for (std::string line;;) {
       say(asked_.json ? "" : "Your move: ");
-      takeaway::budget meter(asked_.settings);
+      budget meter(asked_.settings);
       if (!input_.read(line, meter)) {
         say(asked_.json ? "" : "\n");
         return false;
       }
-      const std::string word = takeaway::bare_name(line);
+      const std::string word = ta::bare_name(line);
       if (word == "quit" || word == "q" || word == "exit") return false;
       restart_progress();
       try {
         if (word.empty() || obey(word, meter)) continue;
         const state before = now_;
-        make("human", takeaway::parse_move(line, playable_heaps(), asked_.json ? 0 : 1));
+        make("human", ta::parse_move(line, playable_heaps(), asked_.json ? 0 : 1));
         history_.push_back(before);
         return true;
-      } catch (const takeaway::input_error& fault) {
+      } catch (const input_error& fault) {
         say("That is not a legal move: " + std::string(fault.what()) + ". Type help for help.\n");
-      } catch (const takeaway::limit_error& stop) {
+      } catch (const ta::limit_error& stop) {
         say("That is out of reach: " + with_advice(stop) + ".\n");
       }
     }
   }
 
   /// False if `word` is no command.
-  bool obey(const std::string& word, takeaway::budget& meter) {
+  bool obey(const std::string& word, budget& meter) {
     if (word == "help" || word == "?") {
       say(instructions);
     } else if (word == "hint" || word == "why") {
@@ -222,35 +216,34 @@ std::string percent(double share) {
 
 status match(const request& asked) {
   const board given(asked);
-  const auto names = takeaway::pieces(asked.players, ",");
+  const auto names = ta::pieces(asked.players, ",");
   if (names.size() != 2) {
-    throw takeaway::input_error("--players needs two strategies, as in optimal,random, but it is " +
-                                takeaway::in_quotes(asked.players));
+    refuse("--players needs two strategies, as in optimal,random, but it is " +
+           in_quotes(asked.players));
   }
-  const takeaway::any_strategy first = takeaway::parse_strategy(names[0]);
-  const takeaway::any_strategy second = takeaway::parse_strategy(names[1]);
+  const ta::any_strategy first = ta::parse_strategy(names[0]);
+  const ta::any_strategy second = ta::parse_strategy(names[1]);
   std::string text = std::string(names[0]) + ", moving first, beats " + std::string(names[1]);
   json::object object;
   if (asked.exact) {
-    const auto odds =
-        takeaway::win_probability<takeaway::rational>(given.game, given.heaps, first, second);
+    const auto odds = ta::win_probability<ta::rational>(given.game, given.heaps, first, second);
     object.add("first_wins", json::real(static_cast<double>(odds)))
         .add("exact", json::text(odds.str()));
     text += " with probability " + odds.str() + " (" + percent(static_cast<double>(odds)) + ").";
   } else {
-    const auto games = takeaway::parse_number<std::uint64_t>(asked.games, "--games");
+    const auto games = ta::parse_number<std::uint64_t>(asked.games, "--games");
     const auto seed =
-        asked.seed.empty() ? 1 : takeaway::parse_number<std::uint64_t>(asked.seed, "--seed");
-    const auto result = takeaway::play_match(given.game, given.heaps, first, second, games, seed);
-    object.add("first_wins", json::real(result.rate())).add("games", json::count(games));
-    object.add("wins", json::count(result.wins));
+        asked.seed.empty() ? 1 : ta::parse_number<std::uint64_t>(asked.seed, "--seed");
+    const auto result = ta::play_match(given.game, given.heaps, first, second, games, seed);
+    object.add("first_wins", json::real(result.rate())).add("games", games);
+    object.add("wins", result.wins);
     object.add("interval", json::list(std::array{result.low(), result.high()}, json::real));
     object.add("seed", json::text(std::to_string(seed)));
     text += " in " + std::to_string(result.wins) + " of " + std::to_string(games) +
             " games: " + percent(result.rate()) + " (95% interval " + percent(result.low()) +
             " to " + percent(result.high()) + ").";
   }
-  print((asked.json ? object.str() : text) + '\n');
+  print((asked.json ? object.close() : text) + '\n');
   return answered;
 }
 

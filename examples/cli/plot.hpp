@@ -1,13 +1,16 @@
 // An SVG picture of Grundy values. Heaps are binned to a fixed grid, so its size is bounded.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <vector>
-
+#include "commands.hpp"
 #include "takeaway/grundy.hpp"
 
 namespace cli {
+
+/// `markup` with the numbers in place of its @ signs.
+inline std::string filled(std::string markup, std::initializer_list<long> numbers) {
+  for (const long number : numbers) markup.replace(markup.find('@'), 1, std::to_string(number));
+  return markup;
+}
 
 class picture {
  public:
@@ -21,20 +24,17 @@ class picture {
   }
 
   static std::string text(long x, long y, const std::string& style, const std::string& words) {
-    return "<text x='" + std::to_string(x) + "' y='" + std::to_string(y) + "' " + style + '>' +
-           words + "</text>\n";
+    return filled("<text x='@' y='@' ", {x, y}) + style + '>' + words + "</text>\n";
   }
 
   std::string axes() const {
     std::string svg;
     for (std::uint64_t i = 0, step = tick_step(largest_); i <= largest_ / step; ++i) {
-      svg += "<path stroke='#e4e4e4' d='M" + std::to_string(left) + ' ' +
-             std::to_string(y_of(i * step)) + "h900'/>\n" +
+      svg += filled("<path stroke='#e4e4e4' d='M@ @h900'/>\n", {left, y_of(i * step)}) +
              text(left - 10, y_of(i * step) + 4, "text-anchor='end'", std::to_string(i * step));
     }
     for (std::uint64_t i = 0, step = tick_step(last_); i <= last_ / step; ++i) {
-      svg += "<path stroke='#888' d='M" + std::to_string(x_of(i * step)) + ' ' +
-             std::to_string(bottom + 6) + "v5'/>\n" +
+      svg += filled("<path stroke='#888' d='M@ @v5'/>\n", {x_of(i * step), bottom + 6}) +
              text(x_of(i * step), bottom + 26, "text-anchor='middle'", std::to_string(i * step));
     }
     return svg + text(left + 450, bottom + 48, "text-anchor='middle'", "heap") +
@@ -43,12 +43,12 @@ class picture {
   }
 
   /// Shades all from the start of the period, and its first round more darkly.
-  std::string shade(const takeaway::period& cycle) const {
+  std::string shade(const ta::period& cycle) const {
     if (cycle.start > last_) return "";
     const auto band = [&](std::uint64_t end, const char* colour) {
-      return "<rect x='" + std::to_string(x_of(cycle.start)) + "' y='" +
-             std::to_string(bottom - 406) + "' width='" +
-             std::to_string(std::max(2L, x_of(end) - x_of(cycle.start))) + "' height='412' fill='" +
+      const long x = x_of(cycle.start);
+      return filled("<rect x='@' y='@' width='@' height='412' fill='",
+                    {x, bottom - 406, std::max(2L, x_of(end) - x)}) +
              colour + "'/>\n";
     };
     return band(last_, "#edf7ee") +
@@ -58,11 +58,10 @@ class picture {
   /// Neighbouring cells of a row are joined into one stroke.
   std::string dots(bool rare, const char* colour) const {
     const mark wanted = rare ? mark::rare : mark::common;
-    const double width = last_ <= 150 ? 3 : last_ <= 1000 ? 1.8 : rare ? 1.4 : 1;
-    std::string svg = "<path transform='translate(" + std::to_string(left) + ' ' +
-                      std::to_string(bottom) +
-                      ") scale(2 -2)' stroke-linecap='round' stroke-width='" +
-                      std::to_string(width).substr(0, 3) + "' stroke='" + colour + "' d='M0 0";
+    const char* width = last_ <= 150 ? "3.0" : last_ <= 1000 ? "1.8" : rare ? "1.4" : "1.0";
+    std::string svg = filled("<path transform='translate(@ @) scale(2 -2)'", {left, bottom}) +
+                      " stroke-linecap='round' stroke-width='" + width + "' stroke='" + colour +
+                      "' d='M0 0";
     for (std::size_t row = 0; row <= rows; ++row) {
       const auto begin = cells_.begin() + static_cast<std::ptrdiff_t>(row * (columns + 1));
       const auto end = begin + columns + 1;
@@ -89,10 +88,8 @@ class picture {
   static constexpr std::size_t rows = 200;
 
   static std::size_t scaled(std::uint64_t value, std::uint64_t most, std::size_t cells) {
-    return (static_cast<std::size_t>(static_cast<double>(2 * cells) * static_cast<double>(value) /
-                                     static_cast<double>(most)) +
-            1) /
-           2;
+    const double product = static_cast<double>(2 * cells) * static_cast<double>(value);
+    return (static_cast<std::size_t>(product / static_cast<double>(most)) + 1) / 2;
   }
 
   /// 1, 2 or 5 times a power of ten, for at most eight ticks.
@@ -128,9 +125,9 @@ inline std::string escaped(std::string_view words) {
   return words.size() > longest ? text + "..." : text;
 }
 
-inline std::string plot_svg(takeaway::grundy_stream& stream, std::uint64_t last,
-                            const takeaway::statistics& stats,
-                            const std::optional<takeaway::period>& cycle, std::string_view title) {
+inline std::string plot_svg(ta::grundy_stream& stream, std::uint64_t last,
+                            const ta::statistics& stats, const std::optional<ta::period>& cycle,
+                            std::string_view title) {
   picture plot(last, stats.largest);
   stream.for_each_span(0, last, [&](std::uint64_t heap, auto values) {
     for (const std::uint64_t value : values) {

@@ -2,20 +2,12 @@
 // data. Whatever leaves doubt about that, or about which numbers are heaps, is refused.
 #pragma once
 
-#include <optional>
-
 #include "layout.hpp"
 #include "rows.hpp"
 
 namespace cli {
 
-inline void refuse(const std::string& fault) {
-  if (!fault.empty()) throw takeaway::input_error(fault);
-}
-
-inline std::string name_of(std::string_view cell) {
-  return takeaway::bare_name(takeaway::plain_text(cell));
-}
+inline std::string name_of(std::string_view cell) { return ta::bare_name(ta::plain_text(cell)); }
 
 /// Whether `text` is one of `words`, which has a space around each.
 inline bool is_one_of(const std::string& text, std::string_view words) {
@@ -25,7 +17,7 @@ inline bool is_one_of(const std::string& text, std::string_view words) {
 /// Whether a cell is no title and no name, but data, be it with a fault: a number, the mark of a
 /// missing one, or numbers with a label, as in "n = 4". A title may have a number, as in "Round 2".
 inline bool is_data(std::string_view cell) {
-  const std::string plain = takeaway::plain_text(cell);
+  const std::string plain = ta::plain_text(cell);
   const std::size_t start = plain.find_first_not_of("[({+-.*$=| ");
   if (start == npos) return !plain.empty();
   if (is_digit(plain[start]) || plain.find('=') != npos || (plain[0] == '#' && plain.size() > 1))
@@ -33,8 +25,7 @@ inline bool is_data(std::string_view cell) {
   if (is_one_of(name_of(plain), " n/a na n.a. nan null none nil missing unknown tbd ? "))
     return true;
   std::ptrdiff_t excess = 0;  // of numbers over words
-  for (const std::string_view word :
-       takeaway::pieces(std::string_view(plain).substr(0, 1000), " ")) {
+  for (const std::string_view word : ta::pieces(std::string_view(plain).substr(0, 1000), " ")) {
     const bool is_number = std::all_of(word.begin(), word.end(), is_digit);
     excess = word.ends_with(':') ? 0 : excess + (is_number ? 1 : word.size() > 1 ? -1 : 0);
   }
@@ -53,11 +44,9 @@ inline bool follows(std::string_view cell, std::string_view cell_before) {
   before.erase(before.begin(), differ.second);
   for (; !name.empty() && !before.empty() && name.back() == before.back(); name.pop_back())
     before.pop_back();
-  if (name.size() == 1 && before.size() == 1) return name[0] == before[0] + 1;
-  const auto number = takeaway::try_parse_number(name, "");
-  const auto number_before = takeaway::try_parse_number(before, "");
-  if (number && number_before) return *number == *number_before + 1;
-  return name == before;
+  if (name.size() == 1 && before.size() == 1) return std::abs(name[0] - before[0]) == 1;
+  const std::uint64_t number = row_shape(before).first;
+  return name == before || (number != no_count && row_shape(name).first == number + 1);
 }
 
 /// Columns from `first` to `last`, counted from 1. Both are 0 until a header has placed the `name`.
@@ -67,6 +56,11 @@ struct column_range {
   std::string name = {};
   bool starts_list = false;  ///< That of the next rule of a sum.
 };
+
+inline std::span<const std::string> cells_in(const cell_list& cells, const column_range& range) {
+  const std::size_t end = std::min(range.last, cells.size());
+  return std::span(cells).first(end).subspan(std::min(range.first - 1, end));
+}
 
 inline column_range longest_series(const cell_list& names) {
   column_range best{1, 1};
@@ -82,13 +76,12 @@ inline column_range read_range(std::string_view item) {
   if (item.find_first_not_of("0123456789-. ") != npos) return {.name = std::string(item)};
   const std::size_t dash = std::min(item.find_first_of("-."), item.size());
   const std::size_t after = item.substr(dash).starts_with("..") ? dash + 2 : dash + 1;
-  column_range chosen{takeaway::parse_number<std::size_t>(item.substr(0, dash), "the column")};
+  column_range chosen{ta::parse_number<std::size_t>(item.substr(0, dash), "the column")};
   chosen.last = dash == item.size() ? chosen.first : npos;
   if (after < item.size())
-    chosen.last = takeaway::parse_number<std::size_t>(item.substr(after), "the column");
+    chosen.last = ta::parse_number<std::size_t>(item.substr(after), "the column");
   if (chosen.first != 0 && chosen.first <= chosen.last) return chosen;
-  throw takeaway::input_error("--columns counts upwards from 1, but it has " +
-                              takeaway::in_quotes(item));
+  throw input_error("--columns counts upwards from 1, but it has " + in_quotes(item));
 }
 
 class position_file {
@@ -98,9 +91,9 @@ class position_file {
       : asked_(&asked),
         rows_(in, asked.skip, !asked.columns.empty(), asked.settings),
         counter_(asked.layout == "contest") {
-    for (const std::string_view list : takeaway::pieces(asked.columns, is_sum ? "+|" : "")) {
+    for (const std::string_view list : ta::pieces(asked.columns, is_sum ? "+|" : "")) {
       const std::size_t first = columns_.size();
-      for (const std::string_view item : takeaway::pieces(list, ","))
+      for (const std::string_view item : ta::pieces(list, ","))
         columns_.push_back(read_range(item));
       if (first != 0 && first < columns_.size()) columns_[first].starts_list = true;
     }
@@ -112,33 +105,34 @@ class position_file {
   std::string where() const { return rows_.where(); }
   std::string advice() const {
     const bool has_words = std::any_of(row_.text.begin(), row_.text.end(), is_lower);
-    return has_words && rows_read_ == 1 ? if_title(row_) : "";
+    return has_words && rows_read_ == 1 && !has_header_ ? if_title(row_) : "";
   }
 
-  /// False at the end. Throws `input_error` for what is wrong or ambiguous, and `limit_error`.
-  bool read(std::string& position, takeaway::budget& meter) {
+  /// Empty at the end. Throws `input_error` for what is wrong or ambiguous, and `limit_error`.
+  std::optional<std::string> read(budget& meter) {
     if (rows_read_ == 0) start(meter);
-    position.clear();
+    std::string position;
     while (rows_.read(row_, meter)) {
       ++rows_read_;
       if (watch_) watch_->take(row_shape(row_.text), row_.line);
-      if (!has_counts()) return !(position = heaps_of_row(meter)).empty();
-      const std::string numbers = takeaway::plain_text(heaps_of_row(meter));
+      std::string heaps = heaps_of_row(meter);
+      if (!has_counts()) return heaps;
+      const std::string numbers = ta::plain_text(heaps);
       const row_shape shape(numbers);
       const bool has_count = counter_.take(shape);
       refuse(counter_.fault());
       if (has_count && shape.is_zero() && asked_->layout == "counted" && rows_.peek(0) == nullptr)
         break;
       hold(meter, 3 * (position.size() + shape.size * sizeof(std::string_view)));
-      const std::vector<std::string_view> items = takeaway::pieces(numbers, " ;");
+      const std::vector<std::string_view> items = ta::pieces(numbers, " ;");
       for (std::size_t i = has_count ? 1 : 0; i < items.size(); ++i)
         position.append(items[i]) += ' ';
-      if (counter_.ends_position()) return true;
+      if (counter_.ends_position()) return position;
     }
     if (watch_) refuse(watch_->verdict(true));
     counter_.take_end();
     refuse(counter_.fault());
-    return false;
+    return std::nullopt;
   }
 
  private:
@@ -151,7 +145,7 @@ class position_file {
   /// For the rows at the top, each of which has a budget of its own. Padding is left out.
   cell_list cells(const row& each, char separator) const {
     constexpr std::uint64_t name_price = 60;  // on top of that of its letters
-    takeaway::budget meter(asked_->settings);
+    budget meter(asked_->settings);
     cell_list found = cells_of(each.text, separator, meter);
     while (!found.empty() && found.back().empty()) found.pop_back();
     charge(meter, name_price * found.size());
@@ -159,18 +153,17 @@ class position_file {
   }
 
   /// Reads the titles and the header, and settles how to read the rest.
-  void start(takeaway::budget& meter) {
+  void start(budget& meter) {
     constexpr std::size_t most_headings = 20;
     const auto is_named = [](const column_range& each) { return each.first == 0; };
     const bool has_names = std::any_of(columns_.begin(), columns_.end(), is_named);
     std::string missing = has_names ? "the file has no header with the names of --columns" : "";
-    bool has_header = false;
-    for (std::size_t count = 0; !has_header && count < most_headings && rows_.peek(0) != nullptr;
+    for (std::size_t count = 0; !has_header_ && count < most_headings && rows_.peek(0) != nullptr;
          ++count) {
       if (has_names ? count != 0 && is_digit(rows_.peek(0)->text[0]) : holds_data(*rows_.peek(0)))
         break;
       rows_.read(row_, meter);
-      has_header = has_names ? place_names(missing) : take_heading();
+      has_header_ = has_names ? place_names(missing) : take_heading();
     }
     refuse(missing);
     if (rows_.peek(0) == nullptr) refuse("the file ends with no row of heaps");
@@ -195,21 +188,14 @@ class position_file {
       if (found.size() > 1 && found[0].empty() && found[1] == "0" &&
           (found.size() == 2 || found[2] == "1"))
         return false;
-      for (std::size_t column = 1; column <= found.size(); ++column) {
-        if ((!columns_.empty() && !is_chosen(column)) || !is_data(found[column - 1])) continue;
-        separator_ = separator;
-        return true;
+      separator_ = separator;
+      if (columns_.empty()) return std::any_of(found.begin(), found.end(), is_data);
+      for (const column_range& each : columns_) {
+        const std::span<const std::string> chosen = cells_in(found, each);
+        if (std::any_of(chosen.begin(), chosen.end(), is_data)) return true;
       }
-      if (columns_.empty()) break;
     }
     return false;
-  }
-
-  bool is_chosen(std::size_t column) const {
-    const auto has_it = [&](const column_range& each) {
-      return each.first <= column && column <= each.last;
-    };
-    return std::any_of(columns_.begin(), columns_.end(), has_it);
   }
 
   /// Whether this row has all the names of --columns. If not, `missing` says which it lacks.
@@ -225,10 +211,10 @@ class position_file {
         const auto place = std::find(names.begin(), names.end(), name_of(each.name));
         each.first = each.last = static_cast<std::size_t>(place - names.begin()) + 1;
         if (place == names.end()) {
-          missing = "no header has a column called " + takeaway::in_quotes(each.name) +
-                    takeaway::suggestion(each.name, offered);
+          missing = "no header has a column called " + in_quotes(each.name) +
+                    ta::suggestion(each.name, offered);
         } else if (std::count(place, names.end(), *place) > 1) {
-          refuse("two columns are called " + takeaway::in_quotes(each.name) + "; choose by number");
+          refuse("two columns are called " + in_quotes(each.name) + "; choose by number");
         }
       }
       if (missing.empty()) return true;
@@ -262,7 +248,7 @@ class position_file {
                                                                    std::to_string(series.last)
                                  : is_one_of(name_of(names[0]), " heap pile n ") ? "1"
                                                                                  : "2-";
-      refuse(takeaway::in_quotes(row_.text) +
+      refuse(in_quotes(row_.text) +
              " is a header whose names are not one series, so some columns may not be heaps; "
              "choose those that are, as with --columns " +
              likely + if_title(row_));
@@ -290,42 +276,36 @@ class position_file {
             std::any_of(words.begin(), words.end(), is_common));
   }
 
-  /// A word of the row such as 1,236, or nothing.
-  static std::string_view thousands_in(std::string_view text) {
-    for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-      end = std::min(text.find_first_of(" .+|[](){}'\"", start), text.size());
-      std::string_view word = text.substr(start, end - start);
-      while (word.ends_with(',')) word.remove_suffix(1);
-      if (takeaway::groups_thousands(word, ',') && word[0] != '0') return word;
-    }
-    return {};
-  }
-
-  /// Commas separate the cells of a row such as 100,200 only if another row shows that they do.
+  /// Commas part the cells of a row such as 100,200 only if some row shows that they do.
   void check_commas() {
-    const auto shows = [](const row& each) {
-      return separators_in(each.text) == "," && thousands_in(each.text).empty() &&
-             row_shape(each.text).size > 1;
+    const auto may_group = [](const row& each) {
+      const auto words = ta::pieces(std::string_view(each.text).substr(0, 1000), " .+|[](){}'\"");
+      return std::any_of(words.begin(), words.end(), [](std::string_view word) {
+        return ta::groups_thousands(word.substr(0, word.find_last_not_of(',') + 1), ',');
+      });
     };
-    commas_separate_ = shows(row_);
-    const std::string_view word = thousands_in(row_.text);
-    for (std::size_t i = 0; !commas_separate_ && !word.empty(); ++i) {
-      const row* other = rows_.peek(i);
-      if (other == nullptr) {
-        refuse(
-            takeaway::in_quotes(word) +
-            " is ambiguous: for one heap leave the commas out, and for several add --layout plain");
-      }
-      commas_separate_ = shows(*other);
+    if (row_shape(row_.text).size < 2) return;
+    std::size_t ahead = 0;
+    for (const row* witness = &row_; witness != nullptr; witness = rows_.peek(ahead++)) {
+      commas_separate_ = separators_in(witness->text) == "," && !may_group(*witness) &&
+                         row_shape(witness->text).size > 1;
+      if (commas_separate_) return;
     }
+    refuse(in_quotes(row_.text) +
+           " is ambiguous: for one heap leave the commas out, and for several add --layout plain");
   }
 
   /// The cells with semicolons between them. The library refuses any other separator beside those,
   /// and an empty cell before a heap.
-  std::string heaps_of_row(takeaway::budget& meter) {
-    const auto is_plain = [](char c) { return is_digit(c) || c == ' '; };
+  std::string heaps_of_row(budget& meter) {
     const bool has_table = header_ || !columns_.empty();
-    if (!has_table && std::all_of(row_.text.begin(), row_.text.end(), is_plain)) return row_.text;
+    const auto is_plain = [&](char c) {
+      return is_digit(c) || c == (commas_separate_ ? ',' : ' ');
+    };
+    if (!has_table && std::all_of(row_.text.begin(), row_.text.end(), is_plain)) {  // for speed
+      std::replace(row_.text.begin(), row_.text.end(), ',', ';');
+      return std::move(row_.text);
+    }
     const std::string own = separators_in(row_.text);
     const bool is_settled = !columns_.empty() || (header_ && own.find(separator_) != npos);
     const char separator = is_settled ? separator_ : own[0] != ' ' ? own[0] : '\n';
@@ -335,9 +315,9 @@ class position_file {
     std::string heaps;
     const auto add = [&](const column_range& each) {
       if (each.starts_list) heaps += '|';
-      for (std::size_t i = each.first - 1; i < std::min(each.last, found.size()); ++i) {
-        if (has_table) check_cell(found[i]);
-        heaps.append(found[i]) += ';';
+      for (const std::string& cell : cells_in(found, each)) {
+        if (has_table) check_cell(cell);
+        heaps.append(cell) += ';';
       }
     };
     for (std::size_t i = 0; header_ && i < found.size(); ++i) {
@@ -358,7 +338,7 @@ class position_file {
     if (label != found.end() && !is_digit((*label)[0]) &&
         is_one_of(name_of(label->substr(0, label->find(':'))),
                   " total totals subtotal grandtotal sum average mean ")) {
-      refuse("the row " + takeaway::in_quotes(*label) +
+      refuse("the row " + in_quotes(*label) +
              " may sum up the others; take it out, or put '# ' before it");
     }
     if (heaps.find_first_not_of(";|") == npos) refuse("the chosen columns are empty");
@@ -370,8 +350,8 @@ class position_file {
     const std::size_t comma = cell.find_first_not_of("0123456789");
     const bool is_fraction = comma != npos && cell[comma] == ',' &&
                              cell.find_first_not_of("0123456789", comma + 1) == npos;
-    if (!is_fraction && !takeaway::groups_thousands(cell, ' ')) return;
-    refuse(takeaway::in_quotes(cell) +
+    if (!is_fraction && !ta::groups_thousands(cell, ' ')) return;
+    refuse(in_quotes(cell) +
            " is ambiguous: write one heap in plain digits, or several in brackets");
   }
 
@@ -384,6 +364,7 @@ class position_file {
   row row_;
   std::size_t rows_read_ = 0;  // of the data
   char separator_ = ' ';       // of the header, or else of the first row
+  bool has_header_ = false;
   bool commas_separate_ = false;
   bool is_all_heaps_ = false;  // whether the header rules out counts
 };

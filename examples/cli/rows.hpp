@@ -1,18 +1,14 @@
 // A text file as lines, as rows without their comments, and as cells, in constant memory.
 #pragma once
 
-#include <algorithm>
 #include <boost/nowide/utf/convert.hpp>
 #include <boost/token_functions.hpp>
 #include <cerrno>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <deque>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <string>
 
 #include "commands.hpp"
 
@@ -26,7 +22,7 @@ inline std::streambuf& open_input(const std::string& path, std::filebuf& file) {
   const bool is_folder = std::filesystem::is_directory(path, ignored);
   if (!is_folder && file.open(path, std::ios::in | std::ios::binary) != nullptr) return file;
   const std::string cause = std::strerror(is_folder ? EISDIR : errno);
-  throw takeaway::input_error("cannot read '" + path + "': " + cause);
+  throw input_error("cannot read '" + path + "': " + cause);
 }
 
 /// The text is UTF-8, unless a byte order mark says that it is UTF-16. Any line ending will do.
@@ -40,10 +36,10 @@ class line_reader {
   std::size_t line_number() const noexcept { return line_number_; }
 
   /// The line as valid UTF-8. False at the end. Throws `input_error` or `limit_error`.
-  bool read(std::string& line, takeaway::budget& meter) {
+  bool read(std::string& line, budget& meter) {
     if (line_number_++ == 0 && in_->sgetc() >= 0xfe) {  // these two bytes are never UTF-8
       order_ = in_->sbumpc() == 0xfe ? byte_order::big : byte_order::little;
-      if (in_->sbumpc() < 0xfe) throw takeaway::input_error(not_text);
+      if (in_->sbumpc() < 0xfe) refuse(not_text);
     }
     const bool any = order_ == byte_order::none ? read_units<char>(line, meter)
                                                 : read_units<char16_t>(line, meter);
@@ -62,15 +58,14 @@ class line_reader {
   static constexpr std::size_t units_between_checks = 1024;
 
   template <class Unit>
-  bool read_units(std::string& line, takeaway::budget& meter) {
+  bool read_units(std::string& line, budget& meter) {
     std::basic_string<Unit> units;
     int unit = next_unit();
     if (after_return_ && unit == '\n') unit = next_unit();
     const bool any = unit != end;
     for (; unit != end && unit != '\n' && unit != '\r'; unit = next_unit()) {
-      if (unit == 0) throw takeaway::input_error(not_text);
-      if (units.size() == longest_line)
-        throw takeaway::input_error("the line is longer than 16 MiB");
+      if (unit == 0) refuse(not_text);
+      if (units.size() == longest_line) refuse("the line is longer than 16 MiB");
       units += static_cast<Unit>(unit);
       if (units.size() % units_between_checks != 0) continue;
       // A unit may decode to three bytes, and the line is copied to make it plain.
@@ -87,7 +82,7 @@ class line_reader {
     const int first = in_->sbumpc();
     if (order_ == byte_order::none || first == end) return first;
     const int second = in_->sbumpc();
-    if (second == end) throw takeaway::input_error("the UTF-16 text ends within a character");
+    if (second == end) refuse("the UTF-16 text ends within a character");
     return order_ == byte_order::big ? 256 * first + second : 256 * second + first;
   }
 
@@ -123,14 +118,16 @@ inline std::string separators_in(std::string_view text) {
 }
 
 /// Without the quotes and spaces around them. Spaces in a row count as one separator.
-inline cell_list cells_of(std::string_view text, char separator, takeaway::budget& meter) {
+inline cell_list cells_of(std::string_view text, char separator, budget& meter) {
   constexpr std::uint64_t cell_price = 20;
-  boost::escaped_list_separator<char> split('\0', separator,
-                                            '"');  // text has no zero to escape with
+  boost::escaped_list_separator<char> split('\0', separator, '"');  // no escapes
   cell_list cells;
+  cells.reserve(8);
   std::string cell;
   for (const char* next = text.data(); split(next, text.data() + text.size(), cell);) {
-    cell.erase(cell.find_last_not_of(" \t'") + 1).erase(0, cell.find_first_not_of(" \t'"));
+    if (!cell.empty() && !(is_digit(cell[0]) && is_digit(cell.back()))) {
+      cell.erase(cell.find_last_not_of(" \t'") + 1).erase(0, cell.find_first_not_of(" \t'"));
+    }
     if (separator != ' ' || !cell.empty()) cells.push_back(std::move(cell));
     charge(meter, cell_price);
     hold(meter, 3 * (text.size() + cells.size() * sizeof(std::string)));
@@ -153,17 +150,17 @@ class row_reader {
   /// Where cells may `hold_text`, a comment needs a space after its '#'. `limits` must outlive
   /// this.
   row_reader(std::streambuf& in, const std::string& skip, bool hold_text,
-             const takeaway::settings& limits)
+             const ta::settings& limits)
       : lines_(in),
-        skipped_(takeaway::parse_number<std::size_t>(skip, "--skip")),
+        skipped_(ta::parse_number<std::size_t>(skip, "--skip")),
         hold_text_(hold_text),
         limits_(&limits) {}
 
   /// The start of a message about the row that was read last.
-  std::string where() const { return "line " + std::to_string(line_) + ": "; }
+  std::string where() const { return line_ == 0 ? "" : "line " + std::to_string(line_) + ": "; }
 
   /// False at the end.
-  bool read(row& next, takeaway::budget& meter) {
+  bool read(row& next, budget& meter) {
     if (held_.empty()) return read_new(next, meter);
     next = std::move(held_.front());
     held_.pop_front();
@@ -175,7 +172,7 @@ class row_reader {
   /// The row that comes after `ahead` others. Null at the end, or if too much is held.
   const row* peek(std::size_t ahead) {
     while (ahead >= held_.size() && !is_full()) {
-      takeaway::budget meter(*limits_);
+      budget meter(*limits_);
       const std::size_t current = line_;
       row next;
       const bool any = read_new(next, meter);
@@ -191,7 +188,7 @@ class row_reader {
   }
 
  private:
-  bool read_new(row& next, takeaway::budget& meter) {
+  bool read_new(row& next, budget& meter) {
     for (next.follows_gap = false;; next.follows_gap = true) {
       line_ = next.line = lines_.line_number() + 1;
       if (!lines_.read(next.text, meter)) return false;
@@ -201,7 +198,7 @@ class row_reader {
       cut_comment(next.text);
       close_quote(next.text, meter);
       if (is_digit(next.text[0])) return true;
-      if (takeaway::plain_text(next.text).find_first_not_of(" \t,;\"'") != npos) return true;
+      if (ta::plain_text(next.text).find_first_not_of(" \t,;\"'") != npos) return true;
     }
   }
 
@@ -224,7 +221,7 @@ class row_reader {
   }
 
   /// A cell that starts with a quote may go on in later lines.
-  void close_quote(std::string& text, takeaway::budget& meter) {
+  void close_quote(std::string& text, budget& meter) {
     const auto is_odd = [](const std::string& part) {
       return std::count(part.begin(), part.end(), '"') % 2 != 0;
     };
@@ -237,13 +234,13 @@ class row_reader {
       text.append(" ").append(more);
       if (is_odd(more)) return;
     }
-    throw takeaway::input_error("a quote is not closed");
+    refuse("a quote is not closed");
   }
 
   line_reader lines_;
   std::size_t skipped_;
   bool hold_text_;
-  const takeaway::settings* limits_;
+  const ta::settings* limits_;
   std::deque<row> held_;
   std::size_t held_bytes_ = 0;
   std::size_t line_ = 0;

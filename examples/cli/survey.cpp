@@ -1,11 +1,6 @@
 // `period` and `quotient`, each for one rule or for many. A limit ends the search for one rule
 // only.
-#include <cstddef>
-#include <cstdint>
 #include <fstream>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "arguments.hpp"
 #include "json.hpp"
@@ -22,32 +17,32 @@ namespace {
 struct finding {
   json::object fields = {};
   std::string text = {};
-  std::optional<takeaway::resource> stopped_by = {};
+  std::optional<ta::resource> stopped_by = {};
   std::string shortfall = {};  ///< Why the question is not answered, if it is not.
 };
 
-json::object& add_period(json::object& object, const takeaway::period& found) {
-  object.add("preperiod", json::count(found.start)).add("period", json::count(found.length));
-  return object.add("saltus", json::count(found.saltus));
+json::object& add_period(json::object& object, const ta::period& found) {
+  object.add("preperiod", found.start).add("period", found.length);
+  return object.add("saltus", found.saltus);
 }
 
-json::object search_json(const takeaway::period_search& search) {
+json::object search_json(const ta::period_search& search) {
   json::object object;
   object.add("proved", json::truth(search.proved.has_value()));
   if (search.proved) add_period(object, *search.proved);
-  if (!search.proved) object.add("searched_to", json::count(search.searched_to));
+  if (!search.proved) object.add("searched_to", search.searched_to);
   if (json::object observed; !search.proved && search.observed) {
-    object.add("observed", add_period(observed, *search.observed).str());
+    object.add("observed", add_period(observed, *search.observed).close());
   }
   return object;
 }
 
-std::string period_words(const takeaway::period& found) {
+std::string period_words(const ta::period& found) {
   return "period " + std::to_string(found.length) + " from heap " + std::to_string(found.start) +
          (found.saltus == 0 ? "" : ", rising by " + std::to_string(found.saltus) + " each period");
 }
 
-std::string search_text(const takeaway::period_search& search, const std::string& subject) {
+std::string search_text(const ta::period_search& search, const std::string& subject) {
   if (search.proved) {
     return "Proved: the " + subject + " have " + period_words(*search.proved) + ".\n";
   }
@@ -60,8 +55,8 @@ std::string search_text(const takeaway::period_search& search, const std::string
 constexpr const char* search_further = "raise --to to search further";
 
 /// `otherwise` is the advice if there is neither a proof nor a limit.
-finding finding_of(const takeaway::period_search& search, const char* subject,
-                   const char* otherwise, const request& asked) {
+finding finding_of(const ta::period_search& search, const char* subject, const char* otherwise,
+                   const request& asked) {
   finding found;
   if (asked.json) found.fields = search_json(search);
   if (!asked.json) found.text = search_text(search, subject);
@@ -72,12 +67,10 @@ finding finding_of(const takeaway::period_search& search, const char* subject,
   return found;
 }
 
-finding misere_period(const takeaway::any_heap_rule& rule, std::uint64_t last,
-                      const request& asked) {
-  if (takeaway::has_outcome_period(rule, takeaway::misere)) {
-    finding found =
-        finding_of(takeaway::find_outcome_period(rule, takeaway::misere, asked.settings, last),
-                   "misere wins and losses", search_further, asked);
+finding misere_period(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
+  if (ta::has_outcome_period(rule, ta::misere)) {
+    finding found = finding_of(ta::find_outcome_period(rule, ta::misere, asked.settings, last),
+                               "misere wins and losses", search_further, asked);
     found.fields.add("of", R"("outcomes")");
     return found;
   }
@@ -85,8 +78,8 @@ finding misere_period(const takeaway::any_heap_rule& rule, std::uint64_t last,
       .fields = search_json({}),
       .shortfall =
           "no theorem here proves a misere period of this rule; grundy --misere prints values"};
-  if (takeaway::can_prove_quotient_period(rule)) {
-    const takeaway::quotient_search images = takeaway::find_quotient(rule, last, asked.settings);
+  if (ta::can_prove_quotient_period(rule)) {
+    const ta::quotient_search images = ta::find_quotient(rule, last, asked.settings);
     found =
         finding_of({images.quotient.period(), {}, images.quotient.last_heap(), images.stopped_by},
                    "images in the misere quotient", search_further, asked);
@@ -95,36 +88,34 @@ finding misere_period(const takeaway::any_heap_rule& rule, std::uint64_t last,
   return found;
 }
 
-finding period_of(takeaway::grundy_stream& stream, std::uint64_t last, const request& asked) {
-  const takeaway::period_search values = stream.find_period(last);
+finding period_of(ta::grundy_stream& stream, std::uint64_t last, const request& asked) {
+  const ta::period_search values = stream.find_period(last);
   const char* no_theorem =
       "no theorem here proves a pattern of this rule; --to observes more heaps";
   finding found = finding_of(
       values, "Grundy values",
       stream.can_prove_period() && !values.observed ? search_further : no_theorem, asked);
-  if (!takeaway::has_outcome_period(stream.rule())) return found;
+  if (!ta::has_outcome_period(stream.rule())) return found;
   // If the values have used up the work, the quicker search for wins and losses gets a little more.
-  takeaway::settings limits = asked.settings;
-  if (values.stopped_by == takeaway::resource::work) limits.max_work /= 4;
-  const finding outcomes =
-      finding_of(takeaway::find_outcome_period(stream.rule(), takeaway::normal, limits, last),
-                 "wins and losses", "", asked);
-  if (asked.json) found.fields.add("outcomes", outcomes.fields.str());
+  ta::settings limits = asked.settings;
+  if (values.stopped_by == ta::resource::work) limits.max_work /= 4;
+  finding outcomes = finding_of(ta::find_outcome_period(stream.rule(), ta::normal, limits, last),
+                                "wins and losses", "", asked);
+  if (asked.json) found.fields.add("outcomes", outcomes.fields.close());
   found.text += outcomes.text;
   if (!found.stopped_by) found.stopped_by = outcomes.stopped_by;
   return found;
 }
 
-finding normal_period(const takeaway::any_heap_rule& rule, std::uint64_t last,
-                      const request& asked) {
-  takeaway::grundy_stream stream(rule, asked.settings);
+finding normal_period(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
+  ta::grundy_stream stream(rule, asked.settings);
   return period_of(stream, last, asked);
 }
 
-finding quotient_of(const takeaway::any_heap_rule& rule, std::uint64_t last, const request& asked) {
-  const takeaway::quotient_search search = takeaway::find_quotient(rule, last, asked.settings);
-  const takeaway::misere_quotient& monoid = search.quotient;
-  const std::optional<takeaway::period>& cycle = monoid.period();
+finding quotient_of(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
+  const ta::quotient_search search = ta::find_quotient(rule, last, asked.settings);
+  const ta::misere_quotient& monoid = search.quotient;
+  const std::optional<ta::period>& cycle = monoid.period();
   const std::string order = std::to_string(monoid.order());
   const std::string lost = std::to_string(monoid.p_portion().size());
   const std::string reach = std::to_string(monoid.last_heap());
@@ -140,9 +131,7 @@ finding quotient_of(const takeaway::any_heap_rule& rule, std::uint64_t last, con
   found.fields.add("order", order)
       .add("p_portion", lost)
       .add("periodic", json::truth(cycle.has_value()));
-  if (cycle)
-    found.fields.add("preperiod", json::count(cycle->start))
-        .add("period", json::count(cycle->length));
+  if (cycle) found.fields.add("preperiod", cycle->start).add("period", cycle->length);
   if (!cycle) found.fields.add("proved_to", reach);
 
   std::vector<std::string> items;
@@ -165,48 +154,44 @@ finding quotient_of(const takeaway::any_heap_rule& rule, std::uint64_t last, con
   for (std::uint64_t heap = 0; heap <= shown; ++heap)
     items.push_back(monoid.name(monoid.image(heap)));
   add_items("Images from heap 0:", "images");
-  found.fields.add(
-      "growth", json::list(monoid.growth(), [](const auto& step) {
-        json::object object;
-        object.add("heap", json::count(step.heap)).add("order", json::count(step.order));
-        return object.add("p_portion", json::count(step.p_portion)).str();
-      }));
+  const auto step_json = [](const auto& step) {
+    json::object object;
+    object.add("heap", step.heap).add("order", step.order);
+    return object.add("p_portion", step.p_portion).close();
+  };
+  found.fields.add("growth", json::list(monoid.growth(), step_json));
   return found;
 }
 
 class survey {
  public:
-  using search = finding (*)(const takeaway::any_heap_rule&, std::uint64_t, const request&);
+  using search = finding (*)(const any_heap_rule&, std::uint64_t, const request&);
 
   explicit survey(const request& asked)
-      : asked_(asked),
-        last_(asked.to.empty() ? takeaway::unlimited : takeaway::parse_heap(asked.to)) {
+      : asked_(asked), last_(asked.to.empty() ? ta::unlimited : ta::parse_heap(asked.to)) {
     for (std::size_t at = 0; at < asked.words.size();) {
       if (asked.words[at] == "+")
-        throw takeaway::input_error("this needs one rule on single heaps at a time, and not a sum");
+        refuse("this needs one rule on single heaps at a time, and not a sum");
       const std::string text = take_rule(asked.words, at);
       if (!rules_.empty() && cannot_be_code(text)) {
-        throw takeaway::input_error("expected rules and no heaps, but found " +
-                                    takeaway::in_quotes(text));
+        refuse("expected rules and no heaps, but found " + in_quotes(text));
       }
       refuse_expanded_braces(text, "");
-      rules_.push_back(takeaway::parse_rule(text).single_rule());
+      rules_.push_back(ta::parse_rule(text).single_rule());
     }
-    if (rules_.empty() == asked.file.empty())
-      throw takeaway::input_error("give rules, or else --file");
+    if (rules_.empty() == asked.file.empty()) refuse("give rules, or else --file");
     expect_heaps(last_);
   }
 
   status run(search find) {
-    for (const takeaway::any_heap_rule& rule : rules_) report(rule, find);
+    for (const any_heap_rule& rule : rules_) report(rule, find);
     if (!asked_.file.empty()) read_file(find);
     return status_;
   }
 
   status run_saved() {
-    if (rules_.size() != 1 || asked_.misere)
-      throw takeaway::input_error("--checkpoint is for normal play of one rule");
-    return saved_run(rules_[0], asked_).run([&](takeaway::grundy_stream& stream) {
+    if (rules_.size() != 1 || asked_.misere) refuse("--checkpoint is for normal play of one rule");
+    return saved_run(rules_[0], asked_).run([&](ta::grundy_stream& stream) {
       show(rules_[0], period_of(stream, last_, asked_));
       return status_;
     });
@@ -216,54 +201,49 @@ class survey {
   void read_file(search find) {
     std::filebuf opened;
     std::streambuf& in = open_input(asked_.file, opened);
-    const takeaway::settings reading;  // the limits are for each search
+    const ta::settings reading;  // the limits are for each search
     row_reader rows(in, asked_.skip, false, reading);
     bool any = false;
     try {
       for (row next;; any = true) {
-        takeaway::budget meter(reading);
+        budget meter(reading);
         if (!rows.read(next, meter)) break;
-        // A spreadsheet puts a set in quotes, and pads short rows.
-        std::string_view text = takeaway::trimmed(next.text);
-        text = text.substr(0, text.find_last_not_of(",;\t") + 1);
-        if (text.size() > 1 && text[0] == '"' && text.back() == '"')
-          text = text.substr(1, text.size() - 2);
-        const auto rule = takeaway::try_parse_rule(text);
+        next.text.erase(next.text.find_last_not_of(" ,;\t") + 1);  // a spreadsheet's padding
+        const auto rule = ta::try_parse_rule(cells_of(next.text, '\n', meter)[0]);
         if (!rule && !any) {
-          throw takeaway::input_error(rule.why().message + "; if the row is a header, add --skip " +
-                                      std::to_string(next.line));
+          refuse(rule.why().message + "; if the row is a header, add --skip " +
+                 std::to_string(next.line));
         }
         report(rule->single_rule(), find);
         if (in.in_avail() <= 1) flush();  // whoever feeds us may be waiting for this answer
       }
-    } catch (const takeaway::input_error& fault) {
-      throw takeaway::input_error(rows.where() + fault.what());
+    } catch (const input_error& fault) {
+      refuse(rows.where() + fault.what());
     }
-    if (!any) throw takeaway::input_error("the file has no rules");
+    if (!any) refuse("the file has no rules");
   }
 
-  void report(const takeaway::any_heap_rule& rule, search find) {
+  void report(const any_heap_rule& rule, search find) {
     restart_progress();
     try {
       show(rule, find(rule, last_, asked_));
-    } catch (const takeaway::limit_error& stop) {
+    } catch (const ta::limit_error& stop) {
       show(rule, {.stopped_by = stop.spent(), .shortfall = with_advice(stop)});
     }
   }
 
   /// Among several rules, each line names its own, and a JSON row says all that there is to say.
-  void show(const takeaway::any_heap_rule& rule, finding found) {
+  void show(const any_heap_rule& rule, finding found) {
     const bool is_alone = rules_.size() == 1;
     const std::string label = is_alone || asked_.json ? "" : rule.name() + ": ";
     if (asked_.json) {
       found.fields.add("rule", json::text(rule.name()));
       if (found.stopped_by)
-        found.fields.add("stopped_by", found.stopped_by == takeaway::resource::work
-                                           ? R"("work")"
-                                           : R"("memory")");
-      print(found.fields.str() + '\n');
+        found.fields.add("stopped_by",
+                         found.stopped_by == ta::resource::work ? R"("work")" : R"("memory")");
+      print(found.fields.close() + '\n');
     } else {
-      for (const std::string_view line : takeaway::pieces(found.text, "\n"))
+      for (const std::string_view line : ta::pieces(found.text, "\n"))
         print(label + std::string(line) + '\n');
     }
     if (found.shortfall.empty()) return;
@@ -273,7 +253,7 @@ class survey {
 
   const request& asked_;
   std::uint64_t last_;
-  std::vector<takeaway::any_heap_rule> rules_;  // of the command line
+  std::vector<any_heap_rule> rules_;  // of the command line
   status status_ = answered;
 };
 

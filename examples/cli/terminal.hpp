@@ -10,7 +10,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <utility>
 
 #include "commands.hpp"
 
@@ -26,7 +25,7 @@ using steady = std::chrono::steady_clock;
 inline steady::time_point work_started = steady::now();
 inline steady::time_point progress_shown;
 inline bool progress_is_visible = false;
-inline std::uint64_t last_heap = takeaway::unlimited;
+inline std::uint64_t last_heap = ta::unlimited;
 inline std::uint64_t furthest_heap = 0;
 inline volatile std::sig_atomic_t interrupt_came = 0;
 
@@ -64,8 +63,7 @@ inline std::string pace_words(std::uint64_t heap, steady::time_point now) {
   const double rate = static_cast<double>(heap - first_heap) /
                       std::chrono::duration<double>(now - first_time).count();
   const std::string pace = rate < 1e7 ? rounded(rate) : rounded(rate / 1e6) + " million";
-  if (last_heap == takeaway::unlimited || last_heap < heap)
-    return words + ", " + pace + " a second";
+  if (last_heap == ta::unlimited || last_heap < heap) return words + ", " + pace + " a second";
   return words + ", " + pace + " a second, " +
          duration_words(static_cast<double>(last_heap - heap) / rate) + " left";
 }
@@ -94,16 +92,15 @@ inline void tell(std::string_view message) {
 }
 
 /// How to get past a limit.
-inline std::string advice(takeaway::resource spent) {
-  return spent == takeaway::resource::work
-             ? "raise the limit with --max-work, as in --max-work 1e11"
-             : "raise the limit with --max-memory, as in --max-memory 4G";
+inline std::string advice(ta::resource spent) {
+  return spent == ta::resource::work ? "raise the limit with --max-work, as in --max-work 1e11"
+                                     : "raise the limit with --max-memory, as in --max-memory 4G";
 }
 
 /// The message of `stop`, and how to get past the limit if a higher one could help.
-inline std::string with_advice(const takeaway::limit_error& stop) {
+inline std::string with_advice(const ta::limit_error& stop) {
   const std::string said = stop.what();
-  return said.ends_with(takeaway::budget::beyond_reach) ? said : said + "; " + advice(stop.spent());
+  return said.ends_with(budget::beyond_reach) ? said : said + "; " + advice(stop.spent());
 }
 
 /// `text` in an ANSI colour if standard output is a terminal and NO_COLOR is not set.
@@ -116,7 +113,7 @@ inline std::string coloured(std::string_view text, int colour) {
 }
 
 /// Shows progress once work has taken a second, if standard error is a terminal.
-inline void show_progress(const takeaway::progress& done) {
+inline void show_progress(const ta::progress& done) {
   using namespace std::chrono_literals;
   std::fflush(stdout);  // earlier answers should not wait for a hard question
   const steady::time_point now = steady::now();

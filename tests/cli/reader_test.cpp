@@ -17,10 +17,11 @@ std::string read_file(const std::string& bytes, const cli::request& asked = {},
   std::stringbuf in(bytes);
   cli::position_file file(in, asked, rule.terms().size() > 1);
   try {
-    for (std::string text;;) {
+    for (;;) {
       takeaway::budget meter(asked.settings);
-      if (!file.read(text, meter)) break;
-      found << takeaway::parse_position(text, rule, &meter) << '/';
+      const auto text = file.read(meter);
+      if (!text) break;
+      found << takeaway::parse_position(*text, rule, &meter) << '/';
     }
   } catch (const takeaway::error& fault) {
     found << file.where() << fault.what() << file.advice();

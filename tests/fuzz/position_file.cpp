@@ -17,7 +17,7 @@ void try_input(const std::string& bytes) {
   cli::position_file file(in, asked, rule.count > 1);
   takeaway::budget meter(asked.settings);
   std::size_t rows = 0;
-  for (std::string text; file.read(text, meter);) {
-    insist(++rows <= bytes.size() && takeaway::parse_position(text, rule).size() == rule.count);
+  while (const auto text = file.read(meter)) {
+    insist(++rows <= bytes.size() && takeaway::parse_position(*text, rule).size() == rule.count);
   }
 }

@@ -23,7 +23,9 @@ constexpr bool is_plus(std::string_view text, std::size_t at) {  // and not an e
 
 /// A list may end with separators, as a spreadsheet's short rows do.
 constexpr std::string_view without_padding(std::string_view text) {
-  return trimmed(text.substr(0, text.find_last_not_of(",; \t\n\r") + 1));
+  while (text.ends_with(',') || text.ends_with(';') || (!text.empty() && is_space(text.back())))
+    text.remove_suffix(1);
+  return trimmed(text);
 }
 
 /// Reads lists of heaps from plain text, and counts them all towards the memory limit.
@@ -39,6 +41,7 @@ struct list_reader {
     const std::size_t bracket = text.size() < 2 ? text.npos : std::string_view("[({").find(text[0]);
     const bool in_brackets = bracket != text.npos && text.back() == "])}"[bracket];
     if (in_brackets) text = without_padding(text.substr(1, text.size() - 2));
+    heaps.reserve(8);
     std::string_view before;
     std::size_t word = 0;  // where the items begin that only commas part
     char separator = 0;
@@ -82,6 +85,7 @@ struct list_reader {
     std::size_t size = 0;
     for (bool is_power = false; size < text.size(); ++size) {
       const char c = text[size];
+      if (is_digit(c)) continue;
       if (c == ',' || c == ';' || is_space(c) || (is_plus(text, size) && !is_power)) break;
       is_power = is_power || c == '^' || to_lower(c) == 'e';
     }
@@ -112,7 +116,7 @@ struct list_reader {
           "an entry is empty, which would renumber the heaps after it; write 0 for an empty heap"};
     const result<H> heap = try_parse_number<H>(item, "the heap", meter);
     if (!heap) return heap.why();
-    for (std::size_t at = 0; !in_brackets && at < item.size(); ++at) {
+    for (std::size_t at = leading_digits(item); !in_brackets && at < item.size(); ++at) {
       if (is_plus(item, at) && !is_power_and_offset(item, at)) return doubt_plus(item);
     }
     // The list is held twice: while it grows, and when a game has made its copy.

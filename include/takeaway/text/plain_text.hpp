@@ -202,7 +202,8 @@ std::string suggestion(std::string_view typed, const std::vector<std::string_vie
 /// of a code.
 TAKEAWAY_LAZY
 std::string plain_text(std::string_view text, char raised_dot = '*') {
-  if (std::none_of(text.begin(), text.end(), detail::may_start_sign)) return std::string(text);
+  if (std::none_of(text.begin(), text.end(), [](char c) { return detail::may_start_sign(c); }))
+    return std::string(text);
   std::string plain;
   for (bool in_superscript = false; !text.empty();) {
     const detail::printed_sign* sign = detail::leading_sign(text);
