@@ -120,9 +120,12 @@ finding quotient_of(const any_heap_rule& rule, std::uint64_t last, const request
   const std::string lost = std::to_string(monoid.p_portion().size());
   const std::string reach = std::to_string(monoid.last_heap());
   finding found{.stopped_by = search.stopped_by};
-  if (search.stopped_by)
+  if (search.stopped_by) {
     found.shortfall =
-        "a limit stopped the quotient after heap " + reach + "; " + advice(*search.stopped_by);
+        "the quotient is not known to end, as many are infinite: " +
+        std::string(search.stopped_by == takeaway::resource::work ? "--max-work" : "--max-memory") +
+        " stopped it after heap " + reach;
+  }
   found.text = "The misere quotient of " + rule.name() + " has order " + order + ", with " + lost +
                " P-elements.\nIt is proved for " +
                (cycle ? "all heaps: the images have " + period_words(*cycle)

@@ -4,6 +4,6 @@
 #include "takeaway/platform/enter.hpp"
 
 #include "takeaway/state_rule.hpp"
-#include "takeaway/states/graph_table.hpp"
+#include "takeaway/states/graph.hpp"
 
 #include "takeaway/platform/leave.hpp"

@@ -117,7 +117,7 @@ load helpers
   refuses 3 --max-work takeaway match upto:3 10^18 --players random,random --max-work 1e7
   refuses 3 --max-work takeaway period 0.6 --json --max-work 1e7
   [[ $(jq -c '[.proved, .searched_to > 1000]' <<<"$output") == '[false,true]' ]]
-  refuses 3 --max-work takeaway quotient 0.26 --json --max-work 1e8
+  refuses 3 "not known to end" takeaway quotient 0.26 --json --max-work 1e8
   [[ $(jq -c '[.periodic, .order > 20]' <<<"$output") == '[false,true]' ]]
 }
 

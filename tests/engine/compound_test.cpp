@@ -152,4 +152,26 @@ TEST_CASE("a misère compound goes on after a limit") {
   CHECK(*ask() == game_on(graph, true).outcome(at));
 }
 
+TEST_CASE("misère play of a compound meets a cycle that no proof needs") {
+  // From each even vertex of a ring, the first winning move goes onward, and the second leaves it.
+  ta::rng source(1);
+  token_games::descent ring(source, 42);
+  ring.options[40] = {41};
+  ring.options[41] = {};
+  for (int at = 0; at < 40; ++at) {
+    ring.options[static_cast<std::size_t>(at)] =
+        at % 2 == 0 ? std::vector{at + 1, 40} : std::vector{(at + 1) % 40};
+  }
+  const auto game = game_on(ring, true);
+  position at{{0, 0}, 0, {}, {}};
+  CHECK(std::get<1>(game.after(at, *game.winning_move(at))) == 1);
+  const auto play_on = [&] {
+    for (int turns = 0; turns < 100; ++turns) {
+      game.apply(at, *game.winning_move(at));
+      game.apply(at, game.moves(at)[0]);
+    }
+  };
+  CHECK_ERROR(ta::cycle_error, "cycle", play_on());
+}
+
 }  // namespace compound_test

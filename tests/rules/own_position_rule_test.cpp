@@ -202,6 +202,23 @@ TEST_CASE("a wrong fact of a rule on a whole position is an error that names it"
   }
 }
 
+/// Its only fact lists moves, so nothing but a search could test them.
+struct nim_with_moves {
+  static bool for_each_move(const numbers& heaps, auto visit) {
+    return careless_nim::for_each_move(heaps, visit);
+  }
+  static void apply(numbers& heaps, const move& made) { careless_nim::apply(heaps, made); }
+  static bool for_each_move_to(const numbers& heaps, std::uint64_t value, auto visit) {
+    return careless_nim{}.for_each_move_to(heaps, value, visit);
+  }
+};
+
+TEST_CASE("a check never causes a refusal") {
+  const ta::game game{nim_with_moves{}, ta::normal, {.max_work = 1000}};
+  CHECK(game.winning_move(numbers{ta::unlimited, 5})->left == numbers{5});
+  CHECK(game.winning_move(numbers{900, 700})->take == 200);
+}
+
 /// Its moves are Wythoff's no longer, so its inherited facts are wrong.
 struct one_heap_at_a_time : ta::wythoff {
   static bool for_each_move(const numbers& heaps, auto visit) {

@@ -11,7 +11,6 @@
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/game/game.hpp"
 #include "takeaway/heaps/read_facts.hpp"
-#include "takeaway/search/hash.hpp"
 #include "takeaway/search/state_rule.hpp"
 
 namespace takeaway {

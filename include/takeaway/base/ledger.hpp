@@ -37,7 +37,7 @@ class claim {
   std::uint64_t bytes() const noexcept { return bytes_; }
 
   /// Stops the meter, and claims nothing, if there is no room for `more`.
-  [[nodiscard]] bool add(std::uint64_t more, budget& meter) {
+  [[nodiscard]] TAKEAWAY_NOINLINE bool add(std::uint64_t more, budget& meter) {
     if (!book_.is(meter.book())) move_to(meter.book());
     if (more > meter.bytes_allowed()) return meter.can_hold(more);
     book_.enter(more);

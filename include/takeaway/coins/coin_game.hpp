@@ -12,7 +12,7 @@
 
 #include "takeaway/coins/coin_grid.hpp"
 #include "takeaway/game/engine.hpp"
-#include "takeaway/search/move_search.hpp"
+#include "takeaway/search/winning_moves.hpp"
 #include "takeaway/states/state_position.hpp"
 
 namespace takeaway::detail {
@@ -141,7 +141,14 @@ class coin_game {
     return solver_.allows(turned, meter) ? "" : "the rule does not let those coins be turned";
   }
 
-  static void apply(coin_set& heads, const coin_set& turned) { heads = turned_over(heads, turned); }
+  /// Leaves the coins that are in one of the two lists, but not in both.
+  static void apply(coin_set& heads, const coin_set& turned) {
+    coin_set next(heads.size() + turned.size());
+    next.erase(std::set_symmetric_difference(heads.begin(), heads.end(), turned.begin(),
+                                             turned.end(), next.begin()),
+               next.end());
+    heads = std::move(next);
+  }
 
   template <random_source Source>
   coin_set random_move(const coin_set& heads, Source& source, budget& meter) const {

@@ -67,5 +67,59 @@ inline constexpr bool turns_coins<coins::product<Rows, Columns>> =
     std::conjunction_v<std::bool_constant<turns_coins<Rows>>,
                        std::bool_constant<turns_coins<Columns>>>;
 
+inline void check_turned_with(std::uint64_t head, std::uint64_t other) {
+  if (other == 0 || other >= head) {
+    raise(input_error(joined({"the rule turns coin ", decimal(other), " with coin ", decimal(head),
+                              ", but it must be an earlier one, counted from 1"})));
+  }
+}
+
+/// A coin rule as a state rule: the state is a single head, and an option is the sum of the others
+/// that are turned with it.
+template <coin_rule Rule>
+struct single_head {
+  using state = std::uint64_t;
+  using trusted_rule = single_head;
+
+  template <class Visit>
+  struct checked_turn {
+    state head;
+    Visit& visit;
+
+    bool wants_more() const { return visit.wants_more(); }
+
+    template <std::integral... Coins>
+    void operator()(Coins... others) const {
+      (check_turned_with(head, static_cast<state>(others)), ...);
+      visit(static_cast<state>(others)...);
+    }
+
+    template <range_of_states<state> Range>
+    void operator()(const Range& others) const {
+      for (const auto other : others) check_turned_with(head, static_cast<state>(other));
+      visit(others);
+    }
+  };
+
+  Rule rule;
+
+  template <class Visit>
+  void for_each_option(state head, Visit visit) const {
+    rule.for_each_turn(head, checked_turn<Visit>{head, visit});
+  }
+
+  static state dense_index(state head) noexcept { return head; }
+};
+
+/// A state rule made of `list(head, visit)`, so that any listing of turns is read and paid for as a
+/// state's options are.
+template <class List>
+struct listed_turns {
+  using state = std::uint64_t;
+  const List& list;
+
+  void for_each_option(state head, auto visit) const { list(head, visit); }
+};
+
 }  // namespace detail
 }  // namespace takeaway

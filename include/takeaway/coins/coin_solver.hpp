@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -17,70 +16,6 @@
 #include "takeaway/search/nimber_search.hpp"
 
 namespace takeaway::detail {
-
-/// The coins that are in one of two ascending lists, but not in both.
-template <class Coin>
-std::vector<Coin> turned_over(const std::vector<Coin>& heads, const std::vector<Coin>& turned) {
-  std::vector<Coin> next(heads.size() + turned.size());
-  const auto end = std::set_symmetric_difference(heads.begin(), heads.end(), turned.begin(),
-                                                 turned.end(), next.begin());
-  next.erase(end, next.end());
-  return next;
-}
-
-inline void check_turned_with(std::uint64_t head, std::uint64_t other) {
-  if (other == 0 || other >= head) {
-    raise(input_error(joined({"the rule turns coin ", decimal(other), " with coin ", decimal(head),
-                              ", but it must be an earlier one, counted from 1"})));
-  }
-}
-
-/// A coin rule as a state rule: the state is a single head, and an option is the sum of the others
-/// that are turned with it.
-template <coin_rule Rule>
-struct single_head {
-  using state = std::uint64_t;
-  using trusted_rule = single_head;
-
-  template <class Visit>
-  struct checked_turn {
-    state head;
-    Visit& visit;
-
-    bool wants_more() const { return visit.wants_more(); }
-
-    template <std::integral... Coins>
-    void operator()(Coins... others) const {
-      (check_turned_with(head, static_cast<state>(others)), ...);
-      visit(static_cast<state>(others)...);
-    }
-
-    template <range_of_states<state> Range>
-    void operator()(const Range& others) const {
-      for (const auto other : others) check_turned_with(head, static_cast<state>(other));
-      visit(others);
-    }
-  };
-
-  Rule rule;
-
-  template <class Visit>
-  void for_each_option(state head, Visit visit) const {
-    rule.for_each_turn(head, checked_turn<Visit>{head, visit});
-  }
-
-  static state dense_index(state head) noexcept { return head; }
-};
-
-/// A state rule made of `list(head, visit)`, so that any listing of turns is read and paid for as a
-/// state's options are.
-template <class List>
-struct listed_turns {
-  using state = std::uint64_t;
-  const List& list;
-
-  void for_each_option(state head, auto visit) const { list(head, visit); }
-};
 
 /// A turn is all the coins of a move, ascending, so its head is the last. Each `for_each` calls
 /// `visit(turn)` until that returns false or the meter stops, and then returns false.

@@ -125,6 +125,8 @@ class compound_terms {
   };
 
  public:
+  static constexpr bool may_have_cycles = (may_cycle<engine_of<Rules>> || ...);
+
   using braced = std::tuple<typename engine_of<Rules>::braced...>;
 
   template <class Position>

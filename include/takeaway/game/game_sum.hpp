@@ -21,7 +21,7 @@
 
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/engine.hpp"
-#include "takeaway/search/move_search.hpp"
+#include "takeaway/search/winning_moves.hpp"
 
 namespace takeaway::detail {
 
@@ -55,6 +55,8 @@ class game_sum {
   using move = typename Terms::template move<Position>;
 
  public:
+  static constexpr bool may_have_cycles = may_cycle<Terms>;
+
   using braced = typename Terms::braced;
   template <class Position>
   using view = typename Terms::template view<Position>;
@@ -203,12 +205,12 @@ class game_sum {
 
   /// The search is for positions of one type. A question with another type starts a new one.
   template <class Position>
-  misere_search<Position>& search() {
+  misere_search<Position, may_have_cycles>& search() {
     if (searched_type_ != &type_mark<Position>) {
-      search_ = std::make_shared<misere_search<Position>>();
+      search_ = std::make_shared<misere_search<Position, may_have_cycles>>();
       searched_type_ = &type_mark<Position>;
     }
-    return *static_cast<misere_search<Position>*>(search_.get());
+    return *static_cast<misere_search<Position, may_have_cycles>*>(search_.get());
   }
 
   Terms terms_;

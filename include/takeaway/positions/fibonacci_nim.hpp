@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "takeaway/base/rng.hpp"
-#include "takeaway/positions/plain_takes.hpp"
+#include "takeaway/positions/position_rule.hpp"
 
 namespace takeaway {
 namespace detail {

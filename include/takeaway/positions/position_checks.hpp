@@ -8,12 +8,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "takeaway/positions/position_facts.hpp"
+#include "takeaway/positions/read_position_rule.hpp"
 #include "takeaway/search/audit.hpp"
 
 namespace takeaway::detail {
@@ -50,11 +51,12 @@ class position_checks {
   }
 
   /// Passes on the moves that `list(budget, visit)` gives. They must be those after which
-  /// `is_wanted(heaps, budget)`, and there must be one if `is_owed`. `aim` tells such lists apart.
+  /// `is_wanted(heaps, budget)`. `aim` tells such lists apart. If a formula decides what is wanted,
+  /// each move is tested at any size, and `needs_a_move` says whether there must be one.
   template <heap_type N, class List, class IsWanted>
   bool pass_on(const Rule& rule, const std::vector<N>& heaps, const char* fact, std::uint64_t aim,
-               const List& list, const IsWanted& is_wanted, bool is_owed, budget& meter,
-               heap_move_visitor<N> visit) {
+               const List& list, const IsWanted& is_wanted, std::optional<bool> needs_a_move,
+               budget& meter, move_visitor<N> visit) {
     const auto leads_there = [&](const heap_move<N>& move, budget& payer) {
       std::vector<N> next = heaps;
       rule.apply(next, move);
@@ -77,13 +79,14 @@ class position_checks {
     };
     if (may_list(heaps)) {
       const std::string key = packed<std::uint64_t>(shrunk(heaps, listed_bits));
-      audit_.spend_once(moves_compared_, packed(std::span(&std::as_const(aim), 1)) + key, meter,
-                        compare);
+      audit_.spend_once(moves_compared_, packed<std::uint64_t>({&aim, 1}) + key, meter, compare);
     }
+    bool is_owed = needs_a_move == true;
     const bool is_whole = list(meter, [&](heap_move<N> move) {
       is_owed = false;
-      audit_.expect(may_be_legal(rule, heaps, move) && leads_there(move, meter), fact, heaps,
-                    meter);
+      const bool is_right =
+          may_be_legal(rule, heaps, move) && (!needs_a_move || leads_there(move, meter));
+      audit_.expect(is_right, fact, heaps, meter);
       return !meter.stopped() && visit(std::move(move));
     });
     audit_.expect(!is_owed, fact, heaps, meter);

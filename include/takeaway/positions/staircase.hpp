@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "takeaway/positions/plain_takes.hpp"
+#include "takeaway/positions/position_rule.hpp"
 
 namespace takeaway {
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -12,7 +13,7 @@
 
 #include "takeaway/game/engine.hpp"
 #include "takeaway/positions/position_checks.hpp"
-#include "takeaway/search/cycle_watch.hpp"
+#include "takeaway/search/winning_moves.hpp"
 
 namespace takeaway::detail {
 
@@ -31,9 +32,9 @@ TAKEAWAY_NOINLINE std::vector<std::uint64_t> searchable_heaps(const std::vector<
 /// Of the moves that `list` gives, passes on those for which `leads_there(copy of heaps, move)`.
 template <heap_type N>
 TAKEAWAY_NOINLINE bool for_each_move_where(
-    const std::vector<N>& heaps, function_ref<bool(heap_move_visitor<N>)> list,
+    const std::vector<N>& heaps, function_ref<bool(move_visitor<N>)> list,
     function_ref<bool(std::vector<N>&, const heap_move<N>&)> leads_there, budget& meter,
-    heap_move_visitor<N> visit) {
+    move_visitor<N> visit) {
   if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return false;
   std::vector<N> next;
   return list([&](heap_move<N> move) {
@@ -51,6 +52,8 @@ class whole_position : public heap_engine_base {
       "takeaway: a rule with has_closed_form needs a const bool is_loss(heaps, last_loses, meter)");
 
  public:
+  static constexpr bool may_have_cycles = !is_trusted<Rule>;
+
   whole_position(const Rule& rule, bool last_loses, const settings& /*chosen*/)
       : rule_(rule), misere_(last_loses), table_(rule), guards_{checks(last_loses)} {}
 
@@ -59,8 +62,7 @@ class whole_position : public heap_engine_base {
   template <heap_type N>
   method method_for(const position<N>& at, budget& /*meter*/) const {
     check_shape(at.heaps);
-    const bool has_value = position_facts::grundy_value<Rule, N> && !misere_;
-    return is_decided<N>() || has_value ? method::closed_form : method::search;
+    return has_formula<N>() ? method::closed_form : method::search;
   }
 
   template <heap_type N>
@@ -79,25 +81,25 @@ class whole_position : public heap_engine_base {
   bool has_move(const position<N>& at, budget& /*meter*/) const {
     check_shape(at.heaps);
     const auto stop = [](const heap_move<N>& /*move*/) { return false; };
-    return !rule_.for_each_move(at.heaps, heap_move_visitor<N>(stop));
+    return !rule_.for_each_move(at.heaps, move_visitor<N>(stop));
   }
 
   template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& meter, heap_move_visitor<N> visit) const {
+  bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) const {
     // Whoever searches by these moves relies on `simplify`.
     position_facts::standard_form<Rule> ? check_facts(at.heaps, meter) : check_shape(at.heaps);
     return list_whole_moves(rule_, at.heaps, meter, visit);
   }
 
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, heap_move_visitor<N> visit) {
+  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
     return for_each_move_to(at, N(0), meter, visit);
   }
 
   /// The moves that leave a Grundy value. In misère play it must be 0, for the moves to a loss.
   template <heap_type N>
   bool for_each_move_to(const position<N>& at, const N& value, budget& meter,
-                        heap_move_visitor<N> visit) {
+                        move_visitor<N> visit) {
     check_facts(at.heaps, meter);
     if constexpr (is_checked) {
       watch(at.heaps, true, meter);
@@ -172,6 +174,11 @@ class whole_position : public heap_engine_base {
   }
 
   template <heap_type N>
+  bool has_formula() const {
+    return is_decided<N>() || (position_facts::grundy_value<Rule, N> && !misere_);
+  }
+
+  template <heap_type N>
   TAKEAWAY_NOINLINE void check_shape([[maybe_unused]] const std::vector<N>& heaps) const {
     if constexpr (position_facts::shape<Rule, N>) {
       const std::string fault = rule_.why_invalid(heaps);
@@ -188,7 +195,8 @@ class whole_position : public heap_engine_base {
   /// A position that is too large to list is not watched.
   template <heap_type N>
   void watch(const std::vector<N>& heaps, bool is_asked, budget& meter) {
-    const bool is_searched = method_for(position<N>{heaps}, meter) == method::search;
+    const bool is_searched =
+        !has_formula<N>() && (misere_ || !position_facts::moves_to_value<Rule, N>);
     if (!is_searched && !may_list(heaps)) return;
     const auto list = [&](const std::string& from, function_ref<bool(std::string&&)> visit) {
       budget own(meter.settings(), audit::listing_steps / 4);
@@ -197,7 +205,7 @@ class whole_position : public heap_engine_base {
       });
     };
     const std::string key = packed<std::uint64_t>(search_root(heaps, meter));
-    is_asked ? guards_.cycles.start_at(std::span(&key, 1), list, meter)
+    is_asked ? guards_.cycles.start_at(std::span<const std::string>(&key, 1), list, meter)
              : guards_.cycles.pass(key, list, meter);
   }
 
@@ -248,39 +256,44 @@ class whole_position : public heap_engine_base {
 
   template <heap_type N>
   bool find_moves_to(const std::vector<N>& heaps, const N& value, budget& meter,
-                     heap_move_visitor<N> visit) {
+                     move_visitor<N> visit) {
     const auto is_wanted = [&](const std::vector<N>& next, budget& payer) {
       return value == 0 ? is_lost(next, payer) : value_of(next, payer) == value;
     };
     // `list(budget, visitor)` calls a fact.
     [[maybe_unused]] const auto by_fact = [&]([[maybe_unused]] const char* fact, const auto& list) {
-      const auto completed = [&](budget& payer, heap_move_visitor<N> each) -> bool {
+      const auto completed = [&](budget& payer, move_visitor<N> each) -> bool {
         const completing_visitor<N> completing{heaps, payer, each};
-        return list(payer, heap_move_visitor<N>(completing));
+        return list(payer, move_visitor<N>(completing));
       };
       if constexpr (is_checked) {
-        const bool is_owed = value == 0 ? !is_lost(heaps, meter) : value < value_of(heaps, meter);
+        std::optional<bool> needs_a_move;
+        if (value == 0 ? has_formula<N>() : position_facts::grundy_value<Rule, N>) {
+          const bool is_above =
+              value == 0 ? !is_lost(heaps, meter) : value < value_of(heaps, meter);
+          needs_a_move = is_above && (!misere_ || has_move(position<N>{heaps}, meter));
+        }
         return guards_.facts.pass_on(rule_, heaps, fact, clamped(value), completed, is_wanted,
-                                     is_owed && has_move(position<N>{heaps}, meter), meter, visit);
+                                     needs_a_move, meter, visit);
       } else {
         return completed(meter, visit);
       }
     };
     if constexpr (position_facts::winning_moves<Rule, N>) {
       if (value == 0 && is_decided<N>()) {
-        return by_fact("for_each_winning_move", [&](budget& payer, heap_move_visitor<N> each) {
+        return by_fact("for_each_winning_move", [&](budget& payer, move_visitor<N> each) {
           return rule_.for_each_winning_move(heaps, misere_, payer, each);
         });
       }
     }
     if constexpr (position_facts::moves_to_value<Rule, N>) {
       if (!misere_) {
-        return by_fact("for_each_move_to", [&](budget& /*payer*/, heap_move_visitor<N> each) {
+        return by_fact("for_each_move_to", [&](budget& /*payer*/, move_visitor<N> each) {
           return rule_.for_each_move_to(heaps, value, each);
         });
       }
     }
-    const auto list = [&](heap_move_visitor<N> each) {
+    const auto list = [&](move_visitor<N> each) {
       return list_whole_moves(rule_, heaps, meter, each);
     };
     const auto leads_there = [&](std::vector<N>& next, const heap_move<N>& move) {

@@ -67,7 +67,7 @@ class wythoff_values {
 
   /// Keeps the old extent too if that costs little, or the options of one position would each
   /// throw away the rectangle of the last.
-  bool start_anew(std::uint64_t a, std::uint64_t b, budget& meter) {
+  TAKEAWAY_COLD bool start_anew(std::uint64_t a, std::uint64_t b, budget& meter) {
     std::uint64_t rows = saturating_sum(a, 1);
     std::uint64_t columns = saturating_sum(b, 1);
     const std::uint64_t needed = bytes_for(rows, columns);
@@ -191,7 +191,7 @@ struct wythoff {
 
   /// floor((n + 1) / phi). That is n with each of its Fibonacci terms moved one place down.
   template <heap_type N>
-  static N next_over_phi(const N& n, budget& meter) {
+  TAKEAWAY_NOINLINE static N next_over_phi(const N& n, budget& meter) {
     if constexpr (detail::multiprecision_integer<N> && !std::numeric_limits<N>::is_bounded) {
       constexpr std::uint64_t price_of_word_product = 4;
       const std::uint64_t words = detail::words_in(n);
@@ -214,8 +214,8 @@ struct wythoff {
   /// Taking from both heaps keeps their difference, and each difference has one lost pair. This is
   /// the take that reaches it: 0 if the heaps are that pair, and empty if they are below it.
   template <heap_type N>
-  static std::optional<N> take_from_both(const std::vector<N>& heaps, bool last_loses,
-                                         budget& meter) {
+  TAKEAWAY_NOINLINE static std::optional<N> take_from_both(const std::vector<N>& heaps,
+                                                           bool last_loses, budget& meter) {
     const N& low = (std::min)(heaps[0], heaps[1]);
     const N difference = (std::max)(heaps[0], heaps[1]) - low;
     if (last_loses && difference == 1) return low;
@@ -227,7 +227,8 @@ struct wythoff {
   /// `other` is in exactly one lost pair. This is the take from `heap` that leaves the other number
   /// of that pair, or 0 if the heap is not above it.
   template <heap_type N>
-  static N take_from_one(const N& heap, const N& other, bool last_loses, budget& meter) {
+  TAKEAWAY_NOINLINE static N take_from_one(const N& heap, const N& other, bool last_loses,
+                                           budget& meter) {
     const auto down_to = [](const N& from, const N& to) { return from > to ? N(from - to) : N(0); };
     if (last_loses && other <= 2) return down_to(heap, other == 2 ? other : N(1 - other));
     // Of the numbers up to `other`, this many are the smaller of a pair. If `other` is one of them

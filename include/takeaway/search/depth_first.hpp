@@ -19,9 +19,8 @@
 #include <span>
 #include <utility>
 
-#include "takeaway/base/ledger.hpp"
 #include "takeaway/base/nimber.hpp"
-#include "takeaway/search/hash.hpp"
+#include "takeaway/search/memo_table.hpp"
 
 namespace takeaway::detail {
 

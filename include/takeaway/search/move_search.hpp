@@ -17,7 +17,6 @@
 #include "takeaway/base/function_ref.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/search/depth_first.hpp"
-#include "takeaway/search/memo_table.hpp"
 
 namespace takeaway::detail {
 
@@ -107,7 +106,7 @@ class move_search {
     value close(frame& top, budget& /*meter*/) {
       value found = top.is_won || (last_loses && !top.has_option) ? some_win : 0;
       if (evaluate != nullptr) {
-        const std::span all(search.values_.data(), search.values_.size());
+        const std::span<value> all(search.values_.data(), search.values_.size());
         found = (*evaluate)(top.asked.at, all.subspan(top.first_value));
       }
       search.cut_back_to(top);
@@ -194,44 +193,19 @@ class move_search {
   bool has_older_answers_ = false;
 };
 
-/// Misère play by the `for_each_move`, `apply` and `simplify` of an engine.
-template <class Position>
-class misere_search {
- public:
-  template <class Engine>
-  outcome outcome_of(Engine& engine, Position at, budget& meter) {
-    const auto list = [&](const Position& from, typename move_search<Position>::visitor visit) {
-      engine.for_each_move(from, meter, [&](const auto& move) -> bool {
-        Position next = from;
-        engine.apply(next, move);
-        engine.simplify(next);
-        return meter.charge(bytes_behind(from) / 2) && visit(std::move(next));
-      });
-    };
-    engine.simplify(at);
-    return search_.outcome_of(at, list, true, meter);
-  }
-
-  template <class Engine, class Visit>
-  bool for_each_winning_move(Engine& engine, const Position& at, budget& meter, Visit& visit) {
-    if (outcome_of(engine, at, meter) == outcome::loss) return true;
-    return engine.for_each_move(at, meter, [&](auto move) -> bool {
-      Position next = at;
-      engine.apply(next, move);
-      const bool wins = outcome_of(engine, std::move(next), meter) == outcome::loss;
-      return !meter.stopped() && (!wins || visit(std::move(move)));
-    });
-  }
-
- private:
-  move_search<Position> search_;
-};
-
 /// Numbers at seven bits to a byte, so that most lists fit in a string's own storage. All the games
 /// on lists of numbers search them in this form, and so share one `move_search<std::string>`.
 template <class Number>
-std::string packed(std::span<const Number> numbers) {
-  std::string bytes;
+TAKEAWAY_NOINLINE std::string packed(std::span<const Number> numbers) {
+  std::string bytes(numbers.size(), 0);
+  char* next = bytes.data();
+  Number all_bits = 0;
+  for (const Number number : numbers) {
+    all_bits |= number;
+    *next++ = static_cast<char>(number);
+  }
+  if (all_bits < 128) return bytes;
+  bytes.clear();
   for (Number rest : numbers) {
     for (; rest >= 128; rest /= 128) bytes += static_cast<char>(128 + rest % 128);
     bytes += static_cast<char>(rest);
@@ -240,7 +214,7 @@ std::string packed(std::span<const Number> numbers) {
 }
 
 template <class Number>
-std::vector<Number> unpacked(const std::string& bytes) {
+TAKEAWAY_NOINLINE std::vector<Number> unpacked(const std::string& bytes) {
   std::vector<Number> numbers(bytes.size());
   std::size_t count = 0;
   unsigned shift = 0;

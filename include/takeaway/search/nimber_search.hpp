@@ -172,6 +172,8 @@ class nimber_search {
       } else {
         table_.clear();  // the stacks need its room
         meter.resume_after(resource::memory);
+        open_.hold(meter);
+        if (meter.stopped()) engine_.drop(*this);
       }
     }
     return std::nullopt;
@@ -242,7 +244,7 @@ class nimber_search {
     const std::uint64_t needed = top.sought ^ tried.solved;
     const bool is_last = unsolved == 1 && top.sought != any_value;
     if (unsolved == 0) {
-      if (!top.reach(tried.solved, open_, meter)) return std::nullopt;
+      top.reach(tried.solved, open_);
       open_.options.erase(open_.options.begin() + static_cast<std::ptrdiff_t>(--top.untried));
     } else if (is_last && record.rules_out(needed)) {
       --top.untried;
@@ -270,34 +272,34 @@ class nimber_search {
     }
     open_.make_room(meter);
     top.from = open_.top();
-    option_reader<Rule> options(rule_, misere_, table_, open_, top, meter);
+    const std::uint64_t work_before = meter.work_done();
+    option_reader<Rule> options(rule_, misere_, table_, open_, top);
+    bool is_whole = true;
     if (top.is_sum) {
-      options.take(state(top.asked.at));
+      static_cast<void>(meter.charge(options.take(state(top.asked.at))));
       options.end_option(1);
+    } else {
+      is_whole = read_options(rule_, top.asked.at, options, meter);
     }
-    // The last instalment may stop the meter for work, and the listing then stands.
-    const bool is_whole =
-        top.is_sum ? !meter.stopped() : read_options(rule_, top.asked.at, options, meter);
     has_met_sum_ = misere_ && options.has_met_sum();
-    if (is_whole && !has_met_sum_) {
-      const bool is_finished = top.reached == 0 && open_.options.size() == top.from.options;
-      if (misere_ && is_finished) top.reached = 1;  // as if it had a move to the value 0
-      if (options.look_up_waiting()) return order(top, options, meter);
+    if (!is_whole || has_met_sum_) {
+      open_.cut_back_to(top.from);
+      return false;
     }
-    open_.cut_back_to(top.from);
-    return false;
-  }
+    const bool is_finished = top.reached == 0 && open_.options.size() == top.from.options;
+    if (misere_ && is_finished) top.reach(0, open_);
+    options.look_up_waiting();
+    open_.hold(meter);
 
-  /// Readies a whole listing to be tried.
-  bool order(frame& top, option_reader<Rule>& options, budget& meter) {
-    options.hold();
     top.listed_in = open_.end_listing(top.from);
     top.sought = top.value_to_seek(choice_.prunes());
     top.untried = open_.options.size();
     if constexpr (has_difficulty<Rule>) {
       if (!top.is_refuted() && top.sought != any_value) open_.sort_by_difficulty(rule_, top.from);
     }
-    return meter.charge(top.is_sum ? 3 * state_price : state_price);
+    // Look-ups that were priced as those of an array may have gone to the memo table.
+    const bool is_underpaid = table_.has_array && !table_.is_dense();
+    return meter.charge(state_price + (is_underpaid ? 2 * (meter.work_done() - work_before) : 0));
   }
 
   void review_pruning(const frame& top, const answer& found) {

@@ -14,9 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/errors.hpp"
-#include "takeaway/search/memo_table.hpp"
-#include "takeaway/search/read_options.hpp"
+#include "takeaway/search/state_rule.hpp"
 
 namespace takeaway::detail {
 

@@ -9,6 +9,7 @@
 #include <span>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/nimber_table.hpp"
@@ -24,6 +25,8 @@ struct option_stack {
     state at;
     place_type place;
     bool is_solved = false;
+
+    part(state&& given, place_type found_at) : at(std::move(given)), place(found_at) {}
   };
 
   struct option {
@@ -47,49 +50,62 @@ struct option_stack {
     std::uint64_t behind = 0;
   };
 
-  counted_vector<part> parts;
-  counted_vector<option> options;
-  counted_vector<std::uint64_t> large_values;  ///< Those of solved options, from 64 on.
-  std::uint64_t behind = 0;                    ///< What the parts hold on the free store.
-  claim held;                                  ///< That, as it was after the last listing.
+  // The search spends its time in filling these, so they are claimed by the listing, not the entry.
+  std::vector<part> parts = {};
+  std::vector<option> options = {};
+  std::vector<std::uint64_t> large_values = {};  ///< Those of solved options, from 64 on.
+  std::uint64_t behind = 0;                      ///< What the parts hold on the free store.
+  claim held = {};
   std::size_t longest_listing = 0;
   std::uint32_t generation = 1;
 
-  /// By value, so that the caller's own can stay in registers.
-  void push_part(state at, place_type place, budget& meter) {
-    behind += bytes_behind(at);
-    static_cast<void>(parts.push_back({std::move(at), place}, meter));
+  /// While a vector grows, it holds its elements twice.
+  TAKEAWAY_NOINLINE void hold(budget& meter) {
+    const auto bytes_of = [](const auto& stack) -> std::uint64_t {
+      return (std::max)(stack.capacity(), 2 * stack.size()) * sizeof stack[0];
+    };
+    const std::uint64_t bytes =
+        bytes_of(parts) + bytes_of(options) + bytes_of(large_values) + behind;
+    if (bytes > held.bytes()) static_cast<void>(held.set_to(bytes, meter));
   }
 
-  /// Makes an option of the parts from `first_part` on. False once the meter has stopped, as a part
-  /// may then be missing.
-  bool push_option(std::uint64_t solved, std::size_t first_part, budget& meter) {
-    return !meter.stopped() && options.push_back({solved, first_part, parts.size()}, meter);
+  /// By value, so that the caller's own can stay in registers.
+  void push_part(state at, place_type place) {
+    behind += bytes_behind(at);
+    parts.emplace_back(std::move(at), place);
+  }
+
+  void push_large_value(std::uint64_t value) { large_values.emplace_back() = value; }
+
+  /// Makes an option of the parts from `first_part` on. Returns where they end.
+  std::size_t push_option(std::uint64_t solved, std::size_t first_part) {
+    option& added = options.emplace_back();
+    added.solved = solved;
+    added.first_part = first_part;
+    return added.end_part = parts.size();
   }
 
   mark top() const noexcept { return {parts.size(), options.size(), large_values.size(), behind}; }
 
   void cut_back_to(const mark& kept) {
     while (parts.size() > kept.parts) parts.pop_back();
-    options.cut_to(kept.options);
-    large_values.cut_to(kept.large_values);
+    options.resize(kept.options);
+    large_values.resize(kept.large_values);
     behind = kept.behind;
   }
 
   /// Drops the top state's later options, and the parts beyond those of the last one kept.
   void keep_options(std::size_t count, const mark& from) {
-    options.cut_to(count);
+    options.resize(count);
     const std::size_t end_part = count == from.options ? from.parts : options.back().end_part;
     for (; parts.size() > end_part; parts.pop_back()) behind -= bytes_behind(parts.back().at);
   }
 
+  /// Keeps its memory only if that is little.
   void clear() {
-    empty_stack(parts);
-    empty_stack(options);
-    empty_stack(large_values);
-    held.release(held.bytes());
-    behind = 0;
+    cut_back_to({});
     longest_listing = 0;
+    if (held.bytes() > (1 << 15)) *this = {.generation = generation};
   }
 
   /// Returns the generation in which the top state's options are listed.
@@ -104,9 +120,7 @@ struct option_stack {
     constexpr std::size_t long_listing = 256;
     constexpr std::size_t cached_options = 1 << 16;
     if (options.size() <= 4 * longest_listing) return;
-    const std::uint64_t bytes =
-        parts.size() * sizeof(part) + options.size() * sizeof(option) + behind;
-    const bool fills_memory = bytes > meter.bytes_allowed() / 4;
+    const bool fills_memory = 3 * held.bytes() > meter.bytes_allowed();
     const bool fills_cache = longest_listing >= long_listing && options.size() > cached_options;
     if (!fills_memory && !fills_cache) return;
     fills_memory ? clear() : cut_back_to({});
@@ -139,8 +153,8 @@ struct option_stack {
 
   /// The least number from 64 on that is not among the top state's large values.
   std::uint64_t large_mex(const mark& from) {
-    const std::span all(large_values.data(), large_values.size());
-    return mex_of<std::uint64_t>(all.subspan(from.large_values), 64);
+    return mex_of<std::uint64_t>(std::span<std::uint64_t>(large_values).subspan(from.large_values),
+                                 64);
   }
 
   /// Puts the top state's easiest option on top, and of equals the one that the rule gave first.
@@ -190,16 +204,15 @@ struct nimber_frame {
   /// It fell apart further. Its one option is then that sum, and `reached` is the sum's value.
   bool is_sum = false;
 
-  /// Notes that an option has this value. False if there is no room for that.
-  TAKEAWAY_ALWAYS_INLINE bool reach(std::uint64_t value, option_stack<Rule>& open, budget& meter) {
+  /// Notes that an option has this value.
+  TAKEAWAY_ALWAYS_INLINE void reach(std::uint64_t value, option_stack<Rule>& open) {
     if (has_parts<Rule> && is_sum) {
       reached = value;
     } else if (value < 64) {
       reached |= std::uint64_t{1} << value;
     } else {
-      return open.large_values.push_back(value, meter);
+      open.push_large_value(value);
     }
-    return true;
   }
 
   std::uint64_t least_unreached() const noexcept {
@@ -226,14 +239,11 @@ class option_reader {
 
  public:
   option_reader(const Rule& rule, bool last_loses, nimber_table<Rule>& table,
-                option_stack<Rule>& open, nimber_frame<Rule>& top, budget& meter)
-      : rule_(rule), table_(table), open_(open), top_(top), meter_(meter), misere_(last_loses) {}
+                option_stack<Rule>& open, nimber_frame<Rule>& top)
+      : rule_(rule), table_(table), open_(open), top_(top), misere_(last_loses) {}
 
   bool has_met_sum() const noexcept { return has_met_sum_; }
-  void hold() {
-    if (!std::is_trivially_copyable_v<state>)
-      static_cast<void>(open_.held.set_to(open_.behind, meter_));
-  }
+  void hold(budget& meter) const { open_.hold(meter); }
 
   TAKEAWAY_ALWAYS_INLINE std::uint64_t take(state&& term) {
     steps_ = 0;
@@ -244,7 +254,7 @@ class option_reader {
   /// A look-up in a large memo table waits until more options are listed, while its slot is
   /// fetched.
   TAKEAWAY_ALWAYS_INLINE void operator()(state&& part) {
-    steps_ += part_price_ + bytes_behind(part) / 4;
+    steps_ += part_price + bytes_behind(part) / 4;
     if (const auto known = table_.stated_value(rule_, part, misere_)) {
       solved_ ^= *known;
       return;
@@ -256,44 +266,44 @@ class option_reader {
         return;
       }
     }
-    open_.push_part(std::move(part), place, meter_);
+    open_.push_part(std::move(part), place);
     has_unsolved_ = true;
   }
 
   TAKEAWAY_ALWAYS_INLINE bool end_option(std::size_t terms) {
     if (terms != 1) has_met_sum_ = true;
     if (std::exchange(has_unsolved_, false)) {
-      if (!open_.push_option(std::exchange(solved_, 0), first_part_, meter_)) return false;
-      first_part_ = open_.parts.size();
-    } else if (!top_.reach(std::exchange(solved_, 0), open_, meter_)) {
-      return false;
+      first_part_ = open_.push_option(std::exchange(solved_, 0), first_part_);
+    } else {
+      top_.reach(std::exchange(solved_, 0), open_);
     }
     if (has_array || !looks_early_ || ++waiting_ < batch) return true;
-    return look_up_waiting() && !top_.is_refuted();
+    look_up_waiting();
+    return !top_.is_refuted();
   }
 
-  /// An option that is already solved may settle the question with no search. False if there is no
-  /// room for its value.
-  bool look_up_waiting() {
+  /// An option that is already solved may settle the question with no search.
+  void look_up_waiting() {
     waiting_ = 0;
-    if (looks_at_once()) return true;
+    if (looks_at_once()) return;
     std::size_t kept = looked_up_;
     for (std::size_t i = kept; i < open_.options.size(); ++i) {
       auto& each = open_.options[i];
       if (open_.look_up(each, table_).count != 0) {
         open_.options[kept++] = each;
-      } else if (!top_.reach(each.solved, open_, meter_)) {
-        return false;
+      } else {
+        top_.reach(each.solved, open_);
       }
     }
     open_.keep_options(kept, top_.from);
     looked_up_ = kept;
     first_part_ = open_.parts.size();
-    return true;
   }
 
  private:
   static constexpr bool has_array = nimber_table<Rule>::has_array;
+  static constexpr std::uint64_t part_price =  // a look-up in the array costs next to nothing
+      (has_array ? 0 : 12) + (has_parts<Rule> ? 35 : 0) + (has_canonical_form<Rule> ? 30 : 0);
   static constexpr std::size_t batch = 4;
 
   bool looks_at_once() const noexcept { return has_array || is_table_cached_; }
@@ -302,11 +312,8 @@ class option_reader {
   nimber_table<Rule>& table_;
   option_stack<Rule>& open_;
   nimber_frame<Rule>& top_;
-  budget& meter_;
   bool misere_;
   bool is_table_cached_ = table_.fits_cache();
-  std::uint64_t part_price_ = (table_.is_dense() ? 0U : 12U) + (has_parts<Rule> ? 35U : 0U) +
-                              (has_canonical_form<Rule> ? 30U : 0U);
 
   /// Looking up each small batch may end the listing, and frees states that are still in the cache.
   bool looks_early_ = top_.asked.value != any_value || !std::is_trivially_destructible_v<state>;

@@ -1,9 +1,15 @@
-// What a rule on states must have, and the facts that it may add. An absent fact means "unknown".
+// What a rule on states must have, the facts that it may add, and the one way in which the library
+// asks it for each. An absent fact means "unknown".
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
+#include <vector>
+
+#include "takeaway/search/memo_table.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -72,4 +78,232 @@ concept has_labelled_moves = requires(const Rule& rule, const typename Rule::sta
   { rule.move_between(at, at) } -> std::equality_comparable;
 };
 
+namespace detail {
+
+template <class Range, class State>
+concept range_of_states =
+    !std::convertible_to<const Range&, State> && requires(const Range& parts) {
+      { *std::begin(parts) } -> std::convertible_to<State>;
+    };
+
+/// The account of one call of `for_each_option`. It is paid in instalments, which is quicker, and
+/// lets even a small budget get through a listing.
+class listing_account {
+ public:
+  static constexpr std::uint64_t usual_patience = 1 << 28;
+
+  listing_account(budget& meter, std::uint64_t patience) noexcept
+      : meter_(&meter), patience_(patience) {}
+
+  budget& meter() const noexcept { return *meter_; }
+  bool wants_more() const noexcept { return wants_more_; }
+  void close() noexcept { wants_more_ = false; }
+  std::uint64_t unpaid() const noexcept { return unpaid_; }
+
+  /// Whether an instalment is due.
+  bool add(std::uint64_t steps) noexcept { return (unpaid_ += steps) > instalment; }
+
+  /// A rule that does not ask `wants_more` goes on after a stop. If it does so for more than
+  /// `patience` steps, raising the error from here is the only way out of its loop.
+  TAKEAWAY_COLD void pay() {
+    if (meter_->stopped()) overrun_ += unpaid_;
+    if (overrun_ > patience_) meter_->raise_if_stopped();
+    if (!meter_->charge(std::exchange(unpaid_, 0))) close();
+  }
+
+ private:
+  static constexpr std::uint64_t instalment = 1 << 16;
+
+  budget* meter_;
+  std::uint64_t patience_;
+  std::uint64_t unpaid_ = 0;
+  std::uint64_t overrun_ = 0;
+  bool wants_more_ = true;
+};
+
+/// The `visit` that a rule is given. It passes each option on to a reader, which has:
+///
+///   take(state)    one term of the option; returns the steps that it cost
+///   end_option(n)  that option had n terms; whether it wants more options
+///   hold(meter)    now and then: claims the memory of what it has taken
+template <class State, class Reader>
+class state_visitor {
+ public:
+  state_visitor(Reader& reader, listing_account& account) noexcept
+      : reader_(&reader), account_(&account) {}
+
+  bool wants_more() const noexcept { return account_->wants_more(); }
+
+  TAKEAWAY_ALWAYS_INLINE void operator()() const { end(0, 0); }
+  TAKEAWAY_ALWAYS_INLINE void operator()(State next) const { end(1, take(std::move(next))); }
+
+  template <std::convertible_to<State>... More>
+  TAKEAWAY_ALWAYS_INLINE void operator()(State first, State second, More&&... more) const {
+    std::uint64_t steps = take(std::move(first));
+    steps += take(std::move(second));
+    ((steps += take(State(std::forward<More>(more)))), ...);
+    end(2 + sizeof...(more), steps);
+  }
+
+  template <range_of_states<State> Range>
+  void operator()(const Range& terms) const {
+    std::size_t taken = 0;
+    for (const auto& term : terms) {
+      if (!wants_more()) break;
+      count(take(static_cast<State>(term)));
+      ++taken;
+    }
+    end(taken, 0);
+  }
+
+ private:
+  TAKEAWAY_ALWAYS_INLINE std::uint64_t take(State&& term) const {
+    const std::uint64_t making = 1 + (sizeof term + bytes_behind(term)) / 16 +
+                                 (bytes_behind(term) != 0 ? price::allocation / 2 : 0);
+    return making + (wants_more() ? reader_->take(std::move(term)) : 0);
+  }
+
+  TAKEAWAY_ALWAYS_INLINE void end(std::size_t terms, std::uint64_t steps) const {
+    if (wants_more() && !reader_->end_option(terms)) account_->close();
+    count(steps + 1);
+  }
+
+  TAKEAWAY_ALWAYS_INLINE void count(std::uint64_t steps) const {
+    if (!account_->add(steps)) return;
+    reader_->hold(account_->meter());
+    account_->pay();
+  }
+
+  Reader* reader_;
+  listing_account* account_;
+};
+
+/// Gives `reader` the options of `at`. False if a stop cut them short. The last instalment may stop
+/// the meter after all are read.
+template <state_rule Rule, class Reader>
+bool read_options(const Rule& rule, const typename Rule::state& at, Reader& reader, budget& meter,
+                  std::uint64_t patience = listing_account::usual_patience) {
+  listing_account account(meter, patience);
+  state_visitor<typename Rule::state, Reader> visit(reader, account);
+  rule.for_each_option(at, visit);
+  if (meter.stopped()) return false;
+  static_cast<void>(meter.charge(account.unpaid()));
+  return true;
+}
+
+/// Calls `visit(terms)` for each option, until it returns false. It may move from the terms.
+template <state_rule Rule, class Visit>
+void for_each_option_of(const Rule& rule, const typename Rule::state& at, budget& meter,
+                        const Visit& visit,
+                        std::uint64_t patience = listing_account::usual_patience) {
+  using state = typename Rule::state;
+  struct gatherer {
+    const Visit& visit;
+    std::vector<state> terms = {};
+
+    std::uint64_t take(state&& term) {
+      terms.push_back(std::move(term));
+      return price::listed_move;
+    }
+    bool end_option(std::size_t /*terms*/) {
+      const bool wants_more = visit(terms);
+      terms.clear();
+      return wants_more;
+    }
+    void hold(budget& payer) const {
+      static_cast<void>(payer.can_hold(terms.capacity() * sizeof(state)));
+    }
+  } options{visit};
+  read_options(rule, at, options, meter, patience);
+}
+
+/// Whether an exception can take the library out of a listing that goes on and on.
+template <class Rule>
+concept can_be_left =
+    has_exceptions && !requires(const Rule& rule, const typename Rule::state& at) {
+      { rule.for_each_option(at, any_state_visitor<typename Rule::state>{}) } noexcept;
+    };
+
+/// `for_each_option_of` for a listing that no answer needs, on a budget of its own. A stop ends it
+/// soon if it `can_be_left`, and raises nothing.
+template <state_rule Rule, class Visit>
+void try_options_of(const Rule& rule, const typename Rule::state& at, budget& own,
+                    const Visit& visit) {
+  run_until_thrown<limit_error>(
+      [&] { for_each_option_of(rule, at, own, visit, can_be_left<Rule> ? 0 : unlimited); });
+}
+
+/// How many options the rule lists, or `most` if that is fewer.
+template <state_rule Rule>
+std::uint64_t count_options(const Rule& rule, const typename Rule::state& at, std::uint64_t most,
+                            budget& meter) {
+  struct counter {
+    std::uint64_t most;
+    std::uint64_t count = 0;
+
+    static std::uint64_t take(const typename Rule::state& /*term*/) noexcept { return 0; }
+    bool end_option(std::size_t /*terms*/) noexcept { return ++count < most; }
+    static void hold(budget& /*meter*/) noexcept {}
+  } options{most};
+  read_options(rule, at, options, meter);
+  return options.count;
+}
+
+template <state_rule Rule>
+TAKEAWAY_ALWAYS_INLINE inline typename Rule::state canonical_form(const Rule& rule,
+                                                                  typename Rule::state&& part) {
+  if constexpr (has_canonical_form<Rule>) return rule.canonical(std::as_const(part));
+  return std::move(part);
+}
+
+/// Calls `visit(part)` for each part of `whole` that a search may solve by itself, in canonical
+/// form. The parts of a state decide nothing in misère play, so there it stays whole.
+template <state_rule Rule, class Visit>
+TAKEAWAY_ALWAYS_INLINE inline void for_each_reduced_part(const Rule& rule,
+                                                         typename Rule::state&& whole,
+                                                         bool last_loses, Visit&& visit) {
+  using state = typename Rule::state;
+  if constexpr (!has_parts<Rule>) {
+    visit(canonical_form(rule, std::move(whole)));
+  } else if (last_loses) {
+    visit(std::move(whole));
+  } else {
+    const auto reduce = [&](state part) { visit(canonical_form(rule, std::move(part))); };
+    rule.for_each_part(std::as_const(whole), reduce);
+  }
+}
+
+template <state_rule Rule>
+std::optional<std::uint64_t> known_value_of(const Rule& rule, const typename Rule::state& part,
+                                            bool last_loses) {
+  if constexpr (has_known_values<Rule>) {
+    if (!last_loses) return rule.known_value(part);
+  }
+  return std::nullopt;
+}
+
+/// Whether a part has parts of its own, as a rule need not find them all at once.
+template <state_rule Rule>
+bool falls_apart(const Rule& rule, const typename Rule::state& part) {
+  if constexpr (has_parts<Rule>) {
+    std::size_t count = 0;
+    bool is_itself = has_canonical_form<Rule>;
+    const auto note = [&](const typename Rule::state& smaller) {
+      ++count;
+      is_itself = is_itself || smaller == part;
+    };
+    rule.for_each_part(part, note);
+    return count != 1 || !is_itself;
+  }
+  return false;
+}
+
+/// The rule's guess, or else the number of options.
+template <state_rule Rule>
+std::uint64_t difficulty_of(const Rule& rule, const typename Rule::state& part, budget& meter) {
+  if constexpr (has_difficulty<Rule>) return static_cast<std::uint64_t>(rule.difficulty(part));
+  return meter.stopped() ? 0 : count_options(rule, part, unlimited, meter);
+}
+
+}  // namespace detail
 }  // namespace takeaway

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "takeaway/search/audit.hpp"
-#include "takeaway/search/read_options.hpp"
+#include "takeaway/search/state_rule.hpp"
 
 namespace takeaway::detail {
 

@@ -1,7 +1,6 @@
 // The engine for a user's own impartial game, on one state or on a list of them.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -12,27 +11,14 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/game/engine.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/search/cycle_watch.hpp"
+#include "takeaway/game/engine.hpp"
 #include "takeaway/search/nimber_search.hpp"
+#include "takeaway/search/winning_moves.hpp"
 #include "takeaway/states/state_checks.hpp"
 #include "takeaway/states/state_position.hpp"
 
 namespace takeaway::detail {
-
-/// An order that depends on the terms alone, unless two have the same hash. That only costs time.
-template <class State>
-void sort_by_hash(std::vector<State>& terms) {
-  std::vector<std::pair<std::uint64_t, std::size_t>> order;
-  order.reserve(terms.size());
-  for (std::size_t i = 0; i < terms.size(); ++i) order.emplace_back(hash_of<State>(terms[i]), i);
-  std::sort(order.begin(), order.end());
-  std::vector<State> sorted;
-  sorted.reserve(terms.size());
-  for (const auto& each : order) sorted.push_back(std::move(terms[each.second]));
-  terms = std::move(sorted);
-}
 
 template <class Rule>
 class state_game {
@@ -45,6 +31,8 @@ class state_game {
       "takeaway: a state needs operator== and a std::hash, or must be a range or tuple of such");
 
  public:
+  static constexpr bool may_have_cycles = true;
+
   using braced = state;
 
   template <class Position>

@@ -1,6 +1,7 @@
 // The two kinds of position that a state rule has: one state, or a list that is their sum.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -8,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/search/hash.hpp"
 #include "takeaway/search/state_rule.hpp"
 
 namespace takeaway {
@@ -67,6 +67,19 @@ struct state_list {
   auto end() const noexcept { return terms.end(); }
   bool operator==(const state_list& other) const { return terms == other.terms; }
 };
+
+/// An order that depends on the terms alone, unless two have the same hash. That only costs time.
+template <class State>
+void sort_by_hash(std::vector<State>& terms) {
+  std::vector<std::pair<std::uint64_t, std::size_t>> order;
+  order.reserve(terms.size());
+  for (std::size_t i = 0; i < terms.size(); ++i) order.emplace_back(hash_of<State>(terms[i]), i);
+  std::sort(order.begin(), order.end());
+  std::vector<State> sorted;
+  sorted.reserve(terms.size());
+  for (const auto& each : order) sorted.push_back(std::move(terms[each.second]));
+  terms = std::move(sorted);
+}
 
 template <class State>
 struct state_list_view : plain_view<std::vector<State>, part_move<State>> {

@@ -1,4 +1,4 @@
-// Keeps winning moves from leading into endless play.
+// Winning moves by search, and what keeps them from leading into endless play.
 //
 // A pruned search can prove a win without meeting a cycle that the game has, and the first winning
 // move then need not bring the end nearer. So play itself is followed. Each option of a state in
@@ -10,9 +10,11 @@
 // and a cycle of any length is found in little memory.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include "takeaway/search/move_search.hpp"
@@ -72,6 +74,56 @@ class cycle_watch {
   memo_table<State, mark> marks_;
   claim anchors_;
   std::uint64_t marked_ = 0;  ///< At least the number of different states that were ever marked.
+};
+
+/// An engine, or the terms of a sum, that says `may_have_cycles`.
+template <class Engine>
+concept may_cycle = Engine::may_have_cycles;
+
+/// Misère play by the `for_each_move`, `apply` and `simplify` of an engine.
+template <class Position, bool MayCycle = false>
+class misere_search {
+ public:
+  template <class Engine>
+  outcome outcome_of(Engine& engine, Position at, budget& meter) {
+    engine.simplify(at);
+    return search_.outcome_of(at, options_in(engine, meter), true, meter);
+  }
+
+  template <class Engine, class Visit>
+  bool for_each_winning_move(Engine& engine, const Position& at, budget& meter, Visit& visit) {
+    if (outcome_of(engine, at, meter) == outcome::loss) return true;
+    if constexpr (MayCycle) {
+      std::array<Position, 1> whole{at};
+      engine.simplify(whole[0]);
+      watch_.start_at(whole, options_in(engine, meter), meter);
+    }
+    return engine.for_each_move(at, meter, [&](auto move) -> bool {
+      Position next = at;
+      engine.apply(next, move);
+      engine.simplify(next);
+      const outcome left = search_.outcome_of(next, options_in(engine, meter), true, meter);
+      if (left == outcome::win) return !meter.stopped();
+      if constexpr (MayCycle) watch_.pass(next, options_in(engine, meter), meter);
+      return !meter.stopped() && visit(std::move(move));
+    });
+  }
+
+ private:
+  template <class Engine>
+  static auto options_in(Engine& engine, budget& meter) {
+    return [&engine, &meter](const Position& from, typename move_search<Position>::visitor visit) {
+      engine.for_each_move(from, meter, [&](const auto& move) -> bool {
+        Position next = from;
+        engine.apply(next, move);
+        engine.simplify(next);
+        return meter.charge(bytes_behind(from) / 2) && visit(std::move(next));
+      });
+    };
+  }
+
+  move_search<Position> search_;
+  std::conditional_t<MayCycle, cycle_watch<Position>, bool> watch_ = {};
 };
 
 }  // namespace takeaway::detail
