@@ -112,6 +112,32 @@ TEST_CASE("a heap that only a period could answer gets a bounded search, and the
   CHECK(refusal_of("0.007", ta::unlimited).ends_with(ta::budget::beyond_reach));
 }
 
+TEST_CASE("the search for a period that is sure to come, or under a raised limit, is not bounded") {
+  // Each heap costs a million steps, and 2,000 of them prove the period.
+  struct costly : ta::detail::generator {
+    bool is_sure = false;
+
+    bool extend(ta::detail::value_store& values, std::size_t size, ta::budget& meter) override {
+      while (values.size() < size && meter.charge(1'000'000)) values.push_back(0, meter);
+      return values.size() == size;
+    }
+    bool has_period_theorem() const override { return true; }
+    bool must_repeat() const override { return is_sure; }
+    std::optional<ta::period> prove_period(const ta::detail::value_store& values) const override {
+      return values.size() >= 2000 ? std::optional(ta::period{}) : std::nullopt;
+    }
+  };
+  const auto answers = [](bool is_sure, const ta::settings& chosen) {
+    auto source = std::make_unique<costly>();
+    source->is_sure = is_sure;
+    ta::budget meter(chosen);
+    return ta::detail::table_values(std::move(source)).cover(ta::unlimited, meter);
+  };
+  CHECK(!answers(false, {}));
+  CHECK(answers(true, {}));
+  CHECK(answers(false, {.max_work = 6'000'000'000}));
+}
+
 TEST_CASE("a period proved from a short table holds in a far longer one") {
   ta::rng source{8};
   int proofs = 0;

@@ -298,6 +298,37 @@ TEST_CASE("every question ends in instalments, wherever its work lies" * needs_e
                        }) == ta::checksum(ta::octal{"0.77"}, 100'000));
 }
 
+TEST_CASE("any mix of stopped questions on one checkpoint leaves the right answers" *
+          needs_exceptions()) {
+  constexpr std::uint64_t most = 60'000;
+  ta::rng source{33};
+  for (const char* rule : {"0.174", "0.454", "0.156", "0.356", "0.3033", "sub:3,70..90,200"}) {
+    INFO(rule);
+    const ta::grundy_table table(ta::parse_rule(rule), most);
+    const sequence expected = values_of(table, most);
+    std::string file = saved_at(rule, 9000);
+    std::uint64_t reached = 0;
+    for (int round = 0; round < 60; ++round) {
+      const ta::settings chosen{.max_work = std::uint64_t{500} << source.below(12),
+                                .use_period = source.chance(1, 2)};
+      ta::grundy_stream stream = resumed(rule, file, chosen);
+      REQUIRE(stream.last_heap() >= reached);
+      reached = stream.last_heap();
+      const auto last = static_cast<std::size_t>(100 + source.below(most - 100));
+      message_of<ta::limit_error>([&] {
+        if (round % 4 == 0) REQUIRE(stream.checksum(last) == checksum_of(expected, last + 1));
+        if (round % 4 == 1)
+          REQUIRE(stream.statistics(last).rare_count == ta::statistics_of(table, last).rare_count);
+        if (round % 4 == 2) REQUIRE(read(stream, last - 99, last).back() == expected[last]);
+        if (round % 4 != 3) return;
+        const auto proved = stream.find_period(last).proved;
+        REQUIRE((!proved || proved == table.period()));
+      });
+      file = saved(stream);
+    }
+  }
+}
+
 TEST_CASE("a question about fewer heaps keeps the counts of more") {
   ta::grundy_stream stream(ta::octal{"0.77"});
   const std::uint64_t sum = stream.checksum(100'000);

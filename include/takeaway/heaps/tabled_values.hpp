@@ -34,6 +34,10 @@ class listing_generator final : public generator {
   explicit listing_generator(Rule rule) : rule_(std::move(rule)) {}
 
   bool has_period_theorem() const override { return bounds_of(rule_).has_value(); }
+  bool must_repeat() const override {
+    const std::optional<move_bounds> bounds = bounds_of(rule_);
+    return bounds && bounds->most_parts <= 1;
+  }
 
   std::optional<period> prove_period([[maybe_unused]] const value_store& values) const override {
     if constexpr (states_bounds<Rule>) {

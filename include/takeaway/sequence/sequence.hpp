@@ -39,6 +39,9 @@ class generator {
 
   virtual bool has_period_theorem() const { return false; }
 
+  /// Whether enough values are sure to prove a period, as they are where no heap splits.
+  virtual bool must_repeat() const { return false; }
+
   /// The least period, if the values prove it.
   virtual std::optional<period> prove_period(const value_store& /*values*/) const { return {}; }
 
@@ -151,16 +154,18 @@ class table_values {
   }
 
  private:
-  /// For a heap that no table within the memory limit reaches. Nobody can tell whether a period
-  /// will come, but cheap heaps take the search far and dear ones do not. So unless the work limit
-  /// has been raised, it gets a tenth of the default, and more only while its heaps are cheap.
+  /// For a heap that no table within the memory limit reaches. Mostly nobody can tell whether a
+  /// period will come, but cheap heaps take the search far and dear ones do not. So unless the work
+  /// limit has been raised, it gets a tenth of the default, and more only while its heaps are
+  /// cheap.
   TAKEAWAY_LAZY
   TAKEAWAY_COLD bool seek_period(std::uint64_t heap, budget& meter) {
     constexpr std::uint64_t cheap_heap = 32;
     const std::uint64_t known = sequence_.values.size();
-    const std::uint64_t patience = meter.settings().max_work > default_max_work
-                                       ? unlimited
-                                       : meter.work_done() + default_max_work / 10;
+    const std::uint64_t patience =
+        source_->must_repeat() || meter.settings().max_work > default_max_work
+            ? unlimited
+            : meter.work_done() + default_max_work / 10;
     const auto is_worth_going_on = [&] {
       const std::uint64_t earned = cheap_heap * (sequence_.values.size() - known);
       return meter.work_done() <= saturating_sum(patience, earned);

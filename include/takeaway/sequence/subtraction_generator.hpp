@@ -80,6 +80,7 @@ class subtraction_generator final : public generator {
   explicit subtraction_generator(Amounts amounts) : amounts_(std::move(amounts)) {}
 
   bool has_period_theorem() const override { return has_runs<Amounts> || is_finite; }
+  bool must_repeat() const override { return has_period_theorem(); }
 
   std::optional<period> prove_period(const value_store& values) const override {
     if constexpr (std::same_as<Amounts, amount_set>) {

@@ -74,6 +74,7 @@ class value_store {
   /// Appends into reserved room. Widening is what may need more memory.
   template <class Value>
   bool append(const Value* values, std::size_t count, budget& meter) {
+    if (count == 0) return true;
     Value bits = 0;
     in_strides(count, [&](std::size_t i) { bits |= values[i]; });
     if (!admit(bits, meter)) return false;

@@ -157,7 +157,7 @@ class checkpoint_reader {
   }
 
   /// The list whose width and length the header gave.
-  value_store table() { return list_of(width_, heaps_); }
+  void table(value_store& values) { values = list_of(width_, heaps_); }
 
   void check_end() {
     check_seal();
@@ -254,6 +254,7 @@ struct stored_work {
         file.list(cursor->values(), 0,
                   cursor->window() == 0 ? cursor->values().size() : cursor->shape_.front);
         if (cursor->window() == 0) continue;
+        // The others may still need all that they have at hand.
         const std::uint64_t first = cursor == &run.ahead_ ? cursor->tail_start(cursor->window())
                                                           : cursor->dropped_ + cursor->shape_.front;
         file.numbers(cursor->end(), cursor->checksum());
@@ -276,15 +277,17 @@ struct stored_work {
   template <class Lazy, class Stream>
   static value_stream<Lazy> read(const any_heap_rule& rule, Stream& in, const settings& chosen) {
     value_stream<Lazy> stream(rule, chosen);
+    // Opening is no question: it has no work limit, and no progress to report.
     const settings quiet{.max_bytes = chosen.max_bytes, .kernel = chosen.kernel};
     budget meter(quiet, unlimited, stream.book_);
     checkpoint_reader file(in, rule, meter);
+    // Version 1 is a table, which has no runs, and version 2 is one run.
     const std::string meaning = file.version() >= 3 ? file.text() : meaning_of<Lazy>(rule);
     const std::uint64_t runs = file.version() >= 3 ? file.count(2) : file.version() - 1;
     long_run<Lazy>& first = stream.runs_.front();
     if (runs == 0) {
       value_store values;
-      file.version() == 1 ? void(values = file.table()) : file.list(values);
+      file.version() == 1 ? file.table(values) : file.list(values);
       first.ahead_ = sequence_cursor<Lazy>(rule, first.kernel_, std::move(values));
     } else if (file.version() == 2) {
       read_version_2(file, first, stream.tallies_[0], meter);
@@ -537,7 +540,8 @@ struct stored_work {
     });
     if (facts.amounts || facts.code || size == 1) return;
     briefly([&] {
-      std::size_t leap = size / 34 * 21 + 1;
+      constexpr double golden_section = 0.618033988749895;
+      auto leap = static_cast<std::size_t>(golden_section * static_cast<double>(size));
       while (std::gcd(leap, size) != 1) ++leap;
       for (std::size_t heap = leap % size; heap != 0 && compute_again(values, heap, heap + 1);) {
         heap = (heap + leap) % size;
