@@ -111,6 +111,7 @@ class layout_watch {
       line_ = line;
       return;
     }
+    if (row.is_zero() && rows_ == stated_rows() && !std::exchange(is_closed_, true)) return;
     width_ = ++rows_ == 1 || row.size == width_ ? row.size : 0;
     has_wide_row_ = has_wide_row_ || row.size > 1;
   }
@@ -158,6 +159,7 @@ class layout_watch {
   std::uint64_t rows_ = 0;  // after the first
   std::size_t width_ = 0;   // of those, if they all have the same
   bool has_wide_row_ = false;
+  bool is_closed_ = false;  // by a 0 after the rows that the first counts
 };
 
 }  // namespace cli

@@ -33,8 +33,12 @@ class command_line {
   options read(int argc, char** argv, const std::string& version) {
     app_.require_subcommand(0, 1)->allow_extras()->set_version_flag("--version", version);
     add_commands();
+    // CLI11 takes its words last first. It would split one like [1,236], which a space prevents.
+    std::vector<std::string> words(std::reverse_iterator(argv + argc),
+                                   std::reverse_iterator(argv + 1));
+    for (std::string& word : words) word += word.starts_with('[') && word.ends_with(']') ? " " : "";
     try {
-      app_.parse(argc, argv);
+      app_.parse(words);
     } catch (const CLI::CallForHelp&) {
       // The footer is not left to CLI11, whose newer versions would wrap it as a paragraph.
       const std::string help = app_.help();

@@ -57,6 +57,11 @@ struct column_range {
   bool starts_list = false;  ///< That of the next rule of a sum.
 };
 
+inline std::string text_of(const column_range& range) {
+  return std::to_string(range.first) +
+         (range.last == range.first ? "" : '-' + std::to_string(range.last));
+}
+
 inline std::span<const std::string> cells_in(const cell_list& cells, const column_range& range) {
   const std::size_t end = std::min(range.last, cells.size());
   return std::span(cells).first(end).subspan(std::min(range.first - 1, end));
@@ -66,7 +71,8 @@ inline column_range longest_series(const cell_list& names) {
   column_range best{1, 1};
   for (std::size_t first = 1, last = 2; last <= names.size(); ++last) {
     if (!follows(names[last - 1], names[last - 2])) first = last;
-    if (last - first > best.last - best.first) best = {first, last};
+    if (last - first > best.last - best.first || names[best.first - 1].empty())
+      best = {first, last};
   }
   return best;
 }
@@ -232,31 +238,25 @@ class position_file {
     const bool has_it = separators_in(below->text).find(separator) != npos;
     const bool lines_up = has_it && cells(*below, separator).size() == names.size();
     const column_range series = longest_series(names);
-    const auto is_empty = [](const std::string& name) { return name.empty(); };
-    const auto blanks =
-        static_cast<std::size_t>(std::count_if(names.begin(), names.end(), is_empty));
-    const bool is_series =
-        series.first != series.last && series.last - series.first + 1 + blanks == names.size();
-    if (names.size() == blanks + 1 && !is_digit(names.back()[0])) {
+    const auto blanks = static_cast<std::size_t>(std::count(names.begin(), names.end(), ""));
+    const bool is_series = series.last - series.first + 1 + blanks == names.size();
+    if (names.size() == 1) {
       // One word is a header if it is the name of a heap, or stands above a single number.
       is_all_heaps_ = row_.text.size() == 1 || is_one_of(name_of(row_.text), " heap pile ");
-      if (!is_all_heaps_ && !(lines_up && blanks == 0 && holds_data(*below))) return false;
-    } else if (!is_series && is_title(names, separator, lines_up, *below)) {
+      if (!is_all_heaps_ && !(lines_up && holds_data(*below))) return false;
+    } else if (series.first == series.last && is_title(names, separator, lines_up, *below)) {
       return false;
     } else if (!is_series && columns_.empty()) {
-      const std::string likely = series.first != series.last ? std::to_string(series.first) + '-' +
-                                                                   std::to_string(series.last)
-                                 : is_one_of(name_of(names[0]), " heap pile n ") ? "1"
-                                                                                 : "2-";
+      const bool has_likely =
+          series.first != series.last || is_one_of(name_of(names[0]), " heap pile n ");
       refuse(in_quotes(row_.text) +
              " is a header whose names are not one series, so some columns may not be heaps; "
              "choose those that are, as with --columns " +
-             likely + if_title(row_));
+             (has_likely ? text_of(series) : "2-") + if_title(row_));
     }
-    is_all_heaps_ = is_all_heaps_ || is_series;
+    is_all_heaps_ = is_all_heaps_ || names.size() > 1;
     separator_ = names.size() == 1 ? ',' : separator;
     if (columns_.empty()) header_ = series;
-    if (columns_.empty()) header_->name = std::to_string(row_.line);
     return true;
   }
 
@@ -306,6 +306,9 @@ class position_file {
       std::replace(row_.text.begin(), row_.text.end(), ',', ';');
       return std::move(row_.text);
     }
+    const std::size_t indent = row_.text.find_first_not_of(" \t");
+    if (!has_table && row_.text.find('\t', indent) == npos && row_shape(row_.text).size > 1)
+      row_.text.erase(0, indent);
     const std::string own = separators_in(row_.text);
     const bool is_settled = !columns_.empty() || (header_ && own.find(separator_) != npos);
     const char separator = is_settled ? separator_ : own[0] != ' ' ? own[0] : '\n';
@@ -323,9 +326,9 @@ class position_file {
     for (std::size_t i = 0; header_ && i < found.size(); ++i) {
       if (found[i].empty() || (header_->first <= i + 1 && i < header_->last)) continue;
       refuse(
-          "the row is wider than the header; write each heap in plain digits, choose the heaps "
-          "with --columns, or pass over a title with --skip " +
-          header_->name);
+          "the row is wider than the header; write each heap in plain digits, choose the heaps as "
+          "with --columns " +
+          text_of(*header_) + ", or pass over a title with --skip");
     }
     if (columns_.empty()) add(header_.value_or(column_range{1, npos}));
     for (const column_range& each : columns_) {
@@ -336,8 +339,8 @@ class position_file {
     const auto label = std::find_if(found.begin(), found.end(),
                                     [](const std::string& cell) { return !cell.empty(); });
     if (label != found.end() && !is_digit((*label)[0]) &&
-        is_one_of(name_of(label->substr(0, label->find(':'))),
-                  " total totals subtotal grandtotal sum average mean ")) {
+        is_one_of(name_of(label->substr(0, label->find_first_of(": "))),
+                  " total totals subtotal grand sum average mean ")) {
       refuse("the row " + in_quotes(*label) +
              " may sum up the others; take it out, or put '# ' before it");
     }
@@ -359,7 +362,7 @@ class position_file {
   row_reader rows_;
   row_counter counter_;
   std::vector<column_range> columns_;   // those of --columns
-  std::optional<column_range> header_;  // or else those of the header, named by its line
+  std::optional<column_range> header_;  // or else those of the header
   std::optional<layout_watch> watch_;   // for a long file that may yet turn out to have counts
   row row_;
   std::size_t rows_read_ = 0;  // of the data

@@ -35,6 +35,8 @@ load helpers
   refuses 2 "put a set in quotes" takeaway solve {1,3,4} 100
   refuses 2 "a rule after each '+'" takeaway solve fibonacci-nim 10 + 12
   refuses 2 "'11,356' is ambiguous" takeaway solve sub:squares 11,356
+  refuses 2 "'1,236' is ambiguous" takeaway solve nim '[1,236]'
+  prints "$(takeaway solve nim 16)" takeaway solve nim '[2^3+8]'
   refuses 2 "'21 000' is ambiguous" takeaway solve upto:3 21 000
   refuses 2 "'2^64 +2' is ambiguous" takeaway solve upto:2 2^64 +2
   refuses 2 "may have been rounded" takeaway grundy nim --from 1.23457E+15 --to 1e16

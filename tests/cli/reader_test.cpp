@@ -73,7 +73,8 @@ TEST_CASE("a position file gives the same heaps however it was saved") {
                               12)) == "1 8/");
   CHECK(read_file("4, 1 + 1\n[2] + [1E+1, 3]\n9 | 14", {}, "nim + nim") ==
         "4 1 | 1/2 | 10 3/9 | 14/");
-  check_reads({{"100,200\n5,6\n11,356", "100 200/5 6/11 356/"},
+  check_reads({{"\t1 2 3\n\t4,5", "1 2 3/4 5/"},
+               {"100,200\n5,6\n11,356", "100 200/5 6/11 356/"},
                {"1,3,5,7\n100 200 172\n4", "1 3 5 7/100 200 172/4/"}});
 }
 
@@ -99,7 +100,9 @@ TEST_CASE("any other header, and data that might pass for a title, is refused") 
                  {"heap,best\n5,1", "--columns 1"},
                  {"heap\tbest\n\n5\t1", "--columns 1"},
                  {",0,1,2\n0,1,2,3", "--columns"},
-                 {",a,b\n0,1,3", "--columns"},
+                 {",a,b\n0,1,3", "--columns 2-3"},
+                 {",heap\n0,5", "--columns 2"},
+                 {"id a b\n7 1\n8 2 2", "--columns 2-3"},
                  {"a b\n1 2 3", "wider than the header"},
                  {"n = 4\n5", "line 1: the heap 'n'"},
                  {"heaps: 4\n5", "add --skip 1"},
@@ -178,6 +181,7 @@ TEST_CASE("a file that fits a layout with counts is refused before any answer") 
                          {"1\n9\n0", "add --layout counted"},
                          {"2\n6 6\n2 7", "add --skip 1"},
                          {"Input\n3\n10\n11\n12", "add --skip 2"},
+                         {"2\n6 6\n2 7\n0", "add --skip 1"},
                          {"2 3\n4 5 6\n7 8 9", "add --skip 1"},
                          {"3 2\n4 5 6\n7 8 9", "add --skip 1"}};
   check_refuses(files);
@@ -215,9 +219,9 @@ TEST_CASE("columns are chosen by number or name") {
                  {"7;1 236", "'1 236' is ambiguous"},
                  {"id,a\nx,five\n7,1", "the heap 'five'"}},
                 by("2"));
-  check_refuses(
-      {{"1,2\nTotal,2", "line 2: the row 'Total'"}, {"1,2\n3", "the row has no column 2"}}, by("2"),
-      1);
+  check_refuses({{"1,2\nTotal wins,2", "line 2: the row 'Total wins'"},
+                 {"1,2\n3", "the row has no column 2"}},
+                by("2"), 1);
   CHECK_ERROR(takeaway::input_error, "counts upwards from 1", read_file("", by("0-2")));
 }
 

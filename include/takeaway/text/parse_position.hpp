@@ -56,10 +56,10 @@ struct list_reader {
       }
       before = item;
 
-      start = text.size() - trimmed(text.substr(end)).size();
+      start = after_spaces(text, end);
       const char mark = start < text.size() && is_among(text[start], ",;+") ? text[start++] : ' ';
       if (start == text.size() && mark == '+') return {"a heap is missing after the last '+'"};
-      start = text.size() - trimmed(text.substr(start)).size();
+      start = after_spaces(text, start);
       if (mark != ',' || start != end + 1) {
         const std::string_view run = text.substr(word, end - word);
         word = start;
@@ -80,6 +80,11 @@ struct list_reader {
   }
 
  private:
+  static std::size_t after_spaces(std::string_view text, std::size_t at) {
+    while (at < text.size() && is_space(text[at])) ++at;
+    return at;
+  }
+
   /// A plus ends an item, unless that has a power in it.
   static std::size_t item_size(std::string_view text) {
     std::size_t size = 0;
@@ -207,9 +212,8 @@ result<heap_position<H>> try_parse_position(std::string_view text, const Rule& r
   heap_position<H> at;
   for (std::size_t start = 0, end = 0; start <= plain.size() && at.size() <= terms;
        start = end + 1) {
-    end = start;
-    while (end < plain.size() && plain[end] != '|' && (has_bars || !detail::is_plus(plain, end)))
-      ++end;
+    end = has_bars ? (std::min)(plain.find('|', start), plain.size()) : start;
+    while (!has_bars && end < plain.size() && !detail::is_plus(plain, end)) ++end;
     const std::string_view list = trimmed(std::string_view(plain).substr(start, end - start));
     if (list.empty() && terms > 1) return refusal{"a list of heaps is missing; write [] for none"};
     const refusal why = reader.read(list, at.emplace_back());
