@@ -91,7 +91,8 @@ class set_reader {
     while (!text.empty() && (is_space(text[0]) || is_among(text[0], ",;:"))) text.remove_prefix(1);
     if (text.empty() || is_among(text[0], "{[()]}")) return text.substr(0, 1);
     if (text.starts_with("..")) return text.substr(0, text.find_first_not_of('.'));
-    text = text.substr(0, text.find_first_of(" \t\n\v\f\r,;:{[()]}"));
+    const std::size_t digits = leading_digits(text);  // most words are just those
+    text = text.substr(0, text.find_first_of(" \t\n\v\f\r,;:{[()]}", digits));
     return text.substr(0, text.find(".."));
   }
 
