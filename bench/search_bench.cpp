@@ -18,9 +18,11 @@ namespace ta = takeaway;
 using benchmark::kMicrosecond;
 using benchmark::kMillisecond;
 
-/// Counts the states whose options are listed.
+/// Counts the states whose options the search lists, and no check does.
 template <class Rule>
 struct counted : Rule {
+  using trusted_rule = counted;
+
   std::uint64_t* listed;
 
   void for_each_option(typename Rule::state at, auto visit) const {

@@ -50,8 +50,7 @@ class heap_search {
   }
 
  private:
-  /// Only heaps up to this are measured. A larger one that is as short stays in, which does no
-  /// harm.
+  /// Only heaps up to this are measured. A larger one that is as short harmlessly stays in.
   static constexpr std::uint32_t largest_short_heap = 24;
 
   static bool has(std::uint32_t set, std::uint32_t heap) noexcept {

@@ -148,13 +148,14 @@ class position_checks {
     const auto test = [&](const std::string& solved, budget& own) {
       const numbers at = unpacked<std::uint64_t>(solved);
       compare_with_options(rule, table, at, own);
-      numbers same = at;
       if constexpr (position_facts::idle_numbers<Rule>) {
+        numbers same = at;
         rule.clear_idle(same);
         audit_.expect(value_of(same, own) == value_of(at, own), "clear_idle", at, own);
       }
       if constexpr (position_facts::standard_form<Rule>) {
-        rule.simplify(same);
+        numbers same = at;
+        standardise(rule, same);
         audit_.expect(value_of(same, own) == value_of(at, own), "simplify", at, own);
       }
     };

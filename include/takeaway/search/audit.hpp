@@ -105,10 +105,10 @@ class plain_walk {
   explicit plain_walk(std::uint64_t share) noexcept : share_(share) {}
 
   /// Calls `solve(own budget)`, and then `test(position, own budget)` for all that were solved.
-  /// Both may call `value_of`. Returns whether `solve` finished.
-  bool run(audit& allowance, budget& meter, function_ref<void(budget&)> solve,
+  /// Both may call `value_of`.
+  void run(audit& allowance, budget& meter, function_ref<void(budget&)> solve,
            function_ref<void(const State&, budget&)> test) {
-    if (share_ < least_share || meter.stopped()) return false;
+    if (share_ < least_share || meter.stopped()) return;
     solved_.clear();
     const bool is_solved = allowance.spend(share_, meter, solve);
     const auto test_all = [&](budget& own) {
@@ -120,7 +120,6 @@ class plain_walk {
     solved_ = std::vector<State>();
     if (!is_solved) share_ /= 2;
     if (!is_solved || search_.is_large(meter.settings().max_bytes / 32)) search_ = {};
-    return is_solved;
   }
 
   std::uint32_t value_of(const State& at, typename search::lister list,

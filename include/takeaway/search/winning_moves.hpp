@@ -31,7 +31,7 @@ class cycle_watch {
   /// For the terms of a position whose winning moves are asked for.
   template <class Terms>
   void start_at(const Terms& terms, lister list, budget& meter) {
-    if (marks_.bytes() + anchors_.bytes() > meter.settings().max_bytes / 32) {
+    if (marks_.bytes() + anchors_.bytes() > meter.settings().max_bytes / 16) {
       const memo_table<State, mark> old = std::exchange(marks_, {});
       anchors_ = {};
       for (const State& term : terms) {

@@ -1,5 +1,4 @@
-// Compares the facts of a user's rule on states with its moves, and finds the cycles of small
-// games.
+// Compares the facts of a rule on states with its moves, and finds the cycles of small games.
 //
 // Where a walk can solve a state by its moves alone, its parts, their canonical forms and their
 // known values must all give that value. Elsewhere, a known value that the search used must still
