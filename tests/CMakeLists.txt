@@ -32,6 +32,10 @@ add_test(NAME library COMMAND takeaway_tests --test-suite-exclude=conformance)
 add_test(NAME conformance COMMAND takeaway_tests --test-suite=conformance)
 set_tests_properties(conformance PROPERTIES SKIP_REGULAR_EXPRESSION "reference data is absent")
 
+add_executable(takeaway_allocation_tests engine/allocations.cpp)
+target_link_libraries(takeaway_allocation_tests PRIVATE takeaway_test_main)
+add_test(NAME allocations COMMAND takeaway_allocation_tests)
+
 # The command needs exceptions, so the tests of its readers are a program of their own.
 if(TARGET takeaway_cli)
   add_executable(takeaway_reader_tests cli/reader_test.cpp)
