@@ -41,7 +41,7 @@ class amount_set {
 
   /// They may come in any order, and may overlap.
   template <detail::amount_list Amounts>
-  explicit amount_set(const Amounts& amounts) {
+  TAKEAWAY_COLD explicit amount_set(const Amounts& amounts) {
     std::vector<amount_run> given;
     for (const auto& each : amounts) {
       if constexpr (detail::heap_range<Amounts>) {
@@ -129,7 +129,7 @@ class amount_set {
 
   /// `run` starts no earlier than the last one.
   TAKEAWAY_LAZY
-  void append(amount_run run) {
+  TAKEAWAY_COLD void append(amount_run run) {
     if (runs_.empty() || run.least > largest() + 1) {
       counts_.push_back(size() + (run.most - run.least + 1));
       runs_.push_back(run);

@@ -98,7 +98,7 @@ TAKEAWAY_COLD inline std::string joined(std::initializer_list<std::string_view> 
 
 /// A user's text as an error message shows it: in quotes, short, and with no control characters.
 TAKEAWAY_LAZY
-std::string in_quotes(std::string_view text) {
+TAKEAWAY_COLD std::string in_quotes(std::string_view text) {
   std::size_t longest = 60;
   while (longest > 56 && longest < text.size() && (text[longest] & 0xc0) == 0x80) {
     --longest;  // to the start of a UTF-8 character

@@ -47,7 +47,8 @@ const char* why_not_digits(const std::vector<std::uint8_t>& digits) {
 
 /// Appends the digits of `letters`, which are in lower case. Returns the fault, or nothing.
 TAKEAWAY_LAZY
-std::string append_digits(std::string_view letters, std::vector<std::uint8_t>& digits) {
+TAKEAWAY_COLD std::string append_digits(std::string_view letters,
+                                        std::vector<std::uint8_t>& digits) {
   for (std::size_t i = 0; i < letters.size(); ++i) {
     const char letter = letters[i];
     const std::string_view rest = letters.substr(i);
@@ -79,8 +80,8 @@ std::string append_digits(std::string_view letters, std::vector<std::uint8_t>& d
 
 /// Fills the empty `head` and `tail`. Returns the fault, or nothing.
 TAKEAWAY_LAZY
-std::string read_code_digits(std::string_view code, std::vector<std::uint8_t>& head,
-                             std::vector<std::uint8_t>& tail) {
+TAKEAWAY_COLD std::string read_code_digits(std::string_view code, std::vector<std::uint8_t>& head,
+                                           std::vector<std::uint8_t>& tail) {
   std::string text;
   for (std::size_t at = 0, word = 0; at < code.size(); at = word + 1) {
     word = (std::min)(code.find_first_not_of(" \t\n\r", at), code.size());
@@ -118,8 +119,8 @@ std::string read_code_digits(std::string_view code, std::vector<std::uint8_t>& h
 
 /// As `read_code_digits`, with the whole message for a fault.
 TAKEAWAY_LAZY
-std::string read_code(std::string_view code, std::vector<std::uint8_t>& head,
-                      std::vector<std::uint8_t>& tail) {
+TAKEAWAY_COLD std::string read_code(std::string_view code, std::vector<std::uint8_t>& head,
+                                    std::vector<std::uint8_t>& tail) {
   const std::string fault = read_code_digits(code, head, tail);
   return fault.empty() ? fault : joined({"the code ", in_quotes(code), " ", fault});
 }
@@ -181,7 +182,7 @@ class octal_code {
   }
 
   TAKEAWAY_LAZY
-  std::string text() const {
+  TAKEAWAY_COLD std::string text() const {
     std::string code;
     const auto append = [&](unsigned bits) {
       code += "0123456789ABCDEF"[bits % 16];
@@ -207,7 +208,7 @@ class octal_code {
  private:
   /// Gives each game one spelling: the shortest tail, begun as early as it can be.
   TAKEAWAY_LAZY
-  void shorten() {
+  TAKEAWAY_COLD void shorten() {
     if (tail_.empty()) tail_ = {0};
     for (std::size_t length = 1; length < tail_.size(); ++length) {
       const auto second = tail_.begin() + static_cast<std::ptrdiff_t>(length);

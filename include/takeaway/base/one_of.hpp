@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "takeaway/platform/config.hpp"
+
 namespace takeaway::detail {
 
 /// Types, each once and in the order of their first mention.
@@ -48,14 +50,16 @@ template <class... Types>
 class one_of {
  public:
   template <class Type, class... Arguments>
-    requires type_set<Types...>::template has<Type>
-  explicit one_of(std::in_place_type_t<Type> /*type*/, Arguments&&... arguments)
+    requires type_set<Types...>::template
+  has<Type> TAKEAWAY_COLD explicit one_of(std::in_place_type_t<Type> /*type*/,
+                                          Arguments&&... arguments)
       : held_(static_cast<void*>(new Type(std::forward<Arguments>(arguments)...)), &destroy<Type>),
         index_(index_of<Type>()) {}
 
-  // There is no move, which would leave nothing behind.
-  one_of(const one_of&) = default;
-  one_of& operator=(const one_of&) = default;
+  // There is no move, which would leave nothing behind. Each of these is much code to inline.
+  TAKEAWAY_NOINLINE one_of(const one_of&) noexcept = default;
+  TAKEAWAY_NOINLINE one_of& operator=(const one_of&) noexcept = default;
+  TAKEAWAY_NOINLINE ~one_of() = default;
 
   template <class Visit>
   decltype(auto) visit(Visit&& with_value) const {
@@ -66,8 +70,8 @@ class one_of {
   }
 
   template <class Type>
-    requires type_set<Types...>::template has<Type>
-  Type* get_if() const noexcept {
+    requires type_set<Types...>::template
+  has<Type> Type* get_if() const noexcept {
     return index_ == index_of<Type>() ? static_cast<Type*>(held_.get()) : nullptr;
   }
 

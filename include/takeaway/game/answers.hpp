@@ -23,7 +23,8 @@ template <class Engine>
 using owned_engine = std::unique_ptr<Engine, void (*)(Engine*)>;
 
 template <class Engine, class Rule>
-owned_engine<Engine> make_engine(const Rule& rule, bool last_loses, const settings& chosen) {
+TAKEAWAY_COLD owned_engine<Engine> make_engine(const Rule& rule, bool last_loses,
+                                               const settings& chosen) {
   return {new Engine(rule, last_loses, chosen), [](Engine* made) { delete made; }};
 }
 

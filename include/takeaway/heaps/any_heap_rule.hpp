@@ -37,13 +37,18 @@ class any_heap_rule {
 
  public:
   using chosen_at_run_time = void;
+
   template <heap_rule Rule>
-  any_heap_rule(const Rule& rule) : form_(simplest(rule)) {
+  TAKEAWAY_COLD any_heap_rule(const Rule& rule) : form_(simplest(rule)) {
     if constexpr (states_name<Rule> && !is_named_by_form<Rule>) own_name_ = rule.name();
     if constexpr (detail::has_doubtful_facts<Rule>) {
       first_check_ = std::make_shared<const detail::rule_check<Rule>>(rule);
     }
   }
+
+  TAKEAWAY_NOINLINE any_heap_rule(const any_heap_rule&) = default;
+  TAKEAWAY_NOINLINE any_heap_rule& operator=(const any_heap_rule&) = default;
+  TAKEAWAY_NOINLINE ~any_heap_rule() = default;
 
   /// The rule in the notation of `parse_rule`, or a user's rule's own name, if it has one.
   TAKEAWAY_LAZY
@@ -90,8 +95,9 @@ class any_heap_rule {
     constexpr bool is_kept_whole =
         is_built_in<Rule> && !has_set && !detail::has_moves_of<Rule, octal>;
     if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
-      return held(std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule,
-                                     detail::user_rule>(rule));
+      return held(
+          std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule, detail::user_rule>(
+              rule));
     } else if constexpr (is_kept_whole) {
       return held(typename base_of<Rule>::template into<detail::only_type>(rule));
     } else if constexpr (has_set) {
@@ -107,26 +113,26 @@ class any_heap_rule {
   }
 
   TAKEAWAY_LAZY
-  static form simplest_set(const amount_set& set) {
+  TAKEAWAY_COLD static form simplest_set(const amount_set& set) {
     const amount_run* only = set.runs().size() == 1 ? set.runs().data() : nullptr;
     if (!set.is_endless()) {
       return only != nullptr ? held(take_range(only->least, only->most))
                              : held(subtraction(set.runs()));
     }
-    return only != nullptr && only->least == 1
-               ? held(nim{})
-               : held(all_but(set.complement().runs()));
+    return only != nullptr && only->least == 1 ? held(nim{})
+                                               : held(all_but(set.complement().runs()));
   }
 
   TAKEAWAY_LAZY
-  static form simplest_code(const octal_code& code) {
+  TAKEAWAY_COLD static form simplest_code(const octal_code& code) {
     if (code == lasker::code()) return held(lasker{});
     const std::optional<amount_set> set = detail::amounts_in(code);
     return set ? simplest_set(*set) : held(octal(code));
   }
 
   form form_;
-  std::shared_ptr<const detail::fact_check> first_check_;  // each game and table goes on from a copy
+  std::shared_ptr<const detail::fact_check>
+      first_check_;  // each game and table goes on from a copy
   std::optional<std::string> own_name_;
 };
 

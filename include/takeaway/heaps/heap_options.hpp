@@ -30,7 +30,9 @@ option_list options_of_term(const Rule& rule, std::size_t heap, std::size_t term
     return meter.charge(price::allocation) && options.add(option, meter);
   };
   if (heap < terms) return options;
-  visit_heap_rule(rule, [&](const auto& form) { list_moves(form, heap / terms, keep); });
+  visit_heap_rule(rule, [&](const auto& form) {
+    list_moves(form, heap / terms, parts_visitor<std::uint64_t>(keep));
+  });
   return options;
 }
 

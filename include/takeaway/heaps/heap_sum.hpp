@@ -82,7 +82,8 @@ class heap_sum : public heap_engine_base {
     };
     for (const H& each : heaps) {
       const auto heap = static_cast<N>(each);
-      if (!terms_[0].for_each_move_to(heap, aim_of(terms_[0].value(heap), all), meter, keep)) break;
+      const N target = aim_of(terms_[0].value(heap), all);
+      if (!terms_[0].for_each_quick_move_to(heap, target, meter, keep)) break;
       ++index;
     }
     meter.raise_if_stopped();

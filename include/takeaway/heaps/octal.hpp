@@ -57,7 +57,7 @@ bool for_each_code_move(const octal_code& code, const N& heap, Visit visit) {
 
 /// The set, if the code is that of a subtraction game with a finite set or all but one.
 TAKEAWAY_LAZY
-std::optional<amount_set> amounts_in(const octal_code& code) {
+TAKEAWAY_COLD std::optional<amount_set> amounts_in(const octal_code& code) {
   const bool endless = code.tail().size() == 1 && code.tail()[0] == plain_take;
   if (code.all_bits() != plain_take || (!endless && !code.tail().empty())) return std::nullopt;
   std::vector<amount_run> listed;  // those allowed, or with a tail those barred

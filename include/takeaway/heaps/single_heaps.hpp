@@ -157,7 +157,8 @@ class single_heaps {
   static constexpr bool has_sieve = requires(Values values) { values.lost_alone(); };
 
   template <class Rule>
-  explicit single_heaps(const Rule& rule) : checks_(rule), moves_(rule), values_(rule) {}
+  TAKEAWAY_COLD explicit single_heaps(const Rule& rule)
+      : checks_(rule), moves_(rule), values_(rule) {}
 
   Checks& checks() noexcept { return checks_; }
 
@@ -182,17 +183,8 @@ class single_heaps {
 
   /// Calls `visit(amount, parts)` for the moves that leave the value `target`, in the fixed order.
   template <heap_type N, class Visit>
-  TAKEAWAY_ALWAYS_INLINE bool for_each_move_to(const N& heap, const N& target, budget& meter,
-                                               const Visit& visit) {
+  bool for_each_move_to(const N& heap, const N& target, budget& meter, const Visit& visit) {
     checks_.on_moves_to(heap, target);
-    if constexpr (std::same_as<N, std::uint64_t> && requires { values_.small_values(); }) {
-      if (heap < values_.small_values().size()) {
-        const value_labels<const std::uint8_t*> labels{values_.small_values().data(), target};
-        return with_moves(heap, meter, [&](const auto& moves) {
-          return moves.for_each_wanted(heap, labels, meter, visit);
-        });
-      }
-    }
     if constexpr (requires { requires Values::knows_moves_to; }) {
       return *values_.for_each_move_to(heap, target, meter, visit);
     } else {
@@ -200,7 +192,23 @@ class single_heaps {
     }
   }
 
-  /// The same for the moves that leave a wanted label. With a period, a huge heap has the same
+  /// The same with no fact in doubt, and with no call between a small heap and its values.
+  template <heap_type N, class Visit>
+  TAKEAWAY_ALWAYS_INLINE bool for_each_quick_move_to(const N& heap, const N& target, budget& meter,
+                                                     const Visit& visit) {
+    if constexpr (std::same_as<N, std::uint64_t> && !is_chosen_at_run_time &&
+                  requires { values_.small_values(); }) {
+      if (heap < values_.small_values().size()) {
+        const value_labels<const std::uint8_t*> labels{values_.small_values().data(), target};
+        return with_moves(heap, meter, [&](const auto& moves) {
+          return moves.for_each_wanted(heap, labels, meter, visit);
+        });
+      }
+    }
+    return for_each_move_to(heap, target, meter, visit);
+  }
+
+  /// Likewise for the moves that leave a wanted label. With a period, a huge heap has the same
   /// moves as a 62-bit heap in the same place of it, but for the size of the largest part.
   template <heap_type N, class Labels>
   bool for_each_move_by_label(const N& heap, const Labels& labels, budget& meter,
@@ -262,7 +270,13 @@ class single_heaps {
       const value_labels<const Values&, std::optional<period>> labels{values_, clamped(target),
                                                                       plain_period(moves)};
       if constexpr (Form::is_subtraction) {
-        if (!labels.plain_period) return moves.for_each_to(heap, values_, target, meter, visit);
+        if (const std::optional<period> found = cycle(); found && found->saltus != 0) {
+          return moves.for_each_to_rising(heap, *found, values_, target, meter, visit);
+        }
+        if constexpr (!std::same_as<N, std::uint64_t>) {
+          const auto is_wanted = [&](const N& rest) { return values_[rest] == target; };
+          if (!labels.plain_period) return moves.for_each_leaving(heap, is_wanted, meter, visit);
+        }
       }
       if constexpr (std::same_as<N, std::uint64_t>) {
         return moves.for_each_wanted(heap, labels, meter, visit);

@@ -75,15 +75,57 @@ class subtraction_moves {
     return for_each_leaving(heap, is_wanted, meter, visit);
   }
 
-  /// The moves that leave the value `target`, where the values have no plain period.
-  template <heap_type N, class Values>
-  bool for_each_to(const N& heap, const Values& values, const N& target, budget& meter,
-                   parts_visitor<N> visit) const {
-    if (const std::optional<period> cycle = values.cycle(); cycle && cycle->saltus != 0) {
-      return for_each_to_rising(heap, values, *cycle, target, meter, visit);
+  /// The moves whose rest `is_wanted`. That is asked first, as the test of an amount may be a
+  /// proof that it is prime.
+  template <heap_type N, class IsWanted, class Visit>
+  bool for_each_leaving(const N& heap, const IsWanted& is_wanted, budget& meter,
+                        const Visit& visit) const {
+    if constexpr (requires { amounts_.is_endless(); }) {
+      for (const amount_run& run : amounts_.runs()) {
+        const bool goes_on = amounts_.is_endless() && &run == &amounts_.runs().back();
+        const N last = goes_on || heap < run.most ? heap : N(run.most);
+        for (N take = run.least - 1; take < last;) {
+          if (!meter.charge(price::tried_amount)) return false;
+          const N rest = heap - ++take;
+          if (is_wanted(rest) && !visit(take, as_parts(rest))) return false;
+        }
+        if (last == heap) break;
+      }
+    } else {
+      const N count = pay(heap, meter) ? amounts_.count_up_to(heap) : N(0);
+      for (N index = 0; index < count && meter.charge(price::tried_amount); ++index) {
+        const N take = amounts_.at(index);
+        const N rest = heap - take;
+        const bool is_move = is_wanted(rest) && pay(take, meter) && amounts_.contains(take);
+        if (is_move && !visit(take, as_parts(rest))) return false;
+      }
     }
-    const auto is_wanted = [&](const N& rest) { return values[rest] == target; };
-    return for_each_leaving(heap, is_wanted, meter, visit);
+    return !meter.stopped();
+  }
+
+  /// The moves that leave the value `target`, where the values have a saltus. Then each place in
+  /// the period has any one value at most once.
+  template <heap_type N, class Values>
+  bool for_each_to_rising(const N& heap, const period& rising, const Values& values,
+                          const N& target, budget& meter, parts_visitor<N> visit) const {
+    if (!meter.charge(price::tried_split * (rising.start + rising.length))) return false;
+    std::vector<N> takes;
+    const std::uint64_t place = remainder(target, rising.saltus);
+    for (std::uint64_t first = 0; first < rising.start + rising.length && first < heap; ++first) {
+      const std::uint64_t lowest = values[first];
+      if (lowest % rising.saltus != place || lowest > target) continue;
+      const N rounds = (target - lowest) / rising.saltus;
+      if ((first < rising.start && rounds != 0) || rounds > (heap - first) / rising.length)
+        continue;
+      const N take = heap - first - rounds * rising.length;
+      if (take != 0 && amounts_.contains(take)) takes.push_back(take);
+    }
+    lean_sort(takes, std::less<>());
+    for (const N& take : takes) {
+      const N rest = heap - take;
+      if (!visit(take, as_parts(rest))) return false;
+    }
+    return true;
   }
 
   template <heap_type N>
@@ -113,57 +155,6 @@ class subtraction_moves {
   }
 
  private:
-  /// What is left comes first, as the test of an amount may be a proof that it is prime.
-  template <heap_type N, class IsWanted, class Visit>
-  bool for_each_leaving(const N& heap, const IsWanted& is_wanted, budget& meter,
-                        const Visit& visit) const {
-    if constexpr (requires { amounts_.is_endless(); }) {
-      for (const amount_run& run : amounts_.runs()) {
-        const bool goes_on = amounts_.is_endless() && &run == &amounts_.runs().back();
-        const N last = goes_on || heap < run.most ? heap : N(run.most);
-        for (N take = run.least - 1; take < last;) {
-          if (!meter.charge(price::tried_amount)) return false;
-          const N rest = heap - ++take;
-          if (is_wanted(rest) && !visit(take, as_parts(rest))) return false;
-        }
-        if (last == heap) break;
-      }
-    } else {
-      const N count = pay(heap, meter) ? amounts_.count_up_to(heap) : N(0);
-      for (N index = 0; index < count && meter.charge(price::tried_amount); ++index) {
-        const N take = amounts_.at(index);
-        const N rest = heap - take;
-        const bool is_move = is_wanted(rest) && pay(take, meter) && amounts_.contains(take);
-        if (is_move && !visit(take, as_parts(rest))) return false;
-      }
-    }
-    return !meter.stopped();
-  }
-
-  /// With a saltus, each place in the period has any one value at most once.
-  template <heap_type N, class Values>
-  bool for_each_to_rising(const N& heap, const Values& values, const period& rising,
-                          const N& target, budget& meter, parts_visitor<N> visit) const {
-    if (!meter.charge(price::tried_split * (rising.start + rising.length))) return false;
-    std::vector<N> takes;
-    const std::uint64_t place = remainder(target, rising.saltus);
-    for (std::uint64_t first = 0; first < rising.start + rising.length && first < heap; ++first) {
-      const std::uint64_t lowest = values[first];
-      if (lowest % rising.saltus != place || lowest > target) continue;
-      const N rounds = (target - lowest) / rising.saltus;
-      if ((first < rising.start && rounds != 0) || rounds > (heap - first) / rising.length)
-        continue;
-      const N take = heap - first - rounds * rising.length;
-      if (take != 0 && amounts_.contains(take)) takes.push_back(take);
-    }
-    lean_sort(takes, std::less<>());
-    for (const N& take : takes) {
-      const N rest = heap - take;
-      if (!visit(take, as_parts(rest))) return false;
-    }
-    return true;
-  }
-
   /// A set may say that looking up an amount of this size costs extra steps.
   template <heap_type N>
   bool pay(const N& size, budget& meter) const {

@@ -119,11 +119,12 @@ class any_rule {
 
  private:
   TAKEAWAY_LAZY
-  explicit any_rule(any_compound games) : form_(std::in_place_type<any_compound>, std::move(games)) {}
+  explicit any_rule(any_compound games)
+      : form_(std::in_place_type<any_compound>, std::move(games)) {}
 
   /// Rules on heaps alone make a `sum`, whose misère play has more than search.
   TAKEAWAY_LAZY
-  static any_rule sum_of(const std::vector<any_rule>& summands) {
+  TAKEAWAY_COLD static any_rule sum_of(const std::vector<any_rule>& summands) {
     auto all = std::make_shared<std::vector<any_rule>>();
     std::vector<any_heap_rule> on_heaps;
     for (const any_rule& summand : summands) {
