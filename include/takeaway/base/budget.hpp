@@ -5,7 +5,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +13,7 @@
 
 #include "takeaway/base/heap.hpp"
 #include "takeaway/base/settings.hpp"
+#include "takeaway/platform/builtins.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -26,7 +26,7 @@ class ledger {
  public:
   ledger() = default;
   ledger(const ledger& other) noexcept : count_(other.count_) {
-    if (count_ != nullptr) ++count_->handles;
+    if (count_ != nullptr) count_->handles.add(1);
   }
   ledger(ledger&& other) noexcept : count_(std::exchange(other.count_, nullptr)) {}
   ledger& operator=(ledger other) noexcept {
@@ -45,18 +45,18 @@ class ledger {
   bool is(const ledger& other) const noexcept {
     return count_ != nullptr && count_ == other.count_;
   }
-  std::uint64_t bytes() const noexcept { return count_ == nullptr ? 0 : count_->bytes.load(); }
-  void enter(std::uint64_t bytes) noexcept { count_->bytes += static_cast<std::size_t>(bytes); }
-  void strike(std::uint64_t bytes) noexcept { count_->bytes -= static_cast<std::size_t>(bytes); }
+  std::uint64_t bytes() const noexcept { return count_ == nullptr ? 0 : count_->bytes.read(); }
+  void enter(std::uint64_t bytes) noexcept { count_->bytes.add(static_cast<std::size_t>(bytes)); }
+  void strike(std::uint64_t bytes) noexcept { enter(0 - bytes); }
 
  private:
   struct count {
-    std::atomic<std::size_t> bytes = 0;
-    std::atomic<std::size_t> handles = 1;
+    shared_count bytes{0};
+    shared_count handles{1};
   };
 
   TAKEAWAY_NOINLINE static void leave(count* left) noexcept {
-    if (--left->handles == 0) delete left;
+    if (left->handles.add(SIZE_MAX) == 0) delete left;
   }
 
   count* count_ = nullptr;

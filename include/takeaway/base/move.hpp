@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iosfwd>
-#include <iterator>
 #include <span>
 #include <string>
 #include <utility>
@@ -46,7 +45,8 @@ class heap_parts {
   heap_parts(std::initializer_list<H> parts) : heap_parts(parts.begin(), parts.end()) {}
   heap_parts(const std::vector<H>& parts) : heap_parts(parts.begin(), parts.end()) {}
 
-  template <std::input_iterator Iterator>
+  template <class Iterator>
+    requires requires(Iterator each) { *++each; }
   heap_parts(Iterator first, Iterator last) : heap_parts() {
     for (; first != last; ++first) push_back(static_cast<H>(*first));
   }

@@ -313,12 +313,8 @@ class game {
   }
 
   engine_type& engine() const {
-    if (!engine_) start_engine();
-    return *engine_;
-  }
-
-  TAKEAWAY_NOINLINE void start_engine() const {
-    engine_ = detail::answer::make_engine<engine_type>(rule_, is_misere(), settings_);
+    if (engine_.made == nullptr) detail::answer::start(engine_, rule_, is_misere(), settings_);
+    return *engine_.made;
   }
 
   template <class Position>
@@ -391,7 +387,7 @@ class game {
   Rule rule_;
   Play play_;
   takeaway::settings settings_;
-  mutable detail::answer::owned_engine<engine_type> engine_{nullptr, nullptr};
+  mutable detail::answer::owned_engine<engine_type> engine_;
   mutable detail::questions questions_;
 };
 

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "takeaway/base/ledger.hpp"
-#include "takeaway/platform/prefetch.hpp"
+#include "takeaway/platform/builtins.hpp"
 
 namespace takeaway::detail {
 

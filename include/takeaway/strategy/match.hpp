@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "takeaway/platform/square_root.hpp"
+#include "takeaway/platform/builtins.hpp"
 #include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {
