@@ -113,6 +113,7 @@ load helpers
 
 @test "a limit gives status 3 and names the flag that raises it" {
   refuses 3 --max-work takeaway solve 0.6 10^30 --max-work 1e7
+  prints "$(takeaway solve 0.354 10^30)" takeaway solve 0.354 10^30 --max-memory 16M
   refuses 3 --max-memory takeaway solve sub:squares 10^12
   refuses 3 --max-memory takeaway grundy 0.6 --to 2e6 --no-period --max-memory 1MiB
   refuses 3 --max-work takeaway solve 0.6 900 800 --misere --max-work 10M

@@ -110,7 +110,7 @@ TEST_CASE("every truncation and every flipped bit is refused") {
 
 /// The header that `rule` would have, before the body of `file`.
 std::string joined(const char* rule, const std::string& file) {
-  const auto name_size = static_cast<std::size_t>(file[12]);
+  const std::size_t name_size = static_cast<std::uint8_t>(file[12]);
   std::uint64_t heaps = 0;
   for (std::size_t i = 8; i-- > 0;)
     heaps = heaps << 8 | static_cast<std::uint8_t>(file[17 + name_size + i]);

@@ -223,7 +223,7 @@ TEST_CASE("a checkpoint of windows is refused if it is damaged, or makes no sens
 /// Asks again and again with little work, each time from the checkpoint of the time before, until
 /// `ask` gives an answer. No instalment may leave fewer heaps than it found.
 template <class Ask>
-auto in_instalments(const char* rule, std::string file, ta::settings chosen, Ask ask) {
+auto in_instalments(const char* rule, std::string file, const ta::settings& chosen, Ask ask) {
   std::uint64_t reached = 0;
   for (int instalment = 0;; ++instalment) {
     REQUIRE(instalment < 2000);

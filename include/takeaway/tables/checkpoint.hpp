@@ -342,8 +342,7 @@ struct stored_work {
   /// formula.
   template <class Lazy>
   static std::string meaning_of(const any_heap_rule& rule) {
-    const std::string name =
-        rule.visit([](const auto& form) -> std::string { return form.name(); });
+    std::string name = rule.visit([](const auto& form) -> std::string { return form.name(); });
     if (!name.empty() || !facts_of<Lazy>(rule).has_formula) return name;
     std::array<std::uint64_t, 256> values{};
     fill_by_formula<Lazy>(rule, 0, values);

@@ -31,8 +31,8 @@ class long_run {
   using cursor = sequence_cursor<Lazy>;
 
  public:
-  long_run(const any_heap_rule& rule, kernel chosen, window_policy policy)
-      : rule_(rule), kernel_(chosen), policy_(policy) {}
+  long_run(any_heap_rule rule, kernel chosen, window_policy policy)
+      : rule_(std::move(rule)), kernel_(chosen), policy_(policy) {}
 
   const cursor& ahead() const noexcept { return ahead_; }
   std::size_t window() const noexcept { return ahead_.window(); }

@@ -73,8 +73,8 @@ TAKEAWAY_LAZY
 class sequence_cursor {
  public:
   /// At the end of `values`, the first of the sequence, or else just past heap 0.
-  sequence_cursor(const any_heap_rule& rule, kernel chosen, value_store values = {})
-      : rule_(rule), kernel_(chosen), held_{std::move(values), {}} {
+  sequence_cursor(any_heap_rule rule, kernel chosen, value_store values = {})
+      : rule_(std::move(rule)), kernel_(chosen), held_{std::move(values), {}} {
     const settings boundless{.max_bytes = unlimited};
     budget meter(boundless);
     if (held_.values.size() == 0 && held_.values.reserve(1, meter))
