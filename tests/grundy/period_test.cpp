@@ -33,8 +33,14 @@ TEST_CASE("the search for a repeat finds the least shift, also in words that nea
     const auto window = static_cast<std::ptrdiff_t>(1 + source.below(150));
     const auto match =
         std::search(word.rbegin() + 1, word.rend(), word.rbegin(), word.rbegin() + window);
-    const auto found = ta::detail::repeat_finder<const std::uint8_t*>(word.data(), word.size())
-                           .find(static_cast<std::size_t>(window), ta::unlimited);
+    // The letters are 0 and a value of 1, 2, 4 or 8 bytes, with its bit in any of them.
+    const std::uint64_t letter = std::uint64_t{1} << source.below(64);
+    const ta::settings usual;
+    ta::budget meter(usual);
+    ta::detail::value_store values;
+    REQUIRE(values.reserve(word.size(), meter));
+    for (const std::uint8_t each : word) values.push_back(each * letter, meter);
+    const auto found = ta::detail::find_repeat(values, static_cast<std::size_t>(window), SIZE_MAX);
     REQUIRE(found.has_value() == (match != word.rend()));
     if (found) REQUIRE(found->length == static_cast<std::size_t>(match - word.rbegin()));
   }

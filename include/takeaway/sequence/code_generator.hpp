@@ -274,7 +274,7 @@ class code_generator final : public generator {
     methods_.reset();
     const bool holds = keep_to_window(window, known, values, meter) && extend(values, size, meter);
     methods_.reset();
-    values.append(values, values.size() - round, size - round, meter);  // what is still missing
+    while (values.size() < size) values.push_back(values[values.size() - round], meter);
     return holds ? found : std::nullopt;
   }
 

@@ -3,12 +3,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
-#include <type_traits>
-#include <vector>
 
 #include "takeaway/base/amounts.hpp"
 #include "takeaway/base/play.hpp"
@@ -16,94 +16,88 @@
 
 namespace takeaway::detail {
 
-/// Finds where the end of a sequence occurs earlier in it, in linear time and logarithmic space.
-/// `Sequence` is a pointer, or anything else with `[]`.
+/// The least shift up to `longest` at which the last `window` of `size` items repeat, as a period
+/// that starts as early as it can. `match(shift, matched, longest)` is how many of the last items
+/// equal those `shift` before them, given that `matched` do. It may first move `shift` on, past
+/// hopeless ones.
 ///
-/// This is Galil and Seiferas's string matching, read backwards. After a partial match of length m,
-/// the next shift that can match is more than m / 3 away, unless the matched part repeats itself
-/// three times. There are only logarithmically many such self-repeating ends, the search meets each
-/// before it needs it, and its period is then the step to take.
-template <class Sequence>
-class repeat_finder {
- public:
-  repeat_finder(Sequence items, std::size_t size) : items_(items), size_(size) {}
-
-  /// The least shift up to `longest` at which the last `window` items repeat, as a period that
-  /// starts as early as it can.
-  std::optional<period> find(std::size_t window, std::size_t longest) const {
-    struct repeating_end {
-      std::size_t period;
-      std::size_t length;
-    };
-    std::vector<repeating_end> known;
-    longest = (std::min)(longest, size_ - (std::min)(size_, window));
-    std::size_t matched = 0;
-    for (std::size_t shift = 1; shift <= longest;) {
-      if (matched == 0 && window >= per_word) shift = skip_hopeless(shift, longest);
-      matched = match(shift, matched);
-      if (matched >= window) return period{size_ - shift - matched, shift, 0};
-      const auto end = std::find_if(known.begin(), known.end(), [&](const repeating_end& each) {
-        return 2 * each.period <= matched && matched <= each.length;
-      });
-      if (end != known.end()) {
-        shift += end->period;
-        matched -= end->period;
-      } else {
-        if (matched >= 2 * shift) known.push_back({shift, shift + matched});
-        shift += matched / 3 + 1;
-        matched = 0;
-      }
+/// This is Galil and Seiferas's string matching, read backwards, in linear time and logarithmic
+/// space. After a partial match of length m, the next shift that can match is more than m / 3 away,
+/// unless the matched part repeats itself three times. There are only logarithmically many such
+/// self-repeating ends, the search meets each before it needs it, and its period is then the step
+/// to take.
+template <class Match>
+std::optional<period> least_repeat(std::size_t size, std::size_t window, std::size_t longest,
+                                   const Match& match) {
+  struct repeating_end {
+    std::size_t period;
+    std::size_t length;
+  };
+  std::array<repeating_end, 128> known;  // each period is over twice the last
+  std::size_t known_count = 0;
+  longest = (std::min)(longest, size - (std::min)(size, window));
+  std::size_t matched = 0;
+  for (std::size_t shift = 1; shift <= longest;) {
+    matched = match(shift, matched, longest);
+    if (matched >= window) return period{size - shift - matched, shift, 0};
+    std::size_t end = 0;
+    while (end < known_count && (2 * known[end].period > matched || matched > known[end].length))
+      ++end;
+    if (end < known_count) {
+      shift += known[end].period;
+      matched -= known[end].period;
+    } else {
+      if (matched >= 2 * shift && known_count < known.size())
+        known[known_count++] = {shift, shift + matched};
+      shift += matched / 3 + 1;
+      matched = 0;
     }
-    return std::nullopt;
   }
+  return std::nullopt;
+}
 
- private:
-  // Plain arrays are compared a word at a time.
-  static constexpr std::size_t per_word = 8 / sizeof(std::declval<Sequence>()[0]);
+/// The same for the items that `item(index)` gives.
+template <class Item>
+std::optional<period> find_repeat(const Item& item, std::size_t size, std::size_t window,
+                                  std::size_t longest) {
+  return least_repeat(size, window, longest, [&](std::size_t shift, std::size_t matched, auto) {
+    std::size_t end = size - matched;
+    while (end > shift && item(end - 1) == item(end - 1 - shift)) --end;
+    return size - end;
+  });
+}
 
-  bool same_word(std::size_t end, std::size_t shift) const noexcept {
-    return std::memcmp(items_ + end - per_word, items_ + end - per_word - shift, 8) == 0;
-  }
-
-  /// Shifts below a word's length are left to the main loop, which must learn their repeats.
-  std::size_t skip_hopeless(std::size_t shift, std::size_t longest) const noexcept {
-    if constexpr (std::is_pointer_v<Sequence>) {
-      while (shift >= per_word && shift < longest && !same_word(size_, shift)) ++shift;
-    }
-    return shift;
-  }
-
-  /// How many of the last items equal those `shift` before them, given that `matched` do.
-  std::size_t match(std::size_t shift, std::size_t matched) const noexcept {
-    std::size_t end = size_ - matched;
-    if constexpr (std::is_pointer_v<Sequence>) {
-      while (end >= shift + per_word && same_word(end, shift)) end -= per_word;
-    }
-    while (end > shift && items_[end - 1] == items_[end - 1 - shift]) --end;
-    return size_ - end;
-  }
-
-  Sequence items_;
-  std::size_t size_;
-};
-
+/// Stored values are compared as bytes, a word at a time.
 TAKEAWAY_LAZY
 std::optional<period> find_repeat(const value_store& values, std::size_t window,
                                   std::size_t longest) {
-  return values.visit(
-      [&](const auto* value) { return repeat_finder(value, values.size()).find(window, longest); });
+  const std::uint8_t* const bytes = values.as<std::uint8_t>();
+  const std::size_t width = values.width();
+  const std::size_t size = values.size() * width;
+  const auto same_word = [bytes](std::size_t end, std::size_t gap) {
+    return std::memcmp(bytes + end - 8, bytes + end - 8 - gap, 8) == 0;
+  };
+  const auto match = [&](std::size_t& shift, std::size_t matched, std::size_t last) {
+    // Shifts below a word's length are left to the main loop, which must learn their repeats.
+    if (matched == 0 && window * width >= 8 && shift * width >= 8) {
+      while (shift < last && !same_word(size, shift * width)) ++shift;
+    }
+    const std::size_t gap = shift * width;
+    std::size_t end = size - matched * width;
+    while (end >= gap + 8 && same_word(end, gap)) end -= 8;
+    while (end > gap && bytes[end - 1] == bytes[end - 1 - gap]) --end;
+    return (size - end) >> std::countr_zero(width);
+  };
+  return least_repeat(values.size(), window, longest, match);
 }
 
 /// A repeat in the differences of the values is a period with a saltus.
 TAKEAWAY_LAZY
 std::optional<period> find_rising_repeat(const value_store& values, std::size_t window,
                                          std::size_t longest) {
-  struct differences {
-    const value_store* values;
-    std::uint64_t operator[](std::size_t i) const { return (*values)[i + 1] - (*values)[i]; }
-  };
+  const auto rise = [&](std::size_t i) { return values[i + 1] - values[i]; };
   if (values.size() < 2) return std::nullopt;
-  auto found = repeat_finder(differences{&values}, values.size() - 1).find(window, longest);
+  auto found = find_repeat(rise, values.size() - 1, window, longest);
   if (!found) return std::nullopt;
   const std::uint64_t first = values[static_cast<std::size_t>(found->start)];
   const std::uint64_t next = values[static_cast<std::size_t>(found->start + found->length)];

@@ -331,9 +331,10 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
                          meter.can_hold(size > SIZE_MAX ? unlimited : 0) &&
                          sieve.extend_to(size - 1, meter);
     if (!decided) break;
-    const detail::repeat_finder<const detail::lost_heaps&> finder(sieve.lost(),
-                                                                  static_cast<std::size_t>(size));
-    search.proved = finder.find(static_cast<std::size_t>((std::min)(window, size)), SIZE_MAX);
+    const auto is_lost = [&lost = sieve.lost()](std::size_t heap) { return lost[heap]; };
+    search.proved =
+        detail::find_repeat(is_lost, static_cast<std::size_t>(size),
+                            static_cast<std::size_t>((std::min)(window, size)), SIZE_MAX);
     search.searched_to = size - 1;
   }
   search.stopped_by = meter.stopped_by();
