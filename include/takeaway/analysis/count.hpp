@@ -33,14 +33,14 @@ namespace detail {
 struct spectrum {
   std::size_t bits = 0;  ///< The masks are those below 2^bits.
   /// Each sum, with the number of masks that give it.
-  counted_vector<std::pair<std::int64_t, std::uint64_t>> sums = {};
+  counted_array<std::pair<std::int64_t, std::uint64_t>> sums = {};
   std::uint64_t zeros = 0;  ///< Heaps of value 0.
   std::uint64_t ones = 0;   ///< Heaps of value 1.
 };
 
 /// From the number of heaps with each value. There is a power of two of those, at least 2.
 TAKEAWAY_LAZY
-spectrum spectrum_of(counted_vector<std::int64_t> counts, budget& meter) {
+spectrum spectrum_of(counted_array<std::int64_t> counts, budget& meter) {
   if (meter.stopped()) return {};
   spectrum found{.bits = bit_length(counts.size()) - 1,
                  .zeros = static_cast<std::uint64_t>(counts[0]),
@@ -151,7 +151,7 @@ class position_counter {
 
   /// How many heaps of the range have each label. `labels(heaps)` gives those of a batch.
   template <class Labels>
-  counted_vector<std::int64_t> tally(Labels labels, std::optional<period> cycle) {
+  counted_array<std::int64_t> tally(Labels labels, std::optional<period> cycle) {
     constexpr std::uint64_t batch_size = 4096;
     if (cycle && cycle->saltus != 0) cycle.reset();
     const std::uint64_t repeats_from = cycle ? (std::max)(cycle->start, range_.least) : unlimited;
@@ -159,7 +159,7 @@ class position_counter {
         cycle && cycle->length <= range_.most - (std::min)(range_.most, repeats_from)
             ? repeats_from + cycle->length - 1
             : range_.most;
-    counted_vector<std::int64_t> counts;
+    counted_array<std::int64_t> counts;
     if (!counts.resize(2, meter_)) return counts;
     std::vector<std::uint64_t> batch;
     std::uint64_t heap = range_.least;

@@ -15,7 +15,7 @@ namespace takeaway::detail {
 
 /// A list of counts, with the digits of those that keep them on the free store.
 template <class Number>
-struct count_list : counted_vector<Number> {
+struct count_list : counted_array<Number> {
   claim digits;
 };
 

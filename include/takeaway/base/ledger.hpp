@@ -1,8 +1,8 @@
 // The one count of the memory that a game, a table or a stream holds.
 //
-// Whatever can grow with a question is a `counted_vector` or a `counted_array`, or has a `claim`
-// beside it. None can grow without the meter's consent, and each gives its bytes back when it goes.
-// So no method adds up what it holds, or knows what the others do.
+// Whatever can grow with a question is a `counted_array`, or has a `claim` beside it. Neither can
+// grow without the meter's consent, and each gives its bytes back when it goes. So no method adds
+// up what it holds, or knows what the others do.
 #pragma once
 
 #include <algorithm>
@@ -13,13 +13,12 @@
 #include <new>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "takeaway/base/budget.hpp"
 
 namespace takeaway::detail {
 
-/// Bytes that stand in a ledger for as long as this lives. It is for memory that a `counted_vector`
+/// Bytes that stand in a ledger for as long as this lives. It is for memory that a `counted_array`
 /// cannot hold, such as what a user's states keep on the free store.
 class claim {
  public:
@@ -75,69 +74,6 @@ class claim {
   std::uint64_t bytes_ = 0;
 };
 
-/// A vector whose block stands in the ledger. A member that takes the meter returns false, stops
-/// the meter and changes nothing if there is no room. While it moves, both blocks count.
-template <class T>
-class counted_vector : std::vector<T> {
-  using items = std::vector<T>;
-
- public:
-  using items::back, items::begin, items::capacity, items::clear, items::data, items::empty,
-      items::end, items::erase, items::front, items::operator[], items::pop_back, items::size;
-  using typename items::value_type;
-
-  counted_vector() = default;
-  counted_vector(counted_vector&&) noexcept = default;
-  counted_vector& operator=(counted_vector&& other) noexcept {
-    items::swap(other);
-    std::swap(claim_, other.claim_);
-    return *this;
-  }
-
-  [[nodiscard]] bool reserve(std::uint64_t count, budget& meter) {
-    if (count <= capacity()) return true;
-    const std::uint64_t old_block = claim_.bytes();
-    if (!claim_.add(saturating_product(count, sizeof(T)), meter)) return false;
-    items::reserve(static_cast<std::size_t>(count));
-    claim_.release(old_block);
-    return true;
-  }
-
-  /// So that the next `more` elements are sure to fit.
-  [[nodiscard]] bool make_room(std::uint64_t more, budget& meter) {
-    return more <= capacity() - size() || grow(size() + more, meter);
-  }
-
-  /// New elements are value-initialised.
-  [[nodiscard]] bool resize(std::uint64_t count, budget& meter) {
-    if (count > capacity() && !grow(count, meter)) return false;
-    items::resize(static_cast<std::size_t>(count));
-    return true;
-  }
-
-  [[nodiscard]] bool push_back(T item, budget& meter) {
-    if (size() == capacity() && !grow(std::uint64_t{size()} + 1, meter)) return false;
-    items::push_back(std::move(item));
-    return true;
-  }
-
-  /// Keeps the first `count` elements, and the block.
-  void cut_to(std::size_t count) { erase(begin() + static_cast<std::ptrdiff_t>(count), end()); }
-
-  /// Gives the block back.
-  void reset() noexcept { *this = counted_vector(); }
-
- private:
-  /// Doubles, or takes what room is left if that is enough for `count`.
-  TAKEAWAY_NOINLINE bool grow(std::uint64_t count, budget& meter) {
-    const std::uint64_t doubled = 2 * std::uint64_t{capacity()};
-    return reserve((std::max)(count, (std::min)(doubled, meter.bytes_allowed() / sizeof(T))),
-                   meter);
-  }
-
-  claim claim_;
-};
-
 /// `std::realloc`, which can grow a large block in place, so that the peak is one copy and not two.
 inline void* reallocated(void* block, std::size_t bytes) {
   void* grown = std::realloc(block, std::max<std::size_t>(bytes, 1));
@@ -149,6 +85,8 @@ inline void* reallocated(void* block, std::size_t bytes) {
 /// The bytes of a `counted_array`.
 class counted_block {
  public:
+  static constexpr std::size_t line = 64;
+
   counted_block() = default;
   counted_block(counted_block&& other) noexcept { *this = std::move(other); }
   counted_block& operator=(counted_block&& other) noexcept {
@@ -180,20 +118,23 @@ class counted_block {
   }
 
  private:
-  static constexpr std::size_t line = 64;
-
   std::uint8_t* allocated_ = nullptr;
   std::uint8_t* data_ = nullptr;
   claim claim_;
 };
 
-/// Working memory for vector code: plain items that start on a cache line and grow in place. It
-/// answers to the meter as a `counted_vector` does, but one body serves all types of item, so it is
-/// far quicker to compile. New items are zero bytes.
+/// A vector whose block stands in the ledger. A member that takes the meter returns false, stops
+/// the meter and changes nothing if there is no room.
+///
+/// The items start on a cache line. Those that can be copied as bytes grow in place, by one body
+/// for all their types. Others move to a new block, and meanwhile both blocks count.
 template <class T>
-  requires std::is_trivially_copyable_v<T> && std::is_trivially_default_constructible_v<T>
 class counted_array {
+  static_assert(alignof(T) <= counted_block::line, "nothing may need more than a cache line");
+
  public:
+  using value_type = T;
+
   counted_array() = default;
   counted_array(counted_array&& other) noexcept { *this = std::move(other); }
   counted_array& operator=(counted_array&& other) noexcept {
@@ -201,44 +142,78 @@ class counted_array {
     std::swap(size_, other.size_);
     return *this;
   }
+  ~counted_array() { cut_to(0); }
 
   std::size_t size() const noexcept { return size_; }
   bool empty() const noexcept { return size_ == 0; }
+  std::uint64_t bytes() const noexcept { return block_.capacity(); }
   T* data() const noexcept { return reinterpret_cast<T*>(block_.data()); }
   T* begin() const noexcept { return data(); }
   T* end() const noexcept { return data() + size_; }
   T& operator[](std::size_t place) const noexcept { return data()[place]; }
   T& back() const noexcept { return data()[size_ - 1]; }
 
+  /// So that `count` items are sure to fit.
   [[nodiscard]] bool reserve(std::uint64_t count, budget& meter) {
-    return block_.reserve(saturating_product(count, sizeof(T)), size_ * sizeof(T), meter);
+    const std::uint64_t needed = saturating_product(count, sizeof(T));
+    if (needed <= bytes()) return true;
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      return block_.reserve(needed, size_ * sizeof(T), meter);
+    } else {
+      return move_to_larger_block(needed, meter);
+    }
   }
 
+  /// New items are value-initialised, so plain ones are zero bytes.
   [[nodiscard]] TAKEAWAY_NOINLINE bool resize(std::uint64_t count, budget& meter) {
-    if (count > size_) {
-      if (!reserve(count, meter)) return false;
-      std::memset(end(), 0, static_cast<std::size_t>(count - size_) * sizeof(T));
+    if (!reserve(count, meter)) return false;
+    if constexpr (std::is_trivially_default_constructible_v<T>) {
+      if (count > size_) {
+        std::memset(end(), 0, static_cast<std::size_t>(count - size_) * sizeof(T));
+      }
+    } else {
+      for (; size_ < count; ++size_) ::new (static_cast<void*>(end())) T();
     }
-    size_ = static_cast<std::size_t>(count);
+    cut_to(static_cast<std::size_t>(count));
     return true;
   }
 
   /// Makes it `count` new items, or else none.
   [[nodiscard]] bool assign(std::uint64_t count, budget& meter) {
-    size_ = 0;
+    cut_to(0);
     return resize(count, meter);
   }
 
   [[nodiscard]] bool push_back(T item, budget& meter) {
-    if ((size_ + 1) * sizeof(T) > block_.capacity() && !reserve(size_ + 1, meter)) return false;
-    data()[size_++] = item;
+    if ((size_ + 1) * sizeof(T) > bytes() && !reserve(size_ + 1, meter)) return false;
+    ::new (static_cast<void*>(end())) T(std::move(item));
+    ++size_;
     return true;
   }
 
+  void pop_back() noexcept { data()[--size_].~T(); }
+
   /// Keeps the first `count` items, and the block.
-  void cut_to(std::size_t count) noexcept { size_ = count; }
+  void cut_to(std::size_t count) noexcept {
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      while (size_ > count) pop_back();
+    }
+    size_ = count;
+  }
 
  private:
+  /// Doubles, or takes what room is left if that is enough.
+  TAKEAWAY_NOINLINE bool move_to_larger_block(std::uint64_t needed, budget& meter) {
+    const std::uint64_t ample = (std::min)(2 * bytes(), meter.bytes_allowed());
+    counted_array larger;
+    if (!larger.block_.reserve((std::max)(needed, ample), 0, meter, true)) return false;
+    for (; larger.size_ < size_; ++larger.size_) {
+      ::new (static_cast<void*>(larger.end())) T(std::move_if_noexcept(data()[larger.size_]));
+    }
+    *this = std::move(larger);
+    return true;
+  }
+
   counted_block block_;
   std::size_t size_ = 0;
 };

@@ -50,7 +50,7 @@ class move_batch {
   }
 
   /// In order, each once.
-  const counted_vector<listed_move<N>>& moves() {
+  const counted_array<listed_move<N>>& moves() {
     trim();
     return kept_;
   }
@@ -59,7 +59,7 @@ class move_batch {
   bool start_next() {
     if (!has_more_) return false;
     done_ = std::move(kept_.back());
-    kept_.clear();
+    kept_.cut_to(0);
     has_more_ = false;
     size_ = static_cast<std::size_t>(std::min<std::uint64_t>(std::uint64_t{size_} * 64, 1 << 30));
     return true;
@@ -77,11 +77,11 @@ class move_batch {
       end = kept_.begin() + static_cast<std::ptrdiff_t>(size_);
       has_more_ = true;
     }
-    kept_.erase(end, kept_.end());
+    kept_.cut_to(static_cast<std::size_t>(end - kept_.begin()));
   }
 
   std::size_t size_ = 4096;
-  counted_vector<listed_move<N>> kept_;
+  counted_array<listed_move<N>> kept_;
   std::optional<listed_move<N>> done_;  // the last move of the batch before
   bool has_more_ = false;
 };

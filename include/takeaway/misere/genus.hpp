@@ -135,7 +135,7 @@ class genus_list {
            std::all_of(options.begin(), options.end(), reverts);
   }
 
-  counted_vector<value> found_;
+  counted_array<value> found_;
   claim held_;
 };
 

@@ -325,8 +325,8 @@ class quotient_solver {
   }
 
   heap_kinds<Lazy> kinds_;
-  counted_vector<layer> layers_;     ///< One for each kind.
-  counted_vector<problem> pending_;  ///< The recursion, which is as deep as there are kinds.
+  counted_array<layer> layers_;     ///< One for each kind.
+  counted_array<problem> pending_;  ///< The recursion, which is as deep as there are kinds.
   bit_table scratch_;
 };
 

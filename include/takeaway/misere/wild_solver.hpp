@@ -64,7 +64,7 @@ class heap_search {
     if (const std::uint32_t* place = place_of_options_.find(key)) return &options_[*place];
     if (listed_bytes_ > meter.settings().max_bytes / 4) {
       place_of_options_.clear();
-      options_.reset();
+      options_ = {};
       listed_bytes_ = 0;
     }
     option_list listed = source(heap, meter);
@@ -100,7 +100,7 @@ class heap_search {
   }
 
   move_search<std::string> search_;
-  counted_vector<option_list> options_;
+  counted_array<option_list> options_;
   memo_table<std::string, std::uint32_t> place_of_options_;
   std::uint64_t listed_bytes_ = 0;
   std::uint32_t no_move_ = 1;  ///< A set of heaps, a bit each.

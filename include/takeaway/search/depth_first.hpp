@@ -26,9 +26,10 @@ namespace takeaway::detail {
 
 /// Empties a stack, and keeps its memory only if that is little.
 template <class Element>
-void empty_stack(counted_vector<Element>& stack) {
+void empty_stack(counted_array<Element>& stack) {
   constexpr std::size_t most_bytes_kept = 1 << 14;
-  stack.capacity() * sizeof(Element) > most_bytes_kept ? stack.reset() : stack.clear();
+  if (stack.bytes() > most_bytes_kept) stack = {};
+  stack.cut_to(0);
 }
 
 [[noreturn]] TAKEAWAY_COLD inline void reject_cycle() {
@@ -58,9 +59,7 @@ class depth_first {
   std::size_t depth() const noexcept { return stack_.size(); }
 
   /// Whether a stop cut this very question short.
-  bool can_resume(const question& root) const {
-    return is_suspended_ && stack_.front().asked == root;
-  }
+  bool can_resume(const question& root) const { return is_suspended_ && stack_[0].asked == root; }
 
   /// Empty if the meter stopped or the method interrupted. Raises `cycle_error`.
   template <class Method>
@@ -72,7 +71,7 @@ class depth_first {
     }
     is_suspended_ = false;  // an error on the way leaves frames that must not be resumed
     while (!method.interrupts()) {
-      const bool goes_on = !meter.stopped() && stack_.make_room(1, meter);
+      const bool goes_on = !meter.stopped() && stack_.reserve(depth() + 1, meter);
       std::optional<question> next = goes_on ? method.advance(stack_.back(), meter) : std::nullopt;
       if (next) {
         // Brent's method. A search that needs a state's answer to answer for that state goes round
@@ -114,7 +113,7 @@ class depth_first {
     return stack_.push_back(Frame{std::move(asked)}, meter);
   }
 
-  counted_vector<Frame> stack_;
+  counted_array<Frame> stack_;
   std::uint64_t behind_ = 0;  ///< What the frames' states hold on the free store.
   claim held_;
   bool is_suspended_ = false;

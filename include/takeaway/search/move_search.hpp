@@ -146,7 +146,8 @@ class move_search {
       });
       const std::size_t unsolved = search.children_.size() - top.first_child;
       top.is_listed =
-          !meter->stopped() && (evaluate == nullptr || search.values_.make_room(unsolved, *meter));
+          !meter->stopped() &&
+          (evaluate == nullptr || search.values_.reserve(search.values_.size() + unsolved, *meter));
       if (!top.is_listed) search.cut_back_to(top);
       return top.is_listed && pay();
     }
@@ -185,8 +186,8 @@ class move_search {
 
   depth_first<frame> engine_;
   memo_table<State, value> known_;
-  counted_vector<question> children_;
-  counted_vector<value> values_;
+  counted_array<question> children_;
+  counted_array<value> values_;
   std::uint64_t behind_ = 0;  ///< What the children hold on the free store.
   claim held_;
   bool seeks_outcome_ = false;

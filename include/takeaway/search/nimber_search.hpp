@@ -327,7 +327,7 @@ class nimber_search {
   nimber_table<Rule> table_;
   depth_first<frame> engine_;
   option_stack<Rule> open_;
-  counted_vector<question_about<state>> unsolved_;
+  counted_array<question_about<state>> unsolved_;
   pruning_choice<state> choice_;
   std::uint64_t searched_ = 0;
   bool begins_to_prune_ = false;

@@ -74,7 +74,7 @@ class nimber_table {
 
   /// Whether the array has all the records. A look-up then costs less than making the state.
   bool is_dense() const noexcept { return has_array && hashed_.size() == 0; }
-  bool is_empty() const noexcept { return hashed_.size() == 0 && size_ == 0; }
+  bool is_empty() const noexcept { return hashed_.size() == 0 && array_.empty(); }
   bool fits_cache() const noexcept { return has_array || hashed_.bytes() <= (1 << 20); }
 
   /// Whether there is so little room that the search only finds the same things again and again.
@@ -83,9 +83,9 @@ class nimber_table {
 
   void clear() noexcept {
     hashed_.clear();
-    array_.reset();
+    array_ = {};
     keys_ = {};
-    size_ = stored_ = forgotten_ = 0;
+    stored_ = forgotten_ = 0;
   }
 
   /// The value that the rule states. The first parts that have one are noted, to be checked.
@@ -117,7 +117,7 @@ class nimber_table {
   TAKEAWAY_ALWAYS_INLINE nimber_record find(const state& part, place at) const {
     const nimber_record* found = nullptr;
     if constexpr (has_array) {
-      if (at < size_ && array_[static_cast<std::size_t>(at)].is_for(part)) {
+      if (at < array_.size() && array_[static_cast<std::size_t>(at)].is_for(part)) {
         return array_[static_cast<std::size_t>(at)].record;
       }
       if (hashed_.size() != 0) found = find_hashed(part);
@@ -166,7 +166,7 @@ class nimber_table {
   }
 
   bool store_in_array(const state& part, place index, nimber_record record, budget& meter) {
-    if (index >= size_ && !grow_array(index, meter)) return false;
+    if (index >= array_.size() && !grow_array(index, meter)) return false;
     slot& own = array_[static_cast<std::size_t>(index)];
     if constexpr (keeps_parts) {
       if (!own.is_for(part)) {
@@ -189,18 +189,14 @@ class nimber_table {
     const bool is_sparse = keeps_parts && index / 16 > stored_;
     const std::uint64_t most = meter.bytes_allowed() / (is_sparse ? 16 : 2) / sizeof(slot);
     if (index >= most || (is_sparse && index > most_gaps)) return false;
-    const std::uint64_t size = (std::min)(index + index / 2 + 1, most);
-    if (!array_.reserve(size, meter) || !array_.resize(size, meter)) return false;
-    size_ = size;
-    return true;
+    return array_.resize((std::min)(index + index / 2 + 1, most), meter);
   }
 
   table hashed_;
   std::uint64_t forgotten_ = 0;
 
-  counted_vector<slot> array_;
+  counted_array<slot> array_;
   claim keys_;
-  std::uint64_t size_ = 0;  ///< That of the array, which takes longer to read.
   std::uint64_t stored_ = 0;
 
   std::vector<state> stated_;

@@ -103,7 +103,7 @@ class every_draw {
   }
 
   budget* meter_;
-  counted_vector<draw> path_;
+  counted_array<draw> path_;
   std::size_t depth_ = 0;
   rng spare_{0};
 };
@@ -135,7 +135,7 @@ class odds_search : public plain_method {
     question asked;
     bool is_listed = false;
     Number wins = 0;
-    counted_vector<std::pair<situation, Number>> next = {};  ///< Not yet counted, with their odds.
+    counted_array<std::pair<situation, Number>> next = {};  ///< Not yet counted, with their odds.
     claim positions = {};
   };
 
