@@ -10,6 +10,7 @@
 
 #include "takeaway/base/amount_set.hpp"
 #include "takeaway/base/amounts.hpp"
+#include "takeaway/base/function_ref.hpp"
 #include "takeaway/base/heap.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
 #include "takeaway/heaps/primes.hpp"
@@ -108,19 +109,17 @@ struct amount_family {
   }
 
   /// Calls `visit(amount_run)` with the members up to `last`, in order, while it returns true.
-  template <class Visit>
-  void for_each_run(std::uint64_t last, Visit visit) const {
-    if (form == kind::primes) {
-      return for_each_prime(last, [&](std::uint64_t prime) { return visit({prime, prime}); });
-    }
-    if (form == kind::composites) {
-      std::uint64_t next = 4;
+  TAKEAWAY_LAZY
+  void for_each_run(std::uint64_t last, function_ref<bool(amount_run)> visit) const {
+    if (is_tested()) {
+      std::uint64_t next = 4;  // the composite after the last prime
       bool going = true;
       for_each_prime(last, [&](std::uint64_t prime) {
+        if (form == kind::primes) return visit({prime, prime});
         if (prime > next) going = visit({std::exchange(next, prime + 1), prime - 1});
         return going;
       });
-      if (going && next <= last) visit({next, last});
+      if (form == kind::composites && going && next <= last) visit({next, last});
       return;
     }
     const std::uint64_t count = count_up_to(last);
@@ -264,12 +263,12 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
 
   /// Calls `visit(amount_run)` with runs that cover the set up to `last`, while it returns true.
   /// They rise within each part of a joined set, and the parts may overlap.
-  template <class Visit>
-  void for_each_run(std::uint64_t last, Visit visit) const {
+  TAKEAWAY_LAZY
+  void for_each_run(std::uint64_t last, detail::function_ref<bool(amount_run)> visit) const {
     bool going = true;
     const auto offer = [&](amount_run run) { return going = going && visit(run); };
     for (const amount_run& run : listed_.runs()) offer(run);
-    for (const family& each : families_) each.for_each_run(last, offer);
+    for (const family& each : families_) each.for_each_run<Lazy>(last, offer);
   }
 
  private:
