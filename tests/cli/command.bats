@@ -77,6 +77,27 @@ load helpers
   refuses 3 "line 1: the memory limit" takeaway solve nim --file - --max-memory 1M < <(yes 2^600000 | head -200 | xargs)
 }
 
+@test "sets with long runs or huge amounts keep to the memory limit" {
+  needs_linux
+  type -P time || skip "this needs GNU time"
+  peak_kib() {
+    command time -q -o peak -f %M takeaway "$@" >/dev/null 2>&1 || (($? == 3))
+    cat peak
+  }
+  most=$(($(peak_kib --version) + 10240 * 5 / 4))
+  (($(peak_kib solve sub:1..900000,4000000 2200000 77 --max-memory 10M) <= most))
+  (($(peak_kib period sub:1,40000000 --max-memory 10M) <= most))
+  (($(peak_kib period sub:1..500000,40000000 --max-memory 10M) <= most))
+}
+
+@test "threads that cannot start leave the work to those that did" {
+  needs_linux
+  sum=$(takeaway grundy 0.6 --to 40000 --checksum)
+  prints "$sum" bash -c 'ulimit -v 60000; takeaway grundy 0.6 --to 40000 --checksum --threads 256'
+  # No second stack of this size fits.
+  prints "$sum" bash -c 'ulimit -s 1000000 -v 400000; takeaway grundy 0.6 --to 40000 --checksum --threads 2'
+}
+
 @test "the moves in a huge heap are written in full, and cheaply" {
   takeaway solve 4.0 10^5000+40 --all --cap 60 --json --max-work 3e6 >moves
   [[ $(jq -r '.moves[0].left[1], .moves[59].left[1]' moves | xargs) =~ ^10{4998}39\ 9{4998}80$ ]]

@@ -162,7 +162,8 @@ TEST_CASE("codes that never split take few steps a heap, however long they are")
        {std::string("0.333"), std::string("0.3033"), "0." + std::string(70, '3'), spread}) {
     check_code(code, textbook(code, 5000));
   }
-  CHECK(run(spread).fill(200'000, {.method = &light}) < 200'000 * 15);
+  const std::string longest = "0.3" + std::string(50'000, '0') + "3";
+  CHECK(run(longest).fill(200'000, {.method = &light}) < 200'000 * 25);
 }
 
 TEST_CASE("a limit stops at the same heap on every kernel") {

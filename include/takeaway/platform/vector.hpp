@@ -314,8 +314,10 @@ TAKEAWAY_NOINLINE auto run_portable(Args&... args) {
   return Routine::template run<Width>(args...);
 }
 
+/// The type is spelt out, as to deduce it a compiler would build the routine in every program.
 template <class Routine, class... Args>
-auto dispatch([[maybe_unused]] kernel chosen, const Args&... args) {
+auto dispatch([[maybe_unused]] kernel chosen, const Args&... args)
+    -> decltype(Routine::template run<8>(args...)) {
 #if defined(TAKEAWAY_X86_KERNELS)
   if (chosen == kernel::avx512) return run_avx512<Routine>(args...);
   if (chosen == kernel::avx2) return run_avx2<Routine>(args...);

@@ -1,8 +1,8 @@
 // The Grundy values of a take-and-break game. The method is chosen from the form of its code and
 // from its values so far.
 //
-//   octal/split_sets.hpp     any code: the first heaps, tails, splits in three, and very dense
-//   games octal/chunk_method.hpp   thousands of heaps at once, where most heaps are common
+//   octal/split_sets.hpp     any code: the first heaps, tails, splits in three, very dense games
+//   octal/chunk_method.hpp   thousands of heaps at once, where most heaps are common
 //   octal/plane_method.hpp   the same, but faster and slow to compile, so only if it is asked for
 //   octal/heap_by_heap.hpp   the heaps between chunks, and games that chunks do not suit
 #pragma once
@@ -26,9 +26,10 @@ TAKEAWAY_LAZY
 class octal_methods {
  public:
   /// `code` must outlive this.
-  explicit octal_methods(const octal_code& code) : code_(&code), amounts_(code) {}
+  TAKEAWAY_COLD explicit octal_methods(const octal_code& code) : code_(&code), amounts_(code) {}
   octal_methods(const octal_methods&) = delete;
   octal_methods& operator=(const octal_methods&) = delete;
+  TAKEAWAY_COLD ~octal_methods() = default;
 
   static bool may_be_sparse(const octal_code& code) noexcept {
     return code.tail().empty() && code.most_parts() < 3;
@@ -54,6 +55,7 @@ class octal_methods {
     set_up(meter.settings());
     drop_space();
     sets_.reset();
+    is_adopted_ = false;  // in case the machine runs out of memory
     is_adopted_ = space_.emplace(amounts_, colours).template add_heaps<Lazy>(values, meter);
     return is_adopted_;
   }
@@ -91,7 +93,7 @@ class octal_methods {
     }
   }
 
-  void drop_space() noexcept {
+  TAKEAWAY_COLD void drop_space() noexcept {
     if (chunks_) chunks_->forget_space();
     space_.reset();
   }
@@ -261,7 +263,8 @@ class code_generator final : public generator {
 
   /// A round that repeats the one before, and that can be computed again inside a window, proves a
   /// period: see tables/window.hpp.
-  std::optional<period> prove_period_in_place(value_store& values, budget& meter) override {
+  TAKEAWAY_COLD std::optional<period> prove_period_in_place(value_store& values,
+                                                            budget& meter) override {
     const std::size_t size = values.size();
     const std::uint64_t back = std::max<std::uint64_t>(reach(true).value_or(size), 4096);
     if (back > size / 16 || !meter.charge(size / grundy_sequence::values_scanned_a_step)) return {};

@@ -21,7 +21,7 @@ TAKEAWAY_LAZY
 class subtraction_methods {
  public:
   /// Takes in the game, once. False if the meter stopped, and then it is of no more use.
-  bool set_up(run_span runs, budget& meter) {
+  TAKEAWAY_NOINLINE bool set_up(run_span runs, budget& meter) {
     std::uint64_t count = 0;
     for (const amount_run& run : runs) count += run.most - run.least + 1;
     const bool slides = count > long_run * runs.size();
@@ -120,7 +120,7 @@ class subtraction_generator final : public generator {
     { set.bounds() } -> std::same_as<move_bounds>;
   };
 
-  bool list_further(std::uint64_t known, std::uint64_t wanted, budget& meter) {
+  TAKEAWAY_COLD bool list_further(std::uint64_t known, std::uint64_t wanted, budget& meter) {
     constexpr std::uint64_t first_listing = 2048;
     check_hardware(meter.settings());
     listed_end_ = 0;

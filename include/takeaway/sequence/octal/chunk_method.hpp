@@ -41,8 +41,7 @@ class early_witnesses {
 
   /// Starts the chunk that follows `values`, whose size is a multiple of 64. False if the meter
   /// stopped.
-  TAKEAWAY_NOINLINE bool start(const sparse_space& space, const value_store& values,
-                               budget& meter) {
+  TAKEAWAY_COLD bool start(const sparse_space& space, const value_store& values, budget& meter) {
     colours_ = space.colours();
     first_ = values.size();
     const std::size_t depth = stock_->depth_at(first_, search_->window());
@@ -185,6 +184,7 @@ class early_witnesses {
   std::size_t longest_proof_ = 0;
 };
 
+/// The light method, and the parts that the fastest shares with it.
 TAKEAWAY_LAZY
 class chunk_method {
  public:
@@ -245,8 +245,8 @@ class chunk_method {
   }
 
   /// Makes the working parts fit the next `length` heaps. False if the meter stopped.
-  TAKEAWAY_NOINLINE bool prepare(sparse_space& space, const value_store& values, std::size_t length,
-                                 budget& meter) {
+  TAKEAWAY_COLD bool prepare(sparse_space& space, const value_store& values, std::size_t length,
+                             budget& meter) {
     const auto ceiling = static_cast<std::size_t>(values.ceiling());
     if (!space.prepare<Lazy>(ceiling, meter)) return false;
     if (space.amounts().splits.empty()) return true;
@@ -286,6 +286,7 @@ std::unique_ptr<chunk_method<Lazy>> make_light_method(split_search<Lazy>& search
                                               std::make_unique<task_runner>());
 }
 
+/// In plane_method.hpp, or in takeaway::compiled.
 TAKEAWAY_LAZY
 std::unique_ptr<chunk_method<Lazy>> make_plane_method(split_search<Lazy>& search,
                                                       const settings& chosen);

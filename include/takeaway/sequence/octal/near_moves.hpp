@@ -50,17 +50,6 @@ struct push_step {
   template <std::size_t Width>
   TAKEAWAY_VECTOR_BODY static std::size_t run(const push_table* table, const near_view view,
                                               std::size_t from) {
-    // Single words are so many that they take longer than the wait, and one copy of them will do.
-    if constexpr (Width == 8 && Together > 1) {
-      return dispatch<push_step<Cell, 1>>(kernel::scalar, table, view, from);
-    } else {
-      return solve<Width>(table, view, from);
-    }
-  }
-
-  template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static std::size_t solve(const push_table* table, const near_view view,
-                                                std::size_t from) {
     for (; from < step_bytes / Cell; from += group_bytes / Cell) {
       std::uint8_t* options = view.options + from * Cell;
       std::array<std::uint64_t, 4> unreached{};
@@ -137,9 +126,8 @@ class near_push {
   }
 
   std::size_t solve(kernel chosen, const near_view& view, std::size_t from) const {
-    const push_table* const table = table_.data();
     const auto run = [&]<class Routine>(Routine /*routine*/) {
-      return dispatch<Routine>(chosen, table, view, from);
+      return dispatch<Routine>(chosen, table_.data(), view, from);
     };
     if (cell_ == 8) return run(push_step<8, 1>{});
     if (cell_ == 4) return shortest_ > 1 ? run(push_step<4, 2>{}) : run(push_step<4, 1>{});

@@ -207,9 +207,9 @@ class plane_method final : public chunk_method<Lazy> {
     const plane_layout layout = choose_layout<Lazy>(space, values, ceiling, chosen, !guesses);
     if (candidates_ && candidates_->layout() == layout) return steps;
     candidates_.reset();
-    candidates_ =
+    auto fresh =
         std::make_unique<candidates<Lazy>>(space, layout, ceiling, chosen, *this->threads_);
-    if (!candidates_->set_up(meter)) candidates_.reset();
+    if (fresh->set_up(meter)) candidates_ = std::move(fresh);
     return steps;
   }
 

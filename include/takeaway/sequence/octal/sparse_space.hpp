@@ -34,7 +34,8 @@ struct move_table {
 
   move_table() = default;
   TAKEAWAY_LAZY
-  explicit move_table(const octal_code& code) : digits(code.head()), most_taken(digits.size() - 1) {
+  TAKEAWAY_COLD explicit move_table(const octal_code& code)
+      : digits(code.head()), most_taken(digits.size() - 1) {
     for (std::size_t take = 0; take < digits.size(); ++take) {
       if ((digits[take] & leaves_one) != 0) shrinks.push_back(take);
       if ((digits[take] & leaves_two) != 0) splits.push_back(take);
@@ -96,9 +97,9 @@ struct scored_colouring {
 /// two above 1, and overwrites them: their transforms score every mask at once, as rare heaps less
 /// common ones.
 TAKEAWAY_LAZY
-TAKEAWAY_NOINLINE scored_colouring best_colouring(std::span<std::int64_t> even,
-                                                  std::span<std::int64_t> odd,
-                                                  const std::vector<std::size_t>& splits) {
+TAKEAWAY_COLD scored_colouring best_colouring(std::span<std::int64_t> even,
+                                              std::span<std::int64_t> odd,
+                                              const std::vector<std::size_t>& splits) {
   if (splits.empty()) return {};
   const std::size_t phase = splits[0] % 2;
   walsh_hadamard(even);
@@ -187,7 +188,7 @@ class sparse_space {
 
   /// Makes `candidate` serve values below `ceiling`, a power of two.
   TAKEAWAY_LAZY
-  bool prepare(std::size_t ceiling, budget& meter) {
+  TAKEAWAY_COLD bool prepare(std::size_t ceiling, budget& meter) {
     if (ceiling == ceiling_) return true;
     ceiling_ = 0;
     if (!flags_.assign(3 * ceiling + 1, meter)) return false;

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <bit>
 #include <cstddef>
@@ -60,6 +59,9 @@ class split_sets {
 
   /// False if the meter stopped. Work is charged once it is done, so every call gets somewhere.
   bool extend(value_store& values, std::size_t size, budget& meter) {
+    for (; listed_ < code_->head().size(); ++listed_) {
+      if (code_->head()[listed_] != 0 && !takes_.push_back(listed_, meter)) return false;
+    }
     while (values.size() < size) {
       const std::size_t heap = values.size();
       meter.report_heap(heap);
@@ -99,7 +101,7 @@ class split_sets {
   }
 
   /// A total takes over the place of the one that it follows in the ring, if that is as long.
-  bool make_room(std::size_t total, std::uint64_t words, budget& meter) {
+  TAKEAWAY_NOINLINE bool make_room(std::size_t total, std::uint64_t words, budget& meter) {
     const std::size_t turn = total & wrap_;
     if (!flags_.resize(saturating_product(words, 64), meter)) return false;
     if (turn >= places_.size() && !places_.resize(turn + 1, meter)) return false;
@@ -141,10 +143,15 @@ class split_sets {
       for (std::size_t i = 0, words = places_[total & wrap_].words; i < words; ++i)
         reached[i] |= set[i];
     };
-    const std::size_t count =
-        code_->tail().empty() ? (std::min)(heap + 1, code_->head().size()) : heap + 1;
-    for (std::size_t take = 0; take < count; ++take) {
-      const unsigned digit = code_->digit(take);
+    const std::size_t head = code_->head().size();
+    const std::size_t tail = code_->tail().size();
+    std::size_t tried = 0;
+    for (std::size_t turn = 0; tried < takes_.size() || tail != 0; ++tried) {
+      const std::size_t take =
+          tried < takes_.size() ? takes_[tried] : head + (tried - takes_.size());
+      if (take > heap) break;
+      const unsigned digit = take < head ? code_->head()[take] : code_->tail()[turn++];
+      if (turn == tail) turn = 0;
       const std::size_t rest = heap - take;
       if (rest == 0) {
         reached[0] |= digit & leaves_none;
@@ -163,14 +170,16 @@ class split_sets {
         if ((digit & unequal_parts) == 0) merge(rest, three_with_pair);
       }
     }
-    return count * (3 + (places_.empty() ? 0 : reached_.size() / 2));
+    return (tried + 1) * (3 + (places_.empty() ? 0 : reached_.size() / 2));
   }
 
   const octal_code* code_;
   unsigned bits_;
-  std::size_t wrap_;             // a finite code needs only the last few sets, so they form a ring
-  std::size_t next_;             // the first total whose sets are not made yet
-  counted_array<place> places_;  // by total
+  std::size_t wrap_;        // a finite code needs only the last few sets, so they form a ring
+  std::size_t next_;        // the first total whose sets are not made yet
+  std::size_t listed_ = 0;  // the digits before the tail that have been looked at,
+  counted_array<std::size_t> takes_;  // and the amounts of those that are not 0
+  counted_array<place> places_;       // by total
   counted_array<std::uint64_t> words_;
   counted_array<std::uint8_t> flags_;
   counted_array<std::uint64_t> reached_;  // with a spare bit for the ceiling

@@ -48,7 +48,7 @@ void extend_by_subtracting(std::span<const std::uint64_t> amounts, value_store& 
   }
 }
 
-/// Subtraction games with at most seven amounts, eight heaps to a machine word.
+/// Games with at most seven amounts, eight heaps to a machine word.
 ///
 /// Values are then below 8, so a heap is a byte with one bit set, its options are the or of a few
 /// such bytes, and their mex is the lowest clear bit: ~x & (x + 1), for eight heaps at once.
@@ -137,7 +137,7 @@ class mex_counter {
   std::size_t ceiling() const noexcept { return counts_.size(); }
 
   /// Each level has room to spare, so its last word is never full, and a new level starts empty.
-  bool raise_ceiling(std::uint64_t higher, budget& meter) {
+  TAKEAWAY_COLD bool raise_ceiling(std::uint64_t higher, budget& meter) {
     std::size_t level = 0;
     for (std::uint64_t width = higher; width > 1; depth_ = (std::max)(depth_, ++level)) {
       width = width / 64 + 1;
@@ -188,7 +188,7 @@ class mex_counter {
   std::size_t least_missing_ = 0;  // no value below this is missing
 };
 
-/// Subtraction games whose amounts come in long runs.
+/// Games whose amounts come in long runs.
 ///
 /// The options that a run L..R gives heap n are the window of heaps n-R..n-L. From one heap to the
 /// next, one value enters each window and one leaves. So it is enough to count how often each value
@@ -223,7 +223,7 @@ class sliding_windows {
   }
 
   /// Fills the windows of the next heap.
-  bool start(run_span runs, const value_store& values, budget& meter) {
+  TAKEAWAY_NOINLINE bool start(run_span runs, const value_store& values, budget& meter) {
     if (!options_.raise_ceiling(std::max<std::uint64_t>(values.ceiling(), 63), meter)) return false;
     const std::uint64_t heap = values.size();
     std::uint64_t count = 0;

@@ -180,7 +180,7 @@ TAKEAWAY_LAZY
 class layer_sieve {
  public:
   /// `amounts` is in rising order, and must outlive this. False if the meter stopped.
-  TAKEAWAY_NOINLINE bool set_up(std::span<const std::uint64_t> amounts, budget& meter) {
+  TAKEAWAY_COLD bool set_up(std::span<const std::uint64_t> amounts, budget& meter) {
     amounts_ = amounts;
     if (!short_.assign(amounts_between(0, tile_heaps), meter) ||
         !recent_.reserve(amounts_between(tile_heaps, section_heaps).size(), meter) ||
@@ -271,7 +271,8 @@ class layer_sieve {
 
   /// Blocks all that the earlier members in these `places` of each word reach, if they are fewer
   /// than half of `amounts`.
-  bool block_by_members(std::uint64_t places, std::uint64_t age, std::size_t amounts) {
+  TAKEAWAY_NOINLINE bool block_by_members(std::uint64_t places, std::uint64_t age,
+                                          std::size_t amounts) {
     if (members_before_.empty() || amounts < dense) return false;
     const auto back = static_cast<std::size_t>((std::min)(age, amounts_.back()) / 64 + 1) * 8;
     std::size_t count = 0;

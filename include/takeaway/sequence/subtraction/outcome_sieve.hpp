@@ -39,7 +39,7 @@ class lost_heaps {
   }
 
   /// Makes room for `tiles` tiles in all.
-  [[nodiscard]] bool reserve(std::uint64_t tiles, budget& meter) {
+  [[nodiscard]] TAKEAWAY_COLD bool reserve(std::uint64_t tiles, budget& meter) {
     const auto margin =
         static_cast<std::size_t>(std::min<std::uint64_t>(tiles, section_tiles) + 2) * tile_bytes;
     if (!bits_.reserve(margin + tiles * tile_bytes, meter)) return false;
