@@ -92,14 +92,19 @@ finding period_of(ta::grundy_stream& stream, std::uint64_t last, const request& 
   const ta::period_search values = stream.find_period(last);
   const char* no_theorem =
       "no theorem here proves a pattern of this rule; --to observes more heaps";
-  finding found = finding_of(
-      values, "Grundy values",
-      stream.can_prove_period() && !values.observed ? search_further : no_theorem, asked);
-  if (!ta::has_outcome_period(stream.rule())) return found;
+  return finding_of(values, "Grundy values",
+                    stream.can_prove_period() && !values.observed ? search_further : no_theorem,
+                    asked);
+}
+
+/// The stream must be gone by now, as each search may take all the memory.
+finding with_outcomes(finding found, const any_heap_rule& rule, std::uint64_t last,
+                      const request& asked) {
+  if (!ta::has_outcome_period(rule)) return found;
   // If the values have used up the work, the quicker search for wins and losses gets a little more.
   ta::settings limits = asked.settings;
-  if (values.stopped_by == ta::resource::work) limits.max_work /= 4;
-  finding outcomes = finding_of(ta::find_outcome_period(stream.rule(), ta::normal, limits, last),
+  if (found.stopped_by == ta::resource::work) limits.max_work /= 4;
+  finding outcomes = finding_of(ta::find_outcome_period(rule, ta::normal, limits, last),
                                 "wins and losses", "", asked);
   if (asked.json) found.fields.add("outcomes", outcomes.fields.close());
   found.text += outcomes.text;
@@ -108,8 +113,10 @@ finding period_of(ta::grundy_stream& stream, std::uint64_t last, const request& 
 }
 
 finding normal_period(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
-  ta::grundy_stream stream(rule, asked.settings);
-  return period_of(stream, last, asked);
+  std::optional<ta::grundy_stream> stream(std::in_place, rule, asked.settings);
+  finding values = period_of(*stream, last, asked);
+  stream.reset();
+  return with_outcomes(std::move(values), rule, last, asked);
 }
 
 finding quotient_of(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
@@ -194,10 +201,16 @@ class survey {
 
   status run_saved() {
     if (rules_.size() != 1 || asked_.misere) refuse("--checkpoint is for normal play of one rule");
-    return saved_run(rules_[0], asked_).run([&](ta::grundy_stream& stream) {
-      show(rules_[0], period_of(stream, last_, asked_));
-      return status_;
+    const any_heap_rule& rule = rules_[0];
+    const bool has_more = ta::has_outcome_period(rule);
+    finding values;
+    const status ended = saved_run(rule, asked_).run([&](ta::grundy_stream& stream) {
+      values = period_of(stream, last_, asked_);
+      if (!has_more) show(rule, values);  // even if the last save fails
+      return values.shortfall.empty() ? answered : limit_reached;
     });
+    if (has_more && ended != interrupted) show(rule, with_outcomes(values, rule, last_, asked_));
+    return ended;
   }
 
  private:
