@@ -2,6 +2,10 @@
 #include <csignal>
 #include <new>
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 #include "arguments.hpp"
 #include "takeaway/takeaway.hpp"
 #include "terminal.hpp"
@@ -113,6 +117,11 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit then makes the write fail, and does not kill the process.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+#endif
+#if defined(__GLIBC__)
+  // This allocator would otherwise keep and copy blocks of up to 32 MiB, past --max-memory.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
 #endif
   return cli::run_and_report(argc, argv);
 }
