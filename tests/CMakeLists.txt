@@ -3,17 +3,24 @@ find_package(doctest 2.4 CONFIG REQUIRED)
 set(TAKEAWAY_REFERENCE_DATA ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
     "The folder with the published values that the conformance test reads")
 
-# The library's templates take far longer to compile than the tests do, so the tests of a few
-# folders are joined into one unit: as many as a gigabyte holds. Any other file is a unit of its own.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/[a-z_]*\\.cpp$")
-foreach(unit "analysis+core+platform" "conformance+misere" engine grundy rules "search+strategy")
-  string(REPLACE "+" "|" folders ${unit})
-  string(REPLACE "+" "_" name ${unit})
-  set(joined ${sources})
-  list(FILTER joined INCLUDE REGEX "/(${folders})/[a-z_]*\\.cpp$")
-  set_source_files_properties(${joined} PROPERTIES UNITY_GROUP ${name})
-endforeach()
+
+# The library's templates take far longer to compile than the tests do, so tests that use the same
+# games are joined into one unit, as far as a gigabyte allows. Any other file is a unit of its own.
+function(join_tests unit)
+  list(JOIN ARGN "|" starts)
+  list(FILTER sources INCLUDE REGEX "/tests/(${starts})[a-z_]*\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
+endfunction()
+join_tests(numbers analysis/ core/ platform/)
+join_tests(published conformance/)
+join_tests(sequences grundy/ misere/)
+join_tests(built_in rules/ engine/game)
+join_tests(own_rules rules/own)
+join_tests(boards search/ engine/coin)
+join_tests(opponents strategy/)
+
 add_library(takeaway_test_main OBJECT main.cpp)
 target_link_libraries(takeaway_test_main PUBLIC takeaway::big takeaway::compiled doctest::doctest)
 target_include_directories(takeaway_test_main PUBLIC .)
@@ -24,6 +31,7 @@ target_compile_options(takeaway_test_main PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,A
 add_executable(takeaway_tests ${sources})
 set_target_properties(takeaway_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(takeaway_tests PRIVATE takeaway_test_main)
+target_precompile_headers(takeaway_tests PRIVATE <doctest/doctest.h> <takeaway/takeaway.hpp>)
 target_compile_definitions(takeaway_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            TAKEAWAY_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
                            TAKEAWAY_REFERENCE_DATA="${TAKEAWAY_REFERENCE_DATA}")

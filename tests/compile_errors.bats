@@ -2,10 +2,16 @@
 # A wrong policy or heap type gives one short error that says what is missing.
 load cli/helpers
 
+# The library is parsed once, for all of them.
+setup_file() {
+  printf '#include <takeaway/takeaway.hpp>\nnamespace ta = takeaway;\n' >"$BATS_FILE_TMPDIR/library.hpp"
+  "$CXX" -std=c++20 -I"$BATS_TEST_DIRNAME/../include" -x c++-header "$BATS_FILE_TMPDIR/library.hpp" -o "$BATS_FILE_TMPDIR/library.hpp.gch"
+}
+
 # rejects TEXT CODE
 rejects() {
-  printf '#include <takeaway/takeaway.hpp>\nnamespace ta = takeaway;\n%s\n' "$2" >wrong.cpp
-  run -1 "$CXX" -std=c++20 -fsyntax-only -I"$BATS_TEST_DIRNAME/../include" wrong.cpp
+  echo "$2" >wrong.cpp
+  run -1 "$CXX" -std=c++20 -fsyntax-only -I"$BATS_TEST_DIRNAME/../include" -include "$BATS_FILE_TMPDIR/library.hpp" wrong.cpp
   [[ $output == *"$1"* ]]
   [[ $(grep -c 'error:' <<<"$output") == 1 ]]
   ((${#lines[@]} <= 40))
