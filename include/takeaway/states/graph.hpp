@@ -8,9 +8,8 @@
 #include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
-#include "takeaway/base/budget.hpp"
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/base/play.hpp"
 
 namespace takeaway {
@@ -22,22 +21,18 @@ class adjacency {
   /// Numbers both vertices and edges.
   using index = std::uint32_t;
 
-  static constexpr std::uint64_t bytes_for(std::uint64_t vertices, std::uint64_t edges) noexcept {
-    return sizeof(index) * (vertices + 2 + edges);
-  }
-
-  /// Two passes, each of which may miss the cache.
-  static constexpr std::uint64_t price_for(std::uint64_t vertices, std::uint64_t edges) noexcept {
-    return 2 * vertices + 12 * edges;
-  }
-
-  /// `for_each_edge(visit)` calls `visit(from, to)`, and is called twice. The order is kept.
+  /// `for_each_edge(visit)` calls `visit(from, to)`, and is called twice. The order is kept. Raises
+  /// `limit_error`.
   template <class ForEachEdge>
-  adjacency(std::size_t vertices, ForEachEdge for_each_edge) : starts_(vertices + 2) {
+  adjacency(std::size_t vertices, std::uint64_t edges, ForEachEdge for_each_edge, budget& meter) {
+    // Two passes, each of which may miss the cache.
+    if (!starts_.resize(std::uint64_t{vertices} + 2, meter) || !ends_.resize(edges, meter) ||
+        !meter.charge(2 * std::uint64_t{vertices} + 12 * edges)) {
+      meter.raise_if_stopped();
+    }
     // A counting sort. Each start is made one place late, and filling moves it to its own.
     for_each_edge([&](index from, index /*to*/) { ++starts_[std::size_t{from} + 2]; });
     for (std::size_t i = 2; i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
-    ends_.resize(starts_.back());
     for_each_edge([&](index from, index to) { ends_[starts_[std::size_t{from} + 1]++] = to; });
     starts_.pop_back();
   }
@@ -50,8 +45,8 @@ class adjacency {
   }
 
  private:
-  std::vector<index> starts_;
-  std::vector<index> ends_;
+  counted_array<index> starts_;
+  counted_array<index> ends_;
 };
 
 inline constexpr std::uint32_t length_of_draw = ~std::uint32_t{0};
@@ -61,48 +56,48 @@ constexpr bool is_lost_after(std::uint32_t length, bool last_loses) noexcept {
   return (length % 2 == 0) != last_loses;
 }
 
-/// For each vertex, the moves that best play lasts. They mean nothing once the meter has stopped.
+/// For each vertex, the moves that best play lasts. Raises `limit_error`.
 ///
 /// This is retrograde analysis, backwards from the vertices that have no move, in time that is in
 /// proportion to the edges. A vertex is won as soon as one option is lost, and lost once all are
 /// won. Vertices are settled in the order of their lengths, so a win goes by its shortest lost
 /// option, and a loss by its longest.
 TAKEAWAY_LAZY
-std::vector<std::uint32_t> lengths_of_best_play(const adjacency& edges, bool last_loses,
-                                                budget& meter) {
+counted_array<std::uint32_t> lengths_of_best_play(const adjacency& edges, bool last_loses,
+                                                  budget& meter) {
   using index = adjacency::index;
   constexpr std::uint64_t price_of_vertex = 15;
   constexpr std::uint64_t price_of_edge = 6;
   const index count = edges.vertex_count();
-  const std::uint64_t bytes =
-      adjacency::bytes_for(count, edges.edge_count()) + std::uint64_t{count} * 3 * sizeof(index);
-  if (!meter.can_hold(bytes) || !meter.charge(adjacency::price_for(count, edges.edge_count()))) {
-    return {};
+  counted_array<std::uint32_t> lengths;
+  counted_array<index> open_options;  // 0 once the vertex is settled
+  counted_array<index> queue;
+  for (auto* each : {&lengths, &open_options, &queue}) {
+    if (!each->resize(count, meter)) meter.raise_if_stopped();
   }
-  const adjacency reversed(count, [&](auto visit) {
+  const auto for_each_reversed = [&](auto visit) {
     for (index from = 0; from < count; ++from) {
       for (const index to : edges.from(from)) visit(to, from);
     }
-  });
+  };
+  const adjacency reversed(count, edges.edge_count(), for_each_reversed, meter);
 
-  std::vector<std::uint32_t> lengths(count, length_of_draw);
-  std::vector<index> open_options(count);  // 0 once the vertex is settled
-  std::vector<index> queue;
-  queue.reserve(count);
+  std::size_t settled = 0;
   const auto settle = [&](index vertex, std::uint32_t length) {
     open_options[vertex] = 0;
     lengths[vertex] = length;
-    queue.push_back(vertex);
+    queue[settled++] = vertex;
   };
   for (index vertex = 0; vertex < count; ++vertex) {
+    lengths[vertex] = length_of_draw;
     open_options[vertex] = static_cast<index>(edges.from(vertex).size());
     if (open_options[vertex] == 0) settle(vertex, 0);
   }
-  for (std::size_t done = 0; done < queue.size();) {
+  for (std::size_t done = 0; done < settled;) {
     const index vertex = queue[done++];
     const bool is_lost = is_lost_after(lengths[vertex], last_loses);
     const auto before = reversed.from(vertex);
-    if (!meter.charge(price_of_vertex + price_of_edge * before.size())) break;
+    if (!meter.charge(price_of_vertex + price_of_edge * before.size())) meter.raise_if_stopped();
     for (const index from : before) {
       if (open_options[from] == 0) continue;
       --open_options[from];
@@ -138,13 +133,10 @@ class graph {
     }
     detail::checked_cast<std::int32_t>(count, "a number of edges");
     budget meter(chosen);
-    if (!meter.can_hold(detail::adjacency::bytes_for(vertices, count)) ||
-        !meter.charge(detail::adjacency::price_for(vertices, count))) {
-      meter.raise_if_stopped();
-    }
-    edges_ = std::make_shared<const detail::adjacency>(vertices, [&](auto visit) {
+    const auto for_each_edge = [&](auto visit) {
       for (const auto& [from, to] : edges) visit(static_cast<index>(from), static_cast<index>(to));
-    });
+    };
+    edges_ = std::make_shared<const detail::adjacency>(vertices, count, for_each_edge, meter);
   }
 
   std::size_t vertex_count() const noexcept { return edges_->vertex_count(); }
@@ -193,18 +185,20 @@ enum class verdict { loss, win, draw };
 /// Win, loss or draw for a token on each vertex, and how long best play lasts: the winner hurries,
 /// and the loser delays. It is immutable, and so safe to share between threads.
 class graph_table {
+  using lengths = detail::counted_array<std::uint32_t>;
+
  public:
   template <play_convention Play = normal_play>
   explicit graph_table(graph board, Play play = {}, const settings& chosen = {})
       : board_(std::move(board)), misere_(play.is_misere()) {
     budget meter(chosen);
-    lengths_ = detail::lengths_of_best_play(board_.edges(), misere_, meter);
-    meter.raise_if_stopped();
+    lengths_ = std::make_shared<const lengths>(
+        detail::lengths_of_best_play(board_.edges(), misere_, meter));
   }
 
   template <heap_type Vertex>
   verdict operator[](const Vertex& vertex) const {
-    const std::uint32_t moves = lengths_[board_.dense_index(vertex)];
+    const std::uint32_t moves = (*lengths_)[board_.dense_index(vertex)];
     if (moves == detail::length_of_draw) return verdict::draw;
     return detail::is_lost_after(moves, misere_) ? verdict::loss : verdict::win;
   }
@@ -212,7 +206,7 @@ class graph_table {
   /// The moves of both players until the end. Empty for a draw.
   template <heap_type Vertex>
   std::optional<std::size_t> length(const Vertex& vertex) const {
-    const std::uint32_t moves = lengths_[board_.dense_index(vertex)];
+    const std::uint32_t moves = (*lengths_)[board_.dense_index(vertex)];
     if (moves == detail::length_of_draw) return std::nullopt;
     return moves;
   }
@@ -221,9 +215,9 @@ class graph_table {
   /// lost vertex keeps a win, but only such moves are sure to reach it. Empty if there is no move.
   template <heap_type Vertex>
   std::optional<std::size_t> best_move(const Vertex& vertex) const {
-    const std::uint32_t moves = lengths_[board_.dense_index(vertex)];
+    const std::uint32_t moves = (*lengths_)[board_.dense_index(vertex)];
     for (const std::uint32_t next : board_.options(vertex)) {
-      if (lengths_[next] == (moves == detail::length_of_draw ? moves : moves - 1)) return next;
+      if ((*lengths_)[next] == (moves == detail::length_of_draw ? moves : moves - 1)) return next;
     }
     return std::nullopt;
   }
@@ -231,7 +225,7 @@ class graph_table {
  private:
   graph board_;
   bool misere_;
-  std::vector<std::uint32_t> lengths_;
+  std::shared_ptr<const lengths> lengths_;
 };
 
 }  // namespace takeaway
