@@ -60,10 +60,7 @@ class genus_list {
   const takeaway::genus& operator[](std::uint32_t number) const { return found_[number].genus; }
 
   /// Adds the genus of a position with these options, and returns its number.
-  std::uint32_t add(std::span<const std::uint32_t> numbers, budget& meter) {
-    std::vector<const value*> options;
-    options.reserve(numbers.size());
-    for (const std::uint32_t number : numbers) options.push_back(&found_[number]);
+  std::uint32_t add(std::span<const std::uint32_t> options, budget& meter) {
     value found = of_options(options);
     const std::uint64_t bytes = bytes_behind(found.genus.misere_values) +
                                 bytes_behind(found.tame_normal) + bytes_behind(found.tame_misere);
@@ -81,16 +78,17 @@ class genus_list {
 
   static std::uint64_t mex(std::vector<std::uint64_t>& set) { return mex_of<std::uint64_t>(set); }
 
-  static value of_options(const std::vector<const value*>& options) {
+  value of_options(std::span<const std::uint32_t> options) const {
     value found{{0, {}, false}};
     std::vector<std::uint64_t> reached;
     std::size_t longest = 2;
-    for (const value* option : options) {
-      reached.push_back(option->genus.normal_value);
-      longest = (std::max)(longest, option->genus.misere_values.size());
-      if (!option->genus.tame) continue;
-      insert(found.tame_normal, option->genus.normal_value);
-      insert(found.tame_misere, option->genus.misere_value());
+    for (const std::uint32_t number : options) {
+      const takeaway::genus& option = found_[number].genus;
+      reached.push_back(option.normal_value);
+      longest = (std::max)(longest, option.misere_values.size());
+      if (!option.tame) continue;
+      insert(found.tame_normal, option.normal_value);
+      insert(found.tame_misere, option.misere_value());
     }
     found.genus.normal_value = mex(reached);
 
@@ -102,8 +100,8 @@ class genus_list {
     };
     while (digits.size() <= longest || !repeats()) {
       reached.clear();
-      for (const value* option : options) {
-        reached.push_back(option->genus.misere_value(digits.size()));
+      for (const std::uint32_t number : options) {
+        reached.push_back(found_[number].genus.misere_value(digits.size()));
       }
       if (!digits.empty()) reached.insert(reached.end(), {digits.back(), digits.back() ^ 1U});
       digits.push_back(reached.empty() ? 1 : mex(reached));
@@ -123,12 +121,13 @@ class genus_list {
 
   /// As in Winning Ways: the two values are those of a Nim position, the tame options alone give
   /// them, and every wild option can be answered by moves to tame games with each of them.
-  static bool is_tame(value& game, const std::vector<const value*>& options) {
+  bool is_tame(value& game, std::span<const std::uint32_t> options) const {
     const std::uint64_t normal_value = game.genus.normal_value;
     const std::uint64_t misere_value = game.genus.misere_value();
-    const auto reverts = [&](const value* option) {
-      return option->genus.tame ||
-             (has(option->tame_normal, normal_value) && has(option->tame_misere, misere_value));
+    const auto reverts = [&](std::uint32_t number) {
+      const value& option = found_[number];
+      return option.genus.tame ||
+             (has(option.tame_normal, normal_value) && has(option.tame_misere, misere_value));
     };
     return (normal_value == misere_value || normal_value + misere_value == 1) &&
            mex(game.tame_normal) == normal_value && mex(game.tame_misere) == misere_value &&

@@ -15,32 +15,9 @@
 
 #include "takeaway/misere/quotient_checker.hpp"
 #include "takeaway/misere/quotient_solver.hpp"
+#include "takeaway/sequence/period_proof.hpp"
 
 namespace takeaway::detail {
-
-/// The period that `images` show with the least start + length, and then the least length, in
-/// linear time. It is only observed, not proved.
-///
-/// A period needs about most_parts * (start + length) + most_taken heaps for its proof, so the one
-/// to try is the one with the least start + length. If the images do have a period that can be
-/// proved, it is that one. Read backwards, the images from `start` on are a prefix with a border of
-/// all but `length` terms. So the longest border of any prefix gives the answer, and the failure
-/// function of Knuth, Morris and Pratt lists those borders.
-TAKEAWAY_LAZY
-period likeliest_period(number_span images) {
-  const std::size_t count = images.size();
-  const auto backwards = [&](std::size_t i) { return images[count - 1 - i]; };
-  std::vector<std::uint32_t> longest_border(count + 1);  // of each prefix
-  std::size_t best = 1;
-  for (std::size_t prefix = 2; prefix <= count; ++prefix) {
-    const auto last = backwards(prefix - 1);
-    std::uint32_t matched = longest_border[prefix - 1];
-    while (matched > 0 && backwards(matched) != last) matched = longest_border[matched];
-    longest_border[prefix] = backwards(matched) == last ? matched + 1 : 0;
-    if (longest_border[prefix] > longest_border[best]) best = prefix;
-  }
-  return {count - best, best - longest_border[best], 0};
-}
 
 TAKEAWAY_LAZY
 class quotient_builder {
@@ -171,12 +148,13 @@ class quotient_builder {
   }
 
   [[nodiscard]] TAKEAWAY_NOINLINE bool search_period(budget& meter) {
-    const std::uint64_t count = result_.images_.size();
+    const std::size_t count = result_.images_.size();
     if (!bounds_ || count == 1 || count == searched_for_period_) return true;
-    if (!meter.can_hold(count * sizeof(std::uint32_t)) || !meter.charge(50 + 8 * count))
-      return false;
-    const period likeliest = likeliest_period<Lazy>(result_.images_);
-    if (checker_.proves(likeliest, *bounds_)) result_.period_ = likeliest;
+    if (!meter.charge(50 + 8 * std::uint64_t{count})) return false;
+    const auto span = static_cast<std::size_t>(checker_.provable_span(*bounds_));
+    const auto image = [&](std::size_t heap) { return result_.images_[heap]; };
+    const std::optional<period> seen = find_repeat(image, count, count - span, span);
+    if (seen && checker_.proves(*seen, *bounds_)) result_.period_ = seen;
     searched_for_period_ = count;
     return true;
   }

@@ -126,20 +126,23 @@ class quotient_checker {
     return images_.push_back(image, meter) ? quotient_flaw::none : quotient_flaw::unchecked;
   }
 
-  /// Whether the quotient holds for all heaps once the images are continued with this period.
+  /// The most that the start and the length of a period may add up to, for these heaps to prove it.
   ///
   /// Let moves take at most k and leave at most m heaps, and let the period p start at s >= 1.
   /// Every option of a heap n > m(s + p) + k has a part above s + p, and shrinking that part by p
   /// gives an option of n - p with the same image and as many parts. Likewise every option of
   /// n - p has a part above s, which can grow by p. So n and n - p agree in their image and in the
   /// images of their options, which is all that the checks see of a heap.
-  bool proves(const period& claimed, const move_bounds& bounds) const {
+  std::uint64_t provable_span(const move_bounds& bounds) const {
     const std::uint64_t last_heap = heap_count() - 1;
+    if (bounds.most_taken > last_heap) return 0;
+    return (last_heap - bounds.most_taken) / std::max<std::size_t>(bounds.most_parts, 1);
+  }
+
+  /// Whether the quotient holds for all heaps once the images are continued with this period.
+  bool proves(const period& claimed, const move_bounds& bounds) const {
     const std::uint64_t span = std::max<std::uint64_t>(claimed.start, 1) + claimed.length;
-    if (claimed.length == 0 || bounds.most_taken > last_heap ||
-        span > (last_heap - bounds.most_taken) / std::max<std::size_t>(bounds.most_parts, 1)) {
-      return false;
-    }
+    if (claimed.length == 0 || span > provable_span(bounds)) return false;
     for (std::size_t heap = 0; heap < heap_count(); ++heap) {
       if (images_[heap] != images_[static_cast<std::size_t>(claimed.fold(heap))]) return false;
     }
