@@ -157,7 +157,7 @@ class coin_game {
 
  private:
   solver solver_;
-  misere_search<coin_set> misere_search_;
+  misere_search<coin_set, coin_set> misere_search_;
   bool misere_;
 };
 

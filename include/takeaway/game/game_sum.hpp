@@ -205,12 +205,13 @@ class game_sum {
 
   /// The search is for positions of one type. A question with another type starts a new one.
   template <class Position>
-  misere_search<Position, may_have_cycles>& search() {
+  auto& search() {
+    using of_type = misere_search<Position, move<Position>, may_have_cycles>;
     if (searched_type_ != &type_mark<Position>) {
-      search_ = std::make_shared<misere_search<Position, may_have_cycles>>();
+      search_ = std::make_shared<of_type>();
       searched_type_ = &type_mark<Position>;
     }
-    return *static_cast<misere_search<Position, may_have_cycles>*>(search_.get());
+    return *static_cast<of_type*>(search_.get());
   }
 
   Terms terms_;

@@ -80,50 +80,67 @@ class cycle_watch {
 template <class Engine>
 concept may_cycle = Engine::may_have_cycles;
 
+/// The `state` that a search keeps for a position. `store` makes it, and `load` undoes that.
+template <class Position>
+struct search_form {
+  using state = Position;
+
+  static state store(Position&& at) { return std::move(at); }
+  static const Position& load(const state& kept) noexcept { return kept; }
+};
+
 /// Misère play by the `for_each_move`, `apply` and `simplify` of an engine.
-template <class Position, bool MayCycle = false>
+template <class Position, class Move, bool MayCycle = false>
 class misere_search {
+  using form = search_form<Position>;
+  using state = typename form::state;
+
  public:
   template <class Engine>
-  outcome outcome_of(Engine& engine, Position at, budget& meter) {
-    engine.simplify(at);
-    return search_.outcome_of(at, options_in(engine, meter), true, meter);
+  outcome outcome_of(Engine& engine, const Position& at, budget& meter) {
+    return search_.outcome_of(state_of(engine, at), options_in(engine, meter), true, meter);
   }
 
   template <class Engine, class Visit>
   bool for_each_winning_move(Engine& engine, const Position& at, budget& meter, Visit& visit) {
     if (outcome_of(engine, at, meter) == outcome::loss) return true;
-    if constexpr (MayCycle) {
-      std::array<Position, 1> whole{at};
-      engine.simplify(whole[0]);
-      watch_.start_at(whole, options_in(engine, meter), meter);
-    }
-    return engine.for_each_move(at, meter, [&](auto move) -> bool {
-      Position next = at;
-      engine.apply(next, move);
-      engine.simplify(next);
-      const outcome left = search_.outcome_of(next, options_in(engine, meter), true, meter);
-      if (left == outcome::win) return !meter.stopped();
-      if constexpr (MayCycle) watch_.pass(next, options_in(engine, meter), meter);
-      return !meter.stopped() && visit(std::move(move));
+    const auto list = options_in(engine, meter);
+    if constexpr (MayCycle)
+      watch_.start_at(std::array<state, 1>{state_of(engine, at)}, list, meter);
+    return for_each_option(engine, at, meter, [&](const Move& move, state&& next) {
+      if (search_.outcome_of(next, list, true, meter) == outcome::win) return !meter.stopped();
+      if constexpr (MayCycle) watch_.pass(next, list, meter);
+      return !meter.stopped() && visit(move);
     });
   }
 
  private:
   template <class Engine>
+  static state state_of(Engine& engine, Position at) {
+    engine.simplify(at);
+    return form::store(std::move(at));
+  }
+
+  template <class Engine>
+  TAKEAWAY_NOINLINE static bool for_each_option(Engine& engine, const Position& from, budget& meter,
+                                                function_ref<bool(const Move&, state&&)> visit) {
+    return engine.for_each_move(from, meter, [&](const Move& move) -> bool {
+      Position next = from;
+      engine.apply(next, move);
+      return meter.charge(bytes_behind(from) / 2) && visit(move, state_of(engine, std::move(next)));
+    });
+  }
+
+  template <class Engine>
   static auto options_in(Engine& engine, budget& meter) {
-    return [&engine, &meter](const Position& from, typename move_search<Position>::visitor visit) {
-      engine.for_each_move(from, meter, [&](const auto& move) -> bool {
-        Position next = from;
-        engine.apply(next, move);
-        engine.simplify(next);
-        return meter.charge(bytes_behind(from) / 2) && visit(std::move(next));
-      });
+    return [&engine, &meter](const state& from, typename move_search<state>::visitor visit) {
+      for_each_option(engine, form::load(from), meter,
+                      [&](const Move& /*move*/, state&& next) { return visit(std::move(next)); });
     };
   }
 
-  move_search<Position> search_;
-  std::conditional_t<MayCycle, cycle_watch<Position>, bool> watch_ = {};
+  move_search<state> search_;
+  std::conditional_t<MayCycle, cycle_watch<state>, bool> watch_ = {};
 };
 
 }  // namespace takeaway::detail

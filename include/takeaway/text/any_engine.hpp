@@ -22,6 +22,29 @@
 
 namespace takeaway::detail {
 
+/// A sum that is chosen at run time shares the misère search of all games on lists of numbers. A
+/// state is the heaps, and then the term of each.
+template <>
+struct search_form<position<std::uint64_t>> {
+  using state = std::string;
+
+  TAKEAWAY_LAZY
+  static state store(position<std::uint64_t>&& at) {
+    for (const std::size_t term : at.terms) at.heaps.push_back(term);
+    return packed<std::uint64_t>(at.heaps);
+  }
+
+  TAKEAWAY_LAZY
+  static position<std::uint64_t> load(const state& kept) {
+    position<std::uint64_t> at{unpacked<std::uint64_t>(kept)};
+    at.terms.resize(at.heaps.size() / 2);
+    for (std::size_t i = at.terms.size(); i-- > 0; at.heaps.pop_back()) {
+      at.terms[i] = static_cast<std::size_t>(at.heaps.back());
+    }
+    return at;
+  }
+};
+
 /// The terms of a sum that is chosen at run time, for `game_sum`. A position has one list of heaps
 /// for each, and a move's heaps count through all the lists.
 template <class Engine>
