@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -60,25 +59,35 @@ class coin_solver {
   bool for_each_turn_by(coin head, std::uint64_t change, budget& meter, const Visit& visit) {
     const std::uint64_t own_value = value_of(head, meter);
     if (!meter.charge(listing_price)) return false;
-    if constexpr (!has_turns_to_value<Rule>) {
-      return for_each_turn(head, meter, [&](const turn& turned) {
-        const bool reaches = value_of(turned, meter) == change;
-        return !meter.stopped() && (!reaches || visit(turned));
+    [[maybe_unused]] const std::uint64_t value = own_value ^ change;
+    [[maybe_unused]] const auto by_trying = [&](budget& payer, const auto& each) {
+      return for_each_turn(head, payer, [&](const turn& turned) {
+        const bool reaches = value_of(turned, payer) == change;
+        return !payer.stopped() && (!reaches || each(turned));
       });
-    } else if constexpr (is_checked) {
-      const std::uint64_t value = own_value ^ change;
-      if (check_up_to(head, meter)) compare_turns_to(head, value, meter);
+    };
+    if constexpr (!has_turns_to_value<Rule>) {
+      return by_trying(meter, visit);
+    } else if constexpr (!is_checked) {
+      return read_turns_to(head, value, meter, visit);
+    } else {
+      const char* const fact = "for_each_turn_to";
+      const auto by_fact = [&](budget& payer, const auto& each) {
+        return read_turns_to(head, value, payer, each);
+      };
+      if (check_up_to(head, meter)) {
+        audit_.template compare_moves<turn>({head, value}, by_trying, by_fact, fact, named(head),
+                                            meter);
+      }
       bool is_owed = value < own_value;  // by the mex rule
-      const bool is_whole = read_turns_to(head, value, meter, [&](const turn& turned) {
+      const bool is_whole = by_fact(meter, [&](const turn& turned) {
         is_owed = false;
         const bool is_right = value_of(turned, meter) == change && may_be_allowed(turned);
-        audit_.expect(is_right, "for_each_turn_to", named(head), meter);
+        audit_.expect(is_right, fact, named(head), meter);
         return !meter.stopped() && visit(turned);
       });
-      audit_.expect(!is_owed, "for_each_turn_to", named(head), meter);
+      audit_.expect(!is_owed, fact, named(head), meter);
       return is_whole;
-    } else {
-      return read_turns_to(head, own_value ^ change, meter, visit);
     }
   }
 
@@ -87,7 +96,7 @@ class coin_solver {
     const bool is_allowed = may_be_allowed(turned);
     if constexpr (has_turn_test<Rule> && is_checked) {
       if (!check_up_to(turned.back(), meter)) return is_allowed;
-      audit_.spend(audit::listing_steps, meter, [&](budget& own) {
+      audit_.spend(listing_steps, meter, [&](budget& own) {
         audit_.expect(is_listed(turned, own) == is_allowed, "allows", named(turned.back()), own);
       });
     }
@@ -132,7 +141,7 @@ class coin_solver {
     audit_.begin();
     while (next_checked_ <= (std::min)(head, last_of_spread) && !is_next_costly_) {
       if (meter.stopped()) return false;
-      is_next_costly_ = !audit_.spend(audit::listing_steps, meter, [&](budget& own) {
+      is_next_costly_ = !audit_.spend(listing_steps, meter, [&](budget& own) {
         compare(next_checked_, own);
         steps_ += own.work_done();
       });
@@ -142,8 +151,7 @@ class coin_solver {
     }
     if (head > largest_listed_number || (is_next_costly_ && head >= next_checked_)) return false;
     if (head > proved_) {
-      audit_.spend_once(compared_, {head, unlimited}, meter,
-                        [&](budget& own) { compare(head, own); });
+      audit_.spend_once({head, unlimited}, meter, [&](budget& own) { compare(head, own); });
     }
     return true;
   }
@@ -160,24 +168,6 @@ class coin_solver {
       const bool is_mex = mex_of<std::uint64_t>(values) == believed_value(head, own);
       audit_.expect(is_mex, "grundy", named(head), own);
     }
-  }
-
-  void compare_turns_to(coin head, std::uint64_t value, budget& meter) {
-    audit_.spend_once(compared_, {head, value}, meter, [&](budget& own) {
-      const std::uint64_t change = believed_value(head, own) ^ value;
-      memo_table<turn, bool> is_owed;
-      for_each_turn(head, own, [&](const turn& turned) {
-        return value_of(turned, own) != change || is_owed.store(turned, true, own);
-      });
-      std::uint64_t given = 0;
-      read_turns_to(head, value, own, [&](const turn& turned) {
-        const bool* owed = is_owed.find(turned);
-        audit_.expect(owed != nullptr && *owed, "for_each_turn_to", named(head), own);
-        ++given;
-        return is_owed.store(turned, false, own);
-      });
-      audit_.expect(given == is_owed.size(), "for_each_turn_to", named(head), own);
-    });
   }
 
   template <class Visit>
@@ -206,12 +196,11 @@ class coin_solver {
   }
 
   nimber_search<single_head<Rule>> search_;
-  audit audit_;
-  coin proved_ = 0;  ///< Every coin up to this has been compared.
+  audit<std::pair<coin, std::uint64_t>> audit_;  ///< A key is a head, and a value turned to.
+  coin proved_ = 0;                              ///< Every coin up to this has been compared.
   coin next_checked_ = 1;
   std::uint64_t steps_ = 0;
   bool is_next_costly_ = false;
-  memo_table<std::pair<coin, std::uint64_t>, bool> compared_;  ///< A head, and a value turned to.
 };
 
 }  // namespace takeaway::detail

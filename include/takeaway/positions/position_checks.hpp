@@ -50,36 +50,18 @@ class position_checks {
     if (may_list(heaps)) check_from(rule, table, shrunk(heaps, listed_bits), true, meter);
   }
 
-  /// Passes on the moves that `list(budget, visit)` gives. They must be those after which
-  /// `is_wanted(heaps, budget)`. `aim` tells such lists apart. If a formula decides what is wanted,
-  /// each move is tested at any size, and `needs_a_move` says whether there must be one.
-  template <heap_type N, class List, class IsWanted>
+  /// Passes on the moves that `list(budget, visit)` gives. They must be those of `by_trying`, which
+  /// are those for which `leads_there(move, budget)`. `aim` tells such lists apart. If a formula
+  /// decides, each move is tested at any size, and `needs_a_move` says whether there must be one.
+  template <heap_type N, class List, class ByTrying, class LeadsThere>
   bool pass_on(const Rule& rule, const std::vector<N>& heaps, const char* fact, std::uint64_t aim,
-               const List& list, const IsWanted& is_wanted, std::optional<bool> needs_a_move,
-               budget& meter, move_visitor<N> visit) {
-    const auto leads_there = [&](const heap_move<N>& move, budget& payer) {
-      std::vector<N> next = heaps;
-      rule.apply(next, move);
-      return payer.charge(price::allocation + heaps.size()) && is_wanted(next, payer);
-    };
-    const auto compare = [&](budget& own) {
-      std::vector<heap_move<N>> owed;
-      list_whole_moves(rule, heaps, own, [&](heap_move<N> move) {
-        if (leads_there(move, own)) owed.push_back(std::move(move));
-        return true;
-      });
-      if (own.stopped()) return;
-      list(own, [&](const heap_move<N>& move) {
-        const auto found = std::find(owed.begin(), owed.end(), move);
-        audit_.expect(found != owed.end(), fact, heaps, own);
-        if (found != owed.end()) owed.erase(found);
-        return own.charge(4 * std::uint64_t{owed.size()});
-      });
-      audit_.expect(owed.empty(), fact, heaps, own);
-    };
+               const List& list, const ByTrying& by_trying, const LeadsThere& leads_there,
+               std::optional<bool> needs_a_move, budget& meter, move_visitor<N> visit) {
     if (may_list(heaps)) {
-      const std::string key = packed<std::uint64_t>(shrunk(heaps, listed_bits));
-      audit_.spend_once(moves_compared_, packed<std::uint64_t>({&aim, 1}) + key, meter, compare);
+      std::string key = packed<std::uint64_t>({&aim, 1});
+      key += packed<std::uint64_t>(shrunk(heaps, listed_bits));
+      key += '\x80';  // no packed position ends so
+      audit_.template compare_moves<heap_move<N>>(key, by_trying, list, fact, heaps, meter);
     }
     bool is_owed = needs_a_move == true;
     const bool is_whole = list(meter, [&](heap_move<N> move) {
@@ -100,7 +82,7 @@ class position_checks {
     move_audit_.begin();
     move_audit_.expect(!is_legal || may_be_legal(rule, heaps, move), fact, heaps, meter);
     if (!may_list(heaps)) return;
-    move_audit_.spend(audit::listing_steps, meter, [&](budget& own) {
+    move_audit_.spend(listing_steps, meter, [&](budget& own) {
       move_audit_.expect(is_listed_move(rule, heaps, move, own) == is_legal, fact, heaps, own);
     });
   }
@@ -138,7 +120,7 @@ class position_checks {
   void check_from(const Rule& rule, rule_table<Rule>& table, const numbers& heaps, bool walks,
                   budget& meter) {
     const std::string key = packed<std::uint64_t>(heaps);
-    if (compared_.find(key) != nullptr) return;
+    if (audit_.has_run(key)) return;
     const auto value_of = [&](const numbers& at, budget& own) {
       const auto evaluate = [&](const std::string& /*at*/, std::span<std::uint32_t> options) {
         return misere_ && options.empty() ? 1 : mex_of(options);
@@ -160,7 +142,7 @@ class position_checks {
       }
     };
     if (walks) walk_.run(audit_, meter, [&](budget& own) { value_of(heaps, own); }, test);
-    audit_.spend_once(compared_, key, meter,
+    audit_.spend_once(key, meter,
                       [&](budget& own) { compare_with_options(rule, table, heaps, own); });
   }
 
@@ -199,12 +181,10 @@ class position_checks {
   }
 
   bool misere_;
-  audit audit_;
-  audit move_audit_;  ///< Each move that is played draws on it, so it is apart.
+  audit<std::string> audit_;
+  audit<std::string> move_audit_;  ///< Each move that is played draws on it, so it is apart.
   plain_walk<std::string> walk_{10'000'000};
   std::size_t spread_bits_ = 1;
-  memo_table<std::string, bool> compared_;
-  memo_table<std::string, bool> moves_compared_;
 };
 
 }  // namespace takeaway::detail

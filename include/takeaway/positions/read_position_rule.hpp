@@ -13,16 +13,11 @@
 namespace takeaway::detail {
 
 template <heap_type N>
-TAKEAWAY_NOINLINE void reject_if_malformed(const std::vector<N>& heaps, const heap_move<N>& move) {
-  const std::string fault = why_malformed(heaps, move);
-  if (!fault.empty()) raise(input_error(joined({"the rule lists an unsound move: ", fault})));
-}
-
-template <heap_type N>
-void check_listed_move(const std::vector<N>& heaps, const heap_move<N>& move) {
+TAKEAWAY_NOINLINE void check_listed_move(const std::vector<N>& heaps, const heap_move<N>& move) {
   const bool is_plain = move.left.empty() && move.also.empty();
   if (is_plain && move.heap < heaps.size() && move.take <= heaps[move.heap]) return;
-  reject_if_malformed(heaps, move);
+  const std::string fault = why_malformed(heaps, move);
+  if (!fault.empty()) raise(input_error(joined({"the rule lists an unsound move: ", fault})));
 }
 
 /// A rule need not say what is left of a heap that stays whole.
@@ -35,24 +30,19 @@ TAKEAWAY_NOINLINE void complete_move(const std::vector<N>& heaps, heap_move<N>& 
 
 /// Stands between a rule's listing and `visit`: it pays for each move, and completes it.
 template <heap_type N>
-struct completing_visitor {
-  const std::vector<N>& heaps;
-  budget& meter;
-  move_visitor<N> visit;
-
-  bool operator()(heap_move<N> move) const {
+auto completing(const std::vector<N>& heaps, budget& meter, move_visitor<N> visit) {
+  return [&heaps, &meter, visit](heap_move<N> move) {
     const std::uint64_t heaps_named = move.also.empty() ? 1 : heaps.size();
     if (!meter.charge(price::allocation + heaps_named + words_in(move.take))) return false;
     complete_move(heaps, move);
     return visit(std::move(move));
-  }
-};
+  };
+}
 
 template <class Rule, heap_type N>
 bool list_whole_moves(const Rule& rule, const std::vector<N>& heaps, budget& meter,
                       move_visitor<N> visit) {
-  const completing_visitor<N> completing{heaps, meter, visit};
-  return rule.for_each_move(heaps, move_visitor<N>(completing));
+  return rule.for_each_move(heaps, move_visitor<N>(completing(heaps, meter, visit)));
 }
 
 template <class Rule, heap_type N>

@@ -29,21 +29,6 @@ TAKEAWAY_NOINLINE std::vector<std::uint64_t> searchable_heaps(const std::vector<
   return narrow;
 }
 
-/// Of the moves that `list` gives, passes on those for which `leads_there(copy of heaps, move)`.
-template <heap_type N>
-TAKEAWAY_NOINLINE bool for_each_move_where(
-    const std::vector<N>& heaps, function_ref<bool(move_visitor<N>)> list,
-    function_ref<bool(std::vector<N>&, const heap_move<N>&)> leads_there, budget& meter,
-    move_visitor<N> visit) {
-  if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return false;
-  std::vector<N> next;
-  return list([&](heap_move<N> move) {
-    next = heaps;
-    const bool is_wanted = meter.charge(price::heap_read * heaps.size()) && leads_there(next, move);
-    return !meter.stopped() && (!is_wanted || visit(std::move(move)));
-  });
-}
-
 template <class Rule>
 class whole_position : public heap_engine_base {
   static_assert(
@@ -55,7 +40,7 @@ class whole_position : public heap_engine_base {
   static constexpr bool may_have_cycles = !is_trusted<Rule>;
 
   whole_position(const Rule& rule, bool last_loses, const settings& /*chosen*/)
-      : rule_(rule), misere_(last_loses), table_(rule), guards_{checks(last_loses)} {}
+      : rule_(rule), misere_(last_loses), table_(rule), checks_(last_loses) {}
 
   static constexpr std::size_t term_count() noexcept { return 1; }
 
@@ -106,7 +91,7 @@ class whole_position : public heap_engine_base {
       return find_moves_to<N>(at.heaps, value, meter, [&](heap_move<N> move) {
         std::vector<N> next = at.heaps;
         rule_.apply(next, move);
-        guards_.facts.check_values(rule_, table_, next, meter);
+        checks_.check_values(rule_, table_, next, meter);
         watch(next, false, meter);
         return !meter.stopped() && visit(std::move(move));
       });
@@ -123,7 +108,7 @@ class whole_position : public heap_engine_base {
     if constexpr (position_facts::legality<Rule, N>) {
       fault = rule_.why_illegal(at.heaps, move);
       if constexpr (is_checked) {
-        guards_.facts.check_move(rule_, at.heaps, move, fault.empty(), "why_illegal", meter);
+        checks_.check_move(rule_, at.heaps, move, fault.empty(), "why_illegal", meter);
       }
     } else if (!is_listed_move(rule_, at.heaps, move, meter)) {
       fault = "the rule does not list that move";
@@ -143,7 +128,7 @@ class whole_position : public heap_engine_base {
       if (meter.stopped()) return drawn;
       complete_move(at.heaps, drawn);
       if constexpr (is_checked) {
-        guards_.facts.check_move(rule_, at.heaps, drawn, true, "random_move", meter);
+        checks_.check_move(rule_, at.heaps, drawn, true, "random_move", meter);
       }
       return drawn;
     } else {
@@ -159,13 +144,6 @@ class whole_position : public heap_engine_base {
 
  private:
   static constexpr bool is_checked = !is_trusted<Rule>;
-
-  /// A trusted rule has neither.
-  using checks = std::conditional_t<is_checked, position_checks<Rule>, bool>;
-  struct guards {
-    checks facts;
-    std::conditional_t<is_checked, cycle_watch<std::string>, bool> cycles = {};
-  };
 
   template <heap_type N>
   bool is_decided() const {
@@ -189,7 +167,7 @@ class whole_position : public heap_engine_base {
   template <heap_type N>
   void check_facts(const std::vector<N>& heaps, [[maybe_unused]] budget& meter) const {
     check_shape(heaps);
-    if constexpr (is_checked) guards_.facts.check_values(rule_, table_, heaps, meter);
+    if constexpr (is_checked) checks_.check_values(rule_, table_, heaps, meter);
   }
 
   /// A position that is too large to list is not watched.
@@ -199,26 +177,22 @@ class whole_position : public heap_engine_base {
         !has_formula<N>() && (misere_ || !position_facts::moves_to_value<Rule, N>);
     if (!is_searched && !may_list(heaps)) return;
     const auto list = [&](const std::string& from, function_ref<bool(std::string&&)> visit) {
-      budget own(meter.settings(), audit::listing_steps / 4);
+      budget own(meter.settings(), listing_steps / 4);
       packed_options(rule_, true)(from, [&](std::string&& option) {
         return (is_searched ? meter : own).charge(100 + option.size()) && visit(std::move(option));
       });
     };
     const std::string key = packed<std::uint64_t>(search_root(heaps, meter));
-    is_asked ? guards_.cycles.start_at(std::span<const std::string>(&key, 1), list, meter)
-             : guards_.cycles.pass(key, list, meter);
+    is_asked ? cycles_.start_at(std::span<const std::string>(&key, 1), list, meter)
+             : cycles_.pass(key, list, meter);
   }
 
   template <heap_type N>
   std::vector<std::uint64_t> search_root(const std::vector<N>& heaps, budget& meter) const {
     if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return {};
-    if constexpr (position_facts::idle_numbers<Rule, N> || position_facts::standard_form<Rule, N>) {
-      std::vector<N> standard = heaps;
-      standardise(rule_, standard);
-      return searchable_heaps(standard, meter);
-    } else {
-      return searchable_heaps(heaps, meter);
-    }
+    std::vector<N> standard = heaps;
+    standardise(rule_, standard);
+    return searchable_heaps(standard, meter);
   }
 
   template <heap_type N>
@@ -257,58 +231,57 @@ class whole_position : public heap_engine_base {
   template <heap_type N>
   bool find_moves_to(const std::vector<N>& heaps, const N& value, budget& meter,
                      move_visitor<N> visit) {
-    const auto is_wanted = [&](const std::vector<N>& next, budget& payer) {
+    std::vector<N> next;
+    const auto leads_there = [&](const heap_move<N>& move, budget& payer) {
+      if (!payer.charge(price::heap_read * heaps.size())) return false;
+      rule_.apply(next = heaps, move);
       return value == 0 ? is_lost(next, payer) : value_of(next, payer) == value;
     };
-    // `list(budget, visitor)` calls a fact.
-    [[maybe_unused]] const auto by_fact = [&]([[maybe_unused]] const char* fact, const auto& list) {
-      const auto completed = [&](budget& payer, move_visitor<N> each) -> bool {
-        const completing_visitor<N> completing{heaps, payer, each};
-        return list(payer, move_visitor<N>(completing));
-      };
-      if constexpr (is_checked) {
-        std::optional<bool> needs_a_move;
-        if (value == 0 ? has_formula<N>() : position_facts::grundy_value<Rule, N>) {
-          const bool is_above =
-              value == 0 ? !is_lost(heaps, meter) : value < value_of(heaps, meter);
-          needs_a_move = is_above && (!misere_ || has_move(position<N>{heaps}, meter));
-        }
-        return guards_.facts.pass_on(rule_, heaps, fact, clamped(value), completed, is_wanted,
-                                     needs_a_move, meter, visit);
-      } else {
-        return completed(meter, visit);
-      }
+    const auto by_trying = [&](budget& payer, move_visitor<N> each) {
+      if (!payer.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return false;
+      return list_whole_moves(rule_, heaps, payer, [&](heap_move<N> move) {
+        const bool is_wanted = leads_there(move, payer);
+        return !payer.stopped() && (!is_wanted || each(std::move(move)));
+      });
     };
-    if constexpr (position_facts::winning_moves<Rule, N>) {
-      if (value == 0 && is_decided<N>()) {
-        return by_fact("for_each_winning_move", [&](budget& payer, move_visitor<N> each) {
-          return rule_.for_each_winning_move(heaps, misere_, payer, each);
-        });
-      }
+    const bool gives_wins = position_facts::winning_moves<Rule, N> && value == 0 && is_decided<N>();
+    if (!gives_wins && (misere_ || !position_facts::moves_to_value<Rule, N>)) {
+      return (value == 0 && is_lost(heaps, meter)) || by_trying(meter, visit);
     }
-    if constexpr (position_facts::moves_to_value<Rule, N>) {
-      if (!misere_) {
-        return by_fact("for_each_move_to", [&](budget& /*payer*/, move_visitor<N> each) {
-          return rule_.for_each_move_to(heaps, value, each);
-        });
+    const auto by_fact = [&](budget& payer, move_visitor<N> each) -> bool {
+      [[maybe_unused]] const auto complete = completing(heaps, payer, each);
+      if constexpr (position_facts::winning_moves<Rule, N>) {
+        if (gives_wins)
+          return rule_.for_each_winning_move(heaps, misere_, payer, move_visitor<N>(complete));
       }
+      if constexpr (position_facts::moves_to_value<Rule, N>) {
+        return rule_.for_each_move_to(heaps, value, move_visitor<N>(complete));
+      }
+      return true;
+    };
+    if constexpr (is_checked && (position_facts::winning_moves<Rule, N> ||
+                                 position_facts::moves_to_value<Rule, N>)) {
+      std::optional<bool> needs_a_move;
+      if (value == 0 ? has_formula<N>() : position_facts::grundy_value<Rule, N>) {
+        const bool is_above = value == 0 ? !is_lost(heaps, meter) : value < value_of(heaps, meter);
+        needs_a_move = is_above && (!misere_ || has_move(position<N>{heaps}, meter));
+      }
+      return checks_.pass_on(
+          rule_, heaps, gives_wins ? "for_each_winning_move" : "for_each_move_to", clamped(value),
+          by_fact, by_trying, leads_there, needs_a_move, meter, visit);
+    } else {
+      return by_fact(meter, visit);
     }
-    const auto list = [&](move_visitor<N> each) {
-      return list_whole_moves(rule_, heaps, meter, each);
-    };
-    const auto leads_there = [&](std::vector<N>& next, const heap_move<N>& move) {
-      rule_.apply(next, move);
-      return is_wanted(next, meter);
-    };
-    return (value == 0 && is_lost(heaps, meter)) ||
-           for_each_move_where<N>(heaps, list, leads_there, meter, visit);
   }
 
   Rule rule_;
   bool misere_;
   move_search<std::string> search_;
   mutable rule_table<Rule> table_;
-  mutable guards guards_;
+
+  // A trusted rule has neither.
+  mutable std::conditional_t<is_checked, position_checks<Rule>, bool> checks_;
+  std::conditional_t<is_checked, cycle_watch<std::string>, bool> cycles_ = {};
 };
 
 template <position_rule Rule, bool MayBeMisere>

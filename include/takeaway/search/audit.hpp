@@ -22,6 +22,9 @@ namespace takeaway::detail {
 /// where a fact gives the answer, a position with a larger number is not listed.
 inline constexpr std::uint64_t largest_listed_number = 1 << 20;
 
+/// The most for a check of the moves of one position: some thousands of them.
+inline constexpr std::uint64_t listing_steps = 500'000;
+
 /// A state as an error shows it.
 template <class T>
 std::string shown(const T& state) {
@@ -43,11 +46,10 @@ std::string shown(const T& state) {
   return joined({"{", text, text.size() < 60 ? "}" : ", ...}"});
 }
 
+/// A `Key` names a check that need be made only once.
+template <class Key>
 class audit {
  public:
-  /// The most for the moves of one position: some thousands of them.
-  static constexpr std::uint64_t listing_steps = 500'000;
-
   /// For each question. A wrong fact may have spoilt what a game remembers, so it stays an error.
   void begin() {
     if (wrong_fact_ != nullptr) reject_fact(wrong_fact_, where_);
@@ -64,16 +66,15 @@ class audit {
   }
 
   /// Likewise, within `listing_steps`, unless a task with this `key` has been run.
-  template <class Key>
-  void spend_once(memo_table<Key, bool>& done, const Key& key, budget& meter,
-                  function_ref<void(budget&)> task) {
-    if (done.find(key) != nullptr) return;
-    if (done.bytes() > meter.settings().max_bytes / 32) done.clear();
+  void spend_once(const Key& key, budget& meter, function_ref<void(budget&)> task) {
+    if (has_run(key)) return;
     spend(listing_steps, meter, [&](budget& own) {
       task(own);
-      static_cast<void>(done.try_store(key, true, own));
+      done_.cache(key, true, own);
     });
   }
+
+  bool has_run(const Key& key) const { return done_.find(key) != nullptr; }
 
   /// `where` is a state, or returns its name. What was found means nothing if `meter` has stopped.
   template <class Where>
@@ -88,7 +89,30 @@ class audit {
     reject_fact(fact, where_);
   }
 
+  /// For a fact that gives some of the moves. `owed(budget, visit)` lists those by trying them all,
+  /// and `given(budget, visit)` must list the same, in any order.
+  template <class Move, class Owed, class Given, class Where>
+  void compare_moves(const Key& key, const Owed& owed, const Given& given, const char* fact,
+                     const Where& where, budget& meter) {
+    spend_once(key, meter, [&](budget& own) {
+      std::vector<Move> left;
+      owed(own, [&](const Move& move) {
+        left.push_back(move);
+        return true;
+      });
+      if (own.stopped()) return;
+      given(own, [&](const Move& move) {
+        const auto found = std::find(left.begin(), left.end(), move);
+        expect(found != left.end(), fact, where, own);
+        if (found != left.end()) left.erase(found);
+        return own.charge(4 * std::uint64_t{left.size()});
+      });
+      expect(left.empty(), fact, where, own);
+    });
+  }
+
  private:
+  memo_table<Key, bool> done_;
   std::uint64_t left_ = 300'000'000;
   const char* wrong_fact_ = nullptr;
   std::string where_;
@@ -106,7 +130,8 @@ class plain_walk {
 
   /// Calls `solve(own budget)`, and then `test(position, own budget)` for all that were solved.
   /// Both may call `value_of`.
-  void run(audit& allowance, budget& meter, function_ref<void(budget&)> solve,
+  template <class Key>
+  void run(audit<Key>& allowance, budget& meter, function_ref<void(budget&)> solve,
            function_ref<void(const State&, budget&)> test) {
     if (share_ < least_share || meter.stopped()) return;
     solved_.clear();

@@ -165,6 +165,12 @@ class memo_table {
     return true;
   }
 
+  /// For a table that only saves time. It starts afresh once it has a small share of the memory.
+  void cache(const Key& key, const Value& value, budget& meter) {
+    if (bytes() > meter.settings().max_bytes / 32) clear();
+    static_cast<void>(try_store(key, value, meter));
+  }
+
   /// Makes room for `key`: drops the entry of least `worth(value)` among a few of its neighbours.
   /// False if it has none.
   template <class Worth>

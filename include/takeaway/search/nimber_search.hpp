@@ -47,7 +47,7 @@ class pruning_choice {
   bool review(std::uint64_t depth, WasVisited was_visited) {
     if (++finished_ < next_review_) return false;
     std::uint64_t visited = 0;
-    for (const sampled& each : skipped_) visited += was_visited(each.part) ? 1U : 0U;
+    for (const auto& each : skipped_) visited += was_visited(each.at) ? 1U : 0U;
     const bool pruned = prunes_;
     prunes_ =
         large_values_ <= values_ / 4 && (pruned ? visited < nearly_all : depth <= finished_ / 8);
@@ -67,11 +67,7 @@ class pruning_choice {
   static constexpr std::uint64_t sample_size = 64;
   static constexpr std::uint64_t nearly_all = 60;
 
-  struct sampled {
-    State part;
-  };
-
-  std::vector<sampled> skipped_;
+  std::vector<question_about<State>> skipped_;
   std::uint64_t values_ = 0;
   std::uint64_t large_values_ = 0;
   std::uint64_t finished_ = 0;

@@ -75,8 +75,6 @@ struct option_stack {
     parts.emplace_back(std::move(at), place);
   }
 
-  void push_large_value(std::uint64_t value) { large_values.emplace_back() = value; }
-
   /// Makes an option of the parts from `first_part` on. Returns where they end.
   std::size_t push_option(std::uint64_t solved, std::size_t first_part) {
     option& added = options.emplace_back();
@@ -211,7 +209,7 @@ struct nimber_frame {
     } else if (value < 64) {
       reached |= std::uint64_t{1} << value;
     } else {
-      open.push_large_value(value);
+      open.large_values.emplace_back() = value;
     }
   }
 

@@ -88,37 +88,23 @@ concept range_of_states =
 
 /// The account of one call of `for_each_option`. It is paid in instalments, which is quicker, and
 /// lets even a small budget get through a listing.
-class listing_account {
- public:
+struct listing_account {
+  static constexpr std::uint64_t instalment = 1 << 16;
   static constexpr std::uint64_t usual_patience = 1 << 28;
 
-  listing_account(budget& meter, std::uint64_t patience) noexcept
-      : meter_(&meter), patience_(patience) {}
-
-  budget& meter() const noexcept { return *meter_; }
-  bool wants_more() const noexcept { return wants_more_; }
-  void close() noexcept { wants_more_ = false; }
-  std::uint64_t unpaid() const noexcept { return unpaid_; }
-
-  /// Whether an instalment is due.
-  bool add(std::uint64_t steps) noexcept { return (unpaid_ += steps) > instalment; }
+  budget& meter;
+  std::uint64_t patience;
+  std::uint64_t unpaid = 0;
+  std::uint64_t overrun = 0;
+  bool wants_more = true;
 
   /// A rule that does not ask `wants_more` goes on after a stop. If it does so for more than
   /// `patience` steps, raising the error from here is the only way out of its loop.
   TAKEAWAY_COLD void pay() {
-    if (meter_->stopped()) overrun_ += unpaid_;
-    if (overrun_ > patience_) meter_->raise_if_stopped();
-    if (!meter_->charge(std::exchange(unpaid_, 0))) close();
+    if (meter.stopped()) overrun += unpaid;
+    if (overrun > patience) meter.raise_if_stopped();
+    if (!meter.charge(std::exchange(unpaid, 0))) wants_more = false;
   }
-
- private:
-  static constexpr std::uint64_t instalment = 1 << 16;
-
-  budget* meter_;
-  std::uint64_t patience_;
-  std::uint64_t unpaid_ = 0;
-  std::uint64_t overrun_ = 0;
-  bool wants_more_ = true;
 };
 
 /// The `visit` that a rule is given. It passes each option on to a reader, which has:
@@ -132,7 +118,7 @@ class state_visitor {
   state_visitor(Reader& reader, listing_account& account) noexcept
       : reader_(&reader), account_(&account) {}
 
-  bool wants_more() const noexcept { return account_->wants_more(); }
+  bool wants_more() const noexcept { return account_->wants_more; }
 
   TAKEAWAY_ALWAYS_INLINE void operator()() const { end(0, 0); }
   TAKEAWAY_ALWAYS_INLINE void operator()(State next) const { end(1, take(std::move(next))); }
@@ -164,13 +150,13 @@ class state_visitor {
   }
 
   TAKEAWAY_ALWAYS_INLINE void end(std::size_t terms, std::uint64_t steps) const {
-    if (wants_more() && !reader_->end_option(terms)) account_->close();
+    if (wants_more() && !reader_->end_option(terms)) account_->wants_more = false;
     count(steps + 1);
   }
 
   TAKEAWAY_ALWAYS_INLINE void count(std::uint64_t steps) const {
-    if (!account_->add(steps)) return;
-    reader_->hold(account_->meter());
+    if ((account_->unpaid += steps) <= listing_account::instalment) return;
+    reader_->hold(account_->meter);
     account_->pay();
   }
 
@@ -183,11 +169,11 @@ class state_visitor {
 template <state_rule Rule, class Reader>
 bool read_options(const Rule& rule, const typename Rule::state& at, Reader& reader, budget& meter,
                   std::uint64_t patience = listing_account::usual_patience) {
-  listing_account account(meter, patience);
+  listing_account account{meter, patience};
   state_visitor<typename Rule::state, Reader> visit(reader, account);
   rule.for_each_option(at, visit);
   if (meter.stopped()) return false;
-  static_cast<void>(meter.charge(account.unpaid()));
+  static_cast<void>(meter.charge(account.unpaid));
   return true;
 }
 

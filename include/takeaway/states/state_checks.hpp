@@ -5,7 +5,6 @@
 // be the mex of what is known about its options.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -41,8 +40,7 @@ class state_checks {
       if (has_facts && solved.size() == 1) compare_with_walk(rule, solved[0], own);
     });
     for (const state& part : stated) {
-      audit_.spend_once(compared_, part, meter,
-                        [&](budget& own) { compare_with_options(rule, part, own); });
+      audit_.spend_once(part, meter, [&](budget& own) { compare_with_options(rule, part, own); });
     }
   }
 
@@ -130,9 +128,8 @@ class state_checks {
   }
 
   bool misere_;
-  audit audit_;
+  audit<state> audit_;
   plain_walk<sum> walk_{1'200'000};  // about 8,000 moves
-  memo_table<state, bool> compared_;
 };
 
 }  // namespace takeaway::detail

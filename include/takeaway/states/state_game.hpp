@@ -227,10 +227,7 @@ class state_game {
     const auto keep_if_live = [&](state part) {
       const bool* known = is_live_.find(part);
       const bool is_live = known != nullptr ? *known : has_move(part, meter);
-      if (known == nullptr && !meter.stopped()) {
-        if (is_live_.bytes() > meter.settings().max_bytes / 32) is_live_.clear();
-        static_cast<void>(is_live_.try_store(part, is_live, meter));
-      }
+      if (known == nullptr && !meter.stopped()) is_live_.cache(part, is_live, meter);
       if (is_live) live.push_back(std::move(part));
     };
     for (auto&& term : terms) for_each_reduced_part(rule(), std::move(term), true, keep_if_live);
@@ -251,7 +248,7 @@ class state_game {
       };
       if constexpr (has_known_values<Rule>) {
         if (checks_.has_known_part(rule(), from)) {
-          budget own(meter.settings(), audit::listing_steps);
+          budget own(meter.settings(), listing_steps);
           return checks_.try_options(rule(), from, own, visit_terms);
         }
       }
