@@ -20,6 +20,8 @@ namespace takeaway::detail {
 TAKEAWAY_LAZY
 class subtraction_methods {
  public:
+  TAKEAWAY_COLD ~subtraction_methods() = default;
+
   /// Takes in the game, once. False if the meter stopped, and then it is of no more use.
   TAKEAWAY_NOINLINE bool set_up(run_span runs, budget& meter) {
     std::uint64_t count = 0;

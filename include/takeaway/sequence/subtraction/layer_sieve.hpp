@@ -179,6 +179,8 @@ class shift_band {
 TAKEAWAY_LAZY
 class layer_sieve {
  public:
+  TAKEAWAY_COLD ~layer_sieve() = default;
+
   /// `amounts` is in rising order, and must outlive this. False if the meter stopped.
   TAKEAWAY_COLD bool set_up(std::span<const std::uint64_t> amounts, budget& meter) {
     amounts_ = amounts;

@@ -67,6 +67,8 @@ class lost_heaps {
 TAKEAWAY_LAZY
 class outcome_sieve {
  public:
+  TAKEAWAY_COLD ~outcome_sieve() = default;
+
   /// Takes in the game, once. False if the meter stopped, and then it is of no more use.
   [[nodiscard]] bool set_up(run_span runs, bool last_loses, budget& meter);
 
@@ -195,7 +197,8 @@ class lone_heaps {
 
   /// False if the meter stopped. `amounts` and `last_loses` are the same in each call.
   template <amount_source Amounts>
-  bool cover(const Amounts& amounts, std::uint64_t heap, bool last_loses, budget& meter) {
+  TAKEAWAY_COLD bool cover(const Amounts& amounts, std::uint64_t heap, bool last_loses,
+                           budget& meter) {
     if (!sieve_ || heap > listed_to_) {
       check_hardware(meter.settings());
       // More amounts need a new sieve, so each listing goes at least twice as far as the last.

@@ -150,7 +150,7 @@ class value_layers {
     return static_cast<std::size_t>(std::min<std::uint64_t>(reach_, best_tiles())) * tile_heaps;
   }
 
-  bool start_stretch(const value_store& values, std::size_t goal, budget& meter) {
+  TAKEAWAY_COLD bool start_stretch(const value_store& values, std::size_t goal, budget& meter) {
     if (!record(values, meter)) return false;
     // A stretch shows no value before its end, so it should not take more work than is left.
     const std::uint64_t tile_steps =
