@@ -164,7 +164,7 @@ class grundy_table {
   N value(const N& heap) const {
     if (heap < stored()) return sequence_[heap];
     if (!period() && heap > last_heap_) {
-      detail::raise(input_error("the heap " + short_decimal(heap) +
+      detail::raise(input_error("the heap " + detail::short_decimal(heap) +
                                 " is past the table, which ends at " + std::to_string(last_heap_) +
                                 " with no proved period"));
     }
