@@ -117,7 +117,7 @@ class position_file {
   /// Empty at the end. Throws `input_error` for what is wrong or ambiguous, and `limit_error`.
   std::optional<std::string> read(budget& meter) {
     if (rows_read_ == 0) start(meter);
-    std::string position;
+    std::string gathered;
     while (rows_.read(row_, meter)) {
       ++rows_read_;
       if (watch_) watch_->take(row_shape(row_.text), row_.line);
@@ -129,11 +129,11 @@ class position_file {
       refuse(counter_.fault());
       if (has_count && shape.is_zero() && asked_->layout == "counted" && rows_.peek(0) == nullptr)
         break;
-      hold(meter, 3 * (position.size() + shape.size * sizeof(std::string_view)));
+      hold(meter, 3 * (gathered.size() + shape.size * sizeof(std::string_view)));
       const std::vector<std::string_view> items = ta::pieces(numbers, " ;");
       for (std::size_t i = has_count ? 1 : 0; i < items.size(); ++i)
-        position.append(items[i]) += ' ';
-      if (counter_.ends_position()) return position;
+        gathered.append(items[i]) += ' ';
+      if (counter_.ends_position()) return gathered;
     }
     if (watch_) refuse(watch_->verdict(true));
     counter_.take_end();

@@ -38,7 +38,7 @@ class line_reader {
   /// The line as valid UTF-8. False at the end. Throws `input_error` or `limit_error`.
   bool read(std::string& line, budget& meter) {
     if (line_number_++ == 0 && in_->sgetc() >= 0xfe) {  // these two bytes are never UTF-8
-      order_ = in_->sbumpc() == 0xfe ? byte_order::big : byte_order::little;
+      order_ = in_->sbumpc() == 0xfe ? byte_order::big_endian : byte_order::little_endian;
       if (in_->sbumpc() < 0xfe) refuse(not_text);
     }
     const bool any = order_ == byte_order::none ? read_units<char>(line, meter)
@@ -49,7 +49,7 @@ class line_reader {
   }
 
  private:
-  enum class byte_order { none, little, big };
+  enum class byte_order { none, little_endian, big_endian };
 
   static constexpr int end = std::char_traits<char>::eof();
   static constexpr const char* not_text = "this is not text in UTF-8; save it as that";
@@ -83,7 +83,7 @@ class line_reader {
     if (order_ == byte_order::none || first == end) return first;
     const int second = in_->sbumpc();
     if (second == end) refuse("the UTF-16 text ends within a character");
-    return order_ == byte_order::big ? 256 * first + second : 256 * second + first;
+    return order_ == byte_order::big_endian ? 256 * first + second : 256 * second + first;
   }
 
   std::streambuf* in_;

@@ -4,8 +4,8 @@
 #include "takeaway/platform/enter.hpp"
 
 #include "takeaway/game/game.hpp"
-#include "takeaway/text/notation.hpp"
 #include "takeaway/text/any_engine.hpp"
+#include "takeaway/text/notation.hpp"
 
 namespace takeaway::detail::answer {
 
