@@ -70,7 +70,7 @@ class line_reader {
       if (units.size() % units_between_checks != 0) continue;
       // A unit may decode to three bytes, and the line is copied to make it plain.
       charge(meter, units_between_checks * unit_price);
-      hold(meter, units.size() * (sizeof(Unit) + 2 * 3));
+      hold(meter, units.size() * (sizeof(Unit) + 6));
     }
     after_return_ = unit == '\r';
     charge(meter, line_price + units.size() % units_between_checks * unit_price);

@@ -1,7 +1,4 @@
-// `period` and `quotient`, each for one rule or for many. A limit ends the search for one rule
-// only.
-#include <fstream>
-
+// `period` and `quotient`, for one rule or many. A limit ends the search for one rule only.
 #include "arguments.hpp"
 #include "json.hpp"
 #include "rows.hpp"
@@ -13,6 +10,17 @@
 namespace cli {
 namespace {
 
+std::string period_words(const ta::period& found) {
+  return "period " + std::to_string(found.length) + " from heap " + std::to_string(found.start) +
+         (found.saltus == 0 ? "" : ", rising by " + std::to_string(found.saltus) + " each period");
+}
+
+json::object& add_period(json::object& object, const ta::period& found) {
+  return object.add("preperiod", found.start)
+      .add("period", found.length)
+      .add("saltus", found.saltus);
+}
+
 /// What was found for one rule: `text`, or with --json the `fields`.
 struct finding {
   json::object fields = {};
@@ -21,80 +29,56 @@ struct finding {
   std::string shortfall = {};  ///< Why the question is not answered, if it is not.
 };
 
-json::object& add_period(json::object& object, const ta::period& found) {
-  object.add("preperiod", found.start).add("period", found.length);
-  return object.add("saltus", found.saltus);
-}
-
-json::object search_json(const ta::period_search& search) {
-  json::object object;
-  object.add("proved", json::truth(search.proved.has_value()));
-  if (search.proved) add_period(object, *search.proved);
-  if (!search.proved) object.add("searched_to", search.searched_to);
-  if (json::object observed; !search.proved && search.observed) {
-    object.add("observed", add_period(observed, *search.observed).close());
-  }
-  return object;
-}
-
-std::string period_words(const ta::period& found) {
-  return "period " + std::to_string(found.length) + " from heap " + std::to_string(found.start) +
-         (found.saltus == 0 ? "" : ", rising by " + std::to_string(found.saltus) + " each period");
-}
-
-std::string search_text(const ta::period_search& search, const std::string& subject) {
-  if (search.proved) {
-    return "Proved: the " + subject + " have " + period_words(*search.proved) + ".\n";
-  }
-  std::string text = "No period of the " + subject + " is proved up to heap " +
-                     std::to_string(search.searched_to) + ".\n";
-  if (!search.observed) return text;
-  return text + "Observed so far, but not proved: " + period_words(*search.observed) + ".\n";
-}
-
-constexpr const char* search_further = "raise --to to search further";
-
-/// `otherwise` is the advice if there is neither a proof nor a limit.
-finding finding_of(const ta::period_search& search, const char* subject, const char* otherwise,
-                   const request& asked) {
+finding finding_of(const ta::period_search& search, std::string_view subject, bool as_json) {
   finding found;
-  if (asked.json) found.fields = search_json(search);
-  if (!asked.json) found.text = search_text(search, subject);
-  if (search.proved) return found;
+  found.fields.add("proved", json::truth(search.proved.has_value()));
+  if (search.proved) {
+    if (as_json) add_period(found.fields, *search.proved);
+    if (!as_json)
+      found.text.append("Proved: the ").append(subject) +=
+          " have " + period_words(*search.proved) + ".\n";
+    return found;
+  }
+  found.fields.add("searched_to", search.searched_to);
+  found.text.append("No period of the ").append(subject) +=
+      " is proved up to heap " + std::to_string(search.searched_to) + ".\n";
+  if (json::object pattern; search.observed) {
+    found.fields.add("observed", add_period(pattern, *search.observed).close());
+    found.text += "Observed so far, but not proved: " + period_words(*search.observed) + ".\n";
+  }
   found.stopped_by = search.stopped_by;
-  found.shortfall =
-      search.stopped_by ? "a limit ended the search; " + advice(*search.stopped_by) : otherwise;
+  found.shortfall = search.stopped_by ? "a limit ended the search; " + advice(*search.stopped_by)
+                                      : "raise --to to search further";
   return found;
 }
 
 finding misere_period(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
-  if (ta::has_outcome_period(rule, ta::misere)) {
-    finding found = finding_of(ta::find_outcome_period(rule, ta::misere, asked.settings, last),
-                               "misere wins and losses", search_further, asked);
-    found.fields.add("of", R"("outcomes")");
-    return found;
+  const bool of_outcomes = ta::has_outcome_period(rule, ta::misere);
+  finding found = finding_of({}, "", asked.json);
+  if (of_outcomes) {
+    const ta::period_search search =
+        ta::find_outcome_period(rule, ta::misere, asked.settings, last);
+    found = finding_of(search, "misere wins and losses", asked.json);
+  } else if (ta::can_prove_quotient_period(rule)) {
+    const auto [monoid, limit] = ta::find_quotient(rule, last, asked.settings);
+    const ta::period_search search{monoid.period(), {}, monoid.last_heap(), limit};
+    found = finding_of(search, "images in the misere quotient", asked.json);
+  } else {
+    found.text.clear();
+    found.shortfall =
+        "no theorem here proves a misere period of this rule; grundy --misere prints values";
   }
-  finding found{
-      .fields = search_json({}),
-      .shortfall =
-          "no theorem here proves a misere period of this rule; grundy --misere prints values"};
-  if (ta::can_prove_quotient_period(rule)) {
-    const ta::quotient_search images = ta::find_quotient(rule, last, asked.settings);
-    found =
-        finding_of({images.quotient.period(), {}, images.quotient.last_heap(), images.stopped_by},
-                   "images in the misere quotient", search_further, asked);
-  }
-  found.fields.add("of", R"("images")");
+  found.fields.add("of", json::text(of_outcomes ? "outcomes" : "images"));
   return found;
 }
 
 finding period_of(ta::grundy_stream& stream, std::uint64_t last, const request& asked) {
   const ta::period_search values = stream.find_period(last);
-  const char* no_theorem =
-      "no theorem here proves a pattern of this rule; --to observes more heaps";
-  return finding_of(values, "Grundy values",
-                    stream.can_prove_period() && !values.observed ? search_further : no_theorem,
-                    asked);
+  finding found = finding_of(values, "Grundy values", asked.json);
+  if (!values.proved && !values.stopped_by && (!stream.can_prove_period() || values.observed)) {
+    found.shortfall = "no theorem here proves a pattern of this rule; --to observes more heaps";
+  }
+  return found;
 }
 
 /// The stream must be gone by now, as each search may take all the memory.
@@ -104,9 +88,9 @@ finding with_outcomes(finding found, const any_heap_rule& rule, std::uint64_t la
   // If the values have used up the work, the quicker search for wins and losses gets a little more.
   ta::settings limits = asked.settings;
   if (found.stopped_by == ta::resource::work) limits.max_work /= 4;
-  finding outcomes = finding_of(ta::find_outcome_period(rule, ta::normal, limits, last),
-                                "wins and losses", "", asked);
-  if (asked.json) found.fields.add("outcomes", outcomes.fields.close());
+  const ta::period_search search = ta::find_outcome_period(rule, ta::normal, limits, last);
+  finding outcomes = finding_of(search, "wins and losses", asked.json);
+  found.fields.add("outcomes", outcomes.fields.close());
   found.text += outcomes.text;
   if (!found.stopped_by) found.stopped_by = outcomes.stopped_by;
   return found;

@@ -52,7 +52,8 @@ struct list_reader {
       if (item[0] == '0' && !before.empty() && !why_one_number(before, item).empty())
         return {why_one_number(before, item)};
       if (separator == '+' && (!may_add || has_power(before) || has_power(item))) {
-        return doubt_plus({before.data(), item.data() + item.size()});
+        const auto from = static_cast<std::size_t>(before.data() - text.data());
+        return doubt_plus(text.substr(from, end - from));
       }
       before = item;
 
