@@ -58,7 +58,8 @@ class value_printer {
   static constexpr std::size_t longest_entry = 2 * longest_number + 4;
 
   static char* write(char* at, std::uint64_t number, char after) {
-    at = std::to_chars(at, at + longest_number, number).ptr;
+    if (number < 10) *at++ = static_cast<char>('0' + number);  // as most values are
+    if (number >= 10) at = std::to_chars(at, at + longest_number, number).ptr;
     *at = after;
     return at + 1;
   }

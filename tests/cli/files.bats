@@ -30,7 +30,7 @@ load helpers
     [[ $stderr == *"is ambiguous"* ]]
   done
   refuses 2 "line 1: the heap 'x5'" takeaway solve nim --file - <<<'1 3 x5'
-  refuses 2 "line 2: the heap 'total'" takeaway solve nim --file - <<<$'1 3\ntotal 4'
+  refuses 2 "line 2: the row 'total 4'" takeaway solve nim --file - <<<$'1 3\ntotal 4'
   refuses 2 "line 1: the heap 'NaN'" takeaway solve nim --file - <<<$'NaN,3\n1,2'
   refuses 2 "line 1: the heap 'n/a'" takeaway solve nim --file - <<<$'n/a 3 5\n1 2'
   refuses 2 "line 1: the heap '#DIV/0!'" takeaway solve nim --file - <<<'1,#DIV/0!,5'
