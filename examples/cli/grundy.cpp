@@ -28,8 +28,9 @@ class value_printer {
     size_ = start.size();
   }
 
+  /// This loop is hot, so its calls are inlined although the command is built at -O1.
   template <class Value>
-  void operator()(std::uint64_t heap, std::span<const Value> values) {
+  [[gnu::flatten]] void operator()(std::uint64_t heap, std::span<const Value> values) {
     char* const start = text_.data();
     char* end = start + size_;
     for (const std::uint64_t value : values) {

@@ -44,7 +44,7 @@ inline bool follows(std::string_view cell, std::string_view cell_before) {
   before.erase(before.begin(), differ.second);
   for (; !name.empty() && !before.empty() && name.back() == before.back(); name.pop_back())
     before.pop_back();
-  if (name.size() == 1 && before.size() == 1) return std::abs(name[0] - before[0]) == 1;
+  if (name.size() == 1 && before.size() == 1) return name[0] == before[0] + 1;
   const std::uint64_t number = row_shape(before).first;
   return name == before || (number != no_count && row_shape(name).first == number + 1);
 }

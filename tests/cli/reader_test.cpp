@@ -102,6 +102,7 @@ TEST_CASE("any other header, and data that might pass for a title, is refused") 
                  {",0,1,2\n0,1,2,3", "--columns"},
                  {",a,b\n0,1,3", "--columns 2-3"},
                  {",heap\n0,5", "--columns 2"},
+                 {"c,b,a\n1,2,3", "--columns"},
                  {"id a b\n7 1\n8 2 2", "--columns 2-3"},
                  {"a b\n1 2 3", "wider than the header"},
                  {"n = 4\n5", "line 1: the heap 'n'"},
