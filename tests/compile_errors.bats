@@ -14,7 +14,8 @@ rejects() {
   run -1 "$CXX" -std=c++20 -fsyntax-only -I"$BATS_TEST_DIRNAME/../include" -include "$BATS_FILE_TMPDIR/library.hpp" wrong.cpp
   [[ $output == *"$1"* ]]
   [[ $(grep -c 'error:' <<<"$output") == 1 ]]
-  ((${#lines[@]} <= 40))
+  # Compilers differ in how much of the source they quote, so that is not counted.
+  (($(grep -cvE '^ *[0-9]* \||^(In file included| +) from ' <<<"$output") <= 26))
 }
 
 @test "a rule with no moves" {
