@@ -145,4 +145,9 @@ TEST_CASE("the questions of one task share a limit") {
   CHECK(game.outcome({1, 2}) == ta::outcome::win);
 }
 
+TEST_CASE("the first question of a game that spells Nim may be its winning move") {
+  const ta::game spelt{ta::octal{"0.[3]"}};
+  CHECK(spelt.winning_move({9, 14, 20}) == game_of("nim").winning_move({9, 14, 20}));
+}
+
 }  // namespace game_test

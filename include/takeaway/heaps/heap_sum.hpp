@@ -32,7 +32,8 @@ class heap_sum : public heap_engine_base {
       : terms_(terms_for(rule)), misere_(last_loses) {
     is_plain_ = terms_.size() == 1 && !terms_[0].checks().any() &&
                 (!last_loses || terms_[0].is_subtraction());
-    is_nim_ = is_plain_ && terms_[0].is_nim();
+    // A code or a set may spell Nim, and still need its table to find a move.
+    is_nim_ = is_plain_ && terms_[0].is_nim() && terms_[0].covers(unlimited);
   }
 
   std::size_t term_count() const noexcept { return terms_.size(); }
