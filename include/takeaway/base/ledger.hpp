@@ -101,17 +101,17 @@ class counted_block {
   std::uint64_t capacity() const noexcept { return claim_.bytes(); }
 
   /// Makes room for `bytes`, and keeps the first `kept`. Unless it `is_exact`, a little more than
-  /// asked keeps a run of small steps linear.
+  /// asked keeps a run of small steps linear. The `alignment` must be the same each time.
   TAKEAWAY_NOINLINE bool reserve(std::uint64_t bytes, std::size_t kept, budget& meter,
-                                 bool is_exact = false) {
+                                 bool is_exact = false, std::size_t alignment = line) {
     if (bytes <= capacity()) return true;
     const std::uint64_t ample = (std::min)(capacity() / 8 + line, meter.bytes_allowed() / 2);
     claim more;  // gives its bytes back if the machine has none
     if (!more.add((std::max)(bytes - capacity(), is_exact ? 0 : ample), meter)) return false;
     const std::ptrdiff_t old_skew = data_ - allocated_;
     allocated_ = static_cast<std::uint8_t*>(
-        reallocated(allocated_, static_cast<std::size_t>(capacity() + more.bytes()) + line));
-    data_ = allocated_ + (0 - reinterpret_cast<std::uintptr_t>(allocated_)) % line;
+        reallocated(allocated_, static_cast<std::size_t>(capacity() + more.bytes()) + alignment));
+    data_ = allocated_ + (0 - reinterpret_cast<std::uintptr_t>(allocated_)) % alignment;
     if (data_ != allocated_ + old_skew) std::memmove(data_, allocated_ + old_skew, kept);
     claim_.take_over(more);
     return true;
@@ -130,8 +130,6 @@ class counted_block {
 /// for all their types. Others move to a new block, and meanwhile both blocks count.
 template <class T>
 class counted_array {
-  static_assert(alignof(T) <= counted_block::line, "nothing may need more than a cache line");
-
  public:
   using value_type = T;
 
@@ -158,7 +156,7 @@ class counted_array {
     const std::uint64_t needed = saturating_product(count, sizeof(T));
     if (needed <= bytes()) return true;
     if constexpr (std::is_trivially_copyable_v<T>) {
-      return block_.reserve(needed, size_ * sizeof(T), meter);
+      return block_.reserve(needed, size_ * sizeof(T), meter, false, alignment);
     } else {
       return move_to_larger_block(needed, meter);
     }
@@ -202,11 +200,13 @@ class counted_array {
   }
 
  private:
+  static constexpr std::size_t alignment = (std::max)(alignof(T), counted_block::line);
+
   /// Doubles, or takes what room is left if that is enough.
   TAKEAWAY_NOINLINE bool move_to_larger_block(std::uint64_t needed, budget& meter) {
     const std::uint64_t ample = (std::min)(2 * bytes(), meter.bytes_allowed());
     counted_array larger;
-    if (!larger.block_.reserve((std::max)(needed, ample), 0, meter, true)) return false;
+    if (!larger.block_.reserve((std::max)(needed, ample), 0, meter, true, alignment)) return false;
     for (; larger.size_ < size_; ++larger.size_) {
       ::new (static_cast<void*>(larger.end())) T(std::move_if_noexcept(data()[larger.size_]));
     }

@@ -211,12 +211,12 @@ class whole_position : public heap_engine_base {
   TAKEAWAY_NOINLINE N value_of(const std::vector<N>& heaps, budget& meter) {
     if constexpr (position_facts::grundy_value<Rule, N>) {
       return rule_.grundy(heaps);
+    } else if (is_decided<N>() && is_lost(heaps, meter)) {
+      return 0;
     } else if constexpr (position_facts::value_table<Rule>) {
-      if (is_decided<N>() && is_lost(heaps, meter)) return 0;
       const std::vector<std::uint64_t> narrow = searchable_heaps(heaps, meter);
       return N(meter.stopped() ? 0 : table_.grundy(narrow, meter));
     } else {
-      if (is_decided<N>() && is_lost(heaps, meter)) return 0;
       const std::vector<std::uint64_t> root = search_root(heaps, meter);
       if constexpr (position_facts::search_size<Rule>) {
         constexpr std::uint64_t bytes_a_position = 32;
