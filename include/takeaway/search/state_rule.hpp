@@ -155,7 +155,8 @@ class state_visitor {
   }
 
   TAKEAWAY_ALWAYS_INLINE void count(std::uint64_t steps) const {
-    if ((account_->unpaid += steps) <= listing_account::instalment) return;
+    account_->unpaid += steps;
+    if (account_->unpaid <= listing_account::instalment) return;
     reader_->hold(account_->meter);
     account_->pay();
   }

@@ -86,7 +86,7 @@ struct search_form {
   using state = Position;
 
   static state store(Position&& at) { return std::move(at); }
-  static const Position& load(const state& kept) noexcept { return kept; }
+  static Position load(const state& kept) { return kept; }
 };
 
 /// Misère play by the `for_each_move`, `apply` and `simplify` of an engine.
