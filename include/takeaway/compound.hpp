@@ -9,6 +9,7 @@
 
 #include "takeaway/game/compound_terms.hpp"
 #include "takeaway/game/game.hpp"
+#include "takeaway/heaps/heap_rule.hpp"
 
 namespace takeaway {
 
