@@ -68,4 +68,5 @@ if(TARGET takeaway_cli AND TAKEAWAY_BUILD_EXAMPLES)
       set_tests_properties(${script} PROPERTIES DISABLED TRUE)
     endif()
   endforeach()
+  set_tests_properties(docs PROPERTIES COST 100)  # the longest starts first
 endif()

@@ -85,6 +85,13 @@ status run(int argc, char** argv) {
                                                           {"play", play},
                                                           {"match", match}});
   asked.settings = settings_for(asked);
+#if defined(__GLIBC__)
+  // This allocator would otherwise keep and copy blocks of up to 32 MiB, past --max-memory.
+  const auto kept =
+      static_cast<int>(std::min<std::uint64_t>(asked.settings.max_bytes / 64, 1 << 20));
+  mallopt(M_MMAP_THRESHOLD, kept);
+  mallopt(M_TRIM_THRESHOLD, 2 * kept);
+#endif
   expand_presets(asked);
   return action(asked);
 }
@@ -117,11 +124,6 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit then makes the write fail, and does not kill the process.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-#endif
-#if defined(__GLIBC__)
-  // This allocator would otherwise keep and copy blocks of up to 32 MiB, past --max-memory.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 2 << 20);
 #endif
   return cli::run_and_report(argc, argv);
 }

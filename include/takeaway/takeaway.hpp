@@ -30,7 +30,7 @@
 
 namespace takeaway {
 
-inline constexpr std::string_view version = "1.1.0";
+inline constexpr std::string_view version = "1.2.0";
 
 }  // namespace takeaway
 

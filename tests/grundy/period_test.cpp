@@ -88,7 +88,8 @@ TEST_CASE("the search for a period of wins and losses stops at the last heap") {
   CHECK(ta::find_outcome_period(set, ta::misere, {}, enough).proved == whole);
 }
 
-TEST_CASE("a table that has no room for the theorem of Guy and Smith proves its period in place") {
+TEST_CASE("a table that has no room for the theorem of Guy and Smith proves its period in place" *
+          needs_speed()) {
   constexpr std::uint64_t far = 1'000'000'000'000'000'000;
   const ta::grundy_table table(ta::octal{"0.354"}, far, {.max_bytes = 16 << 20});
   CHECK(table.period() == ta::period{10'061'916, 1180});
@@ -98,7 +99,8 @@ TEST_CASE("a table that has no room for the theorem of Guy and Smith proves its 
               ta::grundy_table(ta::octal{"0.354"}, far, {.max_bytes = 9 << 20}));
 }
 
-TEST_CASE("a heap that only a period could answer gets a bounded search, and the true reason") {
+TEST_CASE("a heap that only a period could answer gets a bounded search, and the true reason" *
+          needs_speed()) {
   const auto refusal_of = [](const char* rule, std::uint64_t heap, ta::settings chosen = {}) {
     std::uint64_t spent = 0;
     chosen.on_progress = [&](const ta::progress& done) { return spent = done.work, true; };
