@@ -44,7 +44,9 @@ TEST_CASE("heaps are read as people write them") {
   CHECK(ta::parse_heaps<int>("10^9+7, 236") == std::vector{1'000'000'007, 236});
   CHECK(ta::parse_heaps<int>("100 200 172") == std::vector{100, 200, 172});
   for (const std::string space : {"\xc2\xa0", "\xe2\x80\x89", "\xe2\x80\xaf"}) {
-    CHECK(ta::parse_heaps<int>("1" + space + "236" + space + "5") == std::vector{1236, 5});
+    const std::string grouped = "1" + space + "236";
+    CHECK(ta::parse_heaps<int>(std::string(grouped).append(space).append("5")) ==
+          std::vector{1236, 5});
   }
 }
 

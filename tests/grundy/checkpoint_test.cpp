@@ -58,7 +58,8 @@ TEST_CASE("the files of earlier commits open whole, and go on as a fresh run doe
                                          row{"sub-2-5-7.v2.2a02945", "sub:2,5,7", 300'000},
                                          row{"0.356-statistics.v2.2a02945", "0.356", 655'359},
                                          row{"0.356-small.v3", "0.356", 9215}}) {
-    INFO(std::string(file));
+    const std::string fixture = file;
+    INFO(fixture);
     const ta::any_heap_rule rule = ta::parse_rule(name);
     const ta::grundy_table fresh(rule, last + 5000, no_period);
     // Each is also written in today's format, and read again.
@@ -125,13 +126,14 @@ TEST_CASE("a header before the body of another file is refused, in every version
   const std::string kayles = saved(ta::grundy_table(ta::octal{"0.77"}, 60));
   CHECK(joined("0.77", kayles) == kayles);
   CHECK_ERROR(ta::checkpoint_error, "checksum is wrong", loaded("0.07", joined("0.07", kayles)));
-  for (const auto& [rule, file] : {std::pair{"0.007", "officers-300.v1.53721cd"},
-                                   std::pair{"allbut:2,300", "allbut-1-300.v1.53721cd"},
-                                   std::pair{"sub:2,5,8", "sub-2-5-7.v2.2a02945"},
-                                   std::pair{"0.156", "0.356-statistics.v2.2a02945"}}) {
+  for (const auto& each : {std::pair{"0.007", "officers-300.v1.53721cd"},
+                           std::pair{"allbut:2,300", "allbut-1-300.v1.53721cd"},
+                           std::pair{"sub:2,5,8", "sub-2-5-7.v2.2a02945"},
+                           std::pair{"0.156", "0.356-statistics.v2.2a02945"}}) {
+    const char* const rule = each.first;
     INFO(std::string(rule));
     CHECK_ERROR(ta::checkpoint_error, "not the values of that rule",
-                resumed(ta::parse_rule(rule), joined(rule, stored(file))));
+                resumed(ta::parse_rule(rule), joined(rule, stored(each.second))));
   }
 }
 

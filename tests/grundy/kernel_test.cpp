@@ -288,7 +288,7 @@ TEST_CASE("a table that grows in steps across the edges of chunks has the same v
 
 TEST_CASE("threads give the same values in the same steps") {
   for (const auto& [code, threads] : {std::pair{"0.6", 2U}, {"0.376", 3U}, {"0.165", 2U}}) {
-    const auto size = static_cast<std::size_t>(25'000 + rounds(80'000));
+    const auto size = 25'000 + static_cast<std::size_t>(rounds(80'000));
     run alone(code);
     run shared(code);
     CHECK(alone.fill(size, {.method = ta::fastest_method}) ==

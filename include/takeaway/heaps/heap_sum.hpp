@@ -82,7 +82,7 @@ class heap_sum : public heap_engine_base {
       return false;
     };
     for (const H& each : heaps) {
-      const auto heap = static_cast<N>(each);
+      const auto heap = static_cast<N>(each);  // NOLINT(bugprone-signed-char-misuse): it is checked
       const N target = aim_of(terms_[0].value(heap), all);
       if (!terms_[0].for_each_quick_move_to(heap, target, meter, keep)) break;
       ++index;

@@ -169,7 +169,7 @@ class tabled_values {
     } else if constexpr (std::same_as<Formula, lasker>) {
       if (rule.code() == Formula::code()) return Formula{};
     } else if constexpr (has_listed_amounts<Rule>) {
-      const amount_set set(rule.amounts());
+      const auto& set = amount_set(rule.amounts());
       if (set.runs().size() == 1 && !set.is_endless())
         return Formula(set.runs()[0].least, set.largest());
     }

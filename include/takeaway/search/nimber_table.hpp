@@ -161,6 +161,7 @@ class nimber_table {
 
   using slot = std::conditional_t<keeps_parts, keyed_slot, trusted_slot>;
 
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's own then stays in registers
   TAKEAWAY_NOINLINE const nimber_record* find_hashed(state part) const {
     return hashed_.find(part);
   }

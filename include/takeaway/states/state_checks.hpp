@@ -97,7 +97,8 @@ class state_checks {
     } else {
       parts.push_back(whole);
     }
-    for (const state& part : parts) {
+    for (auto&& each : parts) {
+      const state& part = each;
       const std::uint64_t value = value_of(rule, sum(1, part), own);
       const state reduced = canonical_form(rule, state(part));
       expect(value_of(rule, sum(1, reduced), own) == value, "canonical", part);

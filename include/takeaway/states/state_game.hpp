@@ -261,7 +261,8 @@ class state_game {
   template <class Visit>
   bool find_moves_to(const state& at, std::uint64_t value, budget& meter, Visit& visit) {
     claim held;
-    for (const state& next : options_of<state>(at, meter, held)) {
+    for (auto&& each : options_of<state>(at, meter, held)) {
+      const state& next = each;
       if (!has_value(terms_of(next), value, meter) && !meter.stopped()) continue;
       watch_.pass(next, options_to_watch(meter), meter);
       if (meter.stopped()) return false;

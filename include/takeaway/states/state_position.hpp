@@ -24,12 +24,12 @@ struct part_move {
 namespace detail {
 
 /// A move from one state is the rule's label for it, or else the next state.
-template <state_rule Rule>
-auto move_to(const Rule& rule, const typename Rule::state& from, typename Rule::state next) {
+template <state_rule Rule, class Next>
+auto move_to(const Rule& rule, const typename Rule::state& from, Next&& next) {
   if constexpr (has_labelled_moves<Rule>) {
     return rule.move_between(from, next);
   } else {
-    return next;
+    return typename Rule::state(std::forward<Next>(next));
   }
 }
 
