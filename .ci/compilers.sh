@@ -31,6 +31,7 @@ newest_gcc() {
   need_newest
   local build=$root/.build/ci-newest
   PATH=$newest:$PATH CXX=g++ CXXFLAGS=$warnings TAKEAWAY_BUILD_DIR=$build examples/run solve nim 1 3 5 6 --misere
+  ninja -C "$build" marienbad nim_bas
   PATH=$build/bin:$PATH bats --print-output-on-failure tests/cli
   try_compiler "$newest/g++" "$build/libtakeaway_compiled.a"
 }
