@@ -67,7 +67,7 @@ void add_small_moves() {
     time_it("small_move/mixed/" + name, kNanosecond,
             [=, next = std::size_t{0}]() mutable { return ask(positions[next++ % (1 << 16)]); });
   };
-  const auto add_pair = [&](const std::string& name, auto game, const auto& by_hand) {
+  const auto add_pair = [&](const std::string& name, const auto& game, const auto& by_hand) {
     std::vector<int> values(largest + 1);
     for (int heap = 0; heap <= largest; ++heap) {
       values[static_cast<std::size_t>(heap)] = static_cast<int>(game.grundy({heap}).value());

@@ -7,11 +7,16 @@
 #include "takeaway/text/any_engine.hpp"
 #include "takeaway/text/notation.hpp"
 
-namespace takeaway::detail::answer {
+namespace takeaway::detail {
+
+TAKEAWAY_COMPILED_HEAPS(any_heaps);
+
+namespace answer {
 
 TAKEAWAY_COMPILED_GAME(any_rule, normal_play);
 TAKEAWAY_COMPILED_GAME(any_rule, misere_play);
 
-}  // namespace takeaway::detail::answer
+}  // namespace answer
+}  // namespace takeaway::detail
 
 #include "takeaway/platform/leave.hpp"

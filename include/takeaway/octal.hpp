@@ -10,11 +10,16 @@
 #include "takeaway/heaps/tabled_values.hpp"
 #include "takeaway/sequence/code_generator.hpp"
 
-namespace takeaway::detail::answer {
+namespace takeaway::detail {
+
+TAKEAWAY_COMPILED_HEAPS(heaps_for<octal>);
+
+namespace answer {
 
 TAKEAWAY_COMPILED_GAME(octal, normal_play);
 TAKEAWAY_COMPILED_GAME(octal, misere_play);
 
-}  // namespace takeaway::detail::answer
+}  // namespace answer
+}  // namespace takeaway::detail
 
 #include "takeaway/platform/leave.hpp"

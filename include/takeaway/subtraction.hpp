@@ -8,11 +8,17 @@
 #include "takeaway/heaps/subtraction_values.hpp"
 #include "takeaway/nim.hpp"
 
-namespace takeaway::detail::answer {
+namespace takeaway::detail {
+
+TAKEAWAY_COMPILED_HEAPS(heaps_for<subtraction>);
+TAKEAWAY_COMPILED_HEAPS(heaps_for<infinite_subtraction>);
+
+namespace answer {
 
 TAKEAWAY_COMPILED_GAME(subtraction, normal_play);
 TAKEAWAY_COMPILED_GAME(infinite_subtraction, normal_play);
 
-}  // namespace takeaway::detail::answer
+}  // namespace answer
+}  // namespace takeaway::detail
 
 #include "takeaway/platform/leave.hpp"

@@ -360,3 +360,8 @@ using heaps_for =
 
 }  // namespace detail
 }  // namespace takeaway
+
+/// Names the single heaps whose scan takeaway::compiled holds. Use it in `detail`.
+#define TAKEAWAY_COMPILED_HEAPS(...)                                      \
+  TAKEAWAY_COMPILED_ONCE(bool __VA_ARGS__::scan_for_value<std::uint64_t>( \
+      const std::uint64_t&, const std::uint64_t&, budget&, parts_visitor<std::uint64_t>))
