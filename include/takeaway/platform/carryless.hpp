@@ -71,7 +71,9 @@ class polynomial_modulus {
 
   std::uint64_t lower_terms_ = 0;
   std::uint64_t reciprocal_ = 0;  ///< x^128 div P, without its x^64.
-  [[maybe_unused]] bool has_instruction_ = false;
+#if defined(TAKEAWAY_CARRYLESS_INSTRUCTION)
+  bool has_instruction_ = false;
+#endif
 };
 
 }  // namespace takeaway::detail

@@ -19,7 +19,11 @@
 #define TAKEAWAY_ALWAYS_INLINE [[gnu::always_inline]]
 #define TAKEAWAY_RESTRICT __restrict
 #define TAKEAWAY_PRAGMA(text) _Pragma(#text)
+#if defined(__clang__) || __GNUC__ >= 12
 #define TAKEAWAY_UNROLL(times) TAKEAWAY_PRAGMA(GCC unroll times)
+#else  // GCC 11 warns of a loop whose condition calls a function
+#define TAKEAWAY_UNROLL(times)
+#endif
 #endif
 
 namespace takeaway {
