@@ -105,6 +105,10 @@ std::uint64_t add_to_checksum(std::uint64_t sum, std::span<const Value> values, 
                                    values);
 }
 
+// The dot products are vectorised only from -O2 up, which the compiled library has.
+TAKEAWAY_COMPILED_ONCE(std::uint64_t add_to_checksum(std::uint64_t, std::span<const std::uint8_t>,
+                                                     kernel));
+
 /// What `statistics` are made from.
 TAKEAWAY_LAZY
 struct value_tally {
