@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <set>
 
 #include "board.hpp"
 
@@ -13,43 +12,22 @@ using text_table = std::vector<std::vector<std::string>>;
 
 inline constexpr std::size_t most_columns = 24;
 
-struct method_words {
-  const char* key;
-  const char* sentence;
-};
-
-inline method_words words_for(ta::method used) {
-  constexpr std::array<method_words, 5> words{{
-      {"nim-sum",
-       "The Sprague-Grundy theorem decides: a position is lost when the nim-sum of its\n"
-       "heaps' values is 0, that is, when every column has an even count of blocks."},
-      {"bouton-rule",
-       "Bouton's rule for misere play decides, as it is proved for these heaps: leave every\n"
-       "column with an even count of blocks, for as long as some value is above 1."},
-      {"misere-quotient",
-       "The misere quotient decides: a position is lost when the product of its heaps'\n"
-       "elements lies in the P-portion."},
-      {"closed-form", "The game's closed form decides."},
-      {"search", "An exact search of the positions that can follow decides."},
-  }};
-  return words.at(static_cast<std::size_t>(used));
-}
-
-/// Each is told once.
-inline std::string theorems_of(const any_game& game) {
-  std::set<std::string> told;
-  std::string text;
-  for (const any_rule& term : game.rule().terms()) {
-    const std::string theorem = ta::theorem_of(term, game.play());
-    if (told.insert(theorem).second) text += theorem;
+/// Breaks a paragraph into lines, and ends the last.
+inline std::string wrapped(std::string text) {
+  constexpr std::size_t width = 88;
+  for (std::size_t start = 0; text.size() - start > width; ++start) {
+    const std::size_t gap = text.rfind(' ', start + width);
+    if (gap == std::string::npos || gap < start) break;
+    text[start = gap] = '\n';
   }
-  return text;
+  return text + '\n';
 }
 
 /// `explain`, once its two tables are paid for. No value has many more bits than its heap.
 inline auto paid_explanation(const any_game& game, const position& at, budget& meter) {
   constexpr std::uint64_t cell_bytes = 2 * sizeof(std::string);
   constexpr std::uint64_t cell_price = 60;
+  constexpr std::uint64_t prose_price = 1000;
   constexpr std::uint64_t word_bytes = 64;
   constexpr std::uint64_t word_price = 256;
   constexpr std::uint64_t bit_bytes = 64;  // of the longest heap: a column's count, also as JSON
@@ -65,7 +43,7 @@ inline auto paid_explanation(const any_game& game, const position& at, budget& m
   }
   const std::uint64_t cells = rows * (4 + std::min<std::uint64_t>(bits, most_columns));
   hold(meter, cells * cell_bytes + bits * bit_bytes + words * word_bytes);
-  charge(meter, cells * cell_price + words * word_price);
+  charge(meter, prose_price + cells * cell_price + words * word_price);
   return ta::explain(game, at);
 }
 
@@ -117,29 +95,23 @@ inline std::string table_text(const block_table& table, const any_game& game, co
     rows.back().push_back(std::to_string(table.counts[column]));
   }
   if (columns == 0) rows.pop_back();
+  if (table.modulus != 2) return aligned(rows);
   return aligned(rows) + "  The nim-sum is " +
          short_text(ta::nim_sum(table.values).value(), meter) + ".\n";
 }
 
 inline std::string explanation_text(const any_game& game, const position& at, budget& meter) {
   const auto why = paid_explanation(game, at, meter);
-  std::string text = words_for(why.method).sentence + std::string("\n");
-  if (why.method == ta::method::closed_form) text += theorems_of(game);
-  if (why.before && game.rule().is_on_heaps()) text += theorems_of(game);
+  std::string text = wrapped(why.theorem);
+  if (!why.advice.empty()) text += wrapped(why.advice);
   if (why.before) text += "\nNow:\n" + table_text(*why.before, game, at, meter);
   if (why.after)
     text += "\nAfter the move:\n" + table_text(*why.after, game, game.after(at, *why.move), meter);
-  if (why.endgame_switch) {
-    text +=
-        "\nThe misere end-game switch applies: once no value is above 1, leave an odd number\n"
-        "of ones, so that the opponent takes the last.\n";
-  }
   if (why.method == ta::method::misere_quotient) {
     text_table rows = row_labels(game, at, meter);
     for (std::size_t i = 0; i < rows.size(); ++i)
       rows[i].push_back(i == 0 ? "element" : why.images[i - 1]);
-    text += '\n' + aligned(rows) + "  The product is " + why.product + ", which is " +
-            (why.outcome == ta::outcome::loss ? "in" : "not in") + " the P-portion.\n";
+    text += '\n' + aligned(rows) + "  The product is " + why.product + ".\n";
   }
   return text;
 }
@@ -151,8 +123,11 @@ inline std::string explanation_json(const any_game& game, const position& at, bu
     both.add("values", json_numbers(table.values, meter));
     return both.add("counts", json::list(table.counts, json::count)).close();
   };
+  constexpr std::array methods{"nim-sum", "bouton-rule", "misere-quotient", "closed-form",
+                               "search"};
   json::object object;
-  object.add("method", json::text(words_for(why.method).key));
+  object.add("method", json::text(methods.at(static_cast<std::size_t>(why.method))));
+  if (why.method == ta::method::closed_form) return object.close();
   if (why.before) object.add("before", table_json(*why.before));
   if (why.after) object.add("after", table_json(*why.after));
   if (why.method == ta::method::bouton_rule)

@@ -58,7 +58,9 @@ load helpers
 @test "text counts stairs from 1, and an explanation gives the formula of the values" {
   [[ $(takeaway solve staircase 0 2) == *"take 2 from stair 2"* ]]
   takeaway solve staircase 2 2 2 --losing | grep -qxF '[1, 0, 2]'
-  [[ $(takeaway solve upto:3 21 --misere --explain) == *"remainder modulo 4"*"remainder is 1."* ]]
+  [[ $(takeaway solve upto:3 21 --misere --explain | tr '\n' ' ') == *"remainder modulo 4"*"remainder is 1."* ]]
+  [[ $(takeaway solve upto:3 4 2 --misere --explain) == *"To win, leave no value above 1, and an odd"* ]]
+  [[ $(takeaway solve kayles 10^9 --misere --explain) == *"products that lose: a, b^2,"* ]]
 }
 
 @test "the lost heaps from a sieve are those of the general search" {

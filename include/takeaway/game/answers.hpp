@@ -126,6 +126,13 @@ std::vector<std::string> quotient_elements(Engine& engine, const Position& at, b
   return {};
 }
 
+template <class Engine, class Position>
+std::vector<std::string> losing_products(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.losing_products(at, meter); })
+    return engine.losing_products(at, meter);
+  return {};
+}
+
 template <class Engine>
 std::optional<period> known_period(Engine& engine) {
   if constexpr (requires { engine.known_period(); }) return engine.known_period();

@@ -252,6 +252,14 @@ class game {
     });
   }
 
+  /// The names of the products that lose. Empty unless a quotient decides.
+  template <class Position = default_position>
+  std::vector<std::string> losing_products(const Position& at) const {
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::losing_products(engine(), inner, meter);
+    });
+  }
+
   /// Calls `question()`, which asks this game something or lets a strategy move in it, with at most
   /// `steps` of work. A limit or a cancellation gives a refusal, and raises nothing: from then on
   /// the game gives `question` empty answers at once. What was learnt is kept for the next attempt.

@@ -65,6 +65,17 @@ class misere_sum : public heap_sum<Term> {
     return names;
   }
 
+  template <heap_type N>
+  std::vector<std::string> losing_products(const position<N>& at, budget& meter) {
+    std::vector<std::string> names;
+    if (method_for(at, meter) != method::misere_quotient || !meter.charge(quotient().order()))
+      return names;
+    for (const element each : quotient().p_portion()) {
+      if (meter.charge(price::allocation)) names.push_back(quotient().name(each));
+    }
+    return names;
+  }
+
  private:
   using solver = wild_solver<deferred<void, Term>>;
   using element = misere_quotient::element;

@@ -180,6 +180,7 @@ class moore {
   }
 
   std::string name() const { return detail::joined({"moore:", detail::decimal(most_)}); }
+  std::uint64_t most_heaps() const noexcept { return most_; }
   static constexpr bool has_closed_form(bool /*last_loses*/) { return true; }
 
   /// In the order of their lists of (heap, take), like words in a dictionary.

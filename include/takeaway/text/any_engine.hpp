@@ -240,6 +240,11 @@ class any_engine : public heap_engine_base {
     return ask([&](auto& engine) { return answer::quotient_elements(engine, at, meter); });
   }
 
+  template <heap_type N>
+  std::vector<std::string> losing_products(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) { return answer::losing_products(engine, at, meter); });
+  }
+
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
     return ask([&](auto& engine) { return engine.random_move(at, source, meter); });

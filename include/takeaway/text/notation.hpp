@@ -1,5 +1,4 @@
-// Rules and conventions from text, and rules in words. Letter case does not matter, nor spaces
-// within a name.
+// Rules and conventions from text. Letter case does not matter, nor spaces within a name.
 #pragma once
 
 #include <algorithm>
@@ -228,38 +227,6 @@ TAKEAWAY_LAZY
 role role_of(const any_rule& term, std::size_t place) {
   if (term.as<staircase>() != nullptr) return place == 0 ? role::floor : role::stair;
   return place == 1 && term.as<fibonacci_nim>() != nullptr ? role::limit : role::heap;
-}
-
-/// The closed form of one built-in rule in words, in whole lines. Empty if it has none to tell.
-TAKEAWAY_LAZY
-std::string theorem_of(const any_rule& term, any_play play = normal) {
-  if (term.as<wythoff>() != nullptr) {
-    return "Wythoff: the lost pairs are (a, a + d) with a = floor(d * phi). In misere play\n"
-           "(0, 1) and (2, 2) replace (0, 0) and (1, 2).\n";
-  }
-  if (term.as<moore>() != nullptr) {
-    return "Moore: a position is lost when each binary column adds up to a multiple of k + 1.\n"
-           "In misere play with no heap above 1, it takes one heap more.\n";
-  }
-  if (term.as<staircase>() != nullptr)
-    return "Stair 1 is the floor. The game is Nim on stairs 2, 4, 6 and so on.\n";
-  if (term.as<fibonacci_nim>() != nullptr) {
-    return "Write the heap, less 1 in misere play, as a greedy sum of Fibonacci numbers. The\n"
-           "mover wins just when the smallest of them may be taken.\n";
-  }
-  if (!term.is_on_heaps() || term.terms().size() != 1) return {};
-  const any_heap_rule& rule = term.single_rule();
-  if (rule.as<lasker>() != nullptr) {
-    return "In lasker, a heap's value is its size, except that 3 and 4, 7 and 8, ... swap.\n";
-  }
-  const auto* range = rule.as<take_range>();
-  if (range == nullptr) return {};
-  const std::string text = "In " + rule.name() + ", a heap's value is its remainder modulo " +
-                           detail::decimal(range->least() + range->most());
-  if (range->least() != 1)
-    return text + ", divided by " + detail::decimal(range->least()) + " and rounded down.\n";
-  return text + ".\nA lone heap is lost when that remainder is " +
-         (play.is_misere() ? "1.\n" : "0.\n");
 }
 
 /// "normal" or "misere".
