@@ -9,7 +9,7 @@ namespace {
 constexpr const char* overview = R"(Rules:
   nim  upto:3  sub:1,3,4  sub:2..5,9  allbut:2,3,7  0.77  4.7  0.3F  0.[3]
   sub:squares  sub:primes  sub:fibonacci  sub:triangles  sub:factorials  sub:powers:2
-  sub:cubes  sub:odd  sub:multiples:3  sub:1,primes  '{1,2,...,10}'  '0.4!'
+  sub:cubes  sub:odd  sub:multiples:3  sub:1,prime-powers  '{1,2,...,10}'  '0.4!'
   kayles  dawsons-chess  dawsons-kayles  officers  treblecross  grundy  lasker
   wythoff  fibonacci-nim  moore:2  staircase
 

@@ -49,6 +49,10 @@ finding finding_of(const ta::period_search& search, std::string_view subject, bo
   found.stopped_by = search.stopped_by;
   found.shortfall = search.stopped_by ? "a limit ended the search; " + advice(*search.stopped_by)
                                       : "raise --to to search further";
+  if (search.none_exists) {
+    found.fields.add("exists", json::truth(false));
+    found.shortfall = budget::no_period;
+  }
   return found;
 }
 
@@ -75,7 +79,8 @@ finding misere_period(const any_heap_rule& rule, std::uint64_t last, const reque
 finding period_of(ta::grundy_stream& stream, std::uint64_t last, const request& asked) {
   const ta::period_search values = stream.find_period(last);
   finding found = finding_of(values, "Grundy values", asked.json);
-  if (!values.proved && !values.stopped_by && (!stream.can_prove_period() || values.observed)) {
+  const bool is_open = !values.proved && !values.stopped_by && !values.none_exists;
+  if (is_open && (!stream.can_prove_period() || values.observed)) {
     found.shortfall = "no theorem here proves a pattern of this rule; --to observes more heaps";
   }
   return found;

@@ -28,6 +28,9 @@ load helpers
   prints "$(takeaway solve nim 3 3)" takeaway solve nim 3 + 3
   prints "$(takeaway solve 0.77 1023 2000)" takeaway solve '·77' '2¹⁰−1' '2×10³'
   prints 'The player to move loses against best play.' takeaway solve sub:1,primes 100
+  prints 'The player to move loses against best play.' takeaway solve sub:powers:2 10^250 --misere
+  prints 'Proved: the misere wins and losses have period 6 from heap 0.' takeaway period sub:1,prime-powers --misere
+  refuses 3 'no period exists' takeaway solve sub:squares 1e18
   [[ $(takeaway grundy '0.4!' --to 9 | xargs) == '0 0 0 0 1 1 2 0 0 3' ]]
   prints "$(takeaway solve nim 12 3)" takeaway solve ｎｉｍ '１２、３'
   refuses 2 "type 'sub:primes'" takeaway solve primes 20

@@ -68,8 +68,8 @@ TEST_CASE("no period is taken from too few values, or from a pattern") {
   CHECK(ta::grundy_table(ta::octal{"0.77"}, 167).period());
   CHECK(ta::grundy_table(ta::infinite_subtraction::squares(), 25)[25] == ta::nimber{3});
   CHECK(!proved("sub:squares"));
-  const ta::period_search powers = ta::find_period(ta::infinite_subtraction::powers(2));
-  CHECK((!powers.proved && powers.observed == ta::period{0, 3}));
+  const ta::period_search factorials = ta::find_period(ta::infinite_subtraction::factorials(), 119);
+  CHECK((!factorials.proved && factorials.observed && factorials.none_exists));
   const ta::period_search hex = ta::find_period(ta::octal{"0.28"}, 500);
   CHECK((!hex.proved && hex.observed == ta::period{1, 53, 16}));
   const ta::period_search stopped =
@@ -131,7 +131,8 @@ TEST_CASE("the search for a period that is sure to come, or under a raised limit
     }
     bool has_period_theorem() const override { return true; }
     bool must_repeat() const override { return is_sure; }
-    std::optional<ta::period> prove_period(const ta::detail::value_store& values) const override {
+    std::optional<ta::period> prove_period(const ta::detail::value_store& values,
+                                           ta::budget&) const override {
       return values.size() >= 2000 ? std::optional(ta::period{}) : std::nullopt;
     }
   };

@@ -22,10 +22,19 @@ bool is_power(int number, int exponent) {
   }
 }
 
+bool has_one_prime_factor(int number) {
+  int prime = 2;
+  while (prime < number && number % prime != 0) ++prime;
+  int rest = number;
+  while (rest > 1 && rest % prime == 0) rest /= prime;
+  return number > 1 && rest == 1;
+}
+
 TEST_CASE("named sets, alone and joined, play as their members do") {
   const std::vector<std::pair<rule, std::function<bool(int)>>> twins{
       {rule::cubes(), [](int n) { return is_power(n, 3); }},
       {rule::composites(), [](int n) { return n > 1 && !has_no_divisor(n); }},
+      {rule::prime_powers(), has_one_prime_factor},
       {rule::odd(), [](int n) { return n % 2 == 1; }},
       {rule::progression(5, 3), [](int n) { return n >= 5 && n % 3 == 2; }},
       {rule::primes().with({1}), [](int n) { return n == 1 || has_no_divisor(n); }},
@@ -64,6 +73,8 @@ TEST_CASE("the sieve and the test of one number find the same primes") {
   CHECK(sieved.size() == 13'849);
   CHECK(!takeaway::detail::is_prime(3'215'031'751));  // passes the bases 2, 3, 5 and 7
   CHECK(takeaway::detail::is_prime(4'294'967'291));
+  CHECK(takeaway::detail::is_prime_power(4'294'967'291ULL * 4'294'967'291ULL));
+  CHECK(!takeaway::detail::is_prime_power(takeaway::unlimited));
 }
 
 TEST_CASE("cubes are counted exactly at the edges") {

@@ -92,6 +92,18 @@ struct amount_run {
 
 namespace detail {
 
+/// The numbers from `least` on that leave `residue` on division by `modulus`.
+struct amount_class {
+  std::uint64_t residue;
+  std::uint64_t modulus;
+  std::uint64_t least;
+  bool is_whole = false;  ///< Whether the set has them all.
+};
+
+/// Whether the set can say in which classes its members lie, as `infinite_subtraction` can.
+template <class Amounts>
+concept has_residues = requires(const Amounts& amounts) { amounts.has_no_period(); };
+
 /// The largest amount that a rule may name. It leaves room to add two of them.
 inline constexpr std::uint64_t largest_amount = (std::uint64_t{1} << 63) - 1;
 

@@ -68,6 +68,9 @@ class budget {
  public:
   /// How `why_stopped` ends if the question asked for years of work or a petabyte at once.
   static constexpr std::string_view beyond_reach = ", and no machine could go far enough";
+  /// How it begins if the rule is proved to have no period.
+  static constexpr std::string_view no_period =
+      "no period exists, as the set is sparse and has a multiple of every number";
 
   explicit budget(const takeaway::settings& chosen) noexcept : budget(chosen, chosen.max_work) {}
   budget(const takeaway::settings& chosen, std::uint64_t max_work) noexcept
@@ -120,6 +123,9 @@ class budget {
     heaps_without_period_ = searched;
   }
 
+  /// For a meter that has stopped on the way to a heap of a set that `has_no_period`.
+  void rule_out_period() noexcept { heaps_without_period_ = unlimited; }
+
   /// The room beside what the ledger has. It is never more than can be addressed, so a count that
   /// `can_hold` has passed fits a `size_t`.
   std::uint64_t bytes_allowed() const noexcept {
@@ -153,6 +159,10 @@ class budget {
         detail::joined({work ? "the work limit of " : "the memory limit of ",
                         detail::decimal(work ? max_work_ : settings_->max_bytes),
                         work ? " steps (max_work) was reached" : " bytes (max_bytes) was reached"});
+    if (heaps_without_period_ == unlimited) {
+      return detail::joined({no_period, "; so a table must reach the heap, but ", limit,
+                             is_beyond_reach_ ? beyond_reach : ""});
+    }
     if (heaps_without_period_ == 0)
       return detail::joined({limit, work ? advice_ : "", is_beyond_reach_ ? beyond_reach : ""});
     return detail::joined({"no period is known from the first ",

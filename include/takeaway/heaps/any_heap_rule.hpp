@@ -97,7 +97,9 @@ class any_heap_rule {
     // The other built-in rules are sets or codes, which may have a simpler form.
     constexpr bool is_kept_whole =
         is_built_in<Rule> && !has_set && !detail::has_moves_of<Rule, octal>;
-    if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
+    if constexpr (!needs_own_values && detail::states_residues<Rule>) {
+      return held(infinite_subtraction(rule.amounts()));
+    } else if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
       return held(
           std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule, detail::user_rule>(
               rule));

@@ -1,22 +1,45 @@
-// Subtraction games with an infinite set that has a name, such as the squares.
+// Subtraction games with an infinite set, such as the squares.
 #pragma once
 
 #include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <functional>
+#include <memory>
+#include <numeric>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "takeaway/base/amount_set.hpp"
 #include "takeaway/base/amounts.hpp"
+#include "takeaway/base/budget.hpp"
 #include "takeaway/base/function_ref.hpp"
-#include "takeaway/base/heap.hpp"
+#include "takeaway/base/play.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
 #include "takeaway/heaps/primes.hpp"
 
 namespace takeaway {
 namespace detail {
+
+using class_visitor = function_ref<bool(const amount_class&)>;
+
+/// A user's set, and the residues that its members are said to have.
+struct own_amounts {
+  std::function<bool(std::uint64_t)> test;
+  std::uint64_t modulus;
+  std::vector<std::uint64_t> residues;  ///< Sorted.
+
+  TAKEAWAY_LAZY
+  bool contains(std::uint64_t amount) const {
+    if (!test(amount)) return false;
+    if (std::binary_search(residues.begin(), residues.end(), amount % modulus)) return true;
+    raise(input_error(
+        joined({"the set's residues disagree with its member ", decimal(amount), ", which is ",
+                decimal(amount % modulus), " modulo ", decimal(modulus)})));
+  }
+};
 
 /// One such set, as an `amount_source`.
 struct amount_family {
@@ -26,15 +49,18 @@ struct amount_family {
     cubes,
     triangles,
     primes,
+    prime_powers,
     composites,
     fibonacci,
     factorials,
-    powers
+    powers,
+    own
   };
 
   kind form;
   std::uint64_t step = 0;   ///< Of a progression, or the base of powers.
   std::uint64_t first = 0;  ///< Of a progression.
+  std::shared_ptr<const own_amounts> own = nullptr;
 
   friend auto operator<=>(const amount_family&, const amount_family&) = default;
 
@@ -45,10 +71,12 @@ struct amount_family {
       case kind::cubes: return "cubes";
       case kind::triangles: return "triangles";
       case kind::primes: return "primes";
+      case kind::prime_powers: return "prime-powers";
       case kind::composites: return "composites";
       case kind::fibonacci: return "fibonacci";
       case kind::factorials: return "factorials";
       case kind::powers: return joined({"powers:", decimal(step)});
+      case kind::own: return "";
       case kind::progression: break;
     }
     if (step == 2 && first <= 2) return first == 1 ? "odd" : "even";
@@ -61,7 +89,9 @@ struct amount_family {
   bool contains(const N& amount) const {
     if (amount == 0) return false;
     if (!is_tested()) return amount >= first && at(N(count_up_to(amount) - 1)) == amount;
+    if (own) return own->contains(checked_cast<std::uint64_t>(amount, "an amount"));
     const auto number = checked_cast<std::uint64_t>(amount, "an amount to be proved prime");
+    if (form == kind::prime_powers) return is_prime_power(number);
     return number != 1 && is_prime(number) == (form == kind::primes);
   }
 
@@ -101,6 +131,7 @@ struct amount_family {
     constexpr std::uint64_t root_price = 8;         // for each pair of words
     const std::uint64_t words = words_in(size);
     const std::uint64_t bits = bit_length(size);
+    if (form == kind::prime_powers) return root_price * bits * bits;
     if (is_tested()) return bits <= 32 ? 2 * bits : long_test_price;
     if (form == kind::progression) return word_price * words;
     if (form == kind::squares || form == kind::triangles) return root_price * words * words;
@@ -108,15 +139,20 @@ struct amount_family {
     return word_price * bits * words;
   }
 
-  /// Calls `visit(amount_run)` with the members up to `last`, in order, while it returns true.
+  /// Calls `visit(amount_run)` with the members up to `last`, while it returns true. They come in
+  /// order, but that the powers of a prime follow it.
   TAKEAWAY_LAZY
   void for_each_run(std::uint64_t last, function_ref<bool(amount_run)> visit) const {
-    if (is_tested()) {
+    if (is_tested() && !own) {
       std::uint64_t next = 4;  // the composite after the last prime
       bool going = true;
       for_each_prime(last, [&](std::uint64_t prime) {
         if (form == kind::primes) return visit({prime, prime});
-        if (prime > next) going = visit({std::exchange(next, prime + 1), prime - 1});
+        if (form == kind::prime_powers) {
+          std::uint64_t member = prime;
+          while ((going = visit({member, member})) && member <= last / prime) member *= prime;
+        } else if (prime > next)
+          going = visit({std::exchange(next, prime + 1), prime - 1});
         return going;
       });
       if (form == kind::composites && going && next <= last) visit({next, last});
@@ -125,13 +161,65 @@ struct amount_family {
     const std::uint64_t count = count_up_to(last);
     for (std::uint64_t index = 0; index < count; ++index) {
       const std::uint64_t member = at(index);
-      if (!visit({member, member})) return;
+      if ((!own || contains(member)) && !visit({member, member})) return;
     }
   }
 
+  /// If so, its gaps also grow without bound.
+  bool has_every_multiple() const noexcept {
+    return form == kind::squares || form == kind::cubes || form == kind::triangles ||
+           form == kind::fibonacci || form == kind::factorials;
+  }
+
+  /// Whether a share of all numbers may be members.
+  bool may_be_dense() const noexcept {
+    return form == kind::progression || form == kind::composites || own;
+  }
+
+  /// As in `infinite_subtraction`.
+  TAKEAWAY_LAZY
+  bool for_each_class(std::uint64_t modulus, std::uint64_t from, class_visitor visit) const {
+    if (form == kind::progression) return visit({first % step, step, first, true});
+    if (form == kind::powers) return for_each_power_class(step, modulus, from, visit);
+    if (form == kind::composites) return visit({0, 2, 4, true}) && visit({0, 1, 4});
+    if (has_every_multiple()) return visit({0, 1, 1});
+    if (own) {
+      return std::all_of(own->residues.begin(), own->residues.end(),
+                         [&](std::uint64_t each) { return visit({each, own->modulus, 1}); });
+    }
+    // Only the primes that divide the modulus, and their powers, share a factor with it.
+    for (std::uint64_t number = 1; number <= modulus; ++number) {
+      if (std::gcd(number, modulus) == 1 && !visit({number % modulus, modulus, 1})) return false;
+      if (modulus % number != 0 || !is_prime(number)) continue;
+      const bool goes_on = form == kind::primes
+                               ? number < from || visit({number % modulus, modulus, number})
+                               : for_each_power_class(number, modulus, from, visit);
+      if (!goes_on) return false;
+    }
+    return true;
+  }
+
  private:
+  /// From the exponent that is the modulus's bit length on, the residues go round in a circle.
+  TAKEAWAY_LAZY
+  static bool for_each_power_class(std::uint64_t base, std::uint64_t modulus, std::uint64_t from,
+                                   class_visitor visit) {
+    amount_class each{1 % modulus, modulus, 1};
+    std::optional<std::uint64_t> on_circle;
+    for (std::size_t exponent = 0; each.residue != on_circle; ++exponent) {
+      if (each.least >= from && !visit(each)) return false;
+      if (each.least >= from && exponent >= bit_length(modulus) && !on_circle)
+        on_circle = each.residue;
+      each.residue = static_cast<std::uint64_t>(uint128{each.residue} * base % modulus);
+      each.least = saturating_product(each.least, base);
+    }
+    return true;
+  }
+
   /// No formula gives the n-th member of these, so every amount is tried.
-  bool is_tested() const noexcept { return form == kind::primes || form == kind::composites; }
+  bool is_tested() const noexcept {
+    return form == kind::primes || form == kind::prime_powers || form == kind::composites || own;
+  }
 
   template <heap_type N>
   static N triangle(const N& side) {
@@ -169,7 +257,7 @@ struct amount_family {
 
 }  // namespace detail
 
-/// Take a member of an infinite set from one heap. No theorem gives these games a period.
+/// Take a member of an infinite set from one heap.
 class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
   using family = detail::amount_family;
 
@@ -180,6 +268,7 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
   static infinite_subtraction cubes() { return family{family::kind::cubes}; }
   static infinite_subtraction triangles() { return family{family::kind::triangles}; }
   static infinite_subtraction primes() { return family{family::kind::primes}; }
+  static infinite_subtraction prime_powers() { return family{family::kind::prime_powers}; }
   static infinite_subtraction composites() { return family{family::kind::composites}; }
   static infinite_subtraction fibonacci() { return family{family::kind::fibonacci}; }
   static infinite_subtraction factorials() { return family{family::kind::factorials}; }
@@ -203,6 +292,22 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
                   detail::checked_amount(first)};
   }
 
+  /// The amounts that pass `test`, each of which leaves one of `residues` on division by `modulus`.
+  /// That is checked for the first amounts here, and for every other one that play meets.
+  template <std::predicate<std::uint64_t> Test>
+  static infinite_subtraction where(Test test, std::uint64_t modulus,
+                                    std::vector<std::uint64_t> residues) {
+    constexpr std::uint64_t last_checked = 1 << 16;
+    detail::lean_sort(residues, std::less<>());
+    if (residues.empty() || residues.back() >= modulus || modulus > detail::largest_amount) {
+      detail::raise(input_error("a set needs residues, all below a modulus of up to 63 bits"));
+    }
+    detail::own_amounts own{std::move(test), modulus, std::move(residues)};
+    for (std::uint64_t amount = 1; amount <= last_checked; ++amount) own.contains(amount);
+    return family{.form = family::kind::own,
+                  .own = std::make_shared<const decltype(own)>(std::move(own))};
+  }
+
   /// The game that allows these amounts too, as in `primes().with({1})`.
   TAKEAWAY_LAZY
   infinite_subtraction with(const amount_set& more) const {
@@ -224,11 +329,24 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
     return both;
   }
 
+  /// Empty for a user's set.
   std::string name() const {
+    if (families_.back().own) return "";
     std::string text = "sub:" + listed_.text();
     for (const family& each : families_)
       text.append(text.ends_with(':') ? "" : ",").append(each.text());
     return text;
+  }
+
+  /// Whether it is proved that neither the values nor the outcomes ever repeat. A multiple of the
+  /// period would be a move between equal values, and a saltus needs a share of all numbers.
+  bool has_no_period() const noexcept {
+    bool has_multiples = false;
+    for (const family& each : families_) {
+      if (each.may_be_dense()) return false;
+      has_multiples = has_multiples || each.has_every_multiple();
+    }
+    return has_multiples;
   }
 
   /// The rule is its own `amount_source`, whose `at` may give candidates that `contains` then
@@ -262,7 +380,7 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
   }
 
   /// Calls `visit(amount_run)` with runs that cover the set up to `last`, while it returns true.
-  /// They rise within each part of a joined set, and the parts may overlap.
+  /// They may come in any order, and may overlap.
   TAKEAWAY_LAZY
   void for_each_run(std::uint64_t last, detail::function_ref<bool(amount_run)> visit) const {
     bool going = true;
@@ -271,8 +389,47 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
     for (const family& each : families_) each.for_each_run<Lazy>(last, offer);
   }
 
+  /// Calls `visit(amount_class)` with classes that cover the members from `from` on, while it
+  /// returns true, and returns whether it always did. Only their residues by `modulus` matter.
+  TAKEAWAY_LAZY
+  bool for_each_class(std::uint64_t modulus, std::uint64_t from,
+                      detail::class_visitor visit) const {
+    for (const amount_run& run : listed_.runs()) {
+      const std::uint64_t first = (std::max)(run.least, from);
+      for (auto amount = first; amount <= run.most && amount - first < modulus; ++amount) {
+        if (!visit({amount % modulus, modulus, amount})) return false;
+      }
+    }
+    return std::all_of(families_.begin(), families_.end(), [&](const family& each) {
+      return each.for_each_class<Lazy>(modulus, from, visit);
+    });
+  }
+
+  /// For a scan of the candidates of `heap` that has tried the one at `index`, and wants the heaps
+  /// left that `is_wanted`, which repeats as `cycle` does. Now and then it moves `index` on, past
+  /// those whose residues rule them out. So a scan of a huge heap ends if it has nothing to find.
+  template <heap_type N, class IsWanted>
+  void pass_hopeless(N& index, const N& heap, const period& cycle, const IsWanted& is_wanted,
+                     budget& meter) const {
+    if (heap <= cycle.start || detail::remainder(N(index + 1), cycle.length + 16) != 0) return;
+    const N last_in_period = heap - cycle.start;
+    const std::uint64_t offset = detail::remainder(last_in_period, cycle.length);
+    const std::uint64_t from = detail::saturating_sum(detail::clamped(at(index)), 1);
+    N last_hopeless = last_in_period;
+    for_each_class(cycle.length, from, [&](const detail::amount_class& each) {
+      const std::uint64_t step = std::gcd(each.modulus, cycle.length);
+      for (auto place = (offset + step - each.residue % step) % step;
+           place < cycle.length && last_hopeless >= each.least; place += step) {
+        if (is_wanted(N(cycle.start + place))) last_hopeless = each.least - 1;
+      }
+      return meter.charge(detail::price::tried_amount * (cycle.length / step)) &&
+             last_hopeless >= from;
+    });
+    if (last_hopeless > at(index)) index = count_up_to(last_hopeless) - 1;
+  }
+
  private:
-  infinite_subtraction(family only) : families_{only}, listed_(std::vector<amount_run>{}) {}
+  infinite_subtraction(const family& only) : families_{only}, listed_(std::vector<amount_run>{}) {}
 
   /// How many candidates are not members of the one family.
   std::uint64_t extra_candidates() const {

@@ -42,6 +42,21 @@ constexpr bool is_prime(std::uint64_t number) {
                      [&](std::uint64_t base) { return is_probable_prime(number, base, times); });
 }
 
+/// Whether it is a prime, or the square, cube or any higher power of one.
+constexpr bool is_prime_power(std::uint64_t number) {
+  if (is_prime(number)) return true;
+  for (std::size_t exponent = 2; exponent < bit_length(number); ++exponent) {
+    std::uint64_t root = 0;
+    for (auto bit = std::uint64_t{1} << bit_length(number) / exponent; bit != 0; bit /= 2) {
+      const std::uint64_t raised =
+          power(std::uint64_t{1}, root + bit, exponent, saturating_product);
+      if (raised == number && number != ~std::uint64_t{0}) return is_prime_power(root + bit);
+      if (raised < number) root += bit;
+    }
+  }
+  return false;
+}
+
 /// Calls `visit(prime)` for each prime up to `last`, while it returns true. Eratosthenes' sieve
 /// runs over the odd numbers, one stretch at a time, and keeps only the primes up to the root of
 /// `last`.

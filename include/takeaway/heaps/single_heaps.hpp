@@ -270,12 +270,14 @@ class single_heaps {
       const value_labels<const Values&, std::optional<period>> labels{values_, clamped(target),
                                                                       plain_period(moves)};
       if constexpr (Form::is_subtraction) {
-        if (const std::optional<period> found = cycle(); found && found->saltus != 0) {
+        const std::optional<period> found = cycle();
+        if (found && found->saltus != 0) {
           return moves.for_each_to_rising(heap, *found, values_, target, meter, visit);
         }
-        if constexpr (!std::same_as<N, std::uint64_t>) {
+        if constexpr (!std::same_as<N, std::uint64_t> || has_residues<decltype(moves.amounts())>) {
           const auto is_wanted = [&](const N& rest) { return values_[rest] == target; };
-          if (!labels.plain_period) return moves.for_each_leaving(heap, is_wanted, meter, visit);
+          if (!labels.plain_period)
+            return moves.for_each_leaving(heap, is_wanted, meter, visit, found ? &*found : nullptr);
         }
       }
       if constexpr (std::same_as<N, std::uint64_t>) {

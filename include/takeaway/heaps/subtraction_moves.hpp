@@ -76,10 +76,10 @@ class subtraction_moves {
   }
 
   /// The moves whose rest `is_wanted`. That is asked first, as the test of an amount may be a
-  /// proof that it is prime.
+  /// proof that it is prime. If what is wanted has a period, hopeless amounts are passed over.
   template <heap_type N, class IsWanted, class Visit>
-  bool for_each_leaving(const N& heap, const IsWanted& is_wanted, budget& meter,
-                        const Visit& visit) const {
+  bool for_each_leaving(const N& heap, const IsWanted& is_wanted, budget& meter, const Visit& visit,
+                        [[maybe_unused]] const period* cycle = nullptr) const {
     if constexpr (requires { amounts_.is_endless(); }) {
       for (const amount_run& run : amounts_.runs()) {
         const bool goes_on = amounts_.is_endless() && &run == &amounts_.runs().back();
@@ -98,6 +98,9 @@ class subtraction_moves {
         const N rest = heap - take;
         const bool is_move = is_wanted(rest) && pay(take, meter) && amounts_.contains(take);
         if (is_move && !visit(take, as_parts(rest))) return false;
+        if constexpr (has_residues<Amounts>) {
+          if (cycle != nullptr) amounts_.pass_hopeless(index, heap, *cycle, is_wanted, meter);
+        }
       }
     }
     return !meter.stopped();

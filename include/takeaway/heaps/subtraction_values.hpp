@@ -18,14 +18,16 @@ class sieved_values : public tabled_values<Formula> {
   using table = tabled_values<Formula>;
 
  public:
-  using table::table;
+  template <class Rule>
+  explicit sieved_values(const Rule& rule)
+      : table(rule), has_no_period_(visit_heap_rule(rule, rules_out_period)) {}
 
   bool cover(std::uint64_t heap, budget& meter) {
     if (table::cover(heap, meter)) return true;
     // The values serve more questions than the sieve, which gives way if there is no room for both.
-    if (lone_.size() == 0 || !meter.resume_after(resource::memory)) return false;
+    if (lone_.size() == 0 || !meter.resume_after(resource::memory)) return fail(meter);
     lone_.clear();
-    return table::cover(heap, meter);
+    return table::cover(heap, meter) || fail(meter);
   }
 
   /// Sieves the wins and losses up to `heap`, unless its value is the shorter way. `amounts` and
@@ -43,6 +45,16 @@ class sieved_values : public tabled_values<Formula> {
   auto lost_alone() const noexcept { return lone_.labels(); }
 
  private:
+  static constexpr auto rules_out_period = []<class Form>(const Form& form) {
+    if constexpr (states_residues<Form>) return form.amounts().has_no_period();
+    return false;
+  };
+
+  bool fail(budget& meter) const {
+    if (has_no_period_) meter.rule_out_period();
+    return false;
+  }
+
   /// Whether a period is found within about half of the steps that the sieve may take, or is the
   /// only hope.
   template <amount_source Amounts>
@@ -56,15 +68,26 @@ class sieved_values : public tabled_values<Formula> {
       const std::uint64_t share =
           outcome_sieve<lazy>::most_steps(runs_up_to(amounts, heap, meter), heap) / 2;
       if (share > meter.work_left() / 3) return true;
-      if (share <= (std::max)(least_steps, period_steps_)) return false;
-      const std::uint64_t before = meter.work_done();
-      meter.try_within(share - period_steps_, [&] { cover(heap, meter); });
-      period_steps_ += meter.work_done() - before;
-      return !meter.resume_after(resource::memory) || table::covers(heap);
+      return share > least_steps && is_covered_within(share, heap, meter);
+    } else if constexpr (has_residues<Amounts>) {
+      // No period may come, so this is a small part of listing the amounts and sieving.
+      const std::uint64_t share = heap / 16 + amounts.count_up_to(heap);
+      return !has_no_period_ &&
+             is_covered_within((std::min)(share, meter.work_left() / 8), heap, meter);
     }
     return has_runs<Amounts>;
   }
 
+  /// Also true if the meter has stopped for good.
+  bool is_covered_within(std::uint64_t share, std::uint64_t heap, budget& meter) {
+    if (share <= period_steps_) return false;
+    const std::uint64_t before = meter.work_done();
+    meter.try_within(share - period_steps_, [&] { cover(heap, meter); });
+    period_steps_ += meter.work_done() - before;
+    return !meter.resume_after(resource::memory) || table::covers(heap);
+  }
+
+  bool has_no_period_;
   lone_heaps<lazy> lone_;
   std::uint64_t period_steps_ = 0;  // spent on values by questions that did not need them
 };

@@ -39,7 +39,8 @@ class listing_generator final : public generator {
     return bounds && bounds->most_parts <= 1;
   }
 
-  std::optional<period> prove_period([[maybe_unused]] const value_store& values) const override {
+  std::optional<period> prove_period([[maybe_unused]] const value_store& values,
+                                     budget&) const override {
     if constexpr (states_bounds<Rule>) {
       if (const auto bounds = bounds_of(rule_)) return prove_bounded_period(*bounds, values);
     }

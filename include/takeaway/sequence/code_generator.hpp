@@ -226,7 +226,7 @@ class code_generator final : public generator {
 
   /// With unequal parts, moving a period's length out of the larger could make the two equal.
   /// Moving it to the other instead mends that, and counting four parts leaves room for it.
-  std::optional<period> prove_period(const value_store& values) const override {
+  std::optional<period> prove_period(const value_store& values, budget&) const override {
     if (!has_period_theorem()) return std::nullopt;
     if (takes_all_but_some()) return prove_rising_period(code_.head().size() - 1, values);
     return prove_bounded_period(code_.bounds().value_or(move_bounds{code_.head().size() - 1, 4}),

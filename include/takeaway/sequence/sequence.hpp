@@ -43,7 +43,7 @@ class generator {
   virtual bool must_repeat() const { return false; }
 
   /// The least period, if the values prove it.
-  virtual std::optional<period> prove_period(const value_store& /*values*/) const { return {}; }
+  virtual std::optional<period> prove_period(const value_store&, budget&) const { return {}; }
 
   /// The same by more work on fewer values, for a store that is full. It ends as it began.
   virtual std::optional<period> prove_period_in_place(value_store&, budget&) { return {}; }
@@ -104,7 +104,7 @@ struct grundy_sequence {
     const std::size_t had = values.size();
     const bool filled = fill<Lazy>(source, (std::min)(size, next_look()), meter);
     if (!filled && !meter.stopped_by()) return false;
-    if (filled || values.size() > had) cycle = source.prove_period(values);
+    if (filled || values.size() > had) cycle = source.prove_period(values, meter);
     if (!cycle && meter.stopped() && meter.resume_after(resource::memory)) {
       cycle = source.prove_period_in_place(values, meter);
       if (!cycle) meter.stop_for_memory();

@@ -9,7 +9,7 @@
 #include <optional>
 #include <utility>
 
-#include "takeaway/sequence/period_proof.hpp"
+#include "takeaway/sequence/residue_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"
 #include "takeaway/sequence/subtraction/direct_methods.hpp"
 #include "takeaway/sequence/subtraction/value_layers.hpp"
@@ -81,10 +81,14 @@ class subtraction_generator final : public generator {
  public:
   explicit subtraction_generator(Amounts amounts) : amounts_(std::move(amounts)) {}
 
-  bool has_period_theorem() const override { return has_runs<Amounts> || is_finite; }
-  bool must_repeat() const override { return has_period_theorem(); }
+  bool has_period_theorem() const override {
+    if constexpr (has_residues<Amounts>) return !amounts_.has_no_period();
+    return must_repeat();
+  }
+  bool must_repeat() const override { return has_runs<Amounts> || is_finite; }
 
-  std::optional<period> prove_period(const value_store& values) const override {
+  std::optional<period> prove_period(const value_store& values,
+                                     [[maybe_unused]] budget& meter) const override {
     if constexpr (std::same_as<Amounts, amount_set>) {
       // Everything from the start of the last run on is allowed.
       if (amounts_.is_endless())
@@ -94,6 +98,8 @@ class subtraction_generator final : public generator {
       return prove_subtraction_period(amounts_.bounds().most_taken, values);
     } else if constexpr (has_runs<Amounts>) {
       return prove_rising_period(0, values);
+    } else if constexpr (has_residues<Amounts>) {
+      return residue_proof(amounts_, values, meter).find();
     } else {
       return std::nullopt;
     }

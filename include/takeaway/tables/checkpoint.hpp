@@ -310,7 +310,8 @@ struct stored_work {
 
   template <class Lazy>
   static void look_for_period(value_stream<Lazy>& stream) {
-    if (stream.seeks_period()) stream.runs_.back().look_for_period();
+    budget meter(stream.settings_, stream.settings_.max_work, stream.book_);
+    if (stream.seeks_period()) stream.runs_.back().look_for_period(meter);
   }
 
   template <class Lazy>

@@ -30,6 +30,8 @@ struct period_search {
 
   /// The limit that ended the search, if one did.
   std::optional<resource> stopped_by = {};
+
+  bool none_exists = false;  ///< Whether it is proved that there is no period.
 };
 
 /// How far `find_period` looks by default when no theorem could prove a period.
@@ -142,7 +144,7 @@ class value_stream {
     checks_.up_to(facts_.cycle ? unlimited : last);
     if (facts_.cycle) return {.proved = facts_.cycle};
     budget meter(settings_, settings_.max_work, book_);
-    runs_.back().look_for_period();
+    runs_.back().look_for_period(meter);
     while (last_heap() < last && !runs_.back().has_repeated() &&
            advance(last, has_theorem_ ? 0 : unlimited, has_theorem_, meter)) {
     }
@@ -152,8 +154,11 @@ class value_stream {
     search.searched_to = last_heap();
     search.stopped_by = meter.stopped_by();
     if (!search.stopped_by) meter.raise_if_stopped();
+    const auto* infinite = rule_.as<infinite_subtraction>();
+    search.none_exists = infinite != nullptr && infinite->has_no_period();
     // For the other rules a pattern this long would have been proved, and a saltus cannot occur.
-    if (!search.proved && (!has_theorem_ || (facts_.code && facts_.code->most_parts() == 3))) {
+    if (!search.proved &&
+        (!has_theorem_ || infinite != nullptr || (facts_.code && facts_.code->most_parts() == 3))) {
       const value_store& values = runs_.back().ahead().values();
       search.observed = find_rising_repeat(values, values.size() / 2 + 8, values.size() / 4);
     }
@@ -270,32 +275,33 @@ period_search find_period(const any_heap_rule& rule, std::uint64_t last_heap = u
   return detail::value_stream<Lazy>(rule, std::move(chosen)).find_period(last_heap);
 }
 
-/// Whether `find_outcome_period` takes the rule: a finite subtraction game or, in misère play, one
-/// that bars a finite set.
+/// Whether `find_outcome_period` takes the rule: a subtraction game, but only in misère play one
+/// that allows all but a finite set.
 TAKEAWAY_LAZY
 bool has_outcome_period(const any_heap_rule& rule, any_play play = normal) {
   if (rule.as<take_range>() != nullptr || rule.as<subtraction>() != nullptr) return true;
+  if (rule.as<infinite_subtraction>() != nullptr) return true;
   return play.is_misere() && (rule.as<nim>() != nullptr || rule.as<all_but>() != nullptr);
 }
 
 namespace detail {
 
-/// In misère play of a subtraction game, a lone heap is lost just when its Grundy value is 1. Where
-/// the values rise with each period, all the heaps after the last of those are won.
+/// A lone heap of a subtraction game is lost just when its Grundy value is 0, or 1 in misère play.
+/// Where the values rise, all are above that after two rounds.
 TAKEAWAY_LAZY
-period_search outcomes_of_rising_values(const any_heap_rule& rule, const settings& chosen,
-                                        std::uint64_t last_heap) {
+period_search outcomes_of_values(const any_heap_rule& rule, any_play play, const settings& chosen,
+                                 std::uint64_t last_heap) {
   deferred<grundy_stream, Lazy> stream(rule, chosen);
   period_search search = stream.find_period(last_heap);
   search.observed.reset();
   if (!search.proved) return search;
-  std::uint64_t won_from = 0;
-  const std::uint64_t risen_by = search.proved->start + 2 * search.proved->length;
-  stream.for_each_span(0, risen_by, [&](std::uint64_t heap, auto values) {
-    for (std::size_t i = 0; i < values.size(); ++i)
-      won_from = values[i] == 1 ? heap + i + 1 : won_from;
+  const auto length = static_cast<std::size_t>(search.proved->length);
+  std::vector<bool> lost;
+  stream.for_each_span(0, search.proved->start + 4 * length, [&](std::uint64_t, auto values) {
+    for (const std::uint64_t value : values) lost.push_back(value == (play.is_misere() ? 1 : 0));
   });
-  search.proved = period{.start = won_from, .length = 1};
+  const auto is_lost = [&](std::size_t heap) -> bool { return lost[heap]; };
+  search.proved = find_repeat(is_lost, lost.size(), length, length);
   return search;
 }
 
@@ -311,11 +317,11 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
   const auto* range = rule.as<take_range>();
   const auto* set = rule.as<subtraction>();
   if (!has_outcome_period(rule, play)) {
-    detail::raise(input_error("a period of wins and losses needs a finite subtraction set, not " +
+    detail::raise(input_error("a period of wins and losses needs a subtraction set, not " +
                               detail::in_quotes(rule.name())));
   }
   if (range == nullptr && set == nullptr)
-    return detail::outcomes_of_rising_values<Lazy>(rule, chosen, last_heap);
+    return detail::outcomes_of_values<Lazy>(rule, play, chosen, last_heap);
   // Lost are the first L heaps of each round in normal play, and the next L in misère play.
   if (range != nullptr) return {.proved = range->period()};
   budget meter(chosen);

@@ -204,7 +204,7 @@ class grundy_builder {
     has_formula_ = facts.has_formula;
     sequence.cycle.reset();
     if (settings_.use_period) {
-      sequence.cycle = facts.cycle ? facts.cycle : generator_->prove_period(sequence.values);
+      sequence.cycle = facts.cycle ? facts.cycle : generator_->prove_period(sequence.values, meter);
     }
     if (sequence.cycle) checks_.up_to(unlimited);
     if (!sequence.cycle) table_.last_heap_ = table_.stored() - 1;

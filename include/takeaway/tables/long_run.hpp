@@ -37,7 +37,7 @@ class long_run {
   const cursor& ahead() const noexcept { return ahead_; }
   std::size_t window() const noexcept { return ahead_.window(); }
   bool has_repeated() const noexcept { return ahead_.cycle() || found_.length != 0; }
-  void look_for_period() { ahead_.look_for_period(); }
+  void look_for_period(budget& meter) { ahead_.look_for_period(meter); }
 
   /// The last landmark that ends at `heap` or before.
   const landmark* landmark_before(std::uint64_t heap) const noexcept { return marks_.before(heap); }

@@ -102,8 +102,8 @@ class sequence_cursor {
 
   /// The least period, if the values proved it while they were all at hand.
   const std::optional<period>& cycle() const noexcept { return held_.cycle; }
-  void look_for_period() {
-    if (window() == 0 && !held_.cycle) held_.cycle = source().prove_period(values());
+  void look_for_period(budget& meter) {
+    if (window() == 0 && !held_.cycle) held_.cycle = source().prove_period(values(), meter);
   }
 
   std::optional<std::uint64_t> reach(bool with_proofs) { return source().reach(with_proofs); }

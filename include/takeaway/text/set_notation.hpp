@@ -59,9 +59,10 @@ class set_reader {
     infinite_subtraction (*make)();
   };
 
-  /// Dots may continue the first seven. The others are other names, or have equal steps.
+  /// Dots may continue the first seven. The others are other names, have equal steps, or begin
+  /// as a range does.
   static constexpr std::size_t patterned_sets = 7;
-  static constexpr std::array<named_set, 10> named_sets{{
+  static constexpr std::array<named_set, 11> named_sets{{
       {"squares", infinite_subtraction::squares},
       {"cubes", infinite_subtraction::cubes},
       {"triangles", infinite_subtraction::triangles},
@@ -69,6 +70,7 @@ class set_reader {
       {"composites", infinite_subtraction::composites},
       {"fibonacci", infinite_subtraction::fibonacci},
       {"factorials", infinite_subtraction::factorials},
+      {"prime-powers", infinite_subtraction::prime_powers},
       {"triangular", infinite_subtraction::triangles},
       {"odd", infinite_subtraction::odd},
       {"even", infinite_subtraction::even},
@@ -170,13 +172,15 @@ class set_reader {
     }
   }
 
-  void read_name(std::string_view word, const std::string& name) {
+  void read_name(std::string_view word, std::string name) {
     listed_.clear();
+    if (name == "prime" && !trimmed(rest_).starts_with(',') && bare_name(next_word()) == "powers")
+      name += bare_name(take_word());
     std::vector<std::string_view> names{"powers:2", "multiples:3"};
     for (const named_set& known : named_sets) {
-      const bool is_meant =
-          name == known.name || name + 's' == known.name || name == std::string(known.name) + 's';
-      if (is_meant) return add_endless(known.make());
+      const std::string bare = bare_name(known.name);
+      if (name == bare || name + 's' == bare || name == bare + 's')
+        return add_endless(known.make());
       names.push_back(known.name);
     }
     if (name != "powers" && name != "multiples") {
