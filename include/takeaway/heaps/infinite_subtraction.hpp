@@ -2,13 +2,13 @@
 #pragma once
 
 #include <algorithm>
-#include <compare>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <numeric>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -62,7 +62,12 @@ struct amount_family {
   std::uint64_t first = 0;  ///< Of a progression.
   std::shared_ptr<const own_amounts> own = nullptr;
 
-  friend auto operator<=>(const amount_family&, const amount_family&) = default;
+  friend bool operator==(const amount_family&, const amount_family&) = default;
+
+  /// Emscripten's library has no <=> for a shared pointer.
+  friend bool operator<(const amount_family& a, const amount_family& b) {
+    return std::tie(a.form, a.step, a.first, a.own) < std::tie(b.form, b.step, b.first, b.own);
+  }
 
   TAKEAWAY_LAZY
   std::string text() const {
