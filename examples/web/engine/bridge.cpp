@@ -46,7 +46,7 @@ json act(match played, const std::string& action, const json& request) {
 
 json answer(const json& request) {
   const std::string action = request.at("action");
-  if (action == "explore") return explore(request.at("rule"), request.at("last"));
+  if (action == "explore") return explore(request.at("question").get<question>());
   if (action == "start") {
     return view_json(match(request.at("setup").get<setup>(), request.at("seed")), "");
   }

@@ -102,7 +102,8 @@ class match {
   }
 
   void go_back_to(std::size_t number) {
-    record_.coming = {{}, record_.turns.at(number).rival};
+    if (number >= moves_made()) throw ta::input_error("that move has not been made");
+    record_.coming = {{}, record_.turns[number].rival};
     record_.turns.resize(number);
     while (boards_.size() > number + 1) boards_.pop_back();
   }

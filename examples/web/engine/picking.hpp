@@ -6,17 +6,17 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "gestures.hpp"
 #include "picks.hpp"
 
 namespace web {
 
 /// Puts `changed` in its row's place. Other rows stay picked only if one move can take from both.
 inline void place(const board& now, picks& picked, pick changed) {
-  const bool spans_rows = now.gestures_for(changed.row).spans_rows;
+  const bool keeps_others = spans_rows(now, now.rows.at(changed.row).term);
   std::erase_if(picked, [&](const pick& other) {
-    return other.row == changed.row || !spans_rows ||
+    return other.row == changed.row || !keeps_others ||
            now.rows[other.row].term != now.rows[changed.row].term;
   });
   std::erase_if(changed.cuts,
@@ -43,7 +43,7 @@ inline pick touched_run(const board& now, const pick& run, std::uint64_t piece) 
 /// Picks a piece and, under most rules, all after it. A second touch puts them back.
 inline void touch_piece(const board& now, picks& picked, std::size_t index, std::uint64_t piece) {
   const pick before = pick_in(picked, index);
-  if (now.gestures_for(index).takes_inside) {
+  if (gestures_for(now, index).takes_inside) {
     return place(now, picked, touched_run(now, before, piece));
   }
   const bool puts_back = before.take != 0 && before.first == piece;
@@ -79,21 +79,6 @@ inline void type_amounts(const board& now, picks& picked, std::size_t index, std
     if (part != 0) typed.cuts.push_back(edge += part);
   }
   place(now, picked, typed);
-}
-
-/// For each piece of a row that is drawn, whether picking it can lead to a legal move.
-inline std::vector<bool> offered_pieces(const board& now, std::size_t index, const gestures& can) {
-  const row& here = now.rows[index];
-  std::vector<bool> offered(static_cast<std::size_t>(here.size));
-  if (can.takes_inside || (can.takes && can.cuts)) {
-    const any_game alone(now.game.rule().terms()[here.term]);
-    offered.assign(offered.size(), !alone.is_over(position{{here.size}}));
-    return offered;
-  }
-  for (std::size_t piece = 0; piece < offered.size(); ++piece) {
-    offered[piece] = now.game.is_legal(now.at, move{index, here.size - piece});
-  }
-  return offered;
 }
 
 }  // namespace web

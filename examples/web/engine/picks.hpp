@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "rows.hpp"
+#include "rule_words.hpp"
 
 namespace web {
 
@@ -86,12 +87,9 @@ inline std::string words_for(const board& now, const picks& picked) {
     words += " and " + std::to_string(more.take) + " from " + now.rows[more.heap].name;
   }
   if (made.left.size() < 2) return words;
-  words += made.take == 0 ? " into " : ", leaving ";
-  for (std::size_t part = 0; part < made.left.size(); ++part) {
-    if (part != 0) words += part + 1 == made.left.size() ? " and " : ", ";
-    words += std::to_string(made.left[part]);
-  }
-  return words;
+  std::vector<std::string> parts;
+  for (const std::uint64_t part : made.left) parts.push_back(std::to_string(part));
+  return words + (made.take == 0 ? " into " : ", leaving ") + listed(parts, " and ");
 }
 
 }  // namespace web

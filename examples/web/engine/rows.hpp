@@ -1,9 +1,8 @@
-// A position as the rows of a board, and the ways in which its rule lets pieces be picked.
+// A position as the rows of a board.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -46,47 +45,13 @@ inline std::vector<row> rows_of(const any_game& game, const position& at) {
   return rows;
 }
 
-/// What the moves of one rule can do, beyond taking from the end of one row.
-struct gestures {
-  bool takes = true;          ///< False for a rule that only cuts.
-  bool takes_inside = false;  ///< And so leaves two rows, as in Kayles.
-  bool cuts = false;          ///< Splits a row where nothing is taken, as in Grundy's game.
-  bool spans_rows = false;    ///< As in Wythoff's game.
-  bool may_split = false;     ///< In a heap of any size, also one too large to draw.
-};
-
-/// A rule on heaps shows what it can do in the moves of the largest heap that is drawn.
-inline gestures find_gestures(const ta::any_rule& term) {
-  if (!term.is_on_heaps()) {
-    return {.spans_rows = term.as<ta::wythoff>() != nullptr || term.as<ta::moore>() != nullptr};
-  }
-  constexpr std::size_t all_moves = most_drawn * most_drawn * most_drawn;
-  gestures found{.takes = false, .may_split = term.single_rule().as<ta::octal>() != nullptr};
-  for (const move& each : any_game(term).moves(position{{most_drawn}}, all_moves)) {
-    found.takes |= each.take != 0;
-    found.takes_inside |= each.take != 0 && each.left.size() > 1;
-    found.cuts |= each.left.size() > (each.take != 0 ? 2U : 1U);
-    found.may_split |= each.left.size() > 1;
-  }
-  found.takes |= !found.cuts;  // its amounts may all be larger than that heap
-  return found;
-}
-
-inline gestures gestures_of(const ta::any_rule& term) {
-  static std::map<std::string, gestures> known;
-  const auto found = known.find(term.name());
-  return found != known.end() ? found->second : known[term.name()] = find_gestures(term);
-}
-
 /// A game at one position.
 struct board {
   const any_game& game;
   position at;
   std::vector<row> rows = rows_of(game, at);
 
-  gestures gestures_for(std::size_t index) const {
-    return gestures_of(game.rule().terms()[rows.at(index).term]);
-  }
+  ta::any_rule term_of(std::size_t index) const { return game.rule().terms()[rows.at(index).term]; }
 
   board after(const move& made) const { return {game, game.after(at, made)}; }
 };

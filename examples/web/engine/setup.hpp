@@ -28,21 +28,33 @@ struct setup {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(setup, rule, heaps, ending, first, opponent)
 
+inline any_game new_game(const std::string& rule_text, const std::string& ending) {
+  const ta::any_rule rule = from_field("rule", [&] { return ta::parse_rule(rule_text); });
+  const ta::any_play play = from_field("ending", [&] { return ta::parse_play(ending); });
+  const auto report = [](const ta::progress& done) {
+    report_progress(share_of(done.work, long_thought));
+    return true;
+  };
+  return any_game(rule, play,
+                  {.max_work = long_thought, .max_bytes = most_bytes, .on_progress = report});
+}
+
+/// A quotient teaches more than a search, which would finish first on a small board. No search can
+/// answer for a huge heap, so this question builds as much of the quotient as a glance allows.
+inline void prefer_quotient(const any_game& game) {
+  if (!game.play().is_misere() || !game.rule().is_on_heaps()) return;
+  const position huge(game.rule().terms().size(), {std::uint64_t{1} << 40});
+  static_cast<void>(game.attempt(glance, [&] { return game.outcome(huge); }));
+}
+
 /// The last game is kept between requests, and with it all that it has solved.
 inline const any_game& game_for(const setup& chosen) {
   static std::unique_ptr<any_game> kept;
   static setup kept_for;
   if (kept && kept_for.rule == chosen.rule && kept_for.ending == chosen.ending) return *kept;
-  const ta::any_rule rule = from_field("rule", [&] { return ta::parse_rule(chosen.rule); });
-  const ta::any_play play = from_field("ending", [&] { return ta::parse_play(chosen.ending); });
-  const auto report = [](const ta::progress& done) {
-    report_progress(share_of(done.work, long_thought));
-    return true;
-  };
+  kept = std::make_unique<any_game>(new_game(chosen.rule, chosen.ending));
   kept_for = chosen;
-  kept = std::make_unique<any_game>(
-      rule, play,
-      ta::settings{.max_work = long_thought, .max_bytes = most_bytes, .on_progress = report});
+  prefer_quotient(*kept);
   return *kept;
 }
 

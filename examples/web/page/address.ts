@@ -3,8 +3,8 @@
 export type TabName = "play" | "explore";
 
 export interface Tab {
-  /** What it shows now, or undefined before it has been opened. */
-  fields(): Record<string, string> | undefined;
+  /** What it was last asked to show, which it may still be working on. */
+  fields(): Record<string, string>;
   /** Shows what an address asks for, and returns what was wrong with that. */
   open(given: Record<string, string>): Promise<string[]>;
 }

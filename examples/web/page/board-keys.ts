@@ -12,12 +12,7 @@ function entryOf(controls: HTMLElement[] = []): HTMLElement | undefined {
 export class BoardKeys {
   private lastRow = 0;
 
-  /** `enter` returns whether it used the key. */
-  constructor(
-    private readonly board: HTMLElement,
-    enter: () => boolean,
-    escape: () => void,
-  ) {
+  constructor(private readonly board: HTMLElement) {
     board.addEventListener("focusin", ({ target }) => {
       if (!(target instanceof HTMLElement) || target === board) return;
       this.lastRow = this.rows().findIndex((controls) => controls.includes(target));
@@ -25,10 +20,9 @@ export class BoardKeys {
     });
     board.addEventListener("keydown", (event) => {
       if (event.altKey || event.ctrlKey || event.metaKey) return;
-      if (event.key === "Escape") escape();
       const next = this.neighbour(event);
       next?.focus();
-      if (next !== undefined || (event.key === "Enter" && enter())) event.preventDefault();
+      if (next !== undefined) event.preventDefault();
     });
   }
 

@@ -1,6 +1,6 @@
 // Draws the rows of a board, and reports what is touched or typed.
 import { make } from "./dom";
-import type { Board, DrawnRow, Picking, Row, TypedRow } from "./protocol";
+import type { Board, DrawnRow, Picking, Row, TypedRow, View } from "./protocol";
 import { capitalised, grouped } from "./words";
 
 type Report = (picking: Picking) => void;
@@ -32,9 +32,19 @@ function stillRow(row: Row): HTMLElement {
   );
 }
 
-function pickButton(kind: string, label: string, press: () => void): HTMLElement {
+/** What a press of each piece and gap asks for. */
+const pickings = new WeakMap<EventTarget, Picking>();
+
+export function pickingOf(control: EventTarget): Picking | undefined {
+  return pickings.get(control);
+}
+
+function pickButton(kind: string, label: string, picking: Picking, report: Report): HTMLElement {
   const button = make("button", { type: "button", class: kind, tabindex: "-1", "aria-label": label });
-  button.addEventListener("click", press);
+  pickings.set(button, picking);
+  button.addEventListener("click", () => {
+    report(picking);
+  });
   return button;
 }
 
@@ -50,9 +60,8 @@ function drawnRow(row: DrawnRow, index: number, report: Report): Part {
   const gaps = new Map<number, HTMLElement>();
   row.pieces.forEach(({ isOffered }, piece) => {
     if (row.cuts !== null && piece > 0) {
-      const gap = pickButton("gap", `Cut ${row.name} after ${String(piece)}`, () => {
-        report({ action: "touch-gap", row: index, gap: piece });
-      });
+      const cutting: Picking = { action: "touch-gap", row: index, gap: piece };
+      const gap = pickButton("gap", `Cut ${row.name} after ${String(piece)}`, cutting, report);
       gaps.set(piece, node.appendChild(gap));
     }
     if (row.gesture === "none") {
@@ -63,9 +72,8 @@ function drawnRow(row: DrawnRow, index: number, report: Report): Part {
       row.gesture === "end"
         ? `${String(row.pieces.length - piece)} from ${row.name}`
         : `Piece ${String(piece + 1)} of ${row.name}`;
-    const button = pickButton(isOffered ? "piece" : "piece barred", isOffered ? label : `${label}, not allowed`, () => {
-      report({ action: "touch-piece", row: index, piece });
-    });
+    const touch: Picking = { action: "touch-piece", row: index, piece };
+    const button = pickButton(isOffered ? "piece" : "piece barred", isOffered ? label : `${label}, not allowed`, touch, report);
     pieces.push(node.appendChild(button));
   });
   const update = (now: Row, isLocked: boolean): void => {
@@ -82,7 +90,8 @@ function typedRow(row: TypedRow, index: number, report: Report): Part {
   const take = field("Take");
   const splitOff = field("Split off");
   take.inputMode = "numeric";
-  const node = make("div", { class: "amounts" }, stillRow(row), make("label", {}, "Take", take));
+  const node = make("div", { class: "amounts" }, stillRow(row));
+  if (row.take !== null) node.append(make("label", {}, "Take", take));
   if (row.splitOff !== null) node.append(make("label", {}, "Split off", splitOff));
   node.addEventListener("input", () => {
     report({ action: "type", row: index, take: take.value, splitOff: splitOff.value });
@@ -90,7 +99,7 @@ function typedRow(row: TypedRow, index: number, report: Report): Part {
   const update = (now: Row, isLocked: boolean, wasTyped: boolean): void => {
     take.readOnly = splitOff.readOnly = isLocked;
     if (now.form !== "typed" || wasTyped) return;
-    take.value = now.take;
+    take.value = now.take ?? "";
     splitOff.value = now.splitOff ?? "";
   };
   return { node, update };
@@ -106,8 +115,9 @@ function framed(board: Board, content: (row: Row, index: number) => HTMLElement)
   return board.rows.flatMap((row, index) => {
     const frame = rowFrame(row.name, row.size, content(row, index));
     frame.classList.add(row.form);
+    frame.classList.toggle("empty", row.form === "drawn" && row.size === "0");
     if (board.terms.length === 1 || board.rows[index - 1]?.term === row.term) return [frame];
-    return [make("p", { class: "term" }, board.terms[row.term]?.rule ?? ""), frame];
+    return [make("p", { class: "term" }, board.terms[row.term]?.title ?? ""), frame];
   });
 }
 
@@ -125,8 +135,8 @@ export class LiveBoard {
   ) {}
 
   /** A new pick changes the elements in place, so that focus and typing go on. True if they are new. */
-  show(board: Board, isLocked: boolean, typedRow?: number): boolean {
-    const shape = JSON.stringify([board.terms, board.rows.map((row) => [row.term, row.size])]);
+  show({ board, rules, longestRow }: View, isLocked: boolean, typedRow?: number): boolean {
+    const shape = JSON.stringify([rules, board.rows.map((row) => [row.term, row.size])]);
     const isNew = shape !== this.shape;
     if (isNew) {
       this.shape = shape;
@@ -138,6 +148,7 @@ export class LiveBoard {
       });
       this.node.replaceChildren(...rows);
     }
+    this.node.style.setProperty("--longest", String(Math.max(longestRow, 1)));
     this.node.classList.toggle("locked", isLocked);
     board.rows.forEach((row, index) => this.parts[index]?.update?.(row, isLocked, index === typedRow));
     return isNew;

@@ -1,35 +1,51 @@
-// The Explore tab: a rule goes in, and its Grundy values come out.
+// The Explore tab: a rule goes in, and a plot of its values or of its lost pairs comes out.
 import { type Tab, writeAddress } from "./address";
 import { byId, onPress, setText } from "./dom";
 import { Engine } from "./engine";
 import { factsOf } from "./facts";
 import { Form } from "./form";
 import { Plot } from "./plot";
-import { kayles, sequences, showPresets } from "./presets";
-import { grouped } from "./words";
+import { kayles, questions, showPresets } from "./presets";
+import type { Explored } from "./protocol";
+import { grouped, rulesInWords, titleOf } from "./words";
 
 const engine = new Engine(byId("explore-progress"));
 const form = new Form("question", kayles);
 const plot = new Plot(byId("plot"));
-let shown: typeof kayles | undefined;
+let asked = kayles;
 
-const markPreset = showPresets(byId("sequences"), sequences, ["rule"], (fields) => {
+const markPreset = showPresets(byId("sequences"), questions, ["rule", "ending", "plot"], (fields) => {
   form.write(fields);
   void submit();
 });
 
+function meaningOf(explored: Explored): string {
+  if (explored.kind === "pairs") return "Each dot is a position that is lost for the player to move.";
+  if (!explored.isMisere) return "A heap’s Grundy value is the size of the Nim heap that it plays like.";
+  return "A heap’s misère value is the least that none of its options has, and 1 if it has no move.";
+}
+
+function show(explored: Explored, presetTitle: string | undefined): void {
+  const name = presetTitle ?? titleOf(explored.rules);
+  const notation = name.toLowerCase().includes(explored.notation) ? "" : ` (${explored.notation})`;
+  const heaps = `${explored.kind === "pairs" ? "two heaps of" : "heaps"} 0 to ${grouped(explored.last)}`;
+  setText(byId("sequence-title"), `${name}${notation}, ${heaps}`);
+  setText(byId("sequence-rule"), `${rulesInWords(explored.rules, explored.isMisere)} ${meaningOf(explored)}`);
+  const isCutShort = explored.kind === "values" && explored.isCutShort;
+  setText(byId("explore-note"), isCutShort ? `The search ran out of steps or memory after heap ${grouped(explored.last)}.` : "");
+  byId("sequence").hidden = false;
+  byId("facts").replaceChildren(...factsOf(explored));
+  plot.show(explored);
+}
+
 function submit(): Promise<string[]> {
   setText(byId("explore-note"), "");
-  return form.submit(async (fields) => {
-    const sequence = await engine.ask({ action: "explore", ...fields });
-    shown = fields;
-    const title = markPreset(fields)?.title;
-    const name = title === undefined ? sequence.rule : `${title} (${sequence.rule})`;
-    setText(byId("sequence-title"), `${name}, heaps 0 to ${grouped(sequence.last)}`);
-    byId("sequence").hidden = false;
-    byId("facts").replaceChildren(...factsOf(sequence));
-    plot.show(sequence);
-    writeAddress("explore", fields);
+  return form.submit(async (question) => {
+    asked = question;
+    const explored = await engine.ask({ action: "explore", question });
+    asked = { ...question, plot: explored.kind };
+    show(explored, markPreset(asked)?.title);
+    writeAddress("explore", asked);
   });
 }
 
@@ -42,6 +58,6 @@ onPress(byId("cancel-explore"), () => {
 });
 
 export const exploreTab: Tab = {
-  fields: () => shown,
+  fields: () => asked,
   open: async (given) => [...form.write(given), ...(await submit())],
 };

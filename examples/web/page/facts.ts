@@ -1,6 +1,6 @@
-// What is known of a Grundy sequence, in words.
+// What is known of a plot, in words.
 import { make } from "./dom";
-import type { Period, Sequence, ShortList } from "./protocol";
+import type { Explored, Pairs, Period, PeriodSearch, Sequence, ShortList } from "./protocol";
 import { grouped } from "./words";
 
 function fact(title: string, headline: string, ...details: HTMLElement[]): HTMLElement {
@@ -11,8 +11,9 @@ function text(words: string): HTMLElement {
   return make("p", {}, words);
 }
 
-function list(label: string, { numbers, hasMore }: ShortList): HTMLElement {
-  return make("p", { class: "numbers" }, make("b", {}, label), ` ${numbers.join(", ")}${hasMore ? ", …" : ""}`);
+function list(label: string, { items, hasMore }: ShortList<number | string>): HTMLElement {
+  const words = items.length === 0 ? "none" : items.join(", ");
+  return make("p", { class: "numbers" }, make("b", {}, label), ` ${words}${hasMore ? ", …" : ""}`);
 }
 
 function repeating({ start, length, saltus }: Period): string {
@@ -21,7 +22,7 @@ function repeating({ start, length, saltus }: Period): string {
   return `From heap ${grouped(start)} on, the values ${how}`;
 }
 
-function periodFact({ period: { proved, observed, searchedTo } }: Sequence): HTMLElement {
+function periodFact({ proved, observed, searchedTo }: PeriodSearch): HTMLElement {
   if (proved !== null) return fact("Period", `${grouped(proved.length)}, proved`, text(`${repeating(proved)}, for ever.`));
   const seen = observed === null ? [] : [text(`${repeating(observed)} so far, which may break at any heap.`)];
   return fact("Period", "None proved", text(`The search went up to heap ${grouped(searchedTo)}.`), ...seen);
@@ -33,15 +34,19 @@ function rareFact({ sparseSpace: space, last }: Sequence): HTMLElement {
     return fact(title, "None rare", text("Only rules that split heaps and keep their values small have rare values."));
   }
   const bits = `bits with ${space.mask.toString(2)} in binary`;
-  const rule = space.dependsOnParity
-    ? `A value is rare if it shares an even number of ${bits}, at every second heap. At the others it is the reverse.`
-    : `A value is rare if it shares an even number of ${bits}.`;
+  const [rule, rare, common] = space.dependsOnParity
+    ? [
+        `At every second heap, a value is rare if it shares an even number of ${bits}. At the others it is the reverse.`,
+        "Rare at even heaps, and common at odd ones:",
+        "Common at even heaps, and rare at odd ones:",
+      ]
+    : [`A value is rare if it shares an even number of ${bits}.`, "Rare:", "Common:"];
   return fact(
     title,
     `${grouped(space.rareCount)} of ${grouped(last + 1)} heaps are rare`,
     text(`${rule} The last rare heap here is ${grouped(space.lastRare)}.`),
-    list("Rare:", space.rareValues),
-    list("Common:", space.commonValues),
+    list(rare, space.rareValues),
+    list(common, space.commonValues),
   );
 }
 
@@ -49,7 +54,7 @@ function losingFact({ losingCount, losingHeaps, last }: Sequence): HTMLElement {
   return fact(
     "Losing heaps",
     `${grouped(losingCount)} of ${grouped(last + 1)}`,
-    text("Their value is 0. If the last move wins, whoever faces one of them alone loses."),
+    text("Their value is 0. Whoever faces one of them alone loses."),
     list("Heaps:", losingHeaps),
   );
 }
@@ -58,10 +63,17 @@ function valuesFact({ largest, largestAt, firstValues, last }: Sequence): HTMLEl
   return fact(
     "Largest value",
     `${grouped(largest)}, at heap ${grouped(largestAt)}`,
-    list("Values from heap 0:", { numbers: firstValues, hasMore: firstValues.length <= last }),
+    list("Values from heap 0:", { items: firstValues, hasMore: firstValues.length <= last }),
   );
 }
 
-export function factsOf(sequence: Sequence): HTMLElement[] {
-  return [periodFact, losingFact, rareFact, valuesFact].map((factOf) => factOf(sequence));
+function pairsFact({ losingCount, losingPairs: { items, hasMore }, last }: Pairs): HTMLElement {
+  const pairs = items.map((pair) => `(${pair.join(",\u00a0")})`);
+  return fact("Lost positions", `${grouped(losingCount)} of ${grouped((last + 1) ** 2)}`, list("Pairs:", { items: pairs, hasMore }));
+}
+
+export function factsOf(explored: Explored): HTMLElement[] {
+  if (explored.kind === "pairs") return [pairsFact(explored)];
+  if (explored.period === null) return [losingFact(explored), valuesFact(explored)];
+  return [periodFact(explored.period), losingFact(explored), rareFact(explored), valuesFact(explored)];
 }

@@ -21,7 +21,7 @@ export class Form<Name extends string> {
     return this.node.elements.namedItem(name) as HTMLInputElement | HTMLSelectElement;
   }
 
-  private read(): Record<Name, string> {
+  read(): Record<Name, string> {
     return Object.fromEntries(this.names.map((name) => [name, this.control(name).value])) as Record<Name, string>;
   }
 

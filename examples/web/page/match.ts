@@ -41,34 +41,32 @@ export class Match {
   ) {}
 
   /** Rejects with a `Refusal` for a set-up that cannot be played, and the game before it goes on. */
-  async start(setup: Setup): Promise<void> {
+  async start(setup: Setup): Promise<View> {
     this.interrupt();
     const started = this.queue.then(async () => {
       const seed = Math.floor(Math.random() * 2 ** 53);
-      this.show({ view: await this.engine.ask({ action: "start", setup, seed }) });
+      const view = await this.engine.ask({ action: "start", setup, seed });
+      this.show({ view });
+      return view;
     });
     this.queue = started.catch(() => undefined);
     this.enqueue();
-    await started;
+    return started;
   }
 
-  /** It is dropped if a move is made before its turn comes, as its row may then be another. */
   pick(picking: Picking): void {
-    const movesMade = this.scene?.view.history.length;
-    this.asPerson(async (view) => {
-      if (view.history.length !== movesMade) return;
-      const next = await this.engine.ask({ ...picking, record: view.record });
-      this.show({ view: next, typedRow: picking.action === "type" ? picking.row : undefined });
-    });
+    this.asPerson((view) => this.sendPick(picking, view));
   }
 
   putBack(): void {
     this.asPerson((view) => this.send({ action: "put-back" }, view));
   }
 
-  play(): void {
+  /** Whether a move is picked is known only once the presses before this one have been answered. */
+  play(ifNothingIsPicked?: Picking): void {
     this.asPerson(async (view) => {
       if (view.move !== null) await this.send({ action: "play" }, view);
+      else if (view.fault === "" && ifNothingIsPicked) await this.sendPick(ifNothingIsPicked, view);
     });
   }
 
@@ -80,10 +78,17 @@ export class Match {
   }
 
   /** It does not wait for the computer to finish thinking. */
-  goBack(action: Action): void {
+  undo(): void {
     this.interrupt();
     this.enqueue(async (view) => {
-      if (view.canUndo) await this.send(action, view);
+      if (view.canUndo) await this.send({ action: "undo" }, view);
+    });
+  }
+
+  /** From the end of a game. */
+  goBackTo(number: number): void {
+    this.enqueue(async (view) => {
+      if (view.winner !== null) await this.send({ action: "go-back", number }, view);
     });
   }
 
@@ -118,10 +123,17 @@ export class Match {
     return view;
   }
 
+  private async sendPick(picking: Picking, { record }: View): Promise<void> {
+    const view = await this.engine.ask({ ...picking, record });
+    this.show({ view, typedRow: picking.action === "type" ? picking.row : undefined });
+  }
+
+  /** `task` is dropped if a move is made before its turn comes, as it was meant for another position. */
   private asPerson(task: (view: View, signal: AbortSignal) => Promise<unknown>): void {
     if (this.scene === undefined || !isPersonsTurn(this.scene.view)) return;
+    const movesMade = this.scene.view.history.length;
     this.enqueue(async (view, signal) => {
-      if (isPersonsTurn(view)) await task(view, signal);
+      if (isPersonsTurn(view) && view.history.length === movesMade) await task(view, signal);
     });
   }
 

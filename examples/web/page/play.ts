@@ -4,6 +4,7 @@ import { byId, onPress, setText } from "./dom";
 import { Form } from "./form";
 import { games, marienbad, showPresets } from "./presets";
 import { match } from "./scene";
+import { rulesInWords, titleOf } from "./words";
 
 type Fields = typeof marienbad;
 
@@ -16,12 +17,10 @@ const markPreset = showPresets(byId("games"), games, ["rule", "heaps"], (fields)
 });
 
 async function start(fields: Fields): Promise<void> {
-  await match.start(fields);
+  const { rules, isMisere } = await match.start(fields);
   playing = fields;
-  const preset = markPreset(fields);
-  const ending = `Whoever moves last ${fields.ending === "misere" ? "loses" : "wins"}.`;
-  setText(byId("game-title"), preset?.title ?? `Your game: ${fields.rule}`);
-  setText(byId("game-rule"), `${preset?.about ?? ""} ${ending}`);
+  setText(byId("game-title"), markPreset(fields)?.title ?? titleOf(rules));
+  setText(byId("game-rule"), rulesInWords(rules, isMisere));
   byId("play").dataset.pieces = fields.pieces;
 }
 
@@ -34,16 +33,16 @@ function submit(): Promise<string[]> {
 
 form.onSubmit(async () => {
   if ((await submit()).length === 0) byId("game-title").focus();
+  else form.focusOnError();
 });
 
+// The same game again, whatever the form holds by now.
 onPress(byId("new-game"), () => {
-  void submit().then(() => {
-    form.focusOnError();
-  });
+  if (playing !== undefined) void start(playing).catch(() => undefined);
 });
 
 export const playTab: Tab = {
-  fields: () => playing,
+  fields: () => playing ?? form.read(),
   async open(given) {
     const complaints = [...form.write(given), ...(await submit())];
     if (playing === undefined) await start(marienbad).catch(() => undefined);

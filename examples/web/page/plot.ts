@@ -1,9 +1,38 @@
-// Plots a Grundy sequence on a canvas, in the colours of the style sheet.
+// Plots values, or lost pairs, on a canvas in the colours of the style sheet.
 import { element, setText } from "./dom";
-import type { Sequence } from "./protocol";
-import { grouped } from "./words";
+import type { Explored, Period, Sequence } from "./protocol";
+import { capitalised, grouped } from "./words";
 
 const kinds = ["common", "rare", "losing"] as const;
+
+/** What is drawn, whichever kind of plot it came from. */
+interface Chart {
+  lastX: number;
+  lastY: number;
+  axes: [string, string];
+  points: Sequence["points"];
+  /** Only if it begins within the plot. */
+  period: Period | null;
+  reading(x: number, y: number): string;
+}
+
+function chartOf(explored: Explored): Chart {
+  const { last } = explored;
+  if (explored.kind === "pairs") {
+    const points = { losing: explored.points, rare: [], common: [] };
+    const reading = (x: number, y: number): string => `(${grouped(x)}, ${grouped(y)}) is lost`;
+    return { lastX: last, lastY: last, axes: explored.axes, points, period: null, reading };
+  }
+  const proved = explored.period?.proved ?? null;
+  return {
+    lastX: last,
+    lastY: explored.largest,
+    axes: ["heap", "value"],
+    points: explored.points,
+    period: proved !== null && Number(proved.start) < last ? proved : null,
+    reading: (x, y) => `Heap ${grouped(x)} has value ${grouped(y)}`,
+  };
+}
 
 /** Whole, round numbers from 0 to `most`, about `count` of them. */
 function ticks(most: number, count: number): number[] {
@@ -17,33 +46,33 @@ function tickLabel(number: number, most: number): string {
   return number.toLocaleString("en", { notation: most < 10_000 ? "standard" : "compact" });
 }
 
-/** Where heaps and values lie on a canvas. */
+/** Where a chart's points lie on a canvas. */
 class Frame {
   readonly left = 48;
-  readonly top = 14;
+  readonly top = 28;
   readonly right: number;
   readonly bottom: number;
 
   constructor(
-    readonly sequence: Sequence,
+    readonly chart: Chart,
     canvas: HTMLCanvasElement,
   ) {
     this.right = canvas.clientWidth - 18;
-    this.bottom = canvas.clientHeight - 32;
+    this.bottom = canvas.clientHeight - 44;
   }
 
-  x(heap: number): number {
-    return this.left + ((this.right - this.left) * heap) / this.sequence.last;
+  x(across: number): number {
+    return this.left + ((this.right - this.left) * across) / Math.max(this.chart.lastX, 1);
   }
 
-  y(value: number): number {
-    return this.bottom - ((this.bottom - this.top) * value) / Math.max(this.sequence.largest, 1);
+  y(up: number): number {
+    return this.bottom - ((this.bottom - this.top) * up) / Math.max(this.chart.lastY, 1);
   }
 }
 
 export class Plot {
   private readonly canvas: HTMLCanvasElement;
-  private sequence: Sequence | undefined;
+  private chart: Chart | undefined;
 
   /** `figure` holds the canvas, its legend, and a line for the point under the pointer. */
   constructor(private readonly figure: HTMLElement) {
@@ -60,12 +89,14 @@ export class Plot {
     }
   }
 
-  show(sequence: Sequence): void {
-    this.sequence = sequence;
-    const period = sequence.period.proved;
-    this.part(".key.rare").hidden = sequence.sparseSpace === null;
-    this.part(".key.period").hidden = period === null || Number(period.start) >= sequence.last;
-    setText(this.part(".key.common"), sequence.sparseSpace === null ? "Winning" : "Common");
+  show(explored: Explored): void {
+    this.chart = chartOf(explored);
+    const hasRare = explored.kind === "values" && explored.sparseSpace !== null;
+    this.figure.dataset.kind = explored.kind;
+    this.part(".key.rare").hidden = !hasRare;
+    this.part(".key.common").hidden = explored.kind === "pairs";
+    this.part(".key.period").hidden = this.chart.period === null;
+    setText(this.part(".key.common"), hasRare ? "Common" : "Winning");
     setText(this.part(".reading"), "");
     this.draw();
   }
@@ -80,46 +111,53 @@ export class Plot {
 
   private draw(): void {
     const pen = this.canvas.getContext("2d");
-    if (this.sequence === undefined || pen === null || this.canvas.clientWidth === 0) return;
+    if (this.chart === undefined || pen === null || this.canvas.clientWidth === 0) return;
     this.canvas.width = this.canvas.clientWidth * devicePixelRatio;
     this.canvas.height = this.canvas.clientHeight * devicePixelRatio;
     pen.scale(devicePixelRatio, devicePixelRatio);
-    const frame = new Frame(this.sequence, this.canvas);
+    const frame = new Frame(this.chart, this.canvas);
     this.drawFirstPeriod(pen, frame);
     this.drawAxes(pen, frame);
     this.drawPoints(pen, frame);
   }
 
   private drawFirstPeriod(pen: CanvasRenderingContext2D, frame: Frame): void {
-    const { period, last } = frame.sequence;
-    if (period.proved === null || Number(period.proved.start) >= last) return;
-    const start = Number(period.proved.start) - 0.5;
-    const end = Math.min(start + Number(period.proved.length), last);
+    const { period, lastX } = frame.chart;
+    if (period === null) return;
+    const start = Number(period.start) - 0.5;
+    const end = Math.min(start + Number(period.length), lastX);
     pen.fillStyle = this.colour("period");
-    pen.fillRect(frame.x(start), 4, Math.max(frame.x(end) - frame.x(start), 2), frame.bottom + 4);
+    pen.fillRect(frame.x(start), frame.top - 8, Math.max(frame.x(end) - frame.x(start), 2), frame.bottom - frame.top + 16);
   }
 
   private drawAxes(pen: CanvasRenderingContext2D, frame: Frame): void {
+    const { lastX, lastY, axes } = frame.chart;
     pen.font = `12px ${getComputedStyle(this.figure).fontFamily}`;
     pen.textBaseline = "middle";
     pen.textAlign = "right";
-    for (const value of ticks(frame.sequence.largest, 8)) {
+    for (const up of ticks(lastY, 8)) {
       pen.fillStyle = this.colour("line");
-      pen.fillRect(frame.left, Math.round(frame.y(value)), frame.right - frame.left, 1);
+      pen.fillRect(frame.left, Math.round(frame.y(up)), frame.right - frame.left, 1);
       pen.fillStyle = this.colour("muted");
-      pen.fillText(tickLabel(value, frame.sequence.largest), frame.left - 8, frame.y(value));
+      pen.fillText(tickLabel(up, lastY), frame.left - 8, frame.y(up));
     }
+    pen.fillText(capitalised(axes[0]), frame.right, frame.bottom + 36);
+    pen.textAlign = "left";
+    pen.fillText(capitalised(axes[1]), 8, 8);
     pen.textAlign = "center";
-    for (const heap of ticks(frame.sequence.last, (frame.right - frame.left) / 70)) {
-      pen.fillText(tickLabel(heap, frame.sequence.last), frame.x(heap), frame.bottom + 20);
+    for (const across of ticks(lastX, (frame.right - frame.left) / 70)) {
+      pen.fillText(tickLabel(across, lastX), frame.x(across), frame.bottom + 18);
     }
   }
 
+  /** A few losing points are drawn larger, to stand out. Many would run together. */
   private drawPoints(pen: CanvasRenderingContext2D, frame: Frame): void {
-    const usual = Math.min(Math.max((frame.x(1) - frame.x(0)) * 0.6, 1), 4);
+    const step = frame.x(1) - frame.x(0);
+    const isCrowded = this.figure.dataset.kind === "pairs" && frame.chart.points.losing.length > 16 * frame.chart.lastX;
+    const usual = Math.min(isCrowded ? Math.max(step * 0.45, 0.5) : Math.max(step * 0.6, 1), 4);
     for (const kind of kinds) {
-      const points = frame.sequence.points[kind];
-      const radius = kind === "common" ? usual : Math.max(usual, 1.6);
+      const points = frame.chart.points[kind];
+      const radius = kind === "common" || isCrowded ? usual : Math.max(usual, 1.6);
       pen.fillStyle = this.colour(kind);
       for (let i = 0; i < points.length; i += 2) {
         pen.beginPath();
@@ -129,19 +167,18 @@ export class Plot {
     }
   }
 
-  private readOut(x: number, y: number): void {
-    if (this.sequence === undefined) return;
-    const frame = new Frame(this.sequence, this.canvas);
-    let nearest = { distance: 24, heap: -1, value: 0 };
-    for (const points of Object.values(this.sequence.points)) {
+  private readOut(pointerX: number, pointerY: number): void {
+    if (this.chart === undefined) return;
+    const frame = new Frame(this.chart, this.canvas);
+    let nearest = { distance: 24, x: -1, y: 0 };
+    for (const points of Object.values(this.chart.points)) {
       for (let i = 0; i < points.length; i += 2) {
-        const heap = points[i] ?? 0;
-        const value = points[i + 1] ?? 0;
-        const distance = Math.hypot(frame.x(heap) - x, frame.y(value) - y);
-        if (distance < nearest.distance) nearest = { distance, heap, value };
+        const x = points[i] ?? 0;
+        const y = points[i + 1] ?? 0;
+        const distance = Math.hypot(frame.x(x) - pointerX, frame.y(y) - pointerY);
+        if (distance < nearest.distance) nearest = { distance, x, y };
       }
     }
-    const reading = nearest.heap < 0 ? "" : `Heap ${grouped(nearest.heap)} has value ${grouped(nearest.value)}`;
-    setText(this.part(".reading"), reading);
+    setText(this.part(".reading"), nearest.x < 0 ? "" : this.chart.reading(nearest.x, nearest.y));
   }
 }

@@ -3,7 +3,6 @@ import { make } from "./dom";
 
 export interface Preset<Fields> {
   title: string;
-  about?: string;
   fields: Fields;
 }
 
@@ -12,38 +11,24 @@ const usual = { first: "you", opponent: "generous:1" };
 export const marienbad = { rule: "nim", heaps: "1 3 5 7", ending: "misere", ...usual, pieces: "matches" };
 
 export const games: Preset<typeof marienbad>[] = [
-  { title: "Marienbad", about: "Take any number of matches from one row.", fields: marienbad },
-  {
-    title: "NIM.BAS",
-    about: "Take 1 to 4 coins.",
-    fields: { rule: "upto:4", heaps: "23", ending: "misere", ...usual, opponent: "nim-bas", pieces: "coins" },
-  },
-  {
-    title: "21 coins",
-    about: "Take 1, 2 or 3 coins.",
-    fields: { rule: "upto:3", heaps: "21", ending: "misere", ...usual, pieces: "coins" },
-  },
-  {
-    title: "Kayles",
-    about: "Knock down a pin or two neighbours.",
-    fields: { rule: "kayles", heaps: "3 8", ending: "normal", ...usual, pieces: "pins" },
-  },
-  {
-    title: "Wythoff",
-    about: "Take from one row, or as many from each.",
-    fields: { rule: "wythoff", heaps: "6 8", ending: "normal", ...usual, pieces: "matches" },
-  },
+  { title: "Marienbad", fields: marienbad },
+  { title: "NIM.BAS", fields: { rule: "upto:4", heaps: "23", ending: "misere", ...usual, opponent: "nim-bas", pieces: "coins" } },
+  { title: "21 coins", fields: { rule: "upto:3", heaps: "21", ending: "misere", ...usual, pieces: "coins" } },
+  { title: "Kayles", fields: { rule: "kayles", heaps: "3 8", ending: "normal", ...usual, pieces: "pins" } },
+  { title: "Wythoff", fields: { rule: "wythoff", heaps: "6 8", ending: "normal", ...usual, pieces: "matches" } },
 ];
 
-export const kayles = { rule: "kayles", last: "150" };
+export const kayles = { rule: "kayles", last: "150", ending: "normal", plot: "values" };
 
-export const sequences: Preset<typeof kayles>[] = [
+export const questions: Preset<typeof kayles>[] = [
   { title: "Kayles", fields: kayles },
-  { title: "Dawson’s chess", fields: { rule: "dawsons-chess", last: "200" } },
-  { title: "Take 2, 5 or 7", fields: { rule: "sub:2,5,7", last: "80" } },
-  { title: "Take a square", fields: { rule: "sub:squares", last: "5000" } },
-  { title: "Grundy’s game", fields: { rule: "grundy", last: "20000" } },
-  { title: "Officers", fields: { rule: "officers", last: "50000" } },
+  { title: "Dawson’s chess", fields: { ...kayles, rule: "dawsons-chess", last: "200" } },
+  { title: "Take 2, 5 or 7", fields: { ...kayles, rule: "sub:2,5,7", last: "80" } },
+  { title: "Take a square", fields: { ...kayles, rule: "sub:squares", last: "5000" } },
+  { title: "Grundy’s game", fields: { ...kayles, rule: "grundy", last: "20000" } },
+  { title: "Officers", fields: { ...kayles, rule: "officers", last: "50000" } },
+  { title: "Misère Kayles", fields: { ...kayles, last: "24", ending: "misere" } },
+  { title: "Wythoff", fields: { ...kayles, rule: "wythoff", last: "100", plot: "pairs" } },
 ];
 
 /** Fills `bar` with buttons. Returns a function that marks the preset with the same `telling` fields. */

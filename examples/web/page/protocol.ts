@@ -29,14 +29,21 @@ export interface DrawnRow extends NamedRow {
 
 export interface TypedRow extends NamedRow {
   form: "typed";
-  take: string;
+  /** Each is null if no move of this row needs it. */
+  take: string | null;
   splitOff: string | null;
 }
 
 export type Row = DrawnRow | TypedRow | (NamedRow & { form: "number" });
 
+/** One rule of a sum, with its moves in whole sentences. */
+export interface Rule {
+  title: string;
+  moves: string;
+}
+
 export interface Board {
-  terms: { rule: string; spansRows: boolean }[];
+  terms: { title: string; spansRows: boolean }[];
   rows: Row[];
 }
 
@@ -47,7 +54,9 @@ export interface Line {
 
 export interface BlockTable {
   lines: (Line & { value: string; blocks: boolean[] })[];
-  columns: { power: number; count: number; isOdd: boolean }[];
+  columns: { power: number; count: number; isBalanced: boolean }[];
+  /** What matters of a count is its remainder by this. */
+  modulus: number;
 }
 
 export interface Quotient {
@@ -56,9 +65,11 @@ export interface Quotient {
 }
 
 export interface Lesson {
-  method: "nim-sum" | "bouton" | "quotient" | "closed-form" | "search";
+  theorem: string;
+  /** For the player to move on the board, whichever move is picked. So is `isSwitch`. */
+  advice: string;
+  isSwitch: boolean;
   moverWins: boolean;
-  stage: "before-switch" | "switch" | "after-switch" | null;
   table: BlockTable | null;
   quotient: Quotient | null;
   /** For a lone pile: the sizes up to its own that lose for whoever faces them. */
@@ -76,7 +87,10 @@ export interface View {
   record: string;
   isMisere: boolean;
   hasComputer: boolean;
+  rules: Rule[];
   board: Board;
+  /** Of those drawn so far in this game. */
+  longestRow: number;
   taken: [number, number] | null;
   history: PastMove[];
   player: Player;
@@ -86,7 +100,7 @@ export interface View {
   /** The picked move in words, if it is legal. Otherwise `fault` says why not. */
   move: string | null;
   fault: string;
-  /** Of the position that `move` would leave, or else of the one on the board. */
+  /** Of the position that `move` would leave, or else of the one on the board. After a game, of the first. */
   lesson: Lesson | null;
 }
 
@@ -105,8 +119,14 @@ export interface Period {
   saltus: string;
 }
 
-export interface ShortList {
-  numbers: number[];
+export interface PeriodSearch {
+  proved: Period | null;
+  observed: Period | null;
+  searchedTo: number;
+}
+
+export interface ShortList<Item = number> {
+  items: Item[];
   hasMore: boolean;
 }
 
@@ -115,22 +135,45 @@ export interface SparseSpace {
   dependsOnParity: boolean;
   rareCount: number;
   lastRare: number;
+  /** As they are at an even heap. */
   rareValues: ShortList;
   commonValues: ShortList;
 }
 
 export interface Sequence {
-  rule: string;
+  kind: "values";
   last: number;
   largest: number;
   largestAt: number;
   firstValues: number[];
   /** A heap, its value, the next heap, and so on. */
   points: Record<"losing" | "rare" | "common", number[]>;
-  period: { proved: Period | null; observed: Period | null; searchedTo: number };
+  /** Null in misère play. */
+  period: PeriodSearch | null;
   sparseSpace: SparseSpace | null;
   losingCount: number;
   losingHeaps: ShortList;
+  /** Whether a limit made `last` less than was asked for. */
+  isCutShort: boolean;
+}
+
+export interface Pairs {
+  kind: "pairs";
+  last: number;
+  axes: [string, string];
+  /** The two heaps of a lost position, those of the next, and so on. */
+  points: number[];
+  losingCount: number;
+  losingPairs: ShortList<[number, number]>;
+}
+
+export type Explored = (Sequence | Pairs) & { rules: Rule[]; notation: string; isMisere: boolean };
+
+export interface Question {
+  rule: string;
+  last: string;
+  ending: string;
+  plot: string;
 }
 
 export type Picking =
@@ -148,10 +191,10 @@ export type Request =
   | (Action & { record: string })
   | { action: "start"; setup: Setup; seed: number }
   | { action: "review"; record: string }
-  | { action: "explore"; rule: string; last: string };
+  | { action: "explore"; question: Question };
 
 export type Answer<Asked extends Request> = Asked extends { action: "explore" }
-  ? Sequence
+  ? Explored
   : Asked extends { action: "review" }
     ? TurningPoint | null
     : View;

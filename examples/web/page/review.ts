@@ -23,7 +23,7 @@ export function reviewOf({ view, turningPoint }: Scene, goBack: (number: number)
     ];
   }
   const nodes = [
-    make("h3", {}, `The game was lost at move ${String(turningPoint.number + 1)}`),
+    make("h3", {}, `${nameOf(mistake.player, view)} lost the game at move ${String(turningPoint.number + 1)}`),
     stillBoard(turningPoint.board),
     make("p", {}, `${told(mistake, view)}. The way to win was to ${turningPoint.better}.`),
   ];

@@ -1,5 +1,5 @@
 // Draws a game as it stands, and hands the presses of its buttons to the match.
-import { LiveBoard, rowFrame, stillPieces } from "./board";
+import { LiveBoard, pickingOf, rowFrame, stillPieces } from "./board";
 import { BoardKeys } from "./board-keys";
 import { byId, enable, onPress, setText } from "./dom";
 import { Engine } from "./engine";
@@ -17,18 +17,7 @@ const board = new LiveBoard(boardNode, (picking) => {
   match.pick(picking);
 });
 
-// Enter makes the move. On a piece that is not picked it first picks, as on any button.
-const keys = new BoardKeys(
-  boardNode,
-  () => {
-    const plays = document.activeElement?.matches("input, .picked") ?? false;
-    if (plays) match.play();
-    return plays;
-  },
-  () => {
-    match.putBack();
-  },
-);
+const keys = new BoardKeys(boardNode);
 
 function resultOf(view: View): string {
   if (view.winner === null) return "";
@@ -44,13 +33,15 @@ function statusOf({ view, isPaused }: Scene): string {
 function instructionsFor({ rows, terms }: Board): string {
   const ways = new Set<string>();
   for (const row of rows.filter((each) => each.isPlayable)) {
-    if (row.form === "typed") ways.add("Type how many to take from a large row.");
+    if (row.form === "typed" && row.take !== null) ways.add("Type how many to take from a large row.");
+    if (row.form === "typed" && row.splitOff !== null) ways.add("To split a large row, type the size of a part.");
     if (row.form !== "drawn") continue;
-    if (row.gesture === "end") ways.add("Pick a piece to take it and all after it.");
-    if (row.gesture === "run") ways.add("Pick neighbouring pieces anywhere in a row.");
+    const canTake = row.pieces.some((piece) => piece.isOffered);
+    if (canTake && row.gesture === "end") ways.add("Pick a piece to take it and all after it.");
+    if (canTake && row.gesture === "run") ways.add("Pick neighbouring pieces anywhere in a row.");
     if (row.cuts !== null) ways.add("Pick a gap to cut the row there.");
   }
-  if (terms.some((term) => term.spansRows)) ways.add("One move may take from more than one row.");
+  if (terms.some((term) => term.spansRows)) ways.add("Pick in each row that the move takes from.");
   return [...ways].join(" ");
 }
 
@@ -70,13 +61,28 @@ function news(scene: Scene): string {
   return `${last ? sentence(told(last, view)) : ""} On the board: ${rows}. ${statusOf(scene)}`.trim();
 }
 
-/** A wide table stays scrolled as far as it was. */
+/** A wide table stays scrolled as far as it was, unless that hides its first column that is out of balance. */
 function drawLesson(scene: Scene): void {
   const { title, nodes } = lessonOf(scene);
   const left = document.querySelector(".scrolling")?.scrollLeft;
   setText(byId("lesson-title"), title);
   byId("lesson").replaceChildren(...nodes);
-  document.querySelector(".scrolling")?.scrollTo({ left });
+  const table = document.querySelector(".scrolling");
+  if (table === null) return;
+  table.scrollTo({ left });
+  const column = table.querySelector(".unbalanced")?.getBoundingClientRect();
+  const from = table.querySelector("tbody th")?.getBoundingClientRect().right ?? 0;
+  if (column && (column.left < from || column.right > table.getBoundingClientRect().right)) {
+    table.scrollBy({ left: column.left - from });
+  }
+}
+
+/** The list shows the move that lost the game, or else the last. */
+function drawHistory(scene: Scene): void {
+  const list = byId("history");
+  list.replaceChildren(...historyOf(scene));
+  const marked = list.querySelector<HTMLElement>("li:has(mark)");
+  list.scrollTop = marked === null ? list.scrollHeight : marked.offsetTop - list.clientHeight / 2;
 }
 
 /** The last move and, until a person has made one, how to pick. */
@@ -92,7 +98,7 @@ function draw(scene: Scene): void {
   const mayMove = view.winner === null && !view.isComputersTurn;
   const move = mayMove ? view.move : null;
 
-  const isNewBoard = board.show(view.board, !mayMove, scene.typedRow);
+  const isNewBoard = board.show(view, !mayMove, scene.typedRow);
   byId("taken").replaceChildren(...takenRows(view));
   byId("game").classList.toggle("faulty", view.fault !== "");
   setText(byId("status"), statusOf(scene));
@@ -104,7 +110,7 @@ function draw(scene: Scene): void {
   setText(byId("fault"), sentence(view.fault));
   setText(byId("note"), scene.note ?? "");
 
-  setText(byId("make-move"), capitalised(move ?? (view.winner === null ? "pick a move" : "game over")));
+  setText(byId("move-words"), capitalised(move ?? (view.winner === null ? "pick a move" : "game over")));
   enable(byId("make-move"), move !== null);
   enable(byId("hint"), mayMove);
   enable(byId("undo"), view.canUndo);
@@ -112,11 +118,10 @@ function draw(scene: Scene): void {
   byId("hurry").hidden = !scene.isPaused;
 
   drawLesson(scene);
-  byId("history").replaceChildren(...historyOf(scene));
-  byId("history").scrollTop = byId("history").scrollHeight;
+  drawHistory(scene);
   byId("review").replaceChildren(
     ...reviewOf(scene, (number) => {
-      match.goBack({ action: "go-back", number });
+      match.goBackTo(number);
     }),
   );
 
@@ -125,14 +130,27 @@ function draw(scene: Scene): void {
   if (isNewBoard || hasLostFocus) keys.restore(hasLostFocus);
 }
 
-onPress(byId("make-move"), () => {
+byId("game").addEventListener("keydown", (event) => {
+  const { key, target, repeat, altKey, ctrlKey, metaKey } = event;
+  if (altKey || ctrlKey || metaKey || !(target instanceof Node)) return;
+  if (key === "Escape") match.putBack();
+  if (key !== "Enter") return;
+  // On the board Enter makes the move. Only if nothing is picked does it pick, as on any button.
+  const isOnBoard = boardNode.contains(target);
+  if (isOnBoard || repeat) event.preventDefault();
+  if (isOnBoard && !repeat) match.play(pickingOf(target));
+});
+
+// It may be pressed before the pick that enables it has been drawn.
+byId("make-move").addEventListener("click", () => {
   match.play();
 });
 onPress(byId("hint"), () => {
   match.hint();
+  byId("make-move").focus();
 });
 onPress(byId("undo"), () => {
-  match.goBack({ action: "undo" });
+  match.undo();
 });
 onPress(byId("hurry"), () => {
   match.hurry();

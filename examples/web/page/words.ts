@@ -1,8 +1,12 @@
 // Small turns of phrase.
-import type { PastMove, Player, View } from "./protocol";
+import type { PastMove, Player, Rule, View } from "./protocol";
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function uncapitalised(text: string): string {
+  return text.charAt(0).toLowerCase() + text.slice(1);
 }
 
 export function sentence(text: string): string {
@@ -29,4 +33,15 @@ export function does(player: Player, view: View, verb: string): string {
 export function told(move: PastMove, view: View): string {
   const note = move.isGuess ? " (in a hurry)" : "";
   return `${nameOf(move.player, view)} ${move.words.replace(/^take/, "took").replace(/^move/, "moved")}${note}`;
+}
+
+export function titleOf(rules: Rule[]): string {
+  return rules.map((rule) => rule.title).join(" + ");
+}
+
+/** The moves of a game, and how it ends. */
+export function rulesInWords(rules: Rule[], isMisere: boolean): string {
+  const isSum = rules.length > 1;
+  const moves = new Set(rules.map((rule) => (isSum ? `In ${rule.title}, ${uncapitalised(rule.moves)}` : rule.moves)));
+  return [...(isSum ? ["Move in one game of your choice."] : []), ...moves, `Whoever moves last ${isMisere ? "loses" : "wins"}.`].join(" ");
 }

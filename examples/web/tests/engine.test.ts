@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import type { Action, View } from "../page/protocol";
-import { after, ask, play, reply, setupOf, sizes, start, think, touch } from "./engine";
+import type { Action, Pairs, Question, Sequence, View } from "../page/protocol";
+import { after, ask, explore, play, reply, setupOf, sizes, start, think, touch } from "./engine";
 
 function range(count: number): number[] {
   return [...Array(count).keys()];
@@ -37,8 +37,8 @@ function bruteForce(digits: number[], isMisere: boolean): (heaps: number[]) => b
   };
 }
 
-/** The positions that a player can reach by touching only what the page makes a button. */
-function reachable(first: View): string[] {
+/** The moves that a player can pick by touching only what the page makes a button. */
+function legalPicks(first: View): View[] {
   const touches = first.board.rows.flatMap((shown, row): Action[] => {
     if (shown.form !== "drawn" || !shown.isPlayable) return [];
     const places = range(shown.pieces.length);
@@ -48,14 +48,16 @@ function reachable(first: View): string[] {
     ];
   });
   const seen = new Map([[first.record, first]]);
-  const found = new Set<string>();
   for (const view of seen.values()) {
-    if (view.move !== null) found.add(key(sizes(after(view, play))));
     for (const next of touches.map((each) => after(view, each))) {
       if (!seen.has(next.record)) seen.set(next.record, next);
     }
   }
-  return [...found].sort();
+  return [...seen.values()].filter((view) => view.move !== null);
+}
+
+function reachable(first: View): string[] {
+  return [...new Set(legalPicks(first).map((view) => key(sizes(after(view, play)))))].sort();
 }
 
 const nim = [0, 3, 3, 3, 3, 3, 3, 3];
@@ -69,9 +71,16 @@ test("touches make every legal move, and no other", () => {
     ["0.004", [0, 0, 0, 4]],
     ["lasker", [4, ...nim.slice(1)]],
     ["0.08", [0, 0, 8]],
+    ["4.1", [4, 1]],
+    ["4.01", [4, 0, 1]],
+    ["0.1005", [0, 1, 0, 0, 5]],
+    ["8.2", [8, 2]],
   ];
   for (const [rule, digits] of codes) {
-    assert.deepEqual(reachable(start(rule, "6")), [...new Set(options(digits, 6).map(key))].sort(), rule);
+    for (const heap of [1, 2, 4, 6]) {
+      const legal = [...new Set(options(digits, heap).map(key))].sort();
+      assert.deepEqual(reachable(start(rule, String(heap))), legal, `${rule} on ${String(heap)}`);
+    }
   }
   assert.deepEqual(reachable(start("grundy", "6")), ["1 5", "2 4"]);
   assert.deepEqual(reachable(start("wythoff", "2 3")), ["1", "1 2", "1 3", "2", "2 2", "3"]);
@@ -84,9 +93,41 @@ test("a split row keeps its parts in the order in which they stood", () => {
   assert.deepEqual(sizes(after(start("kayles", "9 1"), touch(0, 6), play)), [6, 2, 1]);
 });
 
-test("only the pieces of legal amounts are offered", () => {
-  const [row] = start("sub:1,3", "5").board.rows;
-  assert.deepEqual(row?.form === "drawn" && row.pieces.map((piece) => piece.isOffered), [false, false, true, false, true]);
+test("only the pieces that a legal move takes are offered", () => {
+  const offered = (rule: string, heap: string): unknown => {
+    const [row] = start(rule, heap).board.rows;
+    return row?.form === "drawn" && row.pieces.map((piece) => Number(piece.isOffered)).join("");
+  };
+  assert.deepEqual([offered("sub:1,3", "5"), offered("0.04", "5"), offered("0.02", "2")], ["00101", "01110", "00"]);
+});
+
+test("a large heap has only the fields that its moves need", () => {
+  const fields = (rule: string): unknown => {
+    const [row] = start(rule, "100").board.rows;
+    return row?.form === "typed" && [row.take !== null, row.splitOff !== null];
+  };
+  assert.deepEqual(["grundy", "4.1"].map(fields), [[false, true], [false, true]]);
+  assert.deepEqual(["nim", "0.31"].map(fields), [[true, false], [true, false]]);
+  assert.deepEqual(["lasker", "kayles"].map(fields), [[true, true], [true, true]]);
+});
+
+test("every kind of rule states its moves, also when one is refused", () => {
+  const cases = [
+    ["0.333", "Take 1, 2 or 3 from one row."],
+    ["sub:2..7,9", "Take 2 to 7 or 9 from one row."],
+    ["allbut:2,3", "Take 1, or 4 or more from one row."],
+    ["sub:3,powers:2", "Take 1, 2, 3, 4, 8, 16, 32, 64, … from one row (3, powers of 2)."],
+    ["0.77", "Take 1 or 2 side by side from anywhere in a row."],
+    ["4.01", "Take 2, if that is a whole row. Or split a row into two parts and take nothing."],
+    ["0.[02]", "Take 2, 4, 6, 8, … from the end of a row, but not the whole row."],
+    ["0.08!", "Take 2 from a row and split the rest into three unequal parts."],
+    ["grundy", "Split a row into two unequal parts and take nothing."],
+    ["moore:3", "Take any numbers from up to 3 rows at once."],
+  ] as const;
+  for (const [rule, moves] of cases) assert.equal(start(rule, "5 5").rules[0]?.moves, moves);
+  const sum = start("0.77 + 0.137 + upto:2", "3 | 4 | 5");
+  assert.deepEqual(sum.board.terms.map((term) => term.title), ["Kayles", "Dawson’s chess", "upto:2"]);
+  assert.match(after(sum, touch(2, 0)).fault, /not allowed\. Take 1 or 2 from one row\.$/);
 });
 
 test("verdicts, winners and the move at which a game was lost agree with brute force", () => {
@@ -118,11 +159,47 @@ test("verdicts, winners and the move at which a game was lost agree with brute f
   assert.ok(lostAt.has(undefined) && lostAt.size > 3);
 });
 
-test("misère play switches when one row above 1 is left", () => {
-  const stageOf = (heaps: string, ending = "misere"): unknown => start("nim", heaps, { ending }).lesson?.stage;
-  assert.deepEqual(["1 2 4", "1 1 4", "1 1 1"].map((heaps) => stageOf(heaps)), ["before-switch", "switch", "after-switch"]);
-  assert.equal(stageOf("1 1 4", "normal"), null);
+test("misère play switches when one value above 1 is left", () => {
+  const isSwitch = (rule: string, heaps: string, ending = "misere"): unknown => start(rule, heaps, { ending }).lesson?.isSwitch;
+  assert.deepEqual(["1 2 4", "1 1 4", "1 1 1"].map((heaps) => isSwitch("nim", heaps)), [false, true, true]);
+  assert.deepEqual([isSwitch("upto:3", "4 2"), isSwitch("nim", "1 1 4", "normal")], [true, false]);
   assert.deepEqual(start("upto:3", "14", { ending: "misere" }).lesson?.losingSizes, [1, 5, 9, 13]);
+});
+
+/** Whether a pick does what the advice under it asks, judged by what Learn shows of the pick. */
+function obeysAdvice({ lesson }: View): boolean {
+  assert.ok(lesson !== null);
+  const { advice, table, quotient } = lesson;
+  if (quotient !== null) return advice.split(/[:,.] ?/).includes(quotient.product);
+  assert.ok(table !== null);
+  if (!advice.includes("above 1")) return table.columns.every(({ count }) => count % 2 === 0);
+  return table.columns.every(({ power, count }) => (power === 0 ? count % 2 === 1 : count === 0));
+}
+
+test("a pick that does what Learn advises wins, and just a winning pick marks no column", () => {
+  for (const [rule, digits] of [["nim", nim], ["upto:3", [0, 3, 3, 3]], ["kayles", kayles]] as const) {
+    for (const ending of ["normal", "misere"]) {
+      const wins = bruteForce([...digits], ending === "misere");
+      for (const heaps of ["4 2", "1 1 3", "6 2", "1 1", "5 4", "3 5 1"]) {
+        const view = start(rule, heaps, { ending });
+        const picks = legalPicks(view);
+        for (const pick of picks) {
+          const isWinning = !wins(sizes(after(pick, play)));
+          const where = `${rule} on ${heaps}, ${ending}: ${pick.move ?? ""}`;
+          assert.ok(isWinning || !obeysAdvice(pick), where);
+          if (pick.lesson?.table) assert.equal(pick.lesson.table.columns.every((column) => column.isBalanced), isWinning, where);
+        }
+        assert.equal(picks.some(obeysAdvice), wins(sizes(view)), `${rule} on ${heaps}, ${ending}`);
+      }
+    }
+  }
+});
+
+test("Learn has the theorem of each game on a whole position", () => {
+  assert.match(start("wythoff", "6 8").lesson?.advice ?? "", /lost pair, such as \(3, 5\)/);
+  assert.match(start("fibonacci-nim", "20").lesson?.advice ?? "", /20 = 13 \+ 5 \+ 2/);
+  assert.deepEqual(start("moore:2", "3 3 3 1").lesson?.table?.columns.map((column) => column.isBalanced), [true, false]);
+  assert.deepEqual(start("staircase", "7 2 9 3").lesson?.table?.lines.map((line) => line.value), ["0", "2", "0", "3"]);
 });
 
 test("every kind of rule can be played to its end", () => {
@@ -185,16 +262,55 @@ test("a set-up that cannot be played is refused at its field", () => {
   }
 });
 
+function values(rule: string, last: string, more?: Partial<Question>): Sequence {
+  const explored = explore(rule, last, more);
+  assert.ok(explored.kind === "values");
+  return explored;
+}
+
+function pairs(rule: string, last: string, more?: Partial<Question>): Pairs {
+  const explored = explore(rule, last, more);
+  assert.ok(explored.kind === "pairs");
+  return explored;
+}
+
 test("sequences have their published facts", () => {
-  const explore = (rule: string, last: string) => ask({ action: "explore", rule, last });
-  const dawson = explore("0.07", "40");
-  assert.deepEqual(dawson.period.proved, { start: "53", length: "34", saltus: "0" });
-  assert.deepEqual(dawson.losingHeaps.numbers, [0, 1, 5, 9, 15, 21, 25, 29, 35, 39]);
-  const officers = explore("officers", "30000");
-  assert.equal(officers.period.proved, null);
+  const dawson = values("0.07", "40");
+  assert.deepEqual(dawson.period?.proved, { start: "53", length: "34", saltus: "0" });
+  assert.deepEqual(dawson.losingHeaps.items, [0, 1, 5, 9, 15, 21, 25, 29, 35, 39]);
+  const officers = values("officers", "30000");
+  assert.equal(officers.period?.proved, null);
   assert.deepEqual([officers.sparseSpace?.rareCount, officers.sparseSpace?.lastRare], [1584, 20627]);
-  assert.equal(explore("lasker", "100").sparseSpace, null);
-  assert.deepEqual(explore("nim", "5").points, { losing: [0, 0], rare: [], common: [1, 1, 2, 2, 3, 3, 4, 4, 5, 5] });
+  assert.equal(values("lasker", "100").sparseSpace, null);
+  assert.deepEqual(values("nim", "5").points, { losing: [0, 0], rare: [], common: [1, 1, 2, 2, 3, 3, 4, 4, 5, 5] });
+});
+
+test("a pattern is kept however far the plot goes, and no value is listed as both rare and common", () => {
+  assert.deepEqual(values("0.3F", "1500").period?.observed, { start: "0", length: "6", saltus: "3" });
+  const period = values("sub:powers:2", "20001").period;
+  assert.equal((period?.proved ?? period?.observed)?.length, "3");
+  const space = values("dawsons-chess", "200").sparseSpace;
+  assert.ok(space?.dependsOnParity);
+  assert.deepEqual([...space.rareValues.items, ...space.commonValues.items].sort(), [0, 1, 2, 3, 4, 5, 7, 8, 9]);
+});
+
+test("misère values and lost pairs agree with brute force", () => {
+  for (const ending of ["normal", "misere"]) {
+    const wins = bruteForce(kayles, ending === "misere");
+    const lost = range(8).flatMap((a) => range(8).map((b) => [a, b])).filter((pair) => !wins(pair));
+    assert.deepEqual(pairs("kayles", "7", { ending, plot: "pairs" }).losingPairs.items, lost);
+    assert.deepEqual(pairs("kayles + kayles", "7", { ending }).losingPairs.items, lost);
+    assert.deepEqual(values("kayles", "12", { ending }).losingHeaps.items, range(13).filter((heap) => !wins([heap])));
+  }
+  assert.deepEqual(values("nim", "4", { ending: "misere" }).firstValues, [1, 0, 2, 3, 4]);
+  assert.deepEqual(pairs("wythoff", "7").losingPairs.items.join(" "), "0,0 1,2 2,1 3,5 4,7 5,3 7,4");
+});
+
+test("Explore plots every rule that its error offers", () => {
+  const told = reply({ action: "explore", question: { rule: "zzz", last: "9", ending: "normal", plot: "values" } });
+  const offered = "error" in told ? (told.error.split("choose from ")[1]?.split(", ") ?? []) : [];
+  assert.ok(offered.includes("wythoff"));
+  for (const rule of offered) assert.ok(explore(rule, "9").losingCount > 0, rule);
 });
 
 const references = process.env.TAKEAWAY_REFERENCE_DATA ?? fileURLToPath(new URL("../../../../shared", import.meta.url));

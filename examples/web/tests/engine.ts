@@ -1,7 +1,7 @@
 // The engine with no page around it.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import type { Action, Answer, Request, Setup, View } from "../page/protocol";
+import type { Action, Answer, Explored, Question, Request, Setup, View } from "../page/protocol";
 import { loadEngine } from "../page/wasm";
 
 export const reply = await loadEngine(readFileSync(new URL("../../../.build/web/engine.wasm", import.meta.url)), () => undefined);
@@ -18,6 +18,10 @@ export function setupOf(rule: string, heaps: string, more: Partial<Setup> = {}):
 
 export function start(rule: string, heaps: string, more: Partial<Setup> = {}, seed = 1): View {
   return ask({ action: "start", setup: setupOf(rule, heaps, more), seed });
+}
+
+export function explore(rule: string, last: string, more: Partial<Question> = {}): Explored {
+  return ask({ action: "explore", question: { rule, last, ending: "normal", plot: "values", ...more } });
 }
 
 export function after(view: View, ...actions: Action[]): View {

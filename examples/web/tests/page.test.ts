@@ -5,7 +5,7 @@ import { test } from "node:test";
 import type { AxeResults } from "axe-core";
 import type { Page } from "playwright-core";
 import { builtPage } from "../tools/browser";
-import { button, phone, press, sees, seesRows, setUp, visit } from "./visit";
+import { boxOf, button, phone, press, sees, seesRows, setUp, type, visit } from "./visit";
 
 function textsOf(page: Page, selector: string): Promise<string[]> {
   return page.locator(selector).allTextContents();
@@ -21,50 +21,109 @@ test("the page is at most 1.5 MB", () => {
 
 visit("it opens on Marienbad, and the table follows the pick", "", async (page) => {
   await seesRows(page, "1, 3, 5, 7");
-  assert.deepEqual(await textsOf(page, "tfoot td"), ["2 even", "2 even", "4 even"]);
+  assert.deepEqual(await textsOf(page, "tfoot .column"), ["2 even", "2 even", "4 even"]);
   await press(page, "Hint");
   await sees(page, "#note", "No move wins");
   await press(page, "2 from row 3");
   await sees(page, "#pick-news", "Picked: take 2 from row 3. This move loses");
-  assert.deepEqual(await textsOf(page, "tfoot .odd"), ["1 odd", "3 odd"]);
+  assert.deepEqual(await textsOf(page, "tfoot .unbalanced"), ["1 odd", "3 odd"]);
   await press(page, "Take 2 from row 3");
   await sees(page, "#news", /^The computer took .* Your move/);
+  await page.locator("#rule").fill("sub:");
   await press(page, "New game");
   await seesRows(page, "1, 3, 5, 7");
 });
 
 visit("a lost game shows where it was lost", "#play?heaps=1+1+3&opponent=optimal", async (page) => {
-  await sees(page, ".stage", "The switch!");
+  await sees(page, ".advice", "The switch!");
   await press(page, "3 from row 3", "Take 3 from row 3");
   await seesRows(page, "0, 1, 0");
   await press(page, "1 from row 2", "Take 1 from row 2");
   await sees(page, "#status", "The computer wins.");
-  await sees(page, "#review", /lost at move 1.*The way to win was to take 2 from row 3/);
+  await sees(page, "#review", /You lost the game at move 1.*The way to win was to take 2 from row 3/);
   await sees(page, "#learn", /After move 1.*This move gave the game away/s);
-  await press(page, "Go back to that move", "Take 2 from row 3");
+  await button(page, "Go back to that move").dblclick();
+  await sees(page, "#make-move", "Take 2 from row 3");
+  assert.deepEqual(await textsOf(page, "#note"), [""]);
+  await press(page, "Take 2 from row 3");
   await seesRows(page, "0, 1, 1");
   await press(page, "Hint", "Take 1 from row 2");
   await sees(page, "#status", "You win!");
   await sees(page, "#review", "Decided from the start");
+  await sees(page, "#learn", /The first position.*You started from a won position/s);
 });
 
 visit("the keyboard alone plays, and keeps its place", "#play?heaps=2+4&opponent=person", async (page) => {
-  const type = async (...keys: string[]): Promise<void> => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
   await seesRows(page, "2, 4");
-  await button(page, "Wythoff").focus();
-  await type("Tab", "ArrowDown", "ArrowLeft", "Space");
+  await button(page, "Undo").focus();
+  await type(page, "Tab", "ArrowDown", "ArrowLeft", "Space");
   await sees(page, "#make-move", "Take 2 from row 2");
-  await type("Escape");
+  await type(page, "Escape");
   await sees(page, "#make-move", "Pick a move");
-  await type("Home", "Enter");
+  await type(page, "Home", "Enter");
   await sees(page, "#make-move", "Take 4 from row 2");
-  await type("Enter");
+  await type(page, "Enter");
   await seesRows(page, "2, 0");
   assert.equal(await focused(page), "1 from row 1");
-  await type("Tab");
-  assert.equal(await focused(page), "Pick a move");
+});
+
+visit("Enter plays and Escape puts back, at once and wherever the focus is", "#play?heaps=9+5+3&opponent=person", async (page) => {
+  await button(page, "1 from row 1").focus();
+  await type(page, "Space", "Enter");
+  await seesRows(page, "8, 5, 3");
+  await type(page, "Space", "ArrowDown", "Enter");
+  await seesRows(page, "7, 5, 3");
+  await press(page, "Hint");
+  await sees(page, "#make-move", "Take 1 from row 1");
+  await type(page, "Escape");
+  await sees(page, "#make-move", "Pick a move");
+  await button(page, "Hint").focus();
+  await type(page, "Enter", "Enter");
+  await seesRows(page, "6, 5, 3");
+});
+
+const widePhone = { ...phone, viewport: { width: 390, height: 844 } };
+
+visit(
+  "on a phone the buttons stay put, a double tap makes one move, and what matters is in sight",
+  "#play?rule=upto:3&heaps=21&pieces=coins&opponent=person",
+  async (page) => {
+    const places = (): Promise<unknown> => Promise.all(["#make-move", "#undo", "#new-game"].map((id) => boxOf(page, id)));
+    await button(page, "3 from pile").tap();
+    await sees(page, "#make-move", "Take 3");
+    const before = await places();
+    const { x, y } = await boxOf(page, "#make-move");
+    await page.touchscreen.tap(x + 20, y + 20);
+    await seesRows(page, "18");
+    assert.deepEqual(await places(), before);
+    await page.touchscreen.tap(x + 20, y + 20);
+    await button(page, "1 from pile").tap();
+    await sees(page, "#make-move", "Take 1");
+    assert.deepEqual(await textsOf(page, "#history li"), ["Player 1 took 3"]);
+
+    await page.goto(`${builtPage.href}#play?heaps=8+0+2^40+2^40`);
+    await seesRows(page, `8, 0, ${String(2 ** 40)}, ${String(2 ** 40)}`);
+    assert.equal((await boxOf(page, "[aria-label='8 from row 1']")).y, (await boxOf(page, "[aria-label='1 from row 1']")).y);
+    assert.ok((await boxOf(page, "#board .empty")).height < 30);
+    const column = await boxOf(page, "tfoot .unbalanced");
+    const table = await boxOf(page, ".scrolling");
+    assert.ok(column.x > table.x && column.x + column.width <= table.x + table.width);
+  },
+  widePhone,
+);
+
+visit("a shared game states its moves, and the move that lost it is in sight", "#play?rule=0.3&heaps=3&opponent=person", async (page) => {
+  await sees(page, "#game-rule", "Take 1 from the pile. Whoever moves last loses.");
+  await setUp(page, "upto:2", "14");
+  await seesRows(page, "14");
+  // The first move should take 1. After it the second player answers each 1 with 2.
+  for (const [number, take] of [2, 2, 1, 2, 1, 2, 1, 2, 1].entries()) {
+    await button(page, `${String(take)} from pile`).focus();
+    await type(page, "Space", "Enter");
+    await page.locator("#history li").nth(number).waitFor();
+  }
+  await sees(page, "#review", "Player 1 lost the game at move 1");
+  assert.ok((await boxOf(page, "#history mark")).y >= (await boxOf(page, "#history")).y);
 });
 
 visit(
@@ -105,7 +164,7 @@ visit("a start with no move is over at once", "#play?rule=sub:5&heaps=0+3&ending
 });
 
 visit("the address holds the set-up", "", async (page) => {
-  await page.getByLabel("The last move").selectOption("normal");
+  await page.locator("#setup").getByLabel("The last move").selectOption("normal");
   await page.getByLabel("Who starts").selectOption("opponent");
   await page.getByLabel("Opponent", { exact: true }).selectOption("optimal");
   await setUp(page, "nim + upto:2", "3 | 4");
@@ -162,17 +221,23 @@ visit("the computer can be cancelled, and told to move", `${hopeless}&first=oppo
   await sees(page, "#news", /in a hurry.*Your move/);
 });
 
-visit("Explore plots Kayles, with its period and rare values", "#explore", async (page) => {
+visit("Explore plots Kayles with its period and rare values, lost pairs, and misère values", "#explore", async (page) => {
   await sees(page, "#facts", /12, proved.*From heap 71 on.*Heaps: 0.*Rare: 0, 3, 5, 6.*Common: 1, 2, 4, 7, 8/);
   const isDrawn = await page.locator("canvas").evaluate((canvas: HTMLCanvasElement) => {
     const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
     return pixels?.join().includes("221,131,0,255"); // the colour of rare values
   });
   assert.ok(isDrawn);
+  await press(page, "Wythoff");
+  await sees(page, "#facts", /Lost positions.*\(3,\s5\), \(4,\s7\)/);
+  await press(page, "Misère Kayles");
+  await sees(page, "#facts", "Heaps: 1, 4, 9, 12, 20");
 });
 
 visit("a long plot shows progress, and can be cancelled", "#explore?rule=0.007&last=10^7", async (page) => {
   await page.locator("#explore-progress progress[value]").waitFor();
+  await press(page, "Play", "Explore");
+  assert.match(page.url(), /#explore\?rule=0\.007/);
   await press(page, "Cancel");
   await sees(page, "#explore-note", "Cancelled.");
   await press(page, "Dawson’s chess");
@@ -201,7 +266,7 @@ for (const [look, options] of [["light", {}], ["dark, on a phone", { ...phone, c
       await press(page, "3 from pile", "Take 3");
       await setUp(page, "nim", "x");
       await sees(page, "#heaps-error", "'x'");
-      await sees(page, "#review", "lost at move 1");
+      await sees(page, "#review", "lost the game at move 1");
       await assertAccessible(page);
       await press(page, "Explore");
       await sees(page, "#facts", "12, proved");

@@ -13,7 +13,7 @@ export function visit(title: string, hash: string, body: (page: Page) => Promise
   test(title, async () => {
     const page = await newPage(browser, options);
     const faults: string[] = [];
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
     page.on("pageerror", (error) => faults.push(error.message));
     // The console also tells of any request that the page's security policy has barred.
     page.on("console", (message) => faults.push(message.text()));
@@ -37,6 +37,16 @@ export function button(page: Page, name: string): Locator {
 
 export async function press(page: Page, ...names: string[]): Promise<void> {
   for (const name of names) await button(page, name).click();
+}
+
+export async function type(page: Page, ...keys: string[]): Promise<void> {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export async function boxOf(page: Page, selector: string): Promise<{ x: number; y: number; width: number; height: number }> {
+  const box = await page.locator(selector).first().boundingBox();
+  assert.ok(box !== null, selector);
+  return box;
 }
 
 /** Waits until the element holds the text. */
