@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 
-#include "takeaway/platform/config.hpp"
+#include "takeaway/platform/builtins.hpp"
 
 namespace takeaway {
 

@@ -11,37 +11,17 @@
 
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/base/move.hpp"
+#include "takeaway/base/owned.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/engine.hpp"
 
 namespace takeaway::detail::answer {
 
-/// It carries its deleter, so the code to destroy an engine is compiled only where one is made. A
-/// `unique_ptr` would do, but <memory> is slow to compile.
-template <class Engine>
-struct owned_engine {
-  Engine* made = nullptr;
-  void (*destroy)(Engine*) = nullptr;
-
-  owned_engine() = default;
-  owned_engine(owned_engine&& other) noexcept
-      : made(std::exchange(other.made, nullptr)), destroy(other.destroy) {}
-  owned_engine& operator=(owned_engine other) noexcept {
-    std::swap(made, other.made);
-    std::swap(destroy, other.destroy);
-    return *this;
-  }
-  ~owned_engine() {
-    if (made != nullptr) destroy(made);
-  }
-};
-
 template <class Engine, class Rule>
-TAKEAWAY_COLD void start(owned_engine<Engine>& owner, const Rule& rule, bool last_loses,
+TAKEAWAY_COLD void start(owned<Engine>& owner, const Rule& rule, bool last_loses,
                          const settings& chosen) {
-  owner.made = new Engine(rule, last_loses, chosen);
-  owner.destroy = [](Engine* made) { delete made; };
+  owner = owned<Engine>::make(rule, last_loses, chosen);
 }
 
 template <class Engine, class Position>
@@ -165,8 +145,7 @@ using usual_move = heap_move<std::uint64_t>;
 /// Use it in `detail::answer`.
 #define TAKEAWAY_COMPILED_GAME(Rule, Play) TAKEAWAY_COMPILED_ENGINE(Rule, engine_for<Rule, Play>)
 #define TAKEAWAY_COMPILED_ENGINE(Rule, ...)                                                       \
-  TAKEAWAY_COMPILED_ONCE(                                                                         \
-      void start(owned_engine<__VA_ARGS__>&, const Rule&, bool, const settings&));                \
+  TAKEAWAY_COMPILED_ONCE(void start(owned<__VA_ARGS__>&, const Rule&, bool, const settings&));    \
   TAKEAWAY_COMPILED_ONCE(std::optional<period> known_period(__VA_ARGS__&));                       \
   TAKEAWAY_COMPILED_ONCE(outcome outcome_of(__VA_ARGS__&, const usual_position&, budget&));       \
   TAKEAWAY_COMPILED_ONCE(                                                                         \

@@ -321,8 +321,8 @@ class game {
   }
 
   engine_type& engine() const {
-    if (engine_.made == nullptr) detail::answer::start(engine_, rule_, is_misere(), settings_);
-    return *engine_.made;
+    if (!engine_) detail::answer::start(engine_, rule_, is_misere(), settings_);
+    return *engine_;
   }
 
   template <class Position>
@@ -395,7 +395,7 @@ class game {
   Rule rule_;
   Play play_;
   takeaway::settings settings_;
-  mutable detail::answer::owned_engine<engine_type> engine_;
+  mutable detail::owned<engine_type> engine_;
   mutable detail::questions questions_;
 };
 

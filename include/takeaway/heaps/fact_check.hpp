@@ -10,13 +10,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "takeaway/base/nimber.hpp"
+#include "takeaway/base/owned.hpp"
 #include "takeaway/heaps/listed_moves.hpp"
 
 namespace takeaway::detail {
@@ -28,7 +28,7 @@ class fact_check {
   using heap_span = std::span<const std::uint64_t>;
 
   virtual ~fact_check() = default;
-  virtual std::unique_ptr<fact_check> copy() const = 0;
+  virtual owned<fact_check> copy() const = 0;
 
   /// Begins a question. One that only lists or makes moves does not depend on a closed form.
   virtual void on_heaps(heap_span sizes, bool uses_values) = 0;
@@ -50,7 +50,7 @@ class rule_check final : public fact_check {
     for (std::uint64_t heap = 1; heap <= last_small_heap; ++heap) check_heap(heap, false);
   }
 
-  std::unique_ptr<fact_check> copy() const override { return std::make_unique<rule_check>(*this); }
+  owned<fact_check> copy() const override { return owned<fact_check>::make<rule_check>(*this); }
 
   void on_heaps(heap_span sizes, bool uses_values) override {
     uses_values_ = uses_values && states_closed_form<Rule>;
@@ -297,11 +297,11 @@ class fact_checks {
     if constexpr (holds_heap_rule<Rule>) {
       if (const auto& first = rule.single_rule().first_check_) check_ = first->copy();
     } else if constexpr (has_doubtful_facts<Rule>) {
-      check_ = std::make_unique<rule_check<Rule>>(rule);
+      check_ = owned<fact_check>::make<rule_check<Rule>>(rule);
     }
   }
 
-  bool any() const noexcept { return check_ != nullptr; }
+  bool any() const noexcept { return static_cast<bool>(check_); }
 
   /// For a table, which rests on all the heaps up to its last.
   void up_to(std::uint64_t last_heap) {
@@ -333,7 +333,7 @@ class fact_checks {
     return narrow;
   }
 
-  std::unique_ptr<fact_check> check_;
+  owned<fact_check> check_;
 };
 
 /// For an answer that rests on all the heaps up to `last_heap`, and is computed once.

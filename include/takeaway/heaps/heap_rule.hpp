@@ -9,7 +9,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,6 +21,7 @@
 #include "takeaway/base/heap.hpp"
 #include "takeaway/base/nimber.hpp"
 #include "takeaway/base/play.hpp"
+#include "takeaway/platform/builtins.hpp"
 
 namespace takeaway {
 namespace detail {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -19,6 +18,7 @@
 #include "takeaway/base/play.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
 #include "takeaway/heaps/primes.hpp"
+#include "takeaway/platform/builtins.hpp"
 
 namespace takeaway {
 namespace detail {

@@ -109,8 +109,9 @@ class subtraction_moves {
   /// The moves that leave the value `target`, where the values have a saltus. Then each place in
   /// the period has any one value at most once.
   template <heap_type N, class Values>
-  bool for_each_to_rising(const N& heap, const period& rising, const Values& values,
-                          const N& target, budget& meter, parts_visitor<N> visit) const {
+  TAKEAWAY_COLD bool for_each_to_rising(const N& heap, const period& rising, const Values& values,
+                                        const N& target, budget& meter,
+                                        parts_visitor<N> visit) const {
     if (!meter.charge(price::tried_split * (rising.start + rising.length))) return false;
     std::vector<N> takes;
     const std::uint64_t place = remainder(target, rising.saltus);

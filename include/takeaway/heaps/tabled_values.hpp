@@ -6,13 +6,13 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include "takeaway/base/amount_set.hpp"
 #include "takeaway/base/nimber.hpp"
+#include "takeaway/base/owned.hpp"
 #include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/heaps/single_heaps.hpp"
 #include "takeaway/sequence/period_proof.hpp"
@@ -94,16 +94,16 @@ class formula_generator final : public generator {
 };
 
 template <heap_rule Rule>
-std::unique_ptr<generator> make_generator(const Rule& rule) {
-  using made = std::unique_ptr<generator>;
+owned<generator> make_generator(const Rule& rule) {
+  using made = owned<generator>;
   if constexpr (states_closed_form<Rule>) {
-    return made(new formula_generator<Rule>(rule));
+    return made::make<formula_generator<Rule>>(rule);
   } else if constexpr (states_amounts<Rule>) {
-    return made(new subtraction_generator<amounts_of<Rule>>(rule.amounts()));
+    return made::make<subtraction_generator<amounts_of<Rule>>>(rule.amounts());
   } else if constexpr (states_code<Rule>) {
-    return made(new code_generator<deferred<void, Rule>>(rule.code()));
+    return made::make<code_generator<deferred<void, Rule>>>(rule.code());
   } else {
-    return made(new listing_generator<Rule>(rule));
+    return made::make<listing_generator<Rule>>(rule);
   }
 }
 
@@ -157,7 +157,7 @@ class tabled_values {
  private:
   static constexpr auto generator_unless_solved = []<class Form>(const Form& form) {
     if constexpr (states_closed_form<Form>) {
-      return std::unique_ptr<generator>();
+      return owned<generator>();
     } else {
       return make_generator(form);
     }

@@ -1,5 +1,5 @@
-// What a compiler's builtins do with no header to read. <atomic> and <cmath> would each add a tenth
-// to the time that a program about Nim takes to compile.
+// What a compiler offers with no large header to read. <atomic>, <cmath> and <functional> would
+// each add a tenth to the time that a program about Nim takes to compile.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,13 @@
 #if defined(TAKEAWAY_ISO_CPP)
 #include <atomic>
 #include <cmath>
+#endif
+
+// For `std::function` and `std::less`.
+#if defined(__GLIBCXX__) && !defined(TAKEAWAY_ISO_CPP)
+#include <bits/std_function.h>
+#else
+#include <functional>
 #endif
 
 namespace takeaway::detail {

@@ -5,11 +5,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <utility>
 
 #include "takeaway/base/budget.hpp"
+#include "takeaway/base/owned.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/value_store.hpp"
@@ -129,7 +129,7 @@ struct grundy_sequence {
 /// heap once its period is proved.
 class table_values {
  public:
-  explicit table_values(std::unique_ptr<generator> source) : source_(std::move(source)) {}
+  explicit table_values(owned<generator> source) : source_(std::move(source)) {}
 
   /// Makes the values up to `heap` known. `unlimited` stands for any larger heap.
   TAKEAWAY_LAZY
@@ -181,7 +181,7 @@ class table_values {
     return false;
   }
 
-  std::unique_ptr<generator> source_;
+  owned<generator> source_;
   grundy_sequence sequence_;
 };
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <utility>
 
+#include "takeaway/base/owned.hpp"
 #include "takeaway/sequence/residue_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"
 #include "takeaway/sequence/subtraction/direct_methods.hpp"
@@ -47,7 +47,7 @@ class subtraction_methods {
   counted_array<amount_run> runs_;  // one of these two is empty
   counted_array<std::uint64_t> amounts_;
   sliding_windows<Lazy> windows_;
-  std::unique_ptr<value_layers<Lazy>> layers_;
+  owned<value_layers<Lazy>> layers_;
 };
 
 template <class Lazy>
@@ -62,7 +62,7 @@ bool subtraction_methods<Lazy>::extend(value_store& values, std::size_t size, bu
     if (values.ceiling() > value_layers<Lazy>::most_values) {
       layers_.reset();
     } else if (!layers_ && size > short_table) {
-      auto fresh = std::make_unique<value_layers<Lazy>>();
+      auto fresh = owned<value_layers<Lazy>>::make();
       if (!fresh->set_up(amounts_, values.size(), meter)) return false;
       layers_ = std::move(fresh);
     }
@@ -133,7 +133,7 @@ class subtraction_generator final : public generator {
     check_hardware(meter.settings());
     listed_end_ = 0;
     const std::uint64_t end = (std::max)(2 * known, (std::min)(wanted, first_listing));
-    methods_ = std::make_unique<methods>();
+    methods_ = owned<methods>::make();
     const auto runs = runs_up_to(amounts_, end, meter);
     if (meter.stopped() || !methods_->set_up(runs, meter)) return false;
     listed_end_ = has_runs<Amounts> ? unlimited : end;
@@ -142,7 +142,7 @@ class subtraction_generator final : public generator {
 
   Amounts amounts_;
   std::uint64_t listed_end_ = 0;  // the methods know the amounts up to here
-  std::unique_ptr<methods> methods_;
+  owned<methods> methods_;
 };
 
 }  // namespace takeaway::detail

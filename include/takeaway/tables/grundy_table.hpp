@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +13,7 @@
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/nimber.hpp"
+#include "takeaway/base/owned.hpp"
 #include "takeaway/heaps/any_heap_rule.hpp"
 #include "takeaway/heaps/tabled_values.hpp"
 #include "takeaway/sequence/code_generator.hpp"
@@ -33,10 +33,10 @@ template <class Visit>
 void read_table(const grundy_table& table, std::uint64_t last, budget& meter, Visit visit);
 
 TAKEAWAY_LAZY
-std::unique_ptr<generator> generator_of(const any_heap_rule& rule) {
+owned<generator> generator_of(const any_heap_rule& rule) {
   return rule.visit([](const auto& form) { return make_generator(form); });
 }
-TAKEAWAY_COMPILED_ONCE(std::unique_ptr<generator> generator_of<>(const any_heap_rule&));
+TAKEAWAY_COMPILED_ONCE(owned<generator> generator_of<>(const any_heap_rule&));
 
 /// What a run-time rule states about its values.
 struct value_facts {
@@ -249,7 +249,7 @@ class grundy_builder {
   settings settings_;
   detail::ledger book_;
   detail::fact_checks checks_;
-  std::unique_ptr<detail::generator> generator_;
+  detail::owned<detail::generator> generator_;
   bool has_formula_ = false;
 };
 

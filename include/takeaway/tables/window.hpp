@@ -27,12 +27,12 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/owned.hpp"
 #include "takeaway/tables/grundy_table.hpp"
 
 namespace takeaway::detail {
@@ -205,7 +205,7 @@ class sequence_cursor {
 
   any_heap_rule rule_;
   kernel kernel_;
-  std::unique_ptr<generator> source_;
+  owned<generator> source_;
   grundy_sequence held_;  // with the gap closed
   window_shape shape_;
   std::uint64_t end_ = 0;

@@ -12,10 +12,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
 #include <optional>
 #include <utility>
 
+#include "takeaway/base/owned.hpp"
 #include "takeaway/sequence/amount_runs.hpp"
 #include "takeaway/sequence/sequence.hpp"
 #include "takeaway/sequence/subtraction/layer_sieve.hpp"
@@ -206,7 +206,7 @@ class lone_heaps {
       const auto runs = runs_up_to(amounts, last, meter);
       if (meter.stopped()) return false;
       clear();
-      auto fresh = std::make_unique<outcome_sieve<Lazy>>();
+      auto fresh = owned<outcome_sieve<Lazy>>::make();
       if (!fresh->set_up(runs, last_loses, meter)) return false;
       sieve_ = std::move(fresh);
       listed_to_ = has_runs<Amounts> ? unlimited : last;
@@ -219,7 +219,7 @@ class lone_heaps {
   }
 
  private:
-  std::unique_ptr<outcome_sieve<Lazy>> sieve_;
+  owned<outcome_sieve<Lazy>> sieve_;
   std::uint64_t listed_to_ = 0;  // the sieve knows the amounts up to here
 };
 
