@@ -3,11 +3,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
 #include <numeric>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -60,13 +58,12 @@ struct amount_family {
   kind form;
   std::uint64_t step = 0;   ///< Of a progression, or the base of powers.
   std::uint64_t first = 0;  ///< Of a progression.
-  std::shared_ptr<const own_amounts> own = nullptr;
+  std::optional<own_amounts> own = {};
 
-  friend bool operator==(const amount_family&, const amount_family&) = default;
-
-  /// Emscripten's library has no <=> for a shared pointer.
+  /// Users' sets cannot be told apart, and come last.
   friend bool operator<(const amount_family& a, const amount_family& b) {
-    return std::tie(a.form, a.step, a.first, a.own) < std::tie(b.form, b.step, b.first, b.own);
+    if (a.form != b.form) return a.form < b.form;
+    return a.step != b.step ? a.step < b.step : a.first < b.first;
   }
 
   TAKEAWAY_LAZY
@@ -309,8 +306,7 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
     }
     detail::own_amounts own{std::move(test), modulus, std::move(residues)};
     for (std::uint64_t amount = 1; amount <= last_checked; ++amount) own.contains(amount);
-    return family{.form = family::kind::own,
-                  .own = std::make_shared<const decltype(own)>(std::move(own))};
+    return family{.form = family::kind::own, .own = std::move(own)};
   }
 
   /// The game that allows these amounts too, as in `primes().with({1})`.
@@ -329,7 +325,8 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
     infinite_subtraction both = with<Lazy>(more.listed_);
     for (const family& each : more.families_) {
       const auto place = std::lower_bound(both.families_.begin(), both.families_.end(), each);
-      if (place == both.families_.end() || *place != each) both.families_.insert(place, each);
+      const bool is_new = place == both.families_.end() || each < *place || each.own;
+      if (is_new) both.families_.insert(place, each);
     }
     return both;
   }
