@@ -80,7 +80,10 @@ TEST_CASE("whoever follows the advice from a won position wins") {
       if (rule == "kayles") game.outcome(heap_list{1'000'000});  // so that its quotient decides
       std::set<heap_list> proved;
       for (heap_list at(bound.size()); at.back() <= bound.back();) {
-        if (game.outcome(at) == ta::outcome::win) REQUIRE(advice_wins(game, at, proved));
+        const bool is_won = game.outcome(at) == ta::outcome::win;
+        const std::string advice = ta::explain(game, at).advice;
+        REQUIRE(says(advice, "no such move") == (!is_won && !advice.empty()));
+        if (is_won) REQUIRE(advice_wins(game, at, proved));
         for (std::size_t i = 0; ++at[i] > bound[i] && i + 1 < at.size(); ++i) at[i] = 0;
       }
       CHECK(proved.size() > 20);
@@ -101,6 +104,8 @@ TEST_CASE("the switch of misere play follows the values now, and not the first w
 TEST_CASE("games with a theorem of their own are explained by it, also as rules of known type") {
   CHECK(ta::explain(game_of("fibonacci-nim"), heap_list{20}).advice ==
         "Here 20 = 13 + 5 + 2. To win, take 2.");
+  CHECK(ta::explain(game_of("fibonacci-nim"), heap_list{21}).advice ==
+        "Here 21 is a Fibonacci number. To win, take 21. But there is no such move here.");
   CHECK(says(ta::explain(game_of("fibonacci-nim"), heap_list{10'945}).advice, "= ... + 987 + 377"));
   CHECK(says(ta::explain(ta::game{ta::wythoff{}}, heap_list{7, 12}).advice, "such as (7, 4)."));
   CHECK(says(ta::explain(game_of("upto:3"), heap_list{5}).theorem, "modulo 4."));

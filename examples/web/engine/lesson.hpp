@@ -57,17 +57,20 @@ inline json quotient_json(const board& shown, const std::vector<std::string>& el
   return {{"lines", lines}, {"product", product}};
 }
 
-/// A lone pile that never splits is best taught by the sizes to leave. Null in any other game.
-inline json losing_sizes_json(const board& now) {
+/// A lone pile that never splits is best taught by the sizes to leave. Empty in any other game.
+inline std::string advice_for_pile(const board& now) {
   if (!now.game.rule().is_on_heaps() || now.rows.size() != 1 || now.rows[0].size > most_drawn)
-    return nullptr;
+    return "";
   const auto code = code_of(now.game.rule());
-  if (code && (code->all_bits() & splits_row) != 0) return nullptr;
-  json sizes = json::array();
-  for (std::uint64_t size = 0; size <= now.rows[0].size; ++size) {
-    if (now.game.outcome(position{{size}}) == ta::outcome::loss) sizes.push_back(size);
+  if (code && (code->all_bits() & splits_row) != 0) return "";
+  std::vector<std::string> sizes;
+  for (std::uint64_t size = 0; size < now.rows[0].size; ++size) {
+    if (now.game.outcome(position{{size}}) == ta::outcome::loss)
+      sizes.push_back(std::to_string(size));
   }
-  return sizes;
+  if (sizes.empty() || now.game.is_over(now.at)) return "";
+  return "To win, leave a size that loses: " + listed(sizes, " or ") +
+         (now.game.winning_move(now.at) ? "." : ". But there is no such move here.");
 }
 
 /// The advice for a move from `now`, beside the verdict and the table of `shown`, which is `now` or
@@ -85,8 +88,9 @@ inline json lesson_json(const board& now, const board& shown) {
               {"isSwitch", why_now && why_now->endgame_switch},
               {"moverWins", why->outcome == ta::outcome::win},
               {"table", nullptr},
-              {"quotient", nullptr},
-              {"losingSizes", losing_sizes_json(now)}};
+              {"quotient", nullptr}};
+  if (const std::string simpler = advice_for_pile(now); !simpler.empty())
+    lesson.update({{"advice", simpler}, {"isSwitch", false}});
   if (why->before) {
     const bool has_table_now = why_now && why_now->before;
     lesson["table"] =

@@ -57,7 +57,7 @@ inline std::string listed(const std::vector<std::string>& items, const char* bef
   return text;
 }
 
-/// "1, 2 or 5 to 9". A list that `goes_on`, or is too long, ends with dots.
+/// "1, 2 or 5 to 9". Dots end a list that `goes_on`, and stand for the middle of a long one.
 inline std::string amounts_in_words(const ta::amount_set& amounts, bool goes_on = false) {
   constexpr std::size_t most_items = 24;
   std::vector<std::string> items;
@@ -71,10 +71,12 @@ inline std::string amounts_in_words(const ta::amount_set& amounts, bool goes_on 
       for (auto each = run.least; each <= run.most; ++each) items.push_back(std::to_string(each));
     }
   }
-  if (!goes_on && items.size() <= most_items)
-    return listed(items, amounts.is_endless() ? ", or " : " or ");
-  items.resize(std::min(items.size(), most_items));
-  return listed(items, ", ") + ", …";
+  if (items.size() > most_items) {
+    items.erase(items.begin() + most_items - 1, items.end() - 1);
+    items[most_items - 2] = "…";
+  }
+  if (goes_on) return listed(items, ", ") + ", …";
+  return listed(items, amounts.is_endless() ? ", or " : " or ");
 }
 
 /// The amounts above 0 whose digit has just the bits `wanted` among those of `mask`.

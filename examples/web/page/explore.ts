@@ -1,6 +1,6 @@
 // The Explore tab: a rule goes in, and a plot of its values or of its lost pairs comes out.
 import { type Tab, writeAddress } from "./address";
-import { byId, onPress, setText } from "./dom";
+import { byId, element, onPress, setText } from "./dom";
 import { Engine } from "./engine";
 import { factsOf } from "./facts";
 import { Form } from "./form";
@@ -43,7 +43,9 @@ function submit(): Promise<string[]> {
   return form.submit(async (question) => {
     asked = question;
     const explored = await engine.ask({ action: "explore", question });
+    // A rule that has no values for single heaps gets its pairs, whatever was asked.
     asked = { ...question, plot: explored.kind };
+    element("#plotted", HTMLSelectElement).value = explored.kind;
     show(explored, markPreset(asked)?.title);
     writeAddress("explore", asked);
   });

@@ -72,7 +72,7 @@ function blockTable(table: BlockTable): HTMLElement {
   );
   const remainder = (count: number): string => {
     if (modulus === 2) return count % 2 === 1 ? "odd" : "even";
-    return `+${String(count % modulus)}`;
+    return `${String(count % modulus)} over`;
   };
   const foot = columns.map(({ count }, column) =>
     marked(make("td", {}, String(count), " ", make("small", {}, remainder(count))), column),
@@ -102,10 +102,7 @@ export function verdict(view: View): string {
   return wins ? `${does(view.player, view, "win")} with best play.` : `${does(view.player, view, "lose")} against best play.`;
 }
 
-function adviceFor({ advice, isSwitch, losingSizes }: Lesson): HTMLElement[] {
-  if (losingSizes !== null && losingSizes.length > 0) {
-    return [make("p", { class: "advice" }, `To win, leave one of the sizes that lose: ${losingSizes.join(", ")}.`)];
-  }
+function adviceFor({ advice, isSwitch }: Lesson): HTMLElement[] {
   if (advice === "") return [];
   const notice = isSwitch ? [make("b", {}, "The switch! ")] : [];
   return [make("p", { class: isSwitch ? "advice switch" : "advice" }, ...notice, ...withPowers(advice))];

@@ -72,8 +72,6 @@ export interface Lesson {
   moverWins: boolean;
   table: BlockTable | null;
   quotient: Quotient | null;
-  /** For a lone pile: the sizes up to its own that lose for whoever faces them. */
-  losingSizes: number[] | null;
 }
 
 export interface PastMove {

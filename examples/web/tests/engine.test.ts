@@ -115,6 +115,7 @@ test("every kind of rule states its moves, also when one is refused", () => {
   const cases = [
     ["0.333", "Take 1, 2 or 3 from one row."],
     ["sub:2..7,9", "Take 2 to 7 or 9 from one row."],
+    ["{1, 3, ..., 99}", `Take ${range(22).map((half) => 2 * half + 1).join(", ")}, … or 99 from one row.`],
     ["allbut:2,3", "Take 1, or 4 or more from one row."],
     ["sub:3,powers:2", "Take 1, 2, 3, 4, 8, 16, 32, 64, … from one row (3, powers of 2)."],
     ["0.77", "Take 1 or 2 side by side from anywhere in a row."],
@@ -163,18 +164,55 @@ test("misère play switches when one value above 1 is left", () => {
   const isSwitch = (rule: string, heaps: string, ending = "misere"): unknown => start(rule, heaps, { ending }).lesson?.isSwitch;
   assert.deepEqual(["1 2 4", "1 1 4", "1 1 1"].map((heaps) => isSwitch("nim", heaps)), [false, true, true]);
   assert.deepEqual([isSwitch("upto:3", "4 2"), isSwitch("nim", "1 1 4", "normal")], [true, false]);
-  assert.deepEqual(start("upto:3", "14", { ending: "misere" }).lesson?.losingSizes, [1, 5, 9, 13]);
+});
+
+test("a lone pile is taught by the sizes to leave", () => {
+  const advice = (heap: string): unknown => start("upto:3", heap, { ending: "misere" }).lesson?.advice;
+  assert.equal(advice("14"), "To win, leave a size that loses: 1, 5, 9 or 13.");
+  assert.equal(advice("13"), "To win, leave a size that loses: 1, 5 or 9. But there is no such move here.");
 });
 
 /** Whether a pick does what the advice under it asks, judged by what Learn shows of the pick. */
-function obeysAdvice({ lesson }: View): boolean {
-  assert.ok(lesson !== null);
-  const { advice, table, quotient } = lesson;
-  if (quotient !== null) return advice.split(/[:,.] ?/).includes(quotient.product);
-  assert.ok(table !== null);
-  if (!advice.includes("above 1")) return table.columns.every(({ count }) => count % 2 === 0);
-  return table.columns.every(({ power, count }) => (power === 0 ? count % 2 === 1 : count === 0));
+function obeysAdvice(pick: View): boolean {
+  assert.ok(pick.lesson !== null && pick.move !== null);
+  const { advice, table, quotient } = pick.lesson;
+  const listed = advice.split(/[:,.] ?| or /);
+  if (advice.includes("a size")) return listed.includes(table?.lines[0]?.size ?? "");
+  if (advice.includes("pair")) return advice.includes(`(${sizes(after(pick, play)).join(", ")})`);
+  if (quotient !== null) return listed.includes(quotient.product);
+  if (table === null) return listed.includes(pick.move);
+  const modulus = Number(/multiple of (\d)/.exec(advice)?.[1] ?? 2);
+  if (!advice.includes("above 1")) return table.columns.every(({ count }) => count % modulus === 0);
+  return table.columns.every(({ power, count }) => (power === 0 ? count % modulus === 1 : count === 0));
 }
+
+test("whoever follows Learn from a won position wins the game", () => {
+  const games = [
+    ["nim", "1 3 4"],
+    ["upto:3", "4 2"],
+    ["upto:3", "6 7"],
+    ["sub:1,3,4", "12"],
+    ["kayles", "3 5"],
+    ["wythoff", "4 5"],
+    ["moore:2", "2 3 1"],
+    ["fibonacci-nim", "12"],
+    ["staircase", "0 3 1 2"],
+  ] as const;
+  for (const [rule, heaps] of games) {
+    // Misère staircase Nim is searched, and has no advice.
+    for (const ending of rule === "staircase" ? ["normal"] : ["normal", "misere"]) {
+      for (const seed of range(2)) {
+        let view = start(rule, heaps, { ending, opponent: "random" }, seed);
+        while (view.winner === null) {
+          const chosen = view.isComputersTurn ? after(view, think) : legalPicks(view).filter(obeysAdvice).at(-seed);
+          assert.ok(chosen !== undefined, `${rule} on ${sizes(view).join(" ")}, ${ending}`);
+          view = after(chosen, play);
+        }
+        assert.equal(view.winner, 0, `${rule} on ${heaps}, ${ending}`);
+      }
+    }
+  }
+});
 
 test("a pick that does what Learn advises wins, and just a winning pick marks no column", () => {
   for (const [rule, digits] of [["nim", nim], ["upto:3", [0, 3, 3, 3]], ["kayles", kayles]] as const) {

@@ -65,6 +65,18 @@ visit("the keyboard alone plays, and keeps its place", "#play?heaps=2+4&opponent
   await type(page, "Enter");
   await seesRows(page, "2, 0");
   assert.equal(await focused(page), "1 from row 1");
+
+  // The arrows reach each piece, gap and field, so the keys can make any move that touches can.
+  await page.goto(`${builtPage.href}#play?rule=lasker&heaps=2+0+99+1&opponent=person`);
+  await seesRows(page, "2, 0, 99, 1");
+  await button(page, "2 from row 1").focus();
+  const reached = [await focused(page)];
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowDown", "Tab", "ArrowDown"]) {
+    await type(page, key);
+    reached.push(await focused(page));
+  }
+  const controls = page.locator("#board :is(button, input)");
+  assert.deepEqual(reached, await controls.evaluateAll((all) => all.map((control) => control.ariaLabel)));
 });
 
 visit("Enter plays and Escape puts back, at once and wherever the focus is", "#play?heaps=9+5+3&opponent=person", async (page) => {

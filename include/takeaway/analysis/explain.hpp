@@ -172,7 +172,7 @@ struct explainer {
          "times the golden ratio 1.618..., rounded down: (0, 0), (1, 2), (3, 5), (4, 7), (6, 10) "
          "and so on, in either order.",
          last_loses ? " As the last move loses, (2, 2) and (0, 1) replace the first two." : ""});
-    why.advice = "To win, leave a lost pair, but none is within reach.";
+    why.advice = "To win, leave a lost pair.";
     if (!why.move) return;
     const auto left = heaps_of(played.after(at, *why.move));
     if (meter.stopped()) return;
@@ -197,13 +197,12 @@ struct explainer {
       terms.erase(terms.begin());
       between = " = ... + ";
     });
-    why.advice = "Only the last piece is left.";
     if (terms.empty()) return;
-    why.advice = "Here " + short_decimal(heap);
-    for (const number& term : terms)
-      why.advice += std::exchange(between, " + ") + short_decimal(term);
-    why.advice += joined({". To win, take ", short_decimal(terms.back()),
-                          why.move ? "." : ", but that is more than may be taken."});
+    std::string sum = terms.size() == 1 ? " is a Fibonacci number" : "";
+    for (std::size_t i = 0; i < terms.size() && terms.size() > 1; ++i)
+      sum += std::exchange(between, " + ") + short_decimal(terms[i]);
+    why.advice = joined(
+        {"Here ", short_decimal(heap), sum, ". To win, take ", short_decimal(terms.back()), "."});
   }
 
  private:
@@ -269,6 +268,7 @@ auto explain(const Game& played, const Position& at) {
       tell.by_values();
     }
     if (played.is_over(at)) why.advice.clear();
+    if (!why.move && !why.advice.empty()) why.advice += " But there is no such move here.";
     return why;
   });
 }
