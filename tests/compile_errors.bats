@@ -44,7 +44,7 @@ rejects() {
 }
 
 @test "NIM.BAS on a rule that it cannot play" {
-  rejects may_take_up_to 'int main() { ta::rng rng{1}; ta::nim_bas{}(ta::game{ta::octal{"0.77"}}, {5}, rng); }'
+  rejects "nim_bas plays only nim and take_up_to" 'int main() { ta::rng rng{1}; ta::nim_bas{}(ta::game{ta::octal{"0.77"}}, {5}, rng); }'
 }
 
 @test "a strategy with the wrong call shape" {

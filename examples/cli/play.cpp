@@ -70,23 +70,16 @@ class session {
 
   const any_game& game() const { return board_.game; }
 
-  /// Once a limit has stopped the opponent, it gets only a moment, and `within` stands in for it
-  /// until the game is small enough.
+  /// The perfect opponents never guess, so `within` takes over from one that meets a limit.
   move reply() {
-    constexpr std::uint64_t moment = 100'000'000;
-    const std::uint64_t steps = std::min(moment, asked_.settings.max_work);
-    const ta::within stand_in{steps};
-    if (!is_too_large_) {
-      try {
-        return now_.choose(game());
-      } catch (const ta::limit_error& stop) {
-        tell("warning: " + std::string(stop.what()) + ", so " + stand_in.name() + " moves where " +
-             asked_.opponent + " cannot");
-        is_too_large_ = true;
-      }
+    try {
+      return now_.choose(game());
+    } catch (const ta::limit_error& stop) {
+      now_.opponent = ta::within{std::min<std::uint64_t>(100'000'000, asked_.settings.max_work)};
+      tell("warning: " + std::string(stop.what()) + ", so " + now_.opponent.name() +
+           " takes over from " + asked_.opponent);
+      return now_.choose(game());
     }
-    const auto chosen = game().attempt(steps, [&] { return now_.choose(game()); });
-    return chosen ? *chosen : stand_in(game(), now_.heaps, now_.source).value_or(move{});
   }
 
   /// With --json, standard output is for the moves alone.
@@ -202,7 +195,6 @@ class session {
   state now_;
   std::vector<state> history_;  // before each of the player's moves
   std::string seed_note_;
-  bool is_too_large_ = false;
   line_reader input_{*std::cin.rdbuf()};
 };
 

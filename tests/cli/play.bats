@@ -59,7 +59,9 @@ load helpers
 }
 
 @test "the computer moves in a game that is too large to solve" {
-  run -0 --separate-stderr takeaway play 0.07 100 --misere --first computer --opponent optimal --max-work 1e6 --json </dev/null
+  run -0 --separate-stderr takeaway play 0.07 2000 --misere --first computer --opponent optimal --max-work 1e6 --json </dev/null
   [[ ${lines[0]} == '{"player":"computer","heap":0,"take":"2"'* ]]
-  [[ $stderr == *'so within:1000000 moves where optimal cannot'* ]]
+  [[ $stderr == *'so within:1000000 takes over from optimal'* ]]
+  run -0 --separate-stderr takeaway play 0.07 2000 --misere --first computer --max-work 1e6 --json </dev/null
+  [[ ${lines[0]} == '{"player":"computer","heap":0,"take":"2"'* && -z $stderr ]]
 }

@@ -3,6 +3,7 @@
 
 #include "support/errors.hpp"
 #include "support/token_games.hpp"
+#include "takeaway/heap_rule.hpp"
 #include "takeaway/nim.hpp"
 #include "takeaway/position_rules.hpp"
 #include "takeaway/state_rule.hpp"
@@ -122,6 +123,103 @@ TEST_CASE("within keeps what it learnt") {
   CHECK(!is_solved());
   for (int turn = 0; turn < 150; ++turn) REQUIRE(ta::within{200'000}(cram, at, source));
   CHECK(is_solved());
+}
+
+const std::vector<const char*> beatable{"easy", "hard", "random", "lookahead:9", "generous:1"};
+
+TEST_CASE("a beatable opponent plays a game that is too large to its end, and thinks long once") {
+  for (const char* name : beatable) {
+    for (ta::settings limits : {ta::settings{.max_work = 0}, ta::settings{.max_work = 100'000},
+                                ta::settings{.max_work = 100'000, .max_bytes = 0}}) {
+      INFO(std::string(name), " ", limits.max_work, " ", limits.max_bytes);
+      const ta::game cram{dominoes{}, ta::any_play(), limits};
+      const ta::game referee{dominoes{}, ta::any_play()};
+      ta::any_strategy strategy = ta::parse_strategy(name);
+      ta::rng source{3};
+      std::uint64_t at = dominoes::board(7, 7);
+      while (const auto move = strategy(cram, at, source)) referee.apply(at, *move);
+      CHECK(referee.is_over(at));
+    }
+  }
+  ta::game cram{dominoes{}, ta::any_play(), {.max_work = 1000}};
+  std::vector<std::uint64_t> given;
+  const auto plan = [&] {
+    return cram.as_one_question([&](ta::budget& meter) {
+      given.push_back(meter.work_left());
+      return meter.charge(2000);
+    });
+  };
+  const auto guess = [](std::uint64_t steps) { return steps == 500; };
+  CHECK((cram.plan_or_guess(plan, guess) && cram.plan_or_guess(plan, guess)));
+  cram.set_limits(3000, 1000);
+  CHECK(cram.plan_or_guess(plan, guess));
+  CHECK(given == std::vector<std::uint64_t>{1000, 500, 3000});
+}
+
+TEST_CASE("where the game is too large, skill still wins and errs as far as it can prove") {
+  ta::rng source{4};
+  const ta::game game{crossroads{true}, ta::normal, {.max_work = 200'000}};
+  for (int i = 0; i < 10; ++i) {
+    REQUIRE(ta::skill{1}(game, 0, source) == -1);
+    REQUIRE(ta::skill{0}(game, 0, source) == -2);
+  }
+  CHECK_ERROR(ta::limit_error, "work", ta::optimal{}(game, 0, source));
+  CHECK_ERROR(ta::limit_error, "work", ta::win_probability(game, 0, ta::hard, ta::hard));
+}
+
+/// These take any amount from one heap, never ask `wants_more`, and count what they list.
+struct any_amount {
+  std::uint64_t* listed;
+
+  void for_each_move(std::size_t heap, auto take) const {
+    for (std::size_t amount = heap; amount > 0; --amount, ++*listed) take(amount);
+  }
+};
+
+struct any_smaller_state {
+  using state = int;
+  std::uint64_t* listed;
+
+  void for_each_option(int at, auto visit) const {
+    for (int next = at; next > 0; ++*listed) visit(--next);
+  }
+};
+
+template <class Rule, class Position>
+void check_many_moves(const Position& at) {
+  std::uint64_t listed = 0;
+  const ta::game game{Rule{&listed}, ta::normal, {.max_work = 10'000}};
+  ta::rng source{5};
+  const auto check = [&](const auto& strategy) {
+    listed = 0;
+    const auto move = strategy(game, at, source);
+    CHECK(listed < 4'000'000);
+    CHECK(ta::game{Rule{&listed}}.is_legal(at, *move));
+  };
+  check(ta::within{1000});
+  check(ta::skill{0});
+  check(ta::skill{1});
+  check(ta::random{});
+  const ta::game watched{Rule{&listed}, ta::normal, {.on_progress = [](auto&) { return false; }}};
+  listed = 0;
+  CHECK_ERROR(ta::cancelled, "cancelled", ta::skill{0}(watched, at, source));
+  CHECK(listed < 1'000'000);
+}
+
+TEST_CASE("a rule with millions of moves is not listed whole" * needs_exceptions()) {
+  check_many_moves<any_amount>(heap_list{2'000'000'000});
+  check_many_moves<any_smaller_state>(2'000'000'000);
+}
+
+TEST_CASE("moves can ignore all but the first that each heap has") {
+  const ta::game game{ta::nim{}};
+  const auto moves = game.moves(heap_list{9, 1, 9}, 100, 2);
+  CHECK((moves.size() == 5 && moves[2].heap == 1 && moves[4].take == 2 && !moves.truncated));
+  CHECK(game.moves(heap_list{9, 1, 9}, 4, 2).truncated);
+  // The next question of a task sees them all again.
+  CHECK(game.as_one_question([&](ta::budget&) {
+    return game.moves(heap_list{9}, 100, 2).size() + game.moves(heap_list{9}).size();
+  }) == 11);
 }
 
 TEST_CASE("varied draws among the winning moves") {

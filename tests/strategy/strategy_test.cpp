@@ -107,6 +107,16 @@ TEST_CASE("skill finds the winning move with its probability, and otherwise errs
   CHECK_ERROR(ta::input_error, "did you mean 'optimal'", ta::parse_strategy("optimla"));
 }
 
+TEST_CASE("a mistake is found even if it is one move among very many that win") {
+  ta::rng source{1};
+  const any_game game(ta::sum{ta::parse_rule("sub:odd"), ta::nim{}});
+  for (const std::vector<heap_list>& at :
+       {std::vector<heap_list>{{200'001}, {2, 2}}, {{60'001, 60'001, 60'001}, {0, 2, 2}}}) {
+    REQUIRE(game.outcome(at) == ta::outcome::win);
+    CHECK(game.outcome(game.after(at, *ta::skill{0}(game, at, source))) == ta::outcome::win);
+  }
+}
+
 TEST_CASE("lookahead is perfect within its depth and random before") {
   const any_game game = game_of("upto:3");
   CHECK(odds(game, {7}, "lookahead:3", "optimal") == 1);
@@ -142,7 +152,7 @@ TEST_CASE("generous gives its gifts, at moments that vary with the seed") {
 }
 
 template <class Rule>
-concept nim_bas_plays = ta::strategy_for<ta::nim_bas, ta::game<Rule>, heap_list>;
+concept nim_bas_plays = ta::nim_bas::may_play<ta::game<Rule>, heap_list>;
 static_assert(nim_bas_plays<ta::take_up_to> && !nim_bas_plays<ta::octal> &&
               !nim_bas_plays<ta::wythoff>);
 

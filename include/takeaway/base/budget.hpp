@@ -143,6 +143,10 @@ class budget {
   /// An aside that `why_stopped` adds if the steps were too few.
   void advise(const char* advice) noexcept { advice_ = advice; }
 
+  /// For a question that proves nothing: the moves of a heap or a state past this many are ignored.
+  std::uint64_t most_read() const noexcept { return most_read_; }
+  void read_at_most(std::uint64_t moves) noexcept { most_read_ = moves == 0 ? 1 : moves; }
+
   bool stopped() const noexcept { return cause_ != cause::none; }
 
   /// The limit that was reached. Empty if none was, also after a cancellation.
@@ -262,6 +266,7 @@ class budget {
   std::uint64_t work_ = 0;
   std::uint64_t next_check_ = 0;
   std::uint64_t next_report_ = report_interval;
+  std::uint64_t most_read_ = unlimited;
   std::uint64_t first_heap_ = 0;
   std::uint64_t heaps_ = 0;
   std::uint64_t heaps_without_period_ = 0;

@@ -159,6 +159,9 @@ concept is_trusted = std::same_as<typename Rule::trusted_rule, Rule>;
 
 namespace detail {
 
+/// Thrown through a user's rule that goes on listing moves, and caught by whoever called the rule.
+struct enough_moves {};
+
 /// For a fact that was checked. `where` is such as "heap 33".
 [[noreturn]] TAKEAWAY_COLD inline void reject_fact(std::string_view fact, std::string_view where) {
   raise(input_error(joined({"the rule's ", fact, " disagrees with its moves at ", where})));

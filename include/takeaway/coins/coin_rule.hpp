@@ -81,6 +81,13 @@ struct single_head {
   using state = std::uint64_t;
   using trusted_rule = single_head;
 
+  static constexpr bool wraps_noexcept =
+      requires(const Rule& given, any_state_visitor<state> turn) {
+        { given.for_each_turn(state{}, turn) } noexcept;
+      } || requires(const Rule& given, any_state_visitor<state> turn) {
+        { given.for_each_turn_to(state{}, state{}, turn) } noexcept;
+      };
+
   template <class Visit>
   struct checked_turn {
     state head;
@@ -113,9 +120,12 @@ struct single_head {
 
 /// A state rule made of `list(head, visit)`, so that any listing of turns is read and paid for as a
 /// state's options are.
-template <class List>
+template <coin_rule Rule, class List>
 struct listed_turns {
   using state = std::uint64_t;
+
+  static constexpr bool wraps_noexcept = single_head<Rule>::wraps_noexcept;
+
   const List& list;
 
   void for_each_option(state head, auto visit) const { list(head, visit); }

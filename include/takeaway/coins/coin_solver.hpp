@@ -182,7 +182,7 @@ class coin_solver {
   static bool read_turns(coin head, const List& list, budget& meter, const Visit& visit) {
     bool goes_on = !meter.stopped();
     if (!goes_on) return false;
-    for_each_option_of(listed_turns<List>{list}, head, meter, [&](turn& turned) {
+    for_each_option_of(listed_turns<Rule, List>{list}, head, meter, [&](turn& turned) {
       std::sort(turned.begin(), turned.end());
       for (const coin other : turned) check_turned_with(head, other);
       if (std::adjacent_find(turned.begin(), turned.end()) != turned.end()) {

@@ -86,7 +86,8 @@ using engine_for = typename engine_choice<Rule, !std::same_as<Play, normal_play>
 template <class Move, class Engine, class Position, random_source Source>
 Move draw_by_counting(const Engine& engine, const Position& at, Source& source, budget& meter) {
   std::uint64_t count = 0;
-  engine.for_each_move(at, meter, [&](const Move& /*move*/) { return ++count != 0; });
+  engine.for_each_move(at, meter,
+                       [&](const Move& /*move*/) { return ++count < meter.most_read(); });
   Move drawn;
   if (meter.stopped()) return drawn;
   std::uint64_t to_skip = source.below(count);

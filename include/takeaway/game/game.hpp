@@ -96,6 +96,7 @@ class game {
   void set_limits(std::uint64_t max_work, std::uint64_t max_bytes) noexcept {
     settings_.max_work = max_work;
     settings_.max_bytes = max_bytes;
+    questions_.is_hurried = false;
   }
 
   /// Who wins with best play, for the player to move.
@@ -150,11 +151,12 @@ class game {
     }));
   }
 
-  /// The first `cap` legal moves.
+  /// The first `cap` legal moves. Those of a heap or a state past `most_read` are ignored.
   template <class Position = default_position>
-  move_list<move_type<Position>> moves(const Position& at,
-                                       std::size_t cap = default_move_cap) const {
+  move_list<move_type<Position>> moves(const Position& at, std::size_t cap = default_move_cap,
+                                       std::uint64_t most_read = unlimited) const {
     return write_moves<Position>(ask(at, [&](auto& inner, budget& meter) {
+      meter.read_at_most(most_read);
       return detail::answer::moves<inner_move<Position>>(engine(), inner,
                                                          {cap, view<Position>::move_bytes, meter});
     }));
@@ -197,9 +199,12 @@ class game {
   }
 
   /// Uniform over the legal moves, mostly without listing them. Empty only if there is none.
+  /// Where they must be listed, `most_read` is as for `moves`.
   template <class Position = default_position, random_source Source>
-  std::optional<move_type<Position>> random_move(const Position& at, Source& source) const {
+  std::optional<move_type<Position>> random_move(const Position& at, Source& source,
+                                                 std::uint64_t most_read = unlimited) const {
     return write_move<Position>(ask(at, [&](auto& inner, budget& meter) {
+      meter.read_at_most(most_read);
       return detail::answer::random_move<inner_move<Position>>(engine(), inner, source, meter);
     }));
   }
@@ -272,6 +277,13 @@ class game {
   template <detail::returns_a_value<budget&> Task>
   auto as_one_question(Task task) const {
     return questions_.share(settings_, task);
+  }
+
+  /// Returns `plan()`, as one question. If that meets a limit it returns `guess(steps)`, which is
+  /// given a moment's steps, and later plans get no more either. Inside `attempt` it only plans.
+  template <class Plan, class Guess>
+  auto plan_or_guess(Plan plan, Guess guess) const {
+    return questions_.plan_or_guess(settings_, plan, guess);
   }
 
   // Heaps in braces keep their own type when they all have the same.

@@ -1,6 +1,7 @@
 // The budgets of a game's questions: each has its own, unless a task makes many share one.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
@@ -29,6 +30,7 @@ class questions {
     using reply = std::invoke_result_t<Answer&, budget&>;
     budget own(chosen, chosen.max_work, book_);
     budget& meter = is_shared() ? *sharing_.meter : own;
+    meter.read_at_most(unlimited);
     reply found = meter.charge(price) ? answer(meter) : reply{};
     if (meter.stopped()) [[unlikely]] {
       if (!sharing_.is_attempt) meter.raise_if_stopped();
@@ -65,6 +67,21 @@ class questions {
     if (!had_stopped) meter.resume_after(resource::memory);
     return std::move(*reply);
   }
+
+  /// For `game::plan_or_guess`. Within a task, the plan leaves half of the work for the rest.
+  template <class Plan, class Guess>
+  auto plan_or_guess(const settings& chosen, Plan& plan, Guess& guess) {
+    if (sharing_.is_attempt) return plan();
+    const std::uint64_t steps = is_shared() ? sharing_.meter->work_left() / 2 : chosen.max_work;
+    const std::uint64_t moment = std::min<std::uint64_t>(steps / 2, 10'000'000);
+    auto planned = attempt(chosen, is_hurried ? moment : steps, plan);
+    if (planned) return *std::move(planned);
+    if (!planned.why().spent) raise(cancelled());
+    is_hurried = true;
+    return guess(moment);
+  }
+
+  bool is_hurried = false;  ///< Whether a plan has met a limit.
 
  private:
   struct sharing {

@@ -113,8 +113,6 @@ struct typed_sink {
   }
 };
 
-struct enough_moves {};
-
 /// Calls `list(take)`, and gives each of its moves to `visit(amount, parts)` until that returns
 /// false. Returns whether it never did.
 ///

@@ -153,10 +153,14 @@ class heap_sum : public heap_engine_base {
   bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
     check_facts(at, false);
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      const auto list = [&](const auto& moves) {
-        return moves.for_each(at.heaps[i], meter, as_moves_of(at, i, visit));
+      std::uint64_t read = 0;
+      const auto count = [&](heap_move<N> move) {
+        return visit(std::move(move)) && ++read < meter.most_read();
       };
-      if (!with_moves(at, i, meter, list)) return false;
+      const auto list = [&](const auto& moves) {
+        return moves.for_each(at.heaps[i], meter, as_moves_of(at, i, count));
+      };
+      if (!with_moves(at, i, meter, list) && read != meter.most_read()) return false;
     }
     return true;
   }

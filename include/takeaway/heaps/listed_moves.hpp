@@ -185,7 +185,10 @@ class listed_moves {
   bool for_each(const N& heap, budget& meter, parts_visitor<N> visit) const {
     const auto size = checked_cast<std::uint64_t>(heap);
     const auto list = [&](parts_visitor<std::uint64_t> offer) {
-      for_each_listed(size, meter, offer);
+      std::uint64_t read = 0;
+      for_each_listed(size, meter, [&](std::uint64_t amount, parts_view parts) {
+        return offer(amount, parts) && ++read < meter.most_read();
+      });
     };
     return in_fixed_order<std::uint64_t>(list, meter, widening(N(0), visit));
   }

@@ -90,20 +90,18 @@ concept range_of_states =
 /// lets even a small budget get through a listing.
 struct listing_account {
   static constexpr std::uint64_t instalment = 1 << 16;
-  static constexpr std::uint64_t usual_patience = 1 << 28;
 
   budget& meter;
-  std::uint64_t patience;
+  bool may_throw;
   std::uint64_t unpaid = 0;
-  std::uint64_t overrun = 0;
   bool wants_more = true;
+  bool was_told = false;
 
-  /// A rule that does not ask `wants_more` goes on after a stop. If it does so for more than
-  /// `patience` steps, raising the error from here is the only way out of its loop.
+  /// A rule need not ask `wants_more`. If it goes on for a whole instalment, a throw leaves its
+  /// loop.
   TAKEAWAY_COLD void pay() {
-    if (meter.stopped()) overrun += unpaid;
-    if (overrun > patience) meter.raise_if_stopped();
     if (!meter.charge(std::exchange(unpaid, 0))) wants_more = false;
+    if (std::exchange(was_told, !wants_more) && may_throw) throw_if_possible(enough_moves{});
   }
 };
 
@@ -165,14 +163,23 @@ class state_visitor {
   listing_account* account_;
 };
 
+/// Whether an exception can take the library out of a listing that goes on and on. A rule that
+/// wraps another may say that it cannot.
+template <class Rule>
+concept can_be_left = has_exceptions && !requires { requires Rule::wraps_noexcept; } &&
+                      !requires(const Rule& rule, const typename Rule::state& at) {
+                        {
+                          rule.for_each_option(at, any_state_visitor<typename Rule::state>{})
+                        } noexcept;
+                      };
+
 /// Gives `reader` the options of `at`. False if a stop cut them short. The last instalment may stop
 /// the meter after all are read.
 template <state_rule Rule, class Reader>
-bool read_options(const Rule& rule, const typename Rule::state& at, Reader& reader, budget& meter,
-                  std::uint64_t patience = listing_account::usual_patience) {
-  listing_account account{meter, patience};
+bool read_options(const Rule& rule, const typename Rule::state& at, Reader& reader, budget& meter) {
+  listing_account account{meter, can_be_left<Rule>};
   state_visitor<typename Rule::state, Reader> visit(reader, account);
-  rule.for_each_option(at, visit);
+  run_until_thrown<enough_moves>([&] { rule.for_each_option(at, visit); });
   if (meter.stopped()) return false;
   static_cast<void>(meter.charge(account.unpaid));
   return true;
@@ -181,8 +188,7 @@ bool read_options(const Rule& rule, const typename Rule::state& at, Reader& read
 /// Calls `visit(terms)` for each option, until it returns false. It may move from the terms.
 template <state_rule Rule, class Visit>
 void for_each_option_of(const Rule& rule, const typename Rule::state& at, budget& meter,
-                        const Visit& visit,
-                        std::uint64_t patience = listing_account::usual_patience) {
+                        const Visit& visit) {
   using state = typename Rule::state;
   struct gatherer {
     const Visit& visit;
@@ -201,23 +207,7 @@ void for_each_option_of(const Rule& rule, const typename Rule::state& at, budget
       static_cast<void>(payer.can_hold(terms.capacity() * sizeof(state)));
     }
   } options{visit};
-  read_options(rule, at, options, meter, patience);
-}
-
-/// Whether an exception can take the library out of a listing that goes on and on.
-template <class Rule>
-concept can_be_left =
-    has_exceptions && !requires(const Rule& rule, const typename Rule::state& at) {
-      { rule.for_each_option(at, any_state_visitor<typename Rule::state>{}) } noexcept;
-    };
-
-/// `for_each_option_of` for a listing that no answer needs, on a budget of its own. A stop ends it
-/// soon if it `can_be_left`, and raises nothing.
-template <state_rule Rule, class Visit>
-void try_options_of(const Rule& rule, const typename Rule::state& at, budget& own,
-                    const Visit& visit) {
-  run_until_thrown<limit_error>(
-      [&] { for_each_option_of(rule, at, own, visit, can_be_left<Rule> ? 0 : unlimited); });
+  read_options(rule, at, options, meter);
 }
 
 /// How many options the rule lists, or `most` if that is fewer.

@@ -303,7 +303,8 @@ class state_game {
       listed.push_back(std::move(option));
       const Option& kept = listed.back();
       return held.add(3 * sizeof kept + bytes_behind(kept), meter) &&
-             seen.store(kept, true, meter) && meter.charge(listed_option_price);
+             seen.store(kept, true, meter) && meter.charge(listed_option_price) &&
+             listed.size() < meter.most_read();
     };
     for_each_option_of(rule(), at, meter, [&](sum& terms) {
       if constexpr (std::is_same_v<Option, sum>) {

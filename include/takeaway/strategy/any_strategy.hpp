@@ -12,15 +12,13 @@
 
 #include "takeaway/strategy/lookahead.hpp"
 #include "takeaway/strategy/nim_bas.hpp"
-#include "takeaway/strategy/opponents.hpp"
-#include "takeaway/strategy/within.hpp"
 #include "takeaway/text/parse_number.hpp"
 
 namespace takeaway {
 
 /// Any of the built-in strategies. Programs use it through the alias `any_strategy`.
 TAKEAWAY_LAZY
-class basic_any_strategy {
+class basic_any_strategy : public detail::strategy_call<basic_any_strategy<Lazy>> {
   using form = std::variant<detail::deferred<optimal, Lazy>, random, nim_bas, skill, lookahead,
                             generous, varied, within>;
 
@@ -29,18 +27,12 @@ class basic_any_strategy {
     requires(!std::same_as<Strategy, basic_any_strategy> && std::constructible_from<form, Strategy>)
   basic_any_strategy(const Strategy& strategy) : form_(strategy) {}
 
-  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at, Generator& source) {
+  template <class Game, class Position>
+  choice<Game, Position> choose(const Game& played, const Position& at, auto& source) {
     return std::visit(
-        [&](auto& strategy) -> choice<Game, Position> {
-          if constexpr (requires { strategy(played, at, source); }) {
-            return strategy(played, at, source);
-          } else if constexpr (detail::holds_heap_rule<
-                                   std::remove_cvref_t<decltype(played.rule())>> &&
-                               detail::nested_heap_range<Position>) {
-            // A run-time rule may be a single one, whose heaps are the first and only list.
-            played.is_over(at);
-            return strategy(played, *std::begin(at), source);
+        [&]<class Strategy>(Strategy& strategy) -> choice<Game, Position> {
+          if constexpr (!std::same_as<Strategy, nim_bas> || nim_bas::may_play<Game, Position>) {
+            return strategy.choose(played, at, source);
           } else {
             detail::raise(input_error("nim-bas plays only upto:P and nim"));
           }

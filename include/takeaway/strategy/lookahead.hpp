@@ -8,7 +8,6 @@
 #include <string>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/search/depth_first.hpp"
@@ -41,13 +40,13 @@ class horizon_search : public plain_method {
 
   horizon_search(const Game& played, budget& meter) : played_(&played), meter_(&meter) {}
 
-  /// A move after which the opponent loses within `depth - 1` moves.
-  choice<Game, Position> forcing_move(const Position& at, std::size_t depth) {
-    for (const auto& move : may_force_win(at, depth)) {
-      if (ends_within(played_->after(at, move), depth - 1, outcome::loss)) return move;
+  /// The first move after which the opponent loses within `depth - 1` moves, if there is one.
+  moves forcing_move(const Position& at, std::size_t depth) {
+    for (const auto& move : depth == 0 ? moves{} : may_force_win(at, depth)) {
+      if (ends_within(played_->after(at, move), depth - 1, outcome::loss)) return {{move}};
       if (meter_->stopped()) break;
     }
-    return std::nullopt;
+    return {};
   }
 
   /// Whether the mover has the outcome `wanted` by force within `depth` moves.
@@ -84,8 +83,7 @@ class horizon_search : public plain_method {
   }
 
  private:
-  static constexpr std::uint64_t price_of_position =
-      200;  // and 2 a byte, to sort, hash and keep it
+  static constexpr std::uint64_t price_of_position = 200;  // and 2 a byte, to hash and keep it
 
   /// The question, unless its answer can be put in `known` at once.
   std::optional<question> open_question(const Position& at, std::size_t depth, bool wants_win,
@@ -108,7 +106,7 @@ class horizon_search : public plain_method {
   /// is not needed, and may be out of reach, when all moves are few enough to try.
   moves may_force_win(const Position& at, std::size_t depth) const {
     const std::size_t few = depth <= 2 ? 4096 : depth <= 4 ? 64 : 8;
-    moves all = played_->moves(at, few);
+    moves all = first_moves(*played_, at, few);
     return all.truncated ? played_->winning_moves(at) : std::move(all);
   }
 
@@ -116,7 +114,8 @@ class horizon_search : public plain_method {
   bool list_more(frame& top) const {
     const auto& [at, depth, wants_win] = top.asked.at;
     if (top.tried != 0 && (wants_win || !top.listed.truncated)) return false;
-    top.listed = wants_win ? may_force_win(at, depth) : played_->moves(at, 16 * top.tried + 1);
+    top.listed =
+        wants_win ? may_force_win(at, depth) : first_moves(*played_, at, 16 * top.tried + 1);
     return top.held.add(bytes_behind(top.listed), *meter_) && top.tried < top.listed.size();
   }
 
@@ -130,7 +129,7 @@ class horizon_search : public plain_method {
 
 /// Sees a number of moves ahead, its own and the opponent's, as a person does. It takes a win that
 /// it can force within them, avoids the moves that lose within them, and is otherwise random.
-class lookahead {
+class lookahead : public detail::strategy_call<lookahead> {
  public:
   static constexpr std::size_t max_depth = 500;
 
@@ -145,13 +144,13 @@ class lookahead {
 
   std::string name() const { return detail::joined({"lookahead:", detail::decimal(depth_)}); }
 
-  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at,
-                                    Generator& generator) const {
-    auto&& source = detail::source_of(generator);
-    auto seen =
-        played.as_one_question([&](budget& meter) { return look(played, at, source, meter); });
-    return seen ? seen : optimal{}(played, at, source);
+  template <class Game, class Position>
+  choice<Game, Position> choose(const Game& played, const Position& at, auto& source) const {
+    return detail::plan_or_guess(outcome::loss, played, at, source, [&] {
+      auto seen =
+          played.as_one_question([&](budget& meter) { return look(played, at, source, meter); });
+      return seen ? seen : optimal::choose(played, at);
+    });
   }
 
   friend bool operator==(const lookahead&, const lookahead&) = default;
@@ -163,13 +162,8 @@ class lookahead {
                               budget& meter) const {
     using owned = typename Game::template position_type<Position>;
     detail::horizon_search<Game, owned> search(played, meter);
-    auto forced = detail::pick(source, [&] {
-      std::vector<typename Game::template move_type<Position>> found;
-      const auto move =
-          depth_ == 0 ? std::nullopt : search.forcing_move(played.copy_of(at), depth_);
-      if (move) found.push_back(*move);
-      return found;
-    });
+    auto forced =
+        detail::pick(source, [&] { return search.forcing_move(played.copy_of(at), depth_); });
     if (forced) return forced;
     return detail::random_move_where(played, at, source, [&](const auto& move) {
       return depth_ == 0 || !search.ends_within(played.after(at, move), depth_ - 1, outcome::win);

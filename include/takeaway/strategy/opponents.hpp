@@ -1,96 +1,91 @@
-// The opponents that play by what the game answers: at random, perfectly, or with mistakes made on
+// The opponents that draw their moves: among all, among the winning ones, or with mistakes made on
 // purpose.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
-#include "takeaway/strategy/strategy.hpp"
+#include "takeaway/strategy/within.hpp"
 
 namespace takeaway {
+namespace detail {
+
+/// A uniform legal move among those that `accept`. Where moves are many, a few hundred are sampled
+/// and the first few thousand listed, so an accepted move that is very rare may be overlooked.
+template <class Game, class Position, random_source Source, class Accept>
+choice<Game, Position> random_move_where(const Game& played, const Position& at, Source& source,
+                                         Accept accept) {
+  constexpr std::size_t most_listed = exhaustive_source<Source> ? ~std::size_t{0} : 4096;
+  if constexpr (!exhaustive_source<Source>) {
+    for (int tries = 1; tries <= 256; ++tries) {
+      auto move = played.random_move(at, source, most_moves_read);
+      if (!move || accept(*move)) return move;
+      if (tries == 4 && !first_moves(played, at, most_listed).truncated) break;
+    }
+  }
+  return pick(source, [&] {
+    auto moves = first_moves(played, at, most_listed);
+    std::erase_if(moves, [&](const auto& move) { return has_stopped(played) || !accept(move); });
+    return moves;
+  });
+}
+
+/// A move that leaves the opponent a won position. One that is too rare to be drawn is sought among
+/// more and more moves of every heap. There may be none among endless moves, so that search is
+/// short.
+template <class Game, class Position, random_source Source>
+choice<Game, Position> random_mistake(const Game& played, const Position& at, Source& source) {
+  const auto is_mistake = [&](const auto& move) {
+    return played.outcome(played.after(at, move)) == outcome::win;
+  };
+  auto found = random_move_where(played, at, source, is_mistake);
+  if (found || !first_moves(played, at, 4096).truncated) return found;
+  played.as_one_question([&](const budget& meter) {
+    return played.attempt(std::min<std::uint64_t>(meter.work_left() / 2, 100'000'000), [&] {
+      for (std::size_t each = 1, tried = 0;; each *= 8) {
+        const auto moves = played.moves(at, 4096 * each, each);
+        const auto rare = std::find_if(moves.begin(), moves.end(), is_mistake);
+        if (rare != moves.end()) found = *rare;
+        if (found || std::exchange(tried, moves.size()) >= moves.size()) return true;
+      }
+    });
+  });
+  return found;
+}
+
+}  // namespace detail
 
 /// Uniform over the legal moves, without listing them.
-struct random {
+struct random : detail::strategy_call<random> {
   static std::string name() { return "random"; }
 
-  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at,
-                                    Generator& generator) const {
-    auto&& source = detail::source_of(generator);
-    return detail::random_move_where(played, at, source, [](const auto&) { return true; });
+  template <class Game, class Position>
+  static choice<Game, Position> choose(const Game& played, const Position& at, auto& source) {
+    return detail::plan_or_guess(std::nullopt, played, at, source, [&] {
+      return detail::random_move_where(played, at, source, [](const auto&) { return true; });
+    });
   }
-
-  friend bool operator==(const random&, const random&) = default;
 };
 
 /// The same, by a name that POSIX does not have too.
 using uniform_random = random;
 
-/// Never gives up a win. In a lost position it leaves the smallest share of winning replies, if
-/// there are few enough moves to compare, and otherwise stalls with the first and smallest move.
-struct optimal {
-  static std::string name() { return "optimal"; }
-
-  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at,
-                                    Generator& /*generator*/) const {
-    if (auto move = played.winning_move(at)) return move;
-    const auto moves = played.moves(at, most_compared);
-    if (moves.empty()) return std::nullopt;
-    if (moves.truncated) return moves[0];
-    // Any move will do, so the comparison gets only half of the work that is left, and may fail.
-    return moves[played.as_one_question([&](const budget& meter) {
-      const auto best = played.attempt(meter.work_left() / 2,
-                                       [&] { return hardest_to_answer(played, at, moves); });
-      return best ? *best : 0;
-    })];
-  }
-
-  friend bool operator==(const optimal&, const optimal&) = default;
-
- private:
-  static constexpr std::size_t most_compared = 128;
-
-  /// The index of the move after which the smallest share of the replies wins.
-  template <class Game, class Position, class Moves>
-  static std::size_t hardest_to_answer(const Game& played, const Position& at, const Moves& moves) {
-    std::size_t best = 0;
-    std::size_t best_wins = 1;
-    std::size_t best_replies = 1;
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-      const auto next = played.after(at, moves[i]);
-      const auto replies = played.moves(next, 2 * most_compared);
-      if (replies.truncated || detail::has_stopped(played)) return 0;
-      const std::size_t wins = played.winning_moves(next).size();
-      if (wins * best_replies < best_wins * replies.size()) {
-        best = i;
-        best_wins = wins;
-        best_replies = replies.size();
-      }
-    }
-    return best;
-  }
-};
-
 /// Plays as `optimal`, but draws among its winning moves: the first 1,000, if there are more.
-struct varied {
+struct varied : detail::strategy_call<varied> {
   static std::string name() { return "varied"; }
 
-  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at,
-                                    Generator& generator) const {
-    auto&& source = detail::source_of(generator);
+  template <class Game, class Position>
+  static choice<Game, Position> choose(const Game& played, const Position& at, auto& source) {
     auto move = detail::pick(source, [&] { return played.winning_moves(at); });
-    return move ? move : optimal{}(played, at, source);
+    return move ? move : optimal::choose(played, at);
   }
-
-  friend bool operator==(const varied&, const varied&) = default;
 };
 
 /// Plays as `optimal` with a given probability. Otherwise it makes a random losing move, if there
 /// is one.
-class skill {
+class skill : public detail::strategy_call<skill> {
  public:
   /// The probability is kept to nine decimals, so 0.7 is exactly 7/10 in exact odds.
   constexpr explicit skill(double probability) {
@@ -112,14 +107,13 @@ class skill {
     return detail::joined({"skill:0.", decimals.substr(0, decimals.find_last_not_of('0') + 1)});
   }
 
-  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at,
-                                    Generator& generator) const {
-    auto&& source = detail::source_of(generator);
-    if (!source.chance(billionths_, billion)) {
-      if (auto mistake = detail::random_mistake(played, at, source)) return mistake;
-    }
-    return optimal{}(played, at, source);
+  template <class Game, class Position>
+  choice<Game, Position> choose(const Game& played, const Position& at, auto& source) const {
+    const bool errs = !source.chance(billionths_, billion);
+    return detail::plan_or_guess(detail::loss_if(!errs), played, at, source, [&] {
+      auto mistake = errs ? detail::random_mistake(played, at, source) : std::nullopt;
+      return mistake ? mistake : optimal::choose(played, at);
+    });
   }
 
   friend bool operator==(const skill&, const skill&) = default;
@@ -137,7 +131,7 @@ inline constexpr skill hard{0.9};
 /// Plays as `optimal`, except that it throws away a won position a number of times. At each chance
 /// a coin toss may put the gift off, but not if the game could then end without it. It counts its
 /// gifts, so use a fresh copy for each game.
-class generous {
+class generous : public detail::strategy_call<generous> {
  public:
   template <heap_type H>
   constexpr explicit generous(const H& gifts)
@@ -146,20 +140,19 @@ class generous {
   constexpr std::size_t gifts_left() const noexcept { return gifts_left_; }
   std::string name() const { return detail::joined({"generous:", detail::decimal(gifts_left_)}); }
 
-  template <class Game, class Position = detail::braced<Game>, source_or_generator Generator>
-  choice<Game, Position> operator()(const Game& played, const Position& at, Generator& generator) {
-    auto&& source = detail::source_of(generator);
-    auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
-    if (!best) return optimal{}(played, at, source);
-    std::size_t replies_left = most_replies;
-    if (source.chance(1, 2) &&
-        can_give_later(played, played.after(at, *best), gifts_left_, replies_left)) {
-      return best;
-    }
-    auto gift = detail::random_mistake(played, at, source);
-    if (!gift || detail::has_stopped(played)) return best;
-    --gifts_left_;
-    return gift;
+  template <class Game, class Position>
+  choice<Game, Position> choose(const Game& played, const Position& at, auto& source) {
+    return detail::plan_or_guess(outcome::loss, played, at, source, [&] {
+      auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
+      if (!best) return optimal::choose(played, at);
+      std::size_t replies_left = most_replies;
+      const bool waits = source.chance(1, 2) &&
+                         can_give_later(played, played.after(at, *best), gifts_left_, replies_left);
+      auto gift = waits ? std::nullopt : detail::random_mistake(played, at, source);
+      if (!gift || detail::has_stopped(played)) return best;
+      --gifts_left_;
+      return gift;
+    });
   }
 
   friend bool operator==(const generous&, const generous&) = default;
@@ -174,14 +167,14 @@ class generous {
   template <class Game, class Position>
   static bool can_give_later(const Game& played, const Position& lost, std::size_t turns,
                              std::size_t& replies_left) {
-    const auto replies = played.moves(lost, most_replies);
+    const auto replies = detail::first_moves(played, lost, most_replies);
     for (const auto& reply : replies) {
       if (replies_left == 0) return true;
       --replies_left;
       const Position won = played.after(lost, reply);
       const auto wins = played.winning_moves(won, most_replies);
       if (wins.empty()) return false;
-      if (!wins.truncated && !played.moves(won, wins.size()).truncated) return false;
+      if (!wins.truncated && !detail::first_moves(played, won, wins.size()).truncated) return false;
       if (turns > 1 &&
           !can_give_later(played, played.after(won, wins[0]), turns - 1, replies_left)) {
         return false;

@@ -66,19 +66,6 @@ class generator_source {
   Generator* generator_;
 };
 
-namespace detail {
-
-template <source_or_generator Generator>
-decltype(auto) source_of(Generator& generator) {
-  if constexpr (random_source<Generator>) {
-    return generator;
-  } else {
-    return generator_source<Generator>(generator);
-  }
-}
-
-}  // namespace detail
-
 /// What a strategy returns: a legal move, or none only when none is legal.
 template <class Game, class Position>
 using choice = std::optional<typename Game::template move_type<Position>>;
@@ -94,9 +81,63 @@ concept strategy_for =
 
 namespace detail {
 
+/// Gives a built-in strategy its call, which passes on to its `choose(game, position, source)`.
+template <class Strategy>
+class strategy_call {
+ public:
+  template <class Game, class Position = braced<Game>, class Generator = int>
+  choice<Game, Position> operator()(const Game& played, const Position& at,
+                                    Generator&& generator = 0) const {
+    return call<Generator>(static_cast<const Strategy&>(*this), played, at, generator);
+  }
+  template <class Game, class Position = braced<Game>, class Generator = int>
+  choice<Game, Position> operator()(const Game& played, const Position& at,
+                                    Generator&& generator = 0) {
+    return call<Generator>(static_cast<Strategy&>(*this), played, at, generator);
+  }
+  template <class Other, class Position = std::vector<int>>
+    requires(!requires { typename braced<Other>; })
+  std::optional<heap_move<int>> operator()(const Other&, const Position&, auto&&...) const {
+    static_assert(sizeof(Other) == 0, "takeaway: a strategy's first argument is a takeaway::game");
+    return {};
+  }
+
+  friend bool operator==(const strategy_call&, const strategy_call&) = default;
+
+ private:
+  template <class Generator, class Game, class Position>
+  static choice<Game, Position> call(auto& self, const Game& played, const Position& at,
+                                     Generator& generator) {
+    if constexpr (!std::is_reference_v<Generator> ||
+                  !source_or_generator<std::remove_reference_t<Generator>>) {
+      static_assert(sizeof(Game) == 0,
+                    "takeaway: a strategy's third argument is a generator that is kept from move "
+                    "to move, such as a variable takeaway::rng rng{seed}");
+    } else if constexpr (!requires(rng& source) { self.choose(played, at, source); }) {
+      static_assert(sizeof(Game) == 0,
+                    "takeaway: generous and any_strategy change as they play, so cannot be const");
+    } else if constexpr (random_source<Generator>) {
+      return self.choose(played, at, generator);
+    } else {
+      generator_source source(generator);
+      return self.choose(played, at, source);
+    }
+    return {};
+  }
+};
+
 /// A source that runs a strategy once for each outcome of its draws, to find its exact odds.
 template <class Source>
 concept exhaustive_source = Source::is_exhaustive;
+
+/// Even the first move in the fixed order may be the last that a user's rule lists. So that a
+/// strategy never waits for millions, it ignores the moves of a heap or a state past this many.
+inline constexpr std::uint64_t most_moves_read = 1 << 20;
+
+template <class Game, class Position>
+auto first_moves(const Game& played, const Position& at, std::size_t cap) {
+  return played.moves(at, cap, most_moves_read);
+}
 
 /// Whether an attempt has reached its limit, so that the game's answers mean nothing.
 template <class Game>
@@ -122,34 +163,6 @@ std::optional<typename std::invoke_result_t<Make>::value_type> pick(Source& sour
     if (list.empty()) return std::nullopt;
     return list[static_cast<std::size_t>(source.below(list.size()))];
   }
-}
-
-/// A uniform legal move among those that `accept`. Where moves are many, a few hundred are sampled
-/// and the first few thousand listed, so an accepted move that is very rare may be overlooked.
-template <class Game, class Position, random_source Source, class Accept>
-choice<Game, Position> random_move_where(const Game& played, const Position& at, Source& source,
-                                         Accept accept) {
-  constexpr std::size_t most_listed = exhaustive_source<Source> ? ~std::size_t{0} : 4096;
-  if constexpr (!exhaustive_source<Source>) {
-    for (int tries = 1; tries <= 256; ++tries) {
-      auto move = played.random_move(at, source);
-      if (!move || accept(*move)) return move;
-      if (tries == 4 && !played.moves(at, most_listed).truncated) break;
-    }
-  }
-  return pick(source, [&] {
-    auto moves = played.moves(at, most_listed);
-    std::erase_if(moves, [&](const auto& move) { return has_stopped(played) || !accept(move); });
-    return moves;
-  });
-}
-
-/// A move that leaves the opponent a won position.
-template <class Game, class Position, random_source Source>
-choice<Game, Position> random_mistake(const Game& played, const Position& at, Source& source) {
-  return random_move_where(played, at, source, [&](const auto& move) {
-    return played.outcome(played.after(at, move)) == outcome::win;
-  });
 }
 
 }  // namespace detail
