@@ -1,25 +1,84 @@
 #!/usr/bin/env bats
-# A wrong policy or heap type gives one short error that says what is missing.
+# A usual slip gets one plain sentence as the first error, from $CXX and from the other of GCC and Clang.
 load cli/helpers
 
-# The library is parsed once, for all of them.
+# The library is parsed once by each compiler, for all of them.
 setup_file() {
-  printf '#include <takeaway/takeaway.hpp>\nnamespace ta = takeaway;\n' >"$BATS_FILE_TMPDIR/library.hpp"
-  "$CXX" -std=c++20 -I"$BATS_TEST_DIRNAME/../include" -x c++-header "$BATS_FILE_TMPDIR/library.hpp" -o "$BATS_FILE_TMPDIR/library.hpp.gch"
+  local other=clang++
+  if [[ $("$CXX" --version) == *clang* ]]; then other=g++; fi
+  compilers=("$CXX")
+  if command -v $other >/dev/null; then compilers+=("$other"); fi
+  printf '%s\n' "${compilers[@]}" >"$BATS_FILE_TMPDIR/compilers"
+  for i in "${!compilers[@]}"; do
+    printf '#include <takeaway/takeaway.hpp>\nnamespace ta = takeaway;\n' >"$BATS_FILE_TMPDIR/$i.hpp"
+    "${compilers[i]}" -std=c++20 -I"$BATS_TEST_DIRNAME/../include" -x c++-header "$BATS_FILE_TMPDIR/$i.hpp" -o "$BATS_FILE_TMPDIR/$i.hpp.gch"
+  done
+}
+
+# compile_each CHECK TEXT CODE: the code fails, and CHECK TEXT holds of what each compiler says.
+compile_each() {
+  local turn=0 compiler
+  echo "$3" >wrong.cpp
+  while read -r compiler; do
+    run -1 "$compiler" -std=c++20 -fsyntax-only -w -I"$BATS_TEST_DIRNAME/../include" -include "$BATS_FILE_TMPDIR/$((turn++)).hpp" wrong.cpp
+    "$1" "$2"
+  done <"$BATS_FILE_TMPDIR/compilers"
+}
+
+is_first_error() {
+  [[ $(grep -m1 'error:' <<<"$output") == *"takeaway: "*"$1"* ]]
+}
+
+is_in_only_error() {
+  [[ $output == *"$1"* && $(grep -c 'error:' <<<"$output") == 1 ]]
+  # Compilers differ in how much of the source they quote, so that is not counted.
+  (($(grep -cE ': +(error|note|required|recursively|in |In )' <<<"$output") <= 26))
+}
+
+is_only_error() {
+  is_first_error "$1"
+  is_in_only_error "$1"
 }
 
 # rejects TEXT CODE
 rejects() {
-  echo "$2" >wrong.cpp
-  run -1 "$CXX" -std=c++20 -fsyntax-only -I"$BATS_TEST_DIRNAME/../include" -include "$BATS_FILE_TMPDIR/library.hpp" wrong.cpp
-  [[ $output == *"$1"* ]]
-  [[ $(grep -c 'error:' <<<"$output") == 1 ]]
-  # Compilers differ in how much of the source they quote, so that is not counted.
-  (($(grep -cvE '^ *[0-9]* \||^(In file included| +) from ' <<<"$output") <= 26))
+  compile_each is_only_error "$@"
 }
 
-@test "a rule with no moves" {
-  rejects "a rule needs a const for_each_move" 'struct rule {}; int main() { ta::game{rule{}}.outcome({1, 2}); }'
+on_states='struct rule { using state = int; void for_each_option(int, auto) const {} };'
+
+@test "a move that may be empty, or is no move" {
+  start='int main() { ta::game game{ta::nim{}}; std::vector<int> at{1};'
+  rejects "test it and pass *move" "$start game.apply(at, game.winning_move(at)); }"
+  rejects "test it and pass *move" "$on_states int main() { ta::game game{rule{}}; game.is_legal(1, game.winning_move(1)); }"
+  rejects "a move must be of the type that moves() lists" "$start game.after(at, 1); }"
+  rejects "for a const one use after" "$start game.apply(std::as_const(at), game.moves(at)[0]); }"
+}
+
+@test "a string for a rule" {
+  for slip in 'ta::game{"kayles"}.outcome({1})' 'ta::game{ta::compound{std::string("nim"), ta::nim{}}}' \
+    'ta::grundy_table{"0.77", 9}' 'ta::find_quotient("0.77")'; do
+    rejects "a string is not a rule, so write takeaway::parse_rule(text)" "int main() { $slip; }"
+  done
+  rejects "test it and pass *rule" 'int main() { ta::game{ta::try_parse_rule("nim")}; }'
+}
+
+@test "a rule with a wrong signature" {
+  play='ta::game game{rule{}};'
+  rejects "a game needs a rule" 'struct rule {}; int main() { ta::game{rule{}}.outcome({1, 2}); }'
+  rejects "for_each_move(std::size_t heap, auto take) const" "struct rule { void for_each_move(int, auto) {} }; $play"
+  rejects "needs a type \`state\`" "struct rule { void for_each_option(int, auto) const {} }; $play"
+  rejects "a rule on coins needs" "struct rule { void for_each_turn(int) const {} }; $play"
+  rejects "a rule on a whole position needs" "struct rule { void apply(auto&, auto) const {} }; $play"
+  rejects "a lambda for a rule must take" 'ta::game game{[](int heap) { return std::vector{heap}; }};'
+  compile_each is_first_error "with whole numbers" 'int main() { ta::game{[](int heap, auto take) { take(heap / 2.0); }}.outcome({1}); }'
+}
+
+@test "a strategy that is called wrongly" {
+  start='int main() { ta::game game{ta::nim{}}; std::vector<int> at{1}; ta::rng rng{1};'
+  rejects "third argument is a generator" "$start ta::easy(game, at); }"
+  rejects "first argument is a takeaway::game" "$start ta::easy(ta::nim{}, at, rng); }"
+  rejects "cannot be const" "$start const ta::generous kind{1}; kind(game, at, rng); }"
 }
 
 @test "heaps that are not integers" {
@@ -31,15 +90,15 @@ rejects() {
 }
 
 @test "a Grundy value in misere play" {
-  rejects grundy_values_need_normal_play 'int main() { ta::game{ta::nim{}, ta::misere}.grundy({1}); }'
+  rejects "misere play has no Grundy values" 'int main() { ta::game{ta::nim{}, ta::misere}.grundy({1}); }'
 }
 
 @test "an attempt that returns nothing" {
-  rejects returns_a_value 'int main() { ta::game{ta::nim{}}.attempt(100, [] {}); }'
+  compile_each is_in_only_error returns_a_value 'int main() { ta::game{ta::nim{}}.attempt(100, [] {}); }'
 }
 
 @test "a state that cannot be hashed" {
-  rejects "a state needs operator== and a std::hash" \
+  compile_each is_first_error "a state needs operator== and a std::hash" \
     'struct rule { struct state {}; void for_each_option(state, auto) const {} }; ta::game game{rule{}};'
 }
 
@@ -48,13 +107,12 @@ rejects() {
 }
 
 @test "a strategy with the wrong call shape" {
-  rejects strategy_for 'int main() { ta::play_match(ta::game{ta::nim{}}, {5}, 7, ta::optimal{}, 1, 1); }'
+  compile_each is_in_only_error strategy_for 'int main() { ta::play_match(ta::game{ta::nim{}}, {5}, 7, ta::optimal{}, 1, 1); }'
 }
 
 @test "counting, or listing lost positions, in a game on states" {
-  rule='struct rule { using state = int; void for_each_option(int, auto) const {} };'
-  rejects "needs a game on heaps" "$rule int main() { ta::count_positions(ta::game{rule{}}, ta::outcome::win, {}, 7); }"
-  rejects is_played_on_heaps "$rule int main() { ta::losing_positions(ta::game{rule{}}, 3); }"
+  rejects "needs a game on heaps" "$on_states int main() { ta::count_positions(ta::game{rule{}}, ta::outcome::win, {}, 7); }"
+  compile_each is_in_only_error is_played_on_heaps "$on_states int main() { ta::losing_positions(ta::game{rule{}}, 3); }"
 }
 
 @test "an older standard, from any front header" {

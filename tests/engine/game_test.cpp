@@ -7,10 +7,6 @@
 
 namespace game_test {
 
-template <class Game>
-concept has_grundy = requires(Game game, heap_list heaps) { game.grundy(heaps); };
-static_assert(has_grundy<ta::game<ta::nim>> && !has_grundy<ta::game<ta::nim, ta::misere_play>>);
-
 TEST_CASE("Marienbad") {
   ta::game marienbad{ta::nim{}, ta::misere};
   CHECK(marienbad.outcome({1, 3, 5, 7}) == ta::outcome::loss);

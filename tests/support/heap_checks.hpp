@@ -34,7 +34,7 @@ void check_position(const Game& game, const std::vector<brute::rule>& rules,
   }
   const int value = solver.value(whole, last_loses);
   REQUIRE((game.outcome(at) == takeaway::outcome::loss) == (value == 0));
-  if constexpr (requires { game.grundy(at); }) {
+  if constexpr (!std::same_as<decltype(game.play()), takeaway::misere_play>) {
     if (!last_loses) REQUIRE(game.grundy(at) == takeaway::nimber{value});
   }
   REQUIRE(game.is_over(at) == legal.empty());

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "takeaway/game/slips.hpp"
 #include "takeaway/heaps/fact_check.hpp"
 #include "takeaway/heaps/heap_options.hpp"
 #include "takeaway/misere/quotient_builder.hpp"
@@ -50,6 +51,12 @@ quotient_search find_quotient(const Rule& rule, const H& last_heap = unlimited,
   quotient_search search{detail::build_quotient(rule, last, meter), meter.stopped_by()};
   if (!search.stopped_by) meter.raise_if_stopped();  // a cancellation
   return search;
+}
+
+template <detail::text_type Text>
+quotient_search find_quotient(const Text& /*text*/, const auto&... /*others*/) {
+  detail::reject_rule<Text>();
+  return {};
 }
 
 }  // namespace takeaway

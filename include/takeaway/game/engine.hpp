@@ -17,6 +17,7 @@
 #include "takeaway/base/play.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/position.hpp"
+#include "takeaway/game/slips.hpp"
 
 namespace takeaway::detail {
 
@@ -62,8 +63,7 @@ struct engine_choice<Rule, MayBeMisere, rule_kind::holder> {
   using type = typename Rule::template engine<MayBeMisere>;
 };
 
-/// The engine of a type that is no rule. With it, the assertion of `game` is the only error for the
-/// usual questions.
+/// The engine of a type that is no rule. With it, that is the only error for the usual questions.
 struct no_engine : heap_engine_base {
   no_engine(const auto&... /*arguments*/) {}
   static std::size_t term_count() { return 1; }
@@ -75,7 +75,7 @@ struct no_engine : heap_engine_base {
 
 template <class Rule, bool MayBeMisere>
 struct engine_choice<Rule, MayBeMisere, rule_kind::none> {
-  using type = no_engine;
+  using type = std::enable_if_t<reject_rule<Rule>(), no_engine>;
 };
 
 template <class Rule, class Play>

@@ -23,9 +23,6 @@
 namespace takeaway {
 namespace detail {
 
-template <class Play>
-concept grundy_values_need_normal_play = !std::same_as<Play, misere_play>;
-
 template <class Task, class... Arguments>
 concept returns_a_value = !std::is_void_v<std::invoke_result_t<Task, Arguments...>>;
 
@@ -48,10 +45,6 @@ class game {
       "takeaway: the convention must be takeaway::normal, takeaway::misere or an any_play");
 
   using engine_type = detail::engine_for<Rule, Play>;
-  static_assert(
-      !std::same_as<engine_type, detail::no_engine>,
-      "takeaway: a rule needs a const for_each_move(heap, take), or a type `state` and a "
-      "const for_each_option(state, visit); and include the header for this kind of rule");
   static_assert(
       requires { sizeof(engine_type); },
       "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
@@ -115,8 +108,9 @@ class game {
   /// The Grundy value. Misère play has none: this does not compile for `misere`, and raises
   /// `input_error` if an `any_play` turns out to be misère.
   template <class Position = default_position>
-    requires detail::grundy_values_need_normal_play<Play>
   basic_nimber<value_type<Position>> grundy(const Position& at) const {
+    static_assert(!std::same_as<Play, misere_play>,
+                  "takeaway: misere play has no Grundy values, so ask for outcome or winning_move");
     if (is_misere()) {
       detail::raise(input_error("Grundy values belong to normal play, and this game is misère"));
     }
@@ -186,7 +180,9 @@ class game {
       const std::string fault = why_illegal<Position>(next, move, meter);
       if (meter.stopped()) return false;
       if (!fault.empty()) detail::raise(illegal_move(fault));
-      detail::answer::apply(engine(), next, view<Position>::read_move(move));
+      if constexpr (detail::check_move<view<Position>, Move>()) {
+        detail::answer::apply(engine(), next, view<Position>::read_move(move));
+      }
       return true;
     });
     return write<Position>(std::move(next));
@@ -195,7 +191,9 @@ class game {
   /// `after`, in place. After an error the position is as it was.
   template <class Position, class Move = move_type<Position>>
   void apply(Position& at, const Move& move) const {
-    view<Position>::assign(at, after(at, move));
+    constexpr bool is_const = std::same_as<Position, const position_type<Position>>;
+    static_assert(!is_const, "takeaway: apply changes the position, so for a const one use after");
+    if constexpr (!is_const) view<Position>::assign(at, after(at, move));
   }
 
   /// Uniform over the legal moves, mostly without listing them. Empty only if there is none.
@@ -293,7 +291,7 @@ class game {
     return outcome(std::span<const H>(heaps));
   }
   template <heap_type H>
-    requires on_heaps && detail::grundy_values_need_normal_play<Play>
+    requires on_heaps
   auto grundy(std::initializer_list<H> heaps) const {
     return grundy(std::span<const H>(heaps));
   }
@@ -399,9 +397,12 @@ class game {
 
   template <class Position, class Inner, class Move>
   std::string why_illegal(const Inner& inner, const Move& move, budget& meter) const {
-    std::string fault = view<Position>::why_unreadable(move);
-    if (!fault.empty()) return fault;
-    return detail::answer::why_illegal(engine(), inner, view<Position>::read_move(move), meter);
+    if constexpr (detail::check_move<view<Position>, Move>()) {
+      std::string fault = view<Position>::why_unreadable(move);
+      if (!fault.empty()) return fault;
+      return detail::answer::why_illegal(engine(), inner, view<Position>::read_move(move), meter);
+    }
+    return {};
   }
 
   Rule rule_;

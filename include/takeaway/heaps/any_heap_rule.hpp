@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "takeaway/base/one_of.hpp"
+#include "takeaway/game/slips.hpp"
 #include "takeaway/heaps/fact_check.hpp"
 #include "takeaway/heaps/rule_forms.hpp"
 
@@ -44,6 +45,11 @@ class any_heap_rule {
     if constexpr (detail::has_doubtful_facts<Rule>) {
       first_check_ = std::make_shared<const detail::rule_check<Rule>>(rule);
     }
+  }
+
+  template <detail::text_type Text>
+  any_heap_rule(const Text& /*text*/) : any_heap_rule(nim{}) {
+    detail::reject_rule<Text>();
   }
 
   // Each of these is much code to inline.

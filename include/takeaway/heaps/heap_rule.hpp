@@ -56,6 +56,12 @@ void send_checked(const N& heap, const Send& send, const Amount& amount, const P
   send(taken, std::span<const N>(parts.data(), count));
 }
 
+template <class N, class Send, class... Numbers>
+  requires(sizeof...(Numbers) == 0 || !(heap_type<Numbers> && ...))
+void send_checked(const N& /*heap*/, const Send& /*send*/, const Numbers&... /*numbers*/) {
+  static_assert(sizeof(N) == 0, "takeaway: a rule must call take(amount) with whole numbers");
+}
+
 }  // namespace detail
 
 /// What a rule is given as `take`, if it does not accept `auto`. Call `take(amount)` for a move
@@ -72,9 +78,8 @@ class move_sink {
   move_sink(std::uint64_t heap, sender send, const bool* wanted)
       : heap_(heap), send_(send), wanted_(wanted) {}
 
-  template <heap_type Amount, heap_type... Parts>
-  void operator()(const Amount& amount, const Parts&... parts) const {
-    detail::send_checked(heap_, send_, amount, parts...);
+  void operator()(const auto&... amount_and_parts) const {
+    detail::send_checked(heap_, send_, amount_and_parts...);
   }
 
   /// Passes on a move that another sink has checked.
@@ -99,9 +104,8 @@ struct typed_sink {
   const Send* send;
   const bool* wanted;
 
-  template <heap_type Amount, heap_type... Parts>
-  void operator()(const Amount& amount, const Parts&... parts) const {
-    send_checked(*heap, *send, amount, parts...);
+  void operator()(const auto&... amount_and_parts) const {
+    send_checked(*heap, *send, amount_and_parts...);
   }
 
   bool wants_more() const noexcept { return *wanted; }
