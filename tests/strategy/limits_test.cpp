@@ -153,7 +153,10 @@ TEST_CASE("a beatable opponent plays a game that is too large to its end, and th
   CHECK((cram.plan_or_guess(plan, guess) && cram.plan_or_guess(plan, guess)));
   cram.set_limits(3000, 1000);
   CHECK(cram.plan_or_guess(plan, guess));
-  CHECK(given == std::vector<std::uint64_t>{1000, 500, 3000});
+  // In a match, a plan that the whole could afford must not give way.
+  cram.set_limits(1'000'000'000, 1000);
+  cram.as_one_question([&](ta::budget&) { return cram.plan_or_guess(plan, guess); });
+  CHECK(given == std::vector<std::uint64_t>{1000, 500, 3000, 980'000'000});
 }
 
 TEST_CASE("where the game is too large, skill still wins and errs as far as it can prove") {

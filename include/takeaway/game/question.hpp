@@ -68,12 +68,14 @@ class questions {
     return std::move(*reply);
   }
 
-  /// For `game::plan_or_guess`. Within a task, the plan leaves half of the work for the rest.
+  /// For `game::plan_or_guess`. Within a task, the plan leaves a moment for the guess, and as much
+  /// for the rest of the task.
   template <class Plan, class Guess>
   auto plan_or_guess(const settings& chosen, Plan& plan, Guess& guess) {
     if (sharing_.is_attempt) return plan();
-    const std::uint64_t steps = is_shared() ? sharing_.meter->work_left() / 2 : chosen.max_work;
-    const std::uint64_t moment = std::min<std::uint64_t>(steps / 2, 10'000'000);
+    std::uint64_t steps = is_shared() ? sharing_.meter->work_left() : chosen.max_work;
+    const auto moment = std::min<std::uint64_t>(steps / (is_shared() ? 4 : 2), 10'000'000);
+    if (is_shared()) steps -= 2 * moment;
     auto planned = attempt(chosen, is_hurried ? moment : steps, plan);
     if (planned) return *std::move(planned);
     if (!planned.why().spent) raise(cancelled());

@@ -12,7 +12,8 @@ concept text_type = std::is_convertible_v<const Given&, std::string_view>;
 
 /// A `std::optional`, or a `result`.
 template <class Given>
-concept may_be_empty = requires(const Given& given) { static_cast<bool>(given), given.operator->(); };
+concept may_be_empty =
+    requires(const Given& given) { static_cast<bool>(given), given.operator->(); };
 
 /// Beside these, a member of a rule is ambiguous whatever its signature, and so gives itself away.
 struct rule_members {
