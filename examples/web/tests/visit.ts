@@ -9,24 +9,34 @@ after(() => browser.close());
 
 export const phone: BrowserContextOptions = { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true };
 
+/** A new page costs more than most tests, so those with the same options share one, and reload it. */
+const pages = new Map<BrowserContextOptions | undefined, Page>();
+let faults: string[] = [];
+
+async function watchedPage(options?: BrowserContextOptions): Promise<Page> {
+  const page = await newPage(browser, options);
+  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+  page.on("pageerror", (error) => faults.push(error.message));
+  // The console also tells of any request that the page's security policy has barred.
+  page.on("console", (message) => faults.push(message.text()));
+  page.context().on("request", (request) => {
+    const url = request.url();
+    if (!url.startsWith(builtPage.href) && !url.startsWith("blob:")) faults.push(url);
+  });
+  return page;
+}
+
 export function visit(title: string, hash: string, body: (page: Page) => Promise<void>, options?: BrowserContextOptions): void {
   test(title, async () => {
-    const page = await newPage(browser, options);
-    const faults: string[] = [];
-    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
-    page.on("pageerror", (error) => faults.push(error.message));
-    // The console also tells of any request that the page's security policy has barred.
-    page.on("console", (message) => faults.push(message.text()));
-    page.context().on("request", (request) => {
-      const url = request.url();
-      if (!url.startsWith(builtPage.href) && !url.startsWith("blob:")) faults.push(url);
-    });
+    const page = pages.get(options) ?? (await watchedPage(options));
+    pages.set(options, page);
+    faults = [];
     try {
       await page.goto(builtPage.href + hash);
       await body(page);
       assert.deepEqual(faults, []);
     } finally {
-      await page.close();
+      await page.goto("about:blank");
     }
   });
 }
