@@ -89,7 +89,9 @@ finding period_of(ta::grundy_stream& stream, std::uint64_t last, const request& 
 /// The stream must be gone by now, as each search may take all the memory.
 finding with_outcomes(finding found, const any_heap_rule& rule, std::uint64_t last,
                       const request& asked) {
-  if (!ta::has_outcome_period(rule)) return found;
+  // Those of an infinite set come from its values, and so would fall short again.
+  const bool is_in_vain = !found.shortfall.empty() && rule.as<ta::infinite_subtraction>() != nullptr;
+  if (!ta::has_outcome_period(rule) || is_in_vain) return found;
   // If the values have used up the work, the quicker search for wins and losses gets a little more.
   ta::settings limits = asked.settings;
   if (found.stopped_by == ta::resource::work) limits.max_work /= 4;

@@ -94,6 +94,9 @@ TEST_CASE("huge heaps of such sets are solved in both conventions") {
   CHECK(game_of("sub:powers:2", true).outcome(heap) == ta::outcome::loss);
   CHECK(game_of("sub:powers:2").winning_moves(heap).size() == 416);  // the powers of 4
   CHECK(game_of("sub:1,prime-powers").winning_move(heap)->take == 4);
+  CHECK(infinite::composites().contains(heap[0] + 5));
+  CHECK((!infinite::primes().contains(heap[0]) && !infinite::prime_powers().contains(heap[0])));
+  CHECK(infinite::prime_powers().contains(ta::parse_heap<ta::big>("7^100")));
   const ta::settings brief{.max_work = 1'000'000};
   CHECK(game_of("sub:odd", false, brief).outcome({1'000'000'000}) == ta::outcome::loss);
   // Only one prime is even, and a scan of the others would never end.

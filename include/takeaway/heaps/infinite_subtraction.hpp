@@ -92,6 +92,13 @@ struct amount_family {
     if (amount == 0) return false;
     if (!is_tested()) return amount >= first && at(N(count_up_to(amount) - 1)) == amount;
     if (own) return own->contains(checked_cast<std::uint64_t>(amount, "an amount"));
+    // Past 64 bits, only a small factor decides.
+    for (std::uint64_t factor = 2; factor < 100 && !fits<std::uint64_t>(amount); ++factor) {
+      if (remainder(amount, factor) != 0) continue;
+      N rest = amount;
+      while (form == kind::prime_powers && remainder(rest, factor) == 0) rest /= factor;
+      return form == kind::composites || rest == 1;
+    }
     const auto number = checked_cast<std::uint64_t>(amount, "an amount to be proved prime");
     if (form == kind::prime_powers) return is_prime_power(number);
     return number != 1 && is_prime(number) == (form == kind::primes);
@@ -202,16 +209,17 @@ struct amount_family {
   }
 
  private:
-  /// From the exponent that is the modulus's bit length on, the residues go round in a circle.
+  /// The residues go round in a circle, once they have all of the factors that the base shares
+  /// with the modulus.
   TAKEAWAY_LAZY
   static bool for_each_power_class(std::uint64_t base, std::uint64_t modulus, std::uint64_t from,
                                    class_visitor visit) {
     amount_class each{1 % modulus, modulus, 1};
     std::optional<std::uint64_t> on_circle;
-    for (std::size_t exponent = 0; each.residue != on_circle; ++exponent) {
+    while (each.residue != on_circle) {
       if (each.least >= from && !visit(each)) return false;
-      if (each.least >= from && exponent >= bit_length(modulus) && !on_circle)
-        on_circle = each.residue;
+      const bool has_all = std::gcd(base, modulus / std::gcd(each.residue, modulus)) == 1;
+      if (each.least >= from && has_all && !on_circle) on_circle = each.residue;
       each.residue = static_cast<std::uint64_t>(uint128{each.residue} * base % modulus);
       each.least = saturating_product(each.least, base);
     }

@@ -143,7 +143,11 @@ class value_stream {
     if (!has_theorem_ && last == unlimited) last = default_observation;
     checks_.up_to(facts_.cycle ? unlimited : last);
     if (facts_.cycle) return {.proved = facts_.cycle};
-    budget meter(settings_, settings_.max_work, book_);
+    // The heaps of an infinite set grow ever dearer, so by default it gets a tenth of the work.
+    const auto* infinite = rule_.as<infinite_subtraction>();
+    const bool is_brief =
+        infinite != nullptr && last == unlimited && settings_.max_work == default_max_work;
+    budget meter(settings_, settings_.max_work / (is_brief ? 10 : 1), book_);
     runs_.back().look_for_period(meter);
     while (last_heap() < last && !runs_.back().has_repeated() &&
            advance(last, has_theorem_ ? 0 : unlimited, has_theorem_, meter)) {
@@ -154,7 +158,6 @@ class value_stream {
     search.searched_to = last_heap();
     search.stopped_by = meter.stopped_by();
     if (!search.stopped_by) meter.raise_if_stopped();
-    const auto* infinite = rule_.as<infinite_subtraction>();
     search.none_exists = infinite != nullptr && infinite->has_no_period();
     // For the other rules a pattern this long would have been proved, and a saltus cannot occur.
     if (!search.proved &&
