@@ -92,6 +92,11 @@ struct amount_run {
 
 namespace detail {
 
+/// The greatest. <numeric> has it too, but is slow to compile.
+constexpr std::uint64_t common_factor(std::uint64_t a, std::uint64_t b) noexcept {
+  return b == 0 ? a : common_factor(b, a % b);
+}
+
 /// The numbers from `least` on that leave `residue` on division by `modulus`.
 struct amount_class {
   std::uint64_t residue;

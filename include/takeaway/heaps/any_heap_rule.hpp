@@ -103,7 +103,7 @@ class any_heap_rule {
     // The other built-in rules are sets or codes, which may have a simpler form.
     constexpr bool is_kept_whole =
         is_built_in<Rule> && !has_set && !detail::has_moves_of<Rule, octal>;
-    if constexpr (!needs_own_values && detail::states_residues<Rule>) {
+    if constexpr (!needs_own_values && requires { infinite_subtraction(rule.amounts()); }) {
       return held(infinite_subtraction(rule.amounts()));
     } else if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
       return held(

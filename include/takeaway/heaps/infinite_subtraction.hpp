@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
@@ -23,23 +22,8 @@ namespace detail {
 
 using class_visitor = function_ref<bool(const amount_class&)>;
 
-/// A user's set, and the residues that its members are said to have.
-struct own_amounts {
-  std::function<bool(std::uint64_t)> test;
-  std::uint64_t modulus;
-  std::vector<std::uint64_t> residues;  ///< Sorted.
-
-  TAKEAWAY_LAZY
-  bool contains(std::uint64_t amount) const {
-    if (!test(amount)) return false;
-    if (std::binary_search(residues.begin(), residues.end(), amount % modulus)) return true;
-    raise(input_error(
-        joined({"the set's residues disagree with its member ", decimal(amount), ", which is ",
-                decimal(amount % modulus), " modulo ", decimal(modulus)})));
-  }
-};
-
 /// One such set, as an `amount_source`.
+TAKEAWAY_LAZY
 struct amount_family {
   enum class kind {
     progression,
@@ -56,9 +40,10 @@ struct amount_family {
   };
 
   kind form;
-  std::uint64_t step = 0;   ///< Of a progression, or the base of powers.
+  std::uint64_t step = 0;   ///< Of a progression, the base of powers, or a user's modulus.
   std::uint64_t first = 0;  ///< Of a progression.
-  std::optional<own_amounts> own = {};
+  std::function<bool(std::uint64_t)> own = {};  ///< The test of a user's set.
+  std::vector<std::uint64_t> residues = {};     ///< Those that its members may have, sorted.
 
   /// Users' sets cannot be told apart, and come last.
   friend bool operator<(const amount_family& a, const amount_family& b) {
@@ -66,7 +51,6 @@ struct amount_family {
     return a.step != b.step ? a.step < b.step : a.first < b.first;
   }
 
-  TAKEAWAY_LAZY
   std::string text() const {
     switch (form) {
       case kind::squares: return "squares";
@@ -91,7 +75,7 @@ struct amount_family {
   bool contains(const N& amount) const {
     if (amount == 0) return false;
     if (!is_tested()) return amount >= first && at(N(count_up_to(amount) - 1)) == amount;
-    if (own) return own->contains(checked_cast<std::uint64_t>(amount, "an amount"));
+    if (own) return has_own(checked_cast<std::uint64_t>(amount, "an amount"));
     // Past 64 bits, only a small factor decides.
     for (std::uint64_t factor = 2; factor < 100 && !fits<std::uint64_t>(amount); ++factor) {
       if (remainder(amount, factor) != 0) continue;
@@ -150,7 +134,6 @@ struct amount_family {
 
   /// Calls `visit(amount_run)` with the members up to `last`, while it returns true. They come in
   /// order, but that the powers of a prime follow it.
-  TAKEAWAY_LAZY
   void for_each_run(std::uint64_t last, function_ref<bool(amount_run)> visit) const {
     if (is_tested() && !own) {
       std::uint64_t next = 4;  // the composite after the last prime
@@ -186,19 +169,19 @@ struct amount_family {
   }
 
   /// As in `infinite_subtraction`.
-  TAKEAWAY_LAZY
   bool for_each_class(std::uint64_t modulus, std::uint64_t from, class_visitor visit) const {
     if (form == kind::progression) return visit({first % step, step, first, true});
     if (form == kind::powers) return for_each_power_class(step, modulus, from, visit);
     if (form == kind::composites) return visit({0, 2, 4, true}) && visit({0, 1, 4});
     if (has_every_multiple()) return visit({0, 1, 1});
     if (own) {
-      return std::all_of(own->residues.begin(), own->residues.end(),
-                         [&](std::uint64_t each) { return visit({each, own->modulus, 1}); });
+      return std::all_of(residues.begin(), residues.end(),
+                         [&](std::uint64_t each) { return visit({each, step, 1}); });
     }
     // Only the primes that divide the modulus, and their powers, share a factor with it.
     for (std::uint64_t number = 1; number <= modulus; ++number) {
-      if (std::gcd(number, modulus) == 1 && !visit({number % modulus, modulus, 1})) return false;
+      if (common_factor(number, modulus) == 1 && !visit({number % modulus, modulus, 1}))
+        return false;
       if (modulus % number != 0 || !is_prime(number)) continue;
       const bool goes_on = form == kind::primes
                                ? number < from || visit({number % modulus, modulus, number})
@@ -209,16 +192,22 @@ struct amount_family {
   }
 
  private:
+  bool has_own(std::uint64_t amount) const {
+    if (!own(amount)) return false;
+    if (std::binary_search(residues.begin(), residues.end(), amount % step)) return true;
+    raise(input_error(joined({"the set's residues disagree with its member ", decimal(amount),
+                              ", which is ", decimal(amount % step), " modulo ", decimal(step)})));
+  }
+
   /// The residues go round in a circle, once they have all of the factors that the base shares
   /// with the modulus.
-  TAKEAWAY_LAZY
   static bool for_each_power_class(std::uint64_t base, std::uint64_t modulus, std::uint64_t from,
                                    class_visitor visit) {
     amount_class each{1 % modulus, modulus, 1};
     std::optional<std::uint64_t> on_circle;
     while (each.residue != on_circle) {
       if (each.least >= from && !visit(each)) return false;
-      const bool has_all = std::gcd(base, modulus / std::gcd(each.residue, modulus)) == 1;
+      const bool has_all = common_factor(base, modulus / common_factor(each.residue, modulus)) == 1;
       if (each.least >= from && has_all && !on_circle) on_circle = each.residue;
       each.residue = static_cast<std::uint64_t>(uint128{each.residue} * base % modulus);
       each.least = saturating_product(each.least, base);
@@ -265,72 +254,66 @@ struct amount_family {
   };
 };
 
-}  // namespace detail
-
-/// Take a member of an infinite set from one heap.
-class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
-  using family = detail::amount_family;
+/// A template, so that a program with only finite sets pays nothing for it.
+TAKEAWAY_LAZY
+class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
+  using family = amount_family<Lazy>;
 
  public:
-  using trusted_rule = infinite_subtraction;
+  using trusted_rule = infinite_set;
 
-  static infinite_subtraction squares() { return family{family::kind::squares}; }
-  static infinite_subtraction cubes() { return family{family::kind::cubes}; }
-  static infinite_subtraction triangles() { return family{family::kind::triangles}; }
-  static infinite_subtraction primes() { return family{family::kind::primes}; }
-  static infinite_subtraction prime_powers() { return family{family::kind::prime_powers}; }
-  static infinite_subtraction composites() { return family{family::kind::composites}; }
-  static infinite_subtraction fibonacci() { return family{family::kind::fibonacci}; }
-  static infinite_subtraction factorials() { return family{family::kind::factorials}; }
-  static infinite_subtraction odd() { return progression(1, 2); }
-  static infinite_subtraction even() { return progression(2, 2); }
+  static infinite_set squares() { return family{family::kind::squares}; }
+  static infinite_set cubes() { return family{family::kind::cubes}; }
+  static infinite_set triangles() { return family{family::kind::triangles}; }
+  static infinite_set primes() { return family{family::kind::primes}; }
+  static infinite_set prime_powers() { return family{family::kind::prime_powers}; }
+  static infinite_set composites() { return family{family::kind::composites}; }
+  static infinite_set fibonacci() { return family{family::kind::fibonacci}; }
+  static infinite_set factorials() { return family{family::kind::factorials}; }
+  static infinite_set odd() { return progression(1, 2); }
+  static infinite_set even() { return progression(2, 2); }
 
   /// 1, base, base^2, ...
   template <heap_type H>
-  static infinite_subtraction powers(const H& base) {
+  static infinite_set powers(const H& base) {
     if (base < 2) {
-      detail::raise(
-          input_error("powers need a base of 2 or more, not " + detail::short_decimal(base)));
+      raise(input_error("powers need a base of 2 or more, not " + short_decimal(base)));
     }
-    return family{family::kind::powers, detail::checked_amount(base)};
+    return family{family::kind::powers, checked_amount(base)};
   }
 
   /// first, first + step, first + 2 step, ...
   template <heap_type A, heap_type B>
-  static infinite_subtraction progression(const A& first, const B& step) {
-    return family{family::kind::progression, detail::checked_amount(step),
-                  detail::checked_amount(first)};
+  static infinite_set progression(const A& first, const B& step) {
+    return family{family::kind::progression, checked_amount(step), checked_amount(first)};
   }
 
   /// The amounts that pass `test`, each of which leaves one of `residues` on division by `modulus`.
   /// That is checked for the first amounts here, and for every other one that play meets.
   template <std::predicate<std::uint64_t> Test>
-  static infinite_subtraction where(Test test, std::uint64_t modulus,
-                                    std::vector<std::uint64_t> residues) {
+  static infinite_set where(Test test, std::uint64_t modulus, std::vector<std::uint64_t> residues) {
     constexpr std::uint64_t last_checked = 1 << 16;
-    detail::lean_sort(residues, std::less<>());
-    if (residues.empty() || residues.back() >= modulus || modulus > detail::largest_amount) {
-      detail::raise(input_error("a set needs residues, all below a modulus of up to 63 bits"));
+    lean_sort(residues, std::less<>());
+    if (residues.empty() || residues.back() >= modulus || modulus > largest_amount) {
+      raise(input_error("a set needs residues, all below a modulus of up to 63 bits"));
     }
-    detail::own_amounts own{std::move(test), modulus, std::move(residues)};
+    const family own{family::kind::own, modulus, 0, std::move(test), std::move(residues)};
     for (std::uint64_t amount = 1; amount <= last_checked; ++amount) own.contains(amount);
-    return family{.form = family::kind::own, .own = std::move(own)};
+    return own;
   }
 
   /// The game that allows these amounts too, as in `primes().with({1})`.
-  TAKEAWAY_LAZY
-  infinite_subtraction with(const amount_set& more) const {
-    if (more.is_endless()) detail::raise(input_error("only a finite set can join a named one"));
+  infinite_set with(const amount_set& more) const {
+    if (more.is_endless()) raise(input_error("only a finite set can join a named one"));
     std::vector<amount_run> runs = listed_.runs();
     runs.insert(runs.end(), more.runs().begin(), more.runs().end());
-    infinite_subtraction both = *this;
+    infinite_set both = *this;
     both.listed_ = amount_set(runs);
     return both;
   }
 
-  TAKEAWAY_LAZY
-  infinite_subtraction with(const infinite_subtraction& more) const {
-    infinite_subtraction both = with<Lazy>(more.listed_);
+  infinite_set with(const infinite_set& more) const {
+    infinite_set both = with(more.listed_);
     for (const family& each : more.families_) {
       const auto place = std::lower_bound(both.families_.begin(), both.families_.end(), each);
       const bool is_new = place == both.families_.end() || each < *place || each.own;
@@ -362,7 +345,7 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
   /// The rule is its own `amount_source`, whose `at` may give candidates that `contains` then
   /// rejects. They are 1, 2, 3, ... up to the largest listed amount, and then the members of the
   /// family. With several families, every number is a candidate.
-  const infinite_subtraction& amounts() const noexcept { return *this; }
+  const infinite_set& amounts() const noexcept { return *this; }
 
   template <heap_type N>
   bool contains(const N& amount) const {
@@ -391,19 +374,16 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
 
   /// Calls `visit(amount_run)` with runs that cover the set up to `last`, while it returns true.
   /// They may come in any order, and may overlap.
-  TAKEAWAY_LAZY
-  void for_each_run(std::uint64_t last, detail::function_ref<bool(amount_run)> visit) const {
+  void for_each_run(std::uint64_t last, function_ref<bool(amount_run)> visit) const {
     bool going = true;
     const auto offer = [&](amount_run run) { return going = going && visit(run); };
     for (const amount_run& run : listed_.runs()) offer(run);
-    for (const family& each : families_) each.for_each_run<Lazy>(last, offer);
+    for (const family& each : families_) each.for_each_run(last, offer);
   }
 
   /// Calls `visit(amount_class)` with classes that cover the members from `from` on, while it
   /// returns true, and returns whether it always did. Only their residues by `modulus` matter.
-  TAKEAWAY_LAZY
-  bool for_each_class(std::uint64_t modulus, std::uint64_t from,
-                      detail::class_visitor visit) const {
+  bool for_each_class(std::uint64_t modulus, std::uint64_t from, class_visitor visit) const {
     for (const amount_run& run : listed_.runs()) {
       const std::uint64_t first = (std::max)(run.least, from);
       for (auto amount = first; amount <= run.most && amount - first < modulus; ++amount) {
@@ -411,7 +391,7 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
       }
     }
     return std::all_of(families_.begin(), families_.end(), [&](const family& each) {
-      return each.for_each_class<Lazy>(modulus, from, visit);
+      return each.for_each_class(modulus, from, visit);
     });
   }
 
@@ -421,25 +401,24 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
   template <heap_type N, class IsWanted>
   void pass_hopeless(N& index, const N& heap, const period& cycle, const IsWanted& is_wanted,
                      budget& meter) const {
-    if (heap <= cycle.start || detail::remainder(N(index + 1), cycle.length + 16) != 0) return;
+    if (heap <= cycle.start || remainder(N(index + 1), cycle.length + 16) != 0) return;
     const N last_in_period = heap - cycle.start;
-    const std::uint64_t offset = detail::remainder(last_in_period, cycle.length);
-    const std::uint64_t from = detail::saturating_sum(detail::clamped(at(index)), 1);
+    const std::uint64_t offset = remainder(last_in_period, cycle.length);
+    const std::uint64_t from = saturating_sum(clamped(at(index)), 1);
     N last_hopeless = last_in_period;
-    for_each_class(cycle.length, from, [&](const detail::amount_class& each) {
-      const std::uint64_t step = std::gcd(each.modulus, cycle.length);
+    for_each_class(cycle.length, from, [&](const amount_class& each) {
+      const std::uint64_t step = common_factor(each.modulus, cycle.length);
       for (auto place = (offset + step - each.residue % step) % step;
            place < cycle.length && last_hopeless >= each.least; place += step) {
         if (is_wanted(N(cycle.start + place))) last_hopeless = each.least - 1;
       }
-      return meter.charge(detail::price::tried_amount * (cycle.length / step)) &&
-             last_hopeless >= from;
+      return meter.charge(price::tried_amount * (cycle.length / step)) && last_hopeless >= from;
     });
     if (last_hopeless > at(index)) index = count_up_to(last_hopeless) - 1;
   }
 
  private:
-  infinite_subtraction(const family& only) : families_{only}, listed_(std::vector<amount_run>{}) {}
+  infinite_set(const family& only) : families_{only}, listed_(std::vector<amount_run>{}) {}
 
   /// How many candidates are not members of the one family.
   std::uint64_t extra_candidates() const {
@@ -450,5 +429,10 @@ class infinite_subtraction : public moves_from_amounts<infinite_subtraction> {
   std::vector<family> families_;  // sorted, and each once
   amount_set listed_;
 };
+
+}  // namespace detail
+
+/// Take a member of an infinite set from one heap.
+using infinite_subtraction = detail::infinite_set<>;
 
 }  // namespace takeaway

@@ -108,10 +108,6 @@ concept has_listed_amounts = states_amounts<Rule> && (std::same_as<amounts_of<Ru
                                                       std::same_as<amounts_of<Rule>, amount_run> ||
                                                       std::same_as<amounts_of<Rule>, every_amount>);
 
-/// Whether the rule's set is an `infinite_subtraction`.
-template <class Rule>
-concept states_residues = states_amounts<Rule> && has_residues<amounts_of<Rule>>;
-
 /// Whether the rule's moves are those that `Fact`, such as `moves_from_code`, derives for it.
 template <class Rule, template <class> class Fact>
 concept takes_moves_from = std::derived_from<Rule, Fact<Rule>> &&

@@ -18,16 +18,14 @@ class sieved_values : public tabled_values<Formula> {
   using table = tabled_values<Formula>;
 
  public:
-  template <class Rule>
-  explicit sieved_values(const Rule& rule)
-      : table(rule), has_no_period_(visit_heap_rule(rule, rules_out_period)) {}
+  using table::table;
 
   bool cover(std::uint64_t heap, budget& meter) {
     if (table::cover(heap, meter)) return true;
     // The values serve more questions than the sieve, which gives way if there is no room for both.
-    if (lone_.size() == 0 || !meter.resume_after(resource::memory)) return fail(meter);
+    if (lone_.size() == 0 || !meter.resume_after(resource::memory)) return false;
     lone_.clear();
-    return table::cover(heap, meter) || fail(meter);
+    return table::cover(heap, meter);
   }
 
   /// Sieves the wins and losses up to `heap`, unless its value is the shorter way. `amounts` and
@@ -45,16 +43,6 @@ class sieved_values : public tabled_values<Formula> {
   auto lost_alone() const noexcept { return lone_.labels(); }
 
  private:
-  static constexpr auto rules_out_period = []<class Form>(const Form& form) {
-    if constexpr (states_residues<Form>) return form.amounts().has_no_period();
-    return false;
-  };
-
-  bool fail(budget& meter) const {
-    if (has_no_period_) meter.rule_out_period();
-    return false;
-  }
-
   /// Whether a period is found within about half of the steps that the sieve may take, or is the
   /// only hope.
   template <amount_source Amounts>
@@ -72,7 +60,7 @@ class sieved_values : public tabled_values<Formula> {
     } else if constexpr (has_residues<Amounts>) {
       // No period may come, so this is a small part of listing the amounts and sieving.
       const std::uint64_t share = heap / 16 + amounts.count_up_to(heap);
-      return !has_no_period_ &&
+      return !amounts.has_no_period() &&
              is_covered_within((std::min)(share, meter.work_left() / 8), heap, meter);
     }
     return has_runs<Amounts>;
@@ -87,7 +75,6 @@ class sieved_values : public tabled_values<Formula> {
     return !meter.resume_after(resource::memory) || table::covers(heap);
   }
 
-  bool has_no_period_;
   lone_heaps<lazy> lone_;
   std::uint64_t period_steps_ = 0;  // spent on values by questions that did not need them
 };

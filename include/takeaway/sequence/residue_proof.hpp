@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -52,7 +51,7 @@ class residue_proof {
   bool no_amount_keeps_a_value(const period& cycle) {
     const std::uint64_t end = cycle.start + cycle.length;
     const auto is_harmless = [&](const amount_class& each) {
-      const std::uint64_t step = std::gcd(each.modulus, cycle.length);
+      const std::uint64_t step = common_factor(each.modulus, cycle.length);
       for (std::uint64_t place = 0; place < step; ++place) {
         ++pass_;
         for (std::uint64_t left = place; left < end; left += step) seen_in(value(left)) = pass_;
@@ -83,7 +82,8 @@ class residue_proof {
     if (cycle.start == 0 && cycle.saltus == 0) return true;
     std::uint64_t round = cycle.length;
     for (const amount_class& each : whole_) {
-      const auto both = saturating_product(round / std::gcd(round, each.modulus), each.modulus);
+      const auto both =
+          saturating_product(round / common_factor(round, each.modulus), each.modulus);
       if (both <= values_.size() - cycle.start) round = both;
     }
     std::erase_if(whole_, [round](const amount_class& each) { return round % each.modulus != 0; });

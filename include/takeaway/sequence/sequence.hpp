@@ -42,6 +42,9 @@ class generator {
   /// Whether enough values are sure to prove a period, as they are where no heap splits.
   virtual bool must_repeat() const { return false; }
 
+  /// Whether it is proved that no period exists.
+  virtual bool never_repeats() const { return false; }
+
   /// The least period, if the values prove it.
   virtual std::optional<period> prove_period(const value_store&, budget&) const { return {}; }
 
@@ -141,6 +144,7 @@ class table_values {
     }
     // A little more than asked keeps a run of ever larger questions linear.
     if (sequence_.grow<Lazy>(*source_, (std::max)(heap, known + known / 16), meter)) return true;
+    if (source_->never_repeats()) meter.rule_out_period();
     const std::optional<resource> limit = meter.stopped_by();
     return limit && sequence_.covers(heap) && meter.resume_after(*limit);
   }

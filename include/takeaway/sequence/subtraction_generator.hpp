@@ -82,8 +82,11 @@ class subtraction_generator final : public generator {
   explicit subtraction_generator(Amounts amounts) : amounts_(std::move(amounts)) {}
 
   bool has_period_theorem() const override {
-    if constexpr (has_residues<Amounts>) return !amounts_.has_no_period();
-    return must_repeat();
+    return must_repeat() || (has_residues<Amounts> && !never_repeats());
+  }
+  bool never_repeats() const override {
+    if constexpr (has_residues<Amounts>) return amounts_.has_no_period();
+    return false;
   }
   bool must_repeat() const override { return has_runs<Amounts> || is_finite; }
 
