@@ -118,6 +118,7 @@ class command_line {
       add("--explain", asked_.explain, "Say why");
       add("--genus", asked_.genus, "Give the genus, and whether the position is tame");
       add("--losing", asked_.losing, "List lost positions up to these heaps")->excludes("--file");
+      add("--plot", asked_.plot, "Draw those of two heaps in this SVG file")->needs("--losing");
     } else if (command == "grundy") {
       add("--to", asked_.to, "The last heap")->required();
       add("--format", asked_.format, "How to print", {"text", "csv", "bfile"})->excludes("--json");

@@ -1,4 +1,5 @@
-// An SVG picture of Grundy values. Heaps are binned to a fixed grid, so its size is bounded.
+// SVG pictures of Grundy values and of lost positions. Heaps are binned to a fixed grid, so its
+// size is bounded.
 #pragma once
 
 #include "commands.hpp"
@@ -27,7 +28,7 @@ class picture {
     return filled("<text x='@' y='@' ", {x, y}) + style + '>' + words + "</text>\n";
   }
 
-  std::string axes() const {
+  std::string axes(const char* across = "heap", const char* up = "Grundy value") const {
     std::string svg;
     for (std::uint64_t i = 0, step = tick_step(largest_); i <= largest_ / step; ++i) {
       svg += filled("<path stroke='#e4e4e4' d='M@ @h900'/>\n", {left, y_of(i * step)}) +
@@ -37,9 +38,8 @@ class picture {
       svg += filled("<path stroke='#888' d='M@ @v5'/>\n", {x_of(i * step), bottom + 6}) +
              text(x_of(i * step), bottom + 26, "text-anchor='middle'", std::to_string(i * step));
     }
-    return svg + text(left + 450, bottom + 48, "text-anchor='middle'", "heap") +
-           text(-(bottom - 200), 20, "text-anchor='middle' transform='rotate(-90)'",
-                "Grundy value");
+    return svg + text(left + 450, bottom + 48, "text-anchor='middle'", across) +
+           text(-(bottom - 200), 20, "text-anchor='middle' transform='rotate(-90)'", up);
   }
 
   /// Shades all from the start of the period, and its first round more darkly.
@@ -125,6 +125,13 @@ inline std::string escaped(std::string_view words) {
   return words.size() > longest ? text + "..." : text;
 }
 
+inline std::string svg_start(const std::string& heading) {
+  return "<svg xmlns='http://www.w3.org/2000/svg' width='1020' height='540' viewBox='0 0 1020 540' "
+         "font-family='sans-serif' font-size='13' fill='#333'>\n<title>" +
+         heading + "</title>\n<rect width='1020' height='540' fill='white'/>\n" +
+         picture::text(picture::left, 28, "font-size='18'", heading);
+}
+
 inline std::string plot_svg(ta::grundy_stream& stream, std::uint64_t last,
                             const ta::statistics& stats, const std::optional<ta::period>& cycle,
                             std::string_view title) {
@@ -136,12 +143,7 @@ inline std::string plot_svg(ta::grundy_stream& stream, std::uint64_t last,
     }
   });
 
-  const std::string heading = "Grundy values of " + escaped(title);
-  std::string svg =
-      "<svg xmlns='http://www.w3.org/2000/svg' width='1020' height='540' viewBox='0 0 1020 540' "
-      "font-family='sans-serif' font-size='13' fill='#333'>\n<title>" +
-      heading + "</title>\n<rect width='1020' height='540' fill='white'/>\n" +
-      picture::text(picture::left, 28, "font-size='18'", heading);
+  std::string svg = svg_start("Grundy values of " + escaped(title));
   if (stats.mask != 0) {
     svg += picture::text(picture::left, 52, "fill='#2a6fbb'", "&#9679; common") +
            picture::text(picture::left + 95, 52, "fill='#d9541a'",

@@ -1,6 +1,8 @@
 // Who wins a position, or each position of a file, and the lists of lost positions.
 
+#include "atomic_file.hpp"
 #include "explanation.hpp"
+#include "plot.hpp"
 #include "position_file.hpp"
 #include "terminal.hpp"
 
@@ -176,6 +178,30 @@ void list_lost_heaps(const any_game& game, std::uint64_t last, const request& as
   }
 }
 
+/// The axes are the two heaps of the bound that are not empty.
+void plot_lost(const any_game& game, short_position at, const request& asked, budget& meter) {
+  std::vector<std::uint64_t*> heaps;
+  for (auto& list : at) {
+    for (std::uint64_t& heap : list) heaps.push_back(&heap);
+  }
+  std::erase_if(heaps, [](const std::uint64_t* heap) { return *heap == 0; });
+  if (heaps.size() != 2) refuse("--plot needs just two heaps that are not 0, for its axes");
+  std::uint64_t& x = *heaps[0];
+  std::uint64_t& y = *heaps[1];
+  const auto [width, height] = std::pair(x, y);
+  afford(meter, 20 * std::min(width, ta::unlimited / 20 / height) * height);
+  picture plot(width, height);
+  for (x = 0; x <= width; ++x) {
+    for (y = 0; y <= height; ++y) {
+      if (game.outcome(at) == ta::outcome::loss) plot.add(x, y, false);
+    }
+  }
+  const std::string svg =
+      svg_start((asked.misere ? "Lost in misere " : "Lost in ") + escaped(game.rule().name())) +
+      plot.axes("first heap", "second heap") + plot.dots(false, "#2a6fbb") + "</svg>\n";
+  replace_file(asked.plot, [&](std::ostream& out) { out << svg; });
+}
+
 void list_losing(const board& given, const request& asked, budget& meter) {
   if (asked.all || asked.explain || asked.genus) {
     tell("warning: --all, --explain and --genus add nothing to --losing");
@@ -187,6 +213,7 @@ void list_losing(const board& given, const request& asked, budget& meter) {
     for (const big& heap : list)
       bound.back().push_back(static_cast<std::uint64_t>(std::min(heap, most)));
   }
+  if (!asked.plot.empty()) return plot_lost(given.game, bound, asked, meter);
   const any_rule& rule = given.game.rule();
   const bool is_one_heap = bound.size() == 1 && bound[0].size() == 1 && rule.is_on_heaps();
   if (is_one_heap && ta::outcome_table::accepts(rule.single_rule())) {

@@ -90,7 +90,8 @@ finding period_of(ta::grundy_stream& stream, std::uint64_t last, const request& 
 finding with_outcomes(finding found, const any_heap_rule& rule, std::uint64_t last,
                       const request& asked) {
   // Those of an infinite set come from its values, and so would fall short again.
-  const bool is_in_vain = !found.shortfall.empty() && rule.as<ta::infinite_subtraction>() != nullptr;
+  const bool is_in_vain =
+      !found.shortfall.empty() && rule.as<ta::infinite_subtraction>() != nullptr;
   if (!ta::has_outcome_period(rule) || is_in_vain) return found;
   // If the values have used up the work, the quicker search for wins and losses gets a little more.
   ta::settings limits = asked.settings;

@@ -223,6 +223,15 @@ load helpers
   [[ $(xmllint --xpath 'string(/*/*[1])' named.svg) == "Grundy values of Dawson's chess" ]]
 }
 
+@test "a plot of lost positions has a dot for each" {
+  takeaway solve wythoff 5 4 --losing --plot lost.svg
+  xmllint --noout lost.svg
+  # (0, 0), (2, 1), (1, 2) and (5, 3), on a grid of 450 by 200
+  [[ $(grep -o '^M[0-9]* [0-9]*h0' lost.svg | xargs) == 'M0 0h0 M180 50h0 M90 100h0 M450 150h0' ]]
+  refuses 2 "two heaps" takeaway solve nim 3 4 5 --losing --plot lost.svg
+  refuses 3 "work limit" takeaway solve nim 1e30 1e30 --losing --plot lost.svg
+}
+
 @test "every example in --help runs" {
   for command in "" solve grundy period quotient play match; do
     # shellcheck disable=SC2086
