@@ -135,6 +135,63 @@ void add_quotients_and_nimbers() {
   });
 }
 
+/// Wythoff's game with a knight's moves too.
+struct maharaja {
+  using heaps = std::vector<std::uint64_t>;
+
+  static bool for_each_move(const heaps& at, auto visit) {
+    for (std::size_t heap = 0; heap < 2; ++heap) {
+      for (std::uint64_t take = 1; take <= at[heap]; ++take) {
+        if (!visit({heap, take})) return false;
+      }
+    }
+    for (std::uint64_t take = 1; take <= at[0] && take <= at[1]; ++take) {
+      if (!visit({0, take, {}, {{1, take}}})) return false;
+    }
+    if (at[0] >= 1 && at[1] >= 2 && !visit({0, 1, {}, {{1, 2}}})) return false;
+    return at[0] < 2 || at[1] < 1 || visit({0, 2, {}, {{1, 1}}});
+  }
+  static void apply(heaps& at, const ta::heap_move<std::uint64_t>& move) {
+    at[move.heap] -= move.take;
+    for (const auto& more : move.also) at[more.heap] -= more.take;
+  }
+};
+
+auto maharaja_by_loops(std::size_t most) {
+  std::vector<std::vector<char>> lost(most + 1, std::vector<char>(most + 1));
+  for (std::size_t a = 0; a <= most; ++a) {
+    for (std::size_t b = 0; b <= most; ++b) {
+      bool wins = false;
+      for (std::size_t take = 1; take <= a && !wins; ++take) wins = lost[a - take][b] != 0;
+      for (std::size_t take = 1; take <= b && !wins; ++take) wins = lost[a][b - take] != 0;
+      for (std::size_t take = 1; take <= a && take <= b && !wins; ++take)
+        wins = lost[a - take][b - take] != 0;
+      wins = wins || (a >= 1 && b >= 2 && lost[a - 1][b - 2] != 0) ||
+             (a >= 2 && b >= 1 && lost[a - 2][b - 1] != 0);
+      lost[a][b] = wins ? 0 : 1;
+    }
+  }
+  return lost;
+}
+
+void add_counts() {
+  const auto count = [](const std::string& name, const ta::position_range& range,
+                        std::uint64_t modulus) {
+    time_it("count/" + name, kMillisecond, [=] {
+      return ta::count_positions(ta::game{ta::nim{}}, ta::outcome::win, range, modulus);
+    });
+  };
+  count("listed_sizes", {.most_heaps = 200'000, .sizes = tasks::random_numbers(50'000, 65'535)},
+        998'244'353);
+  count("distinct", {.heaps = 10'000'000, .distinct = true, .bits = 10'000'000}, 1'000'000'007);
+  std::vector<std::uint64_t> counts;
+  for (std::uint64_t n = 123'456'787'654'321; n > 0; n /= 2) counts.push_back(n - n / 2);
+  count("per_value", {.heaps = 3, .per_value = counts}, 1'234'567'890);
+  time_it("lost/maharaja", kMillisecond,
+          [] { return ta::losing_positions(ta::game{maharaja{}}, {400, 400}); });
+  time_it("lost/maharaja_by_loops", kMillisecond, [] { return maharaja_by_loops(400); });
+}
+
 void add_tasks() {
   const std::vector<int> heaps = tasks::random_numbers(200'000, 1'000'000'000);
   const auto task = [](const std::string& name, const auto& work) {
@@ -161,7 +218,7 @@ void add_tasks() {
   task("one_from_each", [] { return tasks::one_from_each_is_won({10, 10, 10, 10}); });
 }
 
-[[maybe_unused]] const bool added =
-    (add_small_moves(), add_latencies(), add_quotients_and_nimbers(), add_tasks(), true);
+[[maybe_unused]] const bool added = (add_small_moves(), add_latencies(),
+                                     add_quotients_and_nimbers(), add_counts(), add_tasks(), true);
 
 }  // namespace

@@ -1,4 +1,4 @@
-// How many positions of k heaps in a range are lost, or won.
+// How many positions are lost, or won, among those that some sizes of heap can make.
 //
 // Where the nim-sum decides, a position is lost when the xor of its values is 0. Averaging
 // (-1)^(bits of mask & xor) over all masks is 1 for those and 0 for the rest. For one mask, the
@@ -11,9 +11,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <numeric>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -38,10 +40,13 @@ struct spectrum {
   std::uint64_t ones = 0;   ///< Heaps of value 1.
 };
 
-/// From the number of heaps with each value. There is a power of two of those, at least 2.
+/// How many sizes have each Grundy value, or each element of a quotient.
+using label_counts = counted_array<std::int64_t>;
+
+/// The length of `counts` is 0 or a power of two.
 TAKEAWAY_LAZY
-spectrum spectrum_of(counted_array<std::int64_t> counts, budget& meter) {
-  if (meter.stopped()) return {};
+spectrum spectrum_of(label_counts counts, budget& meter) {
+  if (meter.stopped() || (counts.size() < 2 && !counts.resize(2, meter))) return {};
   spectrum found{.bits = bit_length(counts.size()) - 1,
                  .zeros = static_cast<std::uint64_t>(counts[0]),
                  .ones = static_cast<std::uint64_t>(counts[1])};
@@ -83,6 +88,72 @@ spectrum spectrum_of_nim(std::uint64_t first, std::uint64_t end, budget& meter) 
   return found;
 }
 
+/// Renames the values by their coordinates in a basis of their nim-sums, so that a few large values
+/// become small ones. 0 and 1 keep their names.
+TAKEAWAY_LAZY
+std::vector<std::uint64_t> in_own_basis(std::vector<std::uint64_t> values) {
+  std::vector<std::uint64_t> basis{1};
+  for (std::uint64_t& value : values) {
+    std::uint64_t rest = std::exchange(value, 0);
+    for (std::size_t i = 0; rest != 0; ++i) {
+      if (i == basis.size()) basis.push_back(rest);
+      if ((rest ^ basis[i]) > rest) continue;
+      rest ^= basis[i];
+      value |= std::uint64_t{1} << i;
+    }
+  }
+  return values;
+}
+
+/// Lists of numbers, one for each element of a quotient, which multiply as the elements do.
+template <class Ring>
+struct quotient_ring {
+  using number = std::vector<typename Ring::number>;
+  using element = misere_quotient::element;
+
+  const Ring& ring;
+  const misere_quotient& quotient;
+
+  number from(std::uint64_t count) const {
+    number identity(quotient.order());
+    identity[0] = ring.from(count);
+    return identity;
+  }
+  number plus(number a, const number& b) const {
+    add(a, b, 0, ring.from(1));
+    return a;
+  }
+  number times(const number& a, const number& b) const {
+    number product = from(0);
+    for (element y = 0; y < b.size(); ++y) add(product, a, y, b[y]);
+    return product;
+  }
+
+  /// Adds `more` times `factor` times the element `shift`.
+  void add(number& to, const number& more, element shift,
+           const typename Ring::number& factor) const {
+    if (!ring.meter->charge(more.size())) return;
+    for (element x = 0; x < more.size() && factor != 0; ++x) {
+      auto& total = to[quotient.product(x, shift)];
+      if (more[x] != 0) total = ring.plus(total, ring.times(more[x], factor));
+    }
+  }
+};
+
+/// Integers of any type, in braces or in a range. By default there is no list, not an empty one.
+struct optional_list : std::optional<std::vector<std::uint64_t>> {
+  optional_list() = default;
+
+  template <heap_type H>
+  optional_list(std::initializer_list<H> numbers) : optional_list(std::span<const H>(numbers)) {}
+
+  template <heap_range Numbers>
+  optional_list(const Numbers& numbers) : optional(std::in_place) {
+    for (const auto& each : numbers)
+      (*this)->push_back(checked_cast<std::uint64_t>(each, "a size or a count"));
+  }
+};
+
 }  // namespace detail
 
 /// The positions of `heaps` heaps, each from `least` to `most`.
@@ -90,7 +161,14 @@ struct position_range {
   std::uint64_t heaps = 1;
   std::uint64_t least = 1;
   std::uint64_t most = 1;
-  bool ordered = true;  ///< If false, positions that differ only in order count once.
+  bool ordered = true;    ///< If false, positions that differ only in order count once.
+  bool distinct = false;  ///< If true, no two heaps have the same size.
+  std::optional<std::uint64_t> most_heaps = {};  ///< Any number of heaps from `heaps` to this.
+
+  // One of these may say in another way which sizes there are.
+  std::optional<std::uint64_t> bits = {};  ///< From `least` to 2^bits - 1.
+  detail::optional_list sizes = {};        ///< Just these.
+  detail::optional_list per_value = {};    ///< So many have the Grundy value 0, 1, 2, ...
 };
 
 namespace detail {
@@ -102,11 +180,28 @@ class position_counter {
 
   position_counter(const Ring& ring, const position_range& range)
       : ring_(ring), range_(range), meter_(*ring.meter) {
-    if (range.least > range.most || range.most > largest_amount - 1) {
-      raise(input_error("the range of heaps " + std::to_string(range.least) + ".." +
-                        std::to_string(range.most) +
-                        (range.least > range.most ? " is empty" : " does not fit in 63 bits")));
+    const int ways = (range.most != 1 ? 1 : 0) + (range.bits ? 1 : 0) + (range.sizes ? 1 : 0) +
+                     (range.per_value ? 1 : 0);
+    require(ways < 2 && (range.least == 1 || !(range.sizes || range.per_value)),
+            "give the sizes in one way: by least and most, least and bits, sizes or per_value");
+    require(range.heaps <= most_heaps_, "most_heaps is less than heaps");
+    if (range.sizes) {
+      listed_ = *range.sizes;
+      std::sort(listed_.begin(), listed_.end());
+      listed_.erase(std::unique(listed_.begin(), listed_.end()), listed_.end());
+      kinds_ = listed_.size();
+      most_ = listed_.empty() ? 0 : listed_.back();
+    } else if (range.per_value) {
+      for (const std::uint64_t count : *range.per_value) kinds_ = saturating_sum(kinds_, count);
+      require(kinds_ <= largest_amount, "the sum of per_value does not fit in 63 bits");
+    } else {
+      if (!is_wide()) most_ = range.bits ? (std::uint64_t{1} << *range.bits) - 1 : range.most;
+      require(range.least <= most_ && most_ < largest_amount,
+              joined({"the range of heaps ", decimal(range.least), "..", decimal(most_),
+                      range.least > most_ ? " is empty" : " does not fit in 63 bits"}));
+      kinds_ = most_ - range.least + 1;
     }
+    if (range.distinct) most_heaps_ = (std::min)(most_heaps_, kinds_);
   }
 
   template <class Rule, class Play>
@@ -114,65 +209,100 @@ class position_counter {
     static_assert(!state_rule<Rule>,
                   "takeaway: count_positions needs a game on heaps, not on states");
     number lost = ring_.from(0);
+    if (range_.heaps > most_heaps_) return lost;
     if constexpr (!state_rule<Rule>) lost = count_lost(played);
-    return wanted == outcome::loss ? lost : ring_.minus(signed_count(ring_, sizes(), 0), lost);
+    if (wanted == outcome::loss) return lost;
+    if (!is_wide()) return ring_.minus(signed_count(ring_, kinds_, 0), lost);
+    const number kinds = ring_.minus(wide_end(), ring_.from(range_.least));
+    return ring_.minus(ordered_count(ring_, kinds, kinds), lost);
   }
 
  private:
-  std::uint64_t sizes() const noexcept { return range_.most - range_.least + 1; }
+  static void require(bool holds, const std::string& fault) {
+    if (!holds) raise(input_error(fault));
+  }
+
+  bool is_wide() const noexcept { return range_.bits > 62U; }
+  number wide_end() const {
+    return sum_of_powers(ring_, ring_.from(2), *range_.bits, *range_.bits);
+  }
 
   template <class Rule, class Play>
   number count_lost(const game<Rule, Play>& played) {
-    const std::array most{range_.most};
+    const std::array most{most_};
     const bool last_loses = played.play().is_misere();
-    if (!is_sum_of_heaps(played.rule())) return count_one_by_one(played);
-    if (!last_loses || played.obeys_bouton(most)) {
-      played.heap_values(most);  // computes the table, and its period if it has one
-      const std::optional<period> cycle = played.known_period();
-      if (cycle == period{0, 1, 1}) {
-        // Each value is one more than the last, as in Nim.
-        return count_by_nim_sum(spectrum_of_nim(range_.least, range_.most + 1, meter_), last_loses);
-      }
+    const bool is_sum = is_sum_of_heaps(played.rule());
+    const bool is_tame = is_sum && (!last_loses || played.obeys_bouton(most));
+    if (range_.per_value) {
+      require(is_tame || meter_.stopped(), "per_value needs a game that Grundy values decide");
+      label_counts counts;
+      for (std::size_t value = 0; value < range_.per_value->size(); ++value)
+        add(counts, value, (*range_.per_value)[value]);
+      return count_by_nim_sum(spectrum_of(std::move(counts), meter_), last_loses);
+    }
+    if (is_tame) played.heap_values(most);  // computes the table, and its period if it has one
+    const std::optional<period> cycle = is_tame ? played.known_period() : std::nullopt;
+    const bool is_nim = cycle == period{0, 1, 1};  // each value is one more than the last
+    if (meter_.stopped()) return ring_.from(0);
+    if (is_wide()) {
+      require(is_nim && range_.ordered && range_.least <= 1,
+              "past 62 bits, only ordered positions of Nim with heaps from 0 or 1 are counted");
+      return count_wide_nim(last_loses);
+    }
+    if (is_nim && !range_.sizes)
+      return count_by_nim_sum(spectrum_of_nim(range_.least, most_ + 1, meter_), last_loses);
+    if (is_tame) {
       const auto values = [&](const std::vector<std::uint64_t>& heaps) {
-        return played.heap_values(heaps);
+        return range_.sizes ? in_own_basis(played.heap_values(heaps)) : played.heap_values(heaps);
       };
-      return count_by_nim_sum(spectrum_of(tally(values, cycle), meter_), last_loses);
+      // Many large values that have no bearing on each other make more masks than positions.
+      const auto positions = power(std::uint64_t{1}, kinds_, most_heaps_, saturating_product);
+      for (const std::uint64_t value : values(listed_)) {
+        if (value > positions) return count_one_by_one(played);
+      }
+      return count_by_nim_sum(spectrum_of(count_labels(values, cycle), meter_), last_loses);
     }
     if constexpr (!std::same_as<Play, normal_play> && !states_amounts<Rule> &&
                   (heap_rule<Rule> || holds_heap_rule<Rule>)) {
       // A few small heaps are quicker to search than their quotient is to build.
-      if (range_.heaps > 8 || saturating_product(range_.most, range_.heaps) > 40) {
-        const misere_quotient quotient = build_quotient(played.rule(), range_.most, meter_);
+      if (is_sum && (most_heaps_ > 8 || saturating_product(most_, most_heaps_) > 40)) {
+        const misere_quotient quotient = build_quotient(played.rule(), most_, meter_);
         return meter_.stopped() ? ring_.from(0) : count_by_quotient(quotient);
       }
     }
     return count_one_by_one(played);
   }
 
-  /// How many heaps of the range have each label. `labels(heaps)` gives those of a batch.
+  bool add(label_counts& counts, std::uint64_t label, std::uint64_t sizes) const {
+    if (label >= counts.size() &&
+        !counts.resize(saturating_product(std::bit_floor(label | 1), 2), meter_))
+      return false;
+    counts[static_cast<std::size_t>(label)] += static_cast<std::int64_t>(sizes);
+    return true;
+  }
+
+  /// `labels(heaps)` gives those of a batch.
   template <class Labels>
-  counted_array<std::int64_t> tally(Labels labels, std::optional<period> cycle) {
+  label_counts count_labels(Labels labels, std::optional<period> cycle) {
+    label_counts counts;
+    if (range_.sizes) {
+      for (const std::uint64_t found : labels(listed_)) add(counts, found, 1);
+      return counts;
+    }
     constexpr std::uint64_t batch_size = 4096;
     if (cycle && cycle->saltus != 0) cycle.reset();
     const std::uint64_t repeats_from = cycle ? (std::max)(cycle->start, range_.least) : unlimited;
-    const std::uint64_t last =
-        cycle && cycle->length <= range_.most - (std::min)(range_.most, repeats_from)
-            ? repeats_from + cycle->length - 1
-            : range_.most;
-    counted_array<std::int64_t> counts;
-    if (!counts.resize(2, meter_)) return counts;
+    const std::uint64_t last = cycle && cycle->length <= most_ - (std::min)(most_, repeats_from)
+                                   ? repeats_from + cycle->length - 1
+                                   : most_;
     std::vector<std::uint64_t> batch;
     std::uint64_t heap = range_.least;
     while (heap <= last && meter_.can_afford(saturating_product(last - heap, price::heap_read))) {
       batch.resize(static_cast<std::size_t>((std::min)(batch_size, last - heap + 1)));
       std::iota(batch.begin(), batch.end(), heap);
       for (const std::uint64_t found : labels(batch)) {
-        if (found >= counts.size() &&
-            !counts.resize(saturating_product(std::bit_floor(found), 2), meter_)) {
-          return counts;
-        }
-        const std::uint64_t later = heap < repeats_from ? 0 : (range_.most - heap) / cycle->length;
-        counts[static_cast<std::size_t>(found)] += static_cast<std::int64_t>(later + 1);
+        const std::uint64_t later = heap < repeats_from ? 0 : (most_ - heap) / cycle->length;
+        if (!add(counts, found, later + 1)) return counts;
         ++heap;
       }
     }
@@ -183,103 +313,149 @@ class position_counter {
   /// heap has one of `plus` + `minus` sizes.
   number signed_count(const Ring& ring, std::uint64_t plus, std::uint64_t minus) const {
     if (range_.ordered) {
-      return power(ring.from(1), ring.minus(ring.from(plus), ring.from(minus)), range_.heaps,
-                   [&](const number& a, const number& b) { return ring.times(a, b); });
+      return ordered_count(ring, ring.from(plus + minus),
+                           ring.minus(ring.from(plus), ring.from(minus)));
     }
-    const auto positive = ring.multisets(plus, range_.heaps);
-    const auto negative = ring.multisets(minus, range_.heaps);
+    const auto positive = ring.choices(plus, most_heaps_, range_.distinct);
+    const auto negative = ring.choices(minus, most_heaps_, range_.distinct);
     number total = ring.from(0);
-    for (std::size_t odd = 0; odd < negative.size() && !meter_.stopped(); ++odd) {
-      const number term = ring.times(negative[odd], positive[positive.size() - 1 - odd]);
+    number others = total;  // the ways to fill up with plus heaps
+    for (std::size_t room = 0; room < negative.size() && !meter_.stopped(); ++room) {
+      const std::size_t odd = negative.size() - 1 - room;
+      others = ring.plus(others, positive[room]);
+      if (range_.heaps > odd)
+        others = ring.minus(others, positive[static_cast<std::size_t>(range_.heaps - odd - 1)]);
+      const number term = ring.times(negative[odd], others);
       total = odd % 2 == 0 ? ring.plus(total, term) : ring.minus(total, term);
     }
     return total;
   }
 
+  /// The same if order matters, from the number of sizes and the `excess` of plus over minus.
+  ///
+  /// Let D(k) be the count for k distinct heaps. Adding any heap gives excess * D(k). If it repeats
+  /// one of the k, their signs cancel, and that pair can have any size that the other k - 1 leave.
+  /// So D(k + 1) = excess * D(k) - k (kinds - k + 1) D(k - 1).
+  number ordered_count(const Ring& ring, const number& kinds, const number& excess) const {
+    if (!range_.distinct) return sum_of_powers(ring, excess, range_.heaps, most_heaps_);
+    const number two = ring.from(2);
+    number total = ring.from(0);
+    number before = total;
+    number now = ring.from(1);
+    number pairs = total;  // k (kinds - k + 1)
+    number more_pairs = kinds;
+    for (std::uint64_t k = 0; k <= most_heaps_ && meter_.can_afford(most_heaps_ - k); ++k) {
+      if (k >= range_.heaps) total = ring.plus(total, now);
+      before = ring.minus(ring.times(excess, now), ring.times(pairs, before));
+      std::swap(before, now);
+      pairs = ring.plus(pairs, more_pairs);
+      more_pairs = ring.minus(more_pairs, two);
+    }
+    return total;
+  }
+
   number count_by_nim_sum(const spectrum& values, bool last_loses) {
-    const number lost = ring_.divided(values.bits, [&](const Ring& wide) {
+    const auto over_masks = [&](const Ring& wide, const number& /*masks*/) {
       number total = wide.from(0);
       for (const auto& [excess, masks] : values.sums) {
-        const std::uint64_t plus = (sizes() + static_cast<std::uint64_t>(excess)) / 2;
-        total = wide.plus(total,
-                          wide.times(wide.from(masks), signed_count(wide, plus, sizes() - plus)));
+        const std::uint64_t plus = (kinds_ + static_cast<std::uint64_t>(excess)) / 2;
+        total =
+            wide.plus(total, wide.times(wide.from(masks), signed_count(wide, plus, kinds_ - plus)));
       }
       return total;
-    });
+    };
+    const number lost = ring_.divided(std::uint64_t{1} << values.bits, over_masks);
     // Bouton's rule swaps the outcomes of the positions with no value above 1.
     return last_loses ? ring_.minus(lost, signed_count(ring_, values.zeros, values.ones)) : lost;
   }
 
+  /// Every mask but 0 splits the numbers below 2^bits evenly. The count is then a polynomial in
+  /// 2^bits with whole coefficients, so any number with the same remainder may stand for that.
+  number count_wide_nim(bool last_loses) {
+    const number lost = ring_.divided(wide_end(), [&](const Ring& wide, const number& masks) {
+      const number kinds = wide.minus(masks, wide.from(range_.least));
+      const number split = ordered_count(wide, kinds, wide.minus(kinds, masks));
+      return wide.plus(ordered_count(wide, kinds, kinds),
+                       wide.times(wide.minus(masks, wide.from(1)), split));
+    });
+    return last_loses ? ring_.minus(lost, signed_count(ring_, 1 - range_.least, 1)) : lost;
+  }
+
   number count_by_quotient(const misere_quotient& quotient) {
     using element = misere_quotient::element;
-    using by_element = std::vector<number>;
     const auto images = [&](std::vector<std::uint64_t> heaps) {
       for (std::uint64_t& heap : heaps) heap = quotient.image(heap);
       return heaps;
     };
-    auto counts = tally(images, quotient.period());
+    label_counts counts = count_labels(images, quotient.period());
     if (!counts.resize(quotient.order(), meter_)) return ring_.from(0);
-    const auto add = [&](by_element& to, const by_element& from, element shift,
-                         const number& factor) {
-      if (!meter_.charge(from.size())) return;
-      for (element x = 0; x < from.size() && factor != 0; ++x) {
-        number& total = to[quotient.product(x, shift)];
-        if (from[x] != 0) total = ring_.plus(total, ring_.times(from[x], factor));
-      }
-    };
-    by_element one(counts.size());
-    one[0] = ring_.from(1);
-    by_element result;
-    if (range_.ordered) {
-      by_element single;
-      for (const std::int64_t count : counts) {
-        single.push_back(ring_.from(static_cast<std::uint64_t>(count)));
-      }
-      result = power(one, single, range_.heaps, [&](const by_element& a, const by_element& b) {
-        by_element product(a.size());
-        for (element y = 0; y < b.size(); ++y) add(product, a, y, b[y]);
-        return product;
-      });
+    const quotient_ring<Ring> lists{ring_, quotient};
+    auto all = lists.from(0);
+    if (range_.ordered && !range_.distinct) {
+      for (element x = 0; x < all.size(); ++x)
+        all[x] = ring_.from(static_cast<std::uint64_t>(counts[x]));
+      all = sum_of_powers(lists, all, range_.heaps, most_heaps_);
     } else {
       claim held;
-      if (!held.add(saturating_product(range_.heaps, 64 * counts.size()), meter_))
+      if (!held.add(saturating_product(most_heaps_, 64 * counts.size()), meter_))
         return ring_.from(0);
-      const auto heaps = static_cast<std::size_t>(range_.heaps);
-      std::vector<by_element> by_size(heaps + 1, by_element(counts.size()));
-      by_size[0] = one;
+      const auto heaps = static_cast<std::size_t>(most_heaps_);
+      std::vector by_size(heaps + 1, all);
+      by_size[0] = lists.from(1);
       for (element kind = 0; kind < counts.size(); ++kind) {
-        const auto ways = ring_.multisets(static_cast<std::uint64_t>(counts[kind]), range_.heaps);
+        const auto ways =
+            ring_.choices(static_cast<std::uint64_t>(counts[kind]), heaps, range_.distinct);
         for (std::size_t size = heaps; size > 0 && counts[kind] != 0 && !meter_.stopped(); --size) {
           element shift = kind;
           for (std::size_t taken = 1; taken <= size;
                ++taken, shift = quotient.product(shift, kind)) {
-            add(by_size[size], by_size[size - taken], shift, ways[taken]);
+            lists.add(by_size[size], by_size[size - taken], shift, ways[taken]);
           }
         }
       }
-      result = by_size.back();
+      number orders = ring_.from(1);
+      for (std::size_t size = 0; size <= heaps; ++size) {
+        if (size >= range_.heaps) lists.add(all, by_size[size], 0, orders);
+        if (range_.ordered) orders = ring_.times(orders, ring_.from(size + 1));
+      }
     }
     number lost = ring_.from(0);
-    for (const element x : quotient.p_portion()) lost = ring_.plus(lost, result[x]);
+    for (const element x : quotient.p_portion()) lost = ring_.plus(lost, all[x]);
     return lost;
   }
 
-  /// For games with no such structure.
+  /// For games with no such structure. The odometer counts through the places of the sizes.
   template <class Game>
   number count_one_by_one(const Game& played) {
     std::uint64_t lost = 0;
-    claim held;  // for the odometer, and the game's copy of a position
-    if (held.add(saturating_product(range_.heaps, 6 * sizeof range_.most), meter_)) {
-      std::vector<std::uint64_t> bound(static_cast<std::size_t>(range_.heaps), range_.most);
-      odometer(std::move(bound), !range_.ordered, range_.least)
-          .for_each_lost(played, meter_, [&](const auto& /*at*/) { ++lost; });
+    claim held;  // for the odometer, and the copies of a position
+    for (std::uint64_t heaps = range_.heaps;
+         heaps <= most_heaps_ && (kinds_ != 0 || heaps == 0) && !meter_.stopped() &&
+         held.set_to(saturating_product(heaps, 10 * sizeof most_), meter_);
+         ++heaps) {
+      std::vector<std::uint64_t> at(static_cast<std::size_t>(heaps), most_);
+      odometer positions(std::vector(at.size(), kinds_ - 1), !range_.ordered);
+      outcome_grid grid(played, at, positions.least_count(), meter_);
+      positions.for_each(meter_, [&](const std::vector<std::uint64_t>& places) {
+        for (std::size_t i = 0; i < at.size(); ++i) {
+          at[i] = range_.sizes ? listed_[static_cast<std::size_t>(places[i])]
+                               : range_.least + places[i];
+          if (!range_.distinct) continue;
+          if (!meter_.charge(i + 1) || std::count(&at[0], &at[i], at[i]) != 0) return;
+        }
+        if (grid.is_lost(at)) ++lost;
+      });
     }
     return ring_.from(lost);
   }
 
   Ring ring_;
-  position_range range_;
+  const position_range& range_;
   budget& meter_;
+  std::uint64_t most_heaps_ = range_.most_heaps.value_or(range_.heaps);
+  std::vector<std::uint64_t> listed_;            // the `sizes`, sorted and each once
+  std::uint64_t most_ = std::uint64_t{1} << 62;  // the largest size, or a huge one for any
+  std::uint64_t kinds_ = 0;                      // how many sizes there are
 };
 
 }  // namespace detail

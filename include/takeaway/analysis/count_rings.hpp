@@ -1,9 +1,10 @@
 // The two kinds of arithmetic that positions are counted in: exact, and modulo any number. Once the
-// meter has stopped, a product is 0 and a list of multisets may be short.
+// meter has stopped, a product is 0 and a list of choices may be short.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -37,18 +38,21 @@ struct exact_ring {
                                                                                : number(0);
   }
 
-  /// Calls `compute` with a ring in which its result can be divided by 2^bits, and divides it.
+  /// Calls `compute(ring, divisor)` with a ring in which the result can be divided, and divides it.
   template <class Compute>
-  number divided(std::size_t bits, Compute compute) const {
-    return compute(*this) >> bits;
+  number divided(const number& divisor, Compute compute) const {
+    const number multiple = compute(*this, divisor);
+    return meter->stopped() ? number(0) : number(multiple / divisor);
   }
 
-  /// How many multisets of 0, 1, ..., `most` members can be made of `kinds` kinds.
-  count_list<number> multisets(std::uint64_t kinds, std::uint64_t most) const {
+  /// How many multisets of 0, 1, ..., `most` members can be made of `kinds` kinds, or how many sets
+  /// if the members are `distinct`.
+  count_list<number> choices(std::uint64_t kinds, std::uint64_t most, bool distinct) const {
     count_list<number> counts;
     for (number count = 1; counts.digits.add(8 * (4 + words_in(count)), *meter) &&
                            counts.push_back(count, *meter) && counts.size() <= most;) {
-      count = times(count, number(number(kinds) + (counts.size() - 1))) / counts.size();
+      const number had = counts.size() - 1;
+      count = times(count, distinct ? number(kinds - had) : number(kinds + had)) / counts.size();
     }
     return counts;
   }
@@ -61,28 +65,30 @@ struct modular_ring {
   static constexpr std::uint64_t wide_product_price = 300;  ///< For a modulus past 64 bits.
 
   budget* meter;
-  number modulus;  // below 2^127
+  number modulus;
 
   number from(number value) const noexcept { return value % modulus; }
-  number plus(number a, number b) const noexcept {
-    return a + b < modulus ? a + b : a + b - modulus;
-  }
-  number minus(number a, number b) const noexcept { return plus(a, modulus - b); }
+  number plus(number a, number b) const noexcept { return minus(a, modulus - b); }
+  number minus(number a, number b) const noexcept { return a < b ? a - b + modulus : a - b; }
 
   number times(number a, number b) const {
-    if (modulus >> 64 == 0) return meter->charge(product_price) ? a * b % modulus : 0;
-    if (!meter->charge(wide_product_price)) return 0;
+    if (!meter->charge(modulus >> 64 == 0 ? product_price : wide_product_price)) return 0;
+    if (modulus >> 64 == 0) return a * b % modulus;
     return power(number{0}, a, b, [this](number x, number y) { return plus(x, y); });
   }
 
+  /// The modulus and the divisor have 64 bits, and a divisor of 0 stands for the modulus.
   template <class Compute>
-  number divided(std::size_t bits, Compute compute) const {
-    return compute(modular_ring{meter, modulus << bits}) >> bits;
+  number divided(number divisor, Compute compute) const {
+    if (divisor == 0) divisor = modulus;
+    if (std::gcd(static_cast<std::uint64_t>(divisor), static_cast<std::uint64_t>(modulus)) == 1)
+      return times(compute(*this, from(divisor)), inverse(from(divisor)));
+    return compute(modular_ring{meter, modulus * divisor}, divisor) / divisor;
   }
 
-  /// Each count is the last times (kinds + size - 1) / size. The primes that size shares with the
+  /// Each count is the last times (kinds ± (size - 1)) / size. The primes that size shares with the
   /// modulus have no inverse, so they are kept aside as exponents.
-  count_list<number> multisets(std::uint64_t kinds, std::uint64_t most) const {
+  count_list<number> choices(std::uint64_t kinds, std::uint64_t most, bool distinct) const {
     count_list<number> counts;
     if (!counts.resize(saturating_sum(most, 1), *meter)) return counts;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> aside;
@@ -92,8 +98,9 @@ struct modular_ring {
       while (rest % prime == 0) rest /= prime;
     }
     number unit = counts[0] = from(1);
-    for (std::size_t size = 1; size <= most && kinds != 0 && !meter->stopped(); ++size) {
-      number above = number{kinds} + size - 1;
+    for (std::size_t size = 1; size <= most && !meter->stopped(); ++size) {
+      number above = distinct ? number{kinds} - (size - 1) : number{kinds} + (size - 1);
+      if (above == 0) break;
       number below = size;
       number count = from(1);
       for (auto& [prime, exponent] : aside) {
@@ -122,5 +129,18 @@ struct modular_ring {
     return factor;
   }
 };
+
+/// base^fewest + ... + base^most, in a ring of these or of anything with their first three members.
+template <class Ring, class Number = typename Ring::number>
+Number sum_of_powers(const Ring& ring, const Number& base, std::uint64_t fewest,
+                     std::uint64_t most) {
+  using run = std::pair<Number, Number>;  // base^n, and base + ... + base^n
+  const auto join = [&](const run& a, const run& b) {
+    return run{ring.times(a.first, b.first), ring.plus(a.second, ring.times(a.first, b.second))};
+  };
+  const auto times = [&](const Number& a, const Number& b) { return ring.times(a, b); };
+  const run later = power(run{ring.from(1), ring.from(0)}, run{base, base}, most - fewest, join);
+  return times(power(ring.from(1), base, fewest, times), ring.plus(ring.from(1), later.second));
+}
 
 }  // namespace takeaway::detail

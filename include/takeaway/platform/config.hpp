@@ -11,12 +11,14 @@
 #define TAKEAWAY_COLD
 #define TAKEAWAY_NOINLINE
 #define TAKEAWAY_ALWAYS_INLINE
+#define TAKEAWAY_FLATTEN
 #define TAKEAWAY_RESTRICT
 #define TAKEAWAY_UNROLL(times)
 #else
 #define TAKEAWAY_COLD [[gnu::cold, gnu::noinline]]
 #define TAKEAWAY_NOINLINE [[gnu::noinline]]
 #define TAKEAWAY_ALWAYS_INLINE [[gnu::always_inline]]
+#define TAKEAWAY_FLATTEN [[gnu::flatten]]
 #define TAKEAWAY_RESTRICT __restrict
 #define TAKEAWAY_PRAGMA(text) _Pragma(#text)
 #if defined(__clang__) || __GNUC__ >= 12
