@@ -39,7 +39,7 @@ inline json explore(const question& asked) {
     }
   });
   plot["rules"] = rules_json(game.rule(), "one row");
-  plot["notation"] = game.rule().name();
+  plot["notation"] = notation_of(game.rule());
   plot["isMisere"] = is_misere;
   return plot;
 }

@@ -16,6 +16,15 @@
 
 namespace web {
 
+/// Short enough for a heading, which a set of fifty amounts is not.
+inline std::string notation_of(const ta::any_rule& rule) {
+  constexpr std::size_t most_letters = 32;
+  const std::string name = rule.name();
+  if (name.size() <= most_letters) return name;
+  const std::size_t comma = name.rfind(',', most_letters);
+  return name.substr(0, comma == std::string::npos ? most_letters : comma + 1) + "…";
+}
+
 /// A rule with no name of its own is called by its notation.
 inline std::string title_of(const ta::any_rule& term) {
   static const std::map<std::string, std::string> titles = [] {
@@ -29,7 +38,7 @@ inline std::string title_of(const ta::any_rule& term) {
   }();
   if (term.as<ta::moore>() != nullptr) return "Moore’s Nim";
   const auto found = titles.find(term.name());
-  return found != titles.end() ? found->second : term.name();
+  return found != titles.end() ? found->second : notation_of(term);
 }
 
 /// Only a rule that has a code can split a heap.

@@ -34,9 +34,10 @@ function rareFact({ sparseSpace: space, last }: Sequence): HTMLElement {
     return fact(title, "None rare", text("Only rules that split heaps and keep their values small have rare values."));
   }
   const bits = `bits with ${space.mask.toString(2)} in binary`;
+  const [plain, reversed] = space.rareValues.items.includes(0) ? ["even", "odd"] : ["odd", "even"];
   const [rule, rare, common] = space.dependsOnParity
     ? [
-        `At every second heap, a value is rare if it shares an even number of ${bits}. At the others it is the reverse.`,
+        `At ${plain} heaps, a value is rare if it shares an even number of ${bits}. At ${reversed} heaps it is the reverse.`,
         "Rare at even heaps, and common at odd ones:",
         "Common at even heaps, and rare at odd ones:",
       ]

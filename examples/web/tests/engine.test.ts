@@ -126,6 +126,7 @@ test("every kind of rule states its moves, also when one is refused", () => {
     ["moore:3", "Take any numbers from up to 3 rows at once."],
   ] as const;
   for (const [rule, moves] of cases) assert.equal(start(rule, "5 5").rules[0]?.moves, moves);
+  assert.equal(start("{1, 3, ..., 99}", "5").rules[0]?.title, "sub:1,3,5,7,9,11,13,15,17,19,21,…");
   const sum = start("0.77 + 0.137 + upto:2", "3 | 4 | 5");
   assert.deepEqual(sum.board.terms.map((term) => term.title), ["Kayles", "Dawson’s chess", "upto:2"]);
   assert.match(after(sum, touch(2, 0)).fault, /not allowed\. Take 1 or 2 from one row\.$/);

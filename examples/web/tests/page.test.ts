@@ -253,7 +253,7 @@ visit("a long plot shows progress, and can be cancelled", "#explore?rule=0.007&l
   await press(page, "Cancel");
   await sees(page, "#explore-note", "Cancelled.");
   await press(page, "Dawson’s chess");
-  await sees(page, "#facts", "34, proved");
+  await sees(page, "#facts", /34, proved.*At odd heaps, a value is rare.*Rare at even heaps, and common at odd ones: 2, 3, 4, 5/);
 });
 
 const axeSource = readFileSync(new URL("../node_modules/axe-core/axe.min.js", import.meta.url), "utf8");
