@@ -19,7 +19,7 @@ namespace web {
 /// Short enough for a heading, which a set of fifty amounts is not.
 inline std::string notation_of(const ta::any_rule& rule) {
   constexpr std::size_t most_letters = 32;
-  const std::string name = rule.name();
+  std::string name = rule.name();
   if (name.size() <= most_letters) return name;
   const std::size_t comma = name.rfind(',', most_letters);
   return name.substr(0, comma == std::string::npos ? most_letters : comma + 1) + "…";
