@@ -43,7 +43,7 @@ TEST_CASE("counts equal those made one position at a time") {
       ta::position_range range{heaps, least, most, (round & 2) != 0, (round & 4) != 0};
       if ((round & 8) != 0) range.most_heaps = std::exchange(range.heaps, source.below(heaps + 1));
       if ((round & 16) != 0) {
-        std::vector<std::uint64_t> sizes(source.below(7));
+        std::vector<std::uint64_t> sizes(std::size_t(source.below(7)));
         for (std::uint64_t& size : sizes) size = source.below(most + 1);
         range.sizes = sizes;
         range.least = range.most = 1;
@@ -63,8 +63,8 @@ TEST_CASE("a few large sizes are counted, whether or not their nim-sums are few"
     const any_game game = game_of("nim", last_loses);
     check_count(game, range, loss, one_by_one(game, loss, range));
   }
-  std::vector<std::uint64_t> powers;
-  for (int bit = 0; bit < 64; ++bit) powers.push_back(std::uint64_t{1} << bit);
+  std::vector<std::uint64_t> powers(64);
+  for (std::size_t bit = 0; bit < 64; ++bit) powers[bit] = std::uint64_t{1} << bit;
   check_count(game_of("nim"), {.heaps = 2, .sizes = powers}, loss, 64);
 }
 

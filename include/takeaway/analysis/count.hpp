@@ -344,7 +344,8 @@ class position_counter {
     number now = ring.from(1);
     number pairs = total;  // k (kinds - k + 1)
     number more_pairs = kinds;
-    for (std::uint64_t k = 0; k <= most_heaps_ && meter_.can_afford(most_heaps_ - k); ++k) {
+    if (!meter_.can_afford(saturating_product(most_heaps_, 2 * Ring::product_price))) return total;
+    for (std::uint64_t k = 0; k <= most_heaps_ && !meter_.stopped(); ++k) {
       if (k >= range_.heaps) total = ring.plus(total, now);
       before = ring.minus(ring.times(excess, now), ring.times(pairs, before));
       std::swap(before, now);
