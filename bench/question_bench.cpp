@@ -22,7 +22,8 @@ void time_on(const std::string& name, benchmark::TimeUnit unit, Heaps heaps, con
 }
 
 /// What a loop written by hand returns: the heap, the amount, and the smaller part that is left.
-using plain_move = std::array<int, 3>;
+/// Three ints would be packed into registers by way of the stack, which stalls the loop.
+using plain_move = std::array<std::int64_t, 3>;
 using four_heaps = std::array<int, 4>;
 
 plain_move nim_by_hand(const four_heaps& heaps) {
@@ -54,7 +55,8 @@ plain_move move_by_hand(const four_heaps& heaps, const int* value,
 }
 
 /// One winning move on four heaps of up to 30, by the library and by hand. `mixed` has too many
-/// positions for the processor to learn their branches, and `same` repeats one.
+/// positions for the processor to learn their branches, and `same` repeats one that is won in all
+/// three games.
 void add_small_moves() {
   constexpr int largest = 30;
   std::vector<four_heaps> positions(1 << 16);
@@ -63,7 +65,7 @@ void add_small_moves() {
     for (int& heap : heaps) heap = 1 + static_cast<int>(source.below(largest));
   }
   const auto time_on_each = [&](const std::string& name, const auto& ask) {
-    time_on("small_move/same/" + name, kNanosecond, four_heaps{5, 7, 9, 12}, ask);
+    time_on("small_move/same/" + name, kNanosecond, four_heaps{5, 7, 12, 17}, ask);
     time_it("small_move/mixed/" + name, kNanosecond,
             [=, next = std::size_t{0}]() mutable { return ask(positions[next++ % (1 << 16)]); });
   };

@@ -127,7 +127,7 @@ class game {
     return at_hand_or(
         at,
         [&](auto& sum, const auto& totals) {
-          return sum.first_winning_move(at, totals, settings_);
+          return sum.first_winning_move(at, totals, is_misere(), settings_);
         },
         [&](auto& inner, budget& meter) {
           return write_move<Position>(

@@ -27,74 +27,79 @@ class split_scan {
       : labels_(labels), meter_(meter), visit_(visit) {}
 
   /// `last` is the largest amount that may leave something of the heap.
-  TAKEAWAY_ALWAYS_INLINE bool run(const octal_code& code, std::uint64_t heap, std::uint64_t last) {
-    for (take_ = 0; take_ <= last && pay(price::tried_amount); ++take_) {
-      const unsigned digit = code.digit(take_);
-      const std::uint64_t rest = heap - take_;
+  TAKEAWAY_ALWAYS_INLINE bool run(const octal_code& code, std::uint64_t heap,
+                                  std::uint64_t last) const {
+    for (std::uint64_t take = code.head()[0] == 0 ? 1 : 0; take <= last; ++take) {
+      if (!meter_.charge(price::tried_amount)) return false;
+      const unsigned digit = code.digit(take);
+      const std::uint64_t rest = heap - take;
       const std::uint64_t gap = (digit & unequal_parts) != 0 ? 1 : 0;
-      if ((digit & leaves_one) != 0 && labels_.wanted(labels_.of(rest))) offer(rest);
-      if ((digit & leaves_two) != 0) split(rest, 1, gap);
-      if ((digit & leaves_three) != 0) going_ = split_scan(*this).split_in_three(rest, gap);
+      if ((digit & leaves_one) != 0 && offer(labels_.of(rest), take, rest) == found::enough)
+        return false;
+      if ((digit & leaves_two) != 0 && split(take, rest, 1, gap) == found::enough) return false;
+      if ((digit & leaves_three) != 0 && !split_in_three(labels_, meter_, visit_, take, rest, gap))
+        return false;
     }
-    take_ = heap;
-    if (going_ && (code.digit(heap) & leaves_none) != 0 && labels_.wanted(0)) offer();
-    return going_;
+    return (code.digit(heap) & leaves_none) == 0 || offer(0, heap) != found::enough;
   }
 
  private:
-  bool pay(std::uint64_t steps) { return going_ = going_ && meter_.charge(steps); }
+  /// It is enough once the visitor or the meter says so.
+  enum class found { none, some, enough };
 
   /// Splits `rest` in two parts of at least `least` that differ by at least `gap`, after the
-  /// `smaller` part if there is one. True if any split was a move.
-  TAKEAWAY_ALWAYS_INLINE bool split(std::uint64_t rest, std::uint64_t least, std::uint64_t gap,
-                                    auto... smaller) {
+  /// `smaller` part if there is one.
+  TAKEAWAY_ALWAYS_INLINE found split(std::uint64_t take, std::uint64_t rest, std::uint64_t least,
+                                     std::uint64_t gap, auto... smaller) const {
     std::uint64_t label = 0;
     ((label = labels_.of(smaller)), ...);
-    const auto is_move = [&](std::uint64_t part) {
-      return labels_.wanted(
-          labels_.join(label, labels_.join(labels_.of(part), labels_.of(rest - part))));
-    };
     return scan(least, (rest - gap) / 2, [&](std::uint64_t part) {
-      return is_move(part) && (offer(smaller..., part, rest - part), true);
+      const std::uint64_t both = labels_.join(labels_.of(part), labels_.of(rest - part));
+      return offer(labels_.join(label, both), take, smaller..., part, rest - part);
     });
   }
 
-  /// It is rare, so it works on a copy, which lets the usual scan stay in registers.
-  TAKEAWAY_NOINLINE bool split_in_three(std::uint64_t rest, std::uint64_t gap) {
-    scan(1, rest / 3,
-         [&](std::uint64_t first) { return split(rest - first, first + gap, gap, first); });
-    return going_;
+  /// It is rare, so it makes a scan of its own, which lets the usual one stay in registers.
+  TAKEAWAY_NOINLINE static bool split_in_three(Labels labels, budget& meter, const Visit& visit,
+                                               std::uint64_t take, std::uint64_t rest,
+                                               std::uint64_t gap) {
+    const split_scan own(labels, meter, visit);
+    return own.scan(1, rest / 3, [&](std::uint64_t first) {
+      return own.split(take, rest - first, first + gap, gap, first);
+    }) != found::enough;
   }
 
-  /// Calls `found(size)` from `first` to `last`, unless a whole period passes with no find.
-  template <class Found>
-  TAKEAWAY_ALWAYS_INLINE bool scan(std::uint64_t first, std::uint64_t last, const Found& found) {
+  /// Calls `look(size)` from `first` to `last`, unless a whole period passes with no find.
+  template <class Look>
+  TAKEAWAY_ALWAYS_INLINE found scan(std::uint64_t first, std::uint64_t last,
+                                    const Look& look) const {
     constexpr std::uint64_t instalment = 32;
     const std::optional<period> cycle = labels_.cycle();
-    bool any = false;
+    found so_far = found::none;
     std::uint64_t give_up = cycle ? (std::max)(first, cycle->start) + cycle->length : unlimited;
     for (std::uint64_t size = first; size <= last && size < give_up;) {
       const std::uint64_t end = (std::min)(last + 1, size + instalment);
-      if (!pay(price::tried_split * (end - size))) break;
-      while (size < end && !found(size)) ++size;
-      if (size == end) continue;
-      any = true;
-      ++size;
-      if (cycle) give_up = (std::max)(give_up, size + cycle->length);
+      if (!meter_.charge(price::tried_split * (end - size))) return found::enough;
+      for (; size < end; ++size) {
+        const found here = look(size);
+        if (here == found::none) continue;
+        if (here == found::enough) return here;
+        so_far = here;
+        if (cycle) give_up = (std::max)(give_up, size + 1 + cycle->length);
+      }
     }
-    return any;
+    return so_far;
   }
 
-  TAKEAWAY_ALWAYS_INLINE void offer(auto... parts) {
+  TAKEAWAY_ALWAYS_INLINE found offer(std::uint64_t label, std::uint64_t take, auto... parts) const {
+    if (!labels_.wanted(label)) return found::none;
     const std::array<std::uint64_t, sizeof...(parts)> left{parts...};
-    going_ = visit_(std::uint64_t{take_}, std::span<const std::uint64_t>(left));
+    return visit_(take, std::span<const std::uint64_t>(left)) ? found::some : found::enough;
   }
 
   Labels labels_;
   budget& meter_;
   const Visit& visit_;
-  bool going_ = true;
-  std::uint64_t take_ = 0;
 };
 
 class code_moves {

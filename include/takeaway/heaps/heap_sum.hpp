@@ -63,27 +63,31 @@ class heap_sum : public heap_engine_base {
     return nim_totals<N>{values.sum, values.any <= 1};
   }
 
+  /// `last_loses` is this engine's own convention, which the caller may know at compile time.
   template <heap_range Heaps, heap_type N, heap_type H = element_of<Heaps>>
-  std::optional<heap_move<H>> first_winning_move(const Heaps& heaps, const nim_totals<N>& known,
-                                                 const settings& chosen) {
+  TAKEAWAY_ALWAYS_INLINE std::optional<heap_move<H>> first_winning_move(const Heaps& heaps,
+                                                                        const nim_totals<N>& known,
+                                                                        bool last_loses,
+                                                                        const settings& chosen) {
     std::optional<heap_move<H>> found;
-    if (is_lost(known, misere_)) return found;
+    if (is_lost(known, last_loses)) return found;
     totals<N> all{known.sum};
-    if (misere_) {
+    if (last_loses) {
       for (const H& heap : heaps) all.large += terms_[0].value(static_cast<N>(heap)) > 1 ? 1U : 0U;
     }
     budget meter(chosen);
     std::size_t index = 0;
-    const auto keep = [&](const N& take, std::span<const N> parts) {
-      heap_move<H>& move = found.emplace();
-      move.heap = index;
-      move.take = static_cast<H>(take);
-      for (const N& part : parts) move.left.push_back(static_cast<H>(part));
-      return false;
-    };
     for (const H& each : heaps) {
+      const auto keep = [&found, index](const N& take, std::span<const N> parts) {
+        heap_move<H>& move = found.emplace();
+        move.heap = index;
+        move.take = static_cast<H>(take);
+        for (std::size_t i = 0; i < parts.size(); ++i)
+          move.left.push_back(static_cast<H>(parts[i]));
+        return false;
+      };
       const auto heap = static_cast<N>(each);  // NOLINT(bugprone-signed-char-misuse): it is checked
-      const N target = aim_of(terms_[0].value(heap), all);
+      const N target = aim_of(terms_[0].value(heap), all, last_loses);
       if (!terms_[0].for_each_quick_move_to(heap, target, meter, keep)) break;
       ++index;
     }
@@ -302,8 +306,8 @@ class heap_sum : public heap_engine_base {
 
   /// The value that a heap of the value `own` must be given for the position to be lost.
   template <heap_type N>
-  N aim_of(const N& own, const totals<N>& all) const {
-    return losing_value<N>({all.sum ^ own, all.large == (own > 1 ? 1U : 0U)}, misere_);
+  static N aim_of(const N& own, const totals<N>& all, bool last_loses) {
+    return losing_value<N>({all.sum ^ own, all.large == (own > 1 ? 1U : 0U)}, last_loses);
   }
 
   template <heap_type N, class Ask>
@@ -371,7 +375,7 @@ class heap_sum : public heap_engine_base {
                             move_visitor<N> visit) {
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
       Term& heaps = term_of(at, i);
-      const N target = aim_of(heaps.value(at.heaps[i]), all);
+      const N target = aim_of(heaps.value(at.heaps[i]), all, misere_);
       if (!heaps.for_each_move_to(at.heaps[i], target, meter, as_moves_of(at, i, visit)))
         return false;
     }

@@ -204,8 +204,11 @@ class single_heaps {
           return moves.for_each_wanted(heap, labels, meter, visit);
         });
       }
+      // Copies, so that the originals can stay in registers.
+      return for_each_move_to(N(heap), N(target), meter, Visit(visit));
+    } else {
+      return for_each_move_to(heap, target, meter, visit);
     }
-    return for_each_move_to(heap, target, meter, visit);
   }
 
   /// Likewise for the moves that leave a wanted label. With a period, a huge heap has the same
