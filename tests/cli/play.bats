@@ -58,6 +58,13 @@ load helpers
   [[ $(marienbad --table </dev/null) == *"Blocks:          2 2 4"* ]]
 }
 
+@test "the computer takes a prime that it can prove from a heap past 64 bits" {
+  for rule in sub:primes sub:1,primes; do
+    run -0 --separate-stderr takeaway play $rule 10^30 --first computer --opponent skill:0 --seed 1 --max-work 1e6 --json </dev/null
+    [[ ${lines[0]} == '{"player":"computer","heap":0,"take":"'* ]]
+  done
+}
+
 @test "the computer moves in a game that is too large to solve" {
   run -0 --separate-stderr takeaway play 0.07 2000 --misere --first computer --opponent optimal --max-work 1e6 --json </dev/null
   [[ ${lines[0]} == '{"player":"computer","heap":0,"take":"2"'* ]]

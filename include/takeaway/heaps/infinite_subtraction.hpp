@@ -157,6 +157,11 @@ struct amount_family {
     }
   }
 
+  /// No formula gives the n-th member of these, so every amount is tried.
+  bool is_tested() const noexcept {
+    return form == kind::primes || form == kind::prime_powers || form == kind::composites || own;
+  }
+
   /// If so, its gaps also grow without bound.
   bool has_every_multiple() const noexcept {
     return form == kind::squares || form == kind::cubes || form == kind::triangles ||
@@ -213,11 +218,6 @@ struct amount_family {
       each.least = saturating_product(each.least, base);
     }
     return true;
-  }
-
-  /// No formula gives the n-th member of these, so every amount is tried.
-  bool is_tested() const noexcept {
-    return form == kind::primes || form == kind::prime_powers || form == kind::composites || own;
   }
 
   template <heap_type N>
@@ -340,6 +340,12 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
       has_multiples = has_multiples || each.has_every_multiple();
     }
     return has_multiples;
+  }
+
+  /// Whether `contains` may refuse an amount past 64 bits.
+  bool is_tested() const noexcept {
+    return std::any_of(families_.begin(), families_.end(),
+                       [](const family& each) { return each.is_tested(); });
   }
 
   /// The rule is its own `amount_source`, whose `at` may give candidates that `contains` then
