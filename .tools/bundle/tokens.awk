@@ -1,6 +1,7 @@
 # Cuts headers into tokens, without comments or spaces, and prints one a line:
 #   FILE LINE KIND SPACED TEXT
 # with tabs between. SPACED is 1 after a space. A directive is one token, and std::name is one word.
+# Static assertions are left out, as the program has already passed them.
 
 /^#pragma once/ || /^#include "takeaway\// { next }
 
@@ -17,6 +18,11 @@
 { scan($0) }
 
 function add(kind, text) {
+  if (in_assertion || text == "static_assert") {
+    depth += (text == "(") - (text == ")")
+    in_assertion = depth > 0 || text != ";"
+    return
+  }
   print FILENAME "\t" FNR "\t" kind "\t" spaced "\t" text
   spaced = 0
 }

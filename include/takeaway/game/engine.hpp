@@ -75,7 +75,8 @@ struct no_engine : heap_engine_base {
 
 template <class Rule, bool MayBeMisere>
 struct engine_choice<Rule, MayBeMisere, rule_kind::none> {
-  using type = std::enable_if_t<reject_rule<Rule>(), no_engine>;
+  using type = no_engine;
+  static_assert(reject_rule<Rule>());
 };
 
 template <class Rule, class Play>

@@ -30,7 +30,7 @@ struct beside_members<Rule> : rule_members, Rule {};
 template <class Rule>
 constexpr bool reject_rule() {
   using both = beside_members<Rule>;
-  constexpr bool never = sizeof(Rule) == 0;
+  [[maybe_unused]] constexpr bool never = sizeof(Rule) == 0;
   if constexpr (text_type<Rule>) {
     static_assert(never, "takeaway: a string is not a rule, so write takeaway::parse_rule(text)");
   } else if constexpr (may_be_empty<Rule>) {
