@@ -11,7 +11,7 @@ setup_file() {
   printf '%s\n' "${compilers[@]}" >"$BATS_FILE_TMPDIR/compilers"
   for i in "${!compilers[@]}"; do
     printf '#include <takeaway/takeaway.hpp>\nnamespace ta = takeaway;\n' >"$BATS_FILE_TMPDIR/$i.hpp"
-    "${compilers[i]}" -std=c++20 -I"$BATS_TEST_DIRNAME/../include" -x c++-header "$BATS_FILE_TMPDIR/$i.hpp" -o "$BATS_FILE_TMPDIR/$i.hpp.gch"
+    "${compilers[i]}" -std=c++20 -I"$BATS_TEST_DIRNAME/../include" -c -x c++-header "$BATS_FILE_TMPDIR/$i.hpp" -o "$BATS_FILE_TMPDIR/$i.hpp.gch"
   done
 }
 
