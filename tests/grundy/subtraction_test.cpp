@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "support/amount_lists.hpp"
+#include "takeaway/grundy.hpp"
 #include "takeaway/sequence/subtraction_generator.hpp"
 
 namespace subtraction_test {
@@ -71,6 +72,44 @@ TEST_CASE("subtraction sets of every density") {
   check_kernels(drawn(source, 45, 250'000), 300'000);
   check_kernels(primes(9000), 9000);
   CHECK(check_kernels(drawn(source, 1500, 9000), 12'000) > 255);
+}
+
+/// Returns how many values the lists gave. They get little work at a time, and then more.
+std::size_t check_lists(const list& amounts, std::size_t size) {
+  const list expected = grundy_values(amounts, size);
+  const ta::settings ample;
+  ta::budget meter(ample);
+  ta::detail::residue_lists<> lists;
+  value_store values;
+  REQUIRE((lists.set_up(runs_of(amounts), meter) && values.reserve(size, meter)));
+  bool goes_on = true;
+  for (ta::settings chosen{.max_work = 1}; goes_on && values.size() < size; chosen.max_work *= 2) {
+    ta::budget brief(chosen);
+    goes_on = lists.extend(values, std::min(size, 2 * values.size() + 3), brief);
+  }
+  CHECK(agreed(values, expected) == values.size());
+  return values.size();
+}
+
+TEST_CASE("subtraction sets that are dense in their residue classes") {
+  CHECK(check_lists(primes(9000), 20'000) == 20'000);
+  CHECK(check_lists(joined(primes(9000), {56, 4000}), 9000) == 9000);
+  ta::rng source{7};
+  for (const std::size_t modulus : list{2, 3, 5}) {
+    const auto is_drawn = [&](std::size_t n) { return n % modulus == 1 && source.below(3) == 0; };
+    CHECK(check_lists(joined(all_where(8400, is_drawn), {2, 60, 8300}), 10'000) == 10'000);
+  }
+}
+
+TEST_CASE("the lists give way to the layers where the values are many or the walks long") {
+  CHECK(check_lists(joined(all_where(8400, [](std::size_t n) { return n % 32 == 1; }), {2, 60}),
+                    9000) < 9000);
+  const list amounts =
+      all_where(8400, [](std::size_t n) { return n <= 200 || (n % 31 != 0 && n % 16 == 1); });
+  CHECK(check_lists(amounts, 9000) < 9000);
+  const ta::grundy_table table(ta::subtraction(amounts), 9000, {.use_period = false});
+  const list expected = grundy_values(amounts, 9001);
+  for (std::size_t heap = 0; heap <= 9000; ++heap) REQUIRE(table[heap].value() == expected[heap]);
 }
 
 TEST_CASE("a subtraction set that reaches back over several stretches") {

@@ -12,6 +12,7 @@
 #include "takeaway/sequence/residue_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"
 #include "takeaway/sequence/subtraction/direct_methods.hpp"
+#include "takeaway/sequence/subtraction/residue_lists.hpp"
 #include "takeaway/sequence/subtraction/value_layers.hpp"
 
 namespace takeaway::detail {
@@ -119,33 +120,52 @@ class subtraction_generator final : public generator {
     while (values.size() < size) {
       if (values.size() >= listed_end_ && !list_further(values.size(), size, meter)) return false;
       const auto end = static_cast<std::size_t>(std::min<std::uint64_t>(size, listed_end_));
-      if (!methods_->extend(values, end, meter)) return false;
+      if constexpr (tries_lists) {
+        if (lists_ && !lists_->extend(values, end, meter)) {
+          lists_given_up_ = std::exchange(listed_end_, 0);
+          continue;
+        }
+      }
+      if (methods_ ? !methods_->extend(values, end, meter) : meter.stopped()) return false;
     }
     return true;
   }
 
  private:
   using methods = subtraction_methods<deferred<void, Amounts>>;
+  using lists = residue_lists<deferred<void, Amounts>>;
+
+  /// A set that is written out is seldom large enough, so a header-only program is spared them.
+  static constexpr bool tries_lists = is_compiled || !has_runs<Amounts>;
 
   static constexpr bool is_finite = requires(const Amounts& set) {
     { set.bounds() } -> std::same_as<move_bounds>;
   };
 
   TAKEAWAY_COLD bool list_further(std::uint64_t known, std::uint64_t wanted, budget& meter) {
-    constexpr std::uint64_t first_listing = 2048;
+    // Tables often end at a power of two, which should not call for one more listing.
+    constexpr std::uint64_t first_listing = 2048 + 64;
     check_hardware(meter.settings());
     listed_end_ = 0;
-    const std::uint64_t end = (std::max)(2 * known, (std::min)(wanted, first_listing));
-    methods_ = owned<methods>::make();
+    const std::uint64_t end = (std::max)(2 * known, wanted <= 512 ? wanted : first_listing);
+    methods_.reset();
     const auto runs = runs_up_to(amounts_, end, meter);
-    if (meter.stopped() || !methods_->set_up(runs, meter)) return false;
+    if constexpr (tries_lists) {
+      lists_ = owned<lists>::make();
+      if (meter.stopped() || known < lists_given_up_ || !lists_->set_up(runs, meter))
+        lists_.reset();
+    }
+    if (!lists_) methods_ = owned<methods>::make();
+    if (meter.stopped() || (methods_ && !methods_->set_up(runs, meter))) return false;
     listed_end_ = has_runs<Amounts> ? unlimited : end;
     return true;
   }
 
   Amounts amounts_;
   std::uint64_t listed_end_ = 0;  // the methods know the amounts up to here
-  owned<methods> methods_;
+  owned<methods> methods_;        // one of these two is in use
+  owned<lists> lists_;
+  std::uint64_t lists_given_up_ = 0;  // until this heap
 };
 
 }  // namespace takeaway::detail
