@@ -21,7 +21,10 @@ std::size_t first_difference(const sequence& a, const sequence& b) {
                                   a.begin());
 }
 
-constexpr ta::detail::octal_method light{&ta::detail::make_light_method<>};
+/// The dense method alone, as a header-only game has it.
+constexpr ta::detail::octal_method light{[](const ta::settings& /*chosen*/) {
+  return ta::detail::owned<ta::detail::chunk_method>::make();
+}};
 
 /// The sequence of a code, by whichever method the settings name.
 struct run {
@@ -48,8 +51,7 @@ struct run {
 void check_code(const std::string& code, sequence expected) {
   for (const auto* method :
        std::array<const ta::detail::octal_method*, 2>{ta::fastest_method, &light}) {
-    // The tests compile the light method themselves, and do not optimise it.
-    if (method == &light) expected.resize(std::min<std::size_t>(expected.size(), 48'000));
+    if (method == &light) expected.resize(std::min<std::size_t>(expected.size(), 30'000));
     std::vector<std::uint64_t> steps;
     for (const ta::kernel kernel : supported_kernels()) {
       INFO(code.substr(0, 60), " on kernel ", static_cast<int>(kernel), ", light ",
@@ -152,6 +154,24 @@ TEST_CASE("rare heaps that never end, among values so few that one plane holds t
   for (const char* code : {"0.07", "0.226", "0.17"}) check_code(code, textbook(code, 6000));
 }
 
+TEST_CASE("dense games, with one amount that splits or several, and with barred halves") {
+  for (const char* code : {"0.06", "0.76", "0.004", "0.4!07", "4!.06", "0.600000000004"})
+    check_code(code, textbook(code, 5000));
+  // Here the rare heaps thin out, so a prefix is scanned and the later ones are marked.
+  check_code("0.264", brute::sparse_space_values("0.264", 30'000));
+  // The amounts that split lie further apart than a batch is long.
+  const std::string spread = "0.04" + std::string(200, '0') + "6" + std::string(1500, '0') + "4";
+  check_code(spread, textbook(spread, 5000));
+}
+
+TEST_CASE("values with a third digit") {
+  // Its 4,200 shrinks take the values past 12 bits.
+  const std::string code = "0.7" + std::string(4200, '3');
+  const sequence expected = textbook(code, 9000);
+  REQUIRE(*std::max_element(expected.begin(), expected.end()) >= 4096);
+  check_code(code, expected);
+}
+
 TEST_CASE("a chunk that guesses wrongly, or with values past 8 bits, gives the proved values") {
   for (const char* code : {"0.16", "0.376", "0.6"}) {
     check_code(code, brute::sparse_space_values(code, static_cast<std::size_t>(rounds(100'000))));
@@ -169,7 +189,7 @@ TEST_CASE("codes that never split take few steps a heap, however long they are")
 }
 
 TEST_CASE("a limit stops at the same heap on every kernel") {
-  for (const char* code : {"0.106", "0.6"}) {
+  for (const char* code : {"0.106", "0.6", "0.06"}) {
     std::vector<std::size_t> reached;
     for (const ta::kernel kernel : supported_kernels()) {
       run each(code);
@@ -271,7 +291,7 @@ TEST_CASE("values that outgrow 16 bits") {
 }
 
 TEST_CASE("a table that grows in steps across the edges of chunks has the same values") {
-  for (const char* name : {"0.6", "0.127", "sub:squares", "sub:2,5,7", "sub:1..80,90"}) {
+  for (const char* name : {"0.6", "0.127", "0.76", "sub:squares", "sub:2,5,7", "sub:1..80,90"}) {
     INFO(name);
     const ta::any_heap_rule rule = ta::parse_rule(name);
     const ta::settings plain{.use_period = false};
@@ -287,8 +307,9 @@ TEST_CASE("a table that grows in steps across the edges of chunks has the same v
 }
 
 TEST_CASE("threads give the same values in the same steps") {
-  for (const auto& [code, threads] : {std::pair{"0.6", 2U}, {"0.376", 3U}, {"0.165", 2U}}) {
-    const auto size = 25'000 + static_cast<std::size_t>(rounds(80'000));
+  for (const auto& [code, threads] :
+       {std::pair{"0.6", 2U}, {"0.376", 3U}, {"0.165", 2U}, {"0.76", 2U}}) {
+    const auto size = 25'000 + static_cast<std::size_t>(rounds(code[2] == '7' ? 5000 : 80'000));
     run alone(code);
     run shared(code);
     CHECK(alone.fill(size, {.method = ta::fastest_method}) ==

@@ -137,8 +137,8 @@ TEST_CASE("the search for a period that is sure to come, or under a raised limit
     }
   };
   const auto answers = [](bool is_sure, const ta::settings& chosen) {
-    auto source = std::make_unique<costly>();
-    source->is_sure = is_sure;
+    auto source = ta::detail::owned<ta::detail::generator>::make<costly>();
+    static_cast<costly&>(*source).is_sure = is_sure;
     ta::budget meter(chosen);
     return ta::detail::table_values(std::move(source)).cover(ta::unlimited, meter);
   };

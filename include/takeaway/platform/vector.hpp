@@ -217,6 +217,70 @@ TAKEAWAY_VECTOR_BODY std::uint64_t nonzero_words(const Vector& words) noexcept {
 template <class Vector>
 void look_up(Vector& table, const Vector& places) = delete;
 
+/// Replaces each byte of `table` by the entry that the same byte of `places` names. A table has 64
+/// entries for AVX-512, and otherwise 16, which stand in each 16 bytes of the vector.
+template <class Vector>
+void translate(Vector& table, const Vector& places) = delete;
+
+/// How many bits a place has.
+constexpr std::size_t translated_bits(std::size_t width) noexcept { return width == 64 ? 6 : 4; }
+
+template <class Vector>
+TAKEAWAY_VECTOR_BODY void load_table(Vector& table, const std::uint8_t* entries) noexcept {
+  load(table, entries);
+}
+
+/// The kernel that translates in place of `chosen`: the scalar one if there is none.
+inline kernel translating_kernel(kernel chosen) noexcept {
+#if defined(TAKEAWAY_X86_KERNELS)
+  if (chosen == kernel::avx512 && !__builtin_cpu_supports("avx512vbmi")) return kernel::avx2;
+#elif !defined(__aarch64__)
+  if (chosen == kernel::neon) return kernel::scalar;
+#endif
+  return chosen;
+}
+
+#if defined(TAKEAWAY_X86_KERNELS)
+[[gnu::target("avx2")]] inline void load_table(vector_type<32>::type& table,
+                                               const std::uint8_t* entries) noexcept {
+  const std::uint64_t low = word_at(entries);
+  const std::uint64_t high = word_at(entries + 8);
+  table = vector_type<32>::type{low, high, low, high};
+}
+
+[[gnu::target("avx2")]] inline void translate(vector_type<32>::type& table,
+                                              const vector_type<32>::type& places) noexcept {
+  using bytes = vector_type<32, char>::type;
+  table = reinterpret_cast<vector_type<32>::type>(
+      __builtin_ia32_pshufb256(reinterpret_cast<bytes>(table), reinterpret_cast<bytes>(places)));
+}
+
+/// In assembly, as the builtin would let the compiler use VBMI anywhere in the routine.
+[[gnu::target("avx512bw")]] inline void translate(vector_type<64>::type& table,
+                                                  const vector_type<64>::type& places) noexcept {
+  __asm__("vpermb {%1, %2, %0|%0, %2, %1}" : "=v"(table) : "v"(table), "v"(places));
+}
+#elif defined(TAKEAWAY_16_BYTE_KERNEL)
+inline void translate([[maybe_unused]] vector_type<16>::type& table,
+                      [[maybe_unused]] const vector_type<16>::type& places) noexcept {
+#if defined(__aarch64__)
+  __asm__("tbl %0.16b, {%1.16b}, %2.16b" : "=w"(table) : "w"(table), "w"(places));
+#elif defined(__wasm_simd128__)
+  using bytes = vector_type<16, signed char>::type;
+  table = reinterpret_cast<vector_type<16>::type>(__builtin_wasm_swizzle_i8x16(
+      reinterpret_cast<bytes>(table), reinterpret_cast<bytes>(places)));
+#endif
+}
+#endif
+
+/// Keeps the bytes of `bits` that stand where `a` and `b` agree, and clears the others.
+template <class Vector>
+TAKEAWAY_VECTOR_BODY void keep_where_equal(Vector& bits, const Vector& a,
+                                           const Vector& b) noexcept {
+  using bytes = typename vector_type<sizeof(Vector), std::uint8_t>::type;
+  bits &= reinterpret_cast<Vector>(reinterpret_cast<bytes>(a) == reinterpret_cast<bytes>(b));
+}
+
 template <class Vector>
 TAKEAWAY_VECTOR_BODY bool any_bit(const Vector& bits) noexcept {
   if constexpr (sizeof(Vector) == 8) {

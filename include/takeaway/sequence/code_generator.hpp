@@ -1,22 +1,21 @@
 // The Grundy values of a take-and-break game. The method is chosen from the form of its code and
 // from its values so far.
 //
-//   octal/split_sets.hpp     any code: the first heaps, tails, splits in three, very dense games
-//   octal/chunk_method.hpp   thousands of heaps at once, where most heaps are common
-//   octal/plane_method.hpp   the same, but faster and slow to compile, so only if it is asked for
-//   octal/heap_by_heap.hpp   the heaps between chunks, and games that chunks do not suit
+//   octal/split_sets.hpp     any code: the first heaps, tails, splits in three, many amounts that
+//   split octal/dense_method.hpp   any number of rare heaps and of values octal/plane_method.hpp
+//   thousands of heaps at once, where values or rare heaps are few. It is
+//                            slow to compile, so it is used only if it is asked for.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <utility>
 
 #include "takeaway/base/octal_code.hpp"
-#include "takeaway/sequence/octal/chunk_method.hpp"
+#include "takeaway/sequence/octal/dense_method.hpp"
 #include "takeaway/sequence/period_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"
 
@@ -46,7 +45,7 @@ class octal_methods {
 
   /// No proof that a heap reaches a rare value has gone back further.
   std::size_t longest_proof() const noexcept {
-    return (std::max)(longest_proof_, chunks_ ? chunks_->longest_proof() : 0);
+    return (std::max)(dense_ ? dense_->longest_proof() : 0, chunks_ ? chunks_->longest_proof() : 0);
   }
 
   /// Goes on from values that it has not seen, with this colouring. If the meter stops that, the
@@ -56,14 +55,18 @@ class octal_methods {
     drop_space();
     sets_.reset();
     is_adopted_ = false;  // in case the machine runs out of memory
-    is_adopted_ = space_.emplace(amounts_, colours).template add_heaps<Lazy>(values, meter);
+    dense_.emplace(space_.emplace(amounts_, colours), resolve(meter.settings().kernel));
+    is_adopted_ = space_->template add_heaps<Lazy>(values, meter);
     return is_adopted_;
   }
 
   /// From now on reads only the first `heaps` values and the last as many, of at least twice as
   /// many and two more. The values between may be dropped, `least_chunk` at a time. Needs
   /// `space()`.
-  void keep_to_window(std::size_t heaps) noexcept { search_->set_window(heaps); }
+  void keep_to_window(std::size_t heaps) noexcept {
+    space_->set_window(heaps);
+    dense_->forget_values();
+  }
 
  private:
   /// The methods work within the cache, so this many of their steps make one of the meter's.
@@ -81,20 +84,19 @@ class octal_methods {
 
   TAKEAWAY_COLD void set_up(const settings& chosen) {
     if (chunks_ && method_ == chosen.method) return;
-    longest_proof_ = longest_proof();
     method_ = chosen.method;
-    if (!search_) search_.emplace(amounts_, resolve(chosen.kernel));
     if (method_ != nullptr) {
-      chunks_ = method_->make(*search_, chosen);
+      chunks_ = method_->make(chosen);
     } else if constexpr (is_compiled) {
-      chunks_ = make_plane_method<Lazy>(*search_, chosen);
+      chunks_ = make_plane_method<Lazy>(chosen);
     } else {
-      chunks_ = make_light_method<Lazy>(*search_, chosen);
+      chunks_ = owned<chunk_method>::make();
     }
   }
 
   TAKEAWAY_COLD void drop_space() noexcept {
     if (chunks_) chunks_->forget_space();
+    dense_.reset();
     space_.reset();
   }
 
@@ -121,7 +123,10 @@ class octal_methods {
     reviewed_rare_heaps_ = best.rare_heaps + best.rare_heaps / 4 + 4;
     // Each amount that splits adds to the work of the sparse methods, but not to that of the sets.
     const std::uint64_t moves = best.rare_heaps * amounts_.splits.size();
-    if (values.width() > 2 || (amounts_.splits.size() > 8 && moves > 4 * std::uint64_t{size})) {
+    const bool has_many_moves =
+        amounts_.splits.size() > 8 &&
+        moves * std::clamp<std::uint64_t>(values.ceiling(), 64, 512) > 256 * std::uint64_t{size};
+    if (values.width() > 2 || has_many_moves) {
       drop_space();
     } else if (!space_ || space_->colours() != best.colours) {
       owed_ += 2 * size + price_of_planned_move * moves;
@@ -135,43 +140,18 @@ class octal_methods {
   }
 
   bool is_due_for_review(const value_store& values) const noexcept {
-    if (search_ && search_->has_window()) return false;
+    if (space_ && space_->has_window()) return false;
     if (!space_) return values.size() >= next_review_;
     return values.width() > 2 || space_->rare_count() > reviewed_rare_heaps_;
   }
 
-  /// With thousands of values, the sets may be quicker than going heap by heap. If they would have
-  /// saved enough, they take over for a while.
-  void weigh_against_sets(std::size_t heap, std::uint64_t steps) noexcept {
-    excess_ += steps;
-    excess_ -= (std::min)(excess_, split_sets<Lazy>::price_of_two_parts(heap));
-    if (excess_ < 32 * split_sets<Lazy>::price_of_two_parts(heap)) return;
-    excess_ = 0;
-    next_review_ = heap + heap / 4;
-    drop_space();
-  }
-
-  bool solve_heap(value_store& values, budget& meter) {
-    const std::size_t heap = values.size();
-    const auto ceiling = ceiling_of(values);
-    if (!amounts_.splits.empty() && !search_->prepare(values, heap, space_->last_rare(), meter))
-      return false;
-    const auto solution = by_heap_.solve(*space_, *search_, values, heap, ceiling, meter);
-    owed_ += solution.steps;
-    if (!solution.proved || !values.admit(solution.value, meter) ||
-        !space_->add_heap(heap, solution.value, ceiling, meter))
-      return false;
-    values.push_back(solution.value, meter);
-    longest_proof_ = (std::max)(longest_proof_, solution.distance);
-    if (!search_->has_window()) weigh_against_sets(heap, solution.steps);
-    return true;
-  }
-
   bool advance(value_store& values, std::size_t size, budget& meter) {
     if (!is_compiled && method_ == nullptr) meter.advise(faster_way);
-    const std::uint64_t steps = chunks_->solve(*space_, values, size, meter);
-    owed_ += steps;
-    return !meter.stopped() && (steps != 0 || solve_heap(values, meter));
+    const std::uint64_t steps = chunks_->solve(*space_, values, size, dense_->plan(values), meter);
+    const bool advanced =
+        !meter.stopped() && (steps != 0 || dense_->solve(values, size, *chunks_, meter));
+    owed_ += steps + dense_->take_steps();
+    return advanced;
   }
 
   const octal_code* code_;
@@ -184,12 +164,9 @@ class octal_methods {
 
   std::optional<sparse_space> space_;
   bool is_adopted_ = false;  // whether it has all the rare heaps
-  std::optional<split_search<Lazy>> search_;
+  std::optional<dense_method<Lazy>> dense_;
   const octal_method* method_ = nullptr;  // the one that was asked for
-  std::unique_ptr<chunk_method<Lazy>> chunks_;
-  heap_by_heap<Lazy> by_heap_;
-  std::uint64_t excess_ = 0;       // the steps that it has taken lately beyond those of the sets
-  std::size_t longest_proof_ = 0;  // of the heaps that were solved one by one
+  owned<chunk_method> chunks_;
 };
 
 template <class Lazy>
@@ -236,7 +213,7 @@ class code_generator final : public generator {
   bool extend(value_store& values, std::size_t size, budget& meter) override {
     if (!methods_) {
       check_hardware(meter.settings());
-      methods_ = std::make_unique<octal_methods<Lazy>>(code_);
+      methods_ = owned<octal_methods<Lazy>>::make(code_);
     }
     return methods_->extend(values, size, meter);
   }
@@ -254,7 +231,7 @@ class code_generator final : public generator {
   bool keep_to_window(std::size_t heaps, const colouring& known, const value_store& values,
                       budget& meter) override {
     if (!methods_) {
-      methods_ = std::make_unique<octal_methods<Lazy>>(code_);
+      methods_ = owned<octal_methods<Lazy>>::make(code_);
       methods_->adopt(known, values, meter);
     }
     methods_->keep_to_window(heaps);
@@ -290,7 +267,7 @@ class code_generator final : public generator {
   }
 
   octal_code code_;
-  std::unique_ptr<octal_methods<Lazy>> methods_;
+  owned<octal_methods<Lazy>> methods_;
 };
 
 TAKEAWAY_COMPILED_ONCE(bool octal_methods<>::extend(value_store&, std::size_t, budget&));

@@ -5,8 +5,8 @@
 //
 // Each candidate depends on the values before it. So either the chunk *guesses* that none of its
 // heaps is rare, and is proved afterwards, or it settles each heap as it goes, with the help of
-// early witnesses (chunk_method.hpp). Nothing is carried to the next chunk, so a wrong guess leaves
-// nothing to undo.
+// early witnesses (early_witnesses.hpp). Nothing is carried to the next chunk, so a wrong guess
+// leaves nothing to undo.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@
 #include <cstring>
 #include <optional>
 
-#include "takeaway/sequence/octal/chunk_method.hpp"
+#include "takeaway/sequence/octal/early_witnesses.hpp"
 #include "takeaway/sequence/octal/near_moves.hpp"
 #include "takeaway/sequence/octal/nibble_moves.hpp"
 #include "takeaway/sequence/octal/plane_moves.hpp"
@@ -69,6 +69,9 @@ class candidates {
     for (std::size_t i = 0; i < value_of_.size(); ++i) {
       value_of_[i] = static_cast<std::uint16_t>(space_->colours().value_at(i / 2, i % 2));
     }
+    if (!flags_.assign(3 * ceiling_ + 1, meter)) return false;
+    for (std::size_t i = 0; i < 2 * ceiling_; ++i)
+      flags_[i] = space_->colours().is_common(i % ceiling_, i / ceiling_) ? 0 : 1;
     return options_.set_up(ceiling_, threads_->size(), meter) && solved_.assign(most_chunk, meter);
   }
 
@@ -228,9 +231,25 @@ class candidates {
     return true;
   }
 
+  /// The candidate of the heap at `place`, or the ceiling if that is less.
   TAKEAWAY_NOINLINE std::size_t listed_candidate(value_store& values, std::size_t place) {
     copy_values(values, place);
-    return space_->candidate<Lazy>(values, first_ + place);
+    const std::size_t heap = first_ + place;
+    std::uint8_t* const reached = &flags_[2 * ceiling_];
+    std::memcpy(reached, &flags_[heap % 2 * ceiling_], ceiling_);
+    values.visit_narrow([heap, reached, space = space_](const auto* value) {
+      for (const std::size_t take : space->amounts().shrinks) reached[value[heap - take]] = 1;
+      for (const std::size_t take : space->amounts().splits) {
+        move_span rare = space->rare_heaps();
+        while (!rare.empty() && rare.back().distance + take >= heap)
+          rare = rare.first(rare.size() - 1);
+        const auto* const whole = value + (heap - take);
+        TAKEAWAY_UNROLL(4)
+        for (const xor_move& each : rare) reached[*(whole - each.distance) ^ each.x] = 1;
+      }
+    });
+    return static_cast<std::size_t>(
+        static_cast<std::uint8_t*>(std::memchr(reached, 0, ceiling_ + 1)) - reached);
   }
 
   /// Brings the sequence up to `end` of the chunk's values.
@@ -253,6 +272,9 @@ class candidates {
   std::size_t limit_;                      // the least index of an outlier
   counted_array<std::uint16_t> value_of_;  // by 2 * index + the parity of the heap
   std::array<std::uint16_t, piece_bytes> no_doubts_{};
+
+  // The rare values of even heaps and of odd ones, and then the values that one heap reaches.
+  counted_array<std::uint8_t> flags_;
 
   chunk_options<Lazy> options_;
   std::size_t planned_for_ = SIZE_MAX;  // how many rare heaps

@@ -1,9 +1,9 @@
 // The fastest method for a chunk of heaps, which finds their candidates in planes (candidates.hpp).
 //
 // It either guesses that no heap is rare and proves that afterwards (witnesses.hpp), or proves each
-// heap as it goes (chunk_method.hpp). Guessing is the quicker, but a rare heap wastes the rest of
-// the chunk. Which is used, and how long a chunk is, follows from the gaps between the latest rare
-// heaps.
+// heap as it goes (early_witnesses.hpp). Guessing is the quicker, but a rare heap wastes the rest
+// of the chunk. Which is used, and how long a chunk is, follows from the gaps between the latest
+// rare heaps.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <utility>
 
 #include "takeaway/platform/threads.hpp"
@@ -38,11 +37,14 @@ std::uint64_t price_of_planes(const plane_layout& layout, const sparse_space& sp
                                       : plane_moves<Lazy>::price(space, layout));
 }
 
-/// The layout that would have been the quickest for the latest heaps. A chunk that takes in rare
-/// heaps `must_pull`, as only that can stop at any heap.
+/// The layout that would have been the quickest for the latest heaps, and its steps for a heap. A
+/// chunk that takes in rare heaps `must_pull`, as only that can stop at any heap.
 TAKEAWAY_LAZY
-TAKEAWAY_NOINLINE plane_layout choose_layout(const sparse_space& space, const value_store& values,
-                                             std::size_t ceiling, kernel chosen, bool must_pull) {
+TAKEAWAY_NOINLINE std::pair<plane_layout, std::uint64_t> choose_layout(const sparse_space& space,
+                                                                       const value_store& values,
+                                                                       std::size_t ceiling,
+                                                                       kernel chosen,
+                                                                       bool must_pull) {
   const std::size_t end = values.size();
   const std::size_t sample = std::min<std::size_t>(end / 2, 4096);
   const std::size_t index_ceiling = space.colours().index_ceiling(ceiling);
@@ -74,13 +76,18 @@ TAKEAWAY_NOINLINE plane_layout choose_layout(const sparse_space& space, const va
     if (chosen == kernel::avx512 && index_ceiling <= nibble_moves<Lazy>::most_indexes)
       consider({.cell = 1, .planes = bytes, .by_nibbles = true});
   }
-  return best;
+  return {best, least_price / sample};
 }
 
 TAKEAWAY_LAZY
-class pooled_runner final : public task_runner {
+class plane_method final : public chunk_method {
  public:
-  explicit pooled_runner(std::size_t threads) : pool_(threads) {}
+  TAKEAWAY_COLD explicit plane_method(const settings& chosen)
+      : pool_(chosen.threads),
+        search_(resolve(chosen.kernel)),
+        stock_(resolve(chosen.kernel), *this),
+        early_(search_, stock_),
+        learnt_(search_, stock_) {}
 
   std::size_t size() const noexcept override { return pool_.size(); }
   void run(std::size_t count, function_ref<void(std::size_t, std::size_t)> task,
@@ -88,47 +95,44 @@ class pooled_runner final : public task_runner {
     pool_.run(count, task, shares);
   }
 
- private:
-  thread_pool<Lazy> pool_;
-};
-
-TAKEAWAY_LAZY
-class plane_method final : public chunk_method<Lazy> {
- public:
-  /// `search` must outlive this.
-  TAKEAWAY_COLD plane_method(split_search<Lazy>& search, const settings& chosen)
-      : chunk_method<Lazy>(search, resolve(chosen.kernel),
-                           std::make_unique<pooled_runner<Lazy>>(chosen.threads)),
-        learnt_(search, this->stock_) {}
-
   std::size_t longest_proof() const noexcept override {
-    return (std::max)(longest_proof_, this->early_.longest_proof());
+    return (std::max)(longest_proof_, early_.longest_proof());
   }
 
   void forget_space() noexcept override {
-    chunk_method<Lazy>::forget_space();
+    declined_ = 0;
     candidates_.reset();
   }
 
   std::uint64_t solve(sparse_space& space, value_store& values, std::size_t size,
-                      budget& meter) override {
+                      std::uint64_t dense_price, budget& meter) override {
     const std::size_t first = values.size();
-    const std::size_t most = this->next_length(space, values, size - first, meter);
-    if (most == 0) return 0;
+    if (first % least_chunk != 0 || values.ceiling() > most_plane_values) return 0;
+    if (declined_ != 0) {
+      declined_ -= (std::min)(declined_, least_chunk);
+      return 0;
+    }
     const bool guesses = may_guess(space, values, size);
-    if (values.ceiling() > most_ceiling(space, first, guesses)) return 0;
     const std::size_t wanted =
         guesses ? length_to_guess(space, first) : length_to_prove(space, first);
-    const std::size_t length = (std::min)(most, wanted / least_chunk * least_chunk);
+    const std::uint64_t affordable =
+        std::max<std::uint64_t>(meter.work_left() / price_of_heap_, least_chunk);
+    const auto most = static_cast<std::size_t>(std::min<std::uint64_t>(
+        {wanted, size - first, most_chunk, first - space.amounts().most_taken, affordable}));
+    const std::size_t length = most / least_chunk * least_chunk;
     if (length == 0) return 0;
-    const std::uint64_t setting_up = set_up(space, values, guesses, meter);
-    if (meter.stopped() || !this->prepare(space, values, length, meter)) return setting_up;
+    const std::uint64_t setting_up = set_up(space, values, guesses, dense_price, meter);
+    if (!candidates_ || !prepare(space, values, length, meter)) return setting_up;
     const std::size_t last_failure = failed_;
     const std::uint64_t solving =
         guesses ? guess(space, values, length, meter) : prove_first(space, values, length, meter);
     since_layout_ += values.size() - first;
-    this->finish(values, first, length, solving);
-    if (failed_ != last_failure) this->alone_ = 0;  // the next chunk takes in the rare heap
+    price_of_heap_ = solving / length + 1;
+    // After a wrong guess, the next chunk takes in the rare heap. A heap that reaches the ceiling
+    // or leaves the window is for the dense method.
+    if (values.size() < first + length && values.size() % least_chunk == 0 &&
+        failed_ == last_failure)
+      declined_ = 1;
     return setting_up + solving;
   }
 
@@ -137,8 +141,8 @@ class plane_method final : public chunk_method<Lazy> {
   static constexpr std::size_t least_gap_to_guess = 8192;
 
   /// How many heaps are likely to come before the next rare one.
-  std::size_t expected_gap(const sparse_space& space, std::size_t heap) const noexcept {
-    if (this->search_->has_window()) return SIZE_MAX;
+  static std::size_t expected_gap(const sparse_space& space, std::size_t heap) noexcept {
+    if (space.has_window()) return SIZE_MAX;
     const move_span rare = space.rare_heaps();
     constexpr std::size_t gaps = 4;
     const std::size_t mean_gap =
@@ -149,21 +153,13 @@ class plane_method final : public chunk_method<Lazy> {
 
   bool may_guess(const sparse_space& space, const value_store& values,
                  std::size_t size) const noexcept {
-    if (this->search_->has_window() || space.amounts().splits.empty()) return true;
+    if (space.has_window() || space.amounts().splits.empty()) return true;
     const std::size_t heap = values.size();
     // Witnesses take the longer to learn, the more values and the more rare heaps there are.
     const auto worth_learning = std::min<std::uint64_t>(
         {384 * values.ceiling(), 192 * std::uint64_t{space.rare_count()}, 3 * most_chunk});
     return heap > failed_ && size >= worth_learning &&
            expected_gap(space, heap) >= (std::min)(least_gap_to_guess, heap - heap / 8);
-  }
-
-  /// With more values, the planes cost more than going heap by heap. That comes sooner where many
-  /// heaps are rare.
-  static std::size_t most_ceiling(const sparse_space& space, std::size_t heap,
-                                  bool guesses) noexcept {
-    if (guesses) return most_plane_values;
-    return space.rare_count() <= heap / 8 ? 1024 : 512;
   }
 
   /// The first chunks are short, as most witnesses are learnt on them.
@@ -174,21 +170,22 @@ class plane_method final : public chunk_method<Lazy> {
 
   /// Each rare heap is offered to the rest of its chunk, and the best colouring may still change.
   /// But each chunk also plans all the moves anew.
-  std::size_t length_to_prove(const sparse_space& space, std::size_t heap) const noexcept {
+  static std::size_t length_to_prove(const sparse_space& space, std::size_t heap) noexcept {
     const std::size_t for_offers = 128 * (std::min)(expected_gap(space, heap), most_chunk);
     const std::size_t for_plan = space.move_count() / 4;
     return (std::max)(block_bytes, (std::min)((std::max)(for_offers, for_plan), heap / 4));
   }
 
   /// For how many heaps a layout is kept. The mix of values changes ever more slowly.
-  std::size_t life_of_layout(const value_store& values) const noexcept {
+  static std::size_t life_of_layout(const sparse_space& space, const value_store& values) noexcept {
     constexpr std::size_t longest = 64 * most_chunk;
-    return this->search_->has_window() ? longest : (std::min)(values.size() / 4, longest);
+    return space.has_window() ? longest : (std::min)(values.size() / 4, longest);
   }
 
-  /// Makes the planes fit the ceiling and the latest values. Returns the steps that it took.
+  /// Makes the planes fit the ceiling and the latest values, or drops them for a while if the dense
+  /// method is the quicker. Returns the steps that it took.
   TAKEAWAY_NOINLINE std::uint64_t set_up(sparse_space& space, const value_store& values,
-                                         bool guesses, budget& meter) {
+                                         bool guesses, std::uint64_t dense_price, budget& meter) {
     const auto ceiling = static_cast<std::size_t>(values.ceiling());
     std::uint64_t steps = 0;
     if (ceiling != std::exchange(ceiling_, ceiling)) {
@@ -196,21 +193,35 @@ class plane_method final : public chunk_method<Lazy> {
       guessed_heaps_ = 0;
       if (!space.amounts().splits.empty()) steps = ceiling * most_chunk / 32;  // for the bitmaps
     }
-    const bool is_fresh = since_layout_ < life_of_layout(values);
+    const bool is_fresh = since_layout_ < life_of_layout(space, values);
     if (guesses == std::exchange(guessed_, guesses) && candidates_ && is_fresh) return 0;
     since_layout_ = 0;
-    const plane_layout priced =
+    const auto [priced, price] =
         choose_layout<Lazy>(space, values, ceiling, kernel::scalar, !guesses);
+    // The proofs cost about as much as the planes, and twice as much while rare heaps come.
+    if ((guesses ? 2 : 3) * price + ceiling / 2 > dense_price && !space.amounts().splits.empty()) {
+      candidates_.reset();
+      declined_ = life_of_layout(space, values) / 2;
+      return 0;
+    }
     if (priced != std::exchange(priced_, priced) || !candidates_)
       steps += priced.indexes() * most_chunk / 16;
-    const kernel chosen = this->stock_.chosen_kernel();
-    const plane_layout layout = choose_layout<Lazy>(space, values, ceiling, chosen, !guesses);
+    const kernel chosen = stock_.chosen_kernel();
+    const plane_layout layout = choose_layout<Lazy>(space, values, ceiling, chosen, !guesses).first;
     if (candidates_ && candidates_->layout() == layout) return steps;
     candidates_.reset();
-    auto fresh =
-        std::make_unique<candidates<Lazy>>(space, layout, ceiling, chosen, *this->threads_);
+    auto fresh = owned<candidates<Lazy>>::make(space, layout, ceiling, chosen, *this);
     if (fresh->set_up(meter)) candidates_ = std::move(fresh);
     return steps;
+  }
+
+  /// Makes the proofs fit the next `length` heaps. False if the meter stopped.
+  TAKEAWAY_COLD bool prepare(const sparse_space& space, const value_store& values,
+                             std::size_t length, budget& meter) {
+    if (space.amounts().splits.empty()) return true;
+    const std::size_t last = (std::min)(values.size() + length, 2 * values.size() - 2);
+    return (ceiling_ == stock_.ceiling() || stock_.set_ceiling(ceiling_, meter)) &&
+           search_.prepare(space, values, last, meter);
   }
 
   /// The steps for the `count` candidates that stand after `values`, in a chunk of `length` heaps.
@@ -245,18 +256,18 @@ class plane_method final : public chunk_method<Lazy> {
 
   std::uint64_t prove_first(const sparse_space& space, value_store& values, std::size_t length,
                             budget& meter) {
-    if (!this->early_.start(space, values, meter)) return 0;
-    const std::size_t solved = candidates_->generate(values, length, &this->early_, meter);
+    if (!early_.start(space, values, meter)) return 0;
+    const std::size_t solved = candidates_->generate(values, length, &early_, meter);
     const std::uint64_t steps = price_of_candidates(space, values, solved, length);
     values.commit(solved);
-    return steps + this->early_.take_steps();
+    return steps + early_.take_steps();
   }
 
   std::uint64_t guess(const sparse_space& space, value_store& values, std::size_t length,
                       budget& meter) {
     const std::size_t first = values.size();
     const bool splits = !space.amounts().splits.empty();
-    if (splits && !learnt_.start(space.amounts(), values, meter)) return 0;
+    if (splits && !learnt_.start(space, values, meter)) return 0;
     const std::size_t guessed = candidates_->generate(values, length, nullptr, meter);
     const std::uint64_t steps = price_of_candidates(space, values, guessed, length);
     guessed_heaps_ = (std::min)(guessed_heaps_ + guessed, most_chunk);
@@ -268,7 +279,7 @@ class plane_method final : public chunk_method<Lazy> {
       verdict = learnt_.verify(space.colours(), values, guessed);
       longest_proof_ = (std::max)(longest_proof_, verdict.distance);
     }
-    if (verdict.proved < guessed && !this->search_->has_window()) {
+    if (verdict.proved < guessed && !space.has_window()) {
       failed_ = first + verdict.proved;
       verdict.proved -= verdict.proved % least_chunk;  // where the next chunk can start
     }
@@ -276,25 +287,29 @@ class plane_method final : public chunk_method<Lazy> {
     return steps + verdict.steps;
   }
 
+  thread_pool<Lazy> pool_;
+  split_search<Lazy> search_;
+  witness_stock<Lazy> stock_;
+  early_witnesses<Lazy> early_;
   witnesses<Lazy> learnt_;
-  std::unique_ptr<candidates<Lazy>> candidates_;
+  owned<candidates<Lazy>> candidates_;
   plane_layout priced_;
-  std::size_t ceiling_ = 0;        // the one that those two were made for
-  std::size_t guessed_heaps_ = 0;  // with that ceiling, up to a chunk's worth
-  std::size_t since_layout_ = 0;   // heaps since the layout of the planes was chosen
-  bool guessed_ = false;           // whether it was chosen for guesses
-  std::size_t failed_ = 0;         // the heap at which a guess was last wrong
+  std::size_t ceiling_ = 0;             // the one that those two were made for
+  std::size_t guessed_heaps_ = 0;       // with that ceiling, up to a chunk's worth
+  std::size_t since_layout_ = 0;        // heaps since the layout of the planes was chosen
+  bool guessed_ = false;                // whether it was chosen for guesses
+  std::size_t failed_ = 0;              // the heap at which a guess was last wrong
+  std::size_t declined_ = 0;            // how many heaps are left to the dense method
+  std::uint64_t price_of_heap_ = 1000;  // in the last chunk
   std::size_t longest_proof_ = 0;
 };
 
 template <class Lazy>
-std::unique_ptr<chunk_method<Lazy>> make_plane_method(split_search<Lazy>& search,
-                                                      const settings& chosen) {
-  return std::make_unique<plane_method<Lazy>>(search, chosen);
+owned<chunk_method> make_plane_method(const settings& chosen) {
+  return owned<chunk_method>::make<plane_method<Lazy>>(chosen);
 }
 
-TAKEAWAY_COMPILED_ONCE(std::unique_ptr<chunk_method<>> make_plane_method<>(split_search<>&,
-                                                                           const settings&));
+TAKEAWAY_COMPILED_ONCE(owned<chunk_method> make_plane_method<>(const settings&));
 
 TAKEAWAY_LAZY
 inline constexpr octal_method by_planes{&make_plane_method<Lazy>};

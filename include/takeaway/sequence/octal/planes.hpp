@@ -57,15 +57,6 @@ struct target_planes {
   std::size_t count;
 };
 
-using move_span = std::span<const xor_move>;
-
-/// Those of some moves in rising order that go back `shortest` heaps or more, but fewer than `end`.
-TAKEAWAY_LAZY
-TAKEAWAY_NOINLINE move_span between(move_span all, std::size_t shortest, std::size_t end) noexcept {
-  const auto first = std::lower_bound(all.begin(), all.end(), xor_move{shortest, 0});
-  return {first, std::lower_bound(first, all.end(), xor_move{end, 0})};
-}
-
 /// Takes the next group from the *distant* moves, which reach only heaps before the chunk. Each
 /// group has its heaps read anew, so moves share one if they read the same heaps for a chunk of
 /// this length.

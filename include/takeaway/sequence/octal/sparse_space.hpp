@@ -10,12 +10,10 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <vector>
 
@@ -45,6 +43,11 @@ struct move_table {
   /// The largest that the smaller part can be when `take` leaves `heap` in two.
   std::size_t largest_part(std::size_t heap, std::size_t take) const noexcept {
     return (heap - take - ((digits[take] & unequal_parts) != 0 ? 1 : 0)) / 2;
+  }
+
+  /// Whether what `take` leaves of `heap` has two equal halves, which may not be the parts.
+  bool bars_halves(std::size_t heap, std::size_t take) const noexcept {
+    return (digits[take] & unequal_parts) != 0 && (heap - take) % 2 == 0;
   }
 };
 
@@ -127,6 +130,15 @@ struct xor_move {
   friend auto operator<=>(const xor_move&, const xor_move&) = default;
 };
 
+using move_span = std::span<const xor_move>;
+
+/// Those of some moves in rising order that go back `shortest` heaps or more, but fewer than `end`.
+TAKEAWAY_LAZY
+TAKEAWAY_NOINLINE move_span between(move_span all, std::size_t shortest, std::size_t end) noexcept {
+  const auto first = std::lower_bound(all.begin(), all.end(), xor_move{shortest, 0});
+  return {first, std::lower_bound(first, all.end(), xor_move{end, 0})};
+}
+
 /// What is known of one game under one colouring.
 class sparse_space {
  public:
@@ -155,6 +167,11 @@ class sparse_space {
   const move_table& amounts() const noexcept { return *amounts_; }
   const colouring& colours() const noexcept { return colours_; }
 
+  /// Moves that go back further than this are left untried: see tables/window.hpp.
+  std::size_t window() const noexcept { return window_; }
+  bool has_window() const noexcept { return window_ != SIZE_MAX; }
+  void set_window(std::size_t heaps) noexcept { window_ = heaps; }
+
   /// Each rare heap and its value, in rising order. With an amount added to it, that is a split.
   std::span<const xor_move> rare_heaps() const noexcept {
     return {rare_heaps_.data(), rare_count()};
@@ -176,77 +193,11 @@ class sparse_space {
     return (colours_.by_heap & shrink) != 0;
   }
 
-  /// Sets `reached[v]` for the value v of each of those moves from `heap`. It may mark 0, which is
-  /// then rare, for a barred split into halves.
-  TAKEAWAY_LAZY
-  TAKEAWAY_NOINLINE void mark_moves(const value_store& values, std::size_t heap,
-                                    std::uint8_t* reached) const noexcept {
-    values.visit_narrow([&](const auto* value) {
-      for_each_move(value, heap, [reached](std::size_t option) { reached[option] = 1; });
-    });
-  }
-
-  /// Makes `candidate` serve values below `ceiling`, a power of two.
-  TAKEAWAY_LAZY
-  TAKEAWAY_COLD bool prepare(std::size_t ceiling, budget& meter) {
-    if (ceiling == ceiling_) return true;
-    ceiling_ = 0;
-    if (!flags_.assign(3 * ceiling + 1, meter)) return false;
-    ceiling_ = ceiling;
-    rare_bits_ = {};
-    for (std::size_t i = 0; i < 2 * ceiling; ++i) {
-      if (colours_.is_common(i % ceiling, i / ceiling)) continue;
-      flags_[i] = 1;
-      rare_bits_[i / ceiling] |= std::uint64_t{1} << i % ceiling % 64;
-    }
-    return true;
-  }
-
-  /// The candidate of `heap`, or the ceiling if that is less.
-  TAKEAWAY_LAZY
-  std::size_t candidate(const value_store& values, std::size_t heap) noexcept {
-    if (ceiling_ <= 64 && values.width() == 1) {
-      std::uint64_t reached = rare_bits_[heap % 2];
-      for_each_move(values.as<std::uint8_t>(), heap,
-                    [&](std::size_t option) { reached |= single_bits[option]; });
-      return static_cast<std::size_t>(std::countr_one(reached));
-    }
-    std::uint8_t* const reached = &flags_[2 * ceiling_];
-    std::memcpy(reached, &flags_[heap % 2 * ceiling_], ceiling_);
-    mark_moves<Lazy>(values, heap, reached);
-    return static_cast<std::size_t>(
-        static_cast<std::uint8_t*>(std::memchr(reached, 0, ceiling_ + 1)) - reached);
-  }
-
  private:
-  /// A load from here takes fewer instructions than a shift.
-  static constexpr std::array<std::uint64_t, 64> single_bits = [] {
-    std::array<std::uint64_t, 64> bits{};
-    for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = std::uint64_t{1} << i;
-    return bits;
-  }();
-
-  template <class Value, class Note>
-  void for_each_move(const Value* value, std::size_t heap, Note note) const noexcept {
-    for (const std::size_t take : amounts_->shrinks) note(value[heap - take]);
-    for (const std::size_t take : amounts_->splits) {
-      const xor_move* rare = rare_heaps_.begin();
-      const xor_move* end = rare_heaps_.end();
-      while (end != rare && (end - 1)->distance + take >= heap) --end;
-      const Value* const whole = value + (heap - take);
-      TAKEAWAY_UNROLL(4)
-      for (; rare != end; ++rare) note(*(whole - rare->distance) ^ rare->x);
-    }
-  }
-
   const move_table* amounts_;
   colouring colours_;
   counted_array<xor_move> rare_heaps_;
-
-  // The rare values of even heaps and of odd ones, which count as reached from the start.
-  std::size_t ceiling_ = 0;
-  counted_array<std::uint8_t> flags_;         // and then the values that one heap reaches
-  std::array<std::uint64_t, 2> rare_bits_{};  // the same, if they fit
+  std::size_t window_ = SIZE_MAX;
 };
 
 }  // namespace takeaway::detail

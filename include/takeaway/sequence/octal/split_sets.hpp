@@ -54,9 +54,6 @@ class split_sets {
         wrap_(code.tail().empty() ? std::bit_ceil(code.head().size()) - 1 : ~std::size_t{0}),
         next_(first - (std::min)(first, wrap_)) {}
 
-  /// The steps for the set of the splits of `total` tokens in two.
-  static std::uint64_t price_of_two_parts(std::size_t total) noexcept { return total / 3; }
-
   /// False if the meter stopped. Work is charged once it is done, so every call gets somewhere.
   bool extend(value_store& values, std::size_t size, budget& meter) {
     for (; listed_ < code_->head().size(); ++listed_) {
@@ -122,7 +119,7 @@ class split_sets {
   std::uint64_t make_sets(const value_store& values, std::size_t total) noexcept {
     mark_split_values<Lazy>(values, total, 1, (total + 1) / 2, 0, flags_.data());
     pack_flags(set_of(total, two_unequal));
-    if ((bits_ & leaves_three) == 0) return price_of_two_parts(total);
+    if ((bits_ & leaves_three) == 0) return total / 3;
     for (std::size_t a = 1; 3 * a <= total; ++a) {
       mark_split_values<Lazy>(values, total - a, a + 1, (total - a + 1) / 2, values[a],
                               flags_.data());
@@ -132,7 +129,7 @@ class split_sets {
     for (std::size_t a = 1; 2 * a < total; ++a)
       flags_[static_cast<std::size_t>(values[total - 2 * a])] = 1;
     pack_flags(set_of(total, three_with_pair));
-    return price_of_two_parts(total) + std::uint64_t{total} * total / 18;
+    return total / 3 + std::uint64_t{total} * total / 18;
   }
 
   /// Returns the steps that it took.

@@ -20,9 +20,8 @@
 #include <span>
 
 #include "takeaway/base/amounts.hpp"
-#include "takeaway/base/function_ref.hpp"
 #include "takeaway/platform/vector.hpp"
-#include "takeaway/sequence/octal/sparse_space.hpp"
+#include "takeaway/sequence/octal/chunk_method.hpp"
 
 namespace takeaway::detail {
 
@@ -36,20 +35,6 @@ inline constexpr std::size_t bitmap_tile = 256;
 constexpr std::size_t whole_tiles(std::size_t heaps) noexcept {
   return (heaps + 8 * bitmap_tile - 1) / (8 * bitmap_tile) * bitmap_tile;
 }
-
-/// Does batches of tasks. Here the caller does them all, so that no program pays for threads
-/// unasked.
-class task_runner {
- public:
-  virtual ~task_runner() = default;
-
-  /// These two are as for a `thread_pool`.
-  virtual std::size_t size() const noexcept { return 1; }
-  virtual void run(std::size_t count, function_ref<void(std::size_t, std::size_t)> task,
-                   bool /*shares*/) {
-    for (std::size_t i = 0; i < count; ++i) task(i, 0);
-  }
-};
 
 /// The heaps on which `value` is rare, as a byte of a bitmap that starts at heap `first`.
 inline std::uint8_t rare_places(const colouring& colours, std::size_t value,
@@ -118,42 +103,55 @@ struct fill_tile {
   }
 };
 
-/// How far back the splits go whose small part has one value, in rising order of that part.
+/// How far back the splits go whose small part has one value, in rising order.
 TAKEAWAY_LAZY
 class witness_distances {
  public:
   std::span<const std::uint32_t> operator[](std::size_t value) const noexcept {
-    return {all_.data() + starts_[value], all_.data() + starts_[value + 1]};
+    return {all_.data() + starts_[value], all_.data() + ends_[value]};
   }
 
-  /// Lists those that are less than `depth` and multiples of `unit`, a power of two. False if the
-  /// meter stopped.
+  /// Gives those that are less than `depth` and multiples of `unit`. As the depth grows with each
+  /// chunk, they are sorted as far as `ahead`. False if the meter stopped.
   TAKEAWAY_NOINLINE bool assign(const move_table& amounts, const value_store& values,
-                                std::size_t depth, std::size_t unit, budget& meter) {
-    if (depth == depth_ && starts_.size() == values.ceiling() + 2) return true;
-    depth_ = 0;
-    if (!starts_.assign(values.ceiling() + 2, meter)) return false;
-    // A counting sort: the first pass counts, and the second fills.
-    for (std::size_t pass = 0; pass < 2; ++pass) {
-      for (std::size_t part = 1; part + amounts.most_taken < depth; ++part) {
-        std::size_t& next = starts_[static_cast<std::size_t>(values[part]) + 2 - pass];
-        for (const std::size_t take : amounts.splits) {
-          if (((part + take) & (unit - 1)) != 0) continue;
-          if (pass == 1) all_[next] = static_cast<std::uint32_t>(part + take);
-          ++next;
-        }
+                                std::size_t depth, std::size_t ahead, std::size_t unit,
+                                budget& meter) {
+    const auto ceiling = static_cast<std::size_t>(values.ceiling());
+    if (depth > sorted_ || depth < depth_ || ends_.size() != ceiling) {
+      sorted_ = 0;
+      if (!starts_.assign(ceiling + 2, meter) || !ends_.resize(ceiling, meter)) return false;
+      // A counting sort: the first pass counts, and the second fills.
+      for (std::size_t pass = 0; pass < 2; ++pass) {
+        values.visit_narrow([&, next = &starts_[2 - pass], all = all_.data()](const auto* value) {
+          for (std::size_t distance = unit; distance < ahead; distance += unit) {
+            for (const std::size_t take : amounts.splits) {
+              if (take >= distance) break;
+              const std::size_t place = next[value[distance - take]]++;
+              if (pass == 1) all[place] = static_cast<std::uint32_t>(distance);
+            }
+          }
+        });
+        for (std::size_t i = 1; pass == 0 && i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
+        if (!all_.resize(starts_.back(), meter)) return false;
       }
-      for (std::size_t i = 1; pass == 0 && i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
-      if (!all_.resize(starts_.back(), meter)) return false;
+      std::copy_n(starts_.begin(), ceiling, ends_.begin());
+      sorted_ = ahead;
     }
     depth_ = depth;
+    for (std::size_t value = 0; value < ceiling; ++value) {
+      std::size_t end = ends_[value];
+      while (end < starts_[value + 1] && all_[end] < depth) ++end;
+      ends_[value] = end;
+    }
     return true;
   }
 
  private:
   counted_array<std::uint32_t> all_;
-  counted_array<std::size_t> starts_;  // by value
+  counted_array<std::size_t> starts_;  // both by value
+  counted_array<std::size_t> ends_;
   std::size_t depth_ = 0;
+  std::size_t sorted_ = 0;
 };
 
 /// The bitmaps of the heaps of one chunk and of some before it, and how common each value is there.

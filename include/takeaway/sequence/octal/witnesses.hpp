@@ -20,7 +20,7 @@
 #include <span>
 #include <utility>
 
-#include "takeaway/sequence/octal/heap_by_heap.hpp"
+#include "takeaway/sequence/octal/split_search.hpp"
 #include "takeaway/sequence/octal/witness_stock.hpp"
 
 namespace takeaway::detail {
@@ -265,7 +265,7 @@ class witnesses {
       : search_(&search), stock_(&stock) {}
 
   /// Gets ready for the chunk that follows `values`. False if the meter stopped.
-  TAKEAWAY_NOINLINE bool start(const move_table& amounts, const value_store& values,
+  TAKEAWAY_NOINLINE bool start(const sparse_space& space, const value_store& values,
                                budget& meter) {
     if (lists_.size() != stock_->ceiling()) {
       if (!desks_.resize(stock_->threads().size(), meter) ||
@@ -274,8 +274,10 @@ class witnesses {
       for (witness_list& list : lists_) list.price_of_search = 30;
       heaps_seen_ = next_pruning_ = depth_ = 0;
     }
-    const std::size_t depth = stock_->depth_at(values.size(), search_->window());
-    if (!make_room(meter) || !distances_.assign(amounts, values, depth, 8, meter)) return false;
+    const std::size_t depth = stock_->depth_at(values.size(), space.window());
+    const std::size_t ahead = stock_->depth_at(2 * values.size(), space.window());
+    if (!make_room(meter) || !distances_.assign(space.amounts(), values, depth, ahead, 8, meter))
+      return false;
     if (depth < depth_) drop_longer_than(depth);
     if (std::exchange(depth_, depth) != depth) is_counted_ = false;
     return true;
