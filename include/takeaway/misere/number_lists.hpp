@@ -1,5 +1,5 @@
-// The flat containers that quotients are built from: lists of numbers, and sets of them as bits.
-// The options of a heap come as such lists.
+// The flat containers that forms and quotients are built from: lists of numbers, and sets of them
+// as bits. The options of a heap come as such lists.
 #pragma once
 
 #include <algorithm>
@@ -7,10 +7,9 @@
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "takeaway/search/move_search.hpp"
+#include "takeaway/search/memo_table.hpp"
 
 namespace takeaway::detail {
 
@@ -19,7 +18,7 @@ using number_span = std::span<const std::uint32_t>;
 class number_lists {
  public:
   std::size_t size() const noexcept { return ends_.size(); }
-  std::size_t total_length() const noexcept { return numbers_.size(); }
+  number_span all_numbers() const noexcept { return {numbers_.data(), numbers_.size()}; }
 
   /// Valid until the next list is added.
   number_span operator[](std::size_t list) const noexcept {
@@ -65,8 +64,12 @@ class distinct_lists {
 
   /// Adds the list if it is new. The number means nothing if the meter stops for memory.
   TAKEAWAY_NOINLINE std::uint32_t number_of(number_span list, budget& meter) {
-    const std::string key = packed(list);
-    if (const std::uint32_t* known = numbers_.find(key)) return *known;
+    std::uint64_t key = hash_of(list);
+    for (; const std::uint32_t* known = numbers_.find(key); ++key) {
+      const number_span other = lists_[*known];
+      if (std::equal(list.begin(), list.end(), other.begin(), other.end())) return *known;
+    }
+    if (size() == heap_number_bound) meter.stop_for_memory();
     const auto number = static_cast<std::uint32_t>(size());
     if (lists_.add(list, meter) && !numbers_.store(key, number, meter)) lists_.drop_last();
     return number;
@@ -74,7 +77,7 @@ class distinct_lists {
 
  private:
   number_lists lists_;
-  memo_table<std::string, std::uint32_t> numbers_;
+  memo_table<std::uint64_t, std::uint32_t> numbers_;  ///< By hash, or the next key that is free.
 };
 
 TAKEAWAY_LAZY

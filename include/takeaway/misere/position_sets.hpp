@@ -97,6 +97,11 @@ class position_sets {
     return shifts_[set * kind_ + kind - 1];
   }
 
+  set_id shift(set_id set, number_span kinds) const noexcept {
+    for (const std::uint32_t kind : kinds) set = shift(set, kind);
+    return set;
+  }
+
   /// The sets that share a position with `set`, in a `bit_set` whose bound is `bound()`.
   bit_set meeting(set_id set) const noexcept { return meeting_[set]; }
   std::size_t bound() const noexcept { return 64 * meeting_.words_in_row(); }

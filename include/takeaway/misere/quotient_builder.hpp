@@ -25,7 +25,7 @@ class quotient_builder {
   /// `options` may be called more than once for a heap, and never for heap 0. Without `bounds`,
   /// no period is looked for.
   quotient_builder(option_source options, std::optional<move_bounds> bounds)
-      : options_(std::move(options)), bounds_(bounds) {}
+      : options_(std::move(options)), bounds_(bounds), solver_(options_) {}
 
   /// Proves the quotient up to `last_heap`, which may be `unlimited`, or until it has a period.
   /// False if the meter stops: all that was proved is kept, and a later call carries on. It repeats
@@ -107,8 +107,8 @@ class quotient_builder {
 
   [[nodiscard]] bool propose(budget& meter) {
     while (solver_.heap_count() <= result_.images_.size()) {
-      const option_list options = options_of(solver_.heap_count(), meter);
-      if (meter.stopped() || !solver_.add_heap(options, meter)) return false;
+      options_of(solver_.heap_count(), meter);  // checks that they are smaller
+      if (meter.stopped() || !solver_.add_heap(meter)) return false;
     }
     auto monoid = std::make_shared<bipartite_monoid>();
     if (!solver_.solve(*monoid, next_.images, next_.held, meter)) return false;

@@ -1,5 +1,8 @@
 // Finds the set of all losing positions with heaps up to a bound, and from it the quotient.
 //
+// Each heap is written as a sum of kinds: kind 1 is a Nim heap of 1, and the others are the atoms
+// of part_solver.hpp. The options of a kind hold only smaller kinds.
+//
 // Let L(B) be the losing positions of the game in which the positions of a set B are declared won.
 // Misère play is L({the empty position}). Slice the sets by the number k of heaps of the largest
 // kind (see position_sets.hpp). A move in one of those heaps goes from slice k to slice k - 1, and
@@ -26,97 +29,39 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/misere/part_solver.hpp"
 #include "takeaway/misere/position_sets.hpp"
 #include "takeaway/misere/quotient.hpp"
 
 namespace takeaway::detail {
-
-/// Sorts heaps into kinds, so that heaps of one kind can replace each other in every misère sum.
-///
-/// The test is Conway's simplification by reversible moves. A game H equals G if it has all the
-/// options of G, and each of its other options has a move to G: the opponent answers with that
-/// move. When G has no options, the mover must also win H on its own. Only reversals within a
-/// single heap are looked for. They leave any subtraction game with one kind for each nim-value.
-///
-/// Kind 0 is that of the empty heap. The options of a kind hold smaller kinds only, so kind 1 is
-/// always that of a Nim heap of one.
-TAKEAWAY_LAZY
-class heap_kinds {
- public:
-  std::size_t heap_count() const noexcept { return kind_of_.size(); }
-  std::size_t kind_count() const noexcept { return options_.size(); }
-  std::size_t kind_of(std::size_t heap) const noexcept { return kind_of_[heap]; }
-
-  /// The numbers of its options, in increasing order.
-  number_span options(std::size_t kind) const noexcept { return options_[kind]; }
-
-  /// The kinds of an option's heaps, sorted, with kind 0 left out.
-  number_span kinds_in(std::uint32_t option) const noexcept { return sums_[option]; }
-
-  /// Classifies the next heap, from heap 0 on. False if the meter stops.
-  [[nodiscard]] bool add_heap(const option_list& heap_options, budget& meter) {
-    std::vector<std::uint32_t> sums;
-    std::vector<std::uint32_t> kinds;
-    for (std::size_t i = 0; i < heap_options.size(); ++i) {
-      kinds.clear();
-      for (const std::uint32_t part : heap_options[i]) {
-        if (kind_of_[part] != 0) kinds.push_back(kind_of_[part]);
-      }
-      sort_numbers<Lazy>(kinds);
-      sums.push_back(sums_.number_of(kinds, meter));
-    }
-    make_distinct<Lazy>(sums);
-    if (meter.stopped() || !kind_of_.reserve(heap_count() + 1, meter)) return false;
-    std::uint32_t kind = 0;
-    while (kind < kind_count() && !simplifies_to(sums, kind)) ++kind;
-    return (kind < kind_count() || options_.add(sums, meter)) && kind_of_.push_back(kind, meter) &&
-           meter.charge(150 * heap_options.size() + 10 * std::uint64_t{kind} * (1 + sums.size()));
-  }
-
- private:
-  bool simplifies_to(number_span sums, std::uint32_t kind) const {
-    if (kind == 0 && !sums.empty() && !has_move_to(sums, 1)) return false;
-    const number_span kept = options_[kind];
-    if (!std::includes(sums.begin(), sums.end(), kept.begin(), kept.end())) return false;
-    for (const std::uint32_t option : sums) {
-      if (std::binary_search(kept.begin(), kept.end(), option)) continue;
-      if (sums_[option].size() != 1 || !has_move_to(options_[sums_[option][0]], kind)) return false;
-    }
-    return true;
-  }
-
-  /// Whether one of these options is a single heap of this kind.
-  bool has_move_to(number_span options, std::uint32_t kind) const {
-    for (const std::uint32_t option : options) {
-      const number_span kinds = sums_[option];
-      if (kind == 0 ? kinds.empty() : kinds.size() == 1 && kinds[0] == kind) return true;
-    }
-    return false;
-  }
-
-  counted_array<std::uint32_t> kind_of_;
-  distinct_lists<Lazy> sums_;
-  number_lists options_;
-};
 
 TAKEAWAY_LAZY
 class quotient_solver {
  public:
   using element = bipartite_monoid::element;
 
-  std::size_t heap_count() const noexcept { return kinds_.heap_count(); }
+  explicit quotient_solver(const option_source& options) : parts_(options) {}
+
+  std::size_t heap_count() const noexcept { return heaps_.size(); }
 
   /// Adds the next heap, from heap 0 on. Not allowed while a `solve` waits to be resumed.
-  [[nodiscard]] bool add_heap(const option_list& options, budget& meter) {
-    return kinds_.add_heap(options, meter);
+  [[nodiscard]] bool add_heap(budget& meter) {
+    const auto heap = static_cast<std::uint32_t>(heap_count());
+    const sum_key sum = heap == 0 ? empty_sum : parts_.key_of(heap, meter);
+    const std::vector<std::uint32_t> kinds = kinds_in(sum, meter);
+    if (meter.stopped()) return false;
+    while (layers_.size() <= (kinds.empty() ? 0 : kinds.back())) {
+      if (!add_layer(meter)) return false;
+    }
+    return heaps_.add(kinds, meter);
   }
 
   /// Finds the quotient for the heaps added so far, and their images, which the checker has yet to
   /// pass. `held` claims both. False if the meter stops; the next call carries on.
   [[nodiscard]] bool solve(bipartite_monoid& monoid, std::vector<element>& images, claim& held,
                            budget& meter) {
-    for (std::size_t kind = 0; kind < kinds_.kind_count(); ++kind) {
-      if ((kind == layers_.size() && !add_layer(meter)) || !close_layer(kind, meter)) return false;
+    for (std::size_t kind = 0; kind < layers_.size(); ++kind) {
+      if (!close_layer(kind, meter)) return false;
     }
     const std::size_t top = layers_.size() - 1;
     const set_list misere(1, sets::only_empty_position);
@@ -139,6 +84,7 @@ class quotient_solver {
 
   struct layer {
     sets known;
+    number_lists options = {};  ///< Those of its kind, each as a list of kinds.
     number_lists answers = {};  ///< Each is a losing set, and then its reason.
   };
 
@@ -156,8 +102,24 @@ class quotient_solver {
     }
   };
 
+  /// In increasing order.
+  TAKEAWAY_NOINLINE std::vector<std::uint32_t> kinds_in(sum_key sum, budget& meter) {
+    std::vector<std::uint32_t> kinds;
+    parts_.keys().atoms_of(sum, kinds, meter);
+    for (std::uint32_t& each : kinds) each += 2;
+    if ((sum & star_bit) != 0) kinds.insert(kinds.begin(), 1);
+    return kinds;
+  }
+
   TAKEAWAY_COLD bool add_layer(budget& meter) {
-    layer added{sets(layers_.size(), meter)};
+    const auto kind = static_cast<std::uint32_t>(layers_.size());
+    layer added{sets(kind, meter)};
+    const auto keep = [&](sum_key option, std::uint64_t /*size*/) {
+      return added.options.add(kinds_in(option, meter), meter);
+    };
+    const std::uint32_t atom = kind - 2;
+    if (kind == 1) keep(empty_sum, 0);
+    if (kind > 1) parts_.for_each_option(parts_.keys().of_atom(atom), {&atom, 1}, keep, meter);
     // With no heaps, the one position is lost unless it is declared won.
     const set_list won{sets::nothing, sets::only_empty_position};
     const number_span lost = number_span(won).last(1);
@@ -217,7 +179,7 @@ class quotient_solver {
     problem& current = pending_.back();
     const std::size_t kind = current.kind;
     const std::size_t k = current.slices.size();
-    const std::uint64_t count = kinds_.options(kind).size() + current.won.size();
+    const std::uint64_t count = layers_[kind].options.size() + current.won.size();
     if (!meter.charge(slice_price + k + set_price * count)) return false;
     if (const std::size_t start = loop_start_of(current); start != k) {
       set_list slices = current.slices;
@@ -242,11 +204,8 @@ class quotient_solver {
   /// The sets of positions that land in `losing` when an option of `kind` is added.
   set_list with_move_into(set_id losing, std::size_t kind) const {
     set_list landing;
-    for (const std::uint32_t option : kinds_.options(kind)) {
-      set_id set = losing;
-      for (const auto part : kinds_.kinds_in(option))
-        set = layers_[kind - 1].known.shift(set, part);
-      landing.push_back(set);
+    for (std::size_t option = 0; option < layers_[kind].options.size(); ++option) {
+      landing.push_back(layers_[kind - 1].known.shift(losing, layers_[kind].options[option]));
     }
     return landing;
   }
@@ -304,27 +263,27 @@ class quotient_solver {
                       (std::uint64_t{order} * (order + layers_.size()) + heap_count()))) {
       return false;
     }
-    const auto times = [&](element x, std::size_t kind) {
-      return kind == 0 ? x : element_of[top.shift(set_of[x], kind)];
-    };
     monoid.table.resize(order * order);
     monoid.losing.resize(order);
     for (element x = 0; x < order; ++x) {
       element* row = &monoid.table[x * order];
       row[bipartite_monoid::identity] = x;
-      for (std::size_t y = 1; y < order; ++y) row[y] = times(row[earlier[y]], kind_added[y]);
+      for (std::size_t y = 1; y < order; ++y) {
+        row[y] = element_of[top.shift(set_of[row[earlier[y]]], kind_added[y])];
+      }
       monoid.losing[x] = top.meeting(sets::only_empty_position).contains(set_of[x]) ? 1 : 0;
       if (x != 0 && earlier[x] == bipartite_monoid::identity) monoid.generators.push_back(x);
     }
     monoid.without_last_letter = std::move(earlier);
     images.resize(heap_count());
     for (std::size_t heap = 0; heap < heap_count(); ++heap) {
-      images[heap] = times(bipartite_monoid::identity, kinds_.kind_of(heap));
+      images[heap] = element_of[top.shift(losing, heaps_[heap])];
     }
     return true;
   }
 
-  heap_kinds<Lazy> kinds_;
+  part_solver<Lazy> parts_;
+  number_lists heaps_;              ///< The kinds that each adds up to.
   counted_array<layer> layers_;     ///< One for each kind.
   counted_array<problem> pending_;  ///< The recursion, which is as deep as there are kinds.
   bit_table scratch_;

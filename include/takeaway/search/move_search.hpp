@@ -1,11 +1,12 @@
-// The one search on whole positions. It is for all that cannot be taken apart: misère sums of
-// heaps, states, coins or any games, the rules on a whole position, and the genus.
+// The one search on whole positions. It is for all that has no nim-sum: misère play, the rules on a
+// whole position, and the checks of a user's facts.
 //
 // It lists a position's options, and a known loss among them wins at once. The others are tried
 // from the last, which are mostly the smallest, and each is looked up again first. It knows nothing
 // of a game but its `lister`, so one copy serves all the games whose positions have one type.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -22,13 +23,16 @@ namespace takeaway::detail {
 
 /// One object serves one game under one convention. Once the meter has stopped, what it returns
 /// means nothing, and the same question goes on from there. Raises `cycle_error`.
-template <class State>
+///
+/// With a `Size`, the lister gives one with each option, and the smallest is tried first. Such a
+/// lister pays for making the options.
+template <class State, class... Size>
 class move_search {
  public:
   using value = std::uint32_t;
 
   /// Takes an option, and returns whether it wants more.
-  using visitor = function_ref<bool(State&&)>;
+  using visitor = function_ref<bool(State&&, Size...)>;
   using lister = function_ref<void(const State&, visitor)>;
 
   /// A position's value from those of all its options, which it may reorder. If outcomes are asked
@@ -53,21 +57,31 @@ class move_search {
 
  private:
   static constexpr value some_win = ~value{0};  ///< All that a search for the outcome learns.
-  static constexpr std::uint64_t state_price = 400;
-  static constexpr std::uint64_t child_price = 120;  // with the making of it
+  static constexpr bool has_sizes = sizeof...(Size) != 0;
+  static constexpr std::uint64_t state_price = has_sizes ? 200 : 400;
+  static constexpr std::uint64_t child_price = has_sizes ? 12 : 120;
+
+  /// So many children are looked up together, so that the cache's misses overlap.
+  static constexpr std::size_t batch = has_sizes ? 16 : 1;
 
   /// Children are paid for in instalments, so that even a small budget gets through a listing.
   static constexpr std::uint64_t instalment = 1 << 16;
 
   using question = question_about<State>;
+  using table = memo_table<State, value>;
+
+  struct child {
+    State at;
+    typename table::tag_type tag;
+    std::uint32_t size;
+  };
 
   struct frame {
     question asked;
     std::size_t first_child = 0;  ///< Its unsolved children are those from here on.
     std::size_t first_value = 0;  ///< Likewise the values of the others.
+    value found = 0;
     bool is_listed = false;
-    bool has_option = false;
-    bool is_won = false;
   };
 
   struct method : plain_method {
@@ -79,39 +93,39 @@ class move_search {
     bool last_loses;
     budget* meter = nullptr;
 
-    const value* recall(const State& at) const {
-      const value* found = search.known_.find(at);
+    const value* recall(const State& at, typename table::tag_type tag) const {
+      const value* found = search.known_.find(at, tag);
       return found != nullptr && evaluate != nullptr && *found == some_win ? nullptr : found;
     }
 
     std::optional<question> advance(frame& top, budget& /*meter*/) {
       if (!top.is_listed && !list_children(top)) return std::nullopt;
-      while (!top.is_won && search.children_.size() > top.first_child) {
-        question next = search.pop_child();
-        const value* found = recall(next.at);
-        if (found == nullptr) return next;
+      while (top.found != some_win && search.children_.size() > top.first_child) {
+        child next = search.pop_child();
+        const value* found = recall(next.at, next.tag);
+        if (found == nullptr) return question{std::move(next.at)};
         report(top, *found);
+      }
+      if (evaluate != nullptr) {  // here, as a stop may cut it short
+        const std::span<value> all(search.values_.data(), search.values_.size());
+        const value found = (*evaluate)(top.asked.at, all.subspan(top.first_value));
+        if (!meter->stopped()) top.found = found;
       }
       return std::nullopt;
     }
 
-    void report(frame& top, value child) {
-      if (evaluate == nullptr) {
-        top.is_won = child == 0;
-      } else {
-        static_cast<void>(search.values_.push_back(child, *meter));
+    void report(frame& top, value of_child) {
+      if (evaluate != nullptr) {
+        static_cast<void>(search.values_.push_back(of_child, *meter));
+      } else if (of_child == 0) {
+        top.found = some_win;
       }
     }
 
     value close(frame& top, budget& /*meter*/) {
-      value found = top.is_won || (last_loses && !top.has_option) ? some_win : 0;
-      if (evaluate != nullptr) {
-        const std::span<value> all(search.values_.data(), search.values_.size());
-        found = (*evaluate)(top.asked.at, all.subspan(top.first_value));
-      }
       search.cut_back_to(top);
-      if (!meter->stopped()) static_cast<void>(search.known_.store(top.asked.at, found, *meter));
-      return found;
+      static_cast<void>(search.known_.store(top.asked.at, top.found, *meter));
+      return top.found;
     }
 
     void drop_frames() {
@@ -123,39 +137,65 @@ class move_search {
 
     /// A listing that a stop cuts short is made again.
     bool list_children(frame& top) {
-      top.first_child = search.children_.size();
+      counted_array<child>& children = search.children_;
+      top.first_child = children.size();
       top.first_value = search.values_.size();
-      const std::uint64_t cache_misses = search.known_.bytes() / 4'000'000;
+      top.found = 0;
+      const std::uint64_t cache_misses = has_sizes ? 0 : search.known_.bytes() / 4'000'000;
       std::uint64_t unpaid = state_price;
+      std::size_t count = 0;
       const auto pay = [&] {
         return meter->charge(std::exchange(unpaid, 0)) &&
                search.held_.set_to(search.behind_, *meter);
       };
-      list(top.asked.at, [&](State&& child) {
-        const std::uint64_t behind = bytes_behind(child);
-        unpaid += child_price + (sizeof child + behind) / price::bytes_copied_a_step + cache_misses;
-        if (top.is_won || meter->stopped() || (unpaid > instalment && !pay())) return false;
-        top.has_option = true;
-        if (const value* found = recall(child)) {
-          report(top, *found);
-        } else if (search.children_.push_back({std::move(child)}, *meter)) {
-          search.behind_ += behind;
-          unpaid += price::new_pages(behind);
-        }
-        return !top.is_won;
+      list(top.asked.at, [&](State&& option, Size... size) {
+        const std::uint64_t behind = bytes_behind(option);
+        unpaid += child_price + (sizeof option + behind) / price::bytes_copied_a_step +
+                  cache_misses + price::new_pages(behind);
+        if (top.found != 0 || meter->stopped() || (unpaid > instalment && !pay())) return false;
+        const auto tag = table::tag_of(option);
+        search.known_.prefetch(tag);
+        const auto rank =
+            static_cast<std::uint32_t>(std::min<std::uint64_t>((size + ... + 0), ~0U));
+        if (!children.push_back({std::move(option), tag, rank}, *meter)) return false;
+        search.behind_ += behind;
+        if (++count % batch == 0) look_up_last(batch, top);
+        return top.found == 0;
       });
-      const std::size_t unsolved = search.children_.size() - top.first_child;
+      look_up_last(count % batch, top);
+      if (count == 0 && last_loses) top.found = some_win;
+      const std::span<child> unsolved(children.begin() + top.first_child, children.end());
+      if constexpr (has_sizes) {
+        const auto is_larger = [](const child& a, const child& b) { return a.size > b.size; };
+        if (top.found == 0) std::sort(unsolved.begin(), unsolved.end(), is_larger);
+        if (top.found == 0) unpaid += 2 * child_price * unsolved.size();
+      }
+      const std::size_t values = search.values_.size() + unsolved.size();
       top.is_listed =
-          !meter->stopped() &&
-          (evaluate == nullptr || search.values_.reserve(search.values_.size() + unsolved, *meter));
+          !meter->stopped() && (evaluate == nullptr || search.values_.reserve(values, *meter));
       if (!top.is_listed) search.cut_back_to(top);
       return top.is_listed && pay();
+    }
+
+    /// Keeps those of the last children that are unsolved.
+    void look_up_last(std::size_t count, frame& top) {
+      counted_array<child>& children = search.children_;
+      std::size_t kept = children.size() - count;
+      for (child& each : std::span<child>(children.begin() + kept, count)) {
+        if (const value* found = recall(each.at, each.tag)) {
+          report(top, *found);
+          search.behind_ -= bytes_behind(each.at);
+        } else if (&children[kept++] != &each) {
+          children[kept - 1] = std::move(each);
+        }
+      }
+      children.cut_to(kept);
     }
   };
 
   TAKEAWAY_NOINLINE value solve(const State& root, method steps, budget& meter) {
     steps.meter = &meter;
-    if (const value* found = steps.recall(root)) return *found;
+    if (const value* found = steps.recall(root, table::tag_of(root))) return *found;
     if (meter.stopped()) return 0;
     const question asked{root};
     const bool seeks_outcome = steps.evaluate == nullptr;
@@ -172,8 +212,8 @@ class move_search {
     }
   }
 
-  question pop_child() {
-    question last = std::move(children_.back());
+  child pop_child() {
+    child last = std::move(children_.back());
     children_.pop_back();
     behind_ -= bytes_behind(last.at);
     return last;
@@ -185,8 +225,8 @@ class move_search {
   }
 
   depth_first<frame> engine_;
-  memo_table<State, value> known_;
-  counted_array<question> children_;
+  table known_;
+  counted_array<child> children_;
   counted_array<value> values_;
   std::uint64_t behind_ = 0;  ///< What the children hold on the free store.
   claim held_;
