@@ -1,4 +1,4 @@
-// Users' own games: Cram, Chomp, cutting rectangles and turning coins.
+// Searches: Cram, Chomp, cutting rectangles, turning coins, and misère play past the quotient.
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +9,8 @@
 #include "../examples/chomp.hpp"
 #include "../examples/cram.hpp"
 #include "takeaway/coin_turning.hpp"
+#include "takeaway/misere.hpp"
+#include "takeaway/octal.hpp"
 #include "takeaway/state_rule.hpp"
 #include "timing.hpp"
 
@@ -67,6 +69,28 @@ void add_boards() {
   time_search("chomp/12x12", chomp{}, chomp::bar(12, 12));
 }
 
+void add_misere() {
+  const ta::settings raised{.max_work = ta::unlimited, .max_bytes = std::uint64_t{2} << 30};
+  const auto time_heaps = [=](const std::string& name, const ta::octal& rule, int last) {
+    time_it(name + "_to_" + std::to_string(last), kMillisecond, [=] {
+      const ta::game game{rule, ta::misere, raised};
+      int lost = 0;
+      for (int heap = 0; heap <= last; ++heap) lost += game.outcome({heap}) == ta::outcome::loss;
+      return lost;
+    });
+  };
+  time_heaps("misere/0.07", ta::octal{"0.07"}, 100);
+  time_heaps("long/misere/0.07", ta::octal{"0.07"}, 190);
+  time_heaps("long/misere/grundy", ta::grundys_game{}, 190);
+  for (const auto& [columns, rows] : {std::pair{5, 7}, {5, 8}, {6, 7}, {3, 16}}) {
+    const std::string size = std::to_string(columns) + 'x' + std::to_string(rows);
+    const cram rule(rows, columns);
+    time_it((size == "5x7" ? "misere/cram/" : "long/misere/cram/") + size, kMillisecond, [=] {
+      return ta::misere_value_of(ta::game{rule, ta::misere, raised}, rule.empty_board());
+    });
+  }
+}
+
 constexpr std::size_t longest_side = 200;
 
 struct cut_rectangle {
@@ -111,6 +135,7 @@ std::uint64_t rectangles_by_hand() {
 
 bool add_own_games() {
   add_boards();
+  add_misere();
   time_it("rectangles/library", kMillisecond, rectangles_by_library);
   time_it("rectangles/by_hand", kMillisecond, rectangles_by_hand);
   time_it("coins/grunt/5000", kMillisecond,

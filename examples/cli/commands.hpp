@@ -33,9 +33,9 @@ status play(const request& asked);
 status match(const request& asked);
 
 /// The misère Grundy values of the single heaps first..last or, for Wythoff's game, of their pairs,
-/// row by row.
-std::vector<std::uint64_t> misere_values(const any_rule& rule, std::uint64_t first,
-                                         std::uint64_t last, const request& asked);
+/// row by row. If a limit is reached, `values` has those that came before it.
+void find_misere_values(const any_rule& rule, std::uint64_t first, std::uint64_t last,
+                        const request& asked, std::vector<std::uint64_t>& values);
 
 /// Throws `input_error`, unless the fault is empty.
 inline void refuse(const std::string& fault) {

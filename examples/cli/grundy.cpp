@@ -134,8 +134,8 @@ void print_wythoff(const any_rule& given, std::uint64_t first, std::uint64_t las
   if (wants_summary(asked) || !asked.checkpoint.empty() || asked.format == "bfile") {
     refuse("Wythoff's values form a square, which can only be printed as text, csv or JSON");
   }
-  const auto misere =
-      asked.misere ? misere_values(given, first, last, asked) : std::vector<std::uint64_t>{};
+  std::vector<std::uint64_t> misere;
+  if (asked.misere) find_misere_values(given, first, last, asked, misere);
   const ta::wythoff_table table(asked.misere ? 0 : last, asked.misere ? 0 : last, asked.settings);
   if (asked.json) print(json_start("wythoff", first));
   auto next = misere.begin();
@@ -149,15 +149,37 @@ void print_wythoff(const any_rule& given, std::uint64_t first, std::uint64_t las
   }
 }
 
+/// After a limit it still prints or draws the values that it reached.
 void print_misere(const any_rule& given, std::uint64_t first, std::uint64_t last,
                   const request& asked) {
-  if (wants_summary(asked) || !asked.checkpoint.empty()) {
-    refuse(
-        "--checksum, --stats, --plot and --checkpoint are for normal play, and not misere values");
+  if (asked.checksum || asked.stats || !asked.checkpoint.empty()) {
+    refuse("--checksum, --stats and --checkpoint are for normal play, and not misere values");
   }
-  value_printer printer(any_heap_rule(given).name(), first, asked);
-  printer(first, std::span<const std::uint64_t>(misere_values(given, first, last, asked)));
-  printer.finish();
+  if (!asked.plot.empty()) spare_checkpoint(asked.plot);
+  const std::string name = any_heap_rule(given).name();
+  std::vector<std::uint64_t> values;
+  const auto report = [&] {
+    if (asked.plot.empty()) {
+      value_printer printer(name, first, asked);
+      printer(first, std::span<const std::uint64_t>(values));
+      return printer.finish();
+    }
+    picture plot(values.size() - 1, *std::max_element(values.begin(), values.end()));
+    for (std::size_t heap = 0; heap < values.size(); ++heap) plot.add(heap, values[heap], false);
+    const std::string svg =
+        svg_start("Misere values of " + escaped(asked.words.size() == 1 ? asked.words[0] : name)) +
+        plot.axes("heap", "misere value") + plot.dots(false, "#2a6fbb") + "</svg>\n";
+    replace_file(asked.plot, [&](std::ostream& out) { out << svg; });
+  };
+  try {
+    find_misere_values(given, first, last, asked, values);
+  } catch (const ta::limit_error& stop) {
+    if (values.empty()) throw;
+    report();
+    const std::string reached = std::to_string(first + values.size() - 1);
+    throw ta::limit_error(stop.spent(), "the values end at heap " + reached + ": " + stop.what());
+  }
+  report();
 }
 
 status print_normal(const any_heap_rule& rule, std::uint64_t first, std::uint64_t last,

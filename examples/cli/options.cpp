@@ -117,6 +117,7 @@ class command_line {
       add("--cap", asked_.cap, "The most moves that --all lists (1000)");
       add("--explain", asked_.explain, "Say why");
       add("--genus", asked_.genus, "Give the genus, and whether the position is tame");
+      add("--form", asked_.form, "Give the reduced misere form");
       add("--losing", asked_.losing, "List lost positions up to these heaps")->excludes("--file");
       add("--plot", asked_.plot, "Draw those of two heaps in this SVG file")->needs("--losing");
     } else if (command == "grundy") {

@@ -20,6 +20,7 @@ struct options {
   bool all = false;
   bool explain = false;
   bool genus = false;
+  bool form = false;
   bool losing = false;
   std::string cap = "1000";
   std::string file;

@@ -23,7 +23,8 @@ class solver {
   /// Most lines of a file have a few small heaps, and 64-bit numbers solve those twice as fast.
   void answer(const std::string& text, budget& meter) {
     constexpr std::size_t short_line = 1000;
-    if (text.size() < short_line && !asked_.all && !asked_.genus && !asked_.explain) {
+    if (text.size() < short_line && !asked_.all && !asked_.genus && !asked_.form &&
+        !asked_.explain) {
       const auto read = ta::try_parse_position(text, game_.rule(), &meter);
       const auto is_large = [](std::uint64_t heap) { return heap > UINT32_MAX; };
       if (read && read->size() == 1 &&
@@ -96,12 +97,21 @@ class solver {
     return value ? '"' + text_of(value->value(), meter) + '"' : "null";
   }
 
+  std::string form_of(const position& at, budget& meter) const {
+    constexpr std::uint64_t copies = 4;  // of the text, while the answer is put together
+    const ta::misere_form form = ta::misere_form_of(game_, at);
+    std::string text = form.text(meter);
+    hold(meter, copies * text.size());
+    return text;
+  }
+
   void add_options(json::object& object, const position& at, bool truncated, budget& meter) const {
     if (asked_.all) object.add("cap", cap_).add("truncated", json::truth(truncated));
     if (asked_.genus) {
       const ta::genus found = ta::genus_of(game_, at);
       object.add("genus", json::text(found.text())).add("tame", json::truth(found.tame));
     }
+    if (asked_.form) object.add("form", '"' + form_of(at, meter) + '"');
     if (asked_.explain) object.add("explanation", explanation_json(game_, at, meter));
   }
 
@@ -113,6 +123,7 @@ class solver {
       const ta::genus found = ta::genus_of(game_, at);
       text += gap() + "The genus is " + found.text() + (found.tame ? ", and tame." : ", and wild.");
     }
+    if (asked_.form) text += gap() + "The reduced misere form is " + form_of(at, meter) + '.';
     text += '\n' + (asked_.file.empty() ? reading_of(game_, at) : "");
     return asked_.explain ? text + '\n' + explanation_text(game_, at, meter) : text;
   }
@@ -203,8 +214,8 @@ void plot_lost(const any_game& game, short_position at, const request& asked, bu
 }
 
 void list_losing(const board& given, const request& asked, budget& meter) {
-  if (asked.all || asked.explain || asked.genus) {
-    tell("warning: --all, --explain and --genus add nothing to --losing");
+  if (asked.all || asked.explain || asked.genus || asked.form) {
+    tell("warning: --all, --explain, --genus and --form add nothing to --losing");
   }
   const big most = big(1) << 62;  // no limit allows for a larger bound
   short_position bound;
@@ -226,22 +237,22 @@ void list_losing(const board& given, const request& asked, budget& meter) {
 
 }  // namespace
 
-std::vector<std::uint64_t> misere_values(const any_rule& rule, std::uint64_t first,
-                                         std::uint64_t last, const request& asked) {
+void find_misere_values(const any_rule& rule, std::uint64_t first, std::uint64_t last,
+                        const request& asked, std::vector<std::uint64_t>& values) {
   const any_game game = game_for(rule, asked);
   const bool is_on_pairs = !rule.is_on_heaps();
-  return game.as_one_question([&](budget& meter) {
+  game.as_one_question([&](budget& meter) {
     afford(meter, last - first);
-    std::vector<std::uint64_t> values;
     const auto add = [&](const position& at) {
       hold(meter, 2 * sizeof(std::uint64_t) * values.size());
-      values.push_back(ta::genus_of(game, at).misere_value());
+      values.push_back(ta::misere_value_of(game, at));
     };
     for (big a = first; a <= last; ++a) {
+      meter.report_heap(static_cast<std::uint64_t>(a));
       if (!is_on_pairs) add({std::vector<big>(1, a)});
       for (big b = first; is_on_pairs && b <= last; ++b) add({std::vector<big>{a, b}});
     }
-    return values;
+    return true;
   });
 }
 

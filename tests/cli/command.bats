@@ -159,6 +159,9 @@ load helpers
   prints '{"rule":"0.77","from":0,"values":[0,1,2]}' takeaway grundy kayles --to 2 --json
   [[ $(takeaway grundy kayles --to 200 --checksum --stats --json | jq -c '[(.checksum | type), .largest]') == '["string",8]' ]]
   [[ $(takeaway grundy kayles --to 8 --misere | xargs) == '1 0 2 3 0 1 3 2 1' ]]
+  run --separate-stderr takeaway grundy 0.6 --to 500 --misere --json --max-work 3e6
+  [[ $status == 3 && $stderr == *"the values end at heap $(jq '.values | length - 1' <<<"$output"):"* ]]
+  prints "$output" takeaway grundy 0.6 --to "$(jq '.values | length - 1' <<<"$output")" --misere --json
   refuses 2 "is past --to" takeaway grundy kayles --from 5 --to 4
   refuses 2 "does not fit in 64 bits" takeaway grundy 0.6 --to 10^30
   prints $'0 1 2\n1 2 0\n2 0 1' takeaway grundy wythoff --to 2
@@ -168,6 +171,12 @@ load helpers
   diff <(takeaway grundy nim --to 30000 --json | jq '.values[]') <(seq 0 30000)
   refuses 3 --max-work takeaway grundy nim --to 1e6 --format bfile --max-work 2e6
   prints "$(takeaway grundy 0.56 --to 1e6 --checksum)" takeaway grundy 0.56 --to 1e6 --checksum --no-period --threads 2 --kernel scalar
+}
+
+@test "solve gives the reduced form, or refuses one that is too long" {
+  [[ $(takeaway solve kayles 5 --form) == *'The reduced misere form is {{3,2},3,2,1}.' ]]
+  [[ $(takeaway solve nim 2 + wythoff 1 1 --form --json | jq -r .form) == '{3,2}' ]]
+  refuses 3 --max-memory takeaway solve kayles 30 --form --max-memory 20M
 }
 
 @test "period, quotient and match give the documented JSON" {
@@ -224,6 +233,8 @@ load helpers
 }
 
 @test "a plot of lost positions has a dot for each" {
+  takeaway grundy kayles --to 3 --misere --plot misere.svg
+  [[ $(grep -o '^M[0-9 ]*' misere.svg | xargs) == 'M150 0 M0 67 M300 133 M450 200' ]] # 1, 0, 2, 3
   takeaway solve wythoff 5 4 --losing --plot lost.svg
   xmllint --noout lost.svg
   # (0, 0), (2, 1), (1, 2) and (5, 3), on a grid of 450 by 200

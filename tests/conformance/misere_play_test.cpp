@@ -114,7 +114,7 @@ const char* check_misere_row(const row& each) {
     check_size(ta::find_quotient(ta::parse_rule(rule), last).quotient, values[0], values[1]);
   } else if (fact == "p_heaps") {
     const any_game game = game_of(rule, true);
-    if (number(each[2]) > 60) return too_long;
+    if (number(each[2]) > 100) return too_long;
     heap_list lost;
     for (int heap = 0; heap <= std::stoi(each[2]); ++heap) {
       if (game.outcome({heap}) == ta::outcome::loss) lost.push_back(heap);
@@ -135,7 +135,10 @@ const char* check_misere_row(const row& each) {
                               : rule == "wythoff"
                                   ? ta::genus_of(game_of(rule), heap_list{10, n})
                                   : ta::genus_of(ta::game{pair_game(rule)}, {10, n});
-      if (fact == "misere_values") CHECK(found.misere_value() == number(expected));
+      if (fact == "misere_values") {
+        CHECK(found.misere_value() == number(expected));
+        CHECK(ta::misere_value_of(game_of(rule), heap_list{n}) == number(expected));
+      }
       if (fact != "misere_values") check_genus(found, expected);
       ++n;
     }
@@ -146,7 +149,80 @@ const char* check_misere_row(const row& each) {
   return checked;
 }
 
+/// Reads "2" or "{0,{2}}" from `at` on.
+ta::misere_form form_in(const std::string& text, std::size_t& at) {
+  if (text[at++] != '{') return ta::misere_form::nim_heap(text[at - 1] - '0');
+  std::vector<ta::misere_form> options{form_in(text, at)};
+  while (text[at++] == ',') options.push_back(form_in(text, at));
+  return ta::misere_form::with_options(options);
+}
+
+/// The different games that are born by a day.
+std::set<std::string> born_by(std::uint64_t day) {
+  std::set<std::string> names{"0"};
+  for (; day > 0; --day) {
+    const row earlier(names.begin(), names.end());
+    for (std::size_t subset = 0; subset >> earlier.size() == 0; ++subset) {
+      std::vector<ta::misere_form> options;
+      for (std::size_t i = 0, at = 0; i < earlier.size(); ++i, at = 0) {
+        if ((subset >> i & 1) != 0) options.push_back(form_in(earlier[i], at));
+      }
+      names.insert(ta::misere_form::with_options(options).text());
+    }
+  }
+  return names;
+}
+
+const char* check_form_row(const row& each) {
+  const std::string& kind = each[0];
+  const row words = split(each[1], " *+");
+  if (kind == "kind") return "the header";
+  if (kind == "count") {
+    if (number(words.back()) > 4) return too_long;
+    CHECK(born_by(number(words.back())).size() == number(each[2]));
+    return checked;
+  }
+  std::size_t at = 0;
+  ta::misere_form found;
+  if (kind == "day4" || kind == "simplify") {
+    found = form_in(each[kind == "day4" ? 2 : 1], at);
+  } else if (kind == "sum") {
+    for (const std::string& term : words) found = found + form_in(term, at = 0);
+  } else {
+    const char* rule = kind == "kayles" ? "0.77" : kind == "dawsons-kayles" ? "0.07" : "grundy";
+    found = ta::misere_form_of(game_of(rule), heaps_in(words[1]));
+  }
+  CHECK(found.text() == each[2]);
+  CHECK(found == form_in(each[2], at = 0));
+  CHECK(found.birthday() == number(each[3]));
+  CHECK((found.outcome() == ta::outcome::loss) == (each[4] == "P"));
+  return checked;
+}
+
+const char* check_reach_row(const row& each) {
+  if (each[0] == "game" || each[0] == "cram") return "not on heaps";
+  const any_game game =
+      game_of(each[0], true, {.max_work = ta::unlimited, .max_bytes = 2'000'000'000});
+  if (each[1] == "outcome") {
+    if (!is_long_run() && heaps_in(each[2]).size() == 2) return too_long;
+    CHECK((game.outcome(heaps_in(each[2])) == ta::outcome::loss) == (each[3] == "loss"));
+    return checked;
+  }
+  const heap_list lost = heaps_in(each[3]);
+  for (int heap = 0; heap <= (is_long_run() ? std::stoi(each[2]) : 80); ++heap) {
+    CHECK(std::count(lost.begin(), lost.end(), heap) ==
+          (game.outcome({heap}) == ta::outcome::loss));
+  }
+  return is_long_run() ? checked : "checked only to heap 80";
+}
+
 TEST_SUITE_BEGIN("conformance");
+
+TEST_CASE("reduced forms") { for_each_row("reference/misere_canonical.tsv", check_form_row); }
+
+TEST_CASE("misere outcomes past the reach of a plain search") {
+  for_each_row("reference/misere_reach.tsv", check_reach_row);
+}
 
 TEST_CASE("the growth of misere quotients") {
   for_each_row("reference/misere_quotients.tsv", [](const row& each) {

@@ -20,6 +20,20 @@ const char* check_heads(const Rule& rule, const row& line, std::size_t most, Hea
 }
 
 TEST_SUITE("conformance") {
+  TEST_CASE("Cram has the known misère values") {
+    reference::for_each_row("reference/misere_reach.tsv", [](const row& line) -> const char* {
+      if (line[0] != "cram") return "not Cram";
+      const row sides = reference::split(line[2], "x");
+      const int rows = side(sides[1]);
+      const int columns = side(sides[0]);
+      if (rows * columns > 30 && !reference::is_long_run()) return reference::too_long;
+      const cram rule(rows, columns);
+      const ta::game game{rule, ta::misere, {.max_work = ta::unlimited}};
+      CHECK(ta::misere_value_of(game, rule.empty_board()) == reference::number(line[3]));
+      return reference::checked;
+    });
+  }
+
   TEST_CASE("Cram has the published values and misère outcomes") {
     reference::for_each_row("reference/cram.tsv", [](const row& line) -> const char* {
       if (line[0] == "rows") return "the header";

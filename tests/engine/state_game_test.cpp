@@ -3,7 +3,7 @@
 
 #include "search/random_games.hpp"
 #include "support/errors.hpp"
-#include "takeaway/analysis/genus_of.hpp"
+#include "takeaway/analysis/misere_values.hpp"
 #include "takeaway/state_rule.hpp"
 #include "takeaway/strategies.hpp"
 
@@ -66,7 +66,7 @@ struct indexed_pins : pins {
   static std::size_t dense_index(const state& run) { return run.size(); }
 };
 
-TEST_CASE("an index of parts is not used for the whole states of misère play") {
+TEST_CASE("an index of parts does no harm in misère play") {
   CHECK(ta::game{indexed_pins{}, play_of(false)}.grundy("|||||.||") == ta::nimber{6});
   const ta::game misere{indexed_pins{}, play_of(true)};
   CHECK(misere.outcome("||||") == ta::outcome::loss);
@@ -126,6 +126,37 @@ TEST_CASE("options that are sums are played as sums, in both conventions") {
   CHECK_ERROR(ta::input_error, "list of states", halves.winning_move(1));
   CHECK_ERROR(ta::illegal_move, "no state with index 1", halves.after(terms{1}, {1, {0, 0}}));
   CHECK_ERROR(ta::illegal_move, "does not list", halves.after(terms{1}, {0, {0}}));
+}
+
+TEST_CASE("the misère values and forms of sums are those of the definition") {
+  ta::rng source(8);
+  for (int round = 0; round < 30; ++round) {
+    listed_game rule = random_games::random_game(source, 8, 4, 2);
+    for (int size = 0; size < 8; ++size) {  // state 8 + n is a Nim heap of n
+      auto& options = rule.options.emplace_back();
+      for (int left = 0; left < size; ++left) options.push_back({8 + left});
+    }
+    random_games::sum_player brute{rule, true};
+    const ta::game game{rule, play_of(round % 2 == 0)};
+    for (int at = 7; at > 0; --at) {
+      const int other = round % 6;
+      const auto value = static_cast<int>(ta::misere_value_of(game, terms{at, other}));
+      REQUIRE(!brute.wins({at, other, 8 + value}));
+      const ta::misere_form form = ta::misere_form_of(game, terms{at, other});
+      REQUIRE(static_cast<int>(form.misere_value()) == value);
+      REQUIRE(form == ta::misere_form_of(game, terms{at}) + ta::misere_form_of(game, terms{other}));
+    }
+  }
+}
+
+TEST_CASE("in misère play the parts of a board are solved as a sum") {
+  const ta::game game{pins{}, play_of(true), {.max_work = 400'000'000}};
+  const auto is_lost = [&](const std::string& row) {
+    return game.outcome(row) == ta::outcome::loss;
+  };
+  // Sibert and Conway: the lost rows are those of 1, 4, 9, 12 and 20 pins.
+  for (std::size_t row = 13; row <= 40; ++row) CHECK(is_lost(std::string(row, '|')) == (row == 20));
+  CHECK(ta::misere_form_of(game, "|.|||||..|").text() == "{{3,2},3,2,1}");
 }
 
 /// A Nim heap whose moves are the amounts taken.
@@ -275,6 +306,7 @@ struct careless_pins : pins {
   std::string wrong;
 
   void for_each_part(const state& row, auto visit) const {
+    if (wrong == "pairs" && row == "||..||") return;  // they cancel only in normal play
     if (wrong != "for_each_part" || row.size() < 6) return pins::for_each_part(row, visit);
     visit(row.substr(0, 3));
     visit(row.substr(3));
@@ -306,6 +338,11 @@ TEST_CASE("a wrong fact of a rule on states is an error that names it") {
     CHECK_ERROR(ta::input_error, fact, game.winning_moves(row));
     CHECK_ERROR(ta::input_error, fact, game.winning_moves(row));
   }
+  const ta::game pairs{careless_pins{{}, "pairs"}};
+  CHECK(pairs.grundy(row) == ta::nimber{3});
+  CHECK_ERROR(ta::input_error, "for_each_part", ta::misere_value_of(pairs, row));
+  CHECK_ERROR(ta::input_error, "canonical",
+              ta::genus_of(ta::game{careless_pins{{}, "canonical"}}, row));
 }
 
 /// Take 1, 2 or `extra`, or any amount if that is 0. The values are right for 1 and 2 alone.

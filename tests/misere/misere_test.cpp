@@ -36,6 +36,91 @@ TEST_CASE("answers through a quotient are those of the definition") {
   }
 }
 
+TEST_CASE("a search of random codes and sums gives the answers of the definition") {
+  ta::rng source{14};
+  for (int round = 0; round < 40; ++round) {
+    const std::string first = brute::random_code(source, 4, round % 4 == 0 ? 16 : 8);
+    const std::string second = brute::random_code(source, 3);
+    INFO(first, " + ", second);
+    const any_game game = game_of(first + " + " + second, true);
+    auto solver = brute::sum_solver({brute::from_digits(brute::digits_of(first)),
+                                     brute::from_digits(brute::digits_of(second))});
+    for (int heap = 13; heap > 0; heap -= 3) {
+      const std::vector<heap_list> at{{heap, brute::draw(source, 1, 3)},
+                                      {brute::draw(source, 1, 5)}};
+      const int value = solver.value({{0, at[0][0]}, {0, at[0][1]}, {1, at[1][0]}}, true);
+      REQUIRE((game.outcome(at) == ta::outcome::loss) == (value == 0));
+      REQUIRE(static_cast<int>(ta::misere_value_of(game, at)) == value);
+      if (heap < 12)
+        REQUIRE(static_cast<int>(ta::misere_form_of(game, at).misere_value()) == value);
+    }
+  }
+}
+
+TEST_CASE("misère Dawson's Kayles goes past heap 100 in a moment") {
+  const any_game game = game_of("0.07", true, {.max_work = 50'000'000});
+  CHECK(game.outcome({100}) == ta::outcome::win);
+  CHECK(game.outcome({102}) == ta::outcome::loss);
+  CHECK(game.outcome(game.after({100}, *game.winning_move({100}))) == ta::outcome::loss);
+}
+
+TEST_CASE("the form of a sum is the sum of the forms, by whatever engine") {
+  const auto of = [](const char* rule, const heap_list& at) {
+    return ta::misere_form_of(game_of(rule), at);
+  };
+  const ta::misere_form five = of("kayles", {5});
+  CHECK(five.text() == "{{3,2},3,2,1}");
+  CHECK((five.birthday() == 5 && five.outcome() == ta::outcome::win));
+  CHECK(five.genus() == ta::genus_of(game_of("kayles"), {5}));
+  CHECK(five.options()[0] == of("nim", {2, 2}));
+  CHECK(ta::misere_form::with_options(five.options()) == five);
+  CHECK(of("0.07", {10}) == of("grundy", {13}));
+  CHECK(of("0.07", {10}) != five);
+  CHECK(five + of("kayles", {11}) == of("kayles", {11, 5}));
+  CHECK(five + five != ta::misere_form{});
+  CHECK(of("nim", {1}) + of("kayles", {4}) == ta::misere_form{});
+  CHECK(of("moore:1", {2, 3, 4}) == of("nim", {2, 3}) + ta::misere_form::nim_heap(4));
+  CHECK(ta::misere_form_of(game_of("sub:1,3,4"), std::vector{7'000'000'005LL}).text() == "3");
+  CHECK(ta::misere_form_of(game_of("wythoff + kayles"), std::vector<heap_list>{{2, 3}, {5}}) ==
+        of("wythoff", {2, 3}) + five);
+}
+
+TEST_CASE("a form past the limits is refused, and the game stays usable") {
+  const any_game game = game_of("0.6", true, {.max_bytes = 400'000});
+  CHECK_ERROR(ta::limit_error, "memory", ta::misere_form_of(game, {70}));
+  CHECK(!game.attempt(ta::unlimited, [&] { return ta::genus_of(game, {70}); }));
+  CHECK(game.outcome({30}) == game_of("0.6", true).outcome({30}));
+  const ta::misere_form form = ta::misere_form_of(game, {20});
+  CHECK_ERROR(ta::limit_error, "work", form.plus(form, {.max_work = 10'000}));
+  CHECK_ERROR(ta::limit_error, "memory", form.text({.max_bytes = 1000}));
+}
+
+TEST_CASE("a value, a genus and a form each go on after a limit") {
+  const auto check = [](const char* rule, const heap_list& at, const auto& ask) {
+    INFO(rule);
+    constexpr std::uint64_t share = 50'000;
+    const any_game fresh = game_of(rule);
+    std::uint64_t steps = 0;
+    const auto expected = fresh.as_one_question([&](ta::budget& meter) {
+      auto found = ask(fresh, at);
+      steps = meter.work_done();
+      return found;
+    });
+    REQUIRE(steps > 5 * share);
+    const any_game game = game_of(rule);
+    const auto again = [&] { return game.attempt(share, [&] { return ask(game, at); }); };
+    for (std::uint64_t spent = 0; !again(); spent += share) REQUIRE(spent < 2 * steps);
+    CHECK((*again() == expected));
+  };
+  const auto genus = [](const any_game& game, const heap_list& at) {
+    return ta::genus_of(game, at);
+  };
+  check("0.07", {45}, genus);
+  check("wythoff", {14, 15}, genus);
+  check("0.07", {70}, [](auto& game, auto& at) { return ta::misere_value_of(game, at); });
+  check("0.07", {45}, [](auto& game, auto& at) { return ta::misere_form_of(game, at); });
+}
+
 TEST_CASE("a sum of rules with many heaps goes through one quotient") {
   const any_game game = game_of("kayles + nim", true);
   std::vector<heap_list> at{heap_list(301, 7), {3, 2}};

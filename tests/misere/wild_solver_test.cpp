@@ -10,7 +10,7 @@ namespace ta = takeaway;
 
 TEST_CASE("a wild misère sum is solved by many small budgets, with little lost between them") {
   // The check of one of its quotients takes more than one budget.
-  const std::vector<std::size_t> heaps{29, 27, 25};
+  const std::vector<std::uint32_t> heaps{29, 27, 25};
   const auto solve = [&](const ta::settings& limits, std::uint64_t& work) {
     ta::detail::wild_solver<> solver(quotient_test::source_of(quotient_test::octal("0.07")),
                                      ta::move_bounds{2, 2});
@@ -31,6 +31,41 @@ TEST_CASE("a wild misère sum is solved by many small budgets, with little lost 
   std::uint64_t in_pieces = 0;
   CHECK(solve({}, at_once) == solve({.max_work = 300'000}, in_pieces));
   CHECK(in_pieces < 2 * at_once);
+}
+
+TEST_CASE("a sum has one key, whether or not the product of its primes fits a word") {
+  const ta::settings limits;
+  ta::budget meter(limits);
+  ta::detail::sum_keys<> keys;
+  for (int atom = 0; atom < 300; ++atom) REQUIRE(keys.add_atom(meter));
+  std::vector<ta::detail::sum_key> sums{ta::detail::empty_sum};
+  std::vector<std::uint32_t> added;
+  std::vector<std::uint32_t> found;
+  for (std::uint32_t i = 0; i < 40; ++i) {
+    added.push_back(i < 12 ? i / 4 : i * i * 37 % 300);
+    sums.push_back(keys.plus(sums.back(), keys.of_atom(added.back()) | 1, meter));
+    keys.atoms_of(sums.back(), found, meter);
+    REQUIRE(std::is_permutation(found.begin(), found.end(), added.begin(), added.end()));
+    REQUIRE((keys.without(sums.back(), added.back(), meter) ^ 1) == sums[i]);
+  }
+}
+
+TEST_CASE("heaps whose forms are too costly keep their own moves") {
+  for (const char* code : {"0.77", "0.6", "4.7", "0.156"}) {
+    const auto options = quotient_test::source_of(quotient_test::octal(code));
+    ta::detail::part_solver<> with_forms(options);
+    ta::detail::part_solver<> with_few(options, nullptr, 3000);
+    const ta::settings limits;
+    ta::budget meter(limits);
+    for (std::uint32_t heap = 1; heap < 22; ++heap) {
+      const auto outcome_by = [&](ta::detail::part_solver<>& solver) {
+        return solver.outcome_of(solver.sum_of_heaps(std::vector{heap, 4U}, meter), {}, meter);
+      };
+      REQUIRE(outcome_by(with_few) == outcome_by(with_forms));
+    }
+    REQUIRE(with_few.form_of(std::vector{15U}, meter).id != 0);
+    REQUIRE(!meter.stopped());
+  }
 }
 
 }  // namespace wild_solver_test

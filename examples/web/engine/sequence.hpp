@@ -105,9 +105,9 @@ inline json misere_values_json(const any_game& game, std::uint64_t last) {
   std::vector<std::uint64_t> values;
   const auto add_values = [&](ta::budget& meter) {
     while (values.size() <= last) {
-      const ta::genus found = ta::genus_of(game, position{{values.size()}});
+      const std::uint64_t found = ta::misere_value_of(game, position{{values.size()}});
       if (meter.stopped()) break;
-      values.push_back(found.misere_value());
+      values.push_back(found);
     }
     return true;
   };

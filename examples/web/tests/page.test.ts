@@ -212,14 +212,14 @@ visit("markup stays text, beside its field", `#play?first=${encodeURIComponent(m
 });
 
 // No search of misère 0.07 finishes from this heap, so the computer thinks until its limit.
-const hopeless = "#play?rule=0.07&heaps=5+100&opponent=optimal";
+const hopeless = "#play?rule=0.07&heaps=5+300&opponent=optimal";
 
 visit("undo stops the computer's thinking", hopeless, async (page) => {
   await press(page, "Piece 1 of row 1", "Piece 2 of row 1", "Take 2 from row 1");
   await page.locator("#play-progress progress[value]").waitFor();
   const [busy] = page.workers();
   await press(page, "Undo");
-  await seesRows(page, "5, 100");
+  await seesRows(page, "5, 300");
   assert.ok(page.workers().some((worker) => worker !== busy), "the busy worker is replaced, not waited for");
   assert.deepEqual(await textsOf(page, "#history li"), []);
   assert.ok(await page.locator("#play-progress").isHidden());

@@ -41,4 +41,33 @@ class owned {
   void (*destroy_)(T*) = nullptr;
 };
 
+/// One object of a type that only its user knows.
+class any_owned {
+ public:
+  /// If it holds no `T`, it makes one in the place of what it holds.
+  template <class T, class... Arguments>
+  T& as(const Arguments&... arguments) {
+    if (!held_ || held_->type != &mark<T>) held_ = owned<box>::make<box_of<T>>(arguments...);
+    return static_cast<box_of<T>&>(*held_).value;
+  }
+
+ private:
+  /// Its address tells a type from all others.
+  template <class T>
+  static inline char mark = 0;
+
+  struct box {
+    const char* type;
+  };
+
+  template <class T>
+  struct box_of : box {
+    T value;
+
+    explicit box_of(const auto&... arguments) : box{&mark<T>}, value(arguments...) {}
+  };
+
+  owned<box> held_;
+};
+
 }  // namespace takeaway::detail

@@ -113,6 +113,20 @@ std::vector<std::string> losing_products(Engine& engine, const Position& at, bud
   return {};
 }
 
+// Only an engine that takes misère positions apart has the next two.
+
+template <class Engine, class Position>
+std::optional<std::uint64_t> misere_value(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.misere_value(at, meter); }) return engine.misere_value(at, meter);
+  return std::nullopt;
+}
+
+template <class Form, class Engine, class Position>
+std::optional<Form> misere_form(Engine& engine, const Position& at, budget& meter) {
+  if constexpr (requires { engine.misere_form(at, meter); }) return engine.misere_form(at, meter);
+  return std::nullopt;
+}
+
 template <class Engine>
 std::optional<period> known_period(Engine& engine) {
   if constexpr (requires { engine.known_period(); }) return engine.known_period();

@@ -284,6 +284,9 @@ class game {
     return questions_.plan_or_guess(settings_, plan, guess);
   }
 
+  /// For the library's own use: what an analysis keeps from one question to the next.
+  detail::any_owned& notes() const noexcept { return notes_; }
+
   // Heaps in braces keep their own type when they all have the same.
   template <heap_type H>
     requires on_heaps
@@ -409,6 +412,7 @@ class game {
   Play play_;
   takeaway::settings settings_;
   mutable detail::owned<engine_type> engine_;
+  mutable detail::any_owned notes_;
   mutable detail::questions questions_;
 };
 

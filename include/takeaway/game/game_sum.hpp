@@ -14,11 +14,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/owned.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/engine.hpp"
 #include "takeaway/search/winning_moves.hpp"
@@ -42,10 +42,6 @@ const auto& get(const position<N>& at) noexcept {
     return at.terms;
   }
 }
-
-/// Its address tells a type from all others.
-template <class Type>
-inline char type_mark = 0;
 
 template <class Terms, bool MayBeMisere>
 class game_sum {
@@ -206,18 +202,12 @@ class game_sum {
   /// The search is for positions of one type. A question with another type starts a new one.
   template <class Position>
   auto& search() {
-    using of_type = misere_search<Position, move<Position>, may_have_cycles>;
-    if (searched_type_ != &type_mark<Position>) {
-      search_ = std::make_shared<of_type>();
-      searched_type_ = &type_mark<Position>;
-    }
-    return *static_cast<of_type*>(search_.get());
+    return search_.template as<misere_search<Position, move<Position>, may_have_cycles>>();
   }
 
   Terms terms_;
   bool misere_;
-  std::shared_ptr<void> search_;
-  const void* searched_type_ = nullptr;
+  any_owned search_;
 };
 
 }  // namespace takeaway::detail

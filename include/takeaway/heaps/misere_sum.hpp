@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "takeaway/base/owned.hpp"
 #include "takeaway/heaps/heap_options.hpp"
 #include "takeaway/heaps/heap_sum.hpp"
 #include "takeaway/heaps/single_heaps.hpp"
@@ -76,6 +75,18 @@ class misere_sum : public heap_sum<Term> {
     return names;
   }
 
+  template <heap_type N>
+  std::uint64_t misere_value(const position<N>& at, budget& meter) {
+    const std::vector<std::uint32_t> heaps = numbers_of(at, meter);
+    return solver_->misere_value(heaps, meter);
+  }
+
+  template <heap_type N>
+  stored_form<> misere_form(const position<N>& at, budget& meter) {
+    const std::vector<std::uint32_t> heaps = numbers_of(at, meter);
+    return solver_->form_of(heaps, meter);
+  }
+
  private:
   using solver = wild_solver<deferred<void, Term>>;
   using element = misere_quotient::element;
@@ -101,24 +112,31 @@ class misere_sum : public heap_sum<Term> {
     return !this->is_misere() || this->obeys_bouton(at, meter);
   }
 
+  /// The heaps as heap_options.hpp numbers them, for the solver, which this makes.
+  template <heap_type N>
+  std::vector<std::uint32_t> numbers_of(const position<N>& at, budget& meter) {
+    constexpr std::uint64_t price_a_heap = 10;
+    if (!solver_) solver_ = owned<solver>::make(options_, bounds_);
+    std::vector<std::uint32_t> numbers;
+    // There must be room for these, their keys, and the position after a move.
+    if (!meter.charge(price::allocation + price_a_heap * at.heaps.size()) ||
+        !meter.can_hold((sizeof(N) + 4 * sizeof(sum_key)) * std::uint64_t{at.heaps.size()})) {
+      return numbers;
+    }
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      const std::uint64_t first = saturating_product(clamped(at.heaps[i]), this->term_count());
+      const std::uint64_t number = saturating_sum(first, at.term(i));
+      numbers.push_back(static_cast<std::uint32_t>((std::min)(number, heap_number_bound)));
+    }
+    return numbers;
+  }
+
   /// The outcome, if the search finishes first. Otherwise the quotient covers the heaps, or the
   /// meter has stopped.
   template <heap_type N>
   std::optional<outcome> search(const position<N>& at, budget& meter) {
-    constexpr std::uint64_t price_a_heap = 10;
-    if (!meter.charge(price::allocation + price_a_heap * at.heaps.size())) return std::nullopt;
-    // The numbers below, and the position after a move.
-    if (!meter.can_hold((sizeof(N) + 2 * sizeof(std::size_t)) * std::uint64_t{at.heaps.size()}))
-      return std::nullopt;
-    if (!solver_) solver_ = std::make_unique<solver>(options_, bounds_);
-    std::vector<std::size_t> numbers;  // as in heap_options.hpp; the largest stands for any larger
-    numbers.reserve(at.heaps.size());
-    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      const std::uint64_t first = saturating_product(clamped(at.heaps[i]), this->term_count());
-      const std::uint64_t number = saturating_sum(first, at.term(i));
-      numbers.push_back(static_cast<std::size_t>(std::min<std::uint64_t>(number, SIZE_MAX)));
-    }
-    return solver_->solve(numbers, meter);
+    const std::vector<std::uint32_t> heaps = numbers_of(at, meter);
+    return solver_->solve(heaps, meter);
   }
 
   /// For each i, the product of the images of the heaps from i on.
@@ -163,7 +181,7 @@ class misere_sum : public heap_sum<Term> {
 
   option_source options_;
   std::optional<move_bounds> bounds_;
-  std::unique_ptr<solver> solver_;
+  owned<solver> solver_;
 };
 
 }  // namespace takeaway::detail

@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "takeaway/search/move_search.hpp"
+#include "takeaway/misere/form_store.hpp"
 
 namespace takeaway {
 
@@ -53,88 +52,85 @@ genus nim_genus(std::uint64_t value, bool only_ones) {
   return {value, {value, value ^ 2U}, true};
 }
 
-/// The genera that a `move_search` has found. A position's value there is the number of its genus.
+/// The genera of the forms of one store.
 TAKEAWAY_LAZY
 class genus_list {
  public:
-  const takeaway::genus& operator[](std::uint32_t number) const { return found_[number].genus; }
-
-  /// Adds the genus of a position with these options, and returns its number.
-  std::uint32_t add(std::span<const std::uint32_t> options, budget& meter) {
-    value found = of_options(options);
-    const std::uint64_t bytes = bytes_behind(found.genus.misere_values) +
-                                bytes_behind(found.tame_normal) + bytes_behind(found.tame_misere);
-    if (found_.size() == UINT32_MAX) meter.stop_for_memory();
-    if (!held_.add(2 * bytes, meter) || !found_.push_back(std::move(found), meter)) return 0;
-    return static_cast<std::uint32_t>(found_.size() - 1);
+  /// It means nothing if the meter stops, and the same question goes on from there.
+  genus of(stored_form<Lazy> form, budget& meter) {
+    while (found_.size() <= form.id && !meter.stopped()) {
+      const number_span options = form.store->options(static_cast<form_id>(found_.size()));
+      genus next = values_from(options);
+      next.tame = options.empty() || is_tame(next, options, *form.store);
+      const std::uint64_t steps = (50 + 6 * options.size()) * (2 + next.misere_values.size());
+      if (held_.add(2 * bytes_behind(next.misere_values), meter) &&
+          found_.push_back(std::move(next), meter)) {
+        static_cast<void>(meter.charge(steps));
+      }
+    }
+    return meter.stopped() ? genus{} : found_[form.id];
   }
 
  private:
-  struct value {
-    takeaway::genus genus;
-    std::vector<std::uint64_t> tame_normal = {};  // the values of its tame options
-    std::vector<std::uint64_t> tame_misere = {};
-  };
+  using values = std::vector<std::uint64_t>;
 
-  static std::uint64_t mex(std::vector<std::uint64_t>& set) { return mex_of<std::uint64_t>(set); }
+  static std::uint64_t mex(values& set) { return mex_of<std::uint64_t>(set); }
 
-  value of_options(std::span<const std::uint32_t> options) const {
-    value found{{0, {}, false}};
-    std::vector<std::uint64_t> reached;
+  genus values_from(number_span options) const {
+    values reached;
     std::size_t longest = 2;
-    for (const std::uint32_t number : options) {
-      const takeaway::genus& option = found_[number].genus;
-      reached.push_back(option.normal_value);
-      longest = (std::max)(longest, option.misere_values.size());
-      if (!option.tame) continue;
-      insert(found.tame_normal, option.normal_value);
-      insert(found.tame_misere, option.misere_value());
+    for (const form_id option : options) {
+      reached.push_back(found_[option].normal_value);
+      longest = (std::max)(longest, found_[option].misere_values.size());
     }
-    found.genus.normal_value = mex(reached);
+    genus game{mex(reached), {}};
 
-    // A move in an added 2 leaves one fewer, with or without a 1.
-    // A 1 flips the value's low bit.
-    auto& digits = found.genus.misere_values;
+    // A move in an added 2 leaves one fewer, with or without a 1. A 1 flips the value's low bit.
+    values& digits = game.misere_values;
     const auto repeats = [&] {
       return digits.size() > 2 && digits.back() == digits[digits.size() - 3];
     };
     while (digits.size() <= longest || !repeats()) {
       reached.clear();
-      for (const std::uint32_t number : options) {
-        reached.push_back(found_[number].genus.misere_value(digits.size()));
+      for (const form_id option : options) {
+        reached.push_back(found_[option].misere_value(digits.size()));
       }
       if (!digits.empty()) reached.insert(reached.end(), {digits.back(), digits.back() ^ 1U});
       digits.push_back(reached.empty() ? 1 : mex(reached));
     }
     while (repeats()) digits.pop_back();
-    found.genus.tame = options.empty() || is_tame(found, options);
-    return found;
+    return game;
   }
 
-  static bool has(const std::vector<std::uint64_t>& set, std::uint64_t member) {
-    return std::find(set.begin(), set.end(), member) != set.end();
-  }
-
-  static void insert(std::vector<std::uint64_t>& set, std::uint64_t member) {
-    if (!has(set, member)) set.push_back(member);
+  /// The Grundy values of the tame options, ordinary and misère.
+  std::pair<values, values> tame_values(number_span options) const {
+    std::pair<values, values> both;
+    for (const form_id option : options) {
+      if (!found_[option].tame) continue;
+      both.first.push_back(found_[option].normal_value);
+      both.second.push_back(found_[option].misere_value());
+    }
+    return both;
   }
 
   /// As in Winning Ways: the two values are those of a Nim position, the tame options alone give
   /// them, and every wild option can be answered by moves to tame games with each of them.
-  bool is_tame(value& game, std::span<const std::uint32_t> options) const {
-    const std::uint64_t normal_value = game.genus.normal_value;
-    const std::uint64_t misere_value = game.genus.misere_value();
-    const auto reverts = [&](std::uint32_t number) {
-      const value& option = found_[number];
-      return option.genus.tame ||
-             (has(option.tame_normal, normal_value) && has(option.tame_misere, misere_value));
+  bool is_tame(const genus& game, number_span options, const form_store<Lazy>& forms) const {
+    const std::uint64_t normal_value = game.normal_value;
+    const std::uint64_t misere_value = game.misere_value();
+    const auto reverts = [&](form_id option) {
+      if (found_[option].tame) return true;
+      const auto [normals, miseres] = tame_values(forms.options(option));
+      return std::count(normals.begin(), normals.end(), normal_value) != 0 &&
+             std::count(miseres.begin(), miseres.end(), misere_value) != 0;
     };
+    auto [normals, miseres] = tame_values(options);
     return (normal_value == misere_value || normal_value + misere_value == 1) &&
-           mex(game.tame_normal) == normal_value && mex(game.tame_misere) == misere_value &&
+           mex(normals) == normal_value && mex(miseres) == misere_value &&
            std::all_of(options.begin(), options.end(), reverts);
   }
 
-  counted_array<value> found_;
+  counted_array<genus> found_;
   claim held_;
 };
 

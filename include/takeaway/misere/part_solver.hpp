@@ -9,13 +9,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "takeaway/misere/form_store.hpp"
+#include "takeaway/misere/quotient.hpp"
 #include "takeaway/misere/sum_keys.hpp"
 #include "takeaway/search/move_search.hpp"
 
@@ -30,16 +30,13 @@ class part_solver {
  public:
   using visitor = typename search::visitor;
 
-  /// Gives the outcome of these atoms, with or without a Nim heap of 1, if it knows that.
-  using oracle = function_ref<std::optional<outcome>(number_span, bool)>;
+  /// Without `sizes`, a part's size is its number. No more than `form_steps` are spent on a form
+  /// that is not asked for.
+  explicit part_solver(option_source options, const counted_array<std::uint64_t>* sizes = nullptr,
+                       std::uint64_t form_steps = 300'000)
+      : source_(std::move(options)), sizes_(sizes), form_steps_(form_steps) {}
 
-  /// Without `sizes`, a part's size is its number.
-  explicit part_solver(option_source options, const counted_array<std::uint64_t>* sizes = nullptr)
-      : source_(std::move(options)), sizes_(sizes) {}
-
-  const form_store<Lazy>& forms() const noexcept { return forms_; }
   sum_keys<Lazy>& keys() noexcept { return keys_; }
-  std::uint32_t part_of(std::uint32_t number) const noexcept { return atoms_[number].part; }
 
   sum_key key_of(std::uint32_t part, budget& meter);
 
@@ -61,7 +58,8 @@ class part_solver {
     return sum_of(heaps, meter);
   }
 
-  outcome outcome_of(sum_key sum, oracle knows, budget& meter);
+  /// For a sum of heaps. It searches no sum that the quotient covers.
+  outcome outcome_of(sum_key sum, const misere_quotient& quotient, budget& meter);
 
   /// The misère Grundy value of a game: the least Nim heap beside which it `is_lost`.
   std::uint64_t value_by(function_ref<bool(sum_key)> is_lost, budget& meter) {
@@ -75,9 +73,9 @@ class part_solver {
   }
 
   /// Whatever it costs.
-  form_id form_of(number_span parts, budget& meter) {
+  stored_form<Lazy> form_of(number_span parts, budget& meter) {
     for (const std::uint32_t part : parts) reduce(part, meter);
-    return form_of_sum(sum_of(parts, meter), meter);
+    return {&forms_, form_of_sum(sum_of(parts, meter), meter)};
   }
 
   /// Calls `visit(option, its size)` while that returns true. The `atoms` are those of the sum.
@@ -92,9 +90,6 @@ class part_solver {
  private:
   static constexpr std::uint32_t nameless = UINT32_MAX;
   static constexpr std::uint32_t own_atom = std::uint32_t{1} << 31;
-
-  /// The most that is spent on a form that was not asked for.
-  static constexpr std::uint64_t form_steps = 300'000;
 
   struct sized_sum {
     sum_key key;
@@ -154,7 +149,7 @@ class part_solver {
   }
 
   form_id add_form(std::vector<form_id> options, budget& meter) {
-    unpaid_ += 200 + 20 * std::uint64_t{options.size()};
+    unpaid_ += forms_.price_of(options.size());
     if (forms_.size() == own_atom) meter.stop_for_memory();
     const bool has_room = sum_with_.resize(forms_.size() + 1, meter);
     return has_room ? forms_.reduce(std::move(options), meter) : 0;
@@ -214,6 +209,7 @@ class part_solver {
   counted_array<sum_key> sum_with_;  ///< For each form. Its atoms have forms, so none leads back.
   search forms_of_parts_;
   search forms_of_sums_;
+  std::uint64_t form_steps_;
   std::uint64_t unpaid_ = 0;
   std::uint64_t too_large_ = unlimited;  ///< No form is tried for a part of this size.
   std::uint64_t spent_ = 0;              ///< On a try that a stop cut short.
@@ -224,10 +220,10 @@ class part_solver {
 template <class Lazy>
 sum_key part_solver<Lazy>::key_of(std::uint32_t part, budget& meter) {
   const std::uint64_t size = size_of_part(part);
-  if (parts_.find(part) == nullptr && size < too_large_) {
+  if (size < too_large_ && parts_.find(part) == nullptr) {
     const std::uint64_t before = meter.work_done();
-    const bool is_cheap = meter.try_within(form_steps - spent_, [&] { reduce(part, meter); });
-    spent_ = meter.stopped() ? (std::min)(form_steps, spent_ + meter.work_done() - before) : 0;
+    const bool is_cheap = meter.try_within(form_steps_ - spent_, [&] { reduce(part, meter); });
+    spent_ = meter.stopped() ? (std::min)(form_steps_, spent_ + meter.work_done() - before) : 0;
     if (!is_cheap && !meter.stopped()) too_large_ = size - size / 4;
   }
   if (parts_.find(part) == nullptr) {
@@ -276,20 +272,29 @@ bool part_solver<Lazy>::for_each_option(sum_key sum, number_span atoms, visitor 
 }
 
 template <class Lazy>
-outcome part_solver<Lazy>::outcome_of(sum_key sum, oracle knows, budget& meter) {
+outcome part_solver<Lazy>::outcome_of(sum_key sum, const misere_quotient& quotient, budget& meter) {
   std::vector<std::uint32_t> atoms;
+  const std::uint64_t last_heap = quotient.order() == 1 ? 0 : quotient.last_heap();
   const auto list = [&](sum_key from, visitor visit) {
     keys_.atoms_of(from, atoms, meter);
-    const auto known = atoms.empty() ? std::nullopt : knows(atoms, (from & star_bit) != 0);
-    // One option stands for all: a Nim heap of 1 is lost, and the empty sum is won.
-    if (known) visit(known == outcome::win ? empty_sum | star_bit : empty_sum, 0);
-    if (!known) for_each_option(from, atoms, visit, meter);
+    const auto is_covered = [&](std::uint32_t each) { return atoms_[each].part <= last_heap; };
+    if (atoms.empty() || !std::all_of(atoms.rbegin(), atoms.rend(), is_covered)) {
+      for_each_option(from, atoms, visit, meter);
+      return;
+    }
+    // The first heap with a move is a Nim heap of 1, and so that is element 1.
+    auto product = static_cast<misere_quotient::element>(from & star_bit);
+    for (const std::uint32_t each : atoms) {
+      product = quotient.product(product, quotient.image(atoms_[each].part));
+    }
+    // One option stands for all: the empty sum is won, and a Nim heap of 1 is lost.
+    visit(quotient.is_losing(product) ? empty_sum : empty_sum | star_bit, 0);
   };
   return outcomes_.outcome_of(sum, list, true, meter);
 }
 
 TAKEAWAY_COMPILED_ONCE(sum_key part_solver<>::key_of(std::uint32_t, budget&));
 TAKEAWAY_COMPILED_ONCE(void part_solver<>::reduce(std::uint32_t, budget&));
-TAKEAWAY_COMPILED_ONCE(outcome part_solver<>::outcome_of(sum_key, oracle, budget&));
+TAKEAWAY_COMPILED_ONCE(outcome part_solver<>::outcome_of(sum_key, const misere_quotient&, budget&));
 
 }  // namespace takeaway::detail

@@ -1,4 +1,4 @@
-// Misère sums that Bouton's rule does not cover.
+// Misère sums of heaps that Bouton's rule does not cover.
 //
 // Search is quick on few small heaps, and a quotient on everything that it reaches, but neither
 // cost is known beforehand. Both keep their progress, so they take turns with growing shares of
@@ -18,6 +18,7 @@
 
 namespace takeaway::detail {
 
+/// In a list of heaps, `heap_number_bound` stands for any larger heap too.
 TAKEAWAY_LAZY
 class wild_solver {
  public:
@@ -26,14 +27,25 @@ class wild_solver {
 
   const misere_quotient& quotient() const noexcept { return quotient_.result(); }
 
-  /// `unlimited` stands for any larger heap.
-  bool quotient_covers(std::uint64_t heap) const noexcept {
-    return quotient().period() || heap <= quotient().last_heap();
+  /// The outcome, if the search finishes first. Otherwise the quotient covers all the heaps, unless
+  /// the meter has stopped.
+  std::optional<outcome> solve(const std::vector<std::uint32_t>& heaps, budget& meter);
+
+  // A quotient knows nothing of Nim heaps or forms, so these two only search.
+
+  std::uint64_t misere_value(number_span heaps, budget& meter) {
+    const sum_key sum = search_for(heaps, meter).sum_of_heaps(heaps, meter);
+    const auto is_lost = [&](sum_key beside) {
+      const sum_key both = search_->keys().plus(sum, beside, meter);
+      return search_->outcome_of(both, quotient(), meter) == outcome::loss;
+    };
+    return search_->value_by(is_lost, meter);
   }
 
-  /// The outcome, if the search finishes first. Otherwise the quotient covers all the heaps, unless
-  /// the meter has stopped. The largest `size_t` stands for any larger heap.
-  std::optional<outcome> solve(const std::vector<std::size_t>& heaps, budget& meter);
+  stored_form<Lazy> form_of(number_span heaps, budget& meter) {
+    search_for(heaps, meter).sum_of_heaps(heaps, meter);
+    return search_->form_of(heaps, meter);
+  }
 
  private:
   static constexpr std::uint64_t first_turn = 1'000'000;
@@ -43,19 +55,23 @@ class wild_solver {
   static constexpr std::uint64_t usual_quotient = 200'000'000;
   static constexpr std::uint64_t few_tokens = 500;
 
+  static std::uint64_t largest_of(number_span heaps) noexcept {
+    const std::uint32_t most = heaps.empty() ? 0 : *std::max_element(heaps.begin(), heaps.end());
+    return most == heap_number_bound ? unlimited : most;
+  }
+
+  bool quotient_covers(std::uint64_t heap) const noexcept {
+    return quotient().period() || heap <= quotient().last_heap();
+  }
+
+  part_solver<Lazy>& search_for(number_span heaps, budget& meter) {
+    if (largest_of(heaps) == unlimited) meter.stop_for_memory();
+    return search_ ? *search_ : search_.emplace(options_);
+  }
+
   outcome search(number_span heaps, budget& meter) {
-    const auto by_quotient = [&](number_span atoms, bool has_star) -> std::optional<outcome> {
-      if (quotient().order() == 1 || !quotient_covers(search_->part_of(atoms.back()))) return {};
-      misere_quotient::element product = has_star ? 1 : 0;  // the first heap with a move is *1
-      for (const std::uint32_t atom : atoms) {
-        const std::uint32_t heap = search_->part_of(atom);
-        if (!quotient_covers(heap)) return {};
-        product = quotient().product(product, quotient().image(heap));
-      }
-      return loss_if(quotient().is_losing(product));
-    };
-    if (!search_) search_.emplace(options_);
-    return search_->outcome_of(search_->sum_of_heaps(heaps, meter), by_quotient, meter);
+    const sum_key sum = search_for(heaps, meter).sum_of_heaps(heaps, meter);
+    return search_->outcome_of(sum, quotient(), meter);
   }
 
   option_source options_;
@@ -77,26 +93,19 @@ wild_solver<Lazy>::wild_solver(const option_source& options, std::optional<move_
     : options_(options), quotient_(options, bounds) {}
 
 template <class Lazy>
-std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::size_t>& heaps,
+std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::uint32_t>& heaps,
                                                 budget& meter) {
-  const std::size_t most = heaps.empty() ? 0 : *std::max_element(heaps.begin(), heaps.end());
-  const std::uint64_t largest = most == SIZE_MAX ? unlimited : most;
+  const std::uint64_t largest = largest_of(heaps);
   if (quotient_covers(largest) || meter.stopped()) return std::nullopt;
-
-  std::vector<std::uint32_t> narrow(heaps.size());
   std::uint64_t tokens = 0;
-  for (std::size_t i = 0; i < heaps.size(); ++i) {
-    narrow[i] = static_cast<std::uint32_t>(heaps[i]);
-    tokens = saturating_sum(tokens, heaps[i]);
-  }
-  if (std::exchange(interrupted_, {}) != narrow) {
+  for (const std::uint32_t heap : heaps) tokens += heap;
+  if (std::exchange(interrupted_, {}) != heaps) {
     turn_ = first_turn;
     is_search_next_ = true;
   }
   std::optional<outcome> found;
-  bool may_search = largest < heap_number_bound;
+  bool may_search = true;
   bool may_build = true;
-  if (!may_search) search_.reset();
   while (!found && !quotient_covers(largest) && !meter.stopped()) {
     const bool is_shared = may_search && may_build;
     const bool searches = is_shared ? is_search_next_ : may_search;
@@ -104,7 +113,7 @@ std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::size_t>& 
     const std::uint64_t before = meter.work_done();
     meter.try_within(is_shared ? turn_ / (is_short ? 16 : 1) : unlimited, [&] {
       if (searches) {
-        const outcome searched = search(narrow, meter);
+        const outcome searched = search(heaps, meter);
         if (!meter.stopped()) found = searched;
       } else {
         static_cast<void>(quotient_.extend_to(largest, meter));
@@ -120,11 +129,11 @@ std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::size_t>& 
     if (!searches) turn_ = saturating_product(turn_, 2);
     is_search_next_ = !searches;
   }
-  if (meter.stopped()) interrupted_ = std::move(narrow);
+  if (meter.stopped()) interrupted_ = heaps;
   return found;
 }
 
-TAKEAWAY_COMPILED_ONCE(std::optional<outcome> wild_solver<>::solve(const std::vector<std::size_t>&,
-                                                                   budget&));
+TAKEAWAY_COMPILED_ONCE(
+    std::optional<outcome> wild_solver<>::solve(const std::vector<std::uint32_t>&, budget&));
 
 }  // namespace takeaway::detail

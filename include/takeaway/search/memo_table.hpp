@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 #include <new>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -24,6 +25,9 @@ concept iterable = requires(const T& range) { std::begin(range) != std::end(rang
 
 template <class T>
 concept tuple_like = requires { std::tuple_size<T>::value; };
+
+template <class T>
+concept is_optional = std::is_same_v<T, std::optional<typename T::value_type>>;
 
 template <tuple_like T, class Visit>
 void for_each_member(const T& tuple, Visit visit) {
@@ -76,6 +80,8 @@ std::uint64_t hash_of(const T& state) {
     mix(word);
   } else if constexpr (std::is_default_constructible_v<std::hash<T>>) {
     mix(std::hash<T>{}(state));
+  } else if constexpr (is_optional<T>) {
+    if (state) mix_member(*state);
   } else if constexpr (iterable<T>) {
     for (const auto& element : state) mix_member(element);
   } else {
@@ -98,6 +104,8 @@ std::uint64_t bytes_behind(const T& state) {
             16 * state.also.size();
   } else if constexpr (std::is_same_v<T, std::string>) {
     bytes = state.size() < 16 ? 0 : allocation + state.size();  // a short one is kept in place
+  } else if constexpr (is_optional<T>) {
+    bytes = state ? bytes_behind(*state) : 0;
   } else if constexpr (iterable<T>) {
     bytes = allocation;
     for (const auto& element : state) bytes += sizeof(element) + bytes_behind(element);

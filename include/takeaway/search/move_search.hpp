@@ -73,7 +73,7 @@ class move_search {
   struct child {
     State at;
     typename table::tag_type tag;
-    std::uint32_t size;
+    std::uint64_t rank;  ///< Its size, and then its place in the listing.
   };
 
   struct frame {
@@ -155,8 +155,7 @@ class move_search {
         if (top.found != 0 || meter->stopped() || (unpaid > instalment && !pay())) return false;
         const auto tag = table::tag_of(option);
         search.known_.prefetch(tag);
-        const auto rank =
-            static_cast<std::uint32_t>(std::min<std::uint64_t>((size + ... + 0), ~0U));
+        const std::uint64_t rank = std::min<std::uint64_t>((size + ... + 0), ~0U) << 32 | count;
         if (!children.push_back({std::move(option), tag, rank}, *meter)) return false;
         search.behind_ += behind;
         if (++count % batch == 0) look_up_last(batch, top);
@@ -166,7 +165,7 @@ class move_search {
       if (count == 0 && last_loses) top.found = some_win;
       const std::span<child> unsolved(children.begin() + top.first_child, children.end());
       if constexpr (has_sizes) {
-        const auto is_larger = [](const child& a, const child& b) { return a.size > b.size; };
+        const auto is_larger = [](const child& a, const child& b) { return a.rank > b.rank; };
         if (top.found == 0) std::sort(unsolved.begin(), unsolved.end(), is_larger);
         if (top.found == 0) unpaid += 2 * child_price * unsolved.size();
       }

@@ -7,7 +7,7 @@
 //
 // `pruning_choice` says when to prune. The question whether a value is 0 is always pruned.
 //
-// Misère play is the same search with no parts, in which a finished game has the value 1.
+// Misère play with no parts is the same search, in which a finished game has the value 1.
 #pragma once
 
 #include <cstddef>
@@ -149,7 +149,7 @@ class nimber_search {
         static_cast<void>(unsolved_.push_back({std::move(part)}, meter));
       }
     };
-    for (const state& term : terms) for_each_reduced_part(rule_, state(term), misere_, sort_out);
+    for (const state& term : terms) for_each_reduced_part(rule_, state(term), sort_out);
     return solved;
   }
 
@@ -264,7 +264,7 @@ class nimber_search {
   bool list(frame& top, budget& meter) {
     if (!std::exchange(top.is_begun, true)) {
       top.searched_before = searched_++;
-      top.is_sum = !misere_ && falls_apart(rule_, top.asked.at);
+      top.is_sum = falls_apart(rule_, top.asked.at);
     }
     open_.make_room(meter);
     top.from = open_.top();

@@ -245,7 +245,7 @@ class option_reader {
 
   TAKEAWAY_ALWAYS_INLINE std::uint64_t take(state&& term) {
     steps_ = 0;
-    for_each_reduced_part(rule_, std::move(term), misere_, *this);
+    for_each_reduced_part(rule_, std::move(term), *this);
     return steps_;
   }
 

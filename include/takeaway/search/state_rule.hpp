@@ -38,7 +38,7 @@ concept state_rule = requires(const Rule& rule, const typename Rule::state& at,
 };
 
 /// `for_each_part(state, visit)` calls `visit(part)` for each independent part, which is the state
-/// itself if it does not fall apart. Normal play solves the parts one by one.
+/// itself if it does not fall apart. Its moves must be just those of its parts.
 template <class Rule>
 concept has_parts = requires(const Rule& rule, const typename Rule::state& at,
                              detail::any_state_visitor<typename Rule::state> visit) {
@@ -233,20 +233,17 @@ TAKEAWAY_ALWAYS_INLINE inline typename Rule::state canonical_form(const Rule& ru
   return std::move(part);
 }
 
-/// Calls `visit(part)` for each part of `whole` that a search may solve by itself, in canonical
-/// form. The parts of a state decide nothing in misère play, so there it stays whole.
+/// Calls `visit(part)` for each part of `whole`, in canonical form.
 template <state_rule Rule, class Visit>
 TAKEAWAY_ALWAYS_INLINE inline void for_each_reduced_part(const Rule& rule,
                                                          typename Rule::state&& whole,
-                                                         bool last_loses, Visit&& visit) {
+                                                         Visit&& visit) {
   using state = typename Rule::state;
-  if constexpr (!has_parts<Rule>) {
-    visit(canonical_form(rule, std::move(whole)));
-  } else if (last_loses) {
-    visit(std::move(whole));
-  } else {
+  if constexpr (has_parts<Rule>) {
     const auto reduce = [&](state part) { visit(canonical_form(rule, std::move(part))); };
     rule.for_each_part(std::as_const(whole), reduce);
+  } else {
+    visit(canonical_form(rule, std::move(whole)));
   }
 }
 

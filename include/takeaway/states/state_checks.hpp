@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "takeaway/search/audit.hpp"
-#include "takeaway/search/state_rule.hpp"
+#include "takeaway/states/state_position.hpp"
 
 namespace takeaway::detail {
 
@@ -33,7 +33,7 @@ class state_checks {
     audit_.begin();
     const auto solve = [&](budget& own) {
       for (const state& term : terms) {
-        if (!own.stopped()) value_of(rule, sum(1, term), own);
+        if (!own.stopped()) walk_from(rule, sum(1, term), own);
       }
     };
     walk_.run(audit_, meter, solve, [&](const sum& solved, budget& own) {
@@ -57,7 +57,7 @@ class state_checks {
   bool has_known_part(const Rule& rule, const state& whole) const {
     bool found = false;
     if (!has_known_values<Rule>) return found;
-    for_each_reduced_part(rule, state(whole), misere_, [&](const state& part) {
+    for_each_reduced_part(rule, state(whole), [&](const state& part) {
       found = found || known_value_of(rule, part, misere_);
     });
     return found;
@@ -65,7 +65,7 @@ class state_checks {
 
  private:
   /// The options of a state are sums, and a sum of any other number of terms leads to each of them.
-  std::uint64_t value_of(const Rule& rule, const sum& root, budget& own) {
+  std::uint64_t walk_from(const Rule& rule, const sum& root, budget& own) {
     const auto list = [&](const sum& from, typename move_search<sum>::visitor visit) {
       if (from.size() == 1) {
         try_options(rule, from[0], own, [&](sum& terms) { return visit(std::move(terms)); });
@@ -74,7 +74,6 @@ class state_checks {
       }
     };
     const auto evaluate = [&](const sum& at, std::span<std::uint32_t> values) -> std::uint32_t {
-      if (misere_ && values.empty()) return 1;
       if (at.size() == 1) return mex_of(values);
       std::uint32_t total = 0;
       for (const std::uint32_t value : values) total ^= value;
@@ -83,8 +82,23 @@ class state_checks {
     return walk_.value_of(root, list, evaluate, own);
   }
 
+  /// Misère values do not add, so there each sum is searched whole.
+  std::uint64_t value_of(const Rule& rule, const sum& root, budget& own) {
+    if (!misere_) return walk_from(rule, root, own);
+    const auto list = [&](const sum& from, typename move_search<sum>::visitor visit) {
+      for (std::size_t moved = 0; moved < from.size(); ++moved) {
+        try_options(rule, from[moved], own,
+                    [&](const sum& left) { return visit(replaced(from, moved, left)); });
+      }
+    };
+    const auto evaluate = [](const sum& /*at*/, std::span<std::uint32_t> values) {
+      return values.empty() ? 1 : mex_of(values);
+    };
+    if (misere_sums_.is_large(own.settings().max_bytes / 32)) misere_sums_ = {};
+    return misere_sums_.value_of(root, list, evaluate, own);
+  }
+
   void compare_with_walk(const Rule& rule, const state& whole, budget& own) {
-    if (misere_ && has_parts<Rule>) return;  // no fact is used
     const auto expect = [&](bool agrees, const char* fact, const state& at) {
       audit_.expect(agrees, fact, at, own);
     };
@@ -114,7 +128,7 @@ class state_checks {
     try_options(rule, part, own, [&](sum& terms) {
       std::optional<std::uint64_t> total = 0;
       for (auto&& term : terms) {
-        for_each_reduced_part(rule, std::move(term), false, [&](const state& each) {
+        for_each_reduced_part(rule, std::move(term), [&](const state& each) {
           const auto known = known_value_of(rule, each, false);
           total = total && known ? std::optional(*total ^ *known) : std::nullopt;
         });
@@ -130,6 +144,7 @@ class state_checks {
 
   bool misere_;
   audit<state> audit_;
+  move_search<sum> misere_sums_;
   plain_walk<sum> walk_{1'200'000};  // about 8,000 moves
 };
 

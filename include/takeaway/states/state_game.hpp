@@ -11,16 +11,18 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/owned.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/engine.hpp"
 #include "takeaway/search/nimber_search.hpp"
 #include "takeaway/search/winning_moves.hpp"
+#include "takeaway/states/misere_boards.hpp"
 #include "takeaway/states/state_checks.hpp"
 #include "takeaway/states/state_position.hpp"
 
 namespace takeaway::detail {
 
-template <class Rule>
+template <class Rule, bool MayBeMisere>
 class state_game {
   using state = typename Rule::state;
   using list = state_list<state>;
@@ -49,7 +51,7 @@ class state_game {
     bool is_known = has_known_values<Rule> && !misere_;
     for (const state& term : terms_of(at)) {
       if (!is_known) break;
-      for_each_reduced_part(rule(), state(term), false, [&](const state& part) {
+      for_each_reduced_part(rule(), state(term), [&](const state& part) {
         is_known = is_known && known_value_of(rule(), part, false);
       });
     }
@@ -71,6 +73,20 @@ class state_game {
     const bool is_lost = has_value(terms_of(at), 0, meter);
     if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
     return loss_if(is_lost);
+  }
+
+  template <class Position>
+  std::uint64_t misere_value(const Position& at, budget& meter) {
+    const std::uint64_t value = boards().value_of(terms_of(at), meter);
+    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
+    return value;
+  }
+
+  template <class Position>
+  stored_form<> misere_form(const Position& at, budget& meter) {
+    const stored_form<> form = boards().form_of(terms_of(at), meter);
+    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
+    return form;
   }
 
   template <class Position, class Visit>
@@ -182,56 +198,24 @@ class state_game {
     return meter.stopped() ? 0 : static_cast<std::size_t>(source.below(count));
   }
 
-  static sum replaced(const sum& terms, std::size_t part, const sum& left) {
-    sum next;
-    next.reserve(terms.size() + left.size());
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      if (i != part) next.push_back(terms[i]);
-      for (std::size_t j = 0; i == part && j < left.size(); ++j) next.push_back(left[j]);
-    }
-    return next;
+  misere_boards<Rule>& boards() {
+    if (!boards_) boards_ = owned<misere_boards<Rule>>::make(rule());
+    return *boards_;
   }
 
+  /// In misère play the nimber search will do for as long as there is only one part.
   template <class Terms>
   bool has_value(const Terms& terms, std::uint64_t value, budget& meter) {
-    // Misère play searches whole states, and an index may number only their parts.
-    constexpr bool holds_whole_states = !(has_parts<Rule> && has_dense_index<Rule>);
-    if (!misere_ || (holds_whole_states && terms.size() == 1 && !search_.has_met_sum())) {
+    if (!misere_ || (!has_parts<Rule> && terms.size() == 1 && !search_.has_met_sum())) {
       const bool found = search_.has_value(terms, value, meter);
       if (!search_.has_met_sum()) return found;
     }
-    return is_misere_loss(sum(terms.begin(), terms.end()), meter);
-  }
-
-  /// No value of the terms decides a misère sum, so the search is on whole sums.
-  bool is_misere_loss(sum terms, budget& meter) {
-    const auto list_sums = [&](const sum& from, typename move_search<sum>::visitor visit) {
-      bool wants_more = true;
-      for (std::size_t moved = 0; moved < from.size() && wants_more && !meter.stopped(); ++moved) {
-        if (moved > 0 && from[moved] == from[moved - 1]) continue;
-        for_each_option_of(rule(), from[moved], meter, [&](sum& left) {
-          sum next = replaced(from, moved, live_terms(left, meter));
-          sort_by_hash(next);
-          return wants_more = visit(std::move(next));
-        });
-      }
-    };
-    sum root = live_terms(terms, meter);
-    sort_by_hash(root);
-    return misere_sums_.outcome_of(root, list_sums, true, meter) == outcome::loss;
-  }
-
-  /// Those that have a move, in canonical form.
-  sum live_terms(sum& terms, budget& meter) {
-    sum live;
-    const auto keep_if_live = [&](state part) {
-      const bool* known = is_live_.find(part);
-      const bool is_live = known != nullptr ? *known : has_move(part, meter);
-      if (known == nullptr && !meter.stopped()) is_live_.cache(part, is_live, meter);
-      if (is_live) live.push_back(std::move(part));
-    };
-    for (auto&& term : terms) for_each_reduced_part(rule(), std::move(term), true, keep_if_live);
-    return live;
+    bool is_lost = false;
+    if constexpr (MayBeMisere) {
+      is_lost = boards().is_lost(terms, empty_sum, meter);
+      if (meter.stopped_by() == resource::memory) boards_.reset();  // or no question would fit
+    }
+    return is_lost;
   }
 
   template <class Position>
@@ -334,8 +318,7 @@ class state_game {
   }
 
   nimber_search<Rule> search_;
-  move_search<sum> misere_sums_;
-  memo_table<state, bool> is_live_;
+  owned<misere_boards<Rule>> boards_;
   cycle_watch<state> watch_;
   state_checks<Rule> checks_;
   bool misere_;
@@ -343,7 +326,7 @@ class state_game {
 
 template <state_rule Rule, bool MayBeMisere>
 struct engine_choice<Rule, MayBeMisere, rule_kind::states> {
-  using type = state_game<Rule>;
+  using type = state_game<Rule, MayBeMisere>;
 };
 
 }  // namespace takeaway::detail

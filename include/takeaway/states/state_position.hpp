@@ -67,6 +67,19 @@ struct state_list {
   bool operator==(const state_list& other) const { return terms == other.terms; }
 };
 
+/// The terms, with `left` in the place of one.
+template <class State>
+std::vector<State> replaced(const std::vector<State>& terms, std::size_t part,
+                            const std::vector<State>& left) {
+  std::vector<State> next;
+  next.reserve(terms.size() + left.size());
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (i != part) next.push_back(terms[i]);
+    for (std::size_t j = 0; i == part && j < left.size(); ++j) next.push_back(left[j]);
+  }
+  return next;
+}
+
 /// An order that depends on the terms alone, unless two have the same hash. That only costs time.
 template <class State>
 void sort_by_hash(std::vector<State>& terms) {

@@ -245,6 +245,16 @@ class any_engine : public heap_engine_base {
     return ask([&](auto& engine) { return answer::losing_products(engine, at, meter); });
   }
 
+  template <heap_type N>
+  std::optional<std::uint64_t> misere_value(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) { return answer::misere_value(engine, at, meter); });
+  }
+
+  template <heap_type N>
+  std::optional<stored_form<>> misere_form(const position<N>& at, budget& meter) {
+    return ask([&](auto& engine) { return answer::misere_form<stored_form<>>(engine, at, meter); });
+  }
+
   template <heap_type N, random_source Source>
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
     return ask([&](auto& engine) { return engine.random_move(at, source, meter); });
