@@ -27,7 +27,7 @@ export const questions: Preset<typeof kayles>[] = [
   { title: "Take a square", fields: { ...kayles, rule: "sub:squares", last: "5000" } },
   { title: "Grundy’s game", fields: { ...kayles, rule: "grundy", last: "20000" } },
   { title: "Officers", fields: { ...kayles, rule: "officers", last: "50000" } },
-  { title: "Misère Kayles", fields: { ...kayles, last: "24", ending: "misere" } },
+  { title: "Misère Kayles", fields: { ...kayles, last: "50", ending: "misere" } },
   { title: "Wythoff", fields: { ...kayles, rule: "wythoff", last: "100", plot: "pairs" } },
 ];
 
