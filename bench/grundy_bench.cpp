@@ -58,7 +58,7 @@ void add_kernels(const std::string& prefix, const ta::any_heap_rule& rule, std::
   }
 }
 
-void add_game(const std::string& name, std::size_t last) {
+void add_game(const std::string& kind, const std::string& name, std::size_t last) {
   const ta::any_heap_rule rule = ta::parse_rule(name);
   const plain_rule plain(rule, last);
   const baseline::values sample = plain.solve(3000);
@@ -69,7 +69,7 @@ void add_game(const std::string& name, std::size_t last) {
     }
   }
 
-  const std::string full = "grundy/" + name + '/' + std::to_string(last) + '/';
+  const std::string full = "grundy/" + name + '/' + std::to_string(last) + '/' + kind + '/';
   time_it(full + "baseline", kMillisecond, [=] { return plain.solve(last).back(); });
   add_kernels(full, rule, last, kMillisecond);
 
@@ -106,18 +106,22 @@ bool add_all() {
                                    {"0.16", 1U << 23},
                                    {"0.56", 1U << 23},
                                    {"0.127", 1U << 21},
-                                   {"0.104", 1U << 24},
-                                   {"0.106", 1U << 24},
-                                   {"0.007", 1U << 17},
-                                   {"sub:squares", 1U << 21},
-                                   {"sub:2,5,7", 100'000'000}}) {
-    add_game(name, last);
+                                   {"0.104", 1U << 24}}) {
+    add_game("sparse", name, last);
   }
+  for (const char* name : {"0.007", "0.06", "0.004", "0.006", "0.016", "0.76"})
+    add_game("dense", name, 1 << 16);
+  add_game("subtraction", "sub:squares", 1 << 20);
+  add_game("subtraction", "sub:primes", 1 << 17);
+  add_game("subtraction", "sub:2,5,7", 100'000'000);
   add_outcome_tables();
-  for (const unsigned threads : {1U, 2U}) {
-    time_it("threads/0.6/2097152/" + std::to_string(threads), kMillisecond, [=] {
-      return ta::grundy_table(ta::octal{"0.6"}, 1 << 21, {.threads = threads}).bytes();
-    });
+  for (const auto& [code, last] : {std::pair{"0.6", 1 << 21}, {"0.06", 1 << 18}}) {
+    for (const unsigned threads : {1U, 2U}) {
+      time_it(std::string("threads/") + code + '/' + std::to_string(threads), kMillisecond,
+              [rule = ta::octal{code}, last = last, threads] {
+                return ta::grundy_table(rule, last, {.threads = threads}).bytes();
+              });
+    }
   }
   const auto prove = [](const char* code) {
     return [code] {
