@@ -23,6 +23,7 @@
 // Only the scalar kernel can be written without extensions.
 #elif defined(__x86_64__) && (defined(__clang__) || !(defined(_WIN32) || defined(__CYGWIN__)))
 #define TAKEAWAY_X86_KERNELS
+#define TAKEAWAY_AVX512 [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,popcnt")]]
 #elif defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
 #define TAKEAWAY_16_BYTE_KERNEL kernel::neon
 #elif defined(__wasm_simd128__)
@@ -180,15 +181,14 @@ TAKEAWAY_VECTOR_BODY std::uint64_t top_bits(const Vector& bytes) noexcept {
       __builtin_ia32_pmovmskb256(reinterpret_cast<vector_type<32, char>::type>(bytes)));
 }
 
-[[gnu::target("avx512bw")]] inline std::uint64_t top_bits(
-    const vector_type<64>::type& bytes) noexcept {
+TAKEAWAY_AVX512 inline std::uint64_t top_bits(const vector_type<64>::type& bytes) noexcept {
   return __builtin_ia32_cvtb2mask512(reinterpret_cast<vector_type<64, char>::type>(bytes));
 }
 
 /// Replaces each byte of `table` by the one of its 16 that the same byte of `places` names, or by 0
 /// where that has its top bit set.
-[[gnu::target("avx512bw")]] inline void look_up(vector_type<64>::type& table,
-                                                const vector_type<64>::type& places) noexcept {
+TAKEAWAY_AVX512 inline void look_up(vector_type<64>::type& table,
+                                    const vector_type<64>::type& places) noexcept {
   using bytes = vector_type<64, char>::type;
 #if defined(__clang__)
   const bytes found =
@@ -255,9 +255,10 @@ inline kernel translating_kernel(kernel chosen) noexcept {
       __builtin_ia32_pshufb256(reinterpret_cast<bytes>(table), reinterpret_cast<bytes>(places)));
 }
 
-/// In assembly, as the builtin would let the compiler use VBMI anywhere in the routine.
-[[gnu::target("avx512bw")]] inline void translate(vector_type<64>::type& table,
-                                                  const vector_type<64>::type& places) noexcept {
+/// In assembly, as the builtin would let the compiler use VBMI anywhere in the routine. Clang
+/// inlines that only into a function with just the same target.
+TAKEAWAY_AVX512 inline void translate(vector_type<64>::type& table,
+                                      const vector_type<64>::type& places) noexcept {
   __asm__("vpermb {%1, %2, %0|%0, %2, %1}" : "=v"(table) : "v"(table), "v"(places));
 }
 #elif defined(TAKEAWAY_16_BYTE_KERNEL)
@@ -362,8 +363,7 @@ TAKEAWAY_VECTOR_BODY std::uint64_t gather_bits(const std::uint8_t* bytes,
 
 #if defined(TAKEAWAY_X86_KERNELS)
 template <class Routine, class... Args>
-[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,popcnt")]] auto run_avx512(
-    Args&... args) {
+TAKEAWAY_AVX512 auto run_avx512(Args&... args) {
   return Routine::template run<64>(args...);
 }
 
