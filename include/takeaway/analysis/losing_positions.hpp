@@ -219,10 +219,7 @@ class outcome_grid {
     heaps at(Count != 0 ? Count : sides_.size());
     std::uint64_t rest = cell;
     for (std::size_t i = at.size(); i-- > 0; rest /= sides_[i]) at[i] = rest % sides_[i];
-    if constexpr (position_facts::shape<rule_of<Game>>) {
-      const std::string fault = played_.rule().why_invalid(at);
-      if (!fault.empty()) raise(input_error(fault));
-    }
+    check_shape(played_.rule(), at);
     heaps next(at.size());
     heap_move<std::uint64_t> spare{0, 0, {}, {{0, 0}}};
     using scan_type = option_scan<rule_of<Game>, Count>;

@@ -118,6 +118,18 @@ concept search_size = requires(const Rule& rule, const std::vector<std::uint64_t
 
 namespace detail {
 
+template <class Rule, heap_type N>
+std::string why_invalid([[maybe_unused]] const Rule& rule,
+                        [[maybe_unused]] const std::vector<N>& heaps) {
+  if constexpr (position_facts::shape<Rule, N>) return rule.why_invalid(heaps);
+  return {};
+}
+
+template <class Rule, heap_type N>
+TAKEAWAY_NOINLINE void check_shape(const Rule& rule, const std::vector<N>& heaps) {
+  if (const std::string fault = why_invalid(rule, heaps); !fault.empty()) raise(input_error(fault));
+}
+
 /// The moves that take 1..most from one heap.
 template <heap_type N, class Visit>
 bool for_each_take(std::size_t heap, const N& most, Visit&& visit) {
