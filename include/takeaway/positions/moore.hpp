@@ -13,6 +13,20 @@
 namespace takeaway {
 namespace detail {
 
+template <heap_type N>
+heap_move<N> as_move(const std::vector<heap_take<N>>& takes) {
+  return {takes[0].heap, takes[0].take, {}, {takes.begin() + 1, takes.end()}};
+}
+
+template <heap_type N>
+void flip_bit(N& number, std::size_t bit) {
+  if constexpr (multiprecision_integer<N>) {
+    bit_flip(number, static_cast<unsigned>(bit));
+  } else {
+    number ^= N(1) << bit;
+  }
+}
+
 /// Finds the winning moves of Moore's Nim by choosing the new heaps' bits, from the top column
 /// down. A heap whose 1 becomes a 0 is lowered, and is free in all later columns. A bit is chosen
 /// only if its column can still reach its sum, and Moore's proof shows that the later columns then
@@ -20,145 +34,113 @@ namespace detail {
 template <heap_type N>
 class moore_solver {
  public:
-  moore_solver(const std::vector<N>& heaps, std::uint64_t most_heaps, bool last_loses,
-               budget& meter)
+  moore_solver(const std::vector<N>& heaps, std::uint64_t most_heaps, bool last_loses)
       : heaps_(heaps),
         most_(static_cast<std::size_t>(std::min<std::uint64_t>(most_heaps, heaps.size() + 1))),
         misere_(last_loses),
-        meter_(meter),
-        columns_(heaps.empty() ? 0 : bit_length(*std::max_element(heaps.begin(), heaps.end()))),
-        lowered_at_(heaps.size(), never) {}
+        left_(heaps),
+        lowered_at_(heaps.size()) {}
 
   template <class Visit>
-  bool for_each_move(Visit& visit) {
-    if (columns_ == 0) return true;
-    const std::uint64_t cells = saturating_product(columns_, heaps_.size());
-    if (!meter_.can_hold(cells / 4)) return false;
-    start_column();
-    for (bool forward = true; meter_.charge(price_of_cell);) {
-      if (forward && chosen_.size() == cells) {
-        if (!meter_.charge(heaps_.size() + std::uint64_t{lowered_} * columns_)) return false;
-        if (lowered_ != 0 && !visit(current_move())) return false;
-        forward = false;
-      } else if (forward) {
-        forward = choose(false) || choose(true);
-      } else if (chosen_.empty()) {
-        return true;
+  bool for_each_move(budget& meter, Visit& visit) {
+    constexpr std::uint64_t price_of_cell = 10;
+    const std::size_t columns =
+        heaps_.empty() ? 0 : bit_length(*std::max_element(heaps_.begin(), heaps_.end()));
+    if (!meter.can_hold(saturating_product(columns, heaps_.size()) / 4)) return false;
+    bool is_new = true;
+    for (column_ = columns - 1; column_ < columns;) {
+      if (!meter.charge(price_of_cell * heaps_.size())) return false;
+      is_new = advance(is_new);
+      if (!is_new) {
+        ++column_;
+      } else if (column_ != 0) {
+        --column_;
       } else {
-        forward = !undo() && choose(true);
+        const std::vector<heap_take<N>> takes = current_takes();
+        if (!takes.empty() && !visit(as_move(takes))) return false;
+        is_new = false;
       }
     }
-    return false;
-  }
-
- private:
-  static constexpr std::uint64_t price_of_cell = 10;
-  static constexpr std::size_t never = ~std::size_t{0};
-
-  std::size_t heap() const { return chosen_.size() % heaps_.size(); }
-  std::size_t column() const { return columns_ - 1 - chosen_.size() / heaps_.size(); }
-  bool is_free(std::size_t i) const { return lowered_at_[i] != never && lowered_at_[i] > column(); }
-
-  /// The count that the next cell belongs to, if its bit can be 1.
-  std::size_t* pool() {
-    if (is_free(heap())) return &free_left_;
-    return has_bit(heaps_[heap()], column()) ? &ones_left_ : nullptr;
-  }
-
-  void start_column() {
-    sum_ = free_left_ = ones_left_ = 0;
-    for (std::size_t i = 0; i < heaps_.size(); ++i) {
-      if (is_free(i)) {
-        ++free_left_;
-      } else if (has_bit(heaps_[i], column())) {
-        ++ones_left_;
-      }
-    }
-  }
-
-  bool column_can_balance() const {
-    const std::size_t wanted = misere_ && column() == 0 && ones_ == sum_ ? 1 : 0;
-    const std::size_t least = sum_ + ones_left_ - (std::min)(ones_left_, most_ - lowered_);
-    const std::size_t shortfall = (wanted + most_ + 1 - least % (most_ + 1)) % (most_ + 1);
-    return least + shortfall <= sum_ + ones_left_ + free_left_;
-  }
-
-  /// Sets the next cell, if that leaves its column a way to balance.
-  bool choose(bool bit) {
-    std::size_t* from = pool();
-    const bool lowers = from == &ones_left_ && !bit;
-    if ((bit && from == nullptr) || (lowers && lowered_ == most_)) return false;
-    if (from != nullptr) --*from;
-    if (lowers) lowered_at_[heap()] = column();
-    lowered_ += lowers ? 1 : 0;
-    sum_ += bit ? 1 : 0;
-    ones_ += bit ? 1 : 0;
-    if (!column_can_balance()) {
-      take_back(bit);
-      return false;
-    }
-    chosen_.push_back(bit);
-    if (heap() == 0 && chosen_.size() < columns_ * heaps_.size()) start_column();
     return true;
   }
 
-  void take_back(bool bit) {
-    if (lowered_at_[heap()] == column()) {
-      lowered_at_[heap()] = never;
-      --lowered_;
+ private:
+  /// A column, part way through.
+  struct tally {
+    std::size_t lowered = 0;  // heaps, in it and above it
+    std::size_t sum = 0;      // of the bits chosen in it
+    std::size_t free = 0;     // its open cells in heaps that were lowered above it
+    std::size_t ones = 0;     // its open cells that are 1 in other heaps
+  };
+
+  bool is_free(std::size_t i) const { return lowered_at_[i] > column_ + 1; }
+
+  tally after(tally now, std::size_t i, bool bit) const {
+    now.sum += bit ? 1 : 0;
+    if (is_free(i)) {
+      --now.free;
+    } else if (has_bit(heaps_[i], column_)) {
+      --now.ones;
+      now.lowered += bit ? 0 : 1;
+    } else if (bit) {
+      now.lowered = most_ + 1;  // no move raises a heap
     }
-    if (std::size_t* from = pool()) ++*from;
-    sum_ -= bit ? 1 : 0;
-    ones_ -= bit ? 1 : 0;
+    return now;
   }
 
-  /// Unsets the last cell, and returns its bit.
-  bool undo() {
-    if (heap() == 0) {  // back into a finished column
-      const auto first = chosen_.end() - static_cast<std::ptrdiff_t>(heaps_.size());
-      sum_ = static_cast<std::size_t>(std::count(first, chosen_.end(), true));
-      free_left_ = ones_left_ = 0;
-    }
-    const bool bit = chosen_.back();
-    chosen_.pop_back();
-    take_back(bit);
-    return bit;
+  bool can_balance(const tally& now) const {
+    if (now.lowered > most_) return false;
+    const std::size_t wanted = misere_ && column_ == 0 && top_one_ == 0 ? 1 : 0;
+    const std::size_t least = now.sum + now.ones - (std::min)(now.ones, most_ - now.lowered);
+    const std::size_t shortfall = (wanted + most_ + 1 - least % (most_ + 1)) % (most_ + 1);
+    return least + shortfall <= now.sum + now.ones + now.free;
   }
 
-  heap_move<N> current_move() const {
-    heap_move<N> move;
+  /// Gives the column the first bits that balance it, or else the next after those that it has:
+  /// the last 0 that may be a 1 becomes one, and the later cells start again. False if none do.
+  bool advance(bool is_new) {
+    tally start;
     for (std::size_t i = 0; i < heaps_.size(); ++i) {
-      if (lowered_at_[i] == never) continue;
-      N left = 0;
-      for (std::size_t cell = i; cell < chosen_.size();) {
-        std::uint64_t word = 0;
-        std::size_t count = 0;
-        for (; count < 32 && cell < chosen_.size(); ++count, cell += heaps_.size()) {
-          word = 2 * word + (chosen_[cell] ? 1 : 0);
-        }
-        left = N(left << count) | word;
-      }
-      if (move.take == 0) {
-        move = {i, N(heaps_[i] - left)};
-      } else {
-        move.also.push_back({i, N(heaps_[i] - left)});
-      }
+      start.free += is_free(i) ? 1U : 0U;
+      start.ones += !is_free(i) && has_bit(heaps_[i], column_) ? 1U : 0U;
     }
-    return move;
+    start.lowered = start.free;
+    std::size_t settled = 0;
+    tally now = start;
+    for (std::size_t i = 0; !is_new && i < heaps_.size(); ++i) {
+      const bool bit = has_bit(left_[i], column_);
+      if (!bit && can_balance(after(now, i, true))) settled = i + 1;
+      now = after(now, i, bit);
+    }
+    if (is_new ? !can_balance(start) : settled == 0) return false;
+    now = start;
+    for (std::size_t i = 0; i < heaps_.size(); ++i) {
+      const bool had = has_bit(left_[i], column_);
+      const bool bit =
+          i + 1 < settled ? had : i + 1 == settled || !can_balance(after(now, i, false));
+      if (bit != had) flip_bit(left_[i], column_);
+      now = after(now, i, bit);
+      if (!is_free(i)) lowered_at_[i] = bit != has_bit(heaps_[i], column_) ? column_ + 1 : 0;
+    }
+    if (top_one_ <= column_) top_one_ = now.sum != 0 ? column_ : 0;
+    return true;
+  }
+
+  std::vector<heap_take<N>> current_takes() const {
+    std::vector<heap_take<N>> takes;
+    for (std::size_t i = 0; i < heaps_.size(); ++i) {
+      if (lowered_at_[i] != 0) takes.push_back({i, N(heaps_[i] - left_[i])});
+    }
+    return takes;
   }
 
   const std::vector<N>& heaps_;
   std::size_t most_;  // k, cut to where a larger one makes no difference
   bool misere_;
-  budget& meter_;
-  std::size_t columns_;
-  std::vector<bool> chosen_;             // the new bits, column by column
-  std::vector<std::size_t> lowered_at_;  // for each heap, the column that lowered it
-  std::size_t lowered_ = 0;
-  std::size_t ones_ = 0;       // chosen in all columns
-  std::size_t sum_ = 0;        // chosen in this column
-  std::size_t free_left_ = 0;  // its open cells in lowered heaps
-  std::size_t ones_left_ = 0;  // its open cells that are 1 in other heaps
+  std::size_t column_ = 0;
+  std::size_t top_one_ = 0;              // the highest column in which a 1 is chosen, or 0
+  std::vector<N> left_;                  // the new heaps, which are chosen down to `column_`
+  std::vector<std::size_t> lowered_at_;  // 1 + the column that lowered each heap, or 0
 };
 
 }  // namespace detail
@@ -193,7 +175,7 @@ class moore {
       return heap < heaps.size();
     };
     for (start_from(0); !takes.empty();) {
-      if (!visit(as_move(takes))) return false;
+      if (!visit(detail::as_move(takes))) return false;
       if (takes.size() < most_ && start_from(takes.back().heap + 1)) continue;
       for (bool advanced = false; !advanced && !takes.empty();) {
         const std::size_t heap = takes.back().heap;
@@ -254,7 +236,7 @@ class moore {
       }
       if (!takes.empty() && takes.size() <= most &&
           detail::draws_all_zeros(skip_bits * (most - takes.size()), source)) {
-        return as_move(takes);
+        return detail::as_move(takes);
       }
     }
   }
@@ -279,17 +261,12 @@ class moore {
   template <heap_type N, class Visit>
   bool for_each_winning_move(const std::vector<N>& heaps, bool last_loses, budget& meter,
                              Visit visit) const {
-    return detail::moore_solver<N>(heaps, most_, last_loses, meter).for_each_move(visit);
+    return detail::moore_solver<N>(heaps, most_, last_loses).for_each_move(meter, visit);
   }
 
  private:
   static constexpr std::uint64_t price_of_draw = 60;
   static constexpr std::uint64_t price_of_odds = 10;
-
-  template <heap_type N>
-  static heap_move<N> as_move(const std::vector<heap_take<N>>& takes) {
-    return {takes[0].heap, takes[0].take, {}, {takes.begin() + 1, takes.end()}};
-  }
 
   /// The least skip_bits at which a draw touches no more than about `most` heaps on average. The
   /// chances are in fixed point, where `one` is 1, so that every platform draws alike.
