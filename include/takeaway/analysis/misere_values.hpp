@@ -30,7 +30,8 @@ class misere_notes {
   bool mark_as_used() noexcept { return std::exchange(is_used_, true); }
 
   std::uint64_t value_of(const auto& played, const State& at, budget& meter) {
-    if (const auto value = answer::misere_value(engine_, read(at), meter)) return *value;
+    const auto by_parts = [](auto& of, auto&... given) { return of.misere_value(given...); };
+    if (const auto value = ask<std::uint64_t>(by_parts, at, meter)) return *value;
     const stored form = form_by_moves(played, at, meter);
     return meter.stopped() ? 0 : form.store->misere_value(form.id);
   }
@@ -41,7 +42,8 @@ class misere_notes {
   }
 
   stored form_of(const auto& played, const State& at, budget& meter) {
-    const auto form = answer::misere_form<stored>(engine_, read(at), meter);
+    const auto by_parts = [](auto& of, auto&... given) { return of.misere_form(given...); };
+    const auto form = ask<stored>(by_parts, at, meter);
     return form ? *form : form_by_moves(played, at, meter);
   }
 
@@ -56,8 +58,10 @@ class misere_notes {
   }
 
  private:
-  auto read(const State& at) {
-    return engine::template view<State>::read(at, engine_.term_count());
+  template <class Reply>
+  std::optional<Reply> ask(const auto& question, const State& at, budget& meter) {
+    const auto inner = engine::template view<State>::read(at, engine_.term_count());
+    return answer::if_known<std::optional<Reply>>(engine_, question, inner, meter);
   }
 
   /// For an engine that knows no parts.

@@ -58,7 +58,7 @@ struct coin_view : plain_view<Coins, Coins> {
 };
 
 template <class Rule>
-class coin_game {
+class coin_game : public engine_base {
   using solver = coin_solver<Rule>;
   using coin = typename solver::coin;
   using coin_set = typename solver::turn;

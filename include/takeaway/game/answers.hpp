@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -85,52 +86,22 @@ bool has_move(Engine& engine, const Position& at, budget& meter) {
   return engine.has_move(at, meter);
 }
 
-// Only an engine for sums has the next four.
-
-template <class Number, class Engine, class Position>
-std::vector<Number> heap_values(Engine& engine, const Position& at, budget& meter) {
-  if constexpr (requires { engine.heap_values(at, meter); }) return engine.heap_values(at, meter);
-  return {};
-}
-
-template <class Engine, class Position>
-bool obeys_bouton(Engine& engine, const Position& at, budget& meter) {
-  if constexpr (requires { engine.obeys_bouton(at, meter); }) return engine.obeys_bouton(at, meter);
-  return false;
-}
-
-template <class Engine, class Position>
-std::vector<std::string> quotient_elements(Engine& engine, const Position& at, budget& meter) {
-  if constexpr (requires { engine.quotient_elements(at, meter); })
-    return engine.quotient_elements(at, meter);
-  return {};
-}
-
-template <class Engine, class Position>
-std::vector<std::string> losing_products(Engine& engine, const Position& at, budget& meter) {
-  if constexpr (requires { engine.losing_products(at, meter); })
-    return engine.losing_products(at, meter);
-  return {};
-}
-
-// Only an engine that takes misère positions apart has the next two.
-
-template <class Engine, class Position>
-std::optional<std::uint64_t> misere_value(Engine& engine, const Position& at, budget& meter) {
-  if constexpr (requires { engine.misere_value(at, meter); }) return engine.misere_value(at, meter);
-  return std::nullopt;
-}
-
-template <class Form, class Engine, class Position>
-std::optional<Form> misere_form(Engine& engine, const Position& at, budget& meter) {
-  if constexpr (requires { engine.misere_form(at, meter); }) return engine.misere_form(at, meter);
-  return std::nullopt;
+/// Returns `question(engine, given...)`, for one of the questions of `engine_base`. It is empty if
+/// the engine has no answer. An engine that stands for another passes the question on.
+template <class Reply, class Engine>
+Reply if_known(Engine& engine, const auto& question, auto&... given) {
+  if constexpr (requires { typename Engine::chosen_at_run_time; }) {
+    return engine.ask([&](auto& held) { return if_known<Reply>(held, question, given...); });
+  } else if constexpr (std::is_void_v<decltype(question(engine, given...))>) {
+    return {};
+  } else {
+    return question(engine, given...);
+  }
 }
 
 template <class Engine>
 std::optional<period> known_period(Engine& engine) {
-  if constexpr (requires { engine.known_period(); }) return engine.known_period();
-  return std::nullopt;
+  return if_known<std::optional<period>>(engine, [](auto& of) { return of.known_period(); });
 }
 
 template <class Engine, class Position, class Move>

@@ -47,6 +47,25 @@ concept engine =
       engine.simplify(at);  // to a standard form of the same game
     };
 
+/// The questions that only some engines can answer, by members that hide these.
+struct engine_base {
+  static void known_period() {}
+  static void heap_values(const auto& /*at*/, const auto& /*meter*/) {}
+  static void obeys_bouton(const auto& /*at*/, const auto& /*meter*/) {}
+  static void quotient_elements(const auto& /*at*/, const auto& /*meter*/) {}
+  static void losing_products(const auto& /*at*/, const auto& /*meter*/) {}
+  static void misere_value(const auto& /*at*/, const auto& /*meter*/) {}
+  static void misere_form(const auto& /*at*/, const auto& /*meter*/) {}
+};
+
+/// What the engines on heaps share.
+struct heap_engine_base : engine_base {
+  using braced = std::vector<std::int64_t>;
+
+  template <class Heaps>
+  using view = decltype(view_for<Heaps>());
+};
+
 /// In the order in which they are tried.
 enum class rule_kind { holder, position, coins, states, heaps, none };
 

@@ -231,9 +231,8 @@ class game {
   /// of a compound. Empty for other games.
   template <class Position = default_position>
   std::vector<value_type<Position>> heap_values(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::heap_values<value_type<Position>>(engine(), inner, meter);
-    });
+    return ask_if_known<std::vector<value_type<Position>>>(
+        at, [](auto& of, auto&... given) { return of.heap_values(given...); });
   }
 
   /// The period of the Grundy values of single heaps, if the questions so far have proved one.
@@ -242,25 +241,22 @@ class game {
   /// Whether the game is a sum of heaps for which Bouton's rule of misère Nim is proved.
   template <class Position = default_position>
   bool obeys_bouton(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::obeys_bouton(engine(), inner, meter);
-    });
+    return ask_if_known<bool>(at,
+                              [](auto& of, auto&... given) { return of.obeys_bouton(given...); });
   }
 
   /// The name of each heap's element, and last of their product. Empty unless a quotient decides.
   template <class Position = default_position>
   std::vector<std::string> quotient_elements(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::quotient_elements(engine(), inner, meter);
-    });
+    return ask_if_known<std::vector<std::string>>(
+        at, [](auto& of, auto&... given) { return of.quotient_elements(given...); });
   }
 
   /// The names of the products that lose. Empty unless a quotient decides.
   template <class Position = default_position>
   std::vector<std::string> losing_products(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::losing_products(engine(), inner, meter);
-    });
+    return ask_if_known<std::vector<std::string>>(
+        at, [](auto& of, auto&... given) { return of.losing_products(given...); });
   }
 
   /// Calls `question()`, which asks this game something or lets a strategy move in it, with at most
@@ -376,6 +372,13 @@ class game {
     auto inner = read(at);
     return questions_.ask(settings_, price_of<Position>(inner),
                           [&](budget& meter) { return answer(inner, meter); });
+  }
+
+  template <class Reply, class Position>
+  Reply ask_if_known(const Position& at, const auto& question) const {
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::if_known<Reply>(engine(), question, inner, meter);
+    });
   }
 
   /// Returns `by_totals(sum of heaps, its totals)` if the values that are already known decide,

@@ -44,7 +44,7 @@ const auto& get(const position<N>& at) noexcept {
 }
 
 template <class Terms, bool MayBeMisere>
-class game_sum {
+class game_sum : public engine_base {
   template <class Position>
   using number = typename Terms::template number<Position>;
   template <class Position>

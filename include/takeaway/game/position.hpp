@@ -170,12 +170,4 @@ constexpr auto view_for() {
   }
 }
 
-/// What the engines on heaps share.
-struct heap_engine_base {
-  using braced = std::vector<std::int64_t>;
-
-  template <class Heaps>
-  using view = decltype(view_for<Heaps>());
-};
-
 }  // namespace takeaway::detail

@@ -23,7 +23,7 @@
 namespace takeaway::detail {
 
 template <class Rule, bool MayBeMisere>
-class state_game {
+class state_game : public engine_base {
   using state = typename Rule::state;
   using list = state_list<state>;
   using sum = std::vector<state>;

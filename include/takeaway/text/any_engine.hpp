@@ -146,13 +146,14 @@ class any_engine : public heap_engine_base {
   template <class... Rules>
   using engines = one_of<on_heaps, on_terms, whole_position<Rules>...>;
 
+ public:
+  using chosen_at_run_time = void;
+  static constexpr bool is_always_at_hand = false;
+
   template <class Ask>
   auto ask(const Ask& with_engine) const {
     return chosen_.visit(with_engine);
   }
-
- public:
-  static constexpr bool is_always_at_hand = false;
 
   any_engine(const any_rule& rule, bool last_loses, const settings& chosen)
       : chosen_(rule.visit([&]<class Rule>(const Rule& form) {
@@ -168,10 +169,6 @@ class any_engine : public heap_engine_base {
   auto* plain_sum() noexcept {
     on_heaps* const sum = chosen_.template get_if<on_heaps>();
     return sum != nullptr ? sum->plain_sum() : nullptr;
-  }
-
-  std::optional<period> known_period() {
-    return ask([](auto& engine) { return answer::known_period(engine); });
   }
 
   template <heap_type N>
@@ -223,36 +220,6 @@ class any_engine : public heap_engine_base {
   template <heap_type N>
   void simplify(position<N>& at) {
     ask([&](auto& engine) { engine.simplify(at); });
-  }
-
-  template <heap_type N>
-  std::vector<N> heap_values(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return answer::heap_values<N>(engine, at, meter); });
-  }
-
-  template <heap_type N>
-  bool obeys_bouton(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return answer::obeys_bouton(engine, at, meter); });
-  }
-
-  template <heap_type N>
-  std::vector<std::string> quotient_elements(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return answer::quotient_elements(engine, at, meter); });
-  }
-
-  template <heap_type N>
-  std::vector<std::string> losing_products(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return answer::losing_products(engine, at, meter); });
-  }
-
-  template <heap_type N>
-  std::optional<std::uint64_t> misere_value(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return answer::misere_value(engine, at, meter); });
-  }
-
-  template <heap_type N>
-  std::optional<stored_form<>> misere_form(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return answer::misere_form<stored_form<>>(engine, at, meter); });
   }
 
   template <heap_type N, random_source Source>
