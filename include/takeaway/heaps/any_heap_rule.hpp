@@ -91,7 +91,9 @@ class any_heap_rule {
 
   /// The name that a built-in rule has follows its simplest form.
   template <class Rule>
-  static constexpr bool is_named_by_form = is_built_in<Rule> && detail::inherits_name<Rule>;
+  static constexpr bool is_named_by_form = is_built_in<Rule> && requires {
+    requires detail::is_same_member<&Rule::name, &Rule::trusted_rule::name>;
+  };
 
   template <class Rule>
   static form simplest(const Rule& rule) {

@@ -165,37 +165,26 @@ concept lists_moves = requires(const Rule& rule, std::size_t heap, move_sink tak
   rule.for_each_move(heap, take);
 };
 
-// A class that is derived from a trusted rule and lists other moves inherits facts that are not its
-// own, and they must not count. These concepts tell whether each member is still the inherited one.
-template <class Rule>
-using trusted_base = typename Rule::trusted_rule;
 template <auto Member, auto Other>
 inline constexpr bool is_same_member = false;
 template <auto Member>
 inline constexpr bool is_same_member<Member, Member> = true;
 
+template <class Rule, class Base>
+concept inherits_moves =
+    std::derived_from<Rule, Base> && is_same_member<&Rule::template for_each_move<move_sink>,
+                                                    &Base::template for_each_move<move_sink>>;
 template <class Rule>
-concept inherits_moves = is_same_member<&Rule::template for_each_move<move_sink>,
-                                        &trusted_base<Rule>::template for_each_move<move_sink>>;
-template <class Rule>
-concept inherits_name = is_same_member<&Rule::name, &trusted_base<Rule>::name>;
-template <class Rule>
-concept inherits_grundy = is_same_member<&Rule::template grundy<std::uint64_t>,
-                                         &trusted_base<Rule>::template grundy<std::uint64_t>>;
-template <class Rule>
-concept inherits_period = is_same_member<&Rule::period, &trusted_base<Rule>::period>;
-template <class Rule>
-concept inherits_moves_to =
-    is_same_member<&Rule::template for_each_move_to<std::uint64_t, move_sink>,
-                   &trusted_base<Rule>::template for_each_move_to<std::uint64_t, move_sink>>;
-template <class Rule>
-concept inherits_legality = is_same_member<&Rule::is_legal, &trusted_base<Rule>::is_legal>;
-template <class Rule>
-concept inherits_amounts = is_same_member<&Rule::amounts, &trusted_base<Rule>::amounts>;
-template <class Rule>
-concept inherits_code = is_same_member<&Rule::code, &trusted_base<Rule>::code>;
-template <class Rule>
-concept inherits_bounds = is_same_member<&Rule::bounds, &trusted_base<Rule>::bounds>;
+concept has_other_moves = requires { typename Rule::trusted_rule; } && !is_trusted<Rule> &&
+                          !inherits_moves<Rule, typename Rule::trusted_rule>;
+
+/// A class that is derived from a trusted rule and lists other moves inherits facts that are not
+/// its own, and they must not count. This tells whether the named member of `Rule` is one.
+#define TAKEAWAY_IS_STALE(...)                                                             \
+  requires {                                                                               \
+    requires detail::has_other_moves<Rule>;                                                \
+    requires detail::is_same_member<&Rule::__VA_ARGS__, &Rule::trusted_rule::__VA_ARGS__>; \
+  }
 
 template <class Rule>
 using amounts_of = std::remove_cvref_t<decltype(std::declval<const Rule&>().amounts())>;
@@ -207,18 +196,10 @@ template <class Rule>
 concept heap_rule =
     detail::lists_moves<Rule> || std::invocable<const Rule&, std::size_t, move_sink&>;
 
-namespace detail {
-
-template <class Rule>
-concept has_other_moves =
-    requires { typename Rule::trusted_rule; } && !is_trusted<Rule> && !inherits_moves<Rule>;
-
-}  // namespace detail
-
 /// `name()`, which checkpoints need.
 template <class Rule>
-concept states_name = requires(const Rule& rule) { std::string(rule.name()); } &&
-                      !(detail::has_other_moves<Rule> && detail::inherits_name<Rule>);
+concept states_name =
+    requires(const Rule& rule) { std::string(rule.name()); } && !TAKEAWAY_IS_STALE(name);
 
 /// `grundy(heap)`, as an integer or a nimber. If it is a template, it serves heaps of any size.
 /// `closed_form_is_cheap = false` withdraws it.
@@ -226,13 +207,13 @@ template <class Rule>
 concept states_closed_form =
     !requires { requires !Rule::closed_form_is_cheap; } &&
     requires(const Rule& rule, std::size_t heap) { nimber(rule.grundy(heap)); } &&
-    !(detail::has_other_moves<Rule> && detail::inherits_grundy<Rule>);
+    !TAKEAWAY_IS_STALE(template grundy<std::uint64_t>);
 
 /// `period()`: the least period of the closed form.
 template <class Rule>
 concept states_period = states_closed_form<Rule> && requires(const Rule& rule) {
   { rule.period() } -> std::same_as<period>;
-} && !(detail::has_other_moves<Rule> && detail::inherits_period<Rule>);
+} && !TAKEAWAY_IS_STALE(period);
 
 /// `for_each_move_to(heap, value, take)` lists every move that leaves that value under the closed
 /// form, so that a winning move needs no scan. Unless the rule is trusted, it may list others too.
@@ -240,7 +221,7 @@ template <class Rule>
 concept states_moves_to_value =
     states_closed_form<Rule> && requires(const Rule& rule, std::uint64_t n, move_sink take) {
       rule.for_each_move_to(n, n, take);
-    } && !(detail::has_other_moves<Rule> && detail::inherits_moves_to<Rule>);
+    } && !TAKEAWAY_IS_STALE(template for_each_move_to<std::uint64_t, move_sink>);
 
 /// `is_legal(heap, amount, parts)`, where `parts` is a span of the non-empty heaps left, in rising
 /// order. It may return an `optional<bool>`, which is empty if it cannot tell.
@@ -248,25 +229,24 @@ template <class Rule>
 concept states_legality =
     requires(const Rule& rule, std::uint64_t n, std::span<const std::uint64_t> parts) {
       { rule.is_legal(n, n, parts) } -> std::convertible_to<std::optional<bool>>;
-    } && !(detail::has_other_moves<Rule> && detail::inherits_legality<Rule>);
+    } && !TAKEAWAY_IS_STALE(is_legal);
 
 /// `amounts()`: this is a subtraction game, and that is its set.
 template <class Rule>
-concept states_amounts = amount_source<detail::amounts_of<Rule>> &&
-                         !(detail::has_other_moves<Rule> && detail::inherits_amounts<Rule>);
+concept states_amounts = amount_source<detail::amounts_of<Rule>> && !TAKEAWAY_IS_STALE(amounts);
 
 /// `code()`: the moves are those of that `octal_code`.
 template <class Rule>
 concept states_code =
     std::derived_from<std::remove_cvref_t<decltype(std::declval<const Rule&>().code())>,
                       octal_code> &&
-    !(detail::has_other_moves<Rule> && detail::inherits_code<Rule>);
+    !TAKEAWAY_IS_STALE(code);
 
 /// `bounds()`: the `move_bounds` that let Guy and Smith's theorem prove a period, or an optional.
 template <class Rule>
 concept states_bounds = requires(const Rule& rule) {
   { rule.bounds() } -> std::convertible_to<std::optional<move_bounds>>;
-} && !(detail::has_other_moves<Rule> && detail::inherits_bounds<Rule>);
+} && !TAKEAWAY_IS_STALE(bounds);
 
 /// Gives a rule that states its `amounts()` the `for_each_move` that follows from them.
 template <class Rule>

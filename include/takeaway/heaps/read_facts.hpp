@@ -108,18 +108,13 @@ concept has_listed_amounts = states_amounts<Rule> && (std::same_as<amounts_of<Ru
                                                       std::same_as<amounts_of<Rule>, amount_run> ||
                                                       std::same_as<amounts_of<Rule>, every_amount>);
 
-/// Whether the rule's moves are those that `Fact`, such as `moves_from_code`, derives for it.
-template <class Rule, template <class> class Fact>
-concept takes_moves_from = std::derived_from<Rule, Fact<Rule>> &&
-                           is_same_member<&Rule::template for_each_move<move_sink>,
-                                          &Fact<Rule>::template for_each_move<move_sink>>;
-
 /// Whether a user's rule states something about its moves that its list of them could belie.
 template <class Rule>
 concept has_doubtful_moves =
-    !is_trusted<Rule> && (states_bounds<Rule> || states_legality<Rule> ||
-                          (states_amounts<Rule> && !takes_moves_from<Rule, moves_from_amounts>) ||
-                          (states_code<Rule> && !takes_moves_from<Rule, moves_from_code>));
+    !is_trusted<Rule> &&
+    (states_bounds<Rule> || states_legality<Rule> ||
+     (states_amounts<Rule> && !inherits_moves<Rule, moves_from_amounts<Rule>>) ||
+     (states_code<Rule> && !inherits_moves<Rule, moves_from_code<Rule>>));
 
 template <class Rule>
 concept has_doubtful_facts =
