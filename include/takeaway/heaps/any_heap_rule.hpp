@@ -108,9 +108,9 @@ class any_heap_rule {
     if constexpr (!needs_own_values && requires { infinite_subtraction(rule.amounts()); }) {
       return held(infinite_subtraction(rule.amounts()));
     } else if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
-      return held(
-          std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule, detail::user_rule>(
-              rule));
+      using erased =
+          std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule, detail::user_rule>;
+      return held(erased(std::make_shared<const Rule>(rule)));
     } else if constexpr (is_kept_whole) {
       return held(typename base_of<Rule>::template into<detail::only_type>(rule));
     } else if constexpr (has_set) {

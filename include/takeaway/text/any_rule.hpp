@@ -49,8 +49,6 @@ inline constexpr rule_list built_in_position_rules{
     written<staircase>{"staircase"},
 };
 
-inline constexpr auto built_in_rules = built_in_heap_rules + built_in_position_rules;
-
 using position_forms = decltype(built_in_position_rules)::types;
 
 }  // namespace detail

@@ -122,14 +122,12 @@ class rule_reader {
       if (*rule) return *rule;
       return refusal{"in the rule " + in_quotes(text) + ", " + rule->why().message};
     }
-    if (const std::optional<any_rule> rule = named(name)) {
+    std::vector<std::string_view> known;
+    if (const std::optional<any_rule> rule = named(name, known)) {
       if (argument.empty()) return *rule;
       return refusal{"the rule " + in_quotes(name) + " takes no argument, but it has " +
                      in_quotes(argument) + "; heaps go after a rule, as in: nim 3 5"};
     }
-    std::vector<std::string_view> known;
-    built_in_rules.for_each([&](const auto& line) { known.push_back(line.name); });
-    for (const auto& each : named_codes) known.push_back(each.first);
     const std::string as_set =
         sets_.read(text) ? "; to take these amounts, type " + in_quotes(joined({"sub:", text}))
                          : "";
@@ -143,16 +141,23 @@ class rule_reader {
     return any_rule(octal(text));
   }
 
-  static std::optional<any_rule> named(std::string_view name) {
-    for (const auto& known : named_codes) {
-      if (is_called(name, bare_name(known.first))) return octal(known.second);
-    }
+  /// Appends to `known` all the names that it tries.
+  static std::optional<any_rule> named(std::string_view name,
+                                       std::vector<std::string_view>& known) {
     std::optional<any_rule> found;
-    built_in_rules.for_each([&]<class Rule>(const written<Rule>& line) {
-      if constexpr (std::is_default_constructible_v<Rule>) {
-        if (!found && is_called(name, bare_name(line.name))) found = Rule{};
-      }
-    });
+    const auto matches = [&](std::string_view listed) {
+      known.push_back(listed);
+      return is_called(name, bare_name(listed));
+    };
+    const auto try_line = [&]<class Rule>(const written<Rule>& line) {
+      if (!matches(line.name)) return;
+      if constexpr (std::is_default_constructible_v<Rule>) found = Rule{};
+    };
+    built_in_heap_rules.for_each(try_line);
+    built_in_position_rules.for_each(try_line);
+    for (const auto& each : named_codes) {
+      if (matches(each.first)) found = octal(each.second);
+    }
     return found;
   }
 
