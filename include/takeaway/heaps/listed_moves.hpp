@@ -24,6 +24,8 @@ struct listed_move {
   N amount;
   heap_parts<N> parts;
 
+  friend bool operator==(const listed_move&, const listed_move&) = default;
+
   /// Negative if this one comes before the other, and 0 if they are the same.
   int compare(const N& other_amount, std::span<const N> other_parts) const {
     if (amount != other_amount) return amount < other_amount ? -1 : 1;
@@ -35,73 +37,43 @@ struct listed_move {
   }
 };
 
-/// Of the moves that it is offered, keeps the first few after those of the last batch. So the first
-/// of a billion moves take little memory, and all of them only a few passes.
-template <heap_type N>
-class move_batch {
- public:
-  /// False if the meter stopped.
-  bool offer(const N& amount, std::span<const N> parts, budget& meter) {
-    if (done_ && done_->compare(amount, parts) >= 0) return true;
-    if (has_more_ && kept_[size_ - 1].compare(amount, parts) <= 0) return true;
-    if (!kept_.push_back({amount, {parts.begin(), parts.end()}}, meter)) return false;
-    if (kept_.size() == 2 * size_) trim();
-    return meter.charge(price::sorted_move);
-  }
-
-  /// In order, each once.
-  const counted_array<listed_move<N>>& moves() {
-    trim();
-    return kept_;
-  }
-
-  /// False if no move was left out.
-  bool start_next() {
-    if (!has_more_) return false;
-    done_ = std::move(kept_.back());
-    kept_.cut_to(0);
-    has_more_ = false;
-    size_ = static_cast<std::size_t>(std::min<std::uint64_t>(std::uint64_t{size_} * 64, 1 << 30));
-    return true;
-  }
-
- private:
-  void trim() {
-    using move = listed_move<N>;
-    lean_sort(kept_, [](const move& a, const move& b) { return a.compare(b.amount, b.parts) < 0; });
-    const auto same = [](const move& a, const move& b) {
-      return a.compare(b.amount, b.parts) == 0;
-    };
-    auto end = std::unique(kept_.begin(), kept_.end(), same);
-    if (static_cast<std::size_t>(end - kept_.begin()) > size_) {
-      end = kept_.begin() + static_cast<std::ptrdiff_t>(size_);
-      has_more_ = true;
-    }
-    kept_.cut_to(static_cast<std::size_t>(end - kept_.begin()));
-  }
-
-  std::size_t size_ = 4096;
-  counted_array<listed_move<N>> kept_;
-  std::optional<listed_move<N>> done_;  // the last move of the batch before
-  bool has_more_ = false;
-};
-
 /// `list(offer)` calls `offer(amount, parts)` for each move while that returns true, and may be run
-/// several times. `visit` gets them in the fixed order.
+/// several times. `visit` gets them in the fixed order, each once.
+///
+/// Each pass keeps only a batch: the first few moves after those of the pass before. So the first
+/// of a billion moves take little memory, and all of them only a few passes.
 template <heap_type N>
 bool in_fixed_order(function_ref<void(parts_visitor<N>)> list, budget& meter,
                     parts_visitor<N> visit) {
-  move_batch<N> batch;
-  do {
+  using move = listed_move<N>;
+  counted_array<move> kept;
+  std::optional<move> done;  // the last move of the batch before
+  for (std::size_t batch = 4096;; batch = 64 * std::min<std::size_t>(batch, 1 << 24)) {
+    bool has_more = false;
+    const auto trim = [&] {
+      lean_sort(kept,
+                [](const move& a, const move& b) { return a.compare(b.amount, b.parts) < 0; });
+      const auto distinct =
+          static_cast<std::size_t>(std::unique(kept.begin(), kept.end()) - kept.begin());
+      has_more = has_more || distinct > batch;
+      kept.cut_to((std::min)(distinct, batch));
+    };
     list([&](const N& amount, std::span<const N> parts) {
-      return batch.offer(amount, parts, meter);
+      if (done && done->compare(amount, parts) >= 0) return true;
+      if (has_more && kept[batch - 1].compare(amount, parts) <= 0) return true;
+      if (!kept.push_back({amount, {parts.begin(), parts.end()}}, meter)) return false;
+      if (kept.size() == 2 * batch) trim();
+      return meter.charge(price::sorted_move);
     });
     if (meter.stopped()) return false;
-    for (const listed_move<N>& move : batch.moves()) {
-      if (!visit(move.amount, std::span<const N>(move.parts))) return false;
+    trim();
+    for (const move& each : kept) {
+      if (!visit(each.amount, std::span<const N>(each.parts))) return false;
     }
-  } while (batch.start_next());
-  return true;
+    if (!has_more) return true;
+    done = std::move(kept.back());
+    kept.cut_to(0);
+  }
 }
 
 inline void check_within(const move_bounds& bounds, std::uint64_t amount,
