@@ -26,21 +26,10 @@ class any_moves {
  public:
   using forms = typename type_set_of<moves_at_run_time<Rules>...>::template into<one_of>;
 
-  static constexpr bool is_subtraction = false;
-
   explicit any_moves(const any_heap_rule& rule)
       : form_(rule.visit([]<class Rule>(const Rule& held) {
           return forms(std::in_place_type<moves_at_run_time<Rule>>, held);
         })) {}
-
-  bool takes_from_set() const {
-    return form_.visit([]<class Form>(const Form& /*moves*/) { return Form::is_subtraction; });
-  }
-
-  bool takes_any_amount() const {
-    const auto* set = form_.template get_if<subtraction_moves<amount_set>>();
-    return set != nullptr && set->takes_any_amount();
-  }
 
   auto for_heap(const auto& heap, budget& meter, const auto& ask) const {
     return form_.visit([&](auto& moves) { return moves.for_heap(heap, meter, ask); });

@@ -104,8 +104,6 @@ class split_scan {
 
 class code_moves {
  public:
-  static constexpr bool is_subtraction = false;
-
   explicit code_moves(octal_code code) noexcept : code_(std::move(code)) {}
 
   template <states_code Rule>
@@ -140,14 +138,10 @@ class code_moves {
                             .run(code_, heap, (std::min)(heap - 1, last_partial_take_));
   }
 
+  /// The heap and the meter, which other rules need, make no difference here.
   template <heap_type N>
-  const char* why_illegal(const N& /*heap*/, const N& take, std::span<const N> parts,
-                          budget& /*meter*/) const {
-    return why_barred(take, parts);
-  }
-
-  template <heap_type N>
-  const char* why_barred(const N& take, std::span<const N> parts) const {
+  const char* why_illegal(const N& take, std::span<const N> parts,
+                          const auto&... /*unused*/) const {
     constexpr std::array barred{"that may not empty a heap",
                                 "that may not leave the rest as one heap",
                                 "that may not leave 2 heaps", "that may not leave 3 heaps"};
@@ -215,15 +209,10 @@ class code_moves {
 /// do, is played as that game.
 class spelt_moves {
  public:
-  static constexpr bool is_subtraction = false;
-
   template <states_code Rule>
   explicit spelt_moves(const Rule& rule) : by_code_(rule) {
     if (auto set = amounts_in(by_code_.code())) by_set_.emplace(std::move(*set));
   }
-
-  bool takes_from_set() const noexcept { return by_set_.has_value(); }
-  bool takes_any_amount() const { return by_set_ && by_set_->takes_any_amount(); }
 
   auto for_heap(const auto& /*heap*/, budget& /*meter*/, const auto& ask) const {
     return by_set_ ? ask(*by_set_) : ask(by_code_);

@@ -46,6 +46,7 @@ class rule_check final : public fact_check {
  public:
   /// Even a question about small heaps may take the facts about moves to hold for larger ones.
   explicit rule_check(Rule rule) : rule_(std::move(rule)) {
+    if constexpr (states_code<Rule>) code_.emplace(rule_);
     if constexpr (states_bounds<Rule>) read_bounds();
     for (std::uint64_t heap = 1; heap <= last_small_heap; ++heap) check_heap(heap, false);
   }
@@ -171,10 +172,10 @@ class rule_check final : public fact_check {
       const bool says = amount != 0 && parts.size() < 2 && amounts_.contains(amount);
       if (says == is_legal) return "amounts()";
     }
-    if (code_ && (code_->why_barred(amount, parts) == nullptr) == is_legal) return "code()";
+    if (code_ && (code_->why_illegal(amount, parts) == nullptr) == is_legal) return "code()";
     if (bounds_ && !is_legal) check_within(*bounds_, amount, parts);
     if (shown_ && amount <= last_shown_ &&
-        (shown_->why_barred(amount, parts) == nullptr) == is_legal)
+        (shown_->why_illegal(amount, parts) == nullptr) == is_legal)
       return "bounds()";
     if constexpr (states_legality<Rule>) {
       if (std::optional<bool>(rule_.is_legal(heap, amount, parts)) == is_legal) return "is_legal()";
@@ -268,14 +269,9 @@ class rule_check final : public fact_check {
     }
   }
 
-  static std::optional<code_moves> code_in([[maybe_unused]] const Rule& rule) {
-    if constexpr (states_code<Rule>) return code_moves(rule);
-    return std::nullopt;
-  }
-
   Rule rule_;
   decltype(amounts_in(rule_)) amounts_ = amounts_in(rule_);
-  std::optional<code_moves> code_ = code_in(rule_);
+  std::optional<code_moves> code_;
   std::optional<move_bounds> bounds_;
   std::optional<code_moves> shown_;
   std::uint64_t last_shown_ = 0;  // the last amount that `shown_` knows of

@@ -28,12 +28,16 @@ class heap_sum : public heap_engine_base {
   static constexpr bool is_always_at_hand = Term::is_solved;
 
   template <class Rule>
-  heap_sum(const Rule& rule, bool last_loses, const settings& /*chosen*/)
+  heap_sum(const Rule& rule, bool last_loses, const settings& chosen)
       : terms_(terms_for(rule)), misere_(last_loses) {
-    is_plain_ = terms_.size() == 1 && !terms_[0].checks().any() &&
-                (!last_loses || terms_[0].is_subtraction());
-    // A code or a set may spell Nim, and still need its table to find a move.
-    is_nim_ = is_plain_ && terms_[0].is_nim() && terms_[0].covers(unlimited);
+    if (terms_.size() != 1 || terms_[0].checks().any()) return;
+    budget meter(chosen);
+    terms_[0].with_moves(std::uint64_t{0}, meter, [&]<class Form>(const Form& moves) {
+      is_plain_ = !last_loses || takes_from_set<Form>;
+      // A code or a set may spell Nim, and still need its table to find a move.
+      if constexpr (takes_from_set<Form>)
+        is_nim_ = moves.takes_any_amount() && terms_[0].covers(unlimited);
+    });
   }
 
   std::size_t term_count() const noexcept { return terms_.size(); }
@@ -53,7 +57,7 @@ class heap_sum : public heap_engine_base {
   /// Empty unless every heap's value is known.
   template <heap_range Heaps, heap_type N = working_type<element_of<Heaps>>>
   TAKEAWAY_ALWAYS_INLINE std::optional<nim_totals<N>> totals_at_hand(const Heaps& heaps) const {
-    if (Term::is_solved ? terms_[0].is_nim() : is_nim_) return total_nim_heaps(heaps);
+    if (Term::is_solved ? Term::is_nim : is_nim_) return total_nim_heaps(heaps);
     heap_bits<N> values;
     for (const auto& each : heaps) {
       const N heap = checked_cast<N>(each);
@@ -198,7 +202,7 @@ class heap_sum : public heap_engine_base {
     checks.on_heaps(std::span(&heap, 1), false);
     if (move.take != 0 || parts.size() > 1) checks.on_move(heap, move.take, parts, false);
     const char* cause = with_moves(at, move.heap, meter, [&](const auto& moves) {
-      return moves.why_illegal(heap, move.take, parts, meter);
+      return moves.why_illegal(move.take, parts, heap, meter);
     });
     if (cause == nullptr) return {};
     return joined({"cannot take ", short_decimal(move.take), " from a heap of ",

@@ -108,12 +108,7 @@ class listed_moves {
   using parts_view = std::span<const std::uint64_t>;
 
  public:
-  static constexpr bool is_subtraction = false;
-
   explicit listed_moves(Rule rule) : rule_(std::move(rule)) {}
-
-  static bool takes_from_set() noexcept { return false; }
-  static bool takes_any_amount() noexcept { return false; }
 
   bool is_known_to_split() const {
     return bounds_of(rule_).value_or(move_bounds{0}).most_parts > 1;
@@ -179,7 +174,7 @@ class listed_moves {
   }
 
   template <heap_type N>
-  const char* why_illegal(const N& heap, const N& take, std::span<const N> given,
+  const char* why_illegal(const N& take, std::span<const N> given, const N& heap,
                           budget& meter) const {
     const auto size = checked_cast<std::uint64_t>(heap);
     listed_move<std::uint64_t> move{clamped(take), {}};

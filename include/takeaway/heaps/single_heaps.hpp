@@ -149,8 +149,9 @@ class single_heaps {
  public:
   /// Whether a nim-sum decides every position in both conventions, with no table and no check.
   static constexpr bool is_solved =
-      Moves::is_subtraction && std::same_as<Checks, no_checks> && requires { Values::covers(0); };
+      takes_from_set<Moves> && std::same_as<Checks, no_checks> && requires { Values::covers(0); };
 
+  static constexpr bool is_nim = is_solved && std::same_as<Moves, subtraction_moves<every_amount>>;
   static constexpr bool is_chosen_at_run_time = requires { typename Moves::forms; };
 
   /// Whether `outcome_alone` and `for_each_win_alone` are there.
@@ -172,8 +173,6 @@ class single_heaps {
   }
 
   std::optional<period> cycle() const { return values_.cycle(); }
-  bool is_subtraction() const { return moves_.takes_from_set(); }
-  bool is_nim() const { return moves_.takes_any_amount(); }
 
   /// Returns `ask(moves)`, where those have `for_each`, `why_illegal`, `add_boxes` and `draw`.
   template <heap_type N, class Ask>
@@ -227,7 +226,7 @@ class single_heaps {
   /// `for_each_win_alone` has that heap's winning moves.
   std::optional<outcome> outcome_alone(std::uint64_t heap, bool last_loses, budget& meter) {
     const bool is_decided = with_moves(heap, meter, [&]<class Form>(const Form& moves) {
-      if constexpr (Form::is_subtraction) {
+      if constexpr (takes_from_set<Form>) {
         return values_.decide_alone(moves.amounts(), heap, last_loses, meter);
       }
       return false;
@@ -238,7 +237,7 @@ class single_heaps {
 
   bool for_each_win_alone(std::uint64_t heap, budget& meter, parts_visitor<std::uint64_t> visit) {
     return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
-      if constexpr (Form::is_subtraction) {
+      if constexpr (takes_from_set<Form>) {
         return moves.for_each_wanted(heap, values_.lost_alone(), meter, visit);
       }
       return true;
@@ -248,7 +247,7 @@ class single_heaps {
   /// Whether the condition of bouton.hpp holds for the heaps up to `heap`.
   bool obeys_bouton(std::uint64_t heap, budget& meter) {
     return with_moves(std::uint64_t{0}, meter, [&]<class Form>(const Form& moves) {
-      if constexpr (Form::is_subtraction) {
+      if constexpr (takes_from_set<Form>) {
         return true;
       } else {
         return !moves.is_known_to_split() && finds_no_exception(moves, heap, meter);
@@ -272,7 +271,7 @@ class single_heaps {
     return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
       const value_labels<const Values&, std::optional<period>> labels{values_, clamped(target),
                                                                       plain_period(moves)};
-      if constexpr (Form::is_subtraction) {
+      if constexpr (takes_from_set<Form>) {
         const std::optional<period> found = cycle();
         if (found && found->saltus != 0) {
           return moves.for_each_to_rising(heap, *found, values_, target, meter, visit);

@@ -34,8 +34,6 @@ struct move_box {
 template <amount_source Amounts>
 class subtraction_moves {
  public:
-  static constexpr bool is_subtraction = true;
-
   explicit subtraction_moves(std::same_as<Amounts> auto amounts) : amounts_(std::move(amounts)) {}
 
   template <heap_rule Rule>
@@ -53,8 +51,6 @@ class subtraction_moves {
     if constexpr (requires { amounts_.bounds(); }) bounds = amounts_.bounds();
     return bounds ? bounds->most_taken : unlimited;
   }
-
-  static bool takes_from_set() noexcept { return true; }
 
   bool takes_any_amount() const {
     if constexpr (requires { amounts_.is_endless(); }) {
@@ -133,7 +129,7 @@ class subtraction_moves {
   }
 
   template <heap_type N>
-  const char* why_illegal(const N& /*heap*/, const N& take, std::span<const N> parts,
+  const char* why_illegal(const N& take, std::span<const N> parts, const N& /*heap*/,
                           budget& meter) const {
     if (!pay(take, meter)) return nullptr;
     if (take == 0 || !amounts_.contains(take)) return "that amount is not allowed";
@@ -174,5 +170,8 @@ class subtraction_moves {
 
   Amounts amounts_;
 };
+
+template <class Moves>
+concept takes_from_set = requires(const Moves& moves) { moves.amounts(); };
 
 }  // namespace takeaway::detail
