@@ -75,7 +75,7 @@ struct amount_family {
   bool contains(const N& amount) const {
     if (amount == 0) return false;
     if (!is_tested()) return amount >= first && at(N(count_up_to(amount) - 1)) == amount;
-    if (own) return has_own(checked_cast<std::uint64_t>(amount, "an amount"));
+    if (own) return own(checked_cast<std::uint64_t>(amount, "an amount"));
     // Past 64 bits, only a small factor decides.
     for (std::uint64_t factor = 2; factor < 100 && !fits<std::uint64_t>(amount); ++factor) {
       if (remainder(amount, factor) != 0) continue;
@@ -99,9 +99,7 @@ struct amount_family {
       while (count < heap - triangle(count)) ++count;
       return count;
     }
-    std::uint64_t count = heap == 0 ? 0 : 1;
-    for (growing_member<N> member{*this}; heap != 0 && member.advance_within(heap);) ++count;
-    return N(count);
+    return heap == 0 ? heap : N(last_grown(unlimited, &heap).first);
   }
 
   template <heap_type N>
@@ -111,9 +109,7 @@ struct amount_family {
     if (form == kind::squares) return (index + 1) * (index + 1);
     if (form == kind::cubes) return (index + 1) * (index + 1) * (index + 1);
     if (form == kind::triangles) return triangle(N(index + 1));
-    growing_member<N> member{*this};
-    while (member.index < index) member.advance();
-    return member.value;
+    return last_grown<N>(clamped(index) + 1, nullptr).second;
   }
 
   /// The steps that a call of the three above may take, on numbers of this size.
@@ -197,13 +193,6 @@ struct amount_family {
   }
 
  private:
-  bool has_own(std::uint64_t amount) const {
-    if (!own(amount)) return false;
-    if (std::binary_search(residues.begin(), residues.end(), amount % step)) return true;
-    raise(input_error(joined({"the set's residues disagree with its member ", decimal(amount),
-                              ", which is ", decimal(amount % step), " modulo ", decimal(step)})));
-  }
-
   /// The residues go round in a circle, once they have all of the factors that the base shares
   /// with the modulus.
   static bool for_each_power_class(std::uint64_t base, std::uint64_t modulus, std::uint64_t from,
@@ -225,33 +214,24 @@ struct amount_family {
     return has_bit(side, 0) ? N((side + 1) / 2 * side) : N(side / 2 * (side + 1));
   }
 
-  /// Walks a set that grows exponentially, and so has few members below any heap.
+  /// Walks a set that grows exponentially, and so has few members below any heap. It stops after
+  /// `most` members, or at the last that fits in a `heap`, and returns their count and that member.
   template <heap_type N>
-  struct growing_member {
-    const amount_family& set;
-    std::uint64_t index = 0;
-    N value = 1;
-    N previous = 1;
-
-    std::uint64_t factor() const { return set.form == kind::powers ? set.step : index + 2; }
-
-    void advance() {
-      if (set.form == kind::fibonacci) {
-        previous += value;
-        std::swap(previous, value);
+  std::pair<std::uint64_t, N> last_grown(std::uint64_t most, const N* heap) const {
+    std::uint64_t count = 1;
+    N member = 1;
+    for (N previous = 1; count < most; ++count) {
+      if (form == kind::fibonacci) {
+        if (heap != nullptr && previous > *heap - member) break;
+        std::swap(previous += member, member);
       } else {
-        value *= factor();
+        const std::uint64_t factor = form == kind::powers ? step : count + 1;
+        if (heap != nullptr && member > *heap / factor) break;
+        member *= factor;
       }
-      ++index;
     }
-
-    bool advance_within(const N& heap) {
-      const bool fits =
-          set.form == kind::fibonacci ? previous <= heap - value : value <= heap / factor();
-      if (fits) advance();
-      return fits;
-    }
-  };
+    return {count, member};
+  }
 };
 
 /// A template, so that a program with only finite sets pays nothing for it.
@@ -297,7 +277,14 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
     if (residues.empty() || residues.back() >= modulus || modulus > largest_amount) {
       raise(input_error("a set needs residues, all below a modulus of up to 63 bits"));
     }
-    const family own{family::kind::own, modulus, 0, std::move(test), std::move(residues)};
+    const auto checked_test = [=](std::uint64_t amount) mutable {
+      if (!test(amount)) return false;
+      if (std::binary_search(residues.begin(), residues.end(), amount % modulus)) return true;
+      raise(input_error(
+          joined({"the set's residues disagree with its member ", decimal(amount), ", which is ",
+                  decimal(amount % modulus), " modulo ", decimal(modulus)})));
+    };
+    const family own{family::kind::own, modulus, 0, checked_test, residues};
     for (std::uint64_t amount = 1; amount <= last_checked; ++amount) own.contains(amount);
     return own;
   }
