@@ -12,28 +12,15 @@
 
 namespace takeaway::detail {
 
-/// Types, each once and in the order of their first mention.
 template <class... Types>
-struct type_set {
-  template <class Type>
-  static constexpr bool has = (std::same_as<Type, Types> || ...);
-
+struct type_list {
   /// As in `into<one_of>`.
   template <template <class...> class Holder, class... More>
   using into = Holder<Types..., More...>;
-
-  /// Only for `type_set_of`, which adds the types one by one. `void` is left out.
-  template <class Type>
-  auto operator+(std::type_identity<Type>)
-      -> std::conditional_t<has<Type> || std::is_void_v<Type>, type_set, type_set<Types..., Type>>;
 };
 
-template <class... Types>
-using type_set_of = decltype((type_set<>{} + ... + std::type_identity<Types>{}));
-
-/// `into<only_type>` is the member of a set that has just one.
-template <class... One>
-using only_type = std::common_type_t<One...>;
+template <class Type, class... Types>
+concept listed_in = (std::same_as<Type, Types> || ...);
 
 /// Returns `use(index as a type)`, for an index below `Count`.
 template <std::size_t Count, std::size_t Index = 0, class Use>
@@ -50,9 +37,8 @@ template <class... Types>
 class one_of {
  public:
   template <class Type, class... Arguments>
-    requires type_set<Types...>::template
-  has<Type> TAKEAWAY_COLD explicit one_of(std::in_place_type_t<Type> /*type*/,
-                                          Arguments&&... arguments)
+    requires listed_in<Type, Types...>
+  TAKEAWAY_COLD explicit one_of(std::in_place_type_t<Type> /*type*/, Arguments&&... arguments)
       : held_(static_cast<void*>(new Type(std::forward<Arguments>(arguments)...)), &destroy<Type>),
         index_(index_of<Type>()) {}
 
@@ -70,8 +56,8 @@ class one_of {
   }
 
   template <class Type>
-    requires type_set<Types...>::template
-  has<Type> Type* get_if() const noexcept {
+    requires listed_in<Type, Types...>
+  Type* get_if() const noexcept {
     return index_ == index_of<Type>() ? static_cast<Type*>(held_.get()) : nullptr;
   }
 

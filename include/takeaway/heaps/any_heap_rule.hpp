@@ -15,26 +15,12 @@
 #include "takeaway/heaps/rule_forms.hpp"
 
 namespace takeaway {
-namespace detail {
-
-using built_in_heap_forms = decltype(built_in_heap_rules)::types;
-using all_heap_forms = built_in_heap_forms::into<type_set, user_rule, solved_user_rule>;
-
-/// Whether `Rule` is `BuiltIn`, or is derived from it and keeps its moves.
-template <class Rule, class BuiltIn>
-concept has_moves_of = std::derived_from<Rule, BuiltIn> && !has_other_moves<Rule>;
-
-/// The built-in rule whose moves `Rule` has, as a set of one type or none.
-template <class Rule, class... BuiltIns>
-auto built_in_base(type_set<BuiltIns...>)
-    -> type_set_of<std::conditional_t<has_moves_of<Rule, BuiltIns>, BuiltIns, void>...>;
-
-}  // namespace detail
 
 /// Any rule on heaps, in its simplest form: "0.333" and {1, 2, 3} both become take 1..3, and so
 /// get its closed form. A user's rule that states its set or its code becomes that game too.
 class any_heap_rule {
-  using form = detail::all_heap_forms::into<detail::one_of>;
+  using built_ins = decltype(detail::built_in_heap_rules);
+  using form = built_ins::types::into<detail::one_of, detail::user_rule, detail::solved_user_rule>;
 
  public:
   using chosen_at_run_time = void;
@@ -83,11 +69,10 @@ class any_heap_rule {
  private:
   friend class detail::fact_checks;
 
+  /// Whether it is a built-in rule, or is derived from one and keeps its moves.
   template <class Rule>
-  using base_of = decltype(detail::built_in_base<Rule>(detail::built_in_heap_forms{}));
-
-  template <class Rule>
-  static constexpr bool is_built_in = !std::same_as<base_of<Rule>, detail::type_set<>>;
+  static constexpr bool is_built_in =
+      !detail::has_other_moves<Rule> && requires(const Rule* rule) { built_ins::base_of(rule); };
 
   /// The name that a built-in rule has follows its simplest form.
   template <class Rule>
@@ -103,8 +88,7 @@ class any_heap_rule {
     constexpr bool needs_own_values =
         states_closed_form<Rule> && !states_period<Rule> && !is_built_in<Rule>;
     // The other built-in rules are sets or codes, which may have a simpler form.
-    constexpr bool is_kept_whole =
-        is_built_in<Rule> && !has_set && !detail::has_moves_of<Rule, octal>;
+    constexpr bool is_kept_whole = is_built_in<Rule> && !has_set && !std::derived_from<Rule, octal>;
     if constexpr (!needs_own_values && requires { infinite_subtraction(rule.amounts()); }) {
       return held(infinite_subtraction(rule.amounts()));
     } else if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
@@ -112,7 +96,7 @@ class any_heap_rule {
           std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule, detail::user_rule>;
       return held(erased(std::make_shared<const Rule>(rule)));
     } else if constexpr (is_kept_whole) {
-      return held(typename base_of<Rule>::template into<detail::only_type>(rule));
+      return held<decltype(built_ins::base_of(&rule))>(rule);
     } else if constexpr (has_set) {
       return simplest_set(rule.amounts());
     } else {

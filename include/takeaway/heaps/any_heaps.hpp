@@ -13,34 +13,39 @@
 
 namespace takeaway::detail {
 
-/// One class serves all the sets that know their runs. A code is already in its simplest form.
-template <heap_rule Rule>
-using moves_at_run_time = std::conditional_t<
-    has_listed_amounts<Rule>, subtraction_moves<amount_set>,
-    std::conditional_t<states_code<Rule>, code_moves,
-                       std::conditional_t<std::derived_from<Rule, user_rule>,
-                                          listed_moves<user_rule>, moves_for<Rule>>>>;
-
-template <class... Rules>
+/// Four classes serve all the forms of a rule. A code is already in its simplest form.
 class any_moves {
  public:
-  using forms = typename type_set_of<moves_at_run_time<Rules>...>::template into<one_of>;
+  using forms = one_of<subtraction_moves<amount_set>, subtraction_moves<infinite_subtraction>,
+                       code_moves, listed_moves<user_rule>>;
 
-  explicit any_moves(const any_heap_rule& rule)
-      : form_(rule.visit([]<class Rule>(const Rule& held) {
-          return forms(std::in_place_type<moves_at_run_time<Rule>>, held);
-        })) {}
+  explicit any_moves(const std::same_as<any_heap_rule> auto& rule)
+      : form_(rule.visit([](const auto& held) { return form_of(held); })) {}
 
   auto for_heap(const auto& heap, budget& meter, const auto& ask) const {
     return form_.visit([&](auto& moves) { return moves.for_heap(heap, meter, ask); });
   }
 
  private:
+  template <heap_rule Rule>
+  static forms form_of(const Rule& rule) {
+    if constexpr (has_listed_amounts<Rule>) {
+      return forms(std::in_place_type<subtraction_moves<amount_set>>, rule);
+    } else if constexpr (std::same_as<Rule, infinite_subtraction>) {
+      return forms(std::in_place_type<subtraction_moves<Rule>>, rule);
+    } else if constexpr (states_code<Rule>) {
+      return forms(std::in_place_type<code_moves>, rule);
+    } else if constexpr (std::derived_from<Rule, user_rule>) {
+      return forms(std::in_place_type<listed_moves<user_rule>>, rule);
+    } else {
+      return form_of(user_rule(std::make_shared<const Rule>(rule)));
+    }
+  }
+
   forms form_;
 };
 
-using any_heaps =
-    single_heaps<all_heap_forms::into<any_moves>, sieved_values<any_heap_rule>, fact_checks>;
+using any_heaps = single_heaps<any_moves, sieved_values<any_heap_rule>, fact_checks>;
 
 template <bool MayBeMisere>
 using any_sum = std::conditional_t<MayBeMisere, misere_sum<any_heaps>, heap_sum<any_heaps>>;

@@ -24,11 +24,14 @@ namespace takeaway::detail {
 template <class Rule>
 struct written {
   std::string_view name;
+
+  static Rule base_of(const Rule* derived);  // only for its type
 };
 
 template <class... Rules>
 struct rule_list : written<Rules>... {
-  using types = type_set<Rules...>;
+  using types = type_list<Rules...>;
+  using written<Rules>::base_of...;
 
   constexpr rule_list(written<Rules>... lines) : written<Rules>(lines)... {}
 

@@ -355,11 +355,9 @@ constexpr auto select_values() {
 }
 
 template <heap_rule Rule>
-using moves_for = typename decltype(select_moves<Rule>())::type;
-
-template <heap_rule Rule>
 using heaps_for =
-    single_heaps<moves_for<Rule>, typename decltype(select_values<Rule>())::type,
+    single_heaps<typename decltype(select_moves<Rule>())::type,
+                 typename decltype(select_values<Rule>())::type,
                  std::conditional_t<has_doubtful_facts<Rule>, fact_checks, no_checks>>;
 
 }  // namespace detail
