@@ -127,7 +127,7 @@ class any_rule {
     std::vector<any_heap_rule> on_heaps;
     for (const any_rule& summand : summands) {
       for (any_rule& term : summand.terms<Lazy>()) {
-        if (term.is_on_heaps()) on_heaps.push_back(term.single_rule<Lazy>());
+        if (const sum* one = term.as<sum>()) on_heaps.push_back(one->terms()[0]);
         all->push_back(std::move(term));
       }
     }

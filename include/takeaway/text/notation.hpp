@@ -98,7 +98,7 @@ class rule_reader {
     std::erase(plain, '$');  // around LaTeX
     const std::vector<std::string_view> terms = terms_of_sum(plain);
     if (std::find(terms.begin(), terms.end(), "") != terms.end()) {
-      return refusal{"a rule is missing in " + in_quotes(text)};
+      return refusal{joined({"a rule is missing in ", in_quotes(text)})};
     }
     if (terms.size() == 1) return term(terms[0]);
     std::vector<any_rule> rules;
@@ -120,18 +120,19 @@ class rule_reader {
     }
     if (const std::optional<reading> rule = with_argument(name, argument)) {
       if (*rule) return *rule;
-      return refusal{"in the rule " + in_quotes(text) + ", " + rule->why().message};
+      return refusal{joined({"in the rule ", in_quotes(text), ", ", rule->why().message})};
     }
     std::vector<std::string_view> known;
     if (const std::optional<any_rule> rule = named(name, known)) {
       if (argument.empty()) return *rule;
-      return refusal{"the rule " + in_quotes(name) + " takes no argument, but it has " +
-                     in_quotes(argument) + "; heaps go after a rule, as in: nim 3 5"};
+      return refusal{joined({"the rule ", in_quotes(name), " takes no argument, but it has ",
+                             in_quotes(argument), "; heaps go after a rule, as in: nim 3 5"})};
     }
     const std::string as_set =
-        sets_.read(text) ? "; to take these amounts, type " + in_quotes(joined({"sub:", text}))
-                         : "";
-    return refusal{"unknown rule " + in_quotes(text) + as_set + suggestion(name, known)};
+        set_reader<Lazy>(text, implied_).fault.empty()
+            ? "; to take these amounts, type " + in_quotes(joined({"sub:", text}))
+            : "";
+    return refusal{joined({"unknown rule ", in_quotes(text), as_set, suggestion(name, known)})};
   }
 
   static reading code(std::string_view text) {
@@ -181,31 +182,28 @@ class rule_reader {
   }
 
   reading taking(std::string_view amounts) {
-    const auto set = sets_.read(amounts);
-    if (!set) return set.why();
-    if (set->endless) {
-      const infinite_subtraction rule = set->endless->with(amount_set(set->runs));
-      return any_rule(
-          set->all_from ? rule.with(infinite_subtraction::progression(*set->all_from, 1)) : rule);
+    set_reader<Lazy> set(amounts, implied_);
+    if (!set.fault.empty()) return refusal{set.fault};
+    if (set.endless) {
+      const infinite_subtraction rule = set.endless->with(amount_set(set.runs));
+      return any_rule(set.all_from ? rule.with(infinite_subtraction::progression(*set.all_from, 1))
+                                   : rule);
     }
-    if (!set->all_from) return any_rule(subtraction(set->runs));
-    const amount_set others = amount_set(set->runs).complement();
-    std::vector<amount_run> gaps;
-    for (const amount_run& gap : others.runs()) {
-      if (gap.least < *set->all_from)
-        gaps.push_back({gap.least, (std::min)(gap.most, *set->all_from - 1)});
-    }
+    if (!set.all_from) return any_rule(subtraction(set.runs));
+    set.runs.push_back({*set.all_from, largest_amount});
+    std::vector<amount_run> gaps = amount_set(set.runs).complement().runs();
+    gaps.pop_back();  // it lies past the largest amount
     return any_rule(all_but(gaps));
   }
 
   reading barring(std::string_view amounts) {
-    const auto set = sets_.read(amounts);
-    if (!set) return set.why();
-    if (set->endless || set->all_from) return refusal{"only a finite set of amounts can be barred"};
-    return any_rule(all_but(set->runs));
+    const set_reader<Lazy> set(amounts, implied_);
+    if (!set.fault.empty()) return refusal{set.fault};
+    if (set.endless || set.all_from) return refusal{"only a finite set of amounts can be barred"};
+    return any_rule(all_but(set.runs));
   }
 
-  set_reader<Lazy> sets_;
+  std::uint64_t implied_ = 0;  // for `set_reader`
 };
 
 }  // namespace detail

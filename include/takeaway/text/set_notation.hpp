@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "takeaway/heaps/infinite_subtraction.hpp"
-#include "takeaway/heaps/nim.hpp"
 #include "takeaway/text/parse_number.hpp"
 
 namespace takeaway::detail {
@@ -26,34 +25,28 @@ result<std::uint64_t> try_parse_amount(std::string_view text) {
   return *amount;
 }
 
-/// The union of some runs and some infinite sets.
-TAKEAWAY_LAZY
-struct written_set {
-  std::vector<take_range> runs;
-  std::optional<infinite_subtraction> endless;
-  std::optional<std::uint64_t> all_from;  ///< Every amount from this one on.
-};
-
+/// Reads one set, as the union of the three members below.
 TAKEAWAY_LAZY
 class set_reader {
+  using infinite_subtraction = infinite_set<Lazy>;
+
  public:
-  /// Dots may stand for this many amounts in all the sets that one reader reads, ranges apart.
+  std::vector<amount_run> runs;
+  std::optional<infinite_subtraction> endless;
+  std::optional<std::uint64_t> all_from;  ///< Every amount from this one on.
+  std::string fault;                      ///< If it is not empty, the others mean nothing.
+
+  /// `implied` counts the amounts that dots stand for, ranges apart, in all the sets of one text.
+  set_reader(std::string_view text, std::uint64_t& implied) : rest_(text), implied_(implied) {
+    while (fault.empty() && !next_word().empty()) read_item();
+    if (!closers_.empty()) fail("a bracket is not closed");
+    if (runs.empty() && !endless && !all_from) fail("it lists no amounts");
+  }
+
+ private:
   static constexpr std::uint64_t most_implied = 100'000;
   static constexpr std::size_t most_joined = 100;
 
-  result<written_set<Lazy>> read(std::string_view text) {
-    *this = set_reader(text, implied_);
-    while (fault_.empty() && !next_word().empty()) read_item();
-    if (!closers_.empty()) fail("a bracket is not closed");
-    if (set_.runs.empty() && !set_.endless && !set_.all_from) fail("it lists no amounts");
-    if (!fault_.empty()) return refusal{fault_};
-    return std::move(set_);
-  }
-
-  explicit set_reader(std::string_view text = {}, std::uint64_t implied = 0)
-      : rest_(text), implied_(implied) {}
-
- private:
   struct named_set {
     std::string_view name;
     infinite_subtraction (*make)();
@@ -76,15 +69,15 @@ class set_reader {
       {"even", infinite_subtraction::even},
   }};
 
-  /// One way to go on from the last `count` numbers that were listed: with the members of a set,
-  /// or else by equal steps.
+  /// One way to go on from the last `count` numbers that were listed: with the members of the
+  /// `candidate` of this number, or else by equal steps.
   struct pattern {
     std::size_t count;
-    std::optional<infinite_subtraction> set = {};
+    std::optional<std::size_t> set = {};
   };
 
-  void fail(std::string cause) {
-    if (fault_.empty()) fault_ = std::move(cause);
+  TAKEAWAY_COLD void fail(std::string_view cause) {
+    if (fault.empty()) fault = cause;
   }
 
   /// A bracket, a row of dots, or what stands between those and the separators.
@@ -115,7 +108,7 @@ class set_reader {
   std::uint64_t next_amount() { return amount(trimmed(rest_).starts_with(',') ? "" : take_word()); }
 
   void add_run(std::uint64_t least, std::uint64_t most) {
-    if (least <= most) return void(set_.runs.emplace_back(least, most));
+    if (least <= most) return runs.push_back({least, most});
     fail(joined({"the range ", decimal(least), "..", decimal(most), " is empty"}));
   }
 
@@ -134,8 +127,8 @@ class set_reader {
       after_space_ = word;
     }
     if (has_commas_ && !after_space_.empty()) {
-      fail(in_quotes(after_space_) +
-           " is left over; if it belongs to the set, put a comma before it");
+      fail(joined({in_quotes(after_space_),
+                   " is left over; if it belongs to the set, put a comma before it"}));
     }
     is_parted_ = false;
     if (is_closer || is_among(word[0], "{[(")) return read_bracket(word[0]);
@@ -168,7 +161,7 @@ class set_reader {
     } else if (closers_.ends_with(bracket)) {
       closers_.pop_back();
     } else {
-      fail(in_quotes({&bracket, 1}) + " closes no bracket");
+      fail(joined({in_quotes({&bracket, 1}), " closes no bracket"}));
     }
   }
 
@@ -184,7 +177,7 @@ class set_reader {
       names.push_back(known.name);
     }
     if (name != "powers" && name != "multiples") {
-      return fail("there is no set " + in_quotes(word) + suggestion(name, names));
+      return fail(joined({"there is no set ", in_quotes(word), suggestion(name, names)}));
     }
     // The 2 of "powers:2", "powers(2)" or "powers of 2".
     if (next_word() == "(") read_bracket(take_word()[0]);
@@ -192,7 +185,7 @@ class set_reader {
     if (bare_name(next_word()) == "of") take_word();
     const std::uint64_t number = next_amount();
     if (name == "multiples") return add_endless(infinite_subtraction::progression(number, number));
-    if (number < 2) return fail("powers need a base of 2 or more, not " + decimal(number));
+    if (number < 2) return fail(joined({"powers need a base of 2 or more, not ", decimal(number)}));
     add_endless(infinite_subtraction::powers(number));
   }
 
@@ -200,7 +193,7 @@ class set_reader {
     if (++joined_ > most_joined) {
       return fail(joined({"it joins more than ", decimal(most_joined), " named sets"}));
     }
-    set_.endless = set_.endless ? set_.endless->with(more) : more;
+    endless = endless ? endless->with(more) : more;
   }
 
   /// Dots continue the numbers before them, up to the number after them if there is one. Just one
@@ -227,6 +220,11 @@ class set_reader {
     return listed_.size() == 1 ? 1 : listed_.back() - listed_[listed_.size() - 2];
   }
 
+  /// The patterned sets, and then the powers of the second number.
+  infinite_subtraction candidate(std::size_t i) const {
+    return i < patterned_sets ? named_sets[i].make() : infinite_subtraction::powers(listed_[1]);
+  }
+
   /// Equal steps are plain if all the numbers have them, and there are three or the step is 1.
   /// Otherwise they vie with the named sets, which may follow a 1. Steps among the last numbers
   /// alone count only if no set begins with all of them.
@@ -247,16 +245,14 @@ class set_reader {
     if (size == 2 && ((step > 2 && step != listed_[0]) || has_ratios(last))) fitting.push_back({});
     if (size == 2 && listed_[0] != 1) return fitting;
 
-    std::vector<infinite_subtraction> sets;
-    if (size > 2 && listed_[1] > 1) sets.push_back(infinite_subtraction::powers(listed_[1]));
-    for (std::size_t i = 0; i < patterned_sets; ++i) sets.push_back(named_sets[i].make());
-    for (const infinite_subtraction& set : sets) {
+    for (std::size_t i = 0; i < patterned_sets + (size > 2 && listed_[1] > 1 ? 1 : 0); ++i) {
+      const infinite_subtraction set = candidate(i);
       if (last != unlimited && !set.contains(last)) continue;
       if (begins(set, size)) {
         if (has_steps && in_step < size && !fitting[0].set) fitting.erase(fitting.begin());
-        fitting.push_back({size, set});
+        fitting.push_back({size, i});
       } else if (size > 3 && listed_[0] == 1 && begins(set, size - 1)) {
-        fitting.push_back({listed_[1] == 1 ? size : size - 1, set});
+        fitting.push_back({listed_[1] == 1 ? size : size - 1, i});
       }
     }
     return fitting;
@@ -273,8 +269,8 @@ class set_reader {
   }
 
   /// Calls `visit` with the members of `set` up to `last`, while it returns true.
-  template <class Visit>
-  static void walk(const infinite_subtraction& set, std::uint64_t last, Visit visit) {
+  static void walk(const infinite_subtraction& set, std::uint64_t last,
+                   function_ref<bool(std::uint64_t)> visit) {
     set.for_each_run(last, [&](amount_run run) {
       while (run.least <= run.most && visit(run.least)) ++run.least;
       return run.least > run.most;
@@ -290,31 +286,28 @@ class set_reader {
     return count == 0;
   }
 
-  bool add_implied(std::uint64_t member) {
-    if (++implied_ > most_implied) {
-      fail(joined({"the dots stand for more than ", decimal(most_implied), " amounts"}));
-    }
-    add_run(member, member);
-    return fault_.empty();
-  }
-
   void continue_with(const pattern& found, std::uint64_t last) {
     const std::uint64_t first = listed_[listed_.size() - found.count];
     const std::uint64_t step = last_step();
-    set_.runs.erase(set_.runs.end() - static_cast<std::ptrdiff_t>(found.count), set_.runs.end());
+    runs.erase(runs.end() - static_cast<std::ptrdiff_t>(found.count), runs.end());
     if (!found.set && step == 1) {
       if (last != unlimited) return add_run(first, last);
-      set_.all_from = (std::min)(set_.all_from.value_or(unlimited), first);
+      all_from = (std::min)(all_from.value_or(unlimited), first);
       return;
     }
     const infinite_subtraction set =
-        found.set ? *found.set : infinite_subtraction::progression(first, step);
+        found.set ? candidate(*found.set) : infinite_subtraction::progression(first, step);
     if (last == unlimited) return add_endless(set);
-    walk(set, last, [&](std::uint64_t member) { return add_implied(member); });
+    walk(set, last, [&](std::uint64_t member) {
+      runs.push_back({member, member});
+      return ++implied_ <= most_implied;
+    });
+    if (implied_ > most_implied)
+      fail(joined({"the dots stand for more than ", decimal(most_implied), " amounts"}));
   }
 
   std::string_view rest_;
-  std::uint64_t implied_;
+  std::uint64_t& implied_;
   std::string_view number_before_;
   std::string_view after_space_;  // the last item that only a space parts from the one before
   bool has_commas_ = false;
@@ -322,8 +315,6 @@ class set_reader {
   std::string closers_;                // of the brackets that are open
   std::vector<std::uint64_t> listed_;  // the numbers that dots would continue
   std::size_t joined_ = 0;
-  written_set<Lazy> set_;
-  std::string fault_;
 };
 
 }  // namespace takeaway::detail
