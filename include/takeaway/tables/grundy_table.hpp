@@ -22,15 +22,9 @@
 #include "takeaway/tables/summary.hpp"
 
 namespace takeaway {
-
-class grundy_table;
-
 namespace detail {
 
 struct stored_work;
-
-template <class Visit>
-void read_table(const grundy_table& table, std::uint64_t last, budget& meter, Visit visit);
 
 TAKEAWAY_LAZY
 owned<generator> generator_of(const any_heap_rule& rule) {
@@ -152,8 +146,6 @@ class grundy_table {
  private:
   friend struct detail::stored_work;
   friend class grundy_builder;
-  template <class Visit>
-  friend void detail::read_table(const grundy_table&, std::uint64_t, budget&, Visit);
 
   TAKEAWAY_LAZY
   explicit grundy_table(any_heap_rule rule) : rule_(std::move(rule)) {}
@@ -268,14 +260,14 @@ namespace detail {
 template <class Visit>
 void read_table(const grundy_table& table, std::uint64_t last, budget& meter, Visit visit) {
   constexpr std::uint64_t price_of_value = 2;
-  const std::uint64_t stored = table.stored();
-  if (!meter.can_afford(saturating_product(last - (std::min)(last, stored), price_of_value))) {
-    meter.raise_if_stopped();
-  }
   std::uint64_t done = 0;
   table.for_each_span(last, [&](auto values) {
+    // The first span has all the values that are stored, which are free.
+    const bool goes_on =
+        done == 0 ? meter.can_afford(saturating_product(last - (values.size() - 1), price_of_value))
+                  : meter.charge(price_of_value * values.size());
+    if (!goes_on) meter.raise_if_stopped();
     visit(values);
-    if (!meter.charge(done == 0 ? 0 : price_of_value * values.size())) meter.raise_if_stopped();
     meter.report_heap(done += values.size());
   });
 }
