@@ -89,7 +89,7 @@ class counted_block {
 
   counted_block() = default;
   counted_block(counted_block&& other) noexcept { *this = std::move(other); }
-  counted_block& operator=(counted_block&& other) noexcept {
+  TAKEAWAY_NOINLINE counted_block& operator=(counted_block&& other) noexcept {
     std::swap(allocated_, other.allocated_);
     std::swap(data_, other.data_);
     std::swap(claim_, other.claim_);

@@ -90,14 +90,15 @@ class listed_terms : public heap_engine_base {
   template <heap_type N>
   void apply(position<N>& at, const heap_move<N>& legal) {
     const std::size_t moved = at.term(legal.heap);
-    change_terms(at, [&](std::size_t term, slice<N>& own) {
+    change_terms<N>(at, [&](std::size_t term, slice<N>& own) {
       if (term == moved) engines_[term].apply(own.part, renumbered(legal, own.first, 0));
     });
   }
 
   template <heap_type N>
   void simplify(position<N>& at) {
-    change_terms(at, [&](std::size_t term, slice<N>& own) { engines_[term].simplify(own.part); });
+    change_terms<N>(at,
+                    [&](std::size_t term, slice<N>& own) { engines_[term].simplify(own.part); });
   }
 
  private:
@@ -123,8 +124,8 @@ class listed_terms : public heap_engine_base {
     return made;
   }
 
-  template <heap_type N, class Change>
-  void change_terms(position<N>& at, const Change& change) const {
+  template <heap_type N>
+  void change_terms(position<N>& at, function_ref<void(std::size_t, slice<N>&)> change) const {
     position<N> changed;
     for (std::size_t term = 0; term < engines_.size(); ++term) {
       slice<N> own = slice_of(at, term);

@@ -118,14 +118,14 @@ class number_reader {
 
   bool failed() const noexcept { return !why_.message.empty(); }
 
-  void fail(std::string_view cause) {
+  TAKEAWAY_COLD void fail(std::string_view cause) {
     if (!failed()) why_.message = joined({what_, " ", in_quotes(text_), " ", cause});
     rest_ = {};
   }
 
-  void not_a_number() { fail("is not a whole number" + advice_on_number(text_)); }
+  TAKEAWAY_COLD void not_a_number() { fail("is not a whole number" + advice_on_number(text_)); }
 
-  void too_large() {
+  TAKEAWAY_COLD void too_large() {
     fail(bits_ < most_bits ? joined({"does not fit in ", decimal(bits_), " bits"})
                            : joined({"has more than ", decimal(max_heap_digits), " digits"}));
   }

@@ -182,7 +182,7 @@ TAKEAWAY_LAZY
 std::string suggestion(std::string_view typed, const std::vector<std::string_view>& known) {
   const std::string name = bare_name(typed.substr(0, 64));
   std::size_t least = 2 + name.size() / 4;
-  std::string nearest;
+  std::string_view nearest;
   std::string all;
   for (const std::string_view candidate : known) {
     const std::string bare = bare_name(candidate.substr(0, candidate.find(':')));
@@ -194,7 +194,8 @@ std::string suggestion(std::string_view typed, const std::vector<std::string_vie
     }
     all.append(all.empty() ? "" : ", ").append(candidate);
   }
-  return nearest.empty() ? "; choose from " + all : "; did you mean '" + nearest + "'?";
+  return nearest.empty() ? detail::joined({"; choose from ", all})
+                         : detail::joined({"; did you mean '", nearest, "'?"});
 }
 
 /// `text` with superscripts, dashes, ellipses, thin spaces, their LaTeX forms and full-width forms
