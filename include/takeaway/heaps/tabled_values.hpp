@@ -76,28 +76,12 @@ class listing_generator final : public generator {
   std::uint64_t listing_ = 0;
 };
 
-/// Writes out a closed form, for those who ask for the table all the same.
-template <states_closed_form Rule>
-class formula_generator final : public generator {
- public:
-  explicit formula_generator(Rule rule) : rule_(std::move(rule)) {}
-
-  bool extend(value_store& values, std::size_t size, budget& meter) override {
-    while (values.size() < size && meter.charge(price::table_entry)) {
-      if (!values.push_back(closed_form(rule_, std::uint64_t{values.size()}), meter)) return false;
-    }
-    return values.size() == size;
-  }
-
- private:
-  Rule rule_;
-};
-
+/// None for a closed form, which needs no table.
 template <heap_rule Rule>
 owned<generator> make_generator(const Rule& rule) {
   using made = owned<generator>;
   if constexpr (states_closed_form<Rule>) {
-    return made::make<formula_generator<Rule>>(rule);
+    return {};
   } else if constexpr (states_amounts<Rule>) {
     return made::make<subtraction_generator<amounts_of<Rule>>>(rule.amounts());
   } else if constexpr (states_code<Rule>) {
@@ -118,7 +102,8 @@ class tabled_values {
  public:
   template <class Rule>
   explicit tabled_values(const Rule& rule)
-      : formula_(formula_of(rule)), table_(visit_heap_rule(rule, generator_unless_solved)) {}
+      : formula_(formula_of(rule)),
+        table_(visit_heap_rule(rule, [](const auto& form) { return make_generator(form); })) {}
 
   bool cover(std::uint64_t heap, budget& meter) {
     if (covers(heap)) return true;
@@ -155,14 +140,6 @@ class tabled_values {
   }
 
  private:
-  static constexpr auto generator_unless_solved = []<class Form>(const Form& form) {
-    if constexpr (states_closed_form<Form>) {
-      return owned<generator>();
-    } else {
-      return make_generator(form);
-    }
-  };
-
   template <class Rule>
   static std::optional<Formula> formula_of([[maybe_unused]] const Rule& rule) {
     if constexpr (holds_heap_rule<Rule>) {

@@ -26,9 +26,30 @@ namespace detail {
 
 struct stored_work;
 
+/// Writes out a closed form, for those who ask for the table all the same.
+template <states_closed_form Rule>
+class formula_generator final : public generator {
+ public:
+  explicit formula_generator(Rule rule) : rule_(std::move(rule)) {}
+
+  bool extend(value_store& values, std::size_t size, budget& meter) override {
+    while (values.size() < size && meter.charge(price::table_entry)) {
+      if (!values.push_back(closed_form(rule_, std::uint64_t{values.size()}), meter)) return false;
+    }
+    return values.size() == size;
+  }
+
+ private:
+  Rule rule_;
+};
+
 TAKEAWAY_LAZY
 owned<generator> generator_of(const any_heap_rule& rule) {
-  return rule.visit([](const auto& form) { return make_generator(form); });
+  return rule.visit([]<class Rule>(const Rule& form) {
+    if constexpr (states_closed_form<Rule>)
+      return owned<generator>::make<formula_generator<Rule>>(form);
+    return make_generator(form);
+  });
 }
 TAKEAWAY_COMPILED_ONCE(owned<generator> generator_of<>(const any_heap_rule&));
 
