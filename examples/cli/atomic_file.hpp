@@ -202,13 +202,13 @@ class held_file {
 inline void spare_checkpoint(const std::string& path) {
   std::string start(8, ' ');
   if (!is_stream(path)) std::ifstream(path, std::ios::binary).read(start.data(), 8);
-  if (start != "TAKEAWAY") return;
-  throw takeaway::input_error("'" + path +
-                              "' is a checkpoint, so a plot cannot go to the same file");
+  if (start == "TAKEAWAY")
+    refuse("'" + path + "' is a checkpoint, so a plot cannot go to the same file");
 }
 
 /// Replaces a file that is no checkpoint, or writes to a stream. Throws `output_error`.
-inline void replace_file(const std::string& path, const file_writer& write) {
+inline void replace_file(const std::string& path, const std::string& text) {
+  const auto write = [&](std::ostream& out) { out << text; };
   spare_checkpoint(path);
   if (!is_stream(path)) return held_file(path).replace(write);
   flush();

@@ -3,13 +3,10 @@
 #include <sstream>
 
 #include "arguments.hpp"
-#include "atomic_file.hpp"
-#include "commands.hpp"
 #include "json.hpp"
 #include "plot.hpp"
 #include "saved_run.hpp"
 #include "takeaway/position_rules.hpp"
-#include "terminal.hpp"
 
 namespace cli {
 namespace {
@@ -119,13 +116,7 @@ void print_summary(ta::grundy_stream& stream, std::uint64_t last, const request&
   }
   if (asked.stats) text += add_statistics(object, stats);
   print(asked.json ? object.close() + '\n' : text);
-  if (asked.plot.empty()) return;
-  const bool has_period =
-      asked.settings.use_period && (stream.can_prove_period() || stream.last_heap() == 0);
-  const auto cycle = has_period ? stream.find_period(stream.last_heap()).proved : std::nullopt;
-  const std::string title = asked.words.size() == 1 ? asked.words[0] : stream.rule().name();
-  const std::string picture = plot_svg(stream, last, stats, cycle, title);
-  replace_file(asked.plot, [&](std::ostream& out) { out << picture; });
+  if (!asked.plot.empty()) plot_values(stream, last, stats, asked);
 }
 
 /// The values of the pairs of heaps from `first` to `last`, one row for each first heap.
@@ -166,10 +157,7 @@ void print_misere(const any_rule& given, std::uint64_t first, std::uint64_t last
     }
     picture plot(values.size() - 1, *std::max_element(values.begin(), values.end()));
     for (std::size_t heap = 0; heap < values.size(); ++heap) plot.add(heap, values[heap], false);
-    const std::string svg =
-        svg_start("Misere values of " + escaped(asked.words.size() == 1 ? asked.words[0] : name)) +
-        plot.axes("heap", "misere value") + plot.dots(false, "#2a6fbb") + "</svg>\n";
-    replace_file(asked.plot, [&](std::ostream& out) { out << svg; });
+    plot.save(asked, "Misere values of ", name, "heap", "misere value");
   };
   try {
     find_misere_values(given, first, last, asked, values);

@@ -1,6 +1,5 @@
 // Who wins a position, or each position of a file, and the lists of lost positions.
 
-#include "atomic_file.hpp"
 #include "explanation.hpp"
 #include "plot.hpp"
 #include "position_file.hpp"
@@ -207,10 +206,8 @@ void plot_lost(const any_game& game, short_position at, const request& asked, bu
       if (game.outcome(at) == ta::outcome::loss) plot.add(x, y, false);
     }
   }
-  const std::string svg =
-      svg_start((asked.misere ? "Lost in misere " : "Lost in ") + escaped(game.rule().name())) +
-      plot.axes("first heap", "second heap") + plot.dots(false, "#2a6fbb") + "</svg>\n";
-  replace_file(asked.plot, [&](std::ostream& out) { out << svg; });
+  plot.save(asked, asked.misere ? "Lost in misere " : "Lost in ", game.rule().name(), "first heap",
+            "second heap");
 }
 
 void list_losing(const board& given, const request& asked, budget& meter) {
