@@ -129,17 +129,13 @@ std::string describe(const any_game& game, const auto& at, const auto& made, bud
 
 /// Adds "heap", "take", "left" and, for a move on several heaps, "also".
 std::string move_json(json::object object, const auto& made, budget& meter) {
-  const auto with_take = [&](json::object into, const auto& each) {
-    into.add("heap", each.heap).add("take", '"' + text_of(each.take, meter) + '"');
-    return into;
-  };
-  object = with_take(std::move(object), made);
-  object.add("left", json_numbers(made.left, meter));
-  if (made.also.empty()) return object.close();
-  return object
-      .add("also",
-           json::list(made.also, [&](const auto& more) { return with_take({}, more).close(); }))
-      .close();
+  object.add("heap", made.heap).add("take", '"' + text_of(made.take, meter) + '"');
+  if constexpr (requires { made.also; }) {
+    object.add("left", json_numbers(made.left, meter));
+    const auto take_json = [&](const auto& more) { return move_json({}, more, meter); };
+    if (!made.also.empty()) object.add("also", json::list(made.also, take_json));
+  }
+  return object.close();
 }
 
 /// Says which numbers were not read as heaps, in whole lines.
