@@ -170,39 +170,39 @@ void print_misere(const any_rule& given, std::uint64_t first, std::uint64_t last
   report();
 }
 
-status print_normal(const any_heap_rule& rule, std::uint64_t first, std::uint64_t last,
-                    const request& asked) {
-  const auto report = [&](ta::grundy_stream& stream) {
-    if (wants_summary(asked)) {
-      print_summary(stream, last, asked);
-    } else {
-      if (stream.fits_table(last)) {
-        stream.for_each_span(last, last, [&](auto /*heap*/, auto values) {
-          check_printing(first, last, values[0], asked);
-        });
-      }
-      value_printer printer(rule.name(), first, asked);
-      stream.for_each_span(first, last, [&](auto heap, auto values) { printer(heap, values); });
-      printer.finish();
-    }
-    return answered;
-  };
-  if (!wants_summary(asked)) check_printing(first, last, 0, asked);
+void print_values(ta::grundy_stream& stream, std::uint64_t first, std::uint64_t last,
+                  const request& asked) {
+  if (stream.fits_table(last)) {
+    stream.for_each_span(last, last, [&](auto /*heap*/, auto values) {
+      check_printing(first, last, values[0], asked);
+    });
+  }
+  value_printer printer(stream.rule().name(), first, asked);
+  stream.for_each_span(first, last, [&](auto heap, auto values) { printer(heap, values); });
+  printer.finish();
+}
+
+void print_normal(const any_heap_rule& rule, std::uint64_t first, std::uint64_t last,
+                  const request& asked) {
+  const bool is_list = !wants_summary(asked);
+  if (is_list) check_printing(first, last, 0, asked);
   expect_heaps(last);
-  saved_run run(rule, asked);
+  saved_run saved(rule, asked);
   if (!asked.plot.empty()) spare_checkpoint(asked.plot);
   // With no checkpoint to go on from, work that cannot be finished is not begun.
   budget meter(asked.settings);
-  if (asked.checkpoint.empty()) afford(meter, run.stream().least_work(first, last));
+  if (asked.checkpoint.empty()) afford(meter, saved.stream().least_work(first, last));
   // A table that fits is made first: then a limit leaves no half of an answer, and a checkpoint
   // has every value.
-  const bool is_one_pass = wants_summary(asked) && asked.plot.empty() && asked.checkpoint.empty();
-  if (is_one_pass || !run.stream().fits_table(last)) return run.run(report);
-  const status made = run.run([&](ta::grundy_stream& stream) {
-    stream.extend_to(last);
-    return wants_summary(asked) ? report(stream) : answered;
+  const bool is_one_pass = !is_list && asked.plot.empty() && asked.checkpoint.empty();
+  const bool has_table = !is_one_pass && saved.stream().fits_table(last);
+  saved.run([&](ta::grundy_stream& stream) {
+    if (has_table) stream.extend_to(last);
+    if (!is_list) print_summary(stream, last, asked);
+    if (is_list && !has_table) print_values(stream, first, last, asked);
+    return true;
   });
-  return made == answered && !wants_summary(asked) ? report(run.stream()) : made;
+  if (is_list && has_table) print_values(saved.stream(), first, last, asked);
 }
 
 }  // namespace
@@ -219,7 +219,7 @@ status grundy(const request& asked) {
   } else if (asked.misere) {
     print_misere(given, first, last, asked);
   } else {
-    return print_normal(given, first, last, asked);
+    print_normal(given, first, last, asked);
   }
   return answered;
 }

@@ -104,6 +104,8 @@ status run_and_report(int argc, char** argv) {
   } catch (const ta::limit_error& stop) {
     tell(with_advice(stop));
     return limit_reached;
+  } catch (const ta::cancelled&) {
+    return interrupted;
   } catch (const std::bad_alloc&) {
     tell("the machine ran out of memory before --max-memory was reached");
     return limit_reached;

@@ -12,65 +12,61 @@ namespace cli {
 
 class saved_run {
  public:
-  saved_run(const takeaway::any_heap_rule& rule, const request& asked)
+  saved_run(const ta::any_heap_rule& rule, const request& asked)
       : path_(asked.checkpoint), stream_(resume(rule, asked.settings)) {
     if (file_ && !fs::exists(path_)) save();  // a bad path should not wait until the end
   }
   saved_run(const saved_run&) = delete;
   saved_run& operator=(const saved_run&) = delete;
 
-  takeaway::grundy_stream& stream() noexcept { return stream_; }
+  ta::grundy_stream& stream() noexcept { return stream_; }
 
-  /// Returns `ask(stream)`, or `interrupted`.
-  template <class Ask>
-  status run(Ask ask) {
-    if (!file_) return ask(stream_);
+  /// Calls `ask(stream)`, which returns whether it found its answer. An interrupt throws
+  /// `cancelled`.
+  void run(const std::function<bool(ta::grundy_stream&)>& ask) {
     const std::uint64_t had = stream_.last_heap();
-    status result = interrupted;
+    bool is_answered = false;
     try {
-      result = ask(stream_);
-    } catch (const takeaway::cancelled&) {
+      is_answered = ask(stream_);
+    } catch (const std::runtime_error&) {  // a limit, an interrupt, or output that failed
       save();
-      tell("interrupted; the heaps up to " + std::to_string(stream_.last_heap()) +
-           " are saved in '" + path_ + "'");
-      return interrupted;
-    } catch (const std::runtime_error&) {  // a limit, or output that failed
-      save();
+      if (interrupt_came != 0) {
+        tell("interrupted; the heaps up to " + std::to_string(stream_.last_heap()) +
+             " are saved in '" + path_ + "'");
+      }
       throw;
     }
     // An unfinished question may have got further with no new heap.
-    if (result != answered || stream_.last_heap() != had) save();
-    release_interrupts();
-    return result;
+    if (!is_answered || stream_.last_heap() != had) save();
+    if (file_) catch_interrupts(false);
   }
 
  private:
-  takeaway::grundy_stream resume(const takeaway::any_heap_rule& rule, takeaway::settings settings) {
-    if (path_.empty()) return takeaway::grundy_stream(rule, settings);
-    if (is_stream(path_)) {
-      throw takeaway::input_error("a checkpoint must be a file, but '" + path_ + "' is a stream");
-    }
+  ta::grundy_stream resume(const ta::any_heap_rule& rule, ta::settings settings) {
+    if (path_.empty()) return ta::grundy_stream(rule, settings);
+    if (is_stream(path_)) refuse("a checkpoint must be a file, but '" + path_ + "' is a stream");
     file_.emplace(path_);
-    catch_interrupts();
-    settings.on_progress = [this](const takeaway::progress& done) {
+    catch_interrupts(true);
+    settings.on_progress = [this](const ta::progress& done) {
       show_progress(done);
       if (steady::now() > next_save_) save();
-      return !is_interrupted();
+      return interrupt_came == 0;
     };
     std::ifstream in(path_, std::ios::binary);
-    if (!in && errno == ENOENT) return takeaway::grundy_stream(rule, settings);
+    if (!in && errno == ENOENT) return ta::grundy_stream(rule, settings);
     try {
-      if (!in) throw takeaway::checkpoint_error(std::strerror(errno));
-      return takeaway::resume_stream(rule, in, settings);
-    } catch (const takeaway::checkpoint_error& fault) {
-      throw takeaway::checkpoint_error("cannot resume from '" + path_ + "': " + fault.what());
+      if (!in) throw ta::checkpoint_error(std::strerror(errno));
+      return ta::resume_stream(rule, in, settings);
+    } catch (const ta::checkpoint_error& fault) {
+      throw ta::checkpoint_error("cannot resume from '" + path_ + "': " + fault.what());
     }
   }
 
   /// Saving takes at most a twentieth of the time, and a long run waits longer between saves.
   void save() {
+    if (!file_) return;
     const steady::time_point start = steady::now();
-    file_->replace([&](std::ostream& out) { takeaway::save_checkpoint(stream_, out); });
+    file_->replace([&](std::ostream& out) { ta::save_checkpoint(stream_, out); });
     const auto pause =
         std::clamp<steady::duration>((start - started_) / 8, least_pause, most_pause);
     next_save_ = start + std::max(pause, 20 * (steady::now() - start));
@@ -83,7 +79,7 @@ class saved_run {
   std::optional<held_file> file_;
   steady::time_point started_ = steady::now();
   steady::time_point next_save_ = started_ + least_pause;
-  takeaway::grundy_stream stream_;
+  ta::grundy_stream stream_;
 };
 
 }  // namespace cli

@@ -27,6 +27,7 @@ struct finding {
   std::string text = {};
   std::optional<ta::resource> stopped_by = {};
   std::string shortfall = {};  ///< Why the question is not answered, if it is not.
+  std::string unsaved = {};    ///< Why the last save failed. The answer is shown all the same.
 };
 
 finding finding_of(const ta::period_search& search, std::string_view subject, bool as_json) {
@@ -76,19 +77,28 @@ finding misere_period(const any_heap_rule& rule, std::uint64_t last, const reque
   return found;
 }
 
-finding period_of(ta::grundy_stream& stream, std::uint64_t last, const request& asked) {
-  const ta::period_search values = stream.find_period(last);
-  finding found = finding_of(values, "Grundy values", asked.json);
-  const bool is_open = !values.proved && !values.stopped_by && !values.none_exists;
-  if (is_open && (!stream.can_prove_period() || values.observed)) {
-    found.shortfall = "no theorem here proves a pattern of this rule; --to observes more heaps";
+/// The stream is gone when this returns, as each search may take all the memory.
+finding period_of_values(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
+  std::optional<finding> found;
+  try {
+    saved_run(rule, asked).run([&](ta::grundy_stream& stream) {
+      const ta::period_search values = stream.find_period(last);
+      found = finding_of(values, "Grundy values", asked.json);
+      const bool is_open = !values.proved && !values.stopped_by && !values.none_exists;
+      if (is_open && (!stream.can_prove_period() || values.observed))
+        found->shortfall =
+            "no theorem here proves a pattern of this rule; --to observes more heaps";
+      return found->shortfall.empty();
+    });
+  } catch (const output_error& fault) {
+    if (!found) throw;
+    found->unsaved = fault.what();
   }
-  return found;
+  return *std::move(found);
 }
 
-/// The stream must be gone by now, as each search may take all the memory.
-finding with_outcomes(finding found, const any_heap_rule& rule, std::uint64_t last,
-                      const request& asked) {
+finding normal_period(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
+  finding found = period_of_values(rule, last, asked);
   // Those of an infinite set come from its values, and so would fall short again.
   const bool is_in_vain =
       !found.shortfall.empty() && rule.as<ta::infinite_subtraction>() != nullptr;
@@ -104,13 +114,6 @@ finding with_outcomes(finding found, const any_heap_rule& rule, std::uint64_t la
   return found;
 }
 
-finding normal_period(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
-  std::optional<ta::grundy_stream> stream(std::in_place, rule, asked.settings);
-  finding values = period_of(*stream, last, asked);
-  stream.reset();
-  return with_outcomes(std::move(values), rule, last, asked);
-}
-
 finding quotient_of(const any_heap_rule& rule, std::uint64_t last, const request& asked) {
   const ta::quotient_search search = ta::find_quotient(rule, last, asked.settings);
   const ta::misere_quotient& monoid = search.quotient;
@@ -122,7 +125,7 @@ finding quotient_of(const any_heap_rule& rule, std::uint64_t last, const request
   if (search.stopped_by) {
     found.shortfall =
         "the quotient is not known to end, as many are infinite: " +
-        std::string(search.stopped_by == takeaway::resource::work ? "--max-work" : "--max-memory") +
+        std::string(search.stopped_by == ta::resource::work ? "--max-work" : "--max-memory") +
         " stopped it after heap " + reach;
   }
   found.text = "The misere quotient of " + rule.name() + " has order " + order + ", with " + lost +
@@ -182,6 +185,8 @@ class survey {
       rules_.push_back(ta::parse_rule(text).single_rule());
     }
     if (rules_.empty() == asked.file.empty()) refuse("give rules, or else --file");
+    if (!asked.checkpoint.empty() && (rules_.size() != 1 || asked.misere))
+      refuse("--checkpoint is for normal play of one rule");
     expect_heaps(last_);
   }
 
@@ -189,20 +194,6 @@ class survey {
     for (const any_heap_rule& rule : rules_) report(rule, find);
     if (!asked_.file.empty()) read_file(find);
     return status_;
-  }
-
-  status run_saved() {
-    if (rules_.size() != 1 || asked_.misere) refuse("--checkpoint is for normal play of one rule");
-    const any_heap_rule& rule = rules_[0];
-    const bool has_more = ta::has_outcome_period(rule);
-    finding values;
-    const status ended = saved_run(rule, asked_).run([&](ta::grundy_stream& stream) {
-      values = period_of(stream, last_, asked_);
-      if (!has_more) show(rule, values);  // even if the last save fails
-      return values.shortfall.empty() ? answered : limit_reached;
-    });
-    if (has_more && ended != interrupted) show(rule, with_outcomes(values, rule, last_, asked_));
-    return ended;
   }
 
  private:
@@ -254,6 +245,7 @@ class survey {
       for (const std::string_view line : ta::pieces(found.text, "\n"))
         print(label + std::string(line) + '\n');
     }
+    if (!found.unsaved.empty()) throw output_error(found.unsaved);
     if (found.shortfall.empty()) return;
     status_ = limit_reached;
     if (is_alone || !asked_.json) tell(label + found.shortfall);
@@ -268,7 +260,6 @@ class survey {
 }  // namespace
 
 status period(const request& asked) {
-  if (!asked.checkpoint.empty()) return survey(asked).run_saved();
   return survey(asked).run(asked.misere ? misere_period : normal_period);
 }
 

@@ -137,19 +137,12 @@ inline void restart_progress() {
 /// Makes the progress line tell the time left until this heap, unless it is `unlimited`.
 inline void expect_heaps(std::uint64_t last) { last_heap = last; }
 
-/// Between these two, Ctrl-C, SIGTERM and a closed terminal only make `is_interrupted` true. A run
+/// While they `are_caught`, Ctrl-C, SIGTERM and a closed terminal only set `interrupt_came`. A run
 /// under nohup goes on ignoring the last.
-inline void catch_interrupts() {
-  const auto note = +[](int) { interrupt_came = 1; };
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, note);
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, note);
+inline void catch_interrupts(bool are_caught) {
+  const auto handler = are_caught ? +[](int) { interrupt_came = 1; } : SIG_DFL;
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, handler);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, handler);
 }
-
-inline void release_interrupts() {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, SIG_DFL);
-}
-
-inline bool is_interrupted() { return interrupt_came != 0; }
 
 }  // namespace cli

@@ -202,6 +202,13 @@ in_instalments() {
   refuses 1 "No such file" takeaway grundy 0.6 --to 1e8 --checkpoint absent/saved
 }
 
+@test "a period is printed although the last save fails" {
+  for rule in 0.16 sub:1,3000,5001; do
+    run -1 bash -c "ulimit -f 1; takeaway period $rule --checkpoint $rule"
+    [[ $output == "Proved: the Grundy values have period "*"cannot write '$rule'"* ]]
+  done
+}
+
 @test "a limit, Ctrl-C and a kill each leave a checkpoint that opens" {
   refuses 3 --max-work takeaway grundy 0.6 --to 1e8 --checkpoint limited --max-work 1e8
   (($(wc -c <limited) > 10000))
