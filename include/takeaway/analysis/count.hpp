@@ -425,27 +425,30 @@ class position_counter {
     return lost;
   }
 
-  /// For games with no such structure. The odometer counts through the places of the sizes.
+  /// For games with no such structure. It counts through the places of the sizes.
   template <class Game>
   number count_one_by_one(const Game& played) {
     std::uint64_t lost = 0;
-    claim held;  // for the odometer, and the copies of a position
+    claim held;  // for the places, and the copies of a position
     for (std::uint64_t heaps = range_.heaps;
          heaps <= most_heaps_ && (kinds_ != 0 || heaps == 0) && !meter_.stopped() &&
          held.set_to(saturating_product(heaps, 10 * sizeof most_), meter_);
          ++heaps) {
       std::vector<std::uint64_t> at(static_cast<std::size_t>(heaps), most_);
-      odometer positions(std::vector(at.size(), kinds_ - 1), !range_.ordered);
-      outcome_grid grid(played, at, positions.least_count(), meter_);
-      positions.for_each(meter_, [&](const std::vector<std::uint64_t>& places) {
-        for (std::size_t i = 0; i < at.size(); ++i) {
+      std::vector<std::uint64_t> last(at.size(), kinds_ - 1);
+      std::vector<std::uint64_t> places = last;
+      outcome_grid grid(played, at, start_count(places, last, !range_.ordered), meter_);
+      for (bool more = true; more && !meter_.stopped();
+           more = count_up(places, last, !range_.ordered)) {
+        bool counts = true;
+        for (std::size_t i = 0; counts && i < at.size(); ++i) {
           at[i] = range_.sizes ? listed_[static_cast<std::size_t>(places[i])]
                                : range_.least + places[i];
-          if (!range_.distinct) continue;
-          if (!meter_.charge(i + 1) || std::count(&at[0], &at[i], at[i]) != 0) return;
+          if (range_.distinct)
+            counts = meter_.charge(i + 1) && std::count(&at[0], &at[i], at[i]) == 0;
         }
-        if (grid.is_lost(at)) ++lost;
-      });
+        if (counts && grid.is_lost(at)) ++lost;
+      }
     }
     return ring_.from(lost);
   }

@@ -20,75 +20,46 @@ namespace takeaway {
 
 namespace detail {
 
-/// Counts through the positions up to a bound, as through a number whose digits are the heaps.
-/// `Position` is a vector of heaps, or a vector of those.
+// The positions up to a bound are counted through as a number whose digits are the heaps. A
+// `Position` is a vector of heaps, or a vector of those. If the order within a list does not
+// matter, only the lists in falling order come: some order of a list fits a bound just when that
+// one fits the sorted bound.
+
+/// Makes `at`, a copy of `bound`, the first position. Returns how many come, or fewer if the bounds
+/// of an unordered list differ.
 template <class Position>
-class odometer {
-  using list = std::conditional_t<heap_range<Position>, Position, typename Position::value_type>;
-  using heap = typename list::value_type;
-
- public:
-  /// Starts with every heap at 0. If the order within a list does not matter, only the lists
-  /// in falling order come. Some order of a list fits the bound just when that one fits it, sorted.
-  odometer(Position bound, bool is_unordered) : at_(std::move(bound)) {
+std::uint64_t start_count(Position& at, Position& bound, bool is_unordered) {
+  if constexpr (heap_range<Position>) {
+    if (is_unordered) std::sort(bound.rbegin(), bound.rend());
+  }
+  std::uint64_t count = 1;
+  for (std::size_t i = 0; i < at.size(); ++i) {
     if constexpr (heap_range<Position>) {
-      add_list(at_, is_unordered);
+      const std::uint64_t rank = is_unordered ? i + 1 : 1;
+      count = saturating_product(count, saturating_sum(clamped(bound[i]), rank)) / rank;
+      at[i] = 0;
     } else {
-      for (list& heaps : at_) add_list(heaps, is_unordered);
+      count = saturating_product(count, start_count(at[i], bound[i], is_unordered));
     }
   }
-  odometer(const odometer&) = delete;
-  odometer& operator=(const odometer&) = delete;
+  return count;
+}
 
-  /// Calls `visit` with each position, until the meter stops.
-  template <class Visit>
-  void for_each(budget& meter, Visit visit) {
-    if (!meter.can_afford(saturating_product(least_count(), price::question))) return;
-    do {
-      visit(at_);
-    } while (!meter.stopped() && advance());
-  }
-
-  /// How many positions come. More do if the bounds of an unordered list differ.
-  std::uint64_t least_count() const {
-    std::uint64_t count = 1;
-    for (const digit& each : digits_) {
-      const std::uint64_t sizes = saturating_sum(clamped(each.bound), each.rank);
-      count = saturating_product(count, sizes) / each.rank;
-    }
-    return count;
-  }
-
- private:
-  /// False after the last position.
-  bool advance() {
-    for (std::size_t i = digits_.size(); i-- > 0;) {
-      heap& size = *digits_[i].size;
-      if (size < digits_[i].bound && (digits_[i].rank == 1 || size < *digits_[i - 1].size)) {
-        ++size;
-        return true;
-      }
-      size = 0;
-    }
-    return false;
-  }
-
-  struct digit {
-    heap* size;
-    heap bound;
-    std::size_t rank;  // from 1, among the heaps that are kept in falling order
-  };
-
-  void add_list(list& heaps, bool is_unordered) {
-    if (is_unordered) std::sort(heaps.rbegin(), heaps.rend());
-    for (std::size_t i = 0; i < heaps.size(); ++i) {
-      digits_.push_back({&heaps[i], std::exchange(heaps[i], 0), is_unordered ? i + 1 : 1});
+/// Goes on to the next position. False after the last.
+template <class Position>
+bool count_up(Position& at, const Position& bound, bool is_unordered) {
+  for (std::size_t i = at.size(); i-- > 0;) {
+    if constexpr (!heap_range<Position>) {
+      if (count_up(at[i], bound[i], is_unordered)) return true;
+    } else if (at[i] < bound[i] && (!is_unordered || i == 0 || at[i] < at[i - 1])) {
+      ++at[i];
+      return true;
+    } else {
+      at[i] = 0;
     }
   }
-
-  Position at_;
-  std::vector<digit> digits_;
-};
+  return false;
+}
 
 template <class Game>
 using rule_of = std::remove_cvref_t<decltype(std::declval<Game>().rule())>;
@@ -172,9 +143,11 @@ struct option_scan {
 template <class Game, class Position>
 class outcome_grid {
  public:
-  /// About so many positions will be `asked` about.
+  /// At least so many positions will be `asked` about. If those are too many, the meter stops.
   outcome_grid(const Game& played, Position bound, std::uint64_t asked, budget& meter)
-      : played_(played), bound_(std::move(bound)), asked_(asked), meter_(meter) {}
+      : played_(played), bound_(std::move(bound)), asked_(asked), meter_(meter) {
+    static_cast<void>(meter.can_afford(saturating_product(asked, price::question)));
+  }
 
   bool is_lost(const Position& at) {
     if constexpr (position_rule<rule_of<Game>> && heap_range<Position>) {
@@ -291,18 +264,21 @@ auto losing_positions(const Game& played, const Position& bound) {
   constexpr std::uint64_t price_of_sorting = 500;
   return played.as_one_question([&](budget& meter) {
     std::vector<position> lost;
-    const position most = played.copy_of(bound);
-    detail::odometer positions(most, detail::is_sum_of_heaps(played.rule()));
-    detail::outcome_grid grid(played, most, positions.least_count(), meter);
+    position most = played.copy_of(bound);
     if constexpr (position_facts::standard_form<detail::rule_of<Game>>)
       played.moves(most, 1);  // has that fact checked, as the list relies on it
-    detail::claim held;       // the list is the caller's afterwards
-    positions.for_each(meter, [&](const position& at) {
-      if (!grid.is_lost(at)) return;
+    const bool is_unordered = detail::is_sum_of_heaps(played.rule());
+    position at = most;
+    const std::uint64_t count = detail::start_count(at, most, is_unordered);
+    detail::outcome_grid grid(played, most, count, meter);
+    detail::claim held;  // the list is the caller's afterwards
+    for (bool more = true; more && !meter.stopped();
+         more = detail::count_up(at, most, is_unordered)) {
+      if (!grid.is_lost(at)) continue;
       const std::uint64_t bytes = 3 * sizeof(position) + 2 * detail::bytes_behind(at);
       if (meter.charge(price_of_sorting) && held.add(bytes, meter))
         lost.push_back(played.simplified(at));
-    });
+    }
     std::sort(lost.begin(), lost.end(), detail::is_listed_before<position>);
     lost.erase(std::unique(lost.begin(), lost.end()), lost.end());
     return lost;
