@@ -62,60 +62,42 @@ void send_checked(const N& /*heap*/, const Send& /*send*/, const Numbers&... /*n
   static_assert(sizeof(N) == 0, "takeaway: a rule must call take(amount) with whole numbers");
 }
 
+/// What a rule is given as `take`. If it accepts `auto`, these are references, for any heap type
+/// and with no type erased.
+template <class Heap, class Send>
+struct typed_sink {
+  Heap heap;
+  Send send;
+  const bool* wanted;
+
+  void operator()(const auto&... amount_and_parts) const {
+    send_checked(heap, send, amount_and_parts...);
+  }
+  bool wants_more() const noexcept { return *wanted; }
+};
+
+using move_sender = function_ref<void(std::uint64_t, std::span<const std::uint64_t>)>;
+
 }  // namespace detail
 
 /// What a rule is given as `take`, if it does not accept `auto`. Call `take(amount)` for a move
 /// that leaves the rest whole, and `take(amount, a, b, ...)` for one that leaves several heaps.
 /// Once `take.wants_more()` is false, the rule may return.
-class move_sink {
-  using sender = detail::function_ref<void(std::uint64_t, std::span<const std::uint64_t>)>;
+class move_sink : public detail::typed_sink<std::uint64_t, detail::move_sender> {
+  static constexpr bool always = true;
 
  public:
   using receiver = std::function<void(std::uint64_t amount, std::span<const std::uint64_t> parts)>;
 
-  /// `receive` and `wanted` must outlive the sink.
-  move_sink(std::uint64_t heap, const receiver& receive) : move_sink(heap, receive, nullptr) {}
-  move_sink(std::uint64_t heap, sender send, const bool* wanted)
-      : heap_(heap), send_(send), wanted_(wanted) {}
+  /// `receive` must outlive the sink.
+  move_sink(std::uint64_t size, const receiver& receive) : typed_sink{size, receive, &always} {}
 
-  void operator()(const auto&... amount_and_parts) const {
-    detail::send_checked(heap_, send_, amount_and_parts...);
-  }
-
-  /// Passes on a move that another sink has checked.
-  void forward(std::uint64_t amount, std::span<const std::uint64_t> parts) const {
-    send_(amount, parts);
-  }
-
-  bool wants_more() const noexcept { return wanted_ == nullptr || *wanted_; }
-
- private:
-  std::uint64_t heap_;
-  sender send_;
-  const bool* wanted_;
+  template <class Send>
+  move_sink(const detail::typed_sink<const std::uint64_t&, Send>& typed)
+      : typed_sink{typed.heap, typed.send, typed.wanted} {}
 };
 
 namespace detail {
-
-/// What a rule that accepts `auto` is given: a `move_sink` for any heap type, with no type erased.
-template <heap_type N, class Send>
-struct typed_sink {
-  const N* heap;
-  const Send* send;
-  const bool* wanted;
-
-  void operator()(const auto&... amount_and_parts) const {
-    send_checked(*heap, *send, amount_and_parts...);
-  }
-
-  bool wants_more() const noexcept { return *wanted; }
-
-  operator move_sink() const
-    requires std::same_as<N, std::uint64_t>
-  {
-    return {*heap, *send, wanted};
-  }
-};
 
 /// Calls `list(take)`, and gives each of its moves to `visit(amount, parts)` until that returns
 /// false. Returns whether it never did.
@@ -134,7 +116,7 @@ bool receive_moves(const N& heap, const List& list, Visit& visit) {
       throw_if_possible(enough_moves{});
     }
   };
-  typed_sink<N, decltype(send)> take{&heap, &send, &wanted};
+  typed_sink<const N&, decltype(send)&> take{heap, send, &wanted};
   if constexpr (MayThrow) {
     run_until_thrown<enough_moves>([&] { list(take); });
   } else {

@@ -64,7 +64,7 @@ struct user_rule {
   explicit user_rule(const std::shared_ptr<Rule>& rule) : stated_bounds(bounds_of(*rule)) {
     for_each_move = [rule](std::uint64_t heap, move_sink take) {
       list_moves(*rule, heap, [&](std::uint64_t amount, parts_view parts) {
-        take.forward(amount, parts);
+        take.send(amount, parts);  // it is checked already
         return take.wants_more();
       });
     };

@@ -85,9 +85,10 @@ class formula_values {
   template <heap_type N, class Form>
   static bool for_each_sorted_move_to(const Form& form, const N& heap, const N& target,
                                       budget& meter, parts_visitor<N> visit) {
-    constexpr bool is_wide = requires(typed_sink<N, void (*)(const N&, std::span<const N>)> take) {
-      form.template for_each_move_to<N>(heap, target, take);
-    };
+    constexpr bool is_wide =
+        requires(typed_sink<const N&, void (*)(const N&, std::span<const N>)> take) {
+          form.template for_each_move_to<N>(heap, target, take);
+        };
     if constexpr (is_wide || std::same_as<N, std::uint64_t>) {
       const auto list = [&](parts_visitor<N> offer) {
         const auto sift = [&](const N& amount, std::span<const N> parts) {
