@@ -21,6 +21,36 @@
 
 namespace takeaway::detail {
 
+/// A Bloom filter of the tags of lost positions. Few that a search looks up are among them, and
+/// this says so from the cache, where a large table would have to go to memory.
+class loss_filter {
+ public:
+  bool may_have(std::uint32_t tag) const noexcept {
+    return !words_.empty() && (word_of(tag) & bits_of(tag)) == bits_of(tag);
+  }
+
+  /// With no room it misses the tag, which costs only time.
+  void add(std::uint32_t tag, budget& meter) {
+    if (meter.bytes_allowed() <= tags_.bytes() + 1024 || !tags_.push_back(tag, meter)) return;
+    const bool grows = tags_.size() > 6 * words_.size();
+    if (grows && !words_.assign(tags_.size() / 3 + 8, meter)) return;
+    for (std::size_t i = grows ? 0 : tags_.size() - 1; i < tags_.size(); ++i) {
+      word_of(tags_[i]) |= bits_of(tags_[i]);
+    }
+  }
+
+ private:
+  std::uint64_t& word_of(std::uint64_t tag) const noexcept {
+    return words_[static_cast<std::size_t>(tag * words_.size() >> 32)];
+  }
+  static std::uint64_t bits_of(std::uint32_t tag) noexcept {
+    return std::uint64_t{1} << (tag >> 1 & 63) | std::uint64_t{1} << (tag >> 7 & 63);
+  }
+
+  counted_array<std::uint64_t> words_;
+  counted_array<std::uint32_t> tags_;
+};
+
 /// One object serves one game under one convention. Once the meter has stopped, what it returns
 /// means nothing, and the same question goes on from there. Raises `cycle_error`.
 ///
@@ -59,10 +89,7 @@ class move_search {
   static constexpr value some_win = ~value{0};  ///< All that a search for the outcome learns.
   static constexpr bool has_sizes = sizeof...(Size) != 0;
   static constexpr std::uint64_t state_price = has_sizes ? 200 : 400;
-  static constexpr std::uint64_t child_price = has_sizes ? 12 : 120;
-
-  /// So many children are looked up together, so that the cache's misses overlap.
-  static constexpr std::size_t batch = has_sizes ? 16 : 1;
+  static constexpr std::uint64_t child_price = has_sizes ? 6 : 120;
 
   /// Children are paid for in instalments, so that even a small budget gets through a listing.
   static constexpr std::uint64_t instalment = 1 << 16;
@@ -125,6 +152,7 @@ class move_search {
     value close(frame& top, budget& /*meter*/) {
       search.cut_back_to(top);
       static_cast<void>(search.known_.store(top.asked.at, top.found, *meter));
+      if (has_sizes && top.found == 0) search.losses_.add(table::tag_of(top.asked.at), *meter);
       return top.found;
     }
 
@@ -154,26 +182,35 @@ class move_search {
                   cache_misses + price::new_pages(behind);
         if (top.found != 0 || meter->stopped() || (unpaid > instalment && !pay())) return false;
         const auto tag = table::tag_of(option);
-        search.known_.prefetch(tag);
         const std::uint64_t rank = std::min<std::uint64_t>((size + ... + 0), ~0U) << 32 | count;
         if (!children.push_back({std::move(option), tag, rank}, *meter)) return false;
         search.behind_ += behind;
-        if (++count % batch == 0) look_up_last(batch, top);
+        ++count;
+        if (!has_sizes || search.losses_.may_have(tag)) look_up_last(1, top);
         return top.found == 0;
       });
-      look_up_last(count % batch, top);
       if (count == 0 && last_loses) top.found = some_win;
-      const std::span<child> unsolved(children.begin() + top.first_child, children.end());
       if constexpr (has_sizes) {
-        const auto is_larger = [](const child& a, const child& b) { return a.rank > b.rank; };
-        if (top.found == 0) std::sort(unsolved.begin(), unsolved.end(), is_larger);
-        if (top.found == 0) unpaid += 2 * child_price * unsolved.size();
+        if (top.found == 0) unpaid += rank_children(top);
       }
-      const std::size_t values = search.values_.size() + unsolved.size();
+      const std::size_t values = search.values_.size() + children.size() - top.first_child;
       top.is_listed =
           !meter->stopped() && (evaluate == nullptr || search.values_.reserve(values, *meter));
       if (!top.is_listed) search.cut_back_to(top);
       return top.is_listed && pay();
+    }
+
+    /// Looks them all up, so that the cache's misses overlap, and sorts the unsolved. Returns the
+    /// steps.
+    std::uint64_t rank_children(frame& top) {
+      counted_array<child>& children = search.children_;
+      const std::size_t count = children.size() - top.first_child;
+      for (const child& each : std::span(children.end() - count, count))
+        search.known_.prefetch(each.tag);
+      look_up_last(count, top);
+      std::sort(children.begin() + top.first_child, children.end(),
+                [](const child& a, const child& b) { return a.rank > b.rank; });
+      return 50 * std::uint64_t{count};
     }
 
     /// Keeps those of the last children that are unsolved.
@@ -207,6 +244,7 @@ class move_search {
       // It may be the answers to earlier questions that fill the memory.
       if (!std::exchange(has_older_answers_, false)) return found;
       known_.clear();
+      losses_ = {};
       meter.resume_after(resource::memory);
     }
   }
@@ -225,6 +263,7 @@ class move_search {
 
   depth_first<frame> engine_;
   table known_;
+  loss_filter losses_;
   counted_array<child> children_;
   counted_array<value> values_;
   std::uint64_t behind_ = 0;  ///< What the children hold on the free store.

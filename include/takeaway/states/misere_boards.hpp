@@ -5,6 +5,7 @@
 // hardest parts are far more numerous, and are never numbered.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -47,7 +48,10 @@ class misere_boards {
       const std::uint64_t whole = difficulty_of(rule_, *hardest, meter) | 1;
       for_each_option(*hardest, meter, [&](parts& left) {
         weighed next = weigh(left, from.second, meter);
-        return visit(std::move(next.at), others_size + next.size + size * next.difficulty / whole);
+        const bool stays_whole = has_parts<Rule> && left.size() == 1 && next.at.first;
+        next.size +=
+            stays_whole ? size - (std::min)(size, usual_move) : size * next.difficulty / whole;
+        return visit(std::move(next.at), others_size + next.size);
       });
     };
     parts all = parts_of(terms);
@@ -69,9 +73,11 @@ class misere_boards {
   static constexpr std::uint64_t form_steps = 20'000'000;
 
   // The size of a part is so much for each of its options. A rule's difficulties may be on any
-  // scale, so they only say by what share the hardest part shrinks.
+  // scale, so they only say by what share the hardest part shrinks. The moves that leave a board
+  // whole all count alike, and so keep the rule's order.
   static constexpr std::uint64_t hardest_weight = 16;
   static constexpr std::uint64_t small_weight = 32;
+  static constexpr std::uint64_t usual_move = 4 * hardest_weight;
 
   struct weighed {
     node at;
