@@ -1,9 +1,9 @@
 // A misère sum in one word. Its terms are atoms, which are games known by their numbers, and at
 // most one Nim heap of 1, as two of those cancel. No other pair does.
 //
-// The lowest bit is that heap. Each atom has a prime, and the other bits are the product of those.
-// So a key is exact, and adding two sums is one multiplication. A sum whose product is too large
-// is kept as a list, and its key has the number of that list.
+// The lowest bit is that heap. The first atoms each have a prime, and the other bits are the
+// product of those. So a key is exact, and adding two sums is one multiplication. Any other sum,
+// and one whose product is too large, is kept as a list, and its key has the number of that list.
 #pragma once
 
 #include <algorithm>
@@ -30,12 +30,18 @@ class sum_keys {
  public:
   /// False if there is no room.
   [[nodiscard]] bool add_atom(budget& meter) {
-    std::uint64_t prime = primes_.empty() ? 2 : primes_.back() + 1;
-    while (least_factor(prime, 0, meter) != primes_.size()) ++prime;
-    return primes_.push_back(prime, meter);
+    if (primes_.size() < most_primes) {
+      std::uint64_t next = primes_.empty() ? 2 : primes_.back() + 1;
+      const auto divides = [&](std::uint64_t prime) { return next % prime == 0; };
+      while (std::any_of(primes_.begin(), primes_.end(), divides)) ++next;
+      if (!primes_.push_back(next, meter)) return false;
+    }
+    std::vector<std::uint32_t> atoms(1, static_cast<std::uint32_t>(alone_.size()));
+    const sum_key key = key_of(atoms, meter);
+    return key != empty_sum && alone_.push_back(key, meter);
   }
 
-  sum_key of_atom(std::size_t atom) const noexcept { return 2 * primes_[atom]; }
+  sum_key of_atom(std::size_t atom) const noexcept { return alone_[atom]; }
 
   /// Puts them in `atoms`, in increasing order.
   number_span atoms_of(sum_key sum, std::vector<std::uint32_t>& atoms, budget& meter) const {
@@ -46,6 +52,7 @@ class sum_keys {
 
   TAKEAWAY_ALWAYS_INLINE sum_key plus(sum_key a, sum_key b, budget& meter) {
     if (std::bit_width(a) + std::bit_width(b) < 64) return a / 2 * (b / 2) * 2 + (a ^ b) % 2;
+    if (a / 2 == 1 || b / 2 == 1) return (std::max)(a, b) ^ (std::min)(a, b) % 2;
     const std::array<sum_key, 2> both{a, b};
     return total(both, meter);
   }
@@ -73,6 +80,9 @@ class sum_keys {
  private:
   static constexpr sum_key listed = sum_key{1} << 62;
 
+  /// With more, a product would take longer to factor than a list to look up.
+  static constexpr std::size_t most_primes = 256;
+
   TAKEAWAY_NOINLINE void add_atoms_of(sum_key sum, std::vector<std::uint32_t>& atoms,
                                       budget& meter) const {
     if (sum >= listed) {
@@ -80,37 +90,30 @@ class sum_keys {
       for (const std::uint32_t atom : kept) atoms.push_back(atom);
       return;
     }
-    std::size_t atom = 0;
-    for (std::uint64_t product = sum / 2; product != 1; product /= primes_[atom]) {
-      atom = least_factor(product, atom, meter);
-      atoms.push_back(static_cast<std::uint32_t>(atom));
+    std::uint64_t product = sum / 2;
+    std::uint32_t atom = 0;
+    for (; product != 1 && primes_[atom] * primes_[atom] <= product; ++atom) {
+      for (; product % primes_[atom] == 0; product /= primes_[atom]) atoms.push_back(atom);
     }
+    const std::uint64_t* last = std::lower_bound(primes_.begin(), primes_.end(), product);
+    if (product != 1) atoms.push_back(static_cast<std::uint32_t>(last - primes_.begin()));
+    static_cast<void>(meter.charge(3 * std::uint64_t{atom}));
   }
 
   TAKEAWAY_NOINLINE sum_key key_of(std::vector<std::uint32_t>& atoms, budget& meter) {
     static_cast<void>(meter.charge(price::allocation + 16 * std::uint64_t{atoms.size()}));
     sum_key product = empty_sum;
-    for (const std::uint32_t atom : atoms) product = saturating_product(product, primes_[atom]);
+    for (const std::uint32_t atom : atoms) {
+      product = atom < most_primes ? saturating_product(product, primes_[atom]) : unlimited;
+    }
     if (product < listed) return product;
     sort_numbers<Lazy>(atoms);
     const std::uint64_t number = lists_.number_of(atoms, meter);
     return number < lists_.size() ? listed + 2 * number : empty_sum;
   }
 
-  /// The first atom from `atom` on whose prime divides `number`, or else the number of atoms.
-  std::size_t least_factor(std::uint64_t number, std::size_t atom, budget& meter) const {
-    const std::size_t first = atom;
-    while (atom < primes_.size() && number % primes_[atom] != 0 &&
-           primes_[atom] * primes_[atom] < number) {
-      ++atom;
-    }
-    static_cast<void>(meter.charge(3 * std::uint64_t{atom - first}));
-    if (atom < primes_.size() && number % primes_[atom] == 0) return atom;
-    return static_cast<std::size_t>(std::lower_bound(primes_.begin(), primes_.end(), number) -
-                                    primes_.begin());
-  }
-
   counted_array<std::uint64_t> primes_;
+  counted_array<sum_key> alone_;
   distinct_lists<Lazy> lists_;
 };
 
