@@ -97,9 +97,7 @@ class misere_sum : public heap_sum<Term> {
     std::size_t term;
     element others;
 
-    TAKEAWAY_NOINLINE std::uint64_t of(std::uint64_t heap) const {
-      return quotient.image(heap * terms + term);
-    }
+    std::uint64_t of(std::uint64_t heap) const { return quotient.image(heap * terms + term); }
     element join(std::uint64_t a, std::uint64_t b) const {
       return quotient.product(static_cast<element>(a), static_cast<element>(b));
     }
