@@ -188,6 +188,24 @@ TEST_CASE("codes that never split take few steps a heap, however long they are")
   CHECK(run(longest).fill(200'000, {.method = &light}) < 200'000 * 25);
 }
 
+TEST_CASE("the dense method goes on inside a window, while the values between are dropped") {
+  const sequence expected = brute::sparse_space_values("0.354", 60'000);
+  constexpr std::size_t window = 8192;
+  for (const ta::kernel kernel : supported_kernels()) {
+    const ta::settings chosen{.kernel = kernel, .method = &light};
+    run each("0.354");
+    each.fill(3 * window, chosen);
+    for (std::size_t dropped = 4096; dropped + 3 * window < expected.size(); dropped += 4096) {
+      ta::budget meter(chosen);
+      each.made.values.erase(window + 256, 4096);
+      each.source.keep_to_window(window, *each.source.colours(), each.made.values, meter);
+      REQUIRE(each.made.fill(each.source, 3 * window, meter));
+      for (std::size_t place = 2 * window; place < 3 * window; ++place)
+        REQUIRE(each.made.values[place] == expected[dropped + place]);
+    }
+  }
+}
+
 TEST_CASE("a limit stops at the same heap on every kernel") {
   for (const char* code : {"0.106", "0.6", "0.06"}) {
     std::vector<std::size_t> reached;

@@ -145,8 +145,9 @@ class dense_method {
     const std::size_t allowed = space_->window() - amounts_->most_taken;
     end_ = border((std::min)(first_ / 2 + batch, (std::max)(allowed, scan_unit) - scan_unit));
     if (space_->has_window() && prefix_ > end_) prefix_ = batch;
-    // Scans go all the way only for a rare heap, so the rows stop growing after the last.
-    const std::size_t reach = std::max<std::size_t>(2 * space_->last_rare(), 16384);
+    // Only a rare heap scans far beyond the prefix. Once those have ended, short rows will do.
+    const std::size_t reach =
+        space_->last_rare() > first_ / 2 ? end_ : (std::max)({prefix_, furthest_, most_tile});
     return (amounts_->splits.empty() ||
             rows_.update(values, border((std::min)(end_, reach)), amounts_->most_taken, meter)) &&
            sets_.reserve(threads * group * set_stride(values.width()), meter) &&

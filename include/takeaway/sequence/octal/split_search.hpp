@@ -9,7 +9,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/octal/sparse_space.hpp"
@@ -58,12 +57,12 @@ class split_search {
       if (!reversed_.assign(std::bit_ceil(std::max<std::size_t>(wanted, 64)) * width_, meter))
         return false;
     }
-    values.visit_narrow([&](const auto* value) {
-      for (; copied_ < wanted; ++copied_) {
-        std::memcpy(reversed_.end() - (copied_ + 1) * sizeof *value, value + copied_ + 1,
-                    sizeof *value);
-      }
+    values.visit_narrow([&]<class Value>(const Value* value) {
+      auto* const end = reinterpret_cast<Value*>(reversed_.end());
+      if (copied_ < wanted)
+        std::reverse_copy(value + copied_ + 1, value + wanted + 1, end - wanted);
     });
+    copied_ = (std::max)(copied_, wanted);
     return true;
   }
 
