@@ -70,8 +70,8 @@ class whole_position : public heap_engine_base {
       "takeaway: a rule with has_closed_form needs a const bool is_loss(heaps, last_loses, meter)");
 
  public:
-  whole_position(const Rule& rule, bool last_loses, const settings& /*chosen*/)
-      : rule_(rule), misere_(last_loses) {}
+  whole_position(Rule rule, bool last_loses, const settings& /*chosen*/)
+      : rule_(std::move(rule)), misere_(last_loses) {}
 
   static constexpr std::size_t term_count() noexcept { return 1; }
 
