@@ -104,10 +104,8 @@ class coin_game : public engine_base {
 
   template <class Visit>
   bool for_each_move(const coin_set& heads, budget& meter, Visit visit) const {
-    return std::all_of(heads.begin(), heads.end(), [&](const coin& head) {
-      return solver_.for_each_turn(head, meter,
-                                   [&](const coin_set& turned) { return visit(turned); });
-    });
+    return std::all_of(heads.begin(), heads.end(),
+                       [&](const coin& head) { return solver_.for_each_turn(head, meter, visit); });
   }
 
   template <class Visit>
@@ -121,13 +119,11 @@ class coin_game : public engine_base {
   bool for_each_move_to(const coin_set& heads, std::uint64_t value, budget& meter, Visit visit) {
     const std::uint64_t change = grundy(heads, meter) ^ value;
     if (change == 0) return true;
-    const auto pass_on = [&](const coin_set& turned) { return visit(turned); };
     for (const bool falling : {true, false}) {
       for (const coin& head : heads) {
         const bool falls = (solver_.value_of(head, meter) & std::bit_floor(change)) != 0;
         if (meter.stopped()) return false;
-        if (falls == falling && !solver_.for_each_turn_by(head, change, meter, pass_on))
-          return false;
+        if (falls == falling && !solver_.for_each_turn_by(head, change, meter, visit)) return false;
       }
     }
     return true;

@@ -62,10 +62,8 @@ namespace detail {
 template <class Rule>
 inline constexpr bool turns_coins = coin_rule<Rule>;
 
-template <class Rows, class Columns>
-inline constexpr bool turns_coins<coins::product<Rows, Columns>> =
-    std::conjunction_v<std::bool_constant<turns_coins<Rows>>,
-                       std::bool_constant<turns_coins<Columns>>>;
+template <class... Factors>
+inline constexpr bool turns_coins<coins::product<Factors...>> = (turns_coins<Factors> && ...);
 
 inline void check_turned_with(std::uint64_t head, std::uint64_t other) {
   if (other == 0 || other >= head) {
