@@ -146,7 +146,7 @@ genus genus_of(const game<Rule, Play>& played, const Position& position) {
 template <class Rule, class Play, class Position = detail::braced<game<Rule, Play>>>
 auto misere_form_of(const game<Rule, Play>& played, const Position& position) {
   return detail::ask_misere_notes(played, position, [&](auto& notes, auto& at, budget& meter) {
-    return basic_misere_form<detail::deferred<void, Rule>>(
+    return detail::reduced_form<detail::deferred<void, Rule>>(
         played.obeys_bouton(at) ? notes.form_of_nim_heaps(played.heap_values(at), meter)
                                 : notes.form_of(played, at, meter),
         meter);

@@ -25,37 +25,34 @@ option_list nim_options(std::size_t heap, budget& meter) {
   return options;
 }
 
-}  // namespace detail
-
 /// Two are equal just when the games can replace each other in every misère sum. It is immutable,
 /// and so safe to share between threads. What takes `settings` raises `limit_error` past them.
 TAKEAWAY_LAZY
-class basic_misere_form {
-  using store = detail::form_store<Lazy>;
-  using form_id = detail::form_id;
+class reduced_form {
+  using store = form_store<Lazy>;
 
  public:
   /// The game with no move.
-  basic_misere_form() : basic_misere_form(with_options({})) {}
+  reduced_form() : reduced_form(with_options({})) {}
 
   template <heap_type H>
-  static basic_misere_form nim_heap(const H& size, const settings& chosen = {}) {
-    return of_sum({detail::checked_cast<std::uint32_t>(size)}, detail::nim_options<Lazy>, chosen);
+  static reduced_form nim_heap(const H& size, const settings& chosen = {}) {
+    return of_sum({checked_cast<std::uint32_t>(size)}, nim_options<Lazy>, chosen);
   }
 
-  static basic_misere_form with_options(const std::vector<basic_misere_form>& options,
-                                        const settings& chosen = {}) {
+  static reduced_form with_options(const std::vector<reduced_form>& options,
+                                   const settings& chosen = {}) {
     budget meter(chosen);
     store forms;
     std::vector<form_id> copies;
     for (const auto& each : options) copies.push_back(forms.adopt(each.stored(), meter));
     const form_id form = forms.reduce(std::move(copies), meter);
     meter.raise_if_stopped();
-    return basic_misere_form({&forms, form}, meter);
+    return reduced_form({&forms, form}, meter);
   }
 
   /// For the library's own use: a copy that stands in no game's ledger.
-  basic_misere_form(detail::stored_form<Lazy> given, budget& meter) {
+  reduced_form(stored_form<Lazy> given, budget& meter) {
     const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
     budget own(boundless);
     auto forms = std::make_shared<store>();
@@ -64,9 +61,9 @@ class basic_misere_form {
   }
 
   /// From the latest born. They are those of the reduced form, so there may be fewer than moves.
-  std::vector<basic_misere_form> options() const {
-    const detail::number_span all = forms_->options(form_);
-    std::vector<basic_misere_form> found(all.size(), *this);
+  std::vector<reduced_form> options() const {
+    const number_span all = forms_->options(form_);
+    std::vector<reduced_form> found(all.size(), *this);
     for (std::size_t i = 0; i < all.size(); ++i) found[i].form_ = all[all.size() - 1 - i];
     return found;
   }
@@ -74,11 +71,11 @@ class basic_misere_form {
   /// The most moves that play can last.
   std::uint64_t birthday() const noexcept { return forms_->birthday(form_); }
   std::uint64_t misere_value() const noexcept { return forms_->misere_value(form_); }
-  takeaway::outcome outcome() const noexcept { return detail::loss_if(misere_value() == 0); }
+  takeaway::outcome outcome() const noexcept { return loss_if(misere_value() == 0); }
 
   takeaway::genus genus(const settings& chosen = {}) const {
     budget meter(chosen);
-    takeaway::genus found = detail::genus_list<Lazy>().of(stored(), meter);
+    takeaway::genus found = genus_list<Lazy>().of(stored(), meter);
     meter.raise_if_stopped();
     return found;
   }
@@ -93,9 +90,9 @@ class basic_misere_form {
   /// Likewise, as part of a larger task.
   std::string text(budget& meter) const {
     std::vector<std::string> names(std::size_t{form_} + 1);
-    detail::claim held;
+    claim held;
     for (const form_id form : forms_->followers(form_)) {
-      const detail::number_span all = forms_->options(form);
+      const number_span all = forms_->options(form);
       bool is_nim_heap = all.size() == forms_->birthday(form);
       std::uint64_t length = 1;
       for (const form_id option : all) {
@@ -112,26 +109,26 @@ class basic_misere_form {
     return std::move(names.back());
   }
 
-  basic_misere_form plus(const basic_misere_form& other, const settings& chosen) const {
+  reduced_form plus(const reduced_form& other, const settings& chosen) const {
     // The forms of this have the even numbers, and those of the other the odd ones.
     const auto options = [&](std::size_t part, budget& meter) {
       const store& forms = part % 2 == 0 ? *forms_ : *other.forms_;
-      detail::option_list listed;
+      option_list listed;
       for (const form_id each : forms.options(static_cast<form_id>(part / 2))) {
         const auto option = static_cast<std::uint32_t>(2 * std::size_t{each} + part % 2);
-        if (!meter.charge(detail::price::listed_move) || !listed.add({&option, 1}, meter)) break;
+        if (!meter.charge(price::listed_move) || !listed.add({&option, 1}, meter)) break;
       }
       return listed;
     };
     return of_sum({2 * form_, 2 * other.form_ + 1}, options, chosen);
   }
 
-  friend basic_misere_form operator+(const basic_misere_form& a, const basic_misere_form& b) {
+  friend reduced_form operator+(const reduced_form& a, const reduced_form& b) {
     return a.plus(b, {});
   }
 
   /// Both stores have their forms in the one order that `adopt` gives.
-  bool operator==(const basic_misere_form& other) const {
+  bool operator==(const reduced_form& other) const {
     if (forms_ == other.forms_) return form_ == other.form_;
     const std::vector<form_id> ours = forms_->followers(form_);
     const std::vector<form_id> theirs = other.forms_->followers(other.form_);
@@ -139,8 +136,8 @@ class basic_misere_form {
     std::vector<form_id> paired(std::size_t{form_} + 1);
     const auto are_paired = [&](form_id own, form_id their) { return paired[own] == their; };
     for (std::size_t i = 0; i < ours.size(); ++i) {
-      const detail::number_span a = forms_->options(ours[i]);
-      const detail::number_span b = other.forms_->options(theirs[i]);
+      const number_span a = forms_->options(ours[i]);
+      const number_span b = other.forms_->options(theirs[i]);
       if (!std::equal(a.begin(), a.end(), b.begin(), b.end(), are_paired)) return false;
       paired[ours[i]] = theirs[i];
     }
@@ -149,27 +146,29 @@ class basic_misere_form {
 
   template <class Stream>
     requires requires(Stream& out) { out.put('0'); }
-  friend Stream& operator<<(Stream& out, const basic_misere_form& form) {
+  friend Stream& operator<<(Stream& out, const reduced_form& form) {
     out << form.text();
     return out;
   }
 
  private:
-  static basic_misere_form of_sum(const std::vector<std::uint32_t>& parts,
-                                  detail::option_source options, const settings& chosen) {
+  static reduced_form of_sum(const std::vector<std::uint32_t>& parts, option_source options,
+                             const settings& chosen) {
     budget meter(chosen);
-    detail::part_solver<Lazy> solver(std::move(options));
+    part_solver<Lazy> solver(std::move(options));
     const auto form = solver.form_of(parts, meter);
     meter.raise_if_stopped();
-    return basic_misere_form(form, meter);
+    return reduced_form(form, meter);
   }
 
-  detail::stored_form<Lazy> stored() const noexcept { return {forms_.get(), form_}; }
+  stored_form<Lazy> stored() const noexcept { return {forms_.get(), form_}; }
 
   std::shared_ptr<const store> forms_;
   form_id form_ = 0;
 };
 
-using misere_form = basic_misere_form<>;
+}  // namespace detail
+
+using misere_form = detail::reduced_form<>;
 
 }  // namespace takeaway
