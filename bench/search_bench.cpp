@@ -75,7 +75,8 @@ void add_misere() {
     time_it(name + "_to_" + std::to_string(last), kMillisecond, [=] {
       const ta::game game{rule, ta::misere, raised};
       int lost = 0;
-      for (int heap = 0; heap <= last; ++heap) lost += game.outcome({heap}) == ta::outcome::loss;
+      for (int heap = 0; heap <= last; ++heap)
+        lost += game.outcome({heap}) == ta::outcome::loss ? 1 : 0;
       return lost;
     });
   };

@@ -42,7 +42,7 @@ TEST_CASE("a search of random codes and sums gives the answers of the definition
     const std::string first = brute::random_code(source, 4, round % 4 == 0 ? 16 : 8);
     const std::string second = brute::random_code(source, 3);
     INFO(first, " + ", second);
-    const any_game game = game_of(first + " + " + second, true);
+    const any_game game = game_of(std::string(first).append(" + ").append(second), true);
     auto solver = brute::sum_solver({brute::from_digits(brute::digits_of(first)),
                                      brute::from_digits(brute::digits_of(second))});
     for (int heap = 13; heap > 0; heap -= 3) {

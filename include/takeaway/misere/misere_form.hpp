@@ -45,6 +45,7 @@ class reduced_form {
     budget meter(chosen);
     store forms;
     std::vector<form_id> copies;
+    copies.reserve(options.size());
     for (const auto& each : options) copies.push_back(forms.adopt(each.stored(), meter));
     const form_id form = forms.reduce(std::move(copies), meter);
     meter.raise_if_stopped();

@@ -27,8 +27,8 @@ class misere_boards {
   using solver = part_solver<deferred<void, Rule>>;
 
  public:
-  explicit misere_boards(const Rule& rule)
-      : rule_(rule),
+  explicit misere_boards(Rule rule)
+      : rule_(std::move(rule)),
         small_([this](std::size_t part, budget& meter) { return options_of(part, meter); }, &sizes_,
                form_steps) {}
   misere_boards(const misere_boards&) = delete;
