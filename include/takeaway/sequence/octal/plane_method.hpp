@@ -21,6 +21,9 @@ namespace takeaway::detail {
 
 inline constexpr std::size_t most_plane_values = 4096;
 
+/// With more values, witnesses cost more than the dense method.
+inline constexpr std::size_t most_witnessed_values = 1024;
+
 /// An outlier lists its own options, and with planes as the source also offers one to each later
 /// heap that reaches it. In a plane of cells, it slows the other heaps of its group too.
 TAKEAWAY_LAZY
@@ -107,7 +110,10 @@ class plane_method final : public chunk_method {
   std::uint64_t solve(sparse_space& space, value_store& values, std::size_t size,
                       std::uint64_t dense_price, budget& meter) override {
     const std::size_t first = values.size();
-    if (first % least_chunk != 0 || values.ceiling() > most_plane_values) return 0;
+    const bool splits = !space.amounts().splits.empty();
+    if (first % least_chunk != 0 ||
+        values.ceiling() > (splits ? most_witnessed_values : most_plane_values))
+      return 0;
     if (declined_ != 0) {
       declined_ -= (std::min)(declined_, least_chunk);
       return 0;
