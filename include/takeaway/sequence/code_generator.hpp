@@ -1,10 +1,10 @@
 // The Grundy values of a take-and-break game. The method is chosen from the form of its code and
 // from its values so far.
 //
-//   octal/split_sets.hpp     any code: the first heaps, tails, splits in three, many amounts that
-//   split octal/dense_method.hpp   any number of rare heaps and of values octal/plane_method.hpp
-//   thousands of heaps at once, where values or rare heaps are few. It is
-//                            slow to compile, so it is used only if it is asked for.
+//   octal/split_sets.hpp     any code: the first heaps, tails, splits in three, very many splits
+//   octal/dense_method.hpp   any number of rare heaps and of values
+//   octal/plane_method.hpp   thousands of heaps at once, where values or rare heaps are few;
+//                            slow to compile, so only if it is asked for
 #pragma once
 
 #include <algorithm>

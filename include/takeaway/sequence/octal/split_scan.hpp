@@ -86,7 +86,8 @@ struct scan_splits {
         if constexpr (Digits == 3) load_table(tables.part[2], sought->tables[1].data());
         lanes<Width, scan_unit> is_hit;
         while (!test(one + start, other + start, stride, tables, is_hit)) {
-          if ((start += scan_unit) == splits.end - splits.first) return;
+          start += scan_unit;
+          if (start == splits.end - splits.first) return;
         }
         std::array<std::uint64_t, 2> hits{};
         TAKEAWAY_UNROLL(8)

@@ -1,12 +1,11 @@
 // Subtraction sets that are dense in some residue classes and nearly miss the multiples of the
 // modulus, as the primes do modulo 2.
 //
-// The heaps of each value are listed by their residue. A word of heaps is solved
-// value by value: each heap of a list, from the newest on, blocks those that lie an amount after
-// it, and the walk ends once all are blocked that a dense class of amounts leads to. In a long list
-// that happens soon. And the heaps of one value keep to classes that no dense class joins, so the
-// lists that are walked to their end are short. The few amounts of the other classes are applied
-// one by one.
+// The heaps of each value are listed by their residue. A word of heaps is solved value by value:
+// each heap of a list, from the newest on, blocks those that lie an amount after it, and the walk
+// ends once all are blocked that a dense class of amounts leads to. In a long list that happens
+// soon. And the heaps of one value keep to classes that no dense class joins, so the lists that are
+// walked to their end are short. The few amounts of the other classes are applied one by one.
 #pragma once
 
 #include <algorithm>
