@@ -155,7 +155,7 @@ TEST_CASE("rare heaps that never end, among values so few that one plane holds t
 }
 
 TEST_CASE("dense games, with one amount that splits or several, and with barred halves") {
-  for (const char* code : {"0.06", "0.76", "0.004", "0.4!07", "4!.06", "0.600000000004"})
+  for (const char* code : {"0.06", "0.76", "0.004", "0.6!01", "4!.02", "0.600000000004"})
     check_code(code, textbook(code, 5000));
   // Here the rare heaps thin out, so a prefix is scanned and the later ones are marked.
   check_code("0.264", brute::sparse_space_values("0.264", 30'000));
@@ -165,9 +165,9 @@ TEST_CASE("dense games, with one amount that splits or several, and with barred 
 }
 
 TEST_CASE("values with a third digit") {
-  // Its 4,200 shrinks take the values past 12 bits.
-  const std::string code = "0.7" + std::string(4200, '3');
-  const sequence expected = textbook(code, 9000);
+  // The shrinks take the values past 12 bits, and the splits still decide some.
+  const std::string code = "0.77" + std::string(4200, '3');
+  const sequence expected = textbook(code, 10'000);
   REQUIRE(*std::max_element(expected.begin(), expected.end()) >= 4096);
   check_code(code, expected);
 }

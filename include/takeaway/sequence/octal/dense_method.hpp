@@ -210,8 +210,9 @@ class dense_method {
       return word ^ part.x * ones;
     };
     const auto set_flags = [sets](std::uint64_t word, std::size_t first) {
+      if (first == group) return;  // one word holds a whole group of bytes
       TAKEAWAY_UNROLL(8)
-      for (std::size_t j = 0; j < per_word && first < group; ++j, word >>= 8 * sizeof(Value))
+      for (std::size_t j = 0; j < per_word; ++j, word >>= 8 * sizeof(Value))
         sets[(first + (j ^ flip)) * set_stride(sizeof(Value)) + static_cast<Value>(word)] = 1;
     };
     if (parts.empty()) return;
