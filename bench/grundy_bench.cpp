@@ -118,8 +118,8 @@ bool add_all() {
   for (const auto& [code, last] : {std::pair{"0.6", 1 << 21}, {"0.06", 1 << 18}}) {
     for (const unsigned threads : {1U, 2U}) {
       time_it(std::string("threads/") + code + '/' + std::to_string(threads), kMillisecond,
-              [rule = ta::octal{code}, last = last, threads] {
-                return ta::grundy_table(rule, last, {.threads = threads}).bytes();
+              [rule = ta::octal{code}, heaps = last, threads] {
+                return ta::grundy_table(rule, heaps, {.threads = threads}).bytes();
               });
     }
   }

@@ -147,4 +147,5 @@ int main(int count, char** words) {
       has_all ? "^grundy/" : "^grundy/.*/(baseline|" + kernels[0].key + ")/|^small_move/mixed/");
   std::cerr << '\n';
   print_table(table_of(collector.rows, kernels, !has_all));
+  return 0;
 }

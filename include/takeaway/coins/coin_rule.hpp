@@ -62,8 +62,9 @@ namespace detail {
 template <class Rule>
 inline constexpr bool turns_coins = coin_rule<Rule>;
 
-template <class... Factors>
-inline constexpr bool turns_coins<coins::product<Factors...>> = (turns_coins<Factors> && ...);
+template <class Rows, class Columns>
+  requires turns_coins<Rows>
+inline constexpr bool turns_coins<coins::product<Rows, Columns>> = turns_coins<Columns>;
 
 inline void check_turned_with(std::uint64_t head, std::uint64_t other) {
   if (other == 0 || other >= head) {

@@ -140,12 +140,12 @@ class subtraction_moves {
   void add_boxes(std::size_t index, const N& heap, std::vector<move_box<N>>& boxes,
                  budget& meter) const {
     if (!pay(heap, meter)) return;
-    N most = heap;
+    // Whoever does not need all the moves does without those that cannot be told.
+    bool is_cut = false;
     if constexpr (requires { amounts_.is_tested(); }) {
-      // Whoever does not need all the moves does without those that cannot be told.
-      if (meter.most_read() != unlimited && amounts_.is_tested()) most = clamped(heap);
+      is_cut = meter.most_read() != unlimited && amounts_.is_tested();
     }
-    if (N count = amounts_.count_up_to(most); count != 0)
+    if (N count = amounts_.count_up_to(is_cut ? N(clamped(heap)) : heap); count != 0)
       boxes.push_back({index, std::move(count)});
   }
 

@@ -58,23 +58,22 @@ class sum_keys {
   }
 
   TAKEAWAY_NOINLINE sum_key total(std::span<const sum_key> terms, budget& meter) {
-    std::vector<std::uint32_t> atoms;
+    atoms_.clear();
     sum_key star = 0;
     for (const sum_key term : terms) {
-      add_atoms_of(term, atoms, meter);
+      add_atoms_of(term, atoms_, meter);
       star ^= term & star_bit;
     }
-    return key_of(atoms, meter) | star;
+    return key_of(atoms_, meter) | star;
   }
 
   /// Takes out one such atom, which the sum must have.
   sum_key without(sum_key sum, std::uint32_t atom, budget& meter) {
     if (sum < listed) return sum / 2 / primes_[atom] * 2 + sum % 2;
-    std::vector<std::uint32_t> atoms;
-    add_atoms_of(sum, atoms, meter);
-    *std::find(atoms.begin(), atoms.end(), atom) = atoms.back();
-    atoms.pop_back();
-    return key_of(atoms, meter) + sum % 2;
+    atoms_of(sum, atoms_, meter);
+    *std::find(atoms_.begin(), atoms_.end(), atom) = atoms_.back();
+    atoms_.pop_back();
+    return key_of(atoms_, meter) + sum % 2;
   }
 
  private:
@@ -115,6 +114,7 @@ class sum_keys {
   counted_array<std::uint64_t> primes_;
   counted_array<sum_key> alone_;
   distinct_lists<Lazy> lists_;
+  std::vector<std::uint32_t> atoms_;  // kept only to spare each call an allocation
 };
 
 }  // namespace takeaway::detail

@@ -90,7 +90,7 @@ struct nim_bas : detail::strategy_call<nim_bas> {
     if constexpr (detail::holds_heap_rule<Rule>) is_on_heaps = rule.is_on_heaps();
     const auto most_of = []<class Form>([[maybe_unused]] const Form& form) -> std::uint64_t {
       if constexpr (detail::has_listed_amounts<Form>) {
-        const amount_set set(form.amounts());
+        const auto& set = amount_set(form.amounts());
         if (set.runs().size() == 1 && set.runs()[0].least == 1)
           return set.is_endless() ? unlimited : set.largest();
       }
