@@ -113,8 +113,9 @@ class octal_methods {
       const std::size_t ceiling = std::max<std::size_t>(ceiling_of(values), 2);
       counted_array<std::int64_t> counts;  // on even heaps, and then on odd ones
       if (!counts.assign(2 * ceiling, meter)) return false;
-      for (std::size_t heap = 1; heap < size; ++heap)
-        ++counts[heap % 2 * ceiling + static_cast<std::size_t>(values[heap])];
+      values.visit_narrow([size, ceiling, count = counts.data()](const auto* value) {
+        for (std::size_t heap = 1; heap < size; ++heap) ++count[heap % 2 * ceiling + value[heap]];
+      });
       best = best_colouring<Lazy>({counts.data(), ceiling}, {&counts[ceiling], ceiling},
                                   amounts_.splits);
       owed_ += size + 16 * ceiling;

@@ -255,15 +255,17 @@ class chunk_options {
     }
     // All is copied, as any store of a byte might change what a reference refers to.
     values.visit_narrow([=, cell_bytes = layout_.cell, indexes = layout_.indexes(),
-                         step = layout_.byte_for(8, into.stride),
                          table = index_of_.data()](const auto* value) {
       std::uint8_t* cell = into.data;
       for (std::size_t each = heap; each < end; ++each, cell += cell_bytes) {
         const std::size_t index = table[2U * value[each] + each % 2];
-        if ((index ^ x) < indexes) [[likely]] {
-          cell[(index ^ x) / 8 * step] |= bit_for(index ^ x);
-        } else if (index != rare) {
-          on_outlier(each);
+        if ((index ^ x) >= indexes) [[unlikely]] {
+          if (index != rare) on_outlier(each);
+        } else if (cell_bytes > 1) {
+          // Wide cells are marked only when empty. No load has to wait for this store's address.
+          store(cell, std::uint64_t{1} << (index ^ x));
+        } else {
+          cell[(index ^ x) / 8 * into.stride] |= bit_for(index ^ x);
         }
       }
     });
