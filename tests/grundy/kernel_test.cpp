@@ -75,6 +75,9 @@ void check_kernels(const std::string& name, const sequence& expected) {
   }
 }
 
+/// A last heap that `rounds` shortens, but never to the first heaps, which no kernel computes.
+std::size_t up_to(int last) { return 2500 + static_cast<std::size_t>(rounds(last - 2500)); }
+
 sequence textbook(const std::string& code, std::size_t last) {
   return brute::grundy_values(brute::digits_of(code),
                               code.find('[') == std::string::npos ? code.size() : last, last);
@@ -114,7 +117,7 @@ TEST_CASE("random octal codes") {
   ta::rng source{4};
   for (int round = 0; round < 30; ++round) {
     const std::string code = brute::random_code(source, round % 8 == 0 ? 9 : 4);
-    check_code(code, textbook(code, 3000 + source.below(1500)));
+    check_code(code, textbook(code, up_to(3000 + static_cast<int>(source.below(1500)))));
   }
 }
 
@@ -127,18 +130,18 @@ TEST_CASE("hexadecimal codes, tails and long codes") {
   const std::string rows = "0.00" + std::string(400, '7');
   check_code(rows, textbook(rows, 500));
   const std::string longest = "0.3" + std::string(4094, '0') + "7";
-  check_code(longest, textbook(longest, 7000));
+  check_code(longest, textbook(longest, up_to(7000)));
 }
 
 TEST_CASE("sparse games, with parity masks, late rare heaps and values past 8 bits") {
   for (const char* code : {"4!.0", "0.4!", "0.127", "0.104", "0.106", "0.007", "0.354"}) {
-    check_code(code, textbook(code, 5000));
+    check_code(code, textbook(code, up_to(5000)));
   }
   // Officers passes 255 at heap 10344. The rare heaps of 0.376 lie further back than a chunk.
-  check_code("0.6", brute::sparse_space_values("0.6", 24'000));
-  check_code("0.376", brute::sparse_space_values("0.376", 48'000));
+  check_code("0.6", brute::sparse_space_values("0.6", up_to(24'000)));
+  check_code("0.376", brute::sparse_space_values("0.376", up_to(48'000)));
   for (const char* code : {"0.16", "0.56", "0.167", "0.356"}) {
-    check_code(code, brute::sparse_space_values(code, 40'000));
+    check_code(code, brute::sparse_space_values(code, up_to(40'000)));
   }
 }
 
@@ -146,22 +149,22 @@ TEST_CASE("chunks take in rare heaps that keep coming") {
   // For ever in the first two. In 0.126 and 0.602 an odd shrink from a rare heap decides a value,
   // and 0.264 has more planes than one pass over the nibbles collects.
   for (const char* code : {"0.165", "0.143", "0.14", "0.126", "0.602", "0.264"}) {
-    check_code(code, textbook(code, 4000 + static_cast<std::size_t>(rounds(12'000))));
+    check_code(code, textbook(code, up_to(16'000)));
   }
 }
 
 TEST_CASE("rare heaps that never end, among values so few that one plane holds them") {
-  for (const char* code : {"0.07", "0.226", "0.17"}) check_code(code, textbook(code, 6000));
+  for (const char* code : {"0.07", "0.226", "0.17"}) check_code(code, textbook(code, up_to(6000)));
 }
 
 TEST_CASE("dense games, with one amount that splits or several, and with barred halves") {
   for (const char* code : {"0.06", "0.76", "0.004", "0.6!01", "4!.02", "0.600000000004"})
-    check_code(code, textbook(code, 5000));
+    check_code(code, textbook(code, up_to(5000)));
   // Here the rare heaps thin out, so a prefix is scanned and the later ones are marked.
-  check_code("0.264", brute::sparse_space_values("0.264", 30'000));
+  check_code("0.264", brute::sparse_space_values("0.264", up_to(30'000)));
   // The amounts that split lie further apart than a batch is long.
   const std::string spread = "0.04" + std::string(200, '0') + "6" + std::string(1500, '0') + "4";
-  check_code(spread, textbook(spread, 5000));
+  check_code(spread, textbook(spread, up_to(5000)));
 }
 
 TEST_CASE("values with a third digit") {
@@ -174,7 +177,7 @@ TEST_CASE("values with a third digit") {
 
 TEST_CASE("a chunk that guesses wrongly, or with values past 8 bits, gives the proved values") {
   for (const char* code : {"0.16", "0.376", "0.6"}) {
-    check_code(code, brute::sparse_space_values(code, static_cast<std::size_t>(rounds(100'000))));
+    check_code(code, brute::sparse_space_values(code, up_to(100'000)));
   }
 }
 
@@ -182,14 +185,14 @@ TEST_CASE("codes that never split take few steps a heap, however long they are")
   const std::string spread = "0.3" + std::string(300, '0') + "2013";
   for (const std::string& code :
        {std::string("0.333"), std::string("0.3033"), "0." + std::string(70, '3'), spread}) {
-    check_code(code, textbook(code, 5000));
+    check_code(code, textbook(code, up_to(5000)));
   }
   const std::string longest = "0.3" + std::string(50'000, '0') + "3";
   CHECK(run(longest).fill(200'000, {.method = &light}) < 200'000 * 25);
 }
 
 TEST_CASE("the dense method goes on inside a window, while the values between are dropped") {
-  const sequence expected = brute::sparse_space_values("0.354", 60'000);
+  const sequence expected = brute::sparse_space_values("0.354", up_to(60'000));
   constexpr std::size_t window = 8192;
   for (const ta::kernel kernel : supported_kernels()) {
     const ta::settings chosen{.kernel = kernel, .method = &light};
@@ -220,7 +223,7 @@ TEST_CASE("a limit stops at the same heap on every kernel") {
 }
 
 TEST_CASE("the methods stop for want of memory, and either goes on from there") {
-  const sequence expected = brute::sparse_space_values("0.56", 30'000);
+  const sequence expected = brute::sparse_space_values("0.56", up_to(30'000));
   run each("0.56");
   int stops = 0;
   for (std::uint64_t bytes = 30'000; each.made.values.size() < expected.size();
