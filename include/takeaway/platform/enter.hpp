@@ -8,6 +8,8 @@
 #endif
 
 // ncurses
+#pragma push_macro("border")
+#undef border
 #pragma push_macro("box")
 #undef box
 #pragma push_macro("clear")
@@ -20,22 +22,36 @@
 #undef lines
 #pragma push_macro("move")
 #undef move
+#pragma push_macro("refresh")
+#undef refresh
 #pragma push_macro("set_window")
 #undef set_window
+#pragma push_macro("timeout")
+#undef timeout
 
 // Qt
+#pragma push_macro("emit")
+#undef emit
+#pragma push_macro("signals")
+#undef signals
 #pragma push_macro("slots")
 #undef slots
 
 // Unreal, and Apple's <AssertMacros.h>
 #pragma push_macro("check")
 #undef check
+#pragma push_macro("ensure")
+#undef ensure
 #pragma push_macro("verify")
 #undef verify
 
 // X11
 #pragma push_macro("index")
 #undef index
+#pragma push_macro("None")
+#undef None
+#pragma push_macro("Status")
+#undef Status
 
 // <windows.h>
 #pragma push_macro("far")
