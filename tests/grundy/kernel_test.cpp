@@ -115,7 +115,7 @@ TEST_CASE("the widest kernel that the processor has is the one that runs") {
 
 TEST_CASE("random octal codes") {
   ta::rng source{4};
-  for (int round = 0; round < 30; ++round) {
+  for (int round = 0; round < rounds(30); ++round) {
     const std::string code = brute::random_code(source, round % 8 == 0 ? 9 : 4);
     check_code(code, textbook(code, up_to(3000 + static_cast<int>(source.below(1500)))));
   }

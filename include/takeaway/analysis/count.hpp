@@ -182,9 +182,9 @@ class position_counter {
       : ring_(ring), range_(range), meter_(*ring.meter) {
     const int ways = (range.most != 1 ? 1 : 0) + (range.bits ? 1 : 0) + (range.sizes ? 1 : 0) +
                      (range.per_value ? 1 : 0);
-    require(ways < 2 && (range.least == 1 || !(range.sizes || range.per_value)),
-            "give the sizes in one way: by least and most, least and bits, sizes or per_value");
-    require(range.heaps <= most_heaps_, "most_heaps is less than heaps");
+    insist(ways < 2 && (range.least == 1 || !(range.sizes || range.per_value)),
+           "give the sizes in one way: by least and most, least and bits, sizes or per_value");
+    insist(range.heaps <= most_heaps_, "most_heaps is less than heaps");
     if (range.sizes) {
       listed_ = *range.sizes;
       std::sort(listed_.begin(), listed_.end());
@@ -193,12 +193,12 @@ class position_counter {
       most_ = listed_.empty() ? 0 : listed_.back();
     } else if (range.per_value) {
       for (const std::uint64_t count : *range.per_value) kinds_ = saturating_sum(kinds_, count);
-      require(kinds_ <= largest_amount, "the sum of per_value does not fit in 63 bits");
+      insist(kinds_ <= largest_amount, "the sum of per_value does not fit in 63 bits");
     } else {
       if (!is_wide()) most_ = range.bits ? (std::uint64_t{1} << *range.bits) - 1 : range.most;
-      require(range.least <= most_ && most_ < largest_amount,
-              joined({"the range of heaps ", decimal(range.least), "..", decimal(most_),
-                      range.least > most_ ? " is empty" : " does not fit in 63 bits"}));
+      insist(range.least <= most_ && most_ < largest_amount,
+             joined({"the range of heaps ", decimal(range.least), "..", decimal(most_),
+                     range.least > most_ ? " is empty" : " does not fit in 63 bits"}));
       kinds_ = most_ - range.least + 1;
     }
     if (range.distinct) most_heaps_ = (std::min)(most_heaps_, kinds_);
@@ -218,7 +218,7 @@ class position_counter {
   }
 
  private:
-  static void require(bool holds, const std::string& fault) {
+  static void insist(bool holds, const std::string& fault) {
     if (!holds) raise(input_error(fault));
   }
 
@@ -234,7 +234,7 @@ class position_counter {
     const bool is_sum = is_sum_of_heaps(played.rule());
     const bool is_tame = is_sum && (!last_loses || played.obeys_bouton(most));
     if (range_.per_value) {
-      require(is_tame || meter_.stopped(), "per_value needs a game that Grundy values decide");
+      insist(is_tame || meter_.stopped(), "per_value needs a game that Grundy values decide");
       label_counts counts;
       for (std::size_t value = 0; value < range_.per_value->size(); ++value)
         add(counts, value, (*range_.per_value)[value]);
@@ -245,8 +245,8 @@ class position_counter {
     const bool is_nim = cycle == period{0, 1, 1};  // each value is one more than the last
     if (meter_.stopped()) return ring_.from(0);
     if (is_wide()) {
-      require(is_nim && range_.ordered && range_.least <= 1,
-              "past 62 bits, only ordered positions of Nim with heaps from 0 or 1 are counted");
+      insist(is_nim && range_.ordered && range_.least <= 1,
+             "past 62 bits, only ordered positions of Nim with heaps from 0 or 1 are counted");
       return count_wide_nim(last_loses);
     }
     if (is_nim && !range_.sizes)
