@@ -4,10 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/amounts.hpp"
 #include "takeaway/base/heap.hpp"
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/platform/wide.hpp"
@@ -81,8 +81,9 @@ struct modular_ring {
   template <class Compute>
   number divided(number divisor, Compute compute) const {
     if (divisor == 0) divisor = modulus;
-    if (std::gcd(static_cast<std::uint64_t>(divisor), static_cast<std::uint64_t>(modulus)) == 1)
-      return times(compute(*this, from(divisor)), inverse(from(divisor)));
+    const std::uint64_t shared =
+        common_factor(static_cast<std::uint64_t>(divisor), static_cast<std::uint64_t>(modulus));
+    if (shared == 1) return times(compute(*this, from(divisor)), inverse(from(divisor)));
     return compute(modular_ring{meter, modulus * divisor}, divisor) / divisor;
   }
 

@@ -11,12 +11,12 @@
 #include <cstdint>
 #include <iosfwd>
 #include <limits>
-#include <numeric>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/amounts.hpp"
 #include "takeaway/tables/grundy_stream.hpp"
 
 namespace takeaway {
@@ -542,7 +542,7 @@ struct stored_work {
     briefly([&] {
       constexpr double golden_section = 0.618033988749895;
       auto leap = static_cast<std::size_t>(golden_section * static_cast<double>(size));
-      while (std::gcd(leap, size) != 1) ++leap;
+      while (common_factor(leap, size) != 1) ++leap;
       for (std::size_t heap = leap % size; heap != 0 && compute_again(values, heap, heap + 1);) {
         heap = (heap + leap) % size;
       }
