@@ -7,7 +7,7 @@ load samples
   cp -R "$BATS_TEST_DIRNAME/../include" .
   blocks c++ "$BATS_TEST_DIRNAME/../docs/architecture.md"
   cp block001 include/takeaway/heaps/odd_takes.hpp
-  list=include/takeaway/heaps/rule_forms.hpp
+  list=include/takeaway/heaps/any_heap_rule.hpp
   awk -v line="$(cat block002)" '
     /heaps\/nim.hpp/ { print "#include \"takeaway/heaps/odd_takes.hpp\"" }
     /written<nim>/ { print line }

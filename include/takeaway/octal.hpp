@@ -4,7 +4,6 @@
 #include "takeaway/platform/enter.hpp"
 
 #include "takeaway/game/game.hpp"
-#include "takeaway/heaps/code_moves.hpp"
 #include "takeaway/heaps/misere_sum.hpp"
 #include "takeaway/heaps/octal.hpp"
 #include "takeaway/heaps/tabled_values.hpp"

@@ -61,7 +61,7 @@ class misere_notes {
   template <class Reply>
   std::optional<Reply> ask(const auto& question, const State& at, budget& meter) {
     const auto inner = engine::template view<State>::read(at, engine_.term_count());
-    return answer::if_known<std::optional<Reply>>(engine_, question, inner, meter);
+    return answer::put_to<std::optional<Reply>>(engine_, question, inner, meter);
   }
 
   /// For an engine that knows no parts.

@@ -275,4 +275,13 @@ class budget {
   bool is_beyond_reach_ = false;
 };
 
+namespace detail {
+
+/// Stands for a meter where the work is too little to count, or is another's to count.
+struct free_meter {
+  static constexpr bool charge(std::uint64_t /*steps*/) noexcept { return true; }
+  static constexpr bool stopped() noexcept { return false; }
+};
+
+}  // namespace detail
 }  // namespace takeaway

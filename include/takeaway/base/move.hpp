@@ -207,15 +207,22 @@ using move_visitor = std::type_identity_t<function_ref<bool(heap_move<N>)>>;
 template <heap_type N>
 using parts_visitor = std::type_identity_t<function_ref<bool(const N&, std::span<const N>)>>;
 
-/// Passes on the moves of a 64-bit heap as those of a heap of type N that is larger by `surplus`,
-/// which goes to the largest part.
+/// Says whether a move that leaves these parts is wanted. A part may be 0.
+template <heap_type N>
+using parts_test = std::type_identity_t<function_ref<bool(std::span<const N>)>>;
+
+inline constexpr auto any_parts = [](const auto& /*parts*/) { return true; };
+
+/// Passes on the moves of a 64-bit heap as those of a heap of type N that is larger by `surplus`.
+/// That goes to the largest part, or else to the amount.
 template <heap_type N, class Visit>
 auto widening(N surplus, const Visit& visit) {
   return [surplus = std::move(surplus), &visit](std::uint64_t amount,
                                                 std::span<const std::uint64_t> parts) {
     heap_parts<N> left(parts.begin(), parts.end());
-    if (!left.empty()) left.back() += surplus;
-    return visit(N(amount), std::span<const N>(left));
+    N take(amount);
+    (left.empty() ? take : left.back()) += surplus;
+    return visit(take, std::span<const N>(left));
   };
 }
 

@@ -4,8 +4,6 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
-#include <tuple>
-#include <type_traits>
 #include <utility>
 
 #include "takeaway/platform/config.hpp"
@@ -21,15 +19,6 @@ struct type_list {
 
 template <class Type, class... Types>
 concept listed_in = (std::same_as<Type, Types> || ...);
-
-/// Returns `use(index as a type)`, for an index below `Count`.
-template <std::size_t Count, std::size_t Index = 0, class Use>
-decltype(auto) with_index(std::size_t index, const Use& use) {
-  if constexpr (Index + 1 < Count) {
-    if (index != Index) return with_index<Count, Index + 1>(index, use);
-  }
-  return use(std::integral_constant<std::size_t, Index>{});
-}
 
 /// Copies share the value. Unlike a `std::variant`, it makes a program compile a type only where
 /// one is made or visited.
@@ -49,10 +38,7 @@ class one_of {
 
   template <class Visit>
   decltype(auto) visit(Visit&& with_value) const {
-    return with_index<sizeof...(Types)>(index_, [&](auto index) -> decltype(auto) {
-      using type = std::tuple_element_t<index(), std::tuple<Types...>>;
-      return with_value(*static_cast<type*>(held_.get()));
-    });
+    return visit_among<Types...>(with_value);
   }
 
   template <class Type>
@@ -62,6 +48,14 @@ class one_of {
   }
 
  private:
+  template <class Type, class... Later, class Visit>
+  decltype(auto) visit_among(Visit& with_value) const {
+    if constexpr (sizeof...(Later) != 0) {
+      if (index_ != index_of<Type>()) return visit_among<Later...>(with_value);
+    }
+    return with_value(*static_cast<Type*>(held_.get()));
+  }
+
   template <class Type>
   static void destroy(void* held) noexcept {
     delete static_cast<Type*>(held);

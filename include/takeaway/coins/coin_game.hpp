@@ -108,15 +108,10 @@ class coin_game : public engine_base {
                        [&](const coin& head) { return solver_.for_each_turn(head, meter, visit); });
   }
 
-  template <class Visit>
-  bool for_each_winning_move(const coin_set& heads, budget& meter, Visit visit) {
-    return misere_ ? misere_search_.for_each_winning_move(*this, heads, meter, visit)
-                   : for_each_move_to(heads, 0, meter, visit);
-  }
-
   /// The heads whose own value is to fall come first, as each of those is sure to have a move.
   template <class Visit>
   bool for_each_move_to(const coin_set& heads, std::uint64_t value, budget& meter, Visit visit) {
+    if (misere_) return misere_search_.for_each_winning_move(*this, heads, meter, visit);
     const std::uint64_t change = grundy(heads, meter) ^ value;
     if (change == 0) return true;
     for (const bool falling : {true, false}) {

@@ -9,12 +9,18 @@
 #include <utility>
 #include <variant>
 
-#include "takeaway/base/heap.hpp"
-#include "takeaway/base/one_of.hpp"
-#include "takeaway/game/engine.hpp"
 #include "takeaway/game/game_sum.hpp"
 
 namespace takeaway::detail {
+
+/// Returns `use(index as a type)`, for an index below `Count`.
+template <std::size_t Count, std::size_t Index = 0, class Use>
+decltype(auto) with_index(std::size_t index, const Use& use) {
+  if constexpr (Index + 1 < Count) {
+    if (index != Index) return with_index<Count, Index + 1>(index, use);
+  }
+  return use(std::integral_constant<std::size_t, Index>{});
+}
 
 template <class First, class... Others>
 struct widest_number {
@@ -109,20 +115,11 @@ auto view_of_terms(std::index_sequence<Index...> /*terms*/) {
 }
 
 template <class... Rules>
-class compound_terms {
+class compound_terms : public engine_base {
   static constexpr std::size_t count = sizeof...(Rules);
 
   template <class Rule>
   using engine_of = engine_for<Rule, normal_play>;
-
-  template <class Position>
-  struct types_for;
-
-  template <class... Parts>
-  struct types_for<std::tuple<Parts...>> {
-    using number = typename widest_number<number_in<engine_of<Rules>, Parts>...>::type;
-    using move = std::variant<move_in<engine_of<Rules>, Parts>...>;
-  };
 
  public:
   static constexpr bool may_have_cycles = (may_cycle<engine_of<Rules>> || ...);
@@ -132,10 +129,6 @@ class compound_terms {
   template <class Position>
   using view = decltype(view_of_terms<Position, engine_for<Rules, normal_play>...>(
       std::index_sequence_for<Rules...>{}));
-  template <class Position>
-  using number = typename types_for<Position>::number;
-  template <class Position>
-  using move = typename types_for<Position>::move;
 
   template <class Compound>
   compound_terms(const Compound& rule, const settings& chosen)
@@ -144,8 +137,6 @@ class compound_terms {
               return std::tuple<engine_of<Rules>...>(engine_of<Rules>(term, false, chosen)...);
             },
             rule.terms())) {}
-
-  static constexpr std::size_t size() noexcept { return count; }
 
   auto term_count() {
     return std::apply([](auto&... engine) { return std::make_tuple(engine.term_count()...); },
@@ -156,9 +147,10 @@ class compound_terms {
   bool for_each_term(const Position& at, const Visit& visit) {
     const auto visit_term = [&](auto term) -> bool {
       const auto lift = [](auto found) {
-        return move<Position>(std::in_place_index<decltype(term)::value>, std::move(found));
+        using move = typename view<Position>::inner_move;
+        return move(std::in_place_index<decltype(term)::value>, std::move(found));
       };
-      return visit(term(), std::get<term()>(engines_), std::get<term()>(at), lift);
+      return visit(std::get<term()>(engines_), std::get<term()>(at), lift);
     };
     for (std::size_t term = 0; term < count; ++term) {
       if (!with_index<count>(term, visit_term)) return false;
@@ -166,27 +158,23 @@ class compound_terms {
     return true;
   }
 
-  template <class Position>
-  std::string why_illegal(const Position& at, const move<Position>& given, budget& meter) {
-    return with_index<count>(given.index(), [&](auto term) -> std::string {
-      return std::get<term()>(engines_).why_illegal(std::get<term()>(at), std::get<term()>(given),
-                                                    meter);
+  std::string why_illegal(const auto& at, const auto& given, budget& meter) {
+    return with_index<count>(given.index(), [&](auto term) {
+      return answer::why_illegal(std::get<term()>(engines_), std::get<term()>(at),
+                                 std::get<term()>(given), meter);
     });
   }
 
-  template <class Position>
-  void apply(Position& at, const move<Position>& legal) {
+  void apply(auto& at, const auto& legal) {
     with_index<count>(legal.index(), [&](auto term) {
-      std::get<term()>(engines_).apply(std::get<term()>(at), std::get<term()>(legal));
+      answer::apply(std::get<term()>(engines_), std::get<term()>(at), std::get<term()>(legal));
     });
   }
 
-  template <class Position>
-  void simplify(Position& at) {
-    for (std::size_t index = 0; index < count; ++index) {
-      with_index<count>(
-          index, [&](auto term) { std::get<term()>(engines_).simplify(std::get<term()>(at)); });
-    }
+  void simplify(auto& at) {
+    [&]<std::size_t... Term>(std::index_sequence<Term...>) {
+      (answer::simplify(std::get<Term>(engines_), std::get<Term>(at)), ...);
+    }(std::index_sequence_for<Rules...>{});
   }
 
  private:

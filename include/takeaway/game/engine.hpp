@@ -8,8 +8,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -27,25 +27,37 @@ template <class Engine, class Position, class View = typename Engine::template v
           class Move = typename View::inner_move>
 concept engine =
     requires(Engine& engine, decltype(View::read(std::declval<Position>(), engine.term_count())) at,
-             Move move, bool (*visit)(Move), rng& source, budget& meter) {
+             Move move, function_ref<bool(Move)> visit, rng& source, budget& meter) {
       typename Engine::braced;
       { engine.outcome_of(at, meter) } -> std::same_as<outcome>;
       { engine.grundy(at, meter) } -> std::same_as<typename View::number>;
       { engine.method_for(at, meter) } -> std::same_as<method>;
       { engine.has_move(at, meter) } -> std::same_as<bool>;
 
-      // These call `visit(move)` in the fixed order, and return false as soon as that does.
+      // These call `visit(move)` in the fixed order, and return false as soon as that does. The
+      // second has the moves to a Grundy value. In misère play that must be 0, for those that win.
       { engine.for_each_move(at, meter, visit) } -> std::same_as<bool>;
-      { engine.for_each_winning_move(at, meter, visit) } -> std::same_as<bool>;
       { engine.for_each_move_to(at, typename View::number(), meter, visit) } -> std::same_as<bool>;
 
-      {
-        engine.why_illegal(at, move, meter)
-      } -> std::same_as<std::string>;                                   // empty for a legal move
+      // The reason is empty for a legal move.
+      { engine.why_illegal(at, move, meter) } -> std::same_as<std::string>;
       { engine.random_move(at, source, meter) } -> std::same_as<Move>;  // uniform, and there is one
       engine.apply(at, move);                                           // a legal one
       engine.simplify(at);  // to a standard form of the same game
     };
+
+/// In the place of those members, it has the engine that was `chosen` at run time.
+template <class Engine>
+concept stands_for_others = requires(Engine& engine) { engine.chosen; };
+
+// A view also serves for the engine's own positions, and gives the types that go with them.
+
+template <class Engine, class Position>
+using number_in = typename Engine::template view<Position>::number;
+template <class Engine, class Position>
+using move_in = typename Engine::template view<Position>::inner_move;
+template <class Engine, class Position>
+using visitor_in = std::type_identity_t<function_ref<bool(move_in<Engine, Position>)>>;
 
 /// The questions that only some engines can answer, by members that hide these.
 struct engine_base {
@@ -86,10 +98,6 @@ struct engine_choice<Rule, MayBeMisere, rule_kind::holder> {
 struct no_engine : heap_engine_base {
   no_engine(const auto&... /*arguments*/) {}
   static std::size_t term_count() { return 1; }
-  static outcome outcome_of(const auto&... /*arguments*/) { return {}; }
-  static int grundy(const auto&... /*arguments*/) { return {}; }
-  static bool for_each_move(const auto&... /*arguments*/) { return {}; }
-  static bool for_each_winning_move(const auto&... /*arguments*/) { return {}; }
 };
 
 template <class Rule, bool MayBeMisere>

@@ -13,11 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/errors.hpp"
-#include "takeaway/base/play.hpp"
-#include "takeaway/base/rng.hpp"
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/game/answers.hpp"
-#include "takeaway/game/engine.hpp"
 #include "takeaway/game/question.hpp"
 
 namespace takeaway {
@@ -117,7 +114,7 @@ class game {
     return basic_nimber<value_type<Position>>(at_hand_or(
         at, [](auto& /*sum*/, const auto& totals) { return totals.sum; },
         [&](auto& inner, budget& meter) {
-          return detail::answer::grundy<value_type<Position>>(engine(), inner, meter);
+          return detail::answer::grundy(engine(), inner, meter);
         }));
   }
 
@@ -130,8 +127,12 @@ class game {
           return sum.first_winning_move(at, totals, is_misere(), settings_);
         },
         [&](auto& inner, budget& meter) {
-          return write_move<Position>(
-              detail::answer::winning_move<inner_move<Position>>(engine(), inner, meter));
+          std::optional<move_type<Position>> first;
+          detail::answer::for_each_move_to(engine(), inner, 0, meter, [&](auto move) {
+            first.emplace(view<Position>::write_move(std::move(move)));
+            return false;
+          });
+          return first;
         });
   }
 
@@ -139,21 +140,19 @@ class game {
   template <class Position = default_position>
   move_list<move_type<Position>> winning_moves(const Position& at,
                                                std::size_t cap = default_move_cap) const {
-    return write_moves<Position>(ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::winning_moves<inner_move<Position>>(
-          engine(), inner, {cap, view<Position>::move_bytes, meter});
-    }));
+    return collect(at, cap, [&](auto& inner, budget& meter, const auto& keep) {
+      return detail::answer::for_each_move_to(engine(), inner, 0, meter, keep);
+    });
   }
 
   /// The first `cap` legal moves. Those of a heap or a state past `most_read` are ignored.
   template <class Position = default_position>
   move_list<move_type<Position>> moves(const Position& at, std::size_t cap = default_move_cap,
                                        std::uint64_t most_read = unlimited) const {
-    return write_moves<Position>(ask(at, [&](auto& inner, budget& meter) {
+    return collect(at, cap, [&](auto& inner, budget& meter, const auto& keep) {
       meter.read_at_most(most_read);
-      return detail::answer::moves<inner_move<Position>>(engine(), inner,
-                                                         {cap, view<Position>::move_bytes, meter});
-    }));
+      return detail::answer::for_each_move(engine(), inner, meter, keep);
+    });
   }
 
   /// Whether no move is legal.
@@ -201,10 +200,12 @@ class game {
   template <class Position = default_position, random_source Source>
   std::optional<move_type<Position>> random_move(const Position& at, Source& source,
                                                  std::uint64_t most_read = unlimited) const {
-    return write_move<Position>(ask(at, [&](auto& inner, budget& meter) {
+    return ask(at, [&](auto& inner, budget& meter) -> std::optional<move_type<Position>> {
       meter.read_at_most(most_read);
-      return detail::answer::random_move<inner_move<Position>>(engine(), inner, source, meter);
-    }));
+      if (!detail::answer::has_move(engine(), inner, meter) || meter.stopped()) return std::nullopt;
+      return view<Position>::write_move(
+          detail::answer::random_move(engine(), inner, source, meter));
+    });
   }
 
   /// The position as the type that `after` returns.
@@ -217,14 +218,16 @@ class game {
   template <class Position = default_position>
   position_type<Position> simplified(const Position& at) const {
     auto inner = read(at);
-    engine().simplify(inner);
+    detail::answer::simplify(engine(), inner);
     return write<Position>(std::move(inner));
   }
 
   /// What proves the answers for this position.
   template <class Position = default_position>
   takeaway::method method_for(const Position& at) const {
-    return ask(at, [&](auto& inner, budget& meter) { return engine().method_for(inner, meter); });
+    return ask(at, [&](auto& inner, budget& meter) {
+      return detail::answer::method_for(engine(), inner, meter);
+    });
   }
 
   /// The Grundy value in normal play of each heap, of each coin that shows heads, or of each term
@@ -236,7 +239,10 @@ class game {
   }
 
   /// The period of the Grundy values of single heaps, if the questions so far have proved one.
-  std::optional<period> known_period() const { return detail::answer::known_period(engine()); }
+  std::optional<period> known_period() const {
+    return detail::answer::put_to<std::optional<period>>(
+        engine(), [](auto& of) { return of.known_period(); });
+  }
 
   /// Whether the game is a sum of heaps for which Bouton's rule of misère Nim is proved.
   template <class Position = default_position>
@@ -321,9 +327,6 @@ class game {
   }
 
  private:
-  template <class Position>
-  using inner_move = typename view<Position>::inner_move;
-
   bool is_misere() const noexcept {
     if constexpr (play_convention<Play>) return play_.is_misere();
     return false;
@@ -337,28 +340,13 @@ class game {
   template <class Position>
   auto read(const Position& at) const {
     static_assert(std::same_as<engine_type, detail::no_engine> ||
-                  detail::engine<engine_type, Position>);
+                  detail::stands_for_others<engine_type> || detail::engine<engine_type, Position>);
     return view<Position>::read(at, engine().term_count());
   }
 
   template <class Position, class Inner>
   position_type<Position> write(Inner&& inner) const {
     return view<Position>::write(std::forward<Inner>(inner), engine().term_count());
-  }
-
-  template <class Position>
-  static std::optional<move_type<Position>> write_move(std::optional<inner_move<Position>> move) {
-    if (!move) return std::nullopt;
-    return view<Position>::write_move(std::move(*move));
-  }
-
-  template <class Position>
-  static move_list<move_type<Position>> write_moves(move_list<inner_move<Position>>&& found) {
-    move_list<move_type<Position>> list;
-    list.reserve(found.size());
-    for (auto&& move : found) list.push_back(view<Position>::write_move(std::move(move)));
-    list.truncated = found.truncated;
-    return list;
   }
 
   template <class Position, class Inner>
@@ -374,10 +362,30 @@ class game {
                           [&](budget& meter) { return answer(inner, meter); });
   }
 
+  /// The first `cap` moves that `list(position, budget, visitor)` gives.
+  template <class Position, class List>
+  move_list<move_type<Position>> collect(const Position& at, std::size_t cap,
+                                         const List& list) const {
+    return ask(at, [&](auto& inner, budget& meter) {
+      move_list<move_type<Position>> found;
+      detail::claim held;
+      found.truncated = !list(inner, meter, [&](auto move) {
+        const std::uint64_t size = 2 * sizeof move + view<Position>::move_bytes(move);
+        // A long list lies in memory that the system has yet to hand out.
+        const bool is_long = found.size() >= 4096;
+        const std::uint64_t steps = is_long ? size : size / detail::price::bytes_copied_a_step;
+        if (found.size() == cap || !meter.charge(steps) || !held.add(size, meter)) return false;
+        found.push_back(view<Position>::write_move(std::move(move)));
+        return true;
+      });
+      return found;
+    });
+  }
+
   template <class Reply, class Position>
   Reply ask_if_known(const Position& at, const auto& question) const {
     return ask(at, [&](auto& inner, budget& meter) {
-      return detail::answer::if_known<Reply>(engine(), question, inner, meter);
+      return detail::answer::put_to<Reply>(engine(), question, inner, meter);
     });
   }
 

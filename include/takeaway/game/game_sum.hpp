@@ -2,36 +2,21 @@
 // value from each term, by the Sprague-Grundy theorem. Misère play has no such theorem, so it
 // searches the whole sum.
 //
-// `Terms` holds an engine for each term, in normal play. It has the types `braced`, `view`,
-// `number` and `move`; `term_count`, `why_illegal`, `apply` and `simplify` as an engine
-// has; and
-//
-//   size()                     how many terms there are
-//   for_each_term(at, visit)   calls `visit(index, engine, the term's position, lift)` while that
-//                              returns true. `lift` makes the term's move a move of the sum.
+// `Terms` holds an engine for each term, in normal play. It has the parts of an engine that depend
+// on how positions and moves are laid out: `braced`, `view`, `term_count`, `why_illegal`, `apply`
+// and `simplify`. Its `for_each_term(at, visit)` calls `visit(engine, the term's position, lift)`
+// while that returns true, where `lift` makes the term's move a move of the sum.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/owned.hpp"
-#include "takeaway/base/rng.hpp"
-#include "takeaway/game/engine.hpp"
+#include "takeaway/game/answers.hpp"
 #include "takeaway/search/winning_moves.hpp"
 
 namespace takeaway::detail {
-
-template <class Engine, class Position>
-using number_in = decltype(std::declval<Engine&>().grundy(std::declval<const Position&>(),
-                                                          std::declval<budget&>()));
-
-template <class Engine, class Position>
-using move_in = decltype(std::declval<Engine&>().random_move(
-    std::declval<const Position&>(), std::declval<rng&>(), std::declval<budget&>()));
 
 /// Lets a search hash and size a position of heaps, as a tuple.
 template <std::size_t Index, heap_type N>
@@ -44,27 +29,16 @@ const auto& get(const position<N>& at) noexcept {
 }
 
 template <class Terms, bool MayBeMisere>
-class game_sum : public engine_base {
+class game_sum : public Terms {
   template <class Position>
-  using number = typename Terms::template number<Position>;
-  template <class Position>
-  using move = typename Terms::template move<Position>;
+  using number = number_in<Terms, Position>;
 
  public:
-  static constexpr bool may_have_cycles = may_cycle<Terms>;
-
-  using braced = typename Terms::braced;
-  template <class Position>
-  using view = typename Terms::template view<Position>;
-
   template <class Rule>
   game_sum(const Rule& rule, bool last_loses, const settings& chosen)
-      : terms_(rule, chosen), misere_(last_loses) {}
+      : Terms(rule, chosen), misere_(last_loses) {}
 
-  auto term_count() { return terms_.term_count(); }
-
-  template <class Position>
-  method method_for(const Position& /*at*/, budget& /*meter*/) const {
+  method method_for(const auto& /*at*/, budget& /*meter*/) const {
     return misere_ ? method::search : method::nim_sum;
   }
 
@@ -72,8 +46,9 @@ class game_sum : public engine_base {
   template <class Position>
   std::vector<number<Position>> heap_values(const Position& at, budget& meter) {
     std::vector<number<Position>> values;
-    for_each_term(at, meter, [&](std::size_t, auto& engine, const auto& part, const auto&) {
-      values.push_back(checked_cast<number<Position>>(engine.grundy(part, meter), "a value"));
+    for_each_term(at, meter, [&](auto& engine, const auto& part, const auto& /*lift*/) {
+      const auto value = answer::grundy(engine, part, meter);
+      values.push_back(checked_cast<number<Position>>(value, "a value"));
       return true;
     });
     return values;
@@ -94,90 +69,61 @@ class game_sum : public engine_base {
 
   template <class Position>
   bool has_move(const Position& at, budget& meter) {
-    return !for_each_term(at, meter, [&](std::size_t, auto& engine, const auto& part, const auto&) {
-      return !engine.has_move(part, meter);
+    return !for_each_term(at, meter, [&](auto& engine, const auto& part, const auto& /*lift*/) {
+      return !answer::has_move(engine, part, meter);
     });
   }
 
-  template <class Position, class Visit>
-  bool for_each_move(const Position& at, budget& meter, Visit&& visit) {
-    return for_each_term(at, meter,
-                         [&]<class Engine, class Part>(std::size_t, Engine& engine,
-                                                       const Part& part, const auto& lift) {
-                           return engine.for_each_move(part, meter,
-                                                       [&](move_in<Engine, Part> found) -> bool {
-                                                         return visit(lift(std::move(found)));
-                                                       });
-                         });
+  template <class Position>
+  bool for_each_move(const Position& at, budget& meter, visitor_in<Terms, Position> visit) {
+    return for_each_term(at, meter, [&](auto& engine, const auto& part, const auto& lift) {
+      const auto pass_on = [&](auto found) { return visit(lift(std::move(found))); };
+      return answer::for_each_move(engine, part, meter, pass_on);
+    });
   }
 
-  template <class Position, class Visit>
-  bool for_each_winning_move(const Position& at, budget& meter, Visit&& visit) {
+  template <class Position>
+  bool for_each_move_to(const Position& at, const number<Position>& value, budget& meter,
+                        visitor_in<Terms, Position> visit) {
     if constexpr (MayBeMisere) {
       if (misere_) return search<Position>().for_each_winning_move(*this, at, meter, visit);
     }
-    return for_each_move_to(at, number<Position>(0), meter, visit);
-  }
-
-  template <class Position, class Visit>
-  bool for_each_move_to(const Position& at, const number<Position>& value, budget& meter,
-                        Visit&& visit) {
     const auto values = heap_values(at, meter);
     const number<Position> change = total_of(values) ^ value;
-    if (change == 0) return true;
-    return for_each_term(at, meter,
-                         [&]<class Engine, class Part>(std::size_t term, Engine& engine,
-                                                       const Part& part, const auto& lift) {
-                           using narrow = number_in<Engine, Part>;
-                           const number<Position> target = values[term] ^ change;
-                           return !fits<narrow>(target) ||
-                                  engine.for_each_move_to(part, static_cast<narrow>(target), meter,
-                                                          [&](move_in<Engine, Part> found) -> bool {
-                                                            return visit(lift(std::move(found)));
-                                                          });
-                         });
-  }
-
-  template <class Position>
-  std::string why_illegal(const Position& at, const move<Position>& given, budget& meter) {
-    return meter.charge(price_of_copy()) ? terms_.why_illegal(at, given, meter) : "";
-  }
-
-  template <class Position>
-  void apply(Position& at, const move<Position>& legal) {
-    terms_.apply(at, legal);
-  }
-
-  template <class Position>
-  void simplify(Position& at) {
-    terms_.simplify(at);
+    auto own_value = values.begin();
+    const auto aim = [&]<class Engine, class Part>(Engine& engine, const Part& part, auto& lift) {
+      using narrow = number_in<Engine, Part>;
+      const number<Position> target = *own_value++ ^ change;
+      const auto pass_on = [&](auto found) { return visit(lift(std::move(found))); };
+      return !fits<narrow>(target) ||
+             answer::for_each_move_to(engine, part, static_cast<narrow>(target), meter, pass_on);
+    };
+    return change == 0 || for_each_term(at, meter, aim);
   }
 
   /// Draws a term in proportion to its moves, and lets it draw one. An engine cannot count moves
   /// without listing them, so a term with more than `most_counted` counts as having that many.
   template <class Position, random_source Source>
-  move<Position> random_move(const Position& at, Source& source, budget& meter) {
+  move_in<Terms, Position> random_move(const Position& at, Source& source, budget& meter) {
     constexpr std::uint64_t most_counted = 4096;
     std::vector<std::uint64_t> ends;
     std::uint64_t count = 0;
-    for_each_term(
-        at, meter,
-        [&]<class Engine, class Part>(std::size_t, Engine& engine, const Part& part, const auto&) {
-          const std::uint64_t most = count + most_counted;
-          engine.for_each_move(part, meter, [&](const move_in<Engine, Part>& /*found*/) {
-            return meter.charge(price::allocation) && ++count < most;
-          });
-          ends.push_back(count);
-          return true;
-        });
-    move<Position> drawn{};
+    for_each_term(at, meter, [&](auto& engine, const auto& part, const auto& /*lift*/) {
+      const std::uint64_t most = count + most_counted;
+      answer::for_each_move(engine, part, meter, [&](const auto& /*found*/) {
+        return meter.charge(price::allocation) && ++count < most;
+      });
+      ends.push_back(count);
+      return true;
+    });
+    move_in<Terms, Position> drawn{};
     if (meter.stopped()) return drawn;
     const std::uint64_t place = source.below(count);
-    for_each_term(at, meter,
-                  [&](std::size_t term, auto& engine, const auto& part, const auto& lift) {
-                    if (place < ends[term]) drawn = lift(engine.random_move(part, source, meter));
-                    return place >= ends[term];
-                  });
+    auto end = ends.begin();
+    for_each_term(at, meter, [&](auto& engine, const auto& part, const auto& lift) {
+      if (place < *end) drawn = lift(answer::random_move(engine, part, source, meter));
+      return place >= *end++;
+    });
     return drawn;
   }
 
@@ -190,11 +136,8 @@ class game_sum : public engine_base {
   }
 
   /// Each term of a position is an allocation or two.
-  std::uint64_t price_of_copy() const noexcept { return price::allocation * terms_.size(); }
-
-  template <class Position, class Visit>
-  bool for_each_term(const Position& at, budget& meter, const Visit& visit) {
-    return terms_.for_each_term(at, [&](auto&&... term) {
+  bool for_each_term(const auto& at, budget& meter, const auto& visit) {
+    return Terms::for_each_term(at, [&](auto&&... term) -> bool {
       return meter.charge(price::allocation) && visit(term...) && !meter.stopped();
     });
   }
@@ -202,10 +145,10 @@ class game_sum : public engine_base {
   /// The search is for positions of one type. A question with another type starts a new one.
   template <class Position>
   auto& search() {
-    return search_.template as<misere_search<Position, move<Position>, may_have_cycles>>();
+    return search_
+        .template as<misere_search<Position, move_in<Terms, Position>, may_cycle<Terms>>>();
   }
 
-  Terms terms_;
   bool misere_;
   any_owned search_;
 };

@@ -164,6 +164,8 @@ constexpr auto view_for() {
     return heap_view<element_of<Heaps>, false>{};
   } else if constexpr (nested_heap_range<Heaps>) {
     return heap_view<element_of<element_of<Heaps>>, true>{};
+  } else if constexpr (requires(Heaps at) { at.heaps, at.term(0); }) {
+    return view_for<decltype(Heaps::heaps)>();
   } else {
     static_assert(heap_range<Heaps>, "takeaway: a position must be a range of integers");
     return wrong_view{};

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -12,9 +13,48 @@
 #include "takeaway/base/one_of.hpp"
 #include "takeaway/game/slips.hpp"
 #include "takeaway/heaps/fact_check.hpp"
-#include "takeaway/heaps/rule_forms.hpp"
+#include "takeaway/heaps/infinite_subtraction.hpp"
+#include "takeaway/heaps/nim.hpp"
+#include "takeaway/heaps/octal.hpp"
+#include "takeaway/heaps/subtraction.hpp"
 
 namespace takeaway {
+namespace detail {
+
+/// A rule with no parameter is read by this name. For the others it is an example, which
+/// notation.hpp knows how to read.
+template <class Rule>
+struct written {
+  std::string_view name;
+
+  static Rule base_of(const Rule* derived);  // only for its type
+};
+
+template <class... Rules>
+struct rule_list : written<Rules>... {
+  using types = type_list<Rules...>;
+  using written<Rules>::base_of...;
+
+  constexpr rule_list(written<Rules>... lines) : written<Rules>(lines)... {}
+
+  /// Calls `visit(written<Rule>)` for each.
+  template <class Visit>
+  constexpr void for_each(Visit visit) const {
+    (visit(static_cast<const written<Rules>&>(*this)), ...);
+  }
+};
+
+inline constexpr rule_list built_in_heap_rules{
+    written<nim>{"nim"},
+    written<take_range>{"upto:3"},
+    written<subtraction>{"sub:1,3,4"},
+    written<all_but>{"allbut:2,3,7"},
+    written<infinite_subtraction>{"sub:squares"},
+    written<octal>{"0.77"},
+    written<lasker>{"lasker"},
+};
+
+}  // namespace detail
 
 /// Any rule on heaps, in its simplest form: "0.333" and {1, 2, 3} both become take 1..3, and so
 /// get its closed form. A user's rule that states its set or its code becomes that game too.
@@ -94,7 +134,7 @@ class any_heap_rule {
     } else if constexpr (needs_own_values || !(is_kept_whole || has_set || states_code<Rule>)) {
       using erased =
           std::conditional_t<states_closed_form<Rule>, detail::solved_user_rule, detail::user_rule>;
-      return held(erased(std::make_shared<const Rule>(rule)));
+      return held(erased(rule));
     } else if constexpr (is_kept_whole) {
       return held<decltype(built_ins::base_of(&rule))>(rule);
     } else if constexpr (has_set) {

@@ -17,13 +17,16 @@ namespace takeaway::detail {
 class any_moves {
  public:
   using forms = one_of<subtraction_moves<amount_set>, subtraction_moves<infinite_subtraction>,
-                       code_moves, listed_moves<user_rule>>;
+                       code_moves, user_rule>;
 
   explicit any_moves(const std::same_as<any_heap_rule> auto& rule)
       : form_(rule.visit([](const auto& held) { return form_of(held); })) {}
 
   auto for_heap(const auto& heap, budget& meter, const auto& ask) const {
     return form_.visit([&](auto& moves) { return moves.for_heap(heap, meter, ask); });
+  }
+  move_shape shape() const {
+    return form_.visit([](const auto& moves) { return moves.shape(); });
   }
 
  private:
@@ -35,10 +38,8 @@ class any_moves {
       return forms(std::in_place_type<subtraction_moves<Rule>>, rule);
     } else if constexpr (states_code<Rule>) {
       return forms(std::in_place_type<code_moves>, rule);
-    } else if constexpr (std::derived_from<Rule, user_rule>) {
-      return forms(std::in_place_type<listed_moves<user_rule>>, rule);
     } else {
-      return form_of(user_rule(std::make_shared<const Rule>(rule)));
+      return forms(std::in_place_type<user_rule>, rule);
     }
   }
 

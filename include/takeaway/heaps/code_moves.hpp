@@ -9,38 +9,44 @@
 #include <span>
 #include <vector>
 
-#include "takeaway/base/budget.hpp"
-#include "takeaway/base/move.hpp"
-#include "takeaway/base/rng.hpp"
-#include "takeaway/heaps/octal.hpp"
+#include "takeaway/base/amount_set.hpp"
+#include "takeaway/base/octal_code.hpp"
 #include "takeaway/heaps/subtraction_moves.hpp"
 
 namespace takeaway::detail {
 
-/// Finds the moves that leave a wanted label (see single_heaps.hpp). When the labels have a period,
-/// and a whole period of smaller parts has given no move, no larger one can. So the scan is short
-/// even where the heap is not.
-template <class Labels, class Visit>
-class split_scan {
- public:
-  split_scan(const Labels& labels, budget& meter, const Visit& visit)
-      : labels_(labels), meter_(meter), visit_(visit) {}
+/// The largest amount that may leave something of a heap.
+inline std::uint64_t last_partial_take(const octal_code& code) noexcept {
+  for (const unsigned digit : code.tail()) {
+    if (digit > leaves_none) return unlimited;
+  }
+  return code.head().size() - 1;
+}
 
-  /// `last` is the largest amount that may leave something of the heap.
+/// Goes through the moves of one heap in the fixed order, and visits those whose parts are wanted.
+/// When what is wanted has a period, and a whole period of smaller parts has given no move, no
+/// larger one can. So the scan is short even where the heap is not.
+template <class IsWanted, class Meter, class Visit>
+struct code_scan {
+  IsWanted is_wanted;
+  const period* cycle;  ///< Or null.
+  Meter& meter;
+  const Visit& visit;
+
   TAKEAWAY_ALWAYS_INLINE bool run(const octal_code& code, std::uint64_t heap,
-                                  std::uint64_t last) const {
-    for (std::uint64_t take = code.head()[0] == 0 ? 1 : 0; take <= last; ++take) {
-      if (!meter_.charge(price::tried_amount)) return false;
+                                  std::uint64_t last_partial) const {
+    for (std::uint64_t take = code.head()[0] == 0 ? 1 : 0; take < heap && take <= last_partial;
+         ++take) {
+      if (!meter.charge(price::tried_amount)) return false;
       const unsigned digit = code.digit(take);
       const std::uint64_t rest = heap - take;
       const std::uint64_t gap = (digit & unequal_parts) != 0 ? 1 : 0;
-      if ((digit & leaves_one) != 0 && offer(labels_.of(rest), take, rest) == found::enough)
-        return false;
+      if ((digit & leaves_one) != 0 && offer(take, rest) == found::enough) return false;
       if ((digit & leaves_two) != 0 && split(take, rest, 1, gap) == found::enough) return false;
-      if ((digit & leaves_three) != 0 && !split_in_three(labels_, meter_, visit_, take, rest, gap))
+      if ((digit & leaves_three) != 0 && !split_in_three(code_scan(*this), take, rest, gap))
         return false;
     }
-    return (code.digit(heap) & leaves_none) == 0 || offer(0, heap) != found::enough;
+    return (code.digit(heap) & leaves_none) == 0 || offer(heap) != found::enough;
   }
 
  private:
@@ -51,19 +57,13 @@ class split_scan {
   /// `smaller` part if there is one.
   TAKEAWAY_ALWAYS_INLINE found split(std::uint64_t take, std::uint64_t rest, std::uint64_t least,
                                      std::uint64_t gap, auto... smaller) const {
-    std::uint64_t label = 0;
-    ((label = labels_.of(smaller)), ...);
-    return scan(least, (rest - gap) / 2, [&](std::uint64_t part) {
-      const std::uint64_t both = labels_.join(labels_.of(part), labels_.of(rest - part));
-      return offer(labels_.join(label, both), take, smaller..., part, rest - part);
-    });
+    return scan(least, (rest - gap) / 2,
+                [&](std::uint64_t part) { return offer(take, smaller..., part, rest - part); });
   }
 
-  /// It is rare, so it makes a scan of its own, which lets the usual one stay in registers.
-  TAKEAWAY_NOINLINE static bool split_in_three(Labels labels, budget& meter, const Visit& visit,
-                                               std::uint64_t take, std::uint64_t rest,
-                                               std::uint64_t gap) {
-    const split_scan own(labels, meter, visit);
+  /// It is rare, so it works on a copy, which lets the usual scan stay in registers.
+  TAKEAWAY_NOINLINE static bool split_in_three(const code_scan& own, std::uint64_t take,
+                                               std::uint64_t rest, std::uint64_t gap) {
     return own.scan(1, rest / 3, [&](std::uint64_t first) {
       return own.split(take, rest - first, first + gap, gap, first);
     }) != found::enough;
@@ -73,34 +73,46 @@ class split_scan {
   template <class Look>
   TAKEAWAY_ALWAYS_INLINE found scan(std::uint64_t first, std::uint64_t last,
                                     const Look& look) const {
-    constexpr std::uint64_t instalment = 32;
-    const std::optional<period> cycle = labels_.cycle();
     found so_far = found::none;
-    std::uint64_t give_up = cycle ? (std::max)(first, cycle->start) + cycle->length : unlimited;
-    for (std::uint64_t size = first; size <= last && size < give_up;) {
-      const std::uint64_t end = (std::min)(last + 1, size + instalment);
-      if (!meter_.charge(price::tried_split * (end - size))) return found::enough;
-      for (; size < end; ++size) {
-        const found here = look(size);
-        if (here == found::none) continue;
-        if (here == found::enough) return here;
-        so_far = here;
-        if (cycle) give_up = (std::max)(give_up, size + 1 + cycle->length);
-      }
+    for (std::uint64_t size = first; size <= last; ++size) {
+      if (cycle != nullptr && size >= (std::max)(first, cycle->start) + cycle->length) break;
+      const found here = meter.charge(price::tried_split) ? look(size) : found::enough;
+      if (here == found::enough) return here;
+      if (here == found::none) continue;
+      so_far = here;
+      first = size + 1;
     }
     return so_far;
   }
 
-  TAKEAWAY_ALWAYS_INLINE found offer(std::uint64_t label, std::uint64_t take, auto... parts) const {
-    if (!labels_.wanted(label)) return found::none;
+  TAKEAWAY_ALWAYS_INLINE found offer(std::uint64_t take, auto... parts) const {
     const std::array<std::uint64_t, sizeof...(parts)> left{parts...};
-    return visit_(take, std::span<const std::uint64_t>(left)) ? found::some : found::enough;
+    if (!is_wanted(std::span<const std::uint64_t>(left))) return found::none;
+    return visit(take, std::span<const std::uint64_t>(left)) ? found::some : found::enough;
   }
-
-  Labels labels_;
-  budget& meter_;
-  const Visit& visit_;
 };
+
+/// Calls `visit(amount, parts)` for each move, in the fixed order, while it returns true.
+template <class Visit>
+bool for_each_code_move(const octal_code& code, std::uint64_t heap, const Visit& visit) {
+  free_meter meter;
+  return code_scan<decltype(any_parts), free_meter, Visit>{any_parts, nullptr, meter, visit}.run(
+      code, heap, last_partial_take(code));
+}
+
+/// The set, if the code is that of a subtraction game with a finite set or all but one.
+TAKEAWAY_LAZY
+TAKEAWAY_COLD std::optional<amount_set> amounts_in(const octal_code& code) {
+  const bool endless = code.tail().size() == 1 && code.tail()[0] == plain_take;
+  if (code.all_bits() != plain_take || (!endless && !code.tail().empty())) return std::nullopt;
+  std::vector<amount_run> listed;  // those allowed, or with a tail those barred
+  for (std::size_t amount = 1; amount < code.head().size(); ++amount) {
+    const unsigned digit = code.head()[amount];
+    if (digit != 0 && digit != plain_take) return std::nullopt;
+    if ((digit == 0) == endless) listed.push_back({amount, amount});
+  }
+  return endless ? amount_set(listed).complement() : amount_set(listed);
+}
 
 class code_moves {
  public:
@@ -109,33 +121,19 @@ class code_moves {
   template <states_code Rule>
   explicit code_moves(const Rule& rule) : code_(rule.code()) {}
 
-  auto for_heap(const auto& /*heap*/, budget& /*meter*/, const auto& ask) const {
-    return ask(*this);
-  }
-
   const octal_code& code() const noexcept { return code_; }
-  bool is_known_to_split() const noexcept { return code_.most_parts() > 1; }
-  std::uint64_t most_taken() const noexcept {
-    return code_.tail().empty() ? code_.head().size() - 1 : unlimited;
+
+  auto for_heap(const auto& /*heap*/, auto& /*meter*/, const auto& ask) const { return ask(*this); }
+
+  move_shape shape() const noexcept {
+    return {code_.bounds(), code_.most_parts() > 1, std::max<std::size_t>(code_.tail().size(), 1)};
   }
 
-  template <heap_type N>
-  bool for_each(const N& heap, budget& meter, parts_visitor<N> visit) const {
-    return meter.charge(code_.head().size() + code_.tail().size()) &&
-           for_each_code_move(code_, heap, visit);
-  }
-
-  bool for_each_listed(std::uint64_t heap, budget& meter, const auto& visit) const {
-    return for_each(heap, meter, [&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
-      return meter.charge(price::listed_move) && visit(amount, parts);
-    });
-  }
-
-  template <class Labels, class Visit>
-  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter,
-                       const Visit& visit) const {
-    return heap == 0 || split_scan<Labels, Visit>(labels, meter, visit)
-                            .run(code_, heap, (std::min)(heap - 1, last_partial_take_));
+  template <class IsWanted, class Meter, class Visit>
+  bool for_each(std::uint64_t heap, const IsWanted& is_wanted, const std::optional<period>& cycle,
+                Meter& meter, const Visit& visit) const {
+    return code_scan<IsWanted, Meter, Visit>{is_wanted, cycle ? &*cycle : nullptr, meter, visit}
+        .run(code_, heap, last_partial_take_);
   }
 
   /// The heap and the meter, which other rules need, make no difference here.
@@ -202,7 +200,7 @@ class code_moves {
   }
 
   octal_code code_;
-  std::uint64_t last_partial_take_ = last_partial_take(code_, unlimited);
+  std::uint64_t last_partial_take_ = last_partial_take(code_);
 };
 
 /// The moves of a rule that states its code. One that spells a subtraction game, as 0.333 and 0.[3]
@@ -214,9 +212,10 @@ class spelt_moves {
     if (auto set = amounts_in(by_code_.code())) by_set_.emplace(std::move(*set));
   }
 
-  auto for_heap(const auto& /*heap*/, budget& /*meter*/, const auto& ask) const {
+  auto for_heap(const auto& /*heap*/, auto& /*meter*/, const auto& ask) const {
     return by_set_ ? ask(*by_set_) : ask(by_code_);
   }
+  move_shape shape() const { return by_set_ ? by_set_->shape() : by_code_.shape(); }
 
  private:
   code_moves by_code_;

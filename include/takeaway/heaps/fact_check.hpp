@@ -15,9 +15,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/nimber.hpp"
-#include "takeaway/base/owned.hpp"
-#include "takeaway/heaps/listed_moves.hpp"
+#include "takeaway/heaps/user_rule.hpp"
 
 namespace takeaway::detail {
 

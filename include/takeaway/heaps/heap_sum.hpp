@@ -12,9 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/move.hpp"
 #include "takeaway/game/engine.hpp"
-#include "takeaway/game/position.hpp"
 #include "takeaway/heaps/single_heaps.hpp"
 #include "takeaway/misere/bouton.hpp"
 
@@ -28,17 +26,8 @@ class heap_sum : public heap_engine_base {
   static constexpr bool is_always_at_hand = Term::is_solved;
 
   template <class Rule>
-  heap_sum(const Rule& rule, bool last_loses, const settings& chosen)
-      : terms_(terms_for(rule)), misere_(last_loses) {
-    if (terms_.size() != 1 || terms_[0].checks().any()) return;
-    budget meter(chosen);
-    terms_[0].with_moves(std::uint64_t{0}, meter, [&]<class Form>(const Form& moves) {
-      is_plain_ = !last_loses || takes_from_set<Form>;
-      // A code or a set may spell Nim, and still need its table to find a move.
-      if constexpr (takes_from_set<Form>)
-        is_nim_ = moves.takes_any_amount() && terms_[0].covers(unlimited);
-    });
-  }
+  heap_sum(const Rule& rule, bool last_loses, const settings& /*chosen*/)
+      : terms_(terms_for(rule)), misere_(last_loses) {}
 
   std::size_t term_count() const noexcept { return terms_.size(); }
 
@@ -79,7 +68,8 @@ class heap_sum : public heap_engine_base {
     if (last_loses) {
       for (const H& heap : heaps) all.large += terms_[0].value(static_cast<N>(heap)) > 1 ? 1U : 0U;
     }
-    budget meter(chosen);
+    constexpr std::size_t few = 8;  // small heaps, which need no meter
+    std::optional<budget> meter;
     std::size_t index = 0;
     for (const H& each : heaps) {
       const auto keep = [&found, index](const N& take, std::span<const N> parts) {
@@ -92,10 +82,16 @@ class heap_sum : public heap_engine_base {
       };
       const auto heap = static_cast<N>(each);  // NOLINT(bugprone-signed-char-misuse): it is checked
       const N target = aim_of(terms_[0].value(heap), all, last_loses);
-      if (!terms_[0].for_each_quick_move_to(heap, target, meter, keep)) break;
+      auto goes_on =
+          index < few ? terms_[0].for_each_small_move_to(heap, target, keep) : std::nullopt;
+      if (!goes_on) {  // on copies, so that the originals can stay in registers
+        if (!meter) meter.emplace(chosen);
+        goes_on = terms_[0].for_each_move_to(N(heap), N(target), *meter, decltype(keep)(keep));
+        meter->raise_if_stopped();
+      }
+      if (!*goes_on) break;
       ++index;
     }
-    meter.raise_if_stopped();
     return found;
   }
 
@@ -127,34 +123,37 @@ class heap_sum : public heap_engine_base {
   template <heap_type N>
   outcome outcome_of(const position<N>& at, budget& meter) {
     if constexpr (Term::has_sieve) {
-      if (const auto lone = sieved_heap(at, meter)) return lone->second;
+      if (const auto lone = sieved_heap(at, meter)) {
+        return loss_if(term_of(at, *lone).is_lost_alone(clamped(at.heaps[*lone])));
+      }
     }
     const totals<N> all = total(at, meter);
     return loss_if(is_lost<N>({all.sum, all.large == 0}, misere_));
   }
 
+  /// The moves that leave a Grundy value are those that would win beside a Nim heap of that size.
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
+  bool for_each_move_to(const position<N>& at, const N& value, budget& meter,
+                        move_visitor<N> visit) {
     if constexpr (Term::has_sieve) {
-      if (const auto lone = sieved_heap(at, meter)) {
-        const std::size_t i = lone->first;
-        return lone->second == outcome::loss ||
-               term_of(at, i).for_each_win_alone(clamped(at.heaps[i]), meter,
-                                                 widening(N(0), as_moves_of(at, i, visit)));
+      if (const auto lone = value == 0 ? sieved_heap(at, meter) : std::nullopt) {
+        Term& heaps = term_of(at, *lone);
+        const auto is_loss = [&](auto left) { return heaps.is_lost_alone(clamped(left[0])); };
+        return heaps.is_lost_alone(clamped(at.heaps[*lone])) ||
+               heaps.for_each_move(at.heaps[*lone], is_loss, {}, meter,
+                                   as_moves_of(at, *lone, visit));
       }
     }
-    const totals<N> all = total(at, meter);
+    totals<N> all = total(at, meter);
+    all.sum ^= value;
     if (meter.stopped() || is_lost<N>({all.sum, all.large == 0}, misere_)) return true;
-    return for_each_move_aiming(at, all, meter, visit);
-  }
-
-  /// In normal play, the moves that leave the Grundy value `target`. They are those that would win
-  /// beside a Nim heap of that size.
-  template <heap_type N>
-  bool for_each_move_to(const position<N>& at, const N& target, budget& meter,
-                        move_visitor<N> visit) {
-    const totals<N> all{total(at, meter).sum ^ target};
-    return meter.stopped() || all.sum == 0 || for_each_move_aiming(at, all, meter, visit);
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      Term& heaps = term_of(at, i);
+      const N target = aim_of(heaps.value(at.heaps[i]), all, misere_);
+      if (!heaps.for_each_move_to(at.heaps[i], target, meter, as_moves_of(at, i, visit)))
+        return false;
+    }
+    return true;
   }
 
   template <heap_type N>
@@ -165,29 +164,25 @@ class heap_sum : public heap_engine_base {
       const auto count = [&](heap_move<N> move) {
         return visit(std::move(move)) && ++read < meter.most_read();
       };
-      const auto list = [&](const auto& moves) {
-        return moves.for_each(at.heaps[i], meter, as_moves_of(at, i, count));
-      };
-      if (!with_moves(at, i, meter, list) && read != meter.most_read()) return false;
+      const bool is_whole =
+          term_of(at, i).for_each_move(at.heaps[i], meter, as_moves_of(at, i, count));
+      if (!is_whole && read != meter.most_read()) return false;
     }
     return true;
   }
 
+  /// One move of each heap is enough to read, and spares a user's rule the sorting of all.
   template <heap_type N>
   bool has_move(const position<N>& at, budget& meter) {
     check_facts(at, false);
-    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      const N& heap = at.heaps[i];
-      const auto has_one = [&](const auto& moves) {
-        if constexpr (requires { moves.has_move(heap, meter); }) {
-          return moves.has_move(heap, meter);
-        } else {
-          return !moves.for_each(heap, meter, [](const N&, std::span<const N>) { return false; });
-        }
-      };
-      if (with_moves(at, i, meter, has_one)) return true;
+    const std::uint64_t most_read = meter.most_read();
+    meter.read_at_most(1);
+    bool found = false;
+    for (std::size_t i = 0; i < at.heaps.size() && !found; ++i) {
+      found = !term_of(at, i).for_each_move(at.heaps[i], meter, [](auto&&...) { return false; });
     }
-    return false;
+    meter.read_at_most(most_read);
+    return found;
   }
 
   template <heap_type N>
@@ -251,13 +246,13 @@ class heap_sum : public heap_engine_base {
   static void simplify(position<N>& at) {
     position<N> simple;
     for (std::size_t i = 0; i < at.heaps.size();) {
-      const std::size_t term = at.term(i);
+      const std::size_t rule = at.term(i);
       const auto first = std::ssize(simple.heaps);
-      for (; i < at.heaps.size() && at.term(i) == term; ++i) {
+      for (; i < at.heaps.size() && at.term(i) == rule; ++i) {
         if (at.heaps[i] != 0) simple.heaps.push_back(std::move(at.heaps[i]));
       }
       std::sort(simple.heaps.begin() + first, simple.heaps.end());
-      if (!at.terms.empty()) simple.terms.resize(simple.heaps.size(), term);
+      if (!at.terms.empty()) simple.terms.resize(simple.heaps.size(), rule);
     }
     at = std::move(simple);
   }
@@ -265,10 +260,8 @@ class heap_sum : public heap_engine_base {
  protected:
   bool is_misere() const noexcept { return misere_; }
 
-  template <heap_type N>
-  Term& term_of(const position<N>& at, std::size_t heap) noexcept {
-    return terms_[may_be_several ? at.term(heap) : 0];
-  }
+  Term& term(std::size_t index) noexcept { return terms_[may_be_several ? index : 0]; }
+  Term& term_of(const auto& at, std::size_t heap) noexcept { return term(at.term(heap)); }
 
   /// Turns the amounts and parts of the heap with this index into moves for `visit`.
   template <heap_type N>
@@ -338,10 +331,9 @@ class heap_sum : public heap_engine_base {
     });
   }
 
-  /// The index and the outcome of the only heap that is not empty, if its rule decides it with no
-  /// Grundy value.
+  /// The index of the only heap that is not empty, if its rule decides it with no Grundy value.
   template <heap_type N>
-  std::optional<std::pair<std::size_t, outcome>> sieved_heap(const position<N>& at, budget& meter) {
+  std::optional<std::size_t> sieved_heap(const position<N>& at, budget& meter) {
     constexpr std::uint64_t least_heap = 2048;  // the values below cost next to nothing
     std::size_t index = 0;
     while (index < at.heaps.size() && at.heaps[index] == 0) ++index;
@@ -350,8 +342,9 @@ class heap_sum : public heap_engine_base {
       if (at.heaps[other] != 0) return std::nullopt;
     }
     check_facts(at, true);
-    const auto found = term_of(at, index).outcome_alone(clamped(at.heaps[index]), misere_, meter);
-    return found ? std::optional(std::pair(index, *found)) : std::nullopt;
+    const bool is_decided =
+        term_of(at, index).decide_alone(clamped(at.heaps[index]), misere_, meter);
+    return is_decided ? std::optional(index) : std::nullopt;
   }
 
   template <heap_type N, class Visit>
@@ -374,22 +367,12 @@ class heap_sum : public heap_engine_base {
     return all;
   }
 
-  template <heap_type N>
-  bool for_each_move_aiming(const position<N>& at, const totals<N>& all, budget& meter,
-                            move_visitor<N> visit) {
-    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      Term& heaps = term_of(at, i);
-      const N target = aim_of(heaps.value(at.heaps[i]), all, misere_);
-      if (!heaps.for_each_move_to(at.heaps[i], target, meter, as_moves_of(at, i, visit)))
-        return false;
-    }
-    return true;
-  }
-
   term_list terms_;
   bool misere_;
-  bool is_plain_ = false;
-  bool is_nim_ = false;
+  bool is_plain_ = terms_.size() == 1 && !terms_[0].checks().any() &&
+                   (!misere_ || terms_[0].shape().is_subtraction);
+  // A code or a set may spell Nim, and still need its table to find a move.
+  bool is_nim_ = terms_[0].shape().is_nim && terms_[0].covers(unlimited);
 };
 
 template <class Term>

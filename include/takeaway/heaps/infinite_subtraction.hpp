@@ -393,7 +393,7 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
   /// those whose residues rule them out. So a scan of a huge heap ends if it has nothing to find.
   template <heap_type N, class IsWanted>
   void pass_hopeless(N& index, const N& heap, const period& cycle, const IsWanted& is_wanted,
-                     budget& meter) const {
+                     auto& meter) const {
     if (heap <= cycle.start || remainder(N(index + 1), cycle.length + 16) != 0) return;
     const N last_in_period = heap - cycle.start;
     const std::uint64_t offset = remainder(last_in_period, cycle.length);

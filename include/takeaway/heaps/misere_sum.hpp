@@ -11,7 +11,6 @@
 #include "takeaway/base/owned.hpp"
 #include "takeaway/heaps/heap_options.hpp"
 #include "takeaway/heaps/heap_sum.hpp"
-#include "takeaway/heaps/single_heaps.hpp"
 #include "takeaway/misere/wild_solver.hpp"
 
 namespace takeaway::detail {
@@ -22,11 +21,7 @@ class misere_sum : public heap_sum<Term> {
   using tame_sum = heap_sum<Term>;
 
  public:
-  template <class Rule>
-  misere_sum(const Rule& rule, bool last_loses, const settings& chosen)
-      : tame_sum(rule, last_loses, chosen),
-        options_([rule](std::size_t heap, budget& meter) { return options_of(rule, heap, meter); }),
-        bounds_(quotient_bounds(rule)) {}
+  using tame_sum::tame_sum;
 
   template <heap_type N>
   method method_for(const position<N>& at, budget& meter) {
@@ -40,8 +35,9 @@ class misere_sum : public heap_sum<Term> {
   }
 
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    if (is_tame(at, meter)) return tame_sum::for_each_winning_move(at, meter, visit);
+  bool for_each_move_to(const position<N>& at, const N& value, budget& meter,
+                        move_visitor<N> visit) {
+    if (is_tame(at, meter)) return tame_sum::for_each_move_to(at, value, meter, visit);
     const std::optional<outcome> searched = search(at, meter);
     if (meter.stopped() || searched == outcome::loss) return true;
     if (!searched) return for_each_move_by_quotient(at, meter, visit);
@@ -59,7 +55,7 @@ class misere_sum : public heap_sum<Term> {
     std::vector<std::string> names;
     if (method_for(at, meter) != method::misere_quotient || meter.stopped()) return names;
     for (std::size_t i = 0; i < at.heaps.size(); ++i)
-      names.push_back(quotient().name(image(at, i)));
+      names.push_back(quotient().name(image(at.heaps[i], at.term(i))));
     names.push_back(quotient().name(products_from(at)[0]));
     return names;
   }
@@ -91,20 +87,6 @@ class misere_sum : public heap_sum<Term> {
   using solver = wild_solver<deferred<void, Term>>;
   using element = misere_quotient::element;
 
-  struct quotient_labels {
-    const misere_quotient& quotient;
-    std::size_t terms;
-    std::size_t term;
-    element others;
-
-    std::uint64_t of(std::uint64_t heap) const { return quotient.image(heap * terms + term); }
-    element join(std::uint64_t a, std::uint64_t b) const {
-      return quotient.product(static_cast<element>(a), static_cast<element>(b));
-    }
-    bool wanted(std::uint64_t label) const { return quotient.is_losing(join(label, others)); }
-    const std::optional<period>& cycle() const noexcept { return quotient.period(); }
-  };
-
   const misere_quotient& quotient() const noexcept { return solver_->quotient(); }
 
   template <heap_type N>
@@ -112,11 +94,23 @@ class misere_sum : public heap_sum<Term> {
     return !this->is_misere() || this->obeys_bouton(at, meter);
   }
 
+  /// The period theorem does not apply to several rules.
+  TAKEAWAY_COLD void make_solver() {
+    const std::size_t rules = this->term_count();
+    const auto options = [this, rules](std::size_t heap, budget& meter) {
+      return options_of(heap, rules, meter, [&](std::uint64_t size, auto note) {
+        this->term(heap % rules).for_each_option(size, meter, note);
+      });
+    };
+    solver_ =
+        owned<solver>::make(options, rules == 1 ? this->term(0).shape().bounds : std::nullopt);
+  }
+
   /// The heaps as heap_options.hpp numbers them, for the solver, which this makes.
   template <heap_type N>
   std::vector<std::uint32_t> numbers_of(const position<N>& at, budget& meter) {
     constexpr std::uint64_t price_a_heap = 10;
-    if (!solver_) solver_ = owned<solver>::make(options_, bounds_);
+    if (!solver_) make_solver();
     std::vector<std::uint32_t> numbers;
     // There must be room for these, their keys, and the position after a move.
     if (!meter.charge(price::allocation + price_a_heap * at.heaps.size()) ||
@@ -144,15 +138,14 @@ class misere_sum : public heap_sum<Term> {
   std::vector<element> products_from(const position<N>& at) const {
     std::vector<element> products(at.heaps.size() + 1);
     for (std::size_t i = at.heaps.size(); i-- > 0;) {
-      products[i] = quotient().product(image(at, i), products[i + 1]);
+      products[i] = quotient().product(image(at.heaps[i], at.term(i)), products[i + 1]);
     }
     return products;
   }
 
-  template <heap_type N>
-  element image(const position<N>& at, std::size_t heap) const {
-    const std::uint64_t size = folded_heap(at.heaps[heap], quotient().period());
-    return quotient().image(size * this->term_count() + at.term(heap));
+  element image(const auto& size, std::size_t rule) const {
+    const std::uint64_t round = quotient().period() ? quotient().period()->length : 0;
+    return quotient().image(folded_heap(size, round) * this->term_count() + rule);
   }
 
   template <heap_type N>
@@ -168,19 +161,22 @@ class misere_sum : public heap_sum<Term> {
     if (quotient().is_losing(later[0])) return true;
     element earlier = 0;
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      const quotient_labels labels{quotient(), this->term_count(), at.term(i),
-                                   quotient().product(earlier, later[i + 1])};
-      if (!this->term_of(at, i).template for_each_move_by_label<N>(
-              at.heaps[i], labels, meter, this->as_moves_of(at, i, visit))) {
+      const element others = quotient().product(earlier, later[i + 1]);
+      const auto is_loss = [&](auto parts) {
+        element product = others;
+        for (const auto& part : parts)
+          product = quotient().product(product, image(part, at.term(i)));
+        return quotient().is_losing(product);
+      };
+      if (!this->term_of(at, i).for_each_move(at.heaps[i], is_loss, quotient().period(), meter,
+                                              this->as_moves_of(at, i, visit))) {
         return false;
       }
-      earlier = quotient().product(earlier, image(at, i));
+      earlier = quotient().product(earlier, image(at.heaps[i], at.term(i)));
     }
     return true;
   }
 
-  option_source options_;
-  std::optional<move_bounds> bounds_;
   owned<solver> solver_;
 };
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "takeaway/base/budget.hpp"
 #include "takeaway/base/move.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
 
@@ -87,14 +88,61 @@ std::optional<period> stated_period(const Rule& rule) {
   return std::nullopt;
 }
 
+// user_rule.hpp has these two.
+struct solved_user_rule;
+template <heap_type N>
+bool in_fixed_order(function_ref<void(parts_visitor<N>)> list, budget& meter,
+                    parts_visitor<N> visit);
+
+/// Calls `visit(amount, parts)` in the fixed order for the moves that leave the value `target`.
+/// Empty if the rule does not say which do. A user's rule may list others too, and in any order.
+template <heap_rule Rule, heap_type N, class Visit>
+std::optional<bool> stated_moves_to(const Rule& rule, const N& heap, const N& target, budget& meter,
+                                    const Visit& visit) {
+  constexpr bool is_erased = std::same_as<Rule, solved_user_rule>;
+  constexpr bool serves_heap_type =
+      std::same_as<N, std::uint64_t> ||
+      requires(typed_sink<const N&, void (*)(const N&, std::span<const N>)> take) {
+        rule.template for_each_move_to<N>(heap, target, take);
+      };
+  if constexpr (!is_erased && !states_moves_to_value<Rule>) {
+    return std::nullopt;
+  } else if constexpr (!serves_heap_type) {
+    if (!fits<std::uint64_t>(target)) return true;
+    return stated_moves_to(rule, checked_cast<std::uint64_t>(heap), clamped(target), meter,
+                           widening(N(0), visit));
+  } else if constexpr (is_erased) {
+    return rule.moves_to(heap, target, meter, visit);
+  } else {
+    const auto tell = [&](auto& take) { rule.for_each_move_to(heap, target, take); };
+    if constexpr (is_trusted<Rule>) {
+      return receive_moves<false>(heap, tell, visit);
+    } else {
+      const auto list = [&](parts_visitor<N> offer) {
+        const auto sift = [&](const N& amount, std::span<const N> parts) {
+          return meter.charge(price::listed_move) &&
+                 (closed_form_of(rule, parts) != target || offer(amount, parts));
+        };
+        receive_moves<true>(heap, tell, sift);
+      };
+      return in_fixed_order<N>(list, meter, visit);
+    }
+  }
+}
+
+template <class Amounts>
+std::optional<move_bounds> bounds_in([[maybe_unused]] const Amounts& amounts) {
+  if constexpr (requires { amounts.bounds(); }) return amounts.bounds();
+  return std::nullopt;
+}
+
 /// The bounds that the rule states, or that follow from its amounts or its code.
 template <heap_rule Rule>
 std::optional<move_bounds> bounds_of(const Rule& rule) {
   if constexpr (states_bounds<Rule>) {
     return rule.bounds();
   } else if constexpr (states_amounts<Rule>) {
-    if constexpr (requires { rule.amounts().bounds(); }) return rule.amounts().bounds();
-    return std::nullopt;
+    return bounds_in(rule.amounts());
   } else if constexpr (states_code<Rule>) {
     return rule.code().bounds();
   } else {

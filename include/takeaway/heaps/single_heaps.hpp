@@ -2,10 +2,6 @@
 //
 // `Moves` lists, checks and draws their moves, `Values` has their Grundy values, and `Checks`
 // compares a user's facts with the moves. The facts that the rule states choose each of the three.
-//
-// Winning moves are found by one scan for three kinds of label on heaps: Grundy values, elements of
-// a misère quotient, and "lost" for a heap that stands alone. `Labels` has `of(heap)`; `join(a, b)`
-// for the parts of a split, with the identity 0; `wanted(label)`; and `cycle()`, their period.
 #pragma once
 
 #include <concepts>
@@ -15,9 +11,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "takeaway/base/budget.hpp"
-#include "takeaway/base/play.hpp"
-#include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/heaps/subtraction_moves.hpp"
 
 namespace takeaway {
@@ -29,11 +22,7 @@ namespace detail {
 
 // The front header of a rule that needs one of these includes it.
 class spelt_moves;
-template <class Rule>
-class listed_moves;
-template <heap_type N>
-bool in_fixed_order(function_ref<void(parts_visitor<N>)> list, budget& meter,
-                    parts_visitor<N> visit);
+class user_rule;
 template <class Formula>
 class tabled_values;
 template <class Formula>
@@ -64,48 +53,14 @@ class formula_values {
     });
   }
 
-  /// Empty if the rule does not say which moves leave a value.
   template <heap_type N, class Visit>
   std::optional<bool> for_each_move_to(const N& heap, const N& target, budget& meter,
                                        const Visit& visit) const {
-    return visit_heap_rule(rule_, [&]<class Form>(const Form& form) -> std::optional<bool> {
-      if constexpr (!states_moves_to_value<Form>) {
-        return std::nullopt;
-      } else if constexpr (is_trusted<Form>) {
-        const auto list = [&](auto& take) { form.for_each_move_to(heap, target, take); };
-        return receive_moves<false>(heap, list, visit);
-      } else {
-        return for_each_sorted_move_to<N>(form, heap, target, meter, visit);
-      }
-    });
+    return visit_heap_rule(
+        rule_, [&](const auto& form) { return stated_moves_to(form, heap, target, meter, visit); });
   }
 
  private:
-  /// A user's rule may list other moves too, and in any order.
-  template <heap_type N, class Form>
-  static bool for_each_sorted_move_to(const Form& form, const N& heap, const N& target,
-                                      budget& meter, parts_visitor<N> visit) {
-    constexpr bool is_wide =
-        requires(typed_sink<const N&, void (*)(const N&, std::span<const N>)> take) {
-          form.template for_each_move_to<N>(heap, target, take);
-        };
-    if constexpr (is_wide || std::same_as<N, std::uint64_t>) {
-      const auto list = [&](parts_visitor<N> offer) {
-        const auto sift = [&](const N& amount, std::span<const N> parts) {
-          return meter.charge(price::listed_move) &&
-                 (closed_form_of(form, parts) != target || offer(amount, parts));
-        };
-        const auto tell = [&](auto& take) { form.for_each_move_to(heap, target, take); };
-        receive_moves<true>(heap, tell, sift);
-      };
-      return in_fixed_order<N>(list, meter, visit);
-    } else {
-      return !fits<std::uint64_t>(target) ||
-             for_each_sorted_move_to<std::uint64_t>(form, checked_cast<std::uint64_t>(heap),
-                                                    clamped(target), meter, widening(N(0), visit));
-    }
-  }
-
   Rule rule_;
 };
 
@@ -120,26 +75,14 @@ struct no_checks {
                       bool /*is_answer*/) noexcept {}
 };
 
-/// A heap of at most 63 bits that stands where `heap` does in the period.
+/// A heap of at most 63 bits that is smaller by a multiple of `round`. With a round of 0, it is the
+/// heap itself.
 template <heap_type N>
-std::uint64_t folded_heap(const N& heap, const std::optional<period>& cycle) {
+std::uint64_t folded_heap(const N& heap, std::uint64_t round) {
   constexpr std::uint64_t base = std::uint64_t{1} << 62;
-  if (!cycle || heap < base) return checked_cast<std::uint64_t>(heap);
-  return base + remainder(N(heap - base), cycle->length);
+  if (round == 0 || heap < base) return checked_cast<std::uint64_t>(heap);
+  return base + remainder(N(heap - base), round);
 }
-
-/// Grundy values as `Labels`, of which one is wanted. Those of small heaps need no `Period`.
-template <class Table, class Period = std::nullopt_t>
-struct value_labels {
-  Table values;
-  std::uint64_t target;
-  Period plain_period = std::nullopt;
-
-  std::uint64_t of(std::uint64_t heap) const { return values[heap]; }
-  static std::uint64_t join(std::uint64_t a, std::uint64_t b) noexcept { return a ^ b; }
-  bool wanted(std::uint64_t value) const noexcept { return value == target; }
-  std::optional<period> cycle() const noexcept { return plain_period; }
-};
 
 template <class Moves, class Values, class Checks>
 class single_heaps {
@@ -155,14 +98,15 @@ class single_heaps {
   static constexpr bool is_nim = is_solved && std::same_as<Moves, subtraction_moves<every_amount>>;
   static constexpr bool is_chosen_at_run_time = requires { typename Moves::forms; };
 
-  /// Whether `outcome_alone` and `for_each_win_alone` are there.
-  static constexpr bool has_sieve = requires(Values values) { values.lost_alone(); };
+  /// Whether `decide_alone` and `is_lost_alone` are there.
+  static constexpr bool has_sieve = requires(Values values) { values.is_lost_alone(0); };
 
   template <class Rule>
   TAKEAWAY_COLD explicit single_heaps(const Rule& rule)
       : checks_(rule), moves_(rule), values_(rule) {}
 
   Checks& checks() noexcept { return checks_; }
+  const move_shape& shape() const noexcept { return shape_; }
 
   /// Makes `value` work up to `heap`. `unlimited` stands for any larger one.
   bool cover(std::uint64_t heap, budget& meter) { return values_.cover(heap, meter); }
@@ -181,7 +125,30 @@ class single_heaps {
     return moves_.for_heap(heap, meter, ask);
   }
 
-  /// Calls `visit(amount, parts)` for the moves that leave the value `target`, in the fixed order.
+  /// Calls `visit(amount, parts)` in the fixed order for the moves whose parts `is_wanted`. If that
+  /// repeats as `cycle` does, a huge heap has the same moves as a 62-bit heap in the same place of
+  /// the period, but for the size of the largest part.
+  template <heap_type N>
+  bool for_each_move(const N& heap, const auto& is_wanted, const std::optional<period>& cycle,
+                     budget& meter, parts_visitor<N> visit) {
+    if constexpr (std::same_as<N, std::uint64_t>) {
+      return scan(heap, is_wanted, cycle, meter, visit);
+    } else {
+      const std::uint64_t round = cycle ? cycle->length * shape_.repeat : 0;
+      if (round == 0 && shape_.is_subtraction && !fits<std::uint64_t>(heap))
+        return scan(heap, is_wanted, cycle, meter, visit);
+      const std::uint64_t folded = folded_heap(heap, round);
+      return scan(folded, is_wanted, cycle, meter, widening(N(heap - folded), visit));
+    }
+  }
+
+  /// Likewise for all the moves.
+  template <heap_type N>
+  bool for_each_move(const N& heap, budget& meter, parts_visitor<N> visit) {
+    return for_each_move(heap, any_parts, period{}, meter, visit);
+  }
+
+  /// Likewise for those that leave the value `target`.
   template <heap_type N, class Visit>
   bool for_each_move_to(const N& heap, const N& target, budget& meter, const Visit& visit) {
     checks_.on_moves_to(heap, target);
@@ -192,136 +159,118 @@ class single_heaps {
     }
   }
 
-  /// The same with no fact in doubt, and with no call between a small heap and its values.
+  /// The same with no meter, and no call between the heap and its values. Empty unless the heap is
+  /// so small that its moves are too few to count.
   template <heap_type N, class Visit>
-  TAKEAWAY_ALWAYS_INLINE bool for_each_quick_move_to(const N& heap, const N& target, budget& meter,
-                                                     const Visit& visit) {
+  TAKEAWAY_ALWAYS_INLINE std::optional<bool> for_each_small_move_to(const N& heap, const N& target,
+                                                                    const Visit& visit) const {
     if constexpr (std::same_as<N, std::uint64_t> && !is_chosen_at_run_time &&
-                  requires { values_.small_values(); }) {
-      if (heap < values_.small_values().size()) {
-        const value_labels<const std::uint8_t*> labels{values_.small_values().data(), target};
-        return with_moves(heap, meter, [&](const auto& moves) {
-          return moves.for_each_wanted(heap, labels, meter, visit);
-        });
-      }
-      // Copies, so that the originals can stay in registers.
-      return for_each_move_to(N(heap), N(target), meter, Visit(visit));
-    } else {
-      return for_each_move_to(heap, target, meter, visit);
+                  !std::same_as<Moves, user_rule> && requires { values_.small_values(); }) {
+      if (heap >= 128 || heap >= values_.small_values().size()) return std::nullopt;
+      free_meter meter;
+      const auto has_target = [target, values = values_.small_values().data()](auto parts) {
+        return add_up_to(target, values, parts);
+      };
+      return moves_.for_heap(heap, meter, [&](const auto& moves) {
+        return moves.for_each(heap, has_target, std::nullopt, meter, visit);
+      });
     }
+    return std::nullopt;
   }
 
-  /// Likewise for the moves that leave a wanted label. With a period, a huge heap has the same
-  /// moves as a 62-bit heap in the same place of it, but for the size of the largest part.
-  template <heap_type N, class Labels>
-  bool for_each_move_by_label(const N& heap, const Labels& labels, budget& meter,
-                              parts_visitor<N> visit) {
-    const std::uint64_t folded = folded_heap(heap, labels.cycle());
-    const auto unfold = widening(N(heap - folded), visit);
-    return with_moves(folded, meter, [&](const auto& moves) {
-      return moves.for_each_wanted(folded, labels, meter, unfold);
-    });
+  /// Calls `note(parts)` for each move, in any order while that returns true. Moves that a test has
+  /// seen need no sorting, but in a subtraction game it also sees amounts that are not allowed.
+  void for_each_option(std::uint64_t heap, budget& meter, parts_test<std::uint64_t> note) {
+    const auto test = [&](auto parts) { return shape_.is_subtraction || !note(parts); };
+    scan(heap, test, {}, meter,
+         [&](auto, auto parts) { return shape_.is_subtraction && note(parts); });
   }
 
-  /// Tries to decide a heap that stands alone with no Grundy value. If it does,
-  /// `for_each_win_alone` has that heap's winning moves.
-  std::optional<outcome> outcome_alone(std::uint64_t heap, bool last_loses, budget& meter) {
-    const bool is_decided = with_moves(heap, meter, [&]<class Form>(const Form& moves) {
+  /// Tries to decide a heap that stands alone with no Grundy value. If it does, `is_lost_alone`
+  /// knows that heap and all smaller ones.
+  bool decide_alone(std::uint64_t heap, bool last_loses, budget& meter) {
+    return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
       if constexpr (takes_from_set<Form>) {
         return values_.decide_alone(moves.amounts(), heap, last_loses, meter);
       }
       return false;
     });
-    if (!is_decided) return std::nullopt;
-    return loss_if(values_.lost_alone().contains(heap));
   }
-
-  bool for_each_win_alone(std::uint64_t heap, budget& meter, parts_visitor<std::uint64_t> visit) {
-    return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
-      if constexpr (takes_from_set<Form>) {
-        return moves.for_each_wanted(heap, values_.lost_alone(), meter, visit);
-      }
-      return true;
-    });
-  }
+  bool is_lost_alone(std::uint64_t heap) const noexcept { return values_.is_lost_alone(heap); }
 
   /// Whether the condition of bouton.hpp holds for the heaps up to `heap`.
   bool obeys_bouton(std::uint64_t heap, budget& meter) {
-    return with_moves(std::uint64_t{0}, meter, [&]<class Form>(const Form& moves) {
-      if constexpr (takes_from_set<Form>) {
+    if (shape_.is_subtraction || shape_.splits) return shape_.is_subtraction;
+    for (; next_unchecked_ <= heap && !has_exception_; ++next_unchecked_) {
+      if (!cover(next_unchecked_, meter) || !meter.charge(price::listed_heap)) return false;
+      // From here on, a heap and all its options have the values of those one period before.
+      const std::optional<period> found = cycle();
+      if (found && found->saltus == 0 && shape_.bounds &&
+          next_unchecked_ > saturating_sum(found->start + found->length, shape_.bounds->most_taken))
         return true;
-      } else {
-        return !moves.is_known_to_split() && finds_no_exception(moves, heap, meter);
-      }
-    });
+      has_exception_ = breaks_bouton(next_unchecked_, meter);
+      if (meter.stopped()) return has_exception_ = false;
+    }
+    return !has_exception_ || heap < next_unchecked_ - 1;
   }
 
  private:
-  /// The period, if both the values and the moves repeat with it.
-  template <class Form>
-  std::optional<period> plain_period(const Form& moves) const {
-    const std::optional<period> found = cycle();
-    const bool repeats = found && found->saltus == 0 && moves.most_taken() < largest_amount / 4;
-    return repeats ? found : std::nullopt;
+  /// Whether the `values` of these parts add up to `target`.
+  template <heap_type Part>
+  static bool add_up_to(const auto& target, const auto& values, std::span<const Part> parts) {
+    Part total = 0;
+    for (const Part& part : parts) total ^= values[part];
+    return total == target;
+  }
+
+  /// Only a subtraction game is asked about a heap that is wider than 64 bits.
+  template <heap_type N>
+  TAKEAWAY_NOINLINE bool scan(const N& heap, parts_test<N> is_wanted,
+                              const std::optional<period>& cycle, budget& meter,
+                              parts_visitor<N> visit) {
+    return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
+      if constexpr (std::same_as<N, std::uint64_t> || takes_from_set<Form>) {
+        return moves.for_each(heap, is_wanted, cycle, meter, visit);
+      }
+      return true;
+    });
   }
 
   template <heap_type N>
   TAKEAWAY_NOINLINE bool scan_for_value(const N& heap, const N& target, budget& meter,
                                         parts_visitor<N> visit) {
     if (const auto stated = values_.for_each_move_to(heap, target, meter, visit)) return *stated;
-    return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
-      const value_labels<const Values&, std::optional<period>> labels{values_, clamped(target),
-                                                                      plain_period(moves)};
-      if constexpr (takes_from_set<Form>) {
-        const std::optional<period> found = cycle();
-        if (found && found->saltus != 0) {
-          return moves.for_each_to_rising(heap, *found, values_, target, meter, visit);
-        }
-        if constexpr (!std::same_as<N, std::uint64_t> || has_residues<decltype(moves.amounts())>) {
-          const auto is_wanted = [&](const N& rest) { return values_[rest] == target; };
-          if (!labels.plain_period)
-            return moves.for_each_leaving(heap, is_wanted, meter, visit, found ? &*found : nullptr);
-        }
-      }
-      if constexpr (std::same_as<N, std::uint64_t>) {
-        return moves.for_each_wanted(heap, labels, meter, visit);
-      } else {
-        return !fits<std::uint64_t>(target) ||
-               for_each_move_by_label<N>(heap, labels, meter, visit);
-      }
-    });
-  }
-
-  template <class Form>
-  bool finds_no_exception(const Form& moves, std::uint64_t heap, budget& meter) {
-    for (; next_unchecked_ <= heap && !has_exception_; ++next_unchecked_) {
-      if (!cover(next_unchecked_, meter) || !meter.charge(price::listed_heap)) return false;
-      // From here on, a heap and all its options have the values of those one period before.
-      const std::optional<period> found = plain_period(moves);
-      if (found && next_unchecked_ > found->start + found->length + moves.most_taken()) return true;
-      has_exception_ = breaks_bouton(moves, next_unchecked_, meter);
-      if (meter.stopped()) return has_exception_ = false;
+    const std::optional<period> found = cycle();
+    const bool rises = found && found->saltus != 0;
+    if (!rises || !shape_.is_subtraction) {
+      const auto has_target = [&](auto parts) { return add_up_to(target, values_, parts); };
+      return for_each_move(heap, has_target, rises ? std::nullopt : found, meter, visit);
     }
-    return !has_exception_ || heap < next_unchecked_ - 1;
+    return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
+      if constexpr (takes_from_set<Form>) {
+        return moves.for_each_to_rising(heap, *found, values_, target, meter, visit);
+      }
+      return true;
+    });
   }
 
-  template <class Form>
-  bool breaks_bouton(const Form& moves, std::uint64_t heap, budget& meter) const {
-    bool splits = false;
-    bool has_move = false;
+  bool breaks_bouton(std::uint64_t heap, budget& meter) {
+    bool has_option = false;
     bool reaches_one = false;
-    moves.for_each_listed(heap, meter, [&](std::uint64_t, std::span<const std::uint64_t> parts) {
-      has_move = true;
-      splits = parts.size() > 1;
+    bool splits = false;
+    for_each_option(heap, meter, [&](std::span<const std::uint64_t> parts) {
+      has_option = true;
+      splits = splits || parts.size() > 1;
       reaches_one = reaches_one || (parts.size() == 1 && value(parts[0]) == 1);
-      return !splits;
+      return true;
     });
-    return splits || (value(heap) == 0 && has_move && !reaches_one);
+    return splits || (value(heap) == 0 && has_option && !reaches_one);
   }
 
   Checks checks_;
   Moves moves_;
   Values values_;
+  move_shape shape_ = moves_.shape();
   std::uint64_t next_unchecked_ = 0;  // for Bouton's rule
   bool has_exception_ = false;        // whether the last heap checked breaks its condition
 };
@@ -337,7 +286,7 @@ constexpr auto select_moves() {
   } else if constexpr (states_code<Rule>) {
     return selected<spelt_moves>;
   } else {
-    return selected<listed_moves<Rule>>;
+    return selected<user_rule>;
   }
 }
 

@@ -1,4 +1,7 @@
 // The moves of one heap in a subtraction game, however large the heap.
+//
+// This is the first of three classes of moves. code_moves.hpp and user_rule.hpp have the others,
+// with the same members.
 #pragma once
 
 #include <cstddef>
@@ -8,11 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/amounts.hpp"
-#include "takeaway/base/budget.hpp"
-#include "takeaway/base/move.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/heaps/heap_rule.hpp"
+#include "takeaway/heaps/read_facts.hpp"
 
 namespace takeaway::detail {
 
@@ -31,6 +31,18 @@ struct move_box {
   std::size_t bits() const { return amount_bits() + (parts < 2 ? 0 : (parts - 1) * part_bits); }
 };
 
+/// What the moves of all heaps have in common.
+struct move_shape {
+  std::optional<move_bounds> bounds;
+  bool splits = bounds && bounds->most_parts > 1;  ///< False if that is not known.
+
+  /// Huge heaps this far apart have the same first moves, but for the largest part. 0 if none do.
+  std::uint64_t repeat = bounds && bounds->most_taken < largest_amount / 4 ? 1 : 0;
+
+  bool is_subtraction = false;
+  bool is_nim = false;
+};
+
 template <amount_source Amounts>
 class subtraction_moves {
  public:
@@ -42,40 +54,27 @@ class subtraction_moves {
 
   const Amounts& amounts() const noexcept { return amounts_; }
 
-  auto for_heap(const auto& /*heap*/, budget& /*meter*/, const auto& ask) const {
-    return ask(*this);
-  }
+  /// Returns `ask(moves)`, with the class that serves this heap.
+  auto for_heap(const auto& /*heap*/, auto& /*meter*/, const auto& ask) const { return ask(*this); }
 
-  std::uint64_t most_taken() const {
-    std::optional<move_bounds> bounds;
-    if constexpr (requires { amounts_.bounds(); }) bounds = amounts_.bounds();
-    return bounds ? bounds->most_taken : unlimited;
-  }
-
-  bool takes_any_amount() const {
+  move_shape shape() const {
+    move_shape found{bounds_in(amounts_)};
+    found.is_subtraction = true;
+    found.is_nim = std::same_as<Amounts, every_amount>;
     if constexpr (requires { amounts_.is_endless(); }) {
-      return amounts_.is_endless() && amounts_.runs().back().least == 1;
+      found.is_nim = amounts_.is_endless() && amounts_.runs().back().least == 1;
     }
-    return std::same_as<Amounts, every_amount>;
+    return found;
   }
 
+  /// Calls `visit(amount, parts)` in the fixed order for the moves whose parts `is_wanted`, until
+  /// that returns false. If what is wanted repeats as `cycle` does, hopeless moves are passed over.
+  /// The parts are tested first, as the test of an amount may be a proof that it is prime.
   template <heap_type N>
-  bool for_each(const N& heap, budget& meter, parts_visitor<N> visit) const {
-    return for_each_leaving(heap, [](const N& /*rest*/) { return true; }, meter, visit);
-  }
-
-  template <class Labels, class Visit>
-  bool for_each_wanted(std::uint64_t heap, const Labels& labels, budget& meter,
-                       const Visit& visit) const {
-    const auto is_wanted = [&](std::uint64_t rest) { return labels.wanted(labels.of(rest)); };
-    return for_each_leaving(heap, is_wanted, meter, visit);
-  }
-
-  /// The moves whose rest `is_wanted`. That is asked first, as the test of an amount may be a
-  /// proof that it is prime. If what is wanted has a period, hopeless amounts are passed over.
-  template <heap_type N, class IsWanted, class Visit>
-  bool for_each_leaving(const N& heap, const IsWanted& is_wanted, budget& meter, const Visit& visit,
-                        [[maybe_unused]] const period* cycle = nullptr) const {
+  bool for_each(const N& heap, const auto& is_wanted,
+                [[maybe_unused]] const std::optional<period>& cycle, auto& meter,
+                const auto& visit) const {
+    const auto may_leave = [&](const N& rest) { return is_wanted(std::span<const N>(&rest, 1)); };
     if constexpr (requires { amounts_.is_endless(); }) {
       for (const amount_run& run : amounts_.runs()) {
         const bool goes_on = amounts_.is_endless() && &run == &amounts_.runs().back();
@@ -83,7 +82,7 @@ class subtraction_moves {
         for (N take = run.least - 1; take < last;) {
           if (!meter.charge(price::tried_amount)) return false;
           const N rest = heap - ++take;
-          if (is_wanted(rest) && !visit(take, as_parts(rest))) return false;
+          if (may_leave(rest) && !visit(take, as_parts(rest))) return false;
         }
         if (last == heap) break;
       }
@@ -92,10 +91,11 @@ class subtraction_moves {
       for (N index = 0; index < count && meter.charge(price::tried_amount); ++index) {
         const N take = amounts_.at(index);
         const N rest = heap - take;
-        const bool is_move = is_wanted(rest) && pay(take, meter) && amounts_.contains(take);
+        const bool is_move = may_leave(rest) && pay(take, meter) && amounts_.contains(take);
         if (is_move && !visit(take, as_parts(rest))) return false;
         if constexpr (has_residues<Amounts>) {
-          if (cycle != nullptr) amounts_.pass_hopeless(index, heap, *cycle, is_wanted, meter);
+          if (cycle && cycle->length > 1)
+            amounts_.pass_hopeless(index, heap, *cycle, may_leave, meter);
         }
       }
     }
@@ -103,29 +103,28 @@ class subtraction_moves {
   }
 
   /// The moves that leave the value `target`, where the values have a saltus. Then each place in
-  /// the period has any one value at most once.
+  /// the period has any one value at most once, and each pass over those finds the next move.
   template <heap_type N, class Values>
   TAKEAWAY_COLD bool for_each_to_rising(const N& heap, const period& rising, const Values& values,
                                         const N& target, budget& meter,
                                         parts_visitor<N> visit) const {
-    if (!meter.charge(price::tried_split * (rising.start + rising.length))) return false;
-    std::vector<N> takes;
+    const std::uint64_t end = (std::min)(rising.start + rising.length, clamped(heap));
     const std::uint64_t place = remainder(target, rising.saltus);
-    for (std::uint64_t first = 0; first < rising.start + rising.length && first < heap; ++first) {
-      const std::uint64_t lowest = values[first];
-      if (lowest % rising.saltus != place || lowest > target) continue;
-      const N rounds = (target - lowest) / rising.saltus;
-      if ((first < rising.start && rounds != 0) || rounds > (heap - first) / rising.length)
-        continue;
-      const N take = heap - first - rounds * rising.length;
-      if (take != 0 && amounts_.contains(take)) takes.push_back(take);
+    for (N last = 0; meter.charge(price::tried_split * end);) {
+      N least = 0;
+      for (std::uint64_t first = 0; first < end; ++first) {
+        const std::uint64_t lowest = values[first];
+        if (lowest % rising.saltus != place || lowest > target) continue;
+        const N rounds = (target - lowest) / rising.saltus;
+        if (rounds > (first < rising.start ? N(0) : N((heap - first) / rising.length))) continue;
+        const N take = heap - first - rounds * rising.length;
+        if (take > last && (least == 0 || take < least) && amounts_.contains(take)) least = take;
+      }
+      if (least == 0) return true;
+      const N rest = heap - least;
+      if (!visit(last = least, as_parts(rest))) break;
     }
-    lean_sort(takes, std::less<>());
-    for (const N& take : takes) {
-      const N rest = heap - take;
-      if (!visit(take, as_parts(rest))) return false;
-    }
-    return true;
+    return false;
   }
 
   template <heap_type N>
@@ -161,8 +160,7 @@ class subtraction_moves {
 
  private:
   /// A set may say that looking up an amount of this size costs extra steps.
-  template <heap_type N>
-  bool pay(const N& size, budget& meter) const {
+  bool pay([[maybe_unused]] const auto& size, [[maybe_unused]] auto& meter) const {
     if constexpr (requires { amounts_.price_at(size); })
       return meter.charge(amounts_.price_at(size));
     return true;

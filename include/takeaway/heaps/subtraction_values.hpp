@@ -39,8 +39,8 @@ class sieved_values : public tabled_values<Formula> {
     return !period_is_sooner(amounts, heap, meter) && lone_.cover(amounts, heap, last_loses, meter);
   }
 
-  /// Labels that heap and all smaller ones, and wants those that are lost.
-  auto lost_alone() const noexcept { return lone_.labels(); }
+  /// For that heap and all smaller ones.
+  bool is_lost_alone(std::uint64_t heap) const noexcept { return lone_.labels().contains(heap); }
 
  private:
   /// Whether a period is found within about half of the steps that the sieve may take, or is the

@@ -11,11 +11,7 @@
 #include <utility>
 
 #include "takeaway/base/amount_set.hpp"
-#include "takeaway/base/nimber.hpp"
-#include "takeaway/base/owned.hpp"
-#include "takeaway/heaps/read_facts.hpp"
 #include "takeaway/heaps/single_heaps.hpp"
-#include "takeaway/sequence/period_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"
 
 namespace takeaway::detail {
@@ -25,56 +21,6 @@ template <amount_source Amounts>
 class subtraction_generator;
 template <class Lazy>
 class code_generator;
-
-/// The definition: G(n) is the least value that no option of n has. It serves any rule on heaps, at
-/// the cost of its moves, and proves a period from the bounds that the rule states.
-template <heap_rule Rule>
-class listing_generator final : public generator {
- public:
-  explicit listing_generator(Rule rule) : rule_(std::move(rule)) {}
-
-  bool has_period_theorem() const override { return bounds_of(rule_).has_value(); }
-  bool must_repeat() const override {
-    const std::optional<move_bounds> bounds = bounds_of(rule_);
-    return bounds && bounds->most_parts <= 1;
-  }
-
-  std::optional<period> prove_period([[maybe_unused]] const value_store& values,
-                                     budget&) const override {
-    if constexpr (states_bounds<Rule>) {
-      if (const auto bounds = bounds_of(rule_)) return prove_bounded_period(*bounds, values);
-    }
-    return std::nullopt;
-  }
-
-  bool extend(value_store& values, std::size_t size, budget& meter) override {
-    const auto note = [&](std::uint64_t /*amount*/, std::span<const std::uint64_t> parts) {
-      std::uint64_t value = 0;
-      for (const std::uint64_t part : parts) value ^= values[static_cast<std::size_t>(part)];
-      if (value >= listed_in_.size() && !listed_in_.resize(2 * value + 2, meter)) return false;
-      listed_in_[static_cast<std::size_t>(value)] = listing_;
-      return meter.charge(price::listed_move);
-    };
-    const auto is_option = [&](std::size_t value) {
-      return value < listed_in_.size() && listed_in_[value] == listing_;
-    };
-    while (values.size() < size) {
-      meter.report_heap(values.size());
-      ++listing_;
-      const bool solved = meter.charge(price::listed_heap) &&
-                          list_moves(rule_, values.size(), note) &&
-                          values.push_back(mex(is_option), meter);
-      if (!solved) return false;
-    }
-    return true;
-  }
-
- private:
-  Rule rule_;
-  // For each value, the last listing that had an option with it, so that nothing need be cleared.
-  counted_array<std::uint64_t> listed_in_;
-  std::uint64_t listing_ = 0;
-};
 
 /// None for a closed form, which needs no table.
 template <heap_rule Rule>
@@ -87,7 +33,7 @@ owned<generator> make_generator(const Rule& rule) {
   } else if constexpr (states_code<Rule>) {
     return made::make<code_generator<deferred<void, Rule>>>(rule.code());
   } else {
-    return made::make<listing_generator<Rule>>(rule);
+    return deferred<user_rule, Rule>(rule).make_generator();
   }
 }
 

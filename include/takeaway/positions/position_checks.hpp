@@ -51,11 +51,6 @@ class checked_position : public whole_position<Rule> {
     return plain::for_each_move(at, meter, visit);
   }
 
-  template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    return for_each_move_to(at, N(0), meter, visit);
-  }
-
   /// If a fact lists the moves and a formula decides, each of them is tested at any size.
   template <heap_type N>
   bool for_each_move_to(const position<N>& at, const N& value, budget& meter,

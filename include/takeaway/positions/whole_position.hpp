@@ -107,12 +107,6 @@ class whole_position : public heap_engine_base {
   }
 
   template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    return for_each_move_to(at, N(0), meter, visit);
-  }
-
-  /// The moves that leave a Grundy value. In misère play it must be 0, for the moves to a loss.
-  template <heap_type N>
   bool for_each_move_to(const position<N>& at, const N& value, budget& meter,
                         move_visitor<N> visit) {
     check_shape(rule_, at.heaps);

@@ -90,12 +90,6 @@ class state_game : public engine_base {
   }
 
   template <class Position, class Visit>
-  bool for_each_winning_move(const Position& at, budget& meter, Visit visit) {
-    return for_each_move_to(at, 0, meter, visit);
-  }
-
-  /// The moves to a Grundy value. In misère play it must be 0, for the moves to a loss.
-  template <class Position, class Visit>
   bool for_each_move_to(const Position& at, std::uint64_t value, budget& meter, Visit visit) {
     const bool has_it = has_value(terms_of(at), value, meter);
     watch_.start_at(terms_of(at), options_to_watch(meter), meter);

@@ -5,17 +5,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/budget.hpp"
-#include "takeaway/base/move.hpp"
-#include "takeaway/game/answers.hpp"
 #include "takeaway/game/game_sum.hpp"
-#include "takeaway/game/position.hpp"
 #include "takeaway/heaps/any_heaps.hpp"
 #include "takeaway/positions/position_checks.hpp"
 #include "takeaway/text/any_rule.hpp"
@@ -50,19 +45,13 @@ struct search_form<position<std::uint64_t>> {
 template <class Engine>
 class listed_terms : public heap_engine_base {
  public:
-  template <class Position>
-  using number = typename decltype(Position::heaps)::value_type;
-  template <class Position>
-  using move = heap_move<number<Position>>;
-
   template <class Rule>
   listed_terms(const Rule& rule, const settings& chosen) {
     engines_.reserve(rule.terms().size());
     for (const auto& term : rule.terms()) engines_.emplace_back(term, false, chosen);
   }
 
-  std::size_t size() const noexcept { return engines_.size(); }
-  std::size_t term_count() const noexcept { return size(); }
+  std::size_t term_count() const noexcept { return engines_.size(); }
 
   template <heap_type N, class Visit>
   bool for_each_term(const position<N>& at, const Visit& visit) {
@@ -71,34 +60,35 @@ class listed_terms : public heap_engine_base {
       const auto lift = [&own](heap_move<N> found) {
         return renumbered(std::move(found), 0, own.first);
       };
-      if (!visit(term, engines_[term], own.part, lift)) return false;
+      if (!visit(engines_[term], own.part, lift)) return false;
     }
     return true;
   }
 
   template <heap_type N>
   std::string why_illegal(const position<N>& at, const heap_move<N>& given, budget& meter) {
+    if (!meter.charge(price::allocation * term_count())) return {};  // to make the move
     if (std::string fault = why_malformed(at.heaps, given); !fault.empty()) return fault;
     const std::size_t term = at.term(given.heap);
     for (const heap_take<N>& more : given.also) {
       if (at.term(more.heap) != term) return "a move is made in only one game of a sum";
     }
     const slice<N> own = slice_of(at, term);
-    return engines_[term].why_illegal(own.part, renumbered(given, own.first, 0), meter);
+    return answer::why_illegal(engines_[term], own.part, renumbered(given, own.first, 0), meter);
   }
 
   template <heap_type N>
   void apply(position<N>& at, const heap_move<N>& legal) {
     const std::size_t moved = at.term(legal.heap);
     change_terms<N>(at, [&](std::size_t term, slice<N>& own) {
-      if (term == moved) engines_[term].apply(own.part, renumbered(legal, own.first, 0));
+      if (term == moved) answer::apply(engines_[term], own.part, renumbered(legal, own.first, 0));
     });
   }
 
   template <heap_type N>
   void simplify(position<N>& at) {
-    change_terms<N>(at,
-                    [&](std::size_t term, slice<N>& own) { engines_[term].simplify(own.part); });
+    change_terms<N>(
+        at, [&](std::size_t term, slice<N>& own) { answer::simplify(engines_[term], own.part); });
   }
 
  private:
@@ -148,89 +138,26 @@ class any_engine : public heap_engine_base {
   using engines = one_of<on_heaps, on_terms, whole_position<Rules>...>;
 
  public:
-  using chosen_at_run_time = void;
   static constexpr bool is_always_at_hand = false;
 
-  template <class Ask>
-  auto ask(const Ask& with_engine) const {
-    return chosen_.visit(with_engine);
-  }
+  position_forms::into<engines> chosen;
 
-  any_engine(const any_rule& rule, bool last_loses, const settings& chosen)
-      : chosen_(rule.visit([&]<class Rule>(const Rule& form) {
+  any_engine(const any_rule& rule, bool last_loses, const settings& limits)
+      : chosen(rule.visit([&]<class Rule>(const Rule& form) {
           using several = std::conditional_t<std::same_as<Rule, sum>, on_heaps, on_terms>;
           using engine = std::conditional_t<position_rule<Rule>, whole_position<Rule>, several>;
           return position_forms::into<engines>(std::in_place_type<engine>, form, last_loses,
-                                               chosen);
-        })),
-        term_count_(ask([](auto& engine) -> std::size_t { return engine.term_count(); })) {}
+                                               limits);
+        })) {}
 
-  std::size_t term_count() const noexcept { return term_count_; }
+  std::size_t term_count() const {
+    return chosen.visit([](auto& engine) -> std::size_t { return engine.term_count(); });
+  }
 
   auto* plain_sum() noexcept {
-    on_heaps* const sum = chosen_.template get_if<on_heaps>();
+    on_heaps* const sum = chosen.template get_if<on_heaps>();
     return sum != nullptr ? sum->plain_sum() : nullptr;
   }
-
-  template <heap_type N>
-  method method_for(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return engine.method_for(at, meter); });
-  }
-
-  template <heap_type N>
-  N grundy(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return engine.grundy(at, meter); });
-  }
-
-  template <heap_type N>
-  outcome outcome_of(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return engine.outcome_of(at, meter); });
-  }
-
-  template <heap_type N>
-  bool for_each_winning_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    return ask([&](auto& engine) { return engine.for_each_winning_move(at, meter, visit); });
-  }
-
-  template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    return ask([&](auto& engine) { return engine.for_each_move(at, meter, visit); });
-  }
-
-  template <heap_type N>
-  bool for_each_move_to(const position<N>& at, const N& value, budget& meter,
-                        move_visitor<N> visit) {
-    return ask([&](auto& engine) { return engine.for_each_move_to(at, value, meter, visit); });
-  }
-
-  template <heap_type N>
-  bool has_move(const position<N>& at, budget& meter) {
-    return ask([&](auto& engine) { return engine.has_move(at, meter); });
-  }
-
-  template <heap_type N>
-  std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter) {
-    return ask([&](auto& engine) { return engine.why_illegal(at, move, meter); });
-  }
-
-  template <heap_type N>
-  void apply(position<N>& at, const heap_move<N>& move) {
-    ask([&](auto& engine) { engine.apply(at, move); });
-  }
-
-  template <heap_type N>
-  void simplify(position<N>& at) {
-    ask([&](auto& engine) { engine.simplify(at); });
-  }
-
-  template <heap_type N, random_source Source>
-  heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
-    return ask([&](auto& engine) { return engine.random_move(at, source, meter); });
-  }
-
- private:
-  position_forms::into<engines> chosen_;
-  std::size_t term_count_;
 };
 
 template <bool MayBeMisere>
