@@ -5,7 +5,6 @@
 #include "takeaway/platform/enter.hpp"
 
 #include "takeaway/strategy/any_strategy.hpp"
-#include "takeaway/strategy/match.hpp"
 #include "takeaway/strategy/odds.hpp"
 
 #include "takeaway/platform/leave.hpp"

@@ -1,5 +1,5 @@
-// The two kinds of arithmetic that positions are counted in: exact, and modulo any number. Once the
-// meter has stopped, a product is 0 and a list of choices may be short.
+// The arithmetic that positions are counted in: exact, modulo any number, and either of those over
+// a misère quotient. Once the meter has stopped, a product is 0 and a list of choices may be short.
 #pragma once
 
 #include <cstddef>
@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "takeaway/base/amounts.hpp"
-#include "takeaway/base/heap.hpp"
 #include "takeaway/base/ledger.hpp"
+#include "takeaway/misere/quotient.hpp"
 #include "takeaway/platform/wide.hpp"
 
 namespace takeaway::detail {
@@ -131,7 +131,57 @@ struct modular_ring {
   }
 };
 
-/// base^fewest + ... + base^most, in a ring of these or of anything with their first three members.
+/// Lists of numbers, one for each element of a quotient, which multiply as the elements do.
+template <class Ring>
+struct quotient_ring {
+  using number = std::vector<typename Ring::number>;
+  using element = misere_quotient::element;
+
+  const Ring& ring;
+  const misere_quotient& quotient;
+
+  number from(std::uint64_t count) const {
+    number identity(quotient.order());
+    identity[0] = ring.from(count);
+    return identity;
+  }
+  number plus(number a, const number& b) const {
+    add(a, b, 0, ring.from(1));
+    return a;
+  }
+  number times(const number& a, const number& b) const {
+    number product = from(0);
+    for (element y = 0; y < b.size(); ++y) add(product, a, y, b[y]);
+    return product;
+  }
+
+  /// Adds `more` times `factor` times the element `shift`.
+  void add(number& to, const number& more, element shift,
+           const typename Ring::number& factor) const {
+    if (!ring.meter->charge(more.size())) return;
+    for (element x = 0; x < more.size() && factor != 0; ++x) {
+      auto& total = to[quotient.product(x, shift)];
+      if (more[x] != 0) total = ring.plus(total, ring.times(more[x], factor));
+    }
+  }
+
+  /// The products of all choices of 0, 1, ..., `most` heaps, if `kinds[x]` sizes have the image x.
+  std::vector<number> choices(const auto& kinds, std::size_t most, bool distinct) const {
+    std::vector by_size(most + 1, from(0));
+    by_size[0] = from(1);
+    for (element x = 0; x < kinds.size(); ++x) {
+      const auto ways = ring.choices(static_cast<std::uint64_t>(kinds[x]), most, distinct);
+      for (std::size_t size = most; size > 0 && kinds[x] != 0 && !ring.meter->stopped(); --size) {
+        element shift = x;
+        for (std::size_t taken = 1; taken <= size; ++taken, shift = quotient.product(shift, x))
+          add(by_size[size], by_size[size - taken], shift, ways[taken]);
+      }
+    }
+    return by_size;
+  }
+};
+
+/// base^fewest + ... + base^most, in any of these.
 template <class Ring, class Number = typename Ring::number>
 Number sum_of_powers(const Ring& ring, const Number& base, std::uint64_t fewest,
                      std::uint64_t most) {

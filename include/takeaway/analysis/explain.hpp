@@ -10,7 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/game/game.hpp"
+#include "takeaway/analysis/losing_positions.hpp"
+#include "takeaway/base/reading.hpp"
 #include "takeaway/positions/fibonacci_nim.hpp"
 
 namespace takeaway {
@@ -100,24 +101,44 @@ std::string formula_of([[maybe_unused]] const Rule& rule, [[maybe_unused]] bool 
   } else if constexpr (std::same_as<Rule, take_range> || std::same_as<Rule, take_up_to>) {
     const std::string rest =
         rule.least() == 1
-            ? joined({". A lone heap is lost when that remainder is ", last_loses ? "1." : "0."})
-            : joined({", divided by ", decimal(rule.least()), " and rounded down."});
-    return joined({" In ", rule.name(), ", a heap's value is its remainder modulo ",
-                   decimal(rule.least() + rule.most()), rest});
+            ? phrase(". A lone heap is lost when that remainder is {}", {last_loses ? "1" : "0"})
+            : phrase(", divided by {} and rounded down", {rule.least()});
+    return phrase(" In {}, a heap's value is its remainder modulo {}{}.",
+                  {rule.name(), rule.least() + rule.most(), rest});
   }
   return {};
 }
 
-/// Fills in an `explanation` that has its outcome, its method and its move.
-template <class Game, class Position, class Explanation>
+template <class Game, class Position>
 struct explainer {
-  const Game& played;
-  const Position& at;
-  budget& meter;
-  Explanation& why;
-  bool last_loses = played.play().is_misere();
+  using number = typename Game::template value_type<Position>;
+  using numbers = std::vector<number>;
 
-  void by_values() const {
+  const Game& played;
+  const Position at;
+  budget& meter;
+  bool last_loses = played.play().is_misere();
+  explanation<typename Game::template move_type<Position>, number> why = {
+      played.outcome(at), {}, played.winning_move(at)};
+
+  auto explain() {
+    why.method = played.method_for(at);
+    if (meter.stopped()) return std::move(why);
+    if (why.method == method::search) {
+      why.theorem = "No theorem is used here: a search of the positions that can follow decides.";
+    } else if (why.method == method::misere_quotient) {
+      by_quotient();
+    } else if (why.method == method::closed_form) {
+      for_each_form(played.rule(), [&](const auto& rule) { this->by_closed_form(rule); });
+    } else {
+      by_values();
+    }
+    if (played.is_over(at)) why.advice.clear();
+    if (!why.move && !why.advice.empty()) why.advice += " But there is no such move here.";
+    return std::move(why);
+  }
+
+  TAKEAWAY_COLD void by_values() {
     bool is_nim = true;
     std::string formulas;
     for_each_form(played.rule(), [&]<class Rule>(const Rule& rule) {
@@ -127,11 +148,12 @@ struct explainer {
     });
     if (last_loses) why.theorem = "Bouton's rule decides. ";
     if (!is_nim)
-      why.theorem += "Each part plays like a Nim heap of its Grundy value." + formulas + ' ';
-    by_blocks(is_nim ? "heap" : "value", 2, [&](const auto& of) { return played.heap_values(of); });
+      why.theorem += phrase("Each part plays like a Nim heap of its Grundy value.{} ", {formulas});
+    by_blocks(is_nim ? "heap" : "value", 2,
+              [&](const Position& of) { return played.heap_values(of); });
   }
 
-  void by_quotient() const {
+  TAKEAWAY_COLD void by_quotient() {
     why.images = played.quotient_elements(at);
     if (why.images.empty()) return;  // the meter has stopped
     why.product = why.images.back();
@@ -146,50 +168,51 @@ struct explainer {
   }
 
   template <class Rule>
-  void by_closed_form(const Rule& /*a user's*/) const {
-    why.theorem = "The rule's closed form decides.";
+  void by_closed_form([[maybe_unused]] const Rule& rule) {
+    if constexpr (std::same_as<Rule, moore>) {
+      why.theorem = "Moore's theorem decides. ";
+      by_blocks("heap", rule.most_heaps() + 1, [](const Position& of) { return heaps_of(of); });
+    } else if constexpr (std::same_as<Rule, staircase>) {
+      why.theorem =
+          "Stair 1 is the floor. The game is Nim on stairs 2, 4, 6 and so on, as coins that arrive "
+          "on one of those can be passed straight on. The other stairs have the value 0. ";
+      by_blocks("value", 2, [](const Position& of) {
+        numbers stairs = heaps_of(of);
+        for (std::size_t stair = 0; stair < stairs.size(); stair += 2) stairs[stair] = 0;
+        return stairs;
+      });
+    } else if constexpr (std::same_as<Rule, wythoff>) {
+      by_golden_ratio();
+    } else if constexpr (std::same_as<Rule, fibonacci_nim>) {
+      by_fibonacci_terms(heaps_of(at)[0]);
+    } else {
+      why.theorem = "The rule's closed form decides.";
+    }
   }
 
-  void by_closed_form(const std::same_as<moore> auto& rule) const {
-    why.theorem = "Moore's theorem decides. ";
-    by_blocks("heap", rule.most_heaps() + 1, [&](const auto& of) { return heaps_of(of); });
-  }
-
-  void by_closed_form(const std::same_as<staircase> auto& /*rule*/) const {
+  TAKEAWAY_COLD void by_golden_ratio() {
     why.theorem =
-        "Stair 1 is the floor. The game is Nim on stairs 2, 4, 6 and so on, as coins that arrive "
-        "on one of those can be passed straight on. The other stairs have the value 0. ";
-    by_blocks("value", 2, [&](const auto& of) {
-      auto stairs = heaps_of(of);
-      for (std::size_t stair = 0; stair < stairs.size(); stair += 2) stairs[stair] = 0;
-      return stairs;
-    });
-  }
-
-  void by_closed_form(const std::same_as<wythoff> auto& /*rule*/) const {
-    why.theorem = joined(
-        {"By Wythoff's theorem there is one lost pair for each difference d. Its smaller heap is d "
-         "times the golden ratio 1.618..., rounded down: (0, 0), (1, 2), (3, 5), (4, 7), (6, 10) "
-         "and so on, in either order.",
-         last_loses ? " As the last move loses, (2, 2) and (0, 1) replace the first two." : ""});
+        "By Wythoff's theorem there is one lost pair for each difference d. Its smaller heap is d "
+        "times the golden ratio 1.618..., rounded down: (0, 0), (1, 2), (3, 5), (4, 7), (6, 10) "
+        "and so on, in either order.";
+    if (last_loses)
+      why.theorem += " As the last move loses, (2, 2) and (0, 1) replace the first two.";
     why.advice = "To win, leave a lost pair.";
     if (!why.move) return;
-    const auto left = heaps_of(played.after(at, *why.move));
-    if (meter.stopped()) return;
-    why.advice = joined({"To win, leave a lost pair, such as (", short_decimal(left[0]), ", ",
-                         short_decimal(left[1]), ")."});
+    const numbers left = heaps_of(played.after(at, *why.move));
+    why.advice = phrase("To win, leave a lost pair, such as ({}, {}).",
+                        {short_decimal(left[0]), short_decimal(left[1])});
   }
 
-  void by_closed_form(const fibonacci_nim& /*rule*/) const {
+  TAKEAWAY_COLD void by_fibonacci_terms(number heap) {
     constexpr std::size_t most_shown = 8;
-    using number = typename Game::template value_type<Position>;
-    why.theorem = joined(
-        {"Write the heap", last_loses ? ", less the last piece that nobody wants," : "",
-         " as a sum of the Fibonacci numbers 1, 2, 3, 5, 8, 13, ..., always choosing the largest "
-         "that fits. Whoever may take the smallest term wins, as the next is then out of reach."});
-    number heap = heaps_of(at)[0];
+    why.theorem = phrase(
+        "Write the heap{} as a sum of the Fibonacci numbers 1, 2, 3, 5, 8, 13, ..., always "
+        "choosing the largest "
+        "that fits. Whoever may take the smallest term wins, as the next is then out of reach.",
+        {last_loses ? ", less the last piece that nobody wants," : ""});
     if (last_loses && heap != 0) --heap;
-    std::vector<number> terms;
+    numbers terms;  // the smallest
     const char* between = " = ";
     for_each_fibonacci_term(heap, meter, [&](const auto& term) {
       terms.push_back(term.value);
@@ -198,29 +221,17 @@ struct explainer {
       between = " = ... + ";
     });
     if (terms.empty()) return;
-    std::string sum = terms.size() == 1 ? " is a Fibonacci number" : "";
-    for (std::size_t i = 0; i < terms.size() && terms.size() > 1; ++i)
-      sum += std::exchange(between, " + ") + short_decimal(terms[i]);
-    why.advice = joined(
-        {"Here ", short_decimal(heap), sum, ". To win, take ", short_decimal(terms.back()), "."});
-  }
-
- private:
-  /// The numbers of a position that has one list of them.
-  template <class Any>
-  auto heaps_of(const Any& position) const {
-    using numbers = std::vector<typename Game::template value_type<Position>>;
-    const auto copy = played.copy_of(position);
-    if constexpr (heap_range<decltype(copy)>) {
-      return numbers(copy.begin(), copy.end());
-    } else {
-      return numbers(copy[0].begin(), copy[0].end());
-    }
+    std::string sum;
+    for (const number& term : terms) sum += std::exchange(between, " + ") + short_decimal(term);
+    why.advice =
+        phrase("Here {}{}. To win, take {}.",
+               {short_decimal(heap), terms.size() == 1 ? " is a Fibonacci number" : sum.c_str(),
+                short_decimal(terms.back())});
   }
 
   /// Bouton's rule is Moore's for moves that change one row.
-  template <class ValuesOf>
-  void by_blocks(const char* row, std::uint64_t modulus, const ValuesOf& values_of) const {
+  TAKEAWAY_COLD void by_blocks(const char* row, std::uint64_t modulus,
+                               function_ref<numbers(const Position&)> values_of) {
     why.before.emplace(values_of(at), modulus, last_loses);
     if (why.move) why.after.emplace(values_of(played.after(at, *why.move)), modulus, last_loses);
     // The values now decide, and not those after the first winning move, which may raise one.
@@ -228,20 +239,25 @@ struct explainer {
     for (const auto& value : why.before->values) large += value > 1 ? 1U : 0U;
     why.endgame_switch = last_loses && large < modulus;
 
-    const std::string times = decimal(modulus);
-    const std::string even = modulus == 2 ? "an even number of" : "a multiple of " + times;
-    const std::string odd =
-        modulus == 2 ? "an odd number of" : "one more than a multiple of " + times;
-    why.theorem += joined({"Cut each ", row, " into blocks of 1, 2, 4, 8 and so on. A position is ",
-                           "lost just when every column has ", even, " blocks"});
-    why.theorem += last_loses ? joined({", unless no ", row, " is above 1: as the last move ",
-                                        "loses, it then takes ", odd, " ones."})
-                              : ".";
+    const std::string multiple = phrase("a multiple of {}", {modulus});
+    const std::string even = modulus == 2 ? "an even number of" : multiple;
+    const std::string odd = modulus == 2 ? "an odd number of" : "one more than " + multiple;
+    const std::string unless = phrase(
+        ", unless no {} is above 1: as the last move loses, it then takes {} ones", {row, odd});
+    why.theorem += phrase(
+        "Cut each {} into blocks of 1, 2, 4, 8 and so on. A position is lost just when every "
+        "column has {} blocks{}.",
+        {row, even, last_loses ? phrase_part(unless) : ""});
     why.advice = why.endgame_switch
-                     ? joined({"To win, leave no ", row, " above 1, and ", odd, " ones."})
-                     : joined({"To win, leave ", even, " blocks in every column."});
+                     ? phrase("To win, leave no {} above 1, and {} ones.", {row, odd})
+                     : phrase("To win, leave {} blocks in every column.", {even});
     if (why.endgame_switch && why.after && why.after->counts.size() > 1)
       why.advice += " Even columns win too, but only if the move raises a second value past 1.";
+  }
+
+  /// The numbers of a position that has one list of them.
+  static numbers heaps_of(const Position& position) {
+    return numbers(lists_of(position)[0].begin(), lists_of(position)[0].end());
   }
 };
 
@@ -249,28 +265,9 @@ struct explainer {
 
 template <class Game, class Position = detail::braced<Game>>
 auto explain(const Game& played, const Position& at) {
-  return played.as_one_question([&](budget& meter) {
-    explanation<typename Game::template move_type<Position>,
-                typename Game::template value_type<Position>>
-        why;
-    why.outcome = played.outcome(at);
-    why.move = played.winning_move(at);
-    why.method = played.method_for(at);
-    if (meter.stopped()) return why;
-    const detail::explainer<Game, Position, decltype(why)> tell{played, at, meter, why};
-    if (why.method == method::search) {
-      why.theorem = "No theorem is used here: a search of the positions that can follow decides.";
-    } else if (why.method == method::misere_quotient) {
-      tell.by_quotient();
-    } else if (why.method == method::closed_form) {
-      detail::for_each_form(played.rule(), [&](const auto& rule) { tell.by_closed_form(rule); });
-    } else {
-      tell.by_values();
-    }
-    if (played.is_over(at)) why.advice.clear();
-    if (!why.move && !why.advice.empty()) why.advice += " But there is no such move here.";
-    return why;
-  });
+  using explainer = detail::explainer<Game, typename Game::template position_type<Position>>;
+  return played.as_one_question(
+      [&](budget& meter) { return explainer{played, played.copy_of(at), meter}.explain(); });
 }
 
 }  // namespace takeaway

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <string>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -17,49 +17,54 @@
 #include "takeaway/search/state_rule.hpp"
 
 namespace takeaway {
-
 namespace detail {
 
-// The positions up to a bound are counted through as a number whose digits are the heaps. A
-// `Position` is a vector of heaps, or a vector of those. If the order within a list does not
-// matter, only the lists in falling order come: some order of a list fits a bound just when that
-// one fits the sorted bound.
-
-/// Makes `at`, a copy of `bound`, the first position. Returns how many come, or fewer if the bounds
-/// of an unordered list differ.
+/// The lists of a position, which is a vector of heaps or a vector of those.
 template <class Position>
-std::uint64_t start_count(Position& at, Position& bound, bool is_unordered) {
+auto lists_of(Position& at) {
   if constexpr (heap_range<Position>) {
-    if (is_unordered) std::sort(bound.rbegin(), bound.rend());
+    return std::span(&at, 1);
+  } else {
+    return std::span(at);
   }
-  std::uint64_t count = 1;
-  for (std::size_t i = 0; i < at.size(); ++i) {
-    if constexpr (heap_range<Position>) {
-      const std::uint64_t rank = is_unordered ? i + 1 : 1;
-      count = saturating_product(count, saturating_sum(clamped(bound[i]), rank)) / rank;
-      at[i] = 0;
-    } else {
-      count = saturating_product(count, start_count(at[i], bound[i], is_unordered));
-    }
-  }
-  return count;
 }
 
-/// Goes on to the next position. False after the last.
+/// Counts through the positions up to a bound, as a number whose digits are the heaps. If the order
+/// within a list does not matter, only the lists in falling order come: some order of a list fits a
+/// bound just when that one fits the sorted bound.
 template <class Position>
-bool count_up(Position& at, const Position& bound, bool is_unordered) {
-  for (std::size_t i = at.size(); i-- > 0;) {
-    if constexpr (!heap_range<Position>) {
-      if (count_up(at[i], bound[i], is_unordered)) return true;
-    } else if (at[i] < bound[i] && (!is_unordered || i == 0 || at[i] < at[i - 1])) {
-      ++at[i];
-      return true;
-    } else {
-      at[i] = 0;
+struct odometer {
+  Position bound;
+  bool is_unordered;
+  Position at = bound;
+  std::uint64_t count = 1;  ///< How many come, or fewer if the bounds of an unordered list differ.
+
+  odometer(Position most, bool in_any_order) : bound(std::move(most)), is_unordered(in_any_order) {
+    for (auto& list : lists_of(at)) std::fill(list.begin(), list.end(), 0);
+    for (auto& list : lists_of(bound)) {
+      if (is_unordered) std::sort(list.rbegin(), list.rend());
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        const std::uint64_t rank = is_unordered ? i + 1 : 1;
+        count = saturating_product(count, saturating_sum(clamped(list[i]), rank)) / rank;
+      }
     }
   }
-  return false;
-}
+
+  /// False after the last.
+  bool advance() {
+    for (std::size_t term = lists_of(at).size(); term-- > 0;) {
+      auto& list = lists_of(at)[term];
+      for (std::size_t i = list.size(); i-- > 0; list[i] = 0) {
+        if (list[i] < lists_of(bound)[term][i] &&
+            (!is_unordered || i == 0 || list[i] < list[i - 1])) {
+          ++list[i];
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+};
 
 template <class Game>
 using rule_of = std::remove_cvref_t<decltype(std::declval<Game>().rule())>;
@@ -237,19 +242,13 @@ class outcome_grid {
 /// Fewer heaps, then more of them in the earlier lists, then smaller heaps.
 template <class Position>
 bool is_listed_before(const Position& a, const Position& b) {
-  if constexpr (heap_range<Position>) {
-    if (a.size() != b.size()) return a.size() < b.size();
-    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
-  } else {
-    std::ptrdiff_t surplus = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) surplus += std::ssize(a[i]) - std::ssize(b[i]);
-    if (surplus != 0) return surplus < 0;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-      if (a[i].size() != b[i].size()) return a[i].size() > b[i].size();
-    }
-    const auto differ = std::mismatch(a.begin(), a.end(), b.begin());
-    return differ.first != a.end() && is_listed_before(*differ.first, *differ.second);
+  std::ptrdiff_t surplus = 0;
+  std::ptrdiff_t first_surplus = 0;
+  for (std::size_t i = 0; i < lists_of(a).size(); ++i) {
+    surplus += std::ssize(lists_of(a)[i]) - std::ssize(lists_of(b)[i]);
+    if (first_surplus == 0) first_surplus = surplus;
   }
+  return surplus != 0 ? surplus < 0 : first_surplus != 0 ? first_surplus > 0 : a < b;
 }
 
 }  // namespace detail
@@ -264,20 +263,16 @@ auto losing_positions(const Game& played, const Position& bound) {
   constexpr std::uint64_t price_of_sorting = 500;
   return played.as_one_question([&](budget& meter) {
     std::vector<position> lost;
-    position most = played.copy_of(bound);
+    detail::odometer each(played.copy_of(bound), detail::is_sum_of_heaps(played.rule()));
     if constexpr (position_facts::standard_form<detail::rule_of<Game>>)
-      played.moves(most, 1);  // has that fact checked, as the list relies on it
-    const bool is_unordered = detail::is_sum_of_heaps(played.rule());
-    position at = most;
-    const std::uint64_t count = detail::start_count(at, most, is_unordered);
-    detail::outcome_grid grid(played, most, count, meter);
+      played.moves(each.bound, 1);  // has that fact checked, as the list relies on it
+    detail::outcome_grid grid(played, each.bound, each.count, meter);
     detail::claim held;  // the list is the caller's afterwards
-    for (bool more = true; more && !meter.stopped();
-         more = detail::count_up(at, most, is_unordered)) {
-      if (!grid.is_lost(at)) continue;
-      const std::uint64_t bytes = 3 * sizeof(position) + 2 * detail::bytes_behind(at);
+    for (bool more = true; more && !meter.stopped(); more = each.advance()) {
+      if (!grid.is_lost(each.at)) continue;
+      const std::uint64_t bytes = 3 * sizeof(position) + 2 * detail::bytes_behind(each.at);
       if (meter.charge(price_of_sorting) && held.add(bytes, meter))
-        lost.push_back(played.simplified(at));
+        lost.push_back(played.simplified(each.at));
     }
     std::sort(lost.begin(), lost.end(), detail::is_listed_before<position>);
     lost.erase(std::unique(lost.begin(), lost.end()), lost.end());

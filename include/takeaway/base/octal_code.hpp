@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "takeaway/base/amounts.hpp"
-#include "takeaway/base/heap.hpp"
+#include "takeaway/base/reading.hpp"
 
 namespace takeaway {
 namespace detail {
@@ -23,110 +23,7 @@ inline constexpr unsigned leaves_two = 4;
 inline constexpr unsigned leaves_three = 8;
 inline constexpr unsigned unequal_parts = 16;  ///< No two of the parts may be equal.
 inline constexpr unsigned plain_take = leaves_none | leaves_one;
-
-inline constexpr std::size_t max_code_digits = 100'000;
-
-inline constexpr const char* repeats_in_brackets =
-    "must end with its repeating digits in brackets, as in 0.1[3]";
-
-/// The fault in the digits for taking 0, 1, 2, ..., or null.
-TAKEAWAY_LAZY
-const char* why_not_digits(const std::vector<std::uint8_t>& digits) {
-  if (digits.empty()) return "needs a digit for taking nothing";
-  if ((digits[0] & plain_take) != 0) {
-    return "must start with 0, 4, 8 or C: a move that takes nothing has to split the heap";
-  }
-  for (const unsigned digit : digits) {
-    if (digit >= 2 * unequal_parts) return "has digits up to 15, plus 16 to bar equal parts";
-    if (digit >= unequal_parts && (digit & (leaves_two | leaves_three)) == 0) {
-      return "can bar equal parts only in a digit that splits the heap";
-    }
-  }
-  return nullptr;
-}
-
-/// Appends the digits of `letters`, which are in lower case. Returns the fault, or nothing.
-TAKEAWAY_LAZY
-TAKEAWAY_COLD std::string append_digits(std::string_view letters,
-                                        std::vector<std::uint8_t>& digits) {
-  for (std::size_t i = 0; i < letters.size(); ++i) {
-    const char letter = letters[i];
-    const std::string_view rest = letters.substr(i);
-    if (const std::size_t value = std::string_view("0123456789abcdef").find(letter); value < 16) {
-      digits.push_back(static_cast<std::uint8_t>(value));
-    } else if ((letter == '!' || letter == '?') && i != 0) {
-      // Two parts that are not all equal are unequal, so there '?' means what '!' does.
-      if (letter == '?' && (digits.back() & leaves_three) != 0) {
-        return "has '?' for three heaps that are not all equal, which is not supported";
-      }
-      if ((digits.back() & (leaves_two | leaves_three)) != 0) digits.back() |= unequal_parts;
-    } else if (letter >= 'g' && letter <= 'v') {
-      return joined({"has ", in_quotes({&letter, 1}),
-                     ", which is not a digit up to F; moves that leave four or more heaps are "
-                     "not supported"});
-    } else if (letter == '{') {
-      return "lists numbers of heaps in braces, which is not supported; a digit adds up 1, 2, 4 "
-             "and 8 for moves that leave no, one, two and three heaps";
-    } else if (letter == '(' || rest.starts_with("..") || letter == '\xcc') {  // or a dot above
-      return repeats_in_brackets;
-    } else {
-      const bool is_ascii = static_cast<unsigned char>(letter) < 0x80;
-      return joined(
-          {"has ", in_quotes(is_ascii ? rest.substr(0, 1) : rest), ", which is not a digit"});
-    }
-  }
-  return {};
-}
-
-/// Fills the empty `head` and `tail`. Returns the fault, or nothing.
-TAKEAWAY_LAZY
-TAKEAWAY_COLD std::string read_code_digits(std::string_view code, std::vector<std::uint8_t>& head,
-                                           std::vector<std::uint8_t>& tail) {
-  std::string text;
-  for (std::size_t at = 0, word = 0; at < code.size(); at = word + 1) {
-    word = (std::min)(code.find_first_not_of(" \t\n\r", at), code.size());
-    if (word == code.size()) break;
-    const char c = code[word];
-    const auto is_mark = [](char each) { return each == '.' || each == '['; };
-    if (word != at && !text.empty() && !is_mark(text.back()) && !is_mark(c) && c != ']') {
-      return joined({"has ", in_quotes(code.substr(word)), " left over after a space"});
-    }
-    text += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
-  const std::size_t point = text.find('.');
-  if (point == std::string::npos) return "needs a point, as in 0.77";
-  std::string_view fraction = std::string_view(text).substr(point + 1);
-  if (fraction.empty()) return "needs a digit after the point";
-
-  std::string fault =
-      append_digits(point == 0 ? "0" : std::string_view(text).substr(0, point), head);
-  if (!fault.empty()) return fault;
-  for (std::size_t i = 0; i + 1 < head.size(); ++i) {
-    if (head[i] == 0) continue;
-    return "has several digits before the point; moves that add to a heap are not supported";
-  }
-  head.erase(head.begin(), head.end() - 1);
-  if (const char* why = why_not_digits(head)) return why;
-  if (const std::size_t open = fraction.find('['); open != std::string_view::npos) {
-    if (!fraction.ends_with(']') || open + 2 == fraction.size()) return repeats_in_brackets;
-    fault = append_digits(fraction.substr(open + 1, fraction.size() - open - 2), tail);
-    fraction = fraction.substr(0, open);
-  }
-  if (fault.empty()) fault = append_digits(fraction, head);
-  if (!fault.empty() || head.size() - 1 + tail.size() <= max_code_digits) return fault;
-  return joined({"has more than ", decimal(max_code_digits), " digits"});
-}
-
-/// As `read_code_digits`, with the whole message for a fault.
-TAKEAWAY_LAZY
-TAKEAWAY_COLD std::string read_code(std::string_view code, std::vector<std::uint8_t>& head,
-                                    std::vector<std::uint8_t>& tail) {
-  const std::string fault = read_code_digits(code, head, tail);
-  return fault.empty() ? fault : joined({"the code ", in_quotes(code), " ", fault});
-}
-
-TAKEAWAY_COMPILED_ONCE(std::string read_code<>(std::string_view, std::vector<std::uint8_t>&,
-                                               std::vector<std::uint8_t>&));
+inline constexpr unsigned leaves_several = leaves_two | leaves_three;
 
 }  // namespace detail
 
@@ -136,21 +33,27 @@ TAKEAWAY_COMPILED_ONCE(std::string read_code<>(std::string_view, std::vector<std
 /// Examples: "0.77", ".6", "4!.0", "0.3F", "0.1[37]".
 class octal_code {
  public:
-  static constexpr std::size_t max_digits = detail::max_code_digits;
+  static constexpr std::size_t max_digits = 100'000;
 
   TAKEAWAY_LAZY
-  explicit octal_code(std::string_view code) {
-    const std::string fault = detail::read_code(code, head_, tail_);
-    if (!fault.empty()) detail::raise(input_error(fault));
+  explicit octal_code(std::string_view code, detail::reading&& in = {}) : octal_code(code, in) {
+    if (in.failed()) detail::raise(input_error(in.why.message));
+  }
+
+  /// For the library's readers, which raise nothing.
+  TAKEAWAY_LAZY
+  octal_code(std::string_view code, detail::reading& in) {
+    read(code, in);
+    in.introduce("the code {:?} ", {code});
     shorten();
   }
 
   /// A code with no tail, from its digits for taking 0, 1, 2, ... Adding 16 to one stands for `!`.
   TAKEAWAY_LAZY
   explicit octal_code(std::vector<std::uint8_t> digits) : head_(std::move(digits)) {
-    if (const char* fault = detail::why_not_digits(head_)) {
-      detail::raise(input_error(detail::joined({"a code ", fault})));
-    }
+    detail::reading in;
+    check_head(in);
+    if (in.failed()) detail::raise(input_error(phrase("a code {}", {in.why.message})));
     shorten();
   }
 
@@ -206,6 +109,92 @@ class octal_code {
   }
 
  private:
+  static constexpr const char* needs_brackets =
+      "must end with its repeating digits in brackets, as in 0.1[3]";
+
+  /// Its faults lack their subject.
+  TAKEAWAY_LAZY
+  TAKEAWAY_COLD void read(std::string_view code, detail::reading& in) {
+    const std::string text = squeezed(code, in);
+    const std::size_t point = text.find('.');
+    if (point == std::string::npos) return in.fail("needs a point, as in 0.77");
+    const std::string_view fraction = std::string_view(text).substr(point + 1);
+    if (fraction.empty()) in.fail("needs a digit after the point");
+
+    append(point == 0 ? "0" : std::string_view(text.data(), point), head_, in);
+    if (in.failed()) return;
+    if (std::any_of(head_.begin(), head_.end() - 1, [](unsigned digit) { return digit != 0; }))
+      in.fail("has several digits before the point; moves that add to a heap are not supported");
+    head_.erase(head_.begin(), head_.end() - 1);
+    check_head(in);
+    const std::size_t open = fraction.find('[');
+    if (open != std::string_view::npos) {
+      if (!fraction.ends_with(']') || open + 2 == fraction.size()) in.fail(needs_brackets);
+      append(fraction.substr(open + 1, fraction.size() - open - 2), tail_, in);
+    }
+    append(fraction.substr(0, open), head_, in);
+    if (head_.size() - 1 + tail_.size() > max_digits)
+      in.fail("has more than {} digits", {max_digits});
+  }
+
+  TAKEAWAY_LAZY
+  TAKEAWAY_COLD void check_head(detail::reading& in) const {
+    if (head_.empty()) return in.fail("needs a digit for taking nothing");
+    if ((head_[0] & detail::plain_take) != 0)
+      in.fail("must start with 0, 4, 8 or C: a move that takes nothing has to split the heap");
+    for (const unsigned digit : head_) {
+      if (digit >= 2 * detail::unequal_parts)
+        in.fail("has digits up to 15, plus 16 to bar equal parts");
+      if (digit >= detail::unequal_parts && (digit & detail::leaves_several) == 0)
+        in.fail("can bar equal parts only in a digit that splits the heap");
+    }
+  }
+
+  /// In lower case. Spaces may stand only beside the point and the brackets.
+  TAKEAWAY_LAZY
+  TAKEAWAY_COLD static std::string squeezed(std::string_view code, detail::reading& in) {
+    std::string text;
+    bool follows_space = false;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+      const char c = code[at];
+      const bool is_parted = std::exchange(follows_space, detail::is_among(c, " \t\n\r"));
+      if (follows_space) continue;
+      if (is_parted && !text.empty() && !detail::is_among(text.back(), ".[") &&
+          !detail::is_among(c, ".[]"))
+        in.fail("has {:?} left over after a space", {code.substr(at)});
+      text += detail::to_lower(c);
+    }
+    return text;
+  }
+
+  TAKEAWAY_LAZY
+  TAKEAWAY_COLD static void append(std::string_view letters, std::vector<std::uint8_t>& to,
+                                   detail::reading& in) {
+    for (std::size_t i = 0; i < letters.size() && !in.failed(); ++i) {
+      const char letter = letters[i];
+      const std::string_view rest = letters.substr(i);
+      if (const std::size_t value = std::string_view("0123456789abcdef").find(letter); value < 16) {
+        to.push_back(static_cast<std::uint8_t>(value));
+      } else if ((letter == '!' || letter == '?') && i != 0) {
+        // Two parts that are not all equal are unequal, so there '?' means what '!' does.
+        if (letter == '?' && (to.back() & detail::leaves_three) != 0)
+          in.fail("has '?' for three heaps that are not all equal, which is not supported");
+        if ((to.back() & detail::leaves_several) != 0) to.back() |= detail::unequal_parts;
+      } else if (letter == '{') {
+        in.fail(
+            "lists numbers of heaps in braces, which is not supported; a digit adds up 1, 2, 4 "
+            "and 8 for moves that leave no, one, two and three heaps");
+      } else if (letter == '(' || rest.starts_with("..") || letter == '\xcc') {  // or a dot above
+        in.fail(needs_brackets);
+      } else {
+        const char* const more = " up to F; moves that leave four or more heaps are not supported";
+        in.fail("has {:?}, which is not a digit{}",
+                {(letter & 0x80) == 0 ? rest.substr(0, 1) : rest,
+                 letter >= 'g' && letter <= 'v' ? more : ""});
+      }
+    }
+  }
+
   /// Gives each game one spelling: the shortest tail, begun as early as it can be.
   TAKEAWAY_LAZY
   TAKEAWAY_COLD void shorten() {
@@ -230,5 +219,7 @@ class octal_code {
   std::vector<std::uint8_t> head_;
   std::vector<std::uint8_t> tail_;
 };
+
+TAKEAWAY_COMPILED_ONCE(void octal_code::read<>(std::string_view, detail::reading&));
 
 }  // namespace takeaway

@@ -52,12 +52,12 @@ struct nim_bas : detail::strategy_call<nim_bas> {
       detail::holds_heap_rule<Rule> ||
       (detail::has_listed_amounts<Rule> && detail::heap_range<Position>);
 
-  template <class Game, class Position>
-  static choice<Game, Position> choose(const Game& played, const Position& at, auto& source) {
+  template <class Game, class Position, class Source>
+  static choice<Game, Position> choose(const detail::turn<Game, Position, Source>& turn) {
     static_assert(may_play<Game, Position>, "takeaway: nim_bas plays only nim and take_up_to");
     if constexpr (may_play<Game, Position>) {
-      const std::uint64_t most = most_to_take(played.rule());
-      if (!played.is_over(at)) return move_in(at, most, source);
+      const std::uint64_t most = most_to_take(turn.played.rule());
+      if (!turn.played.is_over(turn.at)) return move_in(turn.at, most, turn.source);
     }
     return std::nullopt;
   }

@@ -1,4 +1,5 @@
-// The exact probability that one strategy beats another, and the skill that gives a wanted one.
+// How often one strategy beats another: exactly, or by a seeded match where the positions are too
+// many. And the skill that gives a wanted rate.
 //
 // A strategy draws all its chance from its source. So a source that answers its draws in every
 // possible way, one run each, yields all its moves with their probabilities. That works for users'
@@ -17,61 +18,56 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/ledger.hpp"
+#include "takeaway/platform/builtins.hpp"
 #include "takeaway/search/depth_first.hpp"
-#include "takeaway/search/memo_table.hpp"
 #include "takeaway/strategy/opponents.hpp"
-#include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {
-
 namespace detail {
+
+template <class Move>
+const Move& given(const std::optional<Move>& move) {
+  if (!move) raise(illegal_move("a strategy gave no move, though one is legal"));
+  return *move;
+}
 
 /// Answers a strategy's draws in every possible way, one run each. Once the meter has stopped it
 /// draws at random, so that a strategy that draws until it is content comes to an end.
 template <class Move>
 class every_draw {
  public:
-  static constexpr bool is_exhaustive = true;
+  using exhaustive = void;
 
   explicit every_draw(budget& meter) : meter_(&meter) {}
 
   std::uint64_t below(std::uint64_t bound) {
-    if (bound == 0 || !next({.ways = bound})) return spare_.below(bound);
-    return path_[depth_ - 1].taken;
+    return bound != 0 && next({bound, bound}) ? path_[depth_ - 1].taken : spare_.below(bound);
   }
 
   bool chance(std::uint64_t times, std::uint64_t out_of) {
     if (times == 0 || times >= out_of) return times != 0;
-    if (!next({.ways = 2, .times = times, .out_of = out_of})) return spare_.chance(times, out_of);
+    if (!next({2, out_of, times, out_of - times})) return spare_.chance(times, out_of);
     return path_[depth_ - 1].taken == 0;
   }
 
-  /// A draw from the moves that `list()` returns. Only the first run that comes this way lists
-  /// them.
-  template <class List>
-    requires std::derived_from<std::invoke_result_t<List>, std::vector<Move>>
-  std::optional<Move> pick(List list) {
+  /// Only the first run that comes this way lists the moves.
+  std::optional<Move> pick(function_ref<move_list<Move>()> list) {
     draw fresh;
     if (depth_ == path_.size()) fresh.listed = list();
-    fresh.ways = std::max<std::uint64_t>(fresh.listed.size(), 1);
-    if (!fresh.held.add(bytes_behind(fresh.listed), *meter_) || !next(std::move(fresh)) ||
-        path_[depth_ - 1].listed.empty()) {
-      return std::nullopt;
-    }
-    return path_[depth_ - 1].listed[static_cast<std::size_t>(path_[depth_ - 1].taken)];
+    fresh.ways = fresh.out_of = std::max<std::uint64_t>(fresh.listed.size(), 1);
+    if (!fresh.held.add(bytes_behind(fresh.listed), *meter_) || !next(std::move(fresh))) return {};
+    const draw& made = path_[depth_ - 1];
+    if (made.listed.empty()) return std::nullopt;
+    return made.listed[static_cast<std::size_t>(made.taken)];
   }
 
   template <class Number>
   Number probability_of_run() const {
     Number probability = 1;
     for (const draw& each : path_) {
-      if (each.out_of == 0) {
-        probability /= static_cast<Number>(each.ways);
-      } else {
-        probability *= static_cast<Number>(each.taken == 0 ? each.times : each.out_of - each.times);
-        probability /= static_cast<Number>(each.out_of);
-      }
+      const std::uint64_t times = each.taken == 0 ? each.first_times : each.other_times;
+      if (times != 1) probability *= static_cast<Number>(times);
+      probability /= static_cast<Number>(each.out_of);
     }
     return probability;
   }
@@ -84,10 +80,12 @@ class every_draw {
   }
 
  private:
+  /// The first of its `ways` comes `first_times` in `out_of`, and each other one `other_times`.
   struct draw {
     std::uint64_t ways = 1;
-    std::uint64_t times = 0;
-    std::uint64_t out_of = 0;  // 0 if the ways are equally likely
+    std::uint64_t out_of = 1;
+    std::uint64_t first_times = 1;
+    std::uint64_t other_times = 1;
     std::uint64_t taken = 0;
     std::vector<Move> listed = {};
     claim held = {};
@@ -108,26 +106,12 @@ class every_draw {
   rng spare_{0};
 };
 
-/// Gives a number to each state that a strategy has been in, such as the gifts that `generous` has
-/// left. The number can be hashed, which the strategy cannot.
-template <class Strategy>
-struct strategy_states {
-  std::vector<Strategy> seen;
-
-  std::size_t number(const Strategy& state) {
-    if constexpr (std::equality_comparable<Strategy>) {
-      const auto found = std::find(seen.begin(), seen.end(), state);
-      if (found != seen.end()) return static_cast<std::size_t>(found - seen.begin());
-      seen.push_back(state);
-    }
-    return seen.size() - 1;
-  }
-};
-
-/// `depth_first` drives it. It serves one question, so it is not used again after a stop.
+/// A method for `depth_first`. It serves one question, so it is not used again after a stop.
 template <class Number, class Game, class Position, class First, class Second>
-class odds_search : public plain_method {
-  /// The position, whether the first player moves, and the state of each strategy.
+struct odds_search : plain_method {
+  using answer = Number;
+
+  /// The position, whether the first player moves, and the states of the mover and the other.
   using situation = std::tuple<Position, bool, std::size_t, std::size_t>;
   using question = question_about<situation>;
 
@@ -139,95 +123,78 @@ class odds_search : public plain_method {
     claim positions = {};
   };
 
- public:
-  using answer = Number;
+  const Game& played;
+  budget& meter;
 
-  odds_search(const Game& played, const First& first, const Second& second, budget& meter)
-      : played_(&played), meter_(&meter), first_{{first}}, second_{{second}} {}
+  // The states that each strategy has been in, such as the gifts that `generous` has left. Their
+  // places here can be hashed, which a strategy cannot.
+  std::vector<First> firsts;
+  std::vector<Second> seconds;
 
-  Number first_wins(Position start) {
-    return engine_.solve({{std::move(start), true, 0, 0}}, *this, *meter_).value_or(Number(0));
-  }
+  memo_table<situation, Number> known = {};
+  claim digits = {};  ///< Of the fractions in that table.
 
-  std::optional<question> advance(frame& top, budget& meter) {
-    if (!std::exchange(top.is_listed, true)) list(top);
+  std::optional<question> advance(frame& top, budget& /*meter*/) {
+    const auto& [at, first_moves, mover, other] = top.asked.at;
+    if (!std::exchange(top.is_listed, true)) {
+      if (!played.is_over(at)) {
+        first_moves ? list_moves(top, firsts) : list_moves(top, seconds);
+      } else if (first_moves == played.play().is_misere()) {
+        top.wins = 1;
+      }
+    }
     while (!top.next.empty() && !meter.stopped()) {
-      const Number* found = known_.find(top.next.back().first);
+      const Number* found = known.find(top.next.back().first);
       if (found == nullptr) return question{top.next.back().first};
       report(top, *found);
     }
     return std::nullopt;
   }
 
+  /// A fraction is reduced each time, which costs the square of its length.
   void report(frame& top, const Number& wins) {
-    if (!meter_->charge(price_of_adding(wins))) return;
+    const std::uint64_t words = long_words_in(wins);
+    if (!meter.charge(std::is_arithmetic_v<Number> ? 0 : 5000 + 40 * words * words)) return;
     top.wins += top.next.back().second * wins;
     top.next.pop_back();
   }
 
-  Number close(frame& top, budget& meter) {
-    if (digits_.add(2 * sizeof(std::uint64_t) * long_words_in(top.wins), meter)) {
-      static_cast<void>(known_.store(top.asked.at, top.wins, meter));
-    }
+  Number close(frame& top, budget& /*meter*/) {
+    if (digits.add(2 * sizeof(std::uint64_t) * long_words_in(top.wins), meter))
+      static_cast<void>(known.store(top.asked.at, top.wins, meter));
     return top.wins;
   }
-
- private:
-  static constexpr std::uint64_t price_of_run = 300;  // besides hashing its position
 
   static std::uint64_t long_words_in([[maybe_unused]] const Number& odds) {
     if constexpr (requires { words_in(denominator(odds)); }) return words_in(denominator(odds)) - 1;
     return 0;
   }
 
-  /// A fraction is reduced each time, which costs the square of its length.
-  static std::uint64_t price_of_adding(const Number& odds) {
-    return std::is_arithmetic_v<Number> ? 0 : 5000 + 40 * long_words_in(odds) * long_words_in(odds);
-  }
-
-  void list(frame& top) {
-    const bool first_moves = std::get<1>(top.asked.at);
-    if (played_->is_over(std::get<0>(top.asked.at))) {
-      top.wins = first_moves == played_->play().is_misere() ? 1 : 0;
-    } else if (first_moves) {
-      add_moves<2>(top, first_);
-    } else {
-      add_moves<3>(top, second_);
-    }
-  }
-
-  template <std::size_t Mover, class Strategy>
-  void add_moves(frame& from, strategy_states<Strategy>& states) {
+  template <class Strategy>
+  void list_moves(frame& from, std::vector<Strategy>& states) {
+    constexpr std::uint64_t price_of_run = 300;  // besides hashing its position
     using draws = every_draw<typename Game::template move_type<Position>>;
     static_assert(std::equality_comparable<Strategy> ||
                       std::invocable<const Strategy&, const Game&, const Position&, draws&>,
                   "takeaway: for exact odds a strategy must take any random_source, and needs "
                   "operator== if it has state");
-    const Position& at = std::get<0>(from.asked.at);
-    draws source(*meter_);
+    const auto& [at, first_moves, mover, other] = from.asked.at;
+    draws source(meter);
     do {
-      Strategy strategy = states.seen[std::get<Mover>(from.asked.at)];
-      const choice<Game, Position> move = strategy(*played_, at, source);
-      if (!meter_->charge(price_of_run + bytes_behind(at) / 2)) return;
-      if (!move) reject_missing_move();
-      situation next{played_->after(at, *move), Mover != 2, std::get<2>(from.asked.at),
-                     std::get<3>(from.asked.at)};
-      std::get<Mover>(next) = states.number(strategy);
-      if (!from.positions.add(bytes_behind(next), *meter_) ||
-          !from.next.push_back({std::move(next), source.template probability_of_run<Number>()},
-                               *meter_)) {
-        return;
+      Strategy strategy = states[mover];
+      const choice<Game, Position> move = strategy(played, at, source);
+      if (!meter.charge(price_of_run + bytes_behind(at) / 2)) return;
+      std::size_t state = 0;
+      if constexpr (std::equality_comparable<Strategy>) {
+        while (state < states.size() && !(states[state] == strategy)) ++state;
+        if (state == states.size()) states.push_back(strategy);
       }
+      situation next{played.after(at, given(move)), !first_moves, other, state};
+      if (!from.positions.add(bytes_behind(next), meter)) return;
+      Number odds = source.template probability_of_run<Number>();
+      if (!from.next.push_back({std::move(next), std::move(odds)}, meter)) return;
     } while (source.start_next_run());
   }
-
-  const Game* played_;
-  budget* meter_;
-  strategy_states<First> first_;
-  strategy_states<Second> second_;
-  depth_first<frame> engine_;
-  memo_table<situation, Number> known_;
-  claim digits_;  // of the fractions in that table
 };
 
 }  // namespace detail
@@ -239,10 +206,65 @@ template <class Number = double, class Game, class Position = detail::braced<Gam
           strategy_for<Game, Position> First, strategy_for<Game, Position> Second>
 Number win_probability(const Game& played, const Position& start, const First& first,
                        const Second& second) {
-  using owned = typename Game::template position_type<Position>;
+  using search_type =
+      detail::odds_search<Number, Game, typename Game::template position_type<Position>, First,
+                          Second>;
   return played.as_one_question([&](budget& meter) {
-    detail::odds_search<Number, Game, owned, First, Second> search(played, first, second, meter);
-    return search.first_wins(played.copy_of(start));
+    search_type search{{}, played, meter, std::vector(1, first), std::vector(1, second)};
+    detail::depth_first<typename search_type::frame> engine;
+    return engine.solve({{played.copy_of(start), true, 0, 0}}, search, meter).value_or(Number(0));
+  });
+}
+
+struct match_result {
+  std::uint64_t games = 0;
+  std::uint64_t wins = 0;  ///< Of the first player.
+
+  double rate() const noexcept { return static_cast<double>(wins) / static_cast<double>(games); }
+
+  /// The ends of Wilson's 95% confidence interval for the first player's true rate.
+  double low() const noexcept { return wins == 0 ? 0 : bound(-z); }
+  double high() const noexcept { return wins == games ? 1 : bound(z); }
+
+ private:
+  static constexpr double z = 1.959963984540054;
+
+  double bound(double sigmas) const noexcept {
+    const auto n = static_cast<double>(games);
+    const double spread = detail::square_root(n * rate() * (1 - rate()) + z * z / 4);
+    return (n * rate() + z * z / 2 + sigmas * spread) / (n + z * z);
+  }
+};
+
+/// Plays `games` games, with `first` moving first in each. Every move is checked.
+template <class Game, class Position = detail::braced<Game>, strategy_for<Game, Position> First,
+          strategy_for<Game, Position> Second>
+match_result play_match(const Game& played, const Position& start, const First& first,
+                        const Second& second, std::uint64_t games, std::uint64_t seed) {
+  if (games == 0) detail::raise(input_error("a match needs at least 1 game"));
+  constexpr std::uint64_t least_price_of_game = 100;
+  return played.as_one_question([&](budget& meter) {
+    match_result tally;
+    if (!meter.can_afford(detail::saturating_product(games, least_price_of_game))) return tally;
+    for (rng source(seed); tally.games < games && !meter.stopped(); ++tally.games) {
+      auto at = played.copy_of(start);
+      // A turn copies the position and the move, which is dear with big numbers or with many lists.
+      std::uint64_t price_of_turn =
+          detail::multiprecision_integer<typename Game::template value_type<Position>> ? 170 : 0;
+      if constexpr (requires { at.empty(), at.size(), at[0].capacity(); })
+        price_of_turn += 2 * detail::price::allocation * (at.empty() ? 0 : at.size() - 1);
+      First one = first;
+      Second other = second;
+      bool first_moves = true;
+      for (; !played.is_over(at); first_moves = !first_moves) {
+        const choice<Game, Position> move =
+            first_moves ? one(played, at, source) : other(played, at, source);
+        if (!meter.charge(price_of_turn)) break;
+        played.apply(at, detail::given(move));
+      }
+      if (first_moves == played.play().is_misere()) ++tally.wins;
+    }
+    return tally;
   });
 }
 

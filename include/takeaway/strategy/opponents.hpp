@@ -1,71 +1,53 @@
-// The opponents that draw their moves: among all, among the winning ones, or with mistakes made on
-// purpose.
+// The opponents for any game: perfect, random, or with mistakes made on purpose or by short sight.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <tuple>
+#include <utility>
 
-#include "takeaway/strategy/within.hpp"
+#include "takeaway/base/reading.hpp"
+#include "takeaway/search/memo_table.hpp"
+#include "takeaway/strategy/strategy.hpp"
 
 namespace takeaway {
-namespace detail {
 
-/// A uniform legal move among those that `accept`. Where moves are many, a few hundred are sampled
-/// and the first few thousand listed, so an accepted move that is very rare may be overlooked.
-template <class Game, class Position, random_source Source, class Accept>
-choice<Game, Position> random_move_where(const Game& played, const Position& at, Source& source,
-                                         Accept accept) {
-  constexpr std::size_t most_listed = exhaustive_source<Source> ? ~std::size_t{0} : 4096;
-  if constexpr (!exhaustive_source<Source>) {
-    for (int tries = 1; tries <= 256; ++tries) {
-      auto move = played.random_move(at, source, most_moves_read);
-      if (!move || accept(*move)) return move;
-      if (tries == 4 && !first_moves(played, at, most_listed).truncated) break;
-    }
-  }
-  return pick(source, [&] {
-    auto moves = first_moves(played, at, most_listed);
-    std::erase_if(moves, [&](const auto& move) { return has_stopped(played) || !accept(move); });
-    return moves;
-  });
-}
+/// Never gives up a win. In a lost position it leaves the smallest share of winning replies, if
+/// there are few enough moves to compare, and otherwise stalls with the first and smallest move.
+struct optimal : detail::strategy_call<optimal> {
+  static std::string name() { return "optimal"; }
 
-/// A move that leaves the opponent a won position. One that is too rare to be drawn is sought among
-/// more and more moves of every heap. There may be none among endless moves, so that search is
-/// short.
-template <class Game, class Position, random_source Source>
-choice<Game, Position> random_mistake(const Game& played, const Position& at, Source& source) {
-  const auto is_mistake = [&](const auto& move) {
-    return played.outcome(played.after(at, move)) == outcome::win;
-  };
-  auto found = random_move_where(played, at, source, is_mistake);
-  if (found || !first_moves(played, at, 4096).truncated) return found;
-  played.as_one_question([&](const budget& meter) {
-    return played.attempt(std::min<std::uint64_t>(meter.work_left() / 2, 100'000'000), [&] {
-      for (std::size_t each = 1, tried = 0;; each *= 8) {
-        const auto moves = played.moves(at, 4096 * each, each);
-        const auto rare = std::find_if(moves.begin(), moves.end(), is_mistake);
-        if (rare != moves.end()) found = *rare;
-        if (found || std::exchange(tried, moves.size()) >= moves.size()) return true;
-      }
-    });
-  });
-  return found;
-}
+  static auto choose(const auto& turn) { return detail::best_move(turn.played, turn.at); }
+};
 
-}  // namespace detail
+/// Moves within a number of steps, and raises no `limit_error`. Where it can solve the position it
+/// plays as `optimal`. Elsewhere it tries the moves one by one, takes one that it proves to win,
+/// and otherwise draws among those that it cannot prove to lose. The game keeps all that it learns.
+class within : public detail::strategy_call<within> {
+ public:
+  template <heap_type H>
+  constexpr explicit within(const H& steps)
+      : steps_(detail::checked_cast<std::uint64_t>(steps, "a number of steps")) {}
+
+  constexpr std::uint64_t steps() const noexcept { return steps_; }
+  std::string name() const { return detail::joined({"within:", detail::decimal(steps_)}); }
+
+  auto choose(const auto& turn) const { return turn.guess(outcome::loss, steps_); }
+
+  friend bool operator==(const within&, const within&) = default;
+
+ private:
+  std::uint64_t steps_;
+};
 
 /// Uniform over the legal moves, without listing them.
 struct random : detail::strategy_call<random> {
   static std::string name() { return "random"; }
 
-  template <class Game, class Position>
-  static choice<Game, Position> choose(const Game& played, const Position& at, auto& source) {
-    return detail::plan_or_guess(std::nullopt, played, at, source, [&] {
-      return detail::random_move_where(played, at, source, [](const auto&) { return true; });
-    });
+  static auto choose(const auto& turn) {
+    return turn.plan_or_guess(std::nullopt,
+                              [&] { return turn.any_move([](auto&) { return true; }); });
   }
 };
 
@@ -76,10 +58,8 @@ using uniform_random = random;
 struct varied : detail::strategy_call<varied> {
   static std::string name() { return "varied"; }
 
-  template <class Game, class Position>
-  static choice<Game, Position> choose(const Game& played, const Position& at, auto& source) {
-    auto move = detail::pick(source, [&] { return played.winning_moves(at); });
-    return move ? move : optimal::choose(played, at);
+  static auto choose(const auto& turn) {
+    return turn.or_best(turn.pick([&] { return turn.played.winning_moves(turn.at); }));
   }
 };
 
@@ -107,13 +87,10 @@ class skill : public detail::strategy_call<skill> {
     return detail::joined({"skill:0.", decimals.substr(0, decimals.find_last_not_of('0') + 1)});
   }
 
-  template <class Game, class Position>
-  choice<Game, Position> choose(const Game& played, const Position& at, auto& source) const {
-    const bool errs = !source.chance(billionths_, billion);
-    return detail::plan_or_guess(detail::loss_if(!errs), played, at, source, [&] {
-      auto mistake = errs ? detail::random_mistake(played, at, source) : std::nullopt;
-      return mistake ? mistake : optimal::choose(played, at);
-    });
+  auto choose(const auto& turn) const {
+    const bool errs = !turn.source.chance(billionths_, billion);
+    return turn.plan_or_guess(detail::loss_if(!errs),
+                              [&] { return turn.or_best(errs ? turn.mistake() : std::nullopt); });
   }
 
   friend bool operator==(const skill&, const skill&) = default;
@@ -140,15 +117,16 @@ class generous : public detail::strategy_call<generous> {
   constexpr std::size_t gifts_left() const noexcept { return gifts_left_; }
   std::string name() const { return detail::joined({"generous:", detail::decimal(gifts_left_)}); }
 
-  template <class Game, class Position>
-  choice<Game, Position> choose(const Game& played, const Position& at, auto& source) {
-    return detail::plan_or_guess(outcome::loss, played, at, source, [&] {
-      auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(at);
-      if (!best) return optimal::choose(played, at);
+  auto choose(const auto& turn) {
+    const auto& played = turn.played;
+    return turn.plan_or_guess(outcome::loss, [&] {
+      auto best = gifts_left_ == 0 ? std::nullopt : played.winning_move(turn.at);
+      if (!best) return turn.or_best(best);
       std::size_t replies_left = most_replies;
-      const bool waits = source.chance(1, 2) &&
-                         can_give_later(played, played.after(at, *best), gifts_left_, replies_left);
-      auto gift = waits ? std::nullopt : detail::random_mistake(played, at, source);
+      const bool waits =
+          turn.source.chance(1, 2) &&
+          can_give_later(played, played.after(turn.at, *best), gifts_left_, replies_left);
+      auto gift = waits ? std::nullopt : turn.mistake();
       if (!gift || detail::has_stopped(played)) return best;
       --gifts_left_;
       return gift;
@@ -184,6 +162,128 @@ class generous : public detail::strategy_call<generous> {
   }
 
   std::size_t gifts_left_;
+};
+
+namespace detail {
+
+/// Searches a game within the game: the attacker is content to force a win within so many moves,
+/// and the defender to escape that. A mover is content just if some move leaves the other not so.
+/// It serves one question, and its answers mean nothing once the meter has stopped.
+template <class Game, class Position>
+class horizon_search {
+  using moves = move_list<typename Game::template move_type<Position>>;
+
+ public:
+  horizon_search(const Game& played, budget& meter) : played_(played), meter_(meter) {}
+
+  /// The first move that forces a win within `depth` moves, if there is one.
+  moves forcing_move(const Position& at, std::size_t depth) {
+    for (const auto& move : may_force_win(at, depth)) {
+      const bool escapes = is_content(played_.after(at, move), depth - 1, false);
+      if (meter_.stopped()) break;
+      if (!escapes) return {{move}};
+    }
+    return {};
+  }
+
+  bool is_content(const Position& start, std::size_t start_depth, bool starter_attacks) {
+    bool content = enter(start, start_depth, starter_attacks);
+    while (!path_.empty() && !meter_.stopped()) {
+      frame& top = path_.back();
+      const auto& [at, depth, attacks] = top.asked;
+      if (content && (top.tried < top.listed.size() || list_more(top))) {
+        content = enter(played_.after(at, top.listed[top.tried++]), depth - 1, !attacks);
+      } else {
+        content = !content;
+        static_cast<void>(known_.store(top.asked, content, meter_));
+        path_.pop_back();
+      }
+    }
+    return content;
+  }
+
+ private:
+  /// A simplified position, the depth, and whether the mover attacks.
+  using question = std::tuple<Position, std::size_t, bool>;
+
+  struct frame {
+    question asked;
+    moves listed = {};
+    std::size_t tried = 0;
+    claim held = {};
+  };
+
+  /// The answer if it is at hand. Otherwise the question goes on the path, and this returns true,
+  /// as no move of it has yet left the other discontent.
+  bool enter(const Position& at, std::size_t depth, bool attacks) {
+    constexpr std::uint64_t price_of_position = 200;  // and 2 a byte, to hash and keep it
+    if (!meter_.charge(price_of_position) || played_.is_over(at)) return played_.play().is_misere();
+    if (depth == 0 || !meter_.charge(2 * bytes_behind(at))) return !attacks;
+    frame fresh{{played_.simplified(at), depth, attacks}};
+    if (const bool* found = known_.find(fresh.asked)) return *found;
+    return fresh.held.add(bytes_behind(fresh.asked), meter_) &&
+           path_.push_back(std::move(fresh), meter_);
+  }
+
+  /// Only winning moves can force a win. But knowing them takes a solution of the whole game, which
+  /// is not needed, and may be out of reach, when all moves are few enough to try.
+  moves may_force_win(const Position& at, std::size_t depth) const {
+    if (depth == 0) return {};
+    moves all = first_moves(played_, at, depth <= 2 ? 4096 : depth <= 4 ? 64 : 8);
+    return all.truncated ? played_.winning_moves(at) : std::move(all);
+  }
+
+  /// The defender's first move mostly escapes, so that list of moves starts short.
+  bool list_more(frame& top) const {
+    const auto& [at, depth, attacks] = top.asked;
+    if (top.tried != 0 && (attacks || !top.listed.truncated)) return false;
+    top.listed = attacks ? may_force_win(at, depth) : first_moves(played_, at, 16 * top.tried + 1);
+    return top.held.add(bytes_behind(top.listed), meter_) && top.tried < top.listed.size();
+  }
+
+  const Game& played_;
+  budget& meter_;
+  counted_array<frame> path_;
+  memo_table<question, bool> known_;
+};
+
+}  // namespace detail
+
+/// Sees a number of moves ahead, its own and the opponent's, as a person does. It takes a win that
+/// it can force within them, avoids the moves that lose within them, and is otherwise random.
+class lookahead : public detail::strategy_call<lookahead> {
+ public:
+  static constexpr std::size_t max_depth = 500;
+
+  template <heap_type H>
+  constexpr explicit lookahead(const H& depth)
+      : depth_(detail::checked_cast<std::size_t>(depth, "a depth")) {
+    if (depth_ > max_depth)
+      detail::raise(
+          input_error(phrase("a depth must be at most {}, but it is {}", {max_depth, depth_})));
+  }
+
+  std::string name() const { return detail::joined({"lookahead:", detail::decimal(depth_)}); }
+
+  template <class Game, class Position, class Source>
+  auto choose(const detail::turn<Game, Position, Source>& turn) const {
+    const Game& played = turn.played;
+    const auto look = [&](budget& meter) {
+      detail::horizon_search<Game, typename Game::template position_type<Position>> search(played,
+                                                                                           meter);
+      auto forced = turn.pick([&] { return search.forcing_move(played.copy_of(turn.at), depth_); });
+      return forced ? forced : turn.any_move([&](const auto& move) {
+        return depth_ == 0 || !search.is_content(played.after(turn.at, move), depth_ - 1, true);
+      });
+    };
+    return turn.plan_or_guess(outcome::loss,
+                              [&] { return turn.or_best(played.as_one_question(look)); });
+  }
+
+  friend bool operator==(const lookahead&, const lookahead&) = default;
+
+ private:
+  std::size_t depth_;
 };
 
 }  // namespace takeaway

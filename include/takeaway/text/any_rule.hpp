@@ -59,9 +59,9 @@ class any_rule {
   using chosen_at_run_time = void;
   template <heap_rule Rule>
     requires(!position_rule<Rule>)
-  any_rule(const Rule& rule) : form_(std::in_place_type<sum>, sum{any_heap_rule(rule)}) {}
+  any_rule(const Rule& rule) : any_rule(any_heap_rule(rule)) {}
   TAKEAWAY_LAZY
-  any_rule(const any_heap_rule& rule) : form_(std::in_place_type<sum>, sum{rule}) {}
+  TAKEAWAY_COLD any_rule(const any_heap_rule& rule) : form_(std::in_place_type<sum>, sum{rule}) {}
   TAKEAWAY_LAZY
   any_rule(sum rules) : form_(std::in_place_type<sum>, std::move(rules)) {}
   template <position_rule Rule>

@@ -5,13 +5,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/errors.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/text/any_rule.hpp"
 #include "takeaway/text/parse_position.hpp"
@@ -19,63 +17,6 @@
 
 namespace takeaway {
 namespace detail {
-
-/// The bare name and the argument of "upto:3", "upto(3)", "S = {1, 3}" or "game.heap.Kayles".
-TAKEAWAY_LAZY
-std::pair<std::string, std::string_view> name_and_argument(std::string_view text) {
-  const std::size_t end = (std::min)(text.find_first_of(":=({"), text.size());
-  std::string name = bare_name(text.substr(0, end));
-  if (constexpr std::string_view package = "game.heap."; name.starts_with(package)) {
-    name.erase(0, package.size());
-  }
-  std::string_view argument = text.substr(end);
-  if (argument.starts_with(':') || argument.starts_with('=')) argument.remove_prefix(1);
-  argument = trimmed(argument);
-  for (const std::string_view pair : {"()", "\"\""}) {
-    if (argument.size() < 2 || argument[0] != pair[0]) continue;
-    if (argument.find(pair[1], 1) != argument.size() - 1) continue;
-    argument = trimmed(argument.substr(1, argument.size() - 2));
-  }
-  return {name, argument};
-}
-
-/// Whether `name` is `known`, perhaps followed by "game" or "'s game". Some games are also called
-/// a kind of Nim, as in "Lasker's Nim".
-constexpr bool is_called(std::string_view name, std::string_view known) {
-  if (!name.starts_with(known)) return false;
-  name.remove_prefix(known.size());
-  const bool is_nim =
-      known == "lasker" || known == "moore" || known == "staircase" || known == "wythoff";
-  return name.empty() || name == "game" || name == "sgame" ||
-         (is_nim && (name == "nim" || name == "snim"));
-}
-
-/// A point after a digit, or after what CGSuite writes in the place of one.
-constexpr bool looks_like_code(std::string_view text) {
-  if (is_digit(text[0]) || text[0] == '.') return true;
-  const std::size_t first_end = text[0] == '{' ? (std::min)(text.find('}'), text.size() - 1) : 0;
-  const std::string_view rest = trimmed(text.substr(first_end + 1));
-  return rest.starts_with('.') || rest.starts_with("!.") || rest.starts_with("?.");
-}
-
-/// The text between the plus signs that stand outside brackets.
-TAKEAWAY_LAZY
-std::vector<std::string_view> terms_of_sum(std::string_view text) {
-  std::vector<std::string_view> terms;
-  std::size_t start = 0;
-  std::ptrdiff_t depth = 0;
-  for (std::size_t at = 0; at <= text.size(); ++at) {
-    if (at == text.size() || (text[at] == '+' && depth <= 0)) {
-      terms.push_back(trimmed(text.substr(start, at - start)));
-      start = at + 1;
-    } else if (text[at] == '{' || text[at] == '(') {
-      ++depth;
-    } else if (text[at] == '}' || text[at] == ')') {
-      --depth;
-    }
-  }
-  return terms;
-}
 
 /// A heap of treblecross is a strip of empty cells. Books that give 0.007 count two cells more.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 6> named_codes{
@@ -91,119 +32,138 @@ class rule_reader {
   using any_rule = deferred<takeaway::any_rule, Lazy>;
 
  public:
-  using reading = result<any_rule>;
-
-  reading read(std::string_view text) {
-    std::string plain = plain_text(text, '.');
-    std::erase(plain, '$');  // around LaTeX
-    const std::vector<std::string_view> terms = terms_of_sum(plain);
-    if (std::find(terms.begin(), terms.end(), "") != terms.end()) {
-      return refusal{joined({"a rule is missing in ", in_quotes(text)})};
+  /// The terms stand between the plus signs that are outside brackets.
+  TAKEAWAY_COLD result<any_rule> read(std::string_view text) {
+    const std::string plain = without("$", plain_text(text, '.'));  // around LaTeX
+    std::ptrdiff_t depth = 0;
+    for (std::size_t start = 0, at = 0; at <= plain.size(); ++at) {
+      depth += is_among(plain[at], "{(") ? 1 : is_among(plain[at], "})") ? -1 : 0;
+      if (at < plain.size() && (plain[at] != '+' || depth > 0)) continue;
+      const std::string_view term = trimmed({&plain[start], at - start});
+      if (term.empty()) return refusal{phrase("a rule is missing in {:?}", {text})};
+      if (!in_.failed()) read_term(term);
+      start = at + 1;
     }
-    if (terms.size() == 1) return term(terms[0]);
-    std::vector<any_rule> rules;
-    rules.reserve(terms.size());
-    for (const std::string_view each : terms) {
-      const reading rule = term(each);
-      if (!rule) return rule.why();
-      rules.push_back(*rule);
-    }
-    return any_rule(rules);
+    if (in_.failed()) return std::move(in_.why);
+    return terms_.size() == 1 ? terms_[0] : any_rule(terms_);
   }
 
  private:
-  reading term(std::string_view text) {
-    if (looks_like_code(text)) return code(text);
-    const auto [name, argument] = name_and_argument(text);
-    if (name == "takeandbreak" || name == "heapruleset" || is_called(name, "octal")) {
-      return code(argument);
+  TAKEAWAY_COLD void add(const any_rule& term) { terms_.push_back(term); }
+
+  /// Such as "0.77", "upto:3", "upto(3)", "S = {1, 3}" or "game.heap.Kayles".
+  TAKEAWAY_COLD void read_term(std::string_view text) {
+    if (looks_like_code(text)) return read_code(text);
+    const std::size_t end = (std::min)(text.find_first_of(":=({"), text.size());
+    const std::string bare = bare_name(text.substr(0, end));
+    constexpr std::string_view package = "game.heap.";
+    name_ = std::string_view(bare).substr(bare.starts_with(package) ? package.size() : 0);
+    const std::string_view argument = unwrapped(text.substr(end));
+
+    if (is_one_of(name_, "takeandbreak heapruleset") || is_called("octal"))
+      return read_code(argument);
+    if (is_one_of(name_, "sub s allbut") || is_called("subtraction") ||
+        (name_.empty() && argument.starts_with('{'))) {
+      read_set(argument);
+    } else if (name_ == "upto") {
+      add(take_up_to(read_amount(argument, in_)));
+    } else if (is_called("moore")) {
+      const auto most = read_number<std::uint32_t>(argument, "the number of heaps", in_);
+      most != 0 ? add(moore(most))
+                : in_.fail("the k of Moore's Nim must be at least 1, but it is 0");
+    } else {
+      return read_name(text, argument);
     }
-    if (const std::optional<reading> rule = with_argument(name, argument)) {
-      if (*rule) return *rule;
-      return refusal{joined({"in the rule ", in_quotes(text), ", ", rule->why().message})};
-    }
-    std::vector<std::string_view> known;
-    if (const std::optional<any_rule> rule = named(name, known)) {
-      if (argument.empty()) return *rule;
-      return refusal{joined({"the rule ", in_quotes(name), " takes no argument, but it has ",
-                             in_quotes(argument), "; heaps go after a rule, as in: nim 3 5"})};
-    }
-    const std::string as_set =
-        set_reader<Lazy>(text, implied_).fault.empty()
-            ? "; to take these amounts, type " + in_quotes(joined({"sub:", text}))
-            : "";
-    return refusal{joined({"unknown rule ", in_quotes(text), as_set, suggestion(name, known)})};
+    in_.introduce("in the rule {:?}, ", {text});
   }
 
-  static reading code(std::string_view text) {
-    std::vector<std::uint8_t> head;
-    std::vector<std::uint8_t> tail;
-    if (std::string fault = read_code(text, head, tail); !fault.empty()) return refusal{fault};
-    return any_rule(octal(text));
+  /// A point after a digit, or after what CGSuite writes in the place of one.
+  static bool looks_like_code(std::string_view text) {
+    if (is_digit(text[0]) || text[0] == '.') return true;
+    const std::size_t first_end = text[0] == '{' ? (std::min)(text.find('}'), text.size() - 1) : 0;
+    const std::string_view rest = trimmed(text.substr(first_end + 1));
+    return rest.starts_with('.') || rest.starts_with("!.") || rest.starts_with("?.");
   }
 
-  /// Appends to `known` all the names that it tries.
-  static std::optional<any_rule> named(std::string_view name,
-                                       std::vector<std::string_view>& known) {
-    std::optional<any_rule> found;
-    const auto matches = [&](std::string_view listed) {
-      known.push_back(listed);
-      return is_called(name, bare_name(listed));
-    };
+  /// An argument without the sign before it, or the brackets and quotes around it.
+  TAKEAWAY_COLD static std::string_view unwrapped(std::string_view text) {
+    text = trimmed(text.substr(text.starts_with(':') || text.starts_with('=') ? 1 : 0));
+    for (const char* pair : {"()", "\"\""}) {
+      if (text.starts_with(pair[0]) && text.find(pair[1], 1) == text.size() - 1)
+        text = trimmed(text.substr(1, text.size() - 2));
+    }
+    return text;
+  }
+
+  /// Whether the name is `listed`, perhaps followed by "game" or "'s game". Some games are also
+  /// called a kind of Nim, as in "Lasker's Nim".
+  TAKEAWAY_COLD bool is_called(std::string_view listed) const {
+    const std::string known = bare_name(listed);
+    if (!name_.starts_with(known)) return false;
+    const std::string_view rest = name_.substr(known.size());
+    return rest.empty() || is_one_of(rest, "game sgame") ||
+           (is_one_of(rest, "nim snim") && is_one_of(known, "lasker moore staircase wythoff"));
+  }
+
+  TAKEAWAY_COLD bool tries(std::string_view listed) {
+    tried_.push_back(listed);
+    return is_called(listed);
+  }
+
+  TAKEAWAY_COLD void read_code(std::string_view text) {
+    octal_code code(text, in_);
+    if (!in_.failed()) add(octal(std::move(code)));
+  }
+
+  TAKEAWAY_COLD void read_name(std::string_view text, std::string_view argument) {
+    const std::size_t had = terms_.size();
+    tried_.clear();
     const auto try_line = [&]<class Rule>(const written<Rule>& line) {
-      if (!matches(line.name)) return;
-      if constexpr (std::is_default_constructible_v<Rule>) found = Rule{};
+      if (!tries(line.name)) return;
+      if constexpr (std::is_default_constructible_v<Rule>) add(Rule{});
     };
     built_in_heap_rules.for_each(try_line);
     built_in_position_rules.for_each(try_line);
     for (const auto& each : named_codes) {
-      if (matches(each.first)) found = octal(each.second);
+      if (tries(each.first)) read_code(each.second);
     }
-    return found;
+    if (terms_.size() == had) {
+      reading as_set;
+      const set_reader<Lazy> amounts(text, implied_, as_set);
+      const std::string advice =
+          phrase("; to take these amounts, type {:?}", {joined({"sub:", text})});
+      in_.fail("unknown rule {:?}{}{}",
+               {text, as_set.failed() ? phrase_part("") : advice, suggestion(name_, tried_)});
+    } else if (!argument.empty()) {
+      in_.fail(
+          "the rule {:?} takes no argument, but it has {:?}; heaps go after a rule, as in: nim 3 5",
+          {name_, argument});
+    }
   }
 
-  /// Empty if no rule of this name has an argument.
-  std::optional<reading> with_argument(std::string_view name, std::string_view argument) {
-    const bool is_bare_set = name.empty() && argument.starts_with('{');
-    if (is_bare_set || name == "sub" || name == "s" || is_called(name, "subtraction")) {
-      return taking(argument);
-    }
-    if (name == "allbut") return barring(argument);
-    if (name == "upto") {
-      const result<std::uint64_t> most = try_parse_amount(argument);
-      return most ? reading(take_up_to(*most)) : most.why();
-    }
-    if (!is_called(name, "moore")) return std::nullopt;
-    const result<std::uint32_t> most =
-        try_parse_number<std::uint32_t>(argument, "the number of heaps");
-    if (!most) return most.why();
-    if (*most == 0) return refusal{"the k of Moore's Nim must be at least 1, but it is 0"};
-    return reading(moore(*most));
-  }
-
-  reading taking(std::string_view amounts) {
-    set_reader<Lazy> set(amounts, implied_);
-    if (!set.fault.empty()) return refusal{set.fault};
+  TAKEAWAY_COLD void read_set(std::string_view text) {
+    set_reader<Lazy> set(text, implied_, in_);
+    const bool has_all = set.all_from != unlimited;
+    if (name_ == "allbut" && (set.endless || has_all))
+      in_.fail("only a finite set of amounts can be barred");
+    if (in_.failed()) return;
     if (set.endless) {
-      const infinite_subtraction rule = set.endless->with(amount_set(set.runs));
-      return any_rule(set.all_from ? rule.with(infinite_subtraction::progression(*set.all_from, 1))
-                                   : rule);
+      if (has_all) set.add(infinite_set<Lazy>::progression(set.all_from, std::uint64_t{1}));
+      return add(set.endless->with(amount_set(set.runs)));
     }
-    if (!set.all_from) return any_rule(subtraction(set.runs));
-    set.runs.push_back({*set.all_from, largest_amount});
-    std::vector<amount_run> gaps = amount_set(set.runs).complement().runs();
-    gaps.pop_back();  // it lies past the largest amount
-    return any_rule(all_but(gaps));
+    if (has_all) {
+      set.runs.push_back({set.all_from, largest_amount});
+      set.runs = amount_set(set.runs).complement().runs();
+      set.runs.pop_back();  // it lies past the largest amount
+    }
+    has_all || name_ == "allbut" ? add(all_but(set.runs)) : add(subtraction(set.runs));
   }
 
-  reading barring(std::string_view amounts) {
-    const set_reader<Lazy> set(amounts, implied_);
-    if (!set.fault.empty()) return refusal{set.fault};
-    if (set.endless || set.all_from) return refusal{"only a finite set of amounts can be barred"};
-    return any_rule(all_but(set.runs));
-  }
-
-  std::uint64_t implied_ = 0;  // for `set_reader`
+  reading in_;
+  std::vector<any_rule> terms_;
+  std::string_view name_;                // of the term that is being read, bare
+  std::vector<std::string_view> tried_;  // the names that it was compared with
+  std::uint64_t implied_ = 0;            // for `set_reader`
 };
 
 }  // namespace detail
@@ -237,9 +197,9 @@ TAKEAWAY_LAZY
 any_play parse_play(std::string_view text) {
   const std::string name = bare_name(text);
   if (name == "normal") return normal;
-  if (name == "misere" || name == "mis\xc3\xa8re" || name == "mis\xc3\x88re") return misere;
-  detail::raise(input_error("unknown convention " + in_quotes(text) +
-                            suggestion(name, {"normal", "misere"})));
+  if (detail::is_one_of(name, "misere mis\xc3\xa8re mis\xc3\x88re")) return misere;
+  detail::raise(input_error(
+      phrase("unknown convention {:?}{}", {text, suggestion(name, {"normal", "misere"})})));
 }
 
 }  // namespace takeaway

@@ -9,9 +9,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "takeaway/base/budget.hpp"
-#include "takeaway/base/errors.hpp"
-#include "takeaway/base/heap.hpp"
 #include "takeaway/platform/wide.hpp"
 #include "takeaway/text/plain_text.hpp"
 
@@ -31,15 +28,6 @@ constexpr bool groups_thousands(std::string_view text, char mark) noexcept {
 
 namespace detail {
 
-/// The steps of multiplying numbers of these many words. Karatsuba's method halves long ones, and
-/// makes three products of the halves.
-constexpr std::uint64_t price_of_product(std::uint64_t a, std::uint64_t b) noexcept {
-  constexpr std::uint64_t shortest_halved = 40;
-  std::uint64_t products = 1;
-  for (; a > shortest_halved && b > shortest_halved; a -= a / 2, b -= b / 2) products *= 3;
-  return price::allocation + products * (a * b + a + b);
-}
-
 inline constexpr std::size_t digits_in_a_word = 18;
 
 constexpr std::uint64_t short_value_of(std::string_view digits) noexcept {
@@ -48,35 +36,16 @@ constexpr std::uint64_t short_value_of(std::string_view digits) noexcept {
   return value;
 }
 
-/// What to type in place of some texts that are no number.
+/// Fails if two items of one text may be one number. No list has 000 or 050 after a space or a
+/// comma, unless that groups thousands.
 TAKEAWAY_LAZY
-std::string advice_on_number(std::string_view text) {
-  for (const char mark : {',', ' ', '.'}) {
-    if (!groups_thousands(text, mark)) continue;
-    std::string digits(text);
-    std::erase(digits, mark);
-    return "; if it groups thousands, type " + in_quotes(digits);
-  }
-  if (text.size() == 1 && is_among(text[0], "-*^")) {
-    return "; if it is part of a number, write that without spaces, as in 2^64-1";
-  }
-  if (text.starts_with('*') && leading_digits(text.substr(1)) != 0) {
-    std::string heaps(text);
-    std::erase(heaps, '*');
-    return "; for Nim heaps, type " + in_quotes(heaps);
-  }
-  return leading_digits(text) != 0 ? "; write numbers as in 12, 1_000, 2.5e3 or 2^64-1" : "";
-}
-
-/// Why two items of one text may be one number, or nothing. No list has 000 or 050 after a space or
-/// a comma, unless that groups thousands.
-TAKEAWAY_LAZY
-std::string why_one_number(std::string_view before, std::string_view item) {
-  if (!item.starts_with('0') || leading_digits(item) != 3 || !ends_with_group(before)) return {};
-  if (before[0] == '0' || item.data() != before.data() + before.size() + 1) return {};
-  return in_quotes({before.data(), before.size() + 4}) +
-         " is ambiguous: it may be one number in groups; type one number without the gap, or two "
-         "without a leading zero";
+void check_gap(std::string_view before, std::string_view item, reading& in) {
+  if (!item.starts_with('0') || !may_be_grouped(before, item) || before[0] == '0') return;
+  if (item.data() != before.data() + before.size() + 1) return;
+  in.fail(
+      "{:?} is ambiguous: it may be one number in groups; type one number without the gap, or two "
+      "without a leading zero",
+      {std::string_view(before.data(), before.size() + 4)});
 }
 
 /// Reads a sum or difference of terms such as 12, 1_000, 2.5e6, 2^64 and 3*10^8. After the first
@@ -84,16 +53,24 @@ std::string why_one_number(std::string_view before, std::string_view item) {
 template <heap_type N>
 class number_reader {
  public:
-  /// The result may have `bits` bits. `meter` may be null.
-  number_reader(std::string_view text, const char* what, std::size_t bits, budget* meter)
-      : text_(trimmed(text)), rest_(text_), what_(what), bits_(bits), meter_(meter) {}
+  /// The result may have `bits` bits.
+  TAKEAWAY_COLD number_reader(std::string_view text, const char* what, std::size_t bits,
+                              reading& in)
+      : text_(trimmed(text)), what_(what), bits_(bits), in_(in) {
+    for (std::size_t at = 0; at < text_.size(); ++at) {
+      const bool groups = is_among(text_[at], "_'") && at != 0 && is_digit(text_[at - 1]) &&
+                          at + 1 < text_.size() && is_digit(text_[at + 1]);
+      if (!groups) ungrouped_ += text_[at];
+    }
+    rest_ = ungrouped_;
+  }
 
-  result<N> read() {
-    if (text_.empty()) return refusal{joined({what_, " is missing"})};
+  TAKEAWAY_COLD N read() {
+    if (text_.empty()) in_.fail("{} is missing", {what_});
     if (skip("-")) leading_digits(rest_) != 0 ? fail("is negative") : not_a_number();
     skip("+");
     N total = term();
-    while (!rest_.empty()) {
+    while (!rest_.empty() && !in_.failed()) {
       if (skip_operator("+")) {
         total = sum(total, term());
       } else if (!is_power_ || !skip_operator("-")) {  // 2^64-1 is a number, but 3-5 may be a range
@@ -107,8 +84,7 @@ class number_reader {
     const std::size_t bits = bit_length(total);
     if (bits > (std::min)(bits_, most_bits)) too_large();
     if (bits == most_bits && total >= power(N(10), N(max_heap_digits))) too_large();
-    if (failed()) return why_;
-    return total;
+    return in_.failed() ? N(0) : total;
   }
 
  private:
@@ -116,80 +92,85 @@ class number_reader {
   static constexpr auto most_bits =
       static_cast<std::size_t>(max_heap_digits * std::uint64_t{3'321'928} / 1'000'000 + 1);
 
-  bool failed() const noexcept { return !why_.message.empty(); }
-
-  TAKEAWAY_COLD void fail(std::string_view cause) {
-    if (!failed()) why_.message = joined({what_, " ", in_quotes(text_), " ", cause});
-    rest_ = {};
+  TAKEAWAY_COLD void fail(const char* cause, phrase_parts parts = {}) {
+    if (in_.failed()) return;
+    in_.fail(cause, parts);
+    in_.introduce("{} {:?} ", {what_, text_});
   }
 
-  TAKEAWAY_COLD void not_a_number() { fail("is not a whole number" + advice_on_number(text_)); }
+  /// With what to type, for some texts.
+  TAKEAWAY_COLD void not_a_number() {
+    const char* advice =
+        leading_digits(text_) != 0 ? "; write numbers as in 12, 1_000, 2.5e3 or 2^64-1" : "";
+    if (text_.size() == 1 && is_among(text_[0], "-*^"))
+      advice = "; if it is part of a number, write that without spaces, as in 2^64-1";
+    if (text_.starts_with('*') && leading_digits(text_.substr(1)) != 0)
+      fail("is not a whole number; for Nim heaps, type {:?}", {without("*", text_)});
+    for (const char mark : {',', ' ', '.'}) {
+      if (groups_thousands(text_, mark))
+        fail("is not a whole number; if it groups thousands, type {:?}", {without(", .", text_)});
+    }
+    fail("is not a whole number{}", {advice});
+  }
 
   TAKEAWAY_COLD void too_large() {
-    fail(bits_ < most_bits ? joined({"does not fit in ", decimal(bits_), " bits"})
-                           : joined({"has more than ", decimal(max_heap_digits), " digits"}));
-  }
-
-  bool charge(std::uint64_t steps) {
-    if (!failed() && meter_ != nullptr && !meter_->charge(steps)) {
-      why_ = {meter_->why_stopped(), meter_->stopped_by()};
-      rest_ = {};
-    }
-    return !failed();
+    if (bits_ < most_bits) fail("does not fit in {} bits", {bits_});
+    fail("has more than {} digits", {max_heap_digits});
   }
 
   /// Skips one of these characters, if it comes next.
-  bool skip(std::string_view any_of) {
+  TAKEAWAY_COLD bool skip(std::string_view any_of) {
     if (rest_.empty() || !is_among(rest_[0], any_of)) return false;
     rest_.remove_prefix(1);
     return true;
   }
 
-  bool skip_operator(std::string_view any_of) {
+  TAKEAWAY_COLD bool skip_operator(std::string_view any_of) {
     const std::string_view before = std::exchange(rest_, trimmed(rest_));
     const bool found = skip(any_of);
     rest_ = found ? trimmed(rest_) : before;
     return found;
   }
 
-  /// A run of digits, without the underscores or apostrophes that group them.
-  std::string digits() {
-    std::string found;
-    while (!rest_.empty() && is_digit(rest_[0])) {
-      found += rest_[0];
-      const bool grouped = rest_.size() > 2 && (rest_[1] == '_' || rest_[1] == '\'');
-      rest_.remove_prefix(grouped && is_digit(rest_[2]) ? 2 : 1);
-    }
+  TAKEAWAY_COLD std::string_view digits() {
+    const std::string_view found(rest_.data(), leading_digits(rest_));
     if (found.empty()) not_a_number();
+    rest_.remove_prefix(found.size());
     return found;
   }
 
-  N sum(const N& a, const N& b) {
+  TAKEAWAY_COLD N sum(const N& a, const N& b) {
     if (!sum_fits(a, b)) too_large();
-    return charge(price::allocation + words_in(a) + words_in(b)) ? N(a + b) : N(0);
+    return in_.pay(price::allocation + words_in(a) + words_in(b)) ? N(a + b) : N(0);
   }
 
-  N product(const N& a, const N& b) {
+  TAKEAWAY_COLD N product(const N& a, const N& b) {
     const std::size_t bits = bit_length(a) + bit_length(b);
-    if (bits > most_bits + 1) too_large();
-    if (bits > bit_capacity<N>() && a != 0 && N(a * b) / a != b) too_large();
-    return charge(price_of_product(words_in(a), words_in(b))) ? N(a * b) : N(0);
+    if (bits > most_bits + 1 || (bits > bit_capacity<N>() && a != 0 && N(a * b) / a != b))
+      too_large();
+    // Karatsuba's method halves long numbers, and makes three products of the halves.
+    constexpr std::uint64_t shortest_halved = 40;
+    std::uint64_t products = 1;
+    std::uint64_t x = words_in(a);
+    std::uint64_t y = words_in(b);
+    for (; x > shortest_halved && y > shortest_halved; x -= x / 2, y -= y / 2) products *= 3;
+    return in_.pay(price::allocation + products * (x * y + x + y)) ? N(a * b) : N(0);
   }
 
-  N power(const N& base, const N& exponent) {
+  TAKEAWAY_COLD N power(const N& base, const N& exponent) {
     if (base == 2 && exponent < (std::min)(most_bits, bit_capacity<N>())) {
       const auto bit = static_cast<unsigned>(clamped(exponent));
-      return charge(price::allocation + bit / 64) ? N(N(1) << bit) : N(0);
+      return in_.pay(price::allocation + bit / 64) ? N(N(1) << bit) : N(0);
     }
     return detail::power(N(1), base, exponent,
                          [this](const N& a, const N& b) { return product(a, b); });
   }
 
   /// A long number is read in halves, as Karatsuba's method then takes less than quadratic time.
-  N value_of(std::string_view figures) {
+  TAKEAWAY_COLD N value_of(std::string_view figures) {
     while (figures.starts_with('0')) figures.remove_prefix(1);
     if (figures.size() > max_heap_digits) too_large();
-    if (failed()) return 0;
+    if (in_.failed()) return 0;
     if (figures.size() <= digits_in_a_word) return N(short_value_of(figures));
     const std::size_t low = figures.size() / 2;
     const N high = value_of(figures.substr(0, figures.size() - low));
@@ -197,13 +178,14 @@ class number_reader {
     return sum(scaled, value_of(figures.substr(figures.size() - low)));
   }
 
-  N term() {
-    const std::string whole = digits();
+  TAKEAWAY_COLD N term() {
+    const std::string_view whole = digits();
     if (skip_operator("^")) {
       is_power_ = true;
-      return power(value_of(whole), value_of(digits()));
+      const N exponent = value_of(digits());
+      return power(value_of(whole), exponent);
     }
-    std::string fraction = skip(".") ? digits() : "";
+    std::string_view fraction = skip(".") ? digits() : "";
     N base = 10;
     N exponent = 0;
     if (skip("eE")) {
@@ -215,10 +197,10 @@ class number_reader {
       if ((has_sign || fraction.size() >= kept_decimals) &&
           exponent > (std::max)(fraction.size(), kept_decimals)) {
         fail(
-            "may have been rounded by a spreadsheet; give all its digits or, if it is exact, "
-            "type " +
-            in_quotes(joined(
-                {whole, fraction.empty() ? "" : ".", fraction, "*10^", short_decimal(exponent)})));
+            "may have been rounded by a spreadsheet; give all its digits or, if it is exact, type "
+            "{:?}",
+            {joined(
+                {whole, fraction.empty() ? "" : ".", fraction, "*10^", short_decimal(exponent)})});
       }
     } else if (skip_operator("*x")) {  // 3*10^8 is a number, but 3*4 may be three heaps
       is_power_ = true;
@@ -228,22 +210,41 @@ class number_reader {
     } else if (fraction.size() == 3 && !rest_.starts_with('.')) {
       fail("is ambiguous: the point may group thousands or start a fraction; leave it out");
     }
-    if (rest_.starts_with('.')) not_a_number();
-    while (!fraction.empty() && fraction.back() == '0') fraction.pop_back();
-    if (fraction.size() > (base == 10 ? clamped(exponent) : 0)) not_a_number();
-    const N figures = value_of(whole + fraction);
-    if (failed() || figures == 0) return 0;
-    return product(figures, power(base, N(exponent - fraction.size())));
+    while (fraction.ends_with('0')) fraction.remove_suffix(1);
+    if (rest_.starts_with('.') || fraction.size() > (base == 10 ? clamped(exponent) : 0))
+      not_a_number();
+    const N figures = value_of(joined({whole, fraction}));
+    return figures == 0 ? figures : product(figures, power(base, N(exponent - fraction.size())));
   }
 
   std::string_view text_;
-  std::string_view rest_;
   const char* what_;
   std::size_t bits_;
-  budget* meter_;
+  reading& in_;
+  std::string ungrouped_;  // the text without the underscores and apostrophes between its digits
+  std::string_view rest_;  // of that
   bool is_power_ = false;
-  refusal why_;
 };
+
+template <heap_type N>
+TAKEAWAY_COLD N read_any_number(std::string_view text, const char* what, std::size_t bits,
+                                reading& in) {
+  return number_reader<N>(plain_text(text), what, bits, in).read();
+}
+
+TAKEAWAY_COMPILED_ONCE(uint128 read_any_number(std::string_view, const char*, std::size_t,
+                                               reading&));
+
+template <heap_type H>
+H read_number(std::string_view text, const char* what, reading& in) {
+  if (!text.empty() && text.size() <= digits_in_a_word && leading_digits(text) == text.size()) {
+    if (const std::uint64_t value = short_value_of(text); fits<H>(value))
+      return static_cast<H>(value);
+  }
+  // There has to be room for the 2^64 of 2^64-1.
+  using number = std::conditional_t<multiprecision_integer<H>, H, uint128>;
+  return static_cast<H>(read_any_number<number>(text, what, bit_capacity<H>(), in));
+}
 
 }  // namespace detail
 
@@ -251,19 +252,8 @@ class number_reader {
 /// calls it `what`, as in "the heap". With a `meter`, the arithmetic is charged to it.
 template <heap_type H = std::uint64_t>
 result<H> try_parse_number(std::string_view text, const char* what, budget* meter = nullptr) {
-  constexpr std::size_t bits = detail::bit_capacity<H>();
-  const bool is_short = !text.empty() && text.size() <= detail::digits_in_a_word;
-  if (is_short && detail::leading_digits(text) == text.size()) {
-    const std::uint64_t value = detail::short_value_of(text);
-    if (!detail::fits<H>(value)) return refusal{detail::why_misfit(value, what, bits)};
-    return static_cast<H>(value);
-  }
-  // There has to be room for the 2^64 of 2^64-1.
-  using number = std::conditional_t<detail::multiprecision_integer<H>, H, detail::uint128>;
-  const std::string plain = plain_text(text);
-  const result<number> value = detail::number_reader<number>(plain, what, bits, meter).read();
-  if (!value) return value.why();
-  return static_cast<H>(*value);
+  detail::reading in{meter};
+  return in.result_with(detail::read_number<H>(text, what, in));
 }
 
 /// The same, but raises `input_error`.

@@ -28,158 +28,134 @@ constexpr std::string_view without_padding(std::string_view text) {
   return trimmed(text);
 }
 
-/// Reads lists of heaps from plain text, and counts them all towards the memory limit.
-template <heap_type H>
-struct list_reader {
-  bool may_add = true;  ///< Whether 3+5 is the position 3 5.
-  budget* meter = nullptr;
-  std::uint64_t bytes = 0;
-
-  /// Appends to `heaps`. The message is empty if all is well.
-  refusal read(std::string_view text, std::vector<H>& heaps) {
-    text = without_padding(text);
-    const std::size_t bracket = text.size() < 2 ? text.npos : std::string_view("[({").find(text[0]);
-    const bool in_brackets = bracket != text.npos && text.back() == "])}"[bracket];
-    if (in_brackets) text = without_padding(text.substr(1, text.size() - 2));
-    heaps.reserve(8);
-    std::string_view before;
-    std::size_t word = 0;  // where the items begin that only commas part
-    char separator = 0;
-    for (std::size_t start = 0, end = 0; start < text.size();) {
-      end = start + item_size(text.substr(start));
-      const std::string_view item = text.substr(start, end - start);
-      if (refusal why = add(item, in_brackets, heaps); !why.message.empty()) return why;
-      if (item[0] == '0' && !before.empty() && !why_one_number(before, item).empty())
-        return {why_one_number(before, item)};
-      if (separator == '+' && (!may_add || has_power(before) || has_power(item))) {
-        const auto from = static_cast<std::size_t>(before.data() - text.data());
-        return doubt_plus(text.substr(from, end - from));
-      }
-      before = item;
-
-      start = after_spaces(text, end);
-      const char mark = start < text.size() && is_among(text[start], ",;+") ? text[start++] : ' ';
-      if (start == text.size() && mark == '+') return {"a heap is missing after the last '+'"};
-      start = after_spaces(text, start);
-      if (mark != ',' || start != end + 1) {
-        const std::string_view run = text.substr(word, end - word);
-        word = start;
-        if (separator == ',' && run[0] != '0' &&
-            groups_thousands(run.substr(0, run.find('.')), ',')) {
-          return {in_quotes(run) +
-                  " is ambiguous: for one heap leave the commas out, and for several put a space "
-                  "after each"};
-        }
-      }
-      if (start != text.size() && std::exchange(separator, mark) != mark && heaps.size() > 1) {
-        return {in_quotes(text) +
-                " is ambiguous: it mixes separators, so one of them may be part of a number; use "
-                "one kind"};
-      }
-    }
-    return {};
-  }
-
- private:
-  static std::size_t after_spaces(std::string_view text, std::size_t at) {
-    while (at < text.size() && is_space(text[at])) ++at;
-    return at;
-  }
-
-  /// A plus ends an item, unless that has a power in it.
-  static std::size_t item_size(std::string_view text) {
-    std::size_t size = 0;
-    for (bool is_power = false; size < text.size(); ++size) {
-      const char c = text[size];
-      if (is_digit(c)) continue;
-      if (c == ',' || c == ';' || is_space(c) || (is_plus(text, size) && !is_power)) break;
-      is_power = is_power || c == '^' || to_lower(c) == 'e';
-    }
-    return size;
-  }
-
-  static refusal doubt_plus(std::string_view text) {
-    return {in_quotes(text) +
-            " is ambiguous: for several heaps put a space in place of the plus, and " +
-            (has_power(text) ? "for one heap put the list in brackets, as in [2^3+8]"
-                             : "for a sum of games put a rule after each '+'")};
-  }
-
-  /// No one sets a small heap beside a power that is too long to write out, as in 2^64+1, with a
-  /// plus. But 2^3+8 may be two heaps.
-  static bool is_power_and_offset(std::string_view item, std::size_t plus) {
-    constexpr std::uint64_t shortest_power = 1'000'000'000;
-    const result<std::uint64_t> power = try_parse_number(item.substr(0, plus), "");
-    return (!power || *power >= shortest_power) &&
-           plus + 1 + leading_digits(item.substr(plus + 1)) == item.size();
-  }
-
-  refusal add(std::string_view item, bool in_brackets, std::vector<H>& heaps) {
-    constexpr std::uint64_t heap_price = 30;
-    constexpr std::uint64_t word_price = 8;  // most of it to touch new memory
-    if (item.empty())
-      return {
-          "an entry is empty, which would renumber the heaps after it; write 0 for an empty heap"};
-    const result<H> heap = try_parse_number<H>(item, "the heap", meter);
-    if (!heap) return heap.why();
-    for (std::size_t at = leading_digits(item); !in_brackets && at < item.size(); ++at) {
-      if (is_plus(item, at) && !is_power_and_offset(item, at)) return doubt_plus(item);
-    }
-    // The list is held twice: while it grows, and when a game has made its copy.
-    const std::uint64_t words = words_in(*heap);
-    bytes += 2 * (sizeof(H) + (words > 2 ? sizeof(std::uint64_t) * (words + 2) : 0));
-    if (meter != nullptr &&
-        !(meter->charge(heap_price + word_price * words) && meter->can_hold(bytes))) {
-      return {meter->why_stopped(), meter->stopped_by()};
-    }
-    heaps.push_back(*heap);
-    return {};
-  }
-};
-
-/// One take of a typed move. Its `form` has a letter for each word: n for a number, t for "take", s
-/// for "split", and h for the words before a heap's number.
-template <heap_type H>
-struct typed_take {
-  std::string form = {};
-  std::vector<H> numbers = {};
-
-  /// Appends the take. Returns the fault, or nothing.
-  std::string add_to(std::vector<heap_take<H>>& takes, const std::vector<H>& heaps,
-                     std::size_t first_heap) const {
-    const auto is_one_of = [&](std::string_view forms) {
-      return forms.find(' ' + form + ' ') != forms.npos;
-    };
-    const bool splits = is_one_of(" s sh sn shn ");
-    const bool has_heap_last = is_one_of(" nhn tnhn ");
-    if (!splits && !has_heap_last && !is_one_of(" n tn nn ntn hnn hntn ")) {
-      return "a move is a heap and an amount, then 'leave' and the parts if it splits";
-    }
-    const auto is_open = [](const H& size) { return size != 0; };
-    auto heap =
-        static_cast<std::size_t>(std::find_if(heaps.begin(), heaps.end(), is_open) - heaps.begin());
-    if (numbers.size() == (splits ? 1 : 2)) {
-      const H& number = has_heap_last ? numbers.back() : numbers.front();
-      if (clamped(number) - first_heap >= heaps.size())
-        return "there is no heap " + short_decimal(number);
-      heap = static_cast<std::size_t>(clamped(number)) - first_heap;
-    } else if (const auto open = std::count_if(heaps.begin(), heaps.end(), is_open); open != 1) {
-      return open == 0 ? "every heap is empty"
-                       : "there are several heaps, so give the heap and then the amount";
-    }
-    takes.push_back({heap, splits ? H(0) : has_heap_last ? numbers.front() : numbers.back()});
-    return {};
-  }
-};
-
-/// The letter of a word in a move's form, with l for "leave" and a for "and". 0 for any other word.
 TAKEAWAY_LAZY
-char letter_of(const std::string& word) {
-  for (const std::string_view words : {"t take ", "s split ", "h from the heap pile row stair ",
-                                       "l leave leaving into ", "a and + "}) {
-    if (words.find(' ' + word + ' ') != words.npos) return words[0];
+TAKEAWAY_COLD void doubt_plus(std::string_view text, reading& in) {
+  in.fail("{:?} is ambiguous: for several heaps put a space in place of the plus, and for {}",
+          {text, has_power(text) ? "one heap put the list in brackets, as in [2^3+8]"
+                                 : "a sum of games put a rule after each '+'"});
+}
+
+/// No one sets a small heap beside a power that is too long to write out, as in 2^64+1, with a
+/// plus. But 2^3+8 may be two heaps.
+TAKEAWAY_LAZY
+TAKEAWAY_COLD void check_pluses(std::string_view item, reading& in) {
+  constexpr std::uint64_t shortest_power = 1'000'000'000;
+  for (std::size_t at = 0; at < item.size() && !in.failed(); ++at) {
+    if (!is_plus(item, at)) continue;
+    const result<std::uint64_t> power = try_parse_number(item.substr(0, at), "");
+    const bool is_last = at + 1 + leading_digits(item.substr(at + 1)) == item.size();
+    if (!is_last || (power && *power < shortest_power)) doubt_plus(item, in);
   }
-  return 0;
+}
+
+/// Calls `visit` with each item of a list in plain text. A plus ends an item, unless that has a
+/// power in it. `may_add` says whether 3+5 is the list 3 5.
+TAKEAWAY_LAZY
+void for_each_item(std::string_view text, bool may_add, reading& in,
+                   function_ref<void(std::string_view)> visit) {
+  text = without_padding(text);
+  const std::size_t bracket = text.size() < 2 ? text.npos : std::string_view("[({").find(text[0]);
+  const bool in_brackets = bracket != text.npos && text.back() == "])}"[bracket];
+  if (in_brackets) text = without_padding(text.substr(1, text.size() - 2));
+  std::string_view before;
+  const char* run = text.data();  // where the items begin that only commas part
+  char separator = 0;
+  for (std::string_view rest = text; !rest.empty() && !in.failed();) {
+    std::size_t size = leading_digits(rest);
+    bool is_power = false;
+    for (; size < rest.size() && rest[size] != ',' && rest[size] != ';'; ++size) {
+      if (is_space(rest[size]) || (is_plus(rest, size) && !is_power)) break;
+      is_power = is_power || is_among(rest[size], "^eE");
+    }
+    if (size == 0)
+      in.fail(
+          "an entry is empty, which would renumber the heaps after it; write 0 for an empty heap");
+    const std::string_view item(rest.data(), size);
+    const char* const end = item.data() + size;
+    visit(item);
+    if (is_power && !in_brackets) check_pluses(item, in);
+    check_gap(before, item, in);
+    if (separator == '+' && (!may_add || has_power(before) || is_power))
+      doubt_plus({before.data(), end}, in);
+    before = item;
+
+    rest = trimmed(rest.substr(size));
+    const bool has_mark = rest.starts_with(',') || rest.starts_with(';') || rest.starts_with('+');
+    const char mark = has_mark ? rest[0] : ' ';
+    if (has_mark) rest = trimmed(rest.substr(1));
+    if (rest.empty() && mark == '+') in.fail("a heap is missing after the last '+'");
+    if (mark != ',' || rest.data() != end + 1) {
+      const std::string_view word(std::exchange(run, rest.data()), end);
+      if (separator == ',' && !word.starts_with('0') &&
+          groups_thousands(word.substr(0, word.find('.')), ',')) {
+        in.fail(
+            "{:?} is ambiguous: for one heap leave the commas out, and for several put a space "
+            "after each",
+            {word});
+      }
+    }
+    if (!rest.empty() && separator != 0 && separator != mark) {
+      in.fail(
+          "{:?} is ambiguous: it mixes separators, so one of them may be part of a number; use one "
+          "kind",
+          {text});
+    }
+    separator = mark;
+  }
+}
+
+template <heap_type H>
+std::vector<H> read_heaps(std::string_view plain, bool may_add, reading& in) {
+  constexpr std::uint64_t heap_price = 30;
+  constexpr std::uint64_t word_price = 8;  // most of it to touch new memory
+  std::vector<H> heaps;
+  heaps.reserve(8);
+  for_each_item(plain, may_add, in, [&](std::string_view item) {
+    heaps.push_back(read_number<H>(item, "the heap", in));
+    // The list is held twice: while it grows, and when a game has made its copy.
+    const std::uint64_t words = words_in(heaps.back());
+    in.pay(heap_price + word_price * words,
+           2 * (sizeof(H) + (words > 2 ? sizeof(std::uint64_t) * (words + 2) : 0)));
+  });
+  return heaps;
+}
+
+/// The letter of a word in the form of a move: t for "take", s for "split", h for the words before
+/// a heap's number, l for "leave", a for "and", and n for any other, which must be a number.
+TAKEAWAY_LAZY
+TAKEAWAY_COLD char letter_of(std::string_view word) {
+  for (const char* words :
+       {"take", "split", "heap from the pile row stair", "leave leaving into", "and +"}) {
+    if (is_one_of(bare_name(word), words)) return words[0];
+  }
+  return 'n';
+}
+
+/// One take of a typed move, from the letters of its words and from its numbers.
+template <heap_type H>
+heap_take<H> take_of(std::string_view form, const H* numbers, const std::vector<H>& heaps,
+                     std::size_t first_heap, reading& in) {
+  const bool splits = is_one_of(form, "s sh sn shn");
+  const bool has_heap_last = is_one_of(form, "nhn tnhn");
+  if (!splits && !has_heap_last && !is_one_of(form, "n tn nn ntn hnn hntn")) {
+    in.fail("a move is a heap and an amount, then 'leave' and the parts if it splits");
+    return {};
+  }
+  const bool names_heap = std::count(form.begin(), form.end(), 'n') == (splits ? 1 : 2);
+  const H take = splits ? H(0) : numbers[names_heap && !has_heap_last ? 1 : 0];
+  if (names_heap) {
+    const H& number = numbers[has_heap_last ? 1 : 0];
+    const std::uint64_t heap = clamped(number) - first_heap;
+    if (heap >= heaps.size()) in.fail("there is no heap {}", {short_decimal(number)});
+    return {static_cast<std::size_t>(heap), take};
+  }
+  std::size_t open = heaps.size();
+  for (std::size_t heap = 0; heap < heaps.size(); ++heap) {
+    if (heaps[heap] != 0 && std::exchange(open, heap) != heaps.size())
+      in.fail("there are several heaps, so give the heap and then the amount");
+  }
+  if (open == heaps.size()) in.fail("every heap is empty");
+  return {open, take};
 }
 
 }  // namespace detail
@@ -193,10 +169,8 @@ H parse_heap(std::string_view text) {
 /// Heaps from text such as "1 3 5 7", "1,3,5,7", "[1, 3, 5, 7]" or "1+3+5+7".
 template <heap_type H = std::uint64_t>
 result<std::vector<H>> try_parse_heaps(std::string_view text) {
-  std::vector<H> heaps;
-  const refusal why = detail::list_reader<H>{}.read(plain_text(text), heaps);
-  if (!why.message.empty()) return why;
-  return heaps;
+  detail::reading in;
+  return in.result_with(detail::read_heaps<H>(plain_text(text), true, in));
 }
 
 /// One list of heaps for each term of `rule`, which is a `sum` or an `any_rule`, from text such as
@@ -208,23 +182,25 @@ result<heap_position<H>> try_parse_position(std::string_view text, const Rule& r
   const std::string plain = plain_text(text);
   const std::size_t terms = rule.terms().size();
   const bool has_bars = terms == 1 || plain.find('|') != std::string::npos;
-  detail::list_reader<H> reader{.meter = meter};
-  if constexpr (requires { rule.is_on_heaps(); }) reader.may_add = rule.is_on_heaps();
+  bool may_add = true;
+  if constexpr (requires { rule.is_on_heaps(); }) may_add = rule.is_on_heaps();
+  detail::reading in{meter};
   heap_position<H> at;
-  for (std::size_t start = 0, end = 0; start <= plain.size() && at.size() <= terms;
-       start = end + 1) {
-    end = has_bars ? (std::min)(plain.find('|', start), plain.size()) : start;
-    while (!has_bars && end < plain.size() && !detail::is_plus(plain, end)) ++end;
-    const std::string_view list = trimmed(std::string_view(plain).substr(start, end - start));
-    if (list.empty() && terms > 1) return refusal{"a list of heaps is missing; write [] for none"};
-    const refusal why = reader.read(list, at.emplace_back());
-    if (!why.message.empty()) return why;
+  for (std::size_t start = 0, end = 0; start <= plain.size() && at.size() <= terms; start = ++end) {
+    while (end < plain.size() && !(has_bars ? plain[end] == '|' : detail::is_plus(plain, end)))
+      ++end;
+    const std::string_view list = trimmed({&plain[start], end - start});
+    if (list.empty() && terms > 1) in.fail("a list of heaps is missing; write [] for none");
+    at.push_back(detail::read_heaps<H>(list, may_add, in));
   }
-  if (at.size() == terms) return at;
-  if (terms == 1) return refusal{"a bar parts the heaps of a sum, but there is only one rule"};
-  return refusal{detail::joined(
-      {"this is a sum of ", detail::decimal(terms),
-       " rules, so give as many lists of heaps, with a bar between them, as in: 3 4 | 5"})};
+  if (at.size() != terms) {
+    if (terms == 1) in.fail("a bar parts the heaps of a sum, but there is only one rule");
+    in.fail(
+        "this is a sum of {} rules, so give as many lists of heaps, with a bar between them, as "
+        "in: 3 4 | 5",
+        {terms});
+  }
+  return in.result_with(std::move(at));
 }
 
 /// A move among `heaps`, from text such as "2 3", "take 3 from heap 2", "2 1 leave 3 4" or "1 2 and
@@ -235,40 +211,37 @@ result<heap_move<H>> try_parse_move(std::string_view text, const std::vector<H>&
                                     std::size_t first_heap = 1) {
   constexpr std::size_t most_words = 1000;
   const std::string plain = plain_text(text);
-  if (groups_thousands(trimmed(plain), ','))
-    return refusal{in_quotes(text) + " is ambiguous: leave the comma out, or put a space after it"};
   const std::vector<std::string_view> words = pieces(plain, " \t,");
-  if (words.size() > most_words)
-    return refusal{"a move has at most " + detail::decimal(most_words) + " words"};
-  std::vector<detail::typed_take<H>> typed(1);
+  detail::reading in;
+  if (groups_thousands(trimmed(plain), ','))
+    in.fail("{:?} is ambiguous: leave the comma out, or put a space after it", {text});
+  if (words.size() > most_words) in.fail("a move has at most {} words", {most_words});
+
+  std::string form;  // of all but the parts that are left
+  heap_parts<H> numbers;
   heap_move<H> move;
   bool in_parts = false;
-  for (const std::string_view word : words) {
-    const char letter = detail::letter_of(bare_name(word));
-    std::string& form = typed.back().form;
-    if (letter == 0) {
-      const result<H> number = try_parse_number<H>(word, "the entry");
-      if (!number) return number.why();
-      in_parts ? move.left.push_back(*number) : typed.back().numbers.push_back(*number);
-      if (!in_parts) form += 'n';
-    } else if (letter == 'a') {
-      if (!in_parts) typed.emplace_back();
-    } else if (letter == 'l' && typed.size() == 1) {
-      in_parts = true;
-    } else if (letter != 'h' || !form.ends_with('h')) {
-      form += in_parts ? 'l' : letter;
-    }
+  for (std::size_t i = 0; i < words.size() && !in.failed(); ++i) {
+    const char letter = detail::letter_of(words[i]);
+    if (letter == 'n')
+      (in_parts ? move.left : numbers).push_back(detail::read_number<H>(words[i], "the entry", in));
+    in_parts = in_parts || (letter == 'l' && !detail::is_among('a', form));
+    if (letter == 'h' && form.ends_with('h')) continue;
+    if (!in_parts || !detail::is_among(letter, "nal")) form += in_parts ? 'l' : letter;
   }
-  for (const detail::typed_take<H>& each : typed) {
-    if (std::string fault = each.add_to(move.also, heaps, first_heap); !fault.empty())
-      return refusal{fault};
+  for (std::size_t start = 0, end = 0, used = 0; start <= form.size(); start = end + 1) {
+    end = (std::min)(form.find('a', start), form.size());
+    const std::string_view own(&form[start], end - start);
+    move.also.push_back(detail::take_of(own, numbers.data() + used, heaps, first_heap, in));
+    used += static_cast<std::size_t>(std::count(own.begin(), own.end(), 'n'));
   }
+  if (in_parts && move.left.empty()) in.fail("the parts that are left are missing");
+  if (in.failed()) return in.why;
   move.heap = move.also[0].heap;
   move.take = move.also[0].take;
   move.also.erase(move.also.begin());
   if (!in_parts && move.take < heaps[move.heap])
     move.left.push_back(static_cast<H>(heaps[move.heap] - move.take));
-  if (in_parts && move.left.empty()) return refusal{"the parts that are left are missing"};
   return move;
 }
 
