@@ -4,7 +4,7 @@
 
 #include "takeaway/platform/enter.hpp"
 
-#include "takeaway/coins/coin_game.hpp"
+#include "takeaway/coins/coin_grid.hpp"
 #include "takeaway/coins/coins.hpp"
 #include "takeaway/game/game.hpp"
 

@@ -7,8 +7,8 @@
 #include "takeaway/game/game.hpp"
 #include "takeaway/positions/fibonacci_nim.hpp"
 #include "takeaway/positions/moore.hpp"
-#include "takeaway/positions/position_checks.hpp"
 #include "takeaway/positions/staircase.hpp"
+#include "takeaway/positions/whole_position.hpp"
 #include "takeaway/positions/wythoff.hpp"
 
 #include "takeaway/platform/leave.hpp"

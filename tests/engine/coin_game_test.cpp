@@ -195,6 +195,26 @@ TEST_CASE("bad coins, moves and rules are named") {
   CHECK_ERROR(ta::input_error, "coin 4 with coin 3", ta::game{turns_ahead{}}.grundy({3}));
 }
 
+/// It lists these coins with coin 9, and has no other move.
+struct one_turn {
+  row others;
+
+  void for_each_turn(std::uint64_t coin, auto turn) const {
+    if (coin == 9 && others.size() == 2) turn(others[0], others[1]);
+    if (coin == 9 && others.size() != 2) turn(others);
+  }
+};
+
+TEST_CASE("every question reads a rule's turns alike") {
+  for (const row& twice : {row{4, 4}, row{2, 5, 2}, row{5, 3, 3, 1}}) {
+    const ta::game game{one_turn{twice}};
+    CHECK_ERROR(ta::input_error, "twice with coin 9", game.grundy({9}));
+    CHECK_ERROR(ta::input_error, "twice with coin 9", game.moves({9}));
+  }
+  CHECK_ERROR(ta::input_error, "coin 0 with coin 9", ta::game{one_turn{{3, 0, 5}}}.grundy({9}));
+  CHECK((ta::game{one_turn{{3, 7, 5}}}.winning_move({9}) == row{3, 5, 7, 9}));
+}
+
 /// Turning Turtles, with one fact spoilt from one coin on.
 struct careless_turtles : coins::turning_turtles {
   std::string wrong;

@@ -64,6 +64,12 @@ TEST_CASE("misère Dawson's Kayles goes past heap 100 in a moment") {
   CHECK(game.outcome(game.after({100}, *game.winning_move({100}))) == ta::outcome::loss);
 }
 
+TEST_CASE("large heaps that never split take few steps") {
+  const any_game game = game_of("0.3102", true, {.max_work = 100'000'000});
+  CHECK(game.outcome({1000, 900}) == ta::outcome::loss);
+  CHECK(game.outcome({1000, 901}) == ta::outcome::win);
+}
+
 TEST_CASE("the form of a sum is the sum of the forms, by whatever engine") {
   const auto of = [](const char* rule, const heap_list& at) {
     return ta::misere_form_of(game_of(rule), at);
@@ -151,6 +157,13 @@ TEST_CASE("a quotient takes one rule in any run-time form, and refuses a sum") {
   CHECK(ta::find_quotient(ta::parse_rule("kayles")).quotient.order() == 40);
   CHECK(ta::find_quotient(ta::sum{ta::octal{"0.77"}}).quotient.order() == 40);
   CHECK_ERROR(ta::input_error, "0.77 + nim", ta::find_quotient(ta::parse_rule("kayles + nim")));
+}
+
+TEST_CASE("a quotient refuses a move that leaves a heap no smaller") {
+  const auto endless = [](std::size_t heap, auto take) {
+    if (heap > 0) take(0, heap);
+  };
+  CHECK_ERROR(ta::input_error, "would never end", ta::find_quotient(endless, 1));
 }
 
 TEST_CASE("a genus lists the misere values with heaps of 2 added") {

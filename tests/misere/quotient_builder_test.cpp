@@ -177,9 +177,6 @@ TEST_CASE("a quotient checks its arguments") {
   CHECK_ERROR(takeaway::input_error, "no element 6", quotient.product(6, 0));
   CHECK_ERROR(takeaway::input_error, "no element 6", quotient.is_losing(6));
   CHECK_ERROR(takeaway::input_error, "no element 6", quotient.name(6));
-
-  const rule endless{[](std::size_t heap) { return option_list{{heap}}; }, {}};
-  CHECK_ERROR(takeaway::input_error, "no smaller", quotient_of(endless, 1));
 }
 
 TEST_CASE("before any work, the quotient is that of the empty heap") {

@@ -33,20 +33,24 @@ TEST_CASE("a wild misère sum is solved by many small budgets, with little lost 
   CHECK(in_pieces < 2 * at_once);
 }
 
-TEST_CASE("a sum has one key, whether or not the product of its primes fits a word") {
+TEST_CASE("a sum has one key, whether it is a product, a short list or a long one") {
   const ta::settings limits;
   ta::budget meter(limits);
   ta::detail::sum_keys<> keys;
-  for (int atom = 0; atom < 300; ++atom) REQUIRE(keys.add_atom(meter));
-  std::vector<ta::detail::sum_key> sums{ta::detail::empty_sum};
-  std::vector<std::uint32_t> added;
-  std::vector<std::uint32_t> found;
-  for (std::uint32_t i = 0; i < 40; ++i) {
-    added.push_back(i < 12 ? i / 4 : i * i * 37 % 300);
-    sums.push_back(keys.plus(sums.back(), keys.of_atom(added.back()) | 1, meter));
-    keys.atoms_of(sums.back(), found, meter);
-    REQUIRE(std::is_permutation(found.begin(), found.end(), added.begin(), added.end()));
-    REQUIRE((keys.without(sums.back(), added.back(), meter) ^ 1) == sums[i]);
+  for (const std::uint32_t bound : {200U, 300U, 5000U, 0x7fff'ffffU}) {
+    for (const std::uint32_t small_ones : {0U, 12U}) {
+      std::vector<ta::detail::sum_key> sums{ta::detail::empty_sum};
+      std::vector<std::uint32_t> added;
+      std::vector<std::uint32_t> found;
+      for (std::uint32_t i = 0; i < 40; ++i) {
+        added.push_back(i < small_ones ? i / 4 : bound - 1 - i * i * 37 % bound);
+        sums.push_back(keys.plus(sums.back(), keys.of_atom(added.back()) | 1, meter));
+        keys.atoms_of(sums.back(), found);
+        REQUIRE(std::is_sorted(found.begin(), found.end()));
+        REQUIRE(std::is_permutation(found.begin(), found.end(), added.begin(), added.end()));
+        REQUIRE((keys.without(sums.back(), added.back(), meter) ^ 1) == sums[i]);
+      }
+    }
   }
 }
 

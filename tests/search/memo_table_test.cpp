@@ -34,7 +34,7 @@ using takeaway::detail::memo_table;
 
 const takeaway::settings usual_limits;
 
-TEST_CASE("a memo table equals a map as it grows into shards") {
+TEST_CASE("a memo table equals a map as it grows") {
   takeaway::budget meter(usual_limits);
   memo_table<std::uint64_t, std::uint64_t> table;
   std::map<std::uint64_t, std::uint64_t> expected;
@@ -63,8 +63,11 @@ TEST_CASE("a full table keeps to its room, and loses only what it is told to dro
   memo_table<std::string, int> table;
   const auto worth = [](int value) { return value % 100 == 0; };
   for (int i = 0; i < 3000; ++i) {
-    while (!table.try_store(std::to_string(i), i, meter)) {
-      REQUIRE(table.drop_beside(std::to_string(i), worth));
+    while (!table.store(std::to_string(i), i, meter)) {
+      REQUIRE(meter.resume_after(takeaway::resource::memory));
+      const std::size_t before = table.size();
+      table.keep_if([&](const auto& each) { return worth(each.value) || each.value > i - 50; });
+      REQUIRE(table.size() < before);
     }
     REQUIRE(meter.book().bytes() <= limits.max_bytes);
   }
@@ -77,7 +80,7 @@ TEST_CASE("a full table keeps to its room, and loses only what it is told to dro
   CHECK(kept == table.size());
   CHECK(kept < 1000);
   CHECK(!meter.stopped());
-  table.clear();
+  table = {};
   CHECK(meter.book().bytes() == 0);
 }
 

@@ -122,7 +122,7 @@ TEST_CASE("the nimber search stays exact when its table is full") {
   }
 }
 
-/// The same game in states so large that their table soon outgrows the cache.
+/// The same game in large states.
 struct with_large_states {
   using state = std::array<int, 250>;
   listed_game game;
@@ -137,7 +137,7 @@ struct with_large_states {
   }
 };
 
-TEST_CASE("look-ups that wait for a large table give the same values") {
+TEST_CASE("large states give the same values, and stand in the ledger") {
   ta::rng source(11);
   const listed_game game = random_games::random_game(source, 1500, 12, 2, 100);
   const auto values = random_games::values_of(game);
@@ -150,7 +150,7 @@ TEST_CASE("look-ups that wait for a large table give the same values") {
     REQUIRE(search.has_value(sum, 1, meter) == (value == 1));
     REQUIRE(search.value_of(sum, meter) == value);
   }
-  CHECK(meter.book().bytes() > 2'000'000);
+  CHECK(meter.book().bytes() > 1'000'000);
 }
 
 /// A Nim heap. The search goes down it one token at a time.

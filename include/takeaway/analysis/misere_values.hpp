@@ -73,7 +73,9 @@ class misere_notes {
       claim held;
       if (!held.add(4 * bytes + bytes_behind(moves), meter)) return;
       for (const auto& move : moves) {
-        if (!meter.charge(2 * bytes) || !visit(played.simplified(played.after(from, move)))) return;
+        if (!meter.charge(2 * bytes) ||
+            !visit(played.simplified(played.after(from, move)), unsized))
+          return;
       }
     };
     const auto reduce = [&](const State& /*from*/, std::span<form_id> options) {

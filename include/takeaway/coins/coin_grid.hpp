@@ -16,7 +16,7 @@
 
 #include "takeaway/base/nimber_field.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/coins/coin_solver.hpp"
+#include "takeaway/coins/coin_game.hpp"
 
 namespace takeaway::detail {
 

@@ -2,13 +2,14 @@
 //
 // Coins lie in a row and count from 1. A move turns a set of them over, and the last of the set
 // must go from heads to tails. A position is then worth the nim-sum of its single heads.
-// coin_solver.hpp checks the facts.
+// coin_game.hpp checks the facts.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <span>
-#include <type_traits>
+#include <utility>
 
 #include "takeaway/search/state_rule.hpp"
 
@@ -66,68 +67,56 @@ template <class Rows, class Columns>
   requires turns_coins<Rows>
 inline constexpr bool turns_coins<coins::product<Rows, Columns>> = turns_coins<Columns>;
 
-inline void check_turned_with(std::uint64_t head, std::uint64_t other) {
-  if (other == 0 || other >= head) {
-    raise(input_error(joined({"the rule turns coin ", decimal(other), " with coin ", decimal(head),
-                              ", but it must be an earlier one, counted from 1"})));
-  }
-}
-
 /// A coin rule as a state rule: the state is a single head, and an option is the sum of the others
-/// that are turned with it.
-template <coin_rule Rule>
+/// that are turned with it. All turns are read through this. `Rule` may be a reference.
+template <class Rule, bool ToValue = false>
 struct single_head {
   using state = std::uint64_t;
   using trusted_rule = single_head;
 
-  static constexpr bool wraps_noexcept =
-      requires(const Rule& given, any_state_visitor<state> turn) {
-        { given.for_each_turn(state{}, turn) } noexcept;
-      } || requires(const Rule& given, any_state_visitor<state> turn) {
-        { given.for_each_turn_to(state{}, state{}, turn) } noexcept;
-      };
-
-  template <class Visit>
-  struct checked_turn {
-    state head;
-    Visit& visit;
-
-    bool wants_more() const { return visit.wants_more(); }
-
-    template <std::integral... Coins>
-    void operator()(Coins... others) const {
-      (check_turned_with(head, static_cast<state>(others)), ...);
-      visit(static_cast<state>(others)...);
-    }
-
-    template <range_of_states<state> Range>
-    void operator()(const Range& others) const {
-      for (const auto other : others) check_turned_with(head, static_cast<state>(other));
-      visit(others);
-    }
-  };
-
   Rule rule;
+  std::uint64_t value = 0;
 
-  template <class Visit>
-  void for_each_option(state head, Visit visit) const {
-    rule.for_each_turn(head, checked_turn<Visit>{head, visit});
+  void for_each_option(state head, auto visit) const
+      noexcept(noexcept(rule.for_each_turn(head, visit)))
+    requires(!ToValue)
+  {
+    rule.for_each_turn(head, visit);
+  }
+
+  void for_each_option(state head, auto visit) const
+      noexcept(noexcept(rule.for_each_turn_to(head, value, visit)))
+    requires ToValue
+  {
+    rule.for_each_turn_to(head, value, visit);
+  }
+
+  /// Sorts them too.
+  TAKEAWAY_ALWAYS_INLINE static void check_option(state head, std::span<state> others) {
+    if (others.size() > 1 && others.front() > others.back()) {
+      std::reverse(others.begin(), others.end());
+    }
+    state last = 0;
+    bool rises = true;
+    TAKEAWAY_UNROLL(3)
+    for (const state other : others) rises &= std::exchange(last, other) < other;
+    if (!others.empty() && (!rises || last >= head)) sort_or_reject(head, others);
   }
 
   static state dense_index(state head) noexcept { return head; }
-};
 
-/// A state rule made of `list(head, visit)`, so that any listing of turns is read and paid for as a
-/// state's options are.
-template <coin_rule Rule, class List>
-struct listed_turns {
-  using state = std::uint64_t;
-
-  static constexpr bool wraps_noexcept = single_head<Rule>::wraps_noexcept;
-
-  const List& list;
-
-  void for_each_option(state head, auto visit) const { list(head, visit); }
+ private:
+  TAKEAWAY_NOINLINE static void sort_or_reject(state head, std::span<state> others) {
+    std::sort(others.begin(), others.end());
+    if (others.front() == 0 || others.back() >= head) {
+      raise(input_error(joined(
+          {"the rule turns coin ", decimal(others.front() == 0 ? 0 : others.back()), " with coin ",
+           decimal(head), ", but it must be an earlier one, counted from 1"})));
+    }
+    if (std::adjacent_find(others.begin(), others.end()) != others.end()) {
+      raise(input_error(joined({"the rule turns a coin twice with coin ", decimal(head)})));
+    }
+  }
 };
 
 }  // namespace detail

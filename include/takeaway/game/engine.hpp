@@ -112,7 +112,7 @@ using engine_for = typename engine_choice<Rule, !std::same_as<Play, normal_play>
 /// A random move for an engine that can only list its moves. It lists them twice, to count them and
 /// to reach the one drawn, and so keeps none.
 template <class Move, class Engine, class Position, random_source Source>
-Move draw_by_counting(const Engine& engine, const Position& at, Source& source, budget& meter) {
+Move draw_by_counting(Engine& engine, const Position& at, Source& source, budget& meter) {
   std::uint64_t count = 0;
   engine.for_each_move(at, meter,
                        [&](const Move& /*move*/) { return ++count < meter.most_read(); });

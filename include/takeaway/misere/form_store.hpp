@@ -43,7 +43,7 @@ class form_store {
   /// The form of the game with these options. The caller pays.
   TAKEAWAY_NOINLINE form_id reduce(std::vector<form_id> given, budget& meter) {
     if (meter.stopped() || !facts_.reserve(size() + 1, meter)) return 0;
-    make_distinct<Lazy>(given);
+    make_distinct(given);
     std::vector<std::uint32_t> reached = given;
     std::uint32_t born = 0;
     for (std::uint32_t& each : reached) {
@@ -89,7 +89,7 @@ class form_store {
       for (const form_id each : day) {
         std::vector<form_id> key;
         for (const form_id option : other.options(each)) key.push_back(~copies[option]);
-        sort_numbers<Lazy>(key);
+        sort_numbers(key);
         ranked.emplace_back(std::move(key), each);
       }
       std::sort(ranked.rbegin(), ranked.rend());

@@ -34,11 +34,6 @@ class number_lists {
     return ends_.push_back(numbers_.size(), meter);
   }
 
-  void drop_last() noexcept {
-    numbers_.cut_to(numbers_.size() - (*this)[size() - 1].size());
-    ends_.cut_to(size() - 1);
-  }
-
  private:
   counted_array<std::uint32_t> numbers_;
   counted_array<std::size_t> ends_;
@@ -63,30 +58,31 @@ class distinct_lists {
 
   /// Adds the list if it is new. The number means nothing if the meter stops for memory.
   TAKEAWAY_NOINLINE std::uint32_t number_of(number_span list, budget& meter) {
-    std::uint64_t key = hash_of(list);
-    for (; const std::uint32_t* known = numbers_.find(key); ++key) {
-      const number_span other = lists_[*known];
-      if (std::equal(list.begin(), list.end(), other.begin(), other.end())) return *known;
-    }
-    if (size() == heap_number_bound) meter.stop_for_memory();
+    const std::uint64_t hash = hash_of(list);
+    const std::uint32_t known = index_.find(hash, [&](std::uint32_t number) {
+      return std::equal(list.begin(), list.end(), lists_[number].begin(), lists_[number].end());
+    });
+    if (known != index_.absent) return known;
     const auto number = static_cast<std::uint32_t>(size());
-    if (lists_.add(list, meter) && !numbers_.store(key, number, meter)) lists_.drop_last();
+    const auto hash_at = [&](std::size_t each) { return hash_of(lists_[each]); };
+    if (index_.make_room(number, hash_at, meter) && lists_.add(list, meter))
+      index_.add(hash, number);
     return number;
   }
 
  private:
   number_lists lists_;
-  memo_table<std::uint64_t, std::uint32_t> numbers_;  ///< By hash, or the next key that is free.
+  hash_index<Lazy> index_;
 };
 
-TAKEAWAY_LAZY
-TAKEAWAY_NOINLINE void sort_numbers(std::vector<std::uint32_t>& numbers) {
+template <class Number>
+TAKEAWAY_NOINLINE void sort_numbers(std::vector<Number>& numbers) {
   std::sort(numbers.begin(), numbers.end());
 }
 
-TAKEAWAY_LAZY
-void make_distinct(std::vector<std::uint32_t>& numbers) {
-  sort_numbers<Lazy>(numbers);
+template <class Number>
+void make_distinct(std::vector<Number>& numbers) {
+  sort_numbers(numbers);
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 

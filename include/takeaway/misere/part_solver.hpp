@@ -7,34 +7,168 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "takeaway/misere/form_store.hpp"
 #include "takeaway/misere/quotient.hpp"
-#include "takeaway/misere/sum_keys.hpp"
 #include "takeaway/search/move_search.hpp"
 
 namespace takeaway::detail {
+
+/// A misère sum in one word, which is never 0. Its terms are atoms, which are games known by their
+/// numbers, and at most one Nim heap of 1, as two of those cancel. No other pair does.
+///
+/// The lowest bit is that heap. The first atoms each have a prime, and the other bits are the
+/// product of those. So a key is exact, and adding two sums is one multiplication. Any other sum,
+/// and one whose product is too large, is a list. The key holds its atoms if they fit, and else its
+/// number.
+using sum_key = std::uint64_t;
+
+inline constexpr sum_key empty_sum = 2;
+inline constexpr sum_key star_bit = 1;
+
+/// Once the meter has stopped, the keys that it returns are valid, but mean nothing.
+TAKEAWAY_LAZY
+class sum_keys {
+ public:
+  static sum_key of_atom(std::uint32_t atom) noexcept {
+    return atom < primes.size() ? 2 * primes[atom].value : holding({&atom, 1});
+  }
+
+  /// Puts them in `atoms`, in increasing order.
+  number_span atoms_of(sum_key sum, std::vector<std::uint32_t>& atoms) const {
+    atoms.clear();
+    add_atoms_of(sum, atoms);
+    return atoms;
+  }
+
+  TAKEAWAY_ALWAYS_INLINE sum_key plus(sum_key a, sum_key b, budget& meter) {
+    if (std::bit_width(a) + std::bit_width(b) < 64) return a / 2 * (b / 2) * 2 + (a ^ b) % 2;
+    if (a / 2 == 1 || b / 2 == 1) return (std::max)(a, b) ^ (std::min)(a, b) % 2;
+    const std::array<sum_key, 2> both{a, b};
+    return total(both, meter);
+  }
+
+  TAKEAWAY_NOINLINE sum_key total(std::span<const sum_key> terms, budget& meter) {
+    atoms_.clear();
+    sum_key star = 0;
+    for (const sum_key term : terms) {
+      add_atoms_of(term, atoms_);
+      star ^= term & star_bit;
+    }
+    return key_of(atoms_, meter) | star;
+  }
+
+  /// Takes out one such atom, which the sum must have.
+  sum_key without(sum_key sum, std::uint32_t atom, budget& meter) {
+    if (sum < listed) return sum / 2 / primes[atom].value * 2 + sum % 2;
+    atoms_of(sum, atoms_);
+    atoms_.erase(std::find(atoms_.begin(), atoms_.end(), atom));
+    return key_of(atoms_, meter) + sum % 2;
+  }
+
+ private:
+  static constexpr sum_key listed = sum_key{1} << 62;
+
+  /// A list's key has, from this bit on, its atoms plus 1. Below it is their width, or else 0.
+  static constexpr unsigned first_field = 7;
+
+  /// Modulo 2^64, `inverse` takes the multiples of an odd prime to their quotients, and so all
+  /// other numbers beyond `most`.
+  struct prime {
+    std::uint64_t value;
+    std::uint64_t inverse;
+    std::uint64_t most;
+  };
+
+  /// With more, a product would take longer to factor than a list to read.
+  static constexpr std::array<prime, 256> primes = [] {
+    std::array<prime, 256> found{{{2, 0, 0}}};
+    for (std::uint64_t next = 3, count = 1; count < found.size(); next += 2) {
+      std::uint64_t divisor = 3;
+      while (divisor * divisor <= next && next % divisor != 0) divisor += 2;
+      if (divisor * divisor <= next) continue;
+      std::uint64_t inverse = next;
+      while (inverse * next != 1) inverse *= 2 - inverse * next;  // Newton's method
+      found[static_cast<std::size_t>(count++)] = {next, inverse, unlimited / next};
+    }
+    return found;
+  }();
+
+  /// The key that holds these atoms, which rise. 0 if they do not fit.
+  static sum_key holding(number_span atoms) noexcept {
+    const std::uint64_t width = bit_length(atoms.back() + 1);
+    if (first_field + width * atoms.size() >= bit_length(listed)) return 0;
+    sum_key fields = 0;
+    for (std::size_t i = atoms.size(); i-- > 0;) fields = fields << width | (atoms[i] + 1);
+    return listed | fields << first_field | width << 1;
+  }
+
+  TAKEAWAY_NOINLINE void add_atoms_of(sum_key sum, std::vector<std::uint32_t>& atoms) const {
+    if (sum >= listed) {
+      std::uint64_t fields = (sum - listed) >> first_field;
+      const std::uint64_t width = sum % (1 << first_field) / 2;
+      if (width == 0) {
+        for (const std::uint32_t atom : lists_[static_cast<std::size_t>(fields)])
+          atoms.push_back(atom);
+      }
+      for (; width != 0 && fields != 0; fields >>= width) {
+        atoms.push_back(static_cast<std::uint32_t>(fields % (std::uint64_t{1} << width) - 1));
+      }
+      return;
+    }
+    std::uint64_t product = sum / 2;
+    for (; product % 2 == 0; product /= 2) atoms.push_back(0);
+    for (std::uint32_t atom = 1; product != 1; ++atom) {
+      const prime& next = primes[atom];
+      for (; product * next.inverse <= next.most; product *= next.inverse) atoms.push_back(atom);
+      if (product != 1 && product < next.value * next.value) {
+        const auto is_below = [&](const prime& each) { return each.value < product; };
+        const auto last = std::partition_point(primes.begin(), primes.end(), is_below);
+        return atoms.push_back(static_cast<std::uint32_t>(last - primes.begin()));
+      }
+    }
+  }
+
+  TAKEAWAY_NOINLINE sum_key key_of(std::vector<std::uint32_t>& atoms, budget& meter) {
+    static_cast<void>(meter.charge(8 * std::uint64_t{atoms.size()}));
+    sum_key product = empty_sum;
+    for (const std::uint32_t atom : atoms) {
+      product = atom < primes.size() ? saturating_product(product, primes[atom].value) : unlimited;
+    }
+    if (product < listed) return product;
+    sort_numbers(atoms);
+    if (const sum_key key = holding(atoms); key != 0) return key;
+    static_cast<void>(meter.charge(price::allocation + 8 * std::uint64_t{atoms.size()}));
+    const std::uint64_t number = lists_.number_of(atoms, meter);
+    return number < lists_.size() ? listed | number << first_field : empty_sum;
+  }
+
+  distinct_lists<Lazy> lists_;
+  std::vector<std::uint32_t> atoms_;  // kept only to spare each call an allocation
+};
 
 /// It knows parts by their numbers. Once the meter has stopped, what it returns means nothing, and
 /// the same question goes on from there. Raises `cycle_error`.
 TAKEAWAY_LAZY
 class part_solver {
-  using search = move_search<deferred<sum_key, Lazy>, std::uint64_t>;
+  using search = move_search<deferred<sum_key, Lazy>>;
 
  public:
   using visitor = typename search::visitor;
+  using size_source = std::function<std::uint64_t(std::uint32_t part)>;
 
   /// Without `sizes`, a part's size is its number. No more than `form_steps` are spent on a form
   /// that is not asked for.
-  explicit part_solver(option_source options, const counted_array<std::uint64_t>* sizes = nullptr,
+  explicit part_solver(option_source options, size_source sizes = nullptr,
                        std::uint64_t form_steps = 300'000)
-      : source_(std::move(options)), sizes_(sizes), form_steps_(form_steps) {}
+      : source_(std::move(options)), sizes_(std::move(sizes)), form_steps_(form_steps) {}
 
   sum_keys<Lazy>& keys() noexcept { return keys_; }
 
@@ -104,9 +238,7 @@ class part_solver {
     std::size_t end_option = 0;
   };
 
-  std::uint64_t size_of_part(std::uint32_t part) const noexcept {
-    return sizes_ != nullptr ? (*sizes_)[part] : part;
-  }
+  std::uint64_t size_of_part(std::uint32_t part) const { return sizes_ ? sizes_(part) : part; }
 
   /// Finds the forms of a part and of all the parts that can follow it.
   void reduce(std::uint32_t root, budget& meter);
@@ -115,7 +247,7 @@ class part_solver {
   TAKEAWAY_NOINLINE form_id form_of_sum(sum_key sum, budget& meter) {
     std::vector<std::uint32_t> atoms;
     const auto list = [&](sum_key from, visitor visit) {
-      if (pay(meter)) for_each_option(from, keys_.atoms_of(from, atoms, meter), visit, meter);
+      if (pay(meter)) for_each_option(from, keys_.atoms_of(from, atoms), visit, meter);
     };
     const auto evaluate = [&](sum_key at, std::span<form_id> options) {
       const form_id form = add_form({options.begin(), options.end()}, meter);
@@ -142,7 +274,7 @@ class part_solver {
     if (meter.stopped()) return form;
     if (sum_with_[twin] == 0) {
       if (!add_atom({part, form, size}, meter)) return form;
-      sum_with_[twin] = keys_.of_atom(atoms_.size() - 1) | star_bit;
+      sum_with_[twin] = keys_.of_atom(static_cast<std::uint32_t>(atoms_.size() - 1)) | star_bit;
     }
     sum_with_[form] = sum_with_[twin] ^ star_bit;
     return form;
@@ -160,8 +292,7 @@ class part_solver {
 
   bool add_atom(const atom& added, budget& meter) {
     if (atoms_.size() == own_atom) meter.stop_for_memory();
-    return !meter.stopped() && atoms_.reserve(atoms_.size() + 1, meter) && keys_.add_atom(meter) &&
-           atoms_.push_back(added, meter);
+    return !meter.stopped() && atoms_.push_back(added, meter);
   }
 
   TAKEAWAY_NOINLINE std::vector<sum_key> options_of_part(std::uint32_t part, budget& meter) {
@@ -169,6 +300,7 @@ class part_solver {
     std::vector<sum_key> sums;
     for (std::size_t i = 0; i < options.size() && !meter.stopped(); ++i) {
       sums.push_back(sum_of(options[i], meter));
+      if (options[i].size() > 1) weight_ = 1;
     }
     return sums;
   }
@@ -181,20 +313,23 @@ class part_solver {
       sums = options_of_part(atoms_[number].part, meter);
     }
     if (meter.stopped() || !options_.reserve(options_.size() + sums.size(), meter)) return false;
-    std::sort(sums.begin(), sums.end());
-    sums.erase(std::unique(sums.begin(), sums.end()), sums.end());
+    make_distinct(sums);
     atoms_[number].first_option = options_.size();
     std::vector<std::uint32_t> atoms;
     for (const sum_key sum : sums) {
-      static_cast<void>(
-          options_.push_back({sum, size_of(keys_.atoms_of(sum, atoms, meter))}, meter));
+      static_cast<void>(options_.push_back({sum, size_of(keys_.atoms_of(sum, atoms))}, meter));
     }
     atoms_[number].end_option = options_.size();
     return meter.charge(price::sorted_move * sums.size());
   }
 
   option_source source_;
-  const counted_array<std::uint64_t>* sizes_;
+  size_source sizes_;
+
+  /// Of the atoms that a move leaves alone, in the size of an option. Until a heap has split they
+  /// count double, so that the largest moves first: heaps that stay alike make fewer positions.
+  std::uint64_t weight_ = sizes_ ? 1 : 2;
+
   memo_table<deferred<std::uint64_t, Lazy>, std::uint32_t>
       parts_;  ///< A form, or `own_atom` + atom.
   std::uint32_t next_heap_ = 0;
@@ -255,7 +390,7 @@ template <class Lazy>
 bool part_solver<Lazy>::for_each_option(sum_key sum, number_span atoms, visitor visit,
                                         budget& meter) {
   const std::uint64_t size = size_of(atoms);
-  if ((sum & star_bit) != 0 && !visit(sum ^ star_bit, size)) return false;
+  if ((sum & star_bit) != 0 && !visit(sum ^ star_bit, weight_ * size)) return false;
   for (std::size_t i = 0; i < atoms.size(); ++i) {
     const std::uint32_t number = atoms[i];
     if (i > 0 && number == atoms[i - 1]) continue;
@@ -263,9 +398,10 @@ bool part_solver<Lazy>::for_each_option(sum_key sum, number_span atoms, visitor 
     if (!is_listed && !list_options(number, meter)) return false;
     const atom moved = atoms_[number];
     const sum_key others = keys_.without(sum, number, meter);
+    const std::uint64_t others_size = weight_ * (size - moved.size);
     for (std::size_t place = moved.first_option; place < moved.end_option; ++place) {
       const sized_sum left = options_[place];
-      if (!visit(keys_.plus(others, left.key, meter), size - moved.size + left.size)) return false;
+      if (!visit(keys_.plus(others, left.key, meter), others_size + left.size)) return false;
     }
   }
   return true;
@@ -276,7 +412,7 @@ outcome part_solver<Lazy>::outcome_of(sum_key sum, const misere_quotient& quotie
   std::vector<std::uint32_t> atoms;
   const std::uint64_t last_heap = quotient.order() == 1 ? 0 : quotient.last_heap();
   const auto list = [&](sum_key from, visitor visit) {
-    keys_.atoms_of(from, atoms, meter);
+    keys_.atoms_of(from, atoms);
     const auto is_covered = [&](std::uint32_t each) { return atoms_[each].part <= last_heap; };
     if (atoms.empty() || !std::all_of(atoms.rbegin(), atoms.rend(), is_covered)) {
       for_each_option(from, atoms, visit, meter);
@@ -288,9 +424,9 @@ outcome part_solver<Lazy>::outcome_of(sum_key sum, const misere_quotient& quotie
       product = quotient.product(product, quotient.image(atoms_[each].part));
     }
     // One option stands for all: the empty sum is won, and a Nim heap of 1 is lost.
-    visit(quotient.is_losing(product) ? empty_sum : empty_sum | star_bit, 0);
+    visit(quotient.is_losing(product) ? empty_sum : empty_sum | star_bit, unsized);
   };
-  return outcomes_.outcome_of(sum, list, true, meter);
+  return loss_if(outcomes_.is_lost(sum, list, true, meter));
 }
 
 TAKEAWAY_COMPILED_ONCE(sum_key part_solver<>::key_of(std::uint32_t, budget&));

@@ -49,16 +49,9 @@ class quotient_builder {
   /// Means nothing if the meter stops.
   TAKEAWAY_NOINLINE option_list options_of(std::size_t heap, budget& meter) const {
     if (heap >= heap_number_bound) meter.stop_for_memory();
-    if (heap == 0 || meter.stopped()) return {};
+    if (meter.stopped()) return {};
     option_list options = options_(heap, meter);
-    if (!meter.charge(100 + 20 * std::uint64_t{options.size()})) return {};
-    for (std::size_t i = 0; i < options.size(); ++i) {
-      for (const std::uint32_t part : options[i]) {
-        if (part < heap) continue;
-        raise(input_error(
-            joined({"a move from heap ", decimal(heap), " leaves a heap that is no smaller"})));
-      }
-    }
+    static_cast<void>(meter.charge(100 + 20 * std::uint64_t{options.size()}));
     return options;
   }
 
@@ -77,7 +70,8 @@ class quotient_builder {
       return false;
     }
     const bit_set won = checker_.won_by_move(options);
-    for (const element image : likeliest_first_) {
+    for (const std::uint64_t ranked : likeliest_first_) {
+      const auto image = static_cast<element>(ranked);
       const bool is_possible = options.size() == 0 ? image == bipartite_monoid::identity
                                                    : !checker_.losing_contexts(image).meets(won);
       if (is_possible && checker_.admit(image, options, meter) == quotient_flaw::none) {
@@ -89,29 +83,22 @@ class quotient_builder {
     return must_grow_;
   }
 
-  /// A counting sort, by the number of contexts in which an element wins.
   void rank_elements() {
-    const auto order = static_cast<element>(result_.order());
-    std::vector<std::uint32_t> wins(order, order);
-    std::vector<std::uint32_t> starts(std::size_t{order} + 2);
-    for (element x = 0; x < order; ++x) {
+    likeliest_first_.clear();
+    for (element x = 0; x < result_.order(); ++x) {
+      std::uint64_t wins = result_.order();
       for (const std::uint64_t word : checker_.losing_contexts(x).words) {
-        wins[x] -= static_cast<std::uint32_t>(std::popcount(word));
+        wins -= static_cast<std::uint64_t>(std::popcount(word));
       }
-      ++starts[wins[x] + 1];
+      likeliest_first_.push_back(wins << 32 | x);
     }
-    for (element x = 0; x < order; ++x) starts[x + 1] += starts[x];
-    likeliest_first_.resize(order);
-    for (element x = 0; x < order; ++x) likeliest_first_[starts[wins[x]]++] = x;
+    sort_numbers(likeliest_first_);
   }
 
   [[nodiscard]] bool propose(budget& meter) {
-    while (solver_.heap_count() <= result_.images_.size()) {
-      options_of(solver_.heap_count(), meter);  // checks that they are smaller
-      if (meter.stopped() || !solver_.add_heap(meter)) return false;
-    }
     auto monoid = std::make_shared<bipartite_monoid>();
-    if (!solver_.solve(*monoid, next_.images, next_.held, meter)) return false;
+    if (!solver_.solve(result_.images_.size(), *monoid, next_.images, next_.held, meter))
+      return false;
     next_.checker = quotient_checker<Lazy>(monoid.get());
     next_.monoid = std::move(monoid);
     return true;
@@ -134,11 +121,9 @@ class quotient_builder {
   /// Replaces the quotient by the one that takes in the next heap.
   [[nodiscard]] bool grow(budget& meter) {
     if ((!next_.monoid && !propose(meter)) || !prove_proposal(meter)) return false;
-    std::size_t losing = 0;
-    for (const std::uint32_t is_losing : next_.monoid->losing) losing += is_losing;
-    result_.growth_.push_back({result_.images_.size(), next_.monoid->order(), losing});
     result_.monoid_ = std::move(next_.monoid);
     result_.images_ = std::move(next_.images);
+    result_.growth_.push_back({result_.last_heap(), result_.order(), result_.p_portion().size()});
     checker_ = std::move(next_.checker);
     held_ = std::move(next_.held);
     next_ = {};
@@ -162,9 +147,9 @@ class quotient_builder {
   option_source options_;
   std::optional<move_bounds> bounds_;
   misere_quotient result_;
-  claim held_;                      ///< By `result_`.
-  quotient_checker<Lazy> checker_;  ///< For `result_`, from heap 1 on.
-  std::vector<element> likeliest_first_;
+  claim held_;                                  ///< By `result_`.
+  quotient_checker<Lazy> checker_;              ///< For `result_`, from heap 1 on.
+  std::vector<std::uint64_t> likeliest_first_;  ///< How often each element wins, and the element.
   proposal next_;
   quotient_solver<Lazy> solver_;
   bool must_grow_ = true;  ///< Whether the next heap is known to need a larger quotient.

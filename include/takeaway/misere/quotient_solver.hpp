@@ -5,7 +5,7 @@
 //
 // Let L(B) be the losing positions of the game in which the positions of a set B are declared won.
 // Misère play is L({the empty position}). Slice the sets by the number k of heaps of the largest
-// kind (see position_sets.hpp). A move in one of those heaps goes from slice k to slice k - 1, and
+// kind (see `position_sets`). A move in one of those heaps goes from slice k to slice k - 1, and
 // every other move stays in its slice, so
 //
 //     L(B)_k = L(B_k united with the shifts of L(B)_(k-1) by each option of the largest kind).
@@ -30,10 +30,182 @@
 #include <vector>
 
 #include "takeaway/misere/part_solver.hpp"
-#include "takeaway/misere/position_sets.hpp"
 #include "takeaway/misere/quotient.hpp"
 
 namespace takeaway::detail {
+
+/// The number of a set within its layer.
+using set_id = std::uint32_t;
+
+/// An endless sequence: `terms`, and then the terms from `loop_start` on, again and again.
+struct lasso {
+  number_span terms;
+  std::size_t loop_start = 0;
+
+  std::size_t loop_length() const noexcept { return terms.size() - loop_start; }
+
+  set_id operator[](std::size_t k) const noexcept {
+    return terms[k < terms.size() ? k : loop_start + (k - loop_start) % loop_length()];
+  }
+
+  /// Makes the loop as short, and then as early, as the sequence allows.
+  void shorten() noexcept {
+    const set_id* loop = terms.data() + loop_start;
+    for (std::size_t length = 1; 2 * length <= loop_length(); ++length) {
+      if (loop_length() % length == 0 && std::equal(loop + length, loop + loop_length(), loop)) {
+        terms = terms.first(loop_start + length);
+      }
+    }
+    for (; loop_start > 0 && terms[loop_start - 1] == terms.back(); --loop_start) {
+      terms = terms.first(terms.size() - 1);
+    }
+  }
+};
+
+/// Infinite sets of positions, each stored once, as one layer of a decision diagram.
+///
+/// Layer j holds sets of positions whose heaps have kinds 1 to j. Such a set S is the sequence of
+/// its slices S_0, S_1, ..., where S_k, a set of layer j - 1, holds the positions that are in S
+/// once k heaps of kind j are added. If a finite monoid decides membership of S, that sequence is
+/// ultimately periodic. It is stored in its shortest form, so equal sets get equal numbers.
+///
+/// A layer is closed when it knows, for all its sets, which pairs meet, and the shifts
+/// S - h = {X : X + h is in S} by a heap h of each kind.
+TAKEAWAY_LAZY
+class position_sets {
+ public:
+  /// Every layer starts with these two. Layer 0 has no others.
+  static constexpr set_id nothing = 0;
+  static constexpr set_id only_empty_position = 1;
+
+  /// It is of no use if the meter stops.
+  position_sets(std::size_t kind, budget& meter) : kind_(kind) {
+    std::vector<set_id> slices{nothing};
+    intern(slices, 0, meter);
+    slices = {only_empty_position, nothing};
+    intern(slices, 1, meter);
+    if (kind != 0 || !outlines_.resize(2, meter) || !meeting_.grow_to(2, 2, meter)) return;
+    meeting_[only_empty_position].insert(only_empty_position);
+    compared_ = 2;
+  }
+
+  std::size_t size() const noexcept { return slices_.size(); }
+
+  /// Valid until the next set is made. The start of the loop is stored behind the terms.
+  lasso slices(set_id set) const noexcept {
+    const number_span stored = slices_[set];
+    return {stored.first(stored.size() - 1), stored.back()};
+  }
+
+  /// The set with these slices, which it uses up. A new one leaves the layer open.
+  TAKEAWAY_NOINLINE set_id intern(std::vector<set_id>& terms, std::size_t loop_start,
+                                  budget& meter) {
+    lasso shortest{terms, loop_start};
+    shortest.shorten();
+    terms.resize(shortest.terms.size() + 1);
+    terms.back() = static_cast<std::uint32_t>(shortest.loop_start);
+    return slices_.number_of(terms, meter);
+  }
+
+  bool is_closed() const noexcept { return compared_ == size(); }
+
+  /// Does a small part of the work of closing the layer. False if the meter stops.
+  [[nodiscard]] bool close_further(const position_sets& below, budget& meter) {
+    return outlines_.size() < size() ? shift_next_set(below, meter)
+                                     : compare_next_set(below, meter);
+  }
+
+  // The rest needs a closed layer.
+
+  set_id shift(set_id set, std::size_t kind) const noexcept {
+    return shifts_[set * kind_ + kind - 1];
+  }
+
+  set_id shift(set_id set, number_span kinds) const noexcept {
+    for (const std::uint32_t kind : kinds) set = shift(set, kind);
+    return set;
+  }
+
+  /// The sets that share a position with `set`, in a `bit_set` whose bound is `bound()`.
+  bit_set meeting(set_id set) const noexcept { return meeting_[set]; }
+  std::size_t bound() const noexcept { return 64 * meeting_.words_in_row(); }
+
+ private:
+  static constexpr std::uint64_t set_price = 200;
+  static constexpr std::uint64_t shift_price = 45;
+  static constexpr std::uint64_t slice_price = 4;
+
+  /// What comparing two sets needs of each, in one place.
+  struct outline {
+    set_id first_slice;
+    set_id rest;  ///< The set whose slices are the later ones.
+    std::uint32_t loop_start;
+    std::uint32_t loop_length;
+  };
+
+  bool shift_next_set(const position_sets& below, budget& meter) {
+    const auto set = static_cast<set_id>(outlines_.size());
+    if (!shifts_.resize((std::uint64_t{set} + 1) * kind_, meter)) return false;
+    std::vector<set_id> shifted;
+    for (std::size_t kind = 1; kind <= kind_; ++kind) {
+      const lasso own = slices(set);
+      shifted.resize(own.terms.size());
+      for (std::size_t k = 0; k < own.terms.size(); ++k) {
+        shifted[k] = kind == kind_ ? own[k + 1] : below.shift(own[k], kind);
+      }
+      shifts_[set * kind_ + kind - 1] = intern(shifted, own.loop_start, meter);
+      if (meter.stopped()) return false;
+    }
+    const lasso own = slices(set);
+    return outlines_.push_back({own[0], shifts_.back(), static_cast<std::uint32_t>(own.loop_start),
+                                static_cast<std::uint32_t>(own.loop_length())},
+                               meter) &&
+           meter.charge(set_price + kind_ * (shift_price + slice_price * own.terms.size()));
+  }
+
+  bool compare_next_set(const position_sets& below, budget& meter) {
+    const auto set = static_cast<set_id>(compared_);
+    if (!meeting_.grow_to(compared_ + 1, compared_ + 1, meter)) return false;
+    std::uint64_t steps = 0;
+    for (set_id other = 0; other <= set; ++other) {
+      if (meet(set, other, below, steps)) {
+        meeting_[set].insert(other);
+        meeting_[other].insert(set);
+        steps += slice_price;
+      }
+    }
+    ++compared_;
+    return meter.charge(steps);
+  }
+
+  /// Walks along both sets' slices until two meet, the answer is known, or both have come round.
+  bool meet(set_id newest, set_id other, const position_sets& below, std::uint64_t& steps) const {
+    const outline& a = outlines_[newest];
+    const outline& b = outlines_[other];
+    const std::uint64_t common_loop = a.loop_length == b.loop_length
+                                          ? a.loop_length
+                                          : std::uint64_t{a.loop_length} * b.loop_length;
+    set_id x = newest;
+    set_id y = other;
+    steps += slice_price;
+    for (std::uint64_t left = (std::max)(a.loop_start, b.loop_start) + common_loop; left > 0;
+         --left) {
+      steps += slice_price;
+      if (below.meeting_[outlines_[x].first_slice].contains(outlines_[y].first_slice)) return true;
+      x = outlines_[x].rest;
+      y = outlines_[y].rest;
+      if (x < newest && y < newest) return meeting_[x].contains(y);
+    }
+    return false;
+  }
+
+  std::size_t kind_;
+  distinct_lists<Lazy> slices_;
+  counted_array<set_id> shifts_;     ///< `kind_` of them for each set that has an outline.
+  counted_array<outline> outlines_;  ///< For the sets that have been shifted.
+  bit_table meeting_;                ///< For the sets that have been compared.
+  std::size_t compared_ = 0;
+};
 
 TAKEAWAY_LAZY
 class quotient_solver {
@@ -42,24 +214,17 @@ class quotient_solver {
 
   explicit quotient_solver(const option_source& options) : parts_(options) {}
 
-  std::size_t heap_count() const noexcept { return heaps_.size(); }
-
-  /// Adds the next heap, from heap 0 on. Not allowed while a `solve` waits to be resumed.
-  [[nodiscard]] bool add_heap(budget& meter) {
-    const auto heap = static_cast<std::uint32_t>(heap_count());
-    const sum_key sum = heap == 0 ? empty_sum : parts_.key_of(heap, meter);
-    const std::vector<std::uint32_t> kinds = kinds_in(sum, meter);
-    if (meter.stopped()) return false;
-    while (layers_.size() <= (kinds.empty() ? 0 : kinds.back())) {
-      if (!add_layer(meter)) return false;
+  /// Finds the quotient for the heaps up to `last_heap`, and their images, which the checker has
+  /// yet to pass. `held` claims both. False if the meter stops; the same call then carries on.
+  [[nodiscard]] bool solve(std::size_t last_heap, bipartite_monoid& monoid,
+                           std::vector<element>& images, claim& held, budget& meter) {
+    while (heaps_.size() <= last_heap) {
+      const auto heap = static_cast<std::uint32_t>(heaps_.size());
+      const auto kinds = kinds_in(heap == 0 ? empty_sum : parts_.key_of(heap, meter));
+      while (!meter.stopped() && layers_.size() <= (kinds.empty() ? 0 : kinds.back()))
+        add_layer(meter);
+      if (meter.stopped() || !heaps_.add(kinds, meter)) return false;
     }
-    return heaps_.add(kinds, meter);
-  }
-
-  /// Finds the quotient for the heaps added so far, and their images, which the checker has yet to
-  /// pass. `held` claims both. False if the meter stops; the next call carries on.
-  [[nodiscard]] bool solve(bipartite_monoid& monoid, std::vector<element>& images, claim& held,
-                           budget& meter) {
     for (std::size_t kind = 0; kind < layers_.size(); ++kind) {
       if (!close_layer(kind, meter)) return false;
     }
@@ -103,9 +268,9 @@ class quotient_solver {
   };
 
   /// In increasing order.
-  TAKEAWAY_NOINLINE std::vector<std::uint32_t> kinds_in(sum_key sum, budget& meter) {
+  TAKEAWAY_NOINLINE std::vector<std::uint32_t> kinds_in(sum_key sum) {
     std::vector<std::uint32_t> kinds;
-    parts_.keys().atoms_of(sum, kinds, meter);
+    parts_.keys().atoms_of(sum, kinds);
     for (std::uint32_t& each : kinds) each += 2;
     if ((sum & star_bit) != 0) kinds.insert(kinds.begin(), 1);
     return kinds;
@@ -115,7 +280,7 @@ class quotient_solver {
     const auto kind = static_cast<std::uint32_t>(layers_.size());
     layer added{sets(kind, meter)};
     const auto keep = [&](sum_key option, std::uint64_t /*size*/) {
-      return added.options.add(kinds_in(option, meter), meter);
+      return added.options.add(kinds_in(option), meter);
     };
     const std::uint32_t atom = kind - 2;
     if (kind == 1) keep(empty_sum, 0);
@@ -192,7 +357,7 @@ class quotient_solver {
     const set_list won_by_move = with_move_into(current.slice_before(k), kind);
     set_list won = won_by_move;
     for (const set_id set : current.won) won.push_back(layers_[kind].known.slices(set)[k]);
-    make_distinct<Lazy>(won);
+    make_distinct(won);
 
     const number_span slice = recall(kind - 1, won, meter);
     if (slice.empty()) return !meter.stopped() && pose(kind - 1, won, meter);
@@ -258,9 +423,9 @@ class quotient_solver {
     }
 
     const std::size_t order = set_of.size();
-    if (!held.set_to(bipartite_monoid::bytes_for(order) + heap_count() * sizeof(element), meter) ||
+    if (!held.set_to(bipartite_monoid::bytes_for(order) + heaps_.size() * sizeof(element), meter) ||
         !meter.charge(look_up_price *
-                      (std::uint64_t{order} * (order + layers_.size()) + heap_count()))) {
+                      (std::uint64_t{order} * (order + layers_.size()) + heaps_.size()))) {
       return false;
     }
     monoid.table.resize(order * order);
@@ -275,8 +440,8 @@ class quotient_solver {
       if (x != 0 && earlier[x] == bipartite_monoid::identity) monoid.generators.push_back(x);
     }
     monoid.without_last_letter = std::move(earlier);
-    images.resize(heap_count());
-    for (std::size_t heap = 0; heap < heap_count(); ++heap) {
+    images.resize(heaps_.size());
+    for (std::size_t heap = 0; heap < heaps_.size(); ++heap) {
       images[heap] = element_of[top.shift(losing, heaps_[heap])];
     }
     return true;

@@ -1,17 +1,21 @@
-// The engine for a `position_rule`: it believes the facts that the rule states, and searches for
-// the rest. The search is on packed 64-bit heaps, so one copy serves every rule and type of heap.
+// The engine for a `position_rule`: it uses the facts that the rule states, and searches for the
+// rest. The search is on packed 64-bit heaps, so one copy serves every rule and type of heap.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "takeaway/game/engine.hpp"
 #include "takeaway/positions/position_rule.hpp"
-#include "takeaway/search/move_search.hpp"
+#include "takeaway/search/audit.hpp"
+#include "takeaway/search/winning_moves.hpp"
 
 namespace takeaway::detail {
 
@@ -69,7 +73,13 @@ class whole_position : public heap_engine_base {
           !requires(const Rule& rule) { rule.has_closed_form(true); },
       "takeaway: a rule with has_closed_form needs a const bool is_loss(heaps, last_loses, meter)");
 
+  using numbers = std::vector<std::uint64_t>;
+
+  static constexpr bool is_checked = !is_trusted<Rule>;
+
  public:
+  static constexpr bool may_have_cycles = is_checked;
+
   whole_position(Rule rule, bool last_loses, const settings& /*chosen*/)
       : rule_(std::move(rule)), misere_(last_loses) {}
 
@@ -83,13 +93,13 @@ class whole_position : public heap_engine_base {
 
   template <heap_type N>
   outcome outcome_of(const position<N>& at, budget& meter) {
-    check_shape(rule_, at.heaps);
+    admit(at.heaps, meter);
     return loss_if(is_lost(at.heaps, meter));
   }
 
   template <heap_type N>
   N grundy(const position<N>& at, budget& meter) {
-    check_shape(rule_, at.heaps);
+    admit(at.heaps, meter);
     return value_of(at.heaps, meter);
   }
 
@@ -100,33 +110,29 @@ class whole_position : public heap_engine_base {
     return !rule_.for_each_move(at.heaps, move_visitor<N>(stop));
   }
 
+  /// Whoever searches by these moves relies on `simplify`.
   template <heap_type N>
-  bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) const {
-    check_shape(rule_, at.heaps);
+  bool for_each_move(const position<N>& at, budget& meter, move_visitor<N> visit) {
+    position_facts::standard_form<Rule> ? admit(at.heaps, meter) : check_shape(rule_, at.heaps);
     return list_moves(at.heaps, meter, visit);
   }
 
   template <heap_type N>
   bool for_each_move_to(const position<N>& at, const N& value, budget& meter,
                         move_visitor<N> visit) {
-    check_shape(rule_, at.heaps);
-    [[maybe_unused]] const auto complete = completing(at.heaps, meter, visit);
-    if constexpr (position_facts::winning_moves<Rule, N>) {
-      if (value == 0 && is_decided<N>())
-        return rule_.for_each_winning_move(at.heaps, misere_, meter, move_visitor<N>(complete));
-    }
-    if constexpr (position_facts::moves_to_value<Rule, N>) {
-      if (!misere_) return rule_.for_each_move_to(at.heaps, value, move_visitor<N>(complete));
-    }
-    return (value == 0 && is_lost(at.heaps, meter)) || try_each_move(at.heaps, value, meter, visit);
+    admit(at.heaps, meter);
+    if constexpr (is_checked) return check_moves_to(at, value, meter, visit);
+    return list_moves_to(at.heaps, value, meter, visit);
   }
 
   template <heap_type N>
-  std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter) const {
+  std::string why_illegal(const position<N>& at, const heap_move<N>& move, budget& meter) {
     check_shape(rule_, at.heaps);
     if (std::string fault = why_malformed(at.heaps, move); !fault.empty()) return fault;
     if constexpr (position_facts::legality<Rule, N>) {
-      return rule_.why_illegal(at.heaps, move);
+      std::string fault = rule_.why_illegal(at.heaps, move);
+      if constexpr (is_checked) check_move(at.heaps, move, fault.empty(), "why_illegal", meter);
+      return fault;
     } else {
       return is_listed(at.heaps, move, meter) ? "" : "the rule does not list that move";
     }
@@ -138,10 +144,12 @@ class whole_position : public heap_engine_base {
   }
 
   template <heap_type N, random_source Source>
-  heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) const {
+  heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
     if constexpr (position_facts::uniform_draw<Rule, N>) {
       heap_move<N> drawn = rule_.random_move(at.heaps, source, meter);
-      if (!meter.stopped()) complete_move(at.heaps, drawn);
+      if (meter.stopped()) return drawn;
+      complete_move(at.heaps, drawn);
+      if constexpr (is_checked) check_move(at.heaps, drawn, true, "random_move", meter);
       return drawn;
     } else {
       return draw_by_counting<heap_move<N>>(*this, at, source, meter);
@@ -155,8 +163,11 @@ class whole_position : public heap_engine_base {
   }
 
  private:
-  template <class Checked>
-  friend class checked_position;
+  template <heap_type N>
+  void admit(const std::vector<N>& heaps, [[maybe_unused]] budget& meter) {
+    check_shape(rule_, heaps);
+    if constexpr (is_checked) check_values(heaps, meter);
+  }
 
   template <heap_type N>
   bool is_decided() const {
@@ -175,6 +186,20 @@ class whole_position : public heap_engine_base {
   }
 
   template <heap_type N>
+  bool list_moves_to(const std::vector<N>& heaps, const N& value, budget& meter,
+                     move_visitor<N> visit) {
+    [[maybe_unused]] const auto complete = completing(heaps, meter, visit);
+    if constexpr (position_facts::winning_moves<Rule, N>) {
+      if (value == 0 && is_decided<N>())
+        return rule_.for_each_winning_move(heaps, misere_, meter, move_visitor<N>(complete));
+    }
+    if constexpr (position_facts::moves_to_value<Rule, N>) {
+      if (!misere_) return rule_.for_each_move_to(heaps, value, move_visitor<N>(complete));
+    }
+    return (value == 0 && is_lost(heaps, meter)) || try_each_move(heaps, value, meter, visit);
+  }
+
+  template <heap_type N>
   bool is_listed(const std::vector<N>& heaps, heap_move<N> move, budget& meter) const {
     complete_move(heaps, move);
     return !list_moves(heaps, meter, [&](const heap_move<N>& listed) { return listed != move; });
@@ -189,20 +214,20 @@ class whole_position : public heap_engine_base {
   /// Gives a `move_search` the options of a packed position, as they are or in standard form.
   auto packed_options(bool are_standard) const {
     return [this, are_standard](const std::string& from, move_search<std::string>::visitor visit) {
-      const std::vector<std::uint64_t> heaps = unpacked<std::uint64_t>(from);
-      std::vector<std::uint64_t> next;
+      const numbers heaps = unpacked<std::uint64_t>(from);
+      numbers next;
       const auto make = [&](heap_move<std::uint64_t>&& move) {
         complete_move(heaps, move);
         rule_.apply(next = heaps, move);
         if (are_standard) standardise(next);
-        return visit(packed<std::uint64_t>(next));
+        return visit(packed<std::uint64_t>(next), unsized);
       };
       rule_.for_each_move(heaps, move_visitor<std::uint64_t>(make));
     };
   }
 
   template <heap_type N>
-  std::vector<std::uint64_t> search_root(const std::vector<N>& heaps, budget& meter) const {
+  numbers search_root(const std::vector<N>& heaps, budget& meter) const {
     if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return {};
     std::vector<N> standard = heaps;
     standardise(standard);
@@ -218,7 +243,7 @@ class whole_position : public heap_engine_base {
       if (!misere_) return value_of(heaps, meter) == 0;
     }
     const std::string root = packed<std::uint64_t>(search_root(heaps, meter));
-    return search_.outcome_of(root, packed_options(true), misere_, meter) == outcome::loss;
+    return search_.is_lost(root, packed_options(true), misere_, meter);
   }
 
   template <heap_type N>
@@ -228,7 +253,7 @@ class whole_position : public heap_engine_base {
     } else if (is_decided<N>() && is_lost(heaps, meter)) {
       return 0;
     } else if constexpr (position_facts::value_table<Rule>) {
-      const std::vector<std::uint64_t> narrow = searchable_heaps(heaps, meter);
+      const numbers narrow = searchable_heaps(heaps, meter);
       if (meter.stopped()) return 0;
       table_bytes_ = {};  // it asks the meter for all that it will hold
       const std::uint64_t value = table_.grundy(narrow, meter);
@@ -236,14 +261,14 @@ class whole_position : public heap_engine_base {
         static_cast<void>(table_bytes_.add(table_.bytes(), meter));
       return N(value);
     } else {
-      const std::vector<std::uint64_t> root = search_root(heaps, meter);
+      const numbers root = search_root(heaps, meter);
       if constexpr (position_facts::search_size<Rule>) {
         constexpr std::uint64_t bytes_a_position = 32;
         const std::uint64_t count = meter.stopped() ? 0 : rule_.fewest_positions(root);
         const std::uint64_t bytes = saturating_product(count, bytes_a_position);
         if (bytes > meter.settings().max_bytes && !meter.can_hold(bytes)) return 0;
       }
-      return N(search_.grundy(packed<std::uint64_t>(root), packed_options(true), meter));
+      return N(search_.grundy(packed<std::uint64_t>(root), packed_options(true), false, meter));
     }
   }
 
@@ -265,11 +290,197 @@ class whole_position : public heap_engine_base {
     });
   }
 
+  // The rest compares a user's facts with the moves. An outcome or a value is right if it follows
+  // from those of the options, and they are right. So those facts are compared at all that a walk
+  // can reach, at the position of the question, and at a spread of smaller ones like it. A fact
+  // that gives moves matters only where it is asked.
+
+  struct checks {
+    audit<deferred<std::string, Rule>> of_facts{10'000'000};
+    audit<deferred<std::string, Rule>>
+        of_moves;  ///< Each move that is played draws on it, so it is apart.
+    std::size_t spread_bits = 1;
+    cycle_watch<deferred<std::string, Rule>> cycles;
+  };
+
+  static constexpr bool has_values =
+      position_facts::grundy_value<Rule> || position_facts::value_table<Rule>;
+  static constexpr bool has_forms =
+      position_facts::standard_form<Rule> || position_facts::idle_numbers<Rule>;
+  static constexpr std::size_t listed_bits = bit_length(largest_listed_number);
+  static constexpr std::size_t last_walked_bits = 4;
+
+  template <heap_type N>
+  static bool may_list(const std::vector<N>& heaps) {
+    return std::all_of(heaps.begin(), heaps.end(),
+                       [](const N& heap) { return heap <= largest_listed_number; });
+  }
+
+  /// Each number that has more than `bits` bits keeps its last ones, behind a 1.
+  template <heap_type N>
+  static numbers shrunk(const std::vector<N>& heaps, std::size_t bits) {
+    const std::uint64_t top = std::uint64_t{1} << (bits - 1);
+    numbers smaller(heaps.size());
+    for (std::size_t i = 0; i < heaps.size(); ++i) {
+      smaller[i] =
+          bit_length(heaps[i]) <= bits ? clamped(heaps[i]) : top + remainder(heaps[i], top);
+    }
+    return smaller;
+  }
+
+  template <heap_type N>
+  bool may_be_legal([[maybe_unused]] const std::vector<N>& heaps,
+                    [[maybe_unused]] const heap_move<N>& move) const {
+    if constexpr (position_facts::legality<Rule, N>) {
+      return std::string(rule_.why_illegal(heaps, move)).empty();
+    }
+    return true;
+  }
+
+  /// For a fact that has called a well-formed move legal, or not.
+  template <heap_type N>
+  void check_move(const std::vector<N>& heaps, const heap_move<N>& move, bool is_legal,
+                  const char* fact, budget& meter) {
+    checks_.of_moves.begin();
+    checks_.of_moves.expect(!is_legal || may_be_legal(heaps, move), fact, heaps, meter);
+    if (!may_list(heaps)) return;
+    checks_.of_moves.spend(meter, [&](budget& own) {
+      checks_.of_moves.expect(is_listed(heaps, move, own) == is_legal, fact, heaps, own);
+    });
+  }
+
+  /// If a fact lists the moves and a formula decides, each of them is tested at any size.
+  template <heap_type N>
+  bool check_moves_to(const position<N>& at, const N& value, budget& meter, move_visitor<N> visit) {
+    const std::vector<N>& heaps = at.heaps;
+    watch(heaps, true, meter);
+    const bool gives_wins = position_facts::winning_moves<Rule, N> && value == 0 && is_decided<N>();
+    const bool is_stated = gives_wins || (position_facts::moves_to_value<Rule, N> && !misere_);
+    const char* const fact = gives_wins ? "for_each_winning_move" : "for_each_move_to";
+    const auto list = [&](budget& payer, move_visitor<N> each) {
+      return list_moves_to(heaps, value, payer, each);
+    };
+    if (is_stated && may_list(heaps)) {
+      numbers asked = shrunk(heaps, listed_bits);
+      asked.push_back(clamped(value));
+      const auto by_trying = [&](budget& payer, move_visitor<N> each) {
+        try_each_move(heaps, value, payer, each);
+      };
+      const std::string key = packed<std::uint64_t>(asked) + '\x80';  // no packed position ends so
+      checks_.of_facts.template compare_moves<heap_move<N>>(key, by_trying, list, fact, heaps,
+                                                            meter);
+    }
+    const bool is_tested =
+        is_stated && (value == 0 ? has_formula<N>() : position_facts::grundy_value<Rule, N>);
+    bool is_owed = is_tested && (!misere_ || has_move(at, meter)) &&
+                   (value == 0 ? !is_lost(heaps, meter) : value < value_of(heaps, meter));
+    const bool is_whole = list(meter, [&](heap_move<N> move) {
+      is_owed = false;
+      checks_.of_facts.expect(!is_stated || may_be_legal(heaps, move), fact, heaps, meter);
+      std::vector<N> next = heaps;
+      rule_.apply(next, move);
+      checks_.of_facts.expect(!is_tested || has_value(next, value, meter), fact, heaps, meter);
+      check_values(next, meter);
+      watch(next, false, meter);
+      return !meter.stopped() && visit(std::move(move));
+    });
+    checks_.of_facts.expect(!is_owed, fact, heaps, meter);
+    return is_whole;
+  }
+
+  /// For the facts that give outcomes, values and standard forms.
+  template <heap_type N>
+  void check_values(const std::vector<N>& heaps, budget& meter) {
+    checks_.of_facts.begin();
+    if (!(position_facts::closed_form<Rule> || has_values || has_forms)) return;
+    if (!why_invalid(rule_, heaps).empty()) return;
+    std::size_t bits = 0;
+    for (const N& heap : heaps) bits = (std::max)(bits, bit_length(heap));
+    for (; checks_.spread_bits < (std::min)(bits, listed_bits) && !meter.stopped();
+         ++checks_.spread_bits) {
+      const numbers smaller = shrunk(heaps, checks_.spread_bits);
+      if (why_invalid(rule_, smaller).empty())
+        check_from(smaller, checks_.spread_bits <= last_walked_bits, meter);
+    }
+    if (may_list(heaps)) check_from(shrunk(heaps, listed_bits), true, meter);
+  }
+
+  void check_from(const numbers& heaps, bool walks, budget& meter) {
+    const std::string key = packed<std::uint64_t>(heaps);
+    if (checks_.of_facts.has_run(key)) return;
+    const auto solve = [&](const numbers& at, budget& own) {
+      return checks_.of_facts.search().grundy(packed<std::uint64_t>(at), packed_options(false),
+                                              misere_, own);
+    };
+    const auto test = [&](const std::string& solved, budget& own) {
+      const numbers at = unpacked<std::uint64_t>(solved);
+      compare_with_options(at, own);
+      if constexpr (position_facts::idle_numbers<Rule>) {
+        numbers same = at;
+        rule_.clear_idle(same);
+        checks_.of_facts.expect(solve(same, own) == solve(at, own), "clear_idle", at, own);
+      }
+      if constexpr (position_facts::standard_form<Rule>) {
+        numbers same = at;
+        standardise(same);
+        checks_.of_facts.expect(solve(same, own) == solve(at, own), "simplify", at, own);
+      }
+    };
+    if (walks) checks_.of_facts.walk(meter, [&](budget& own) { solve(heaps, own); }, test);
+    checks_.of_facts.spend_once(key, meter, [&](budget& own) { compare_with_options(heaps, own); });
+  }
+
+  void compare_with_options(const numbers& heaps, budget& own) {
+    std::vector<numbers> options;
+    list_moves(heaps, own, [&](const heap_move<std::uint64_t>& move) {
+      checks_.of_facts.expect(may_be_legal(heaps, move), "why_illegal", heaps, own);
+      rule_.apply(options.emplace_back(heaps), move);
+      return own.charge(price::allocation + sizeof(std::uint64_t) * heaps.size());
+    });
+    if (own.stopped()) return;
+    if (is_decided<std::uint64_t>()) {
+      const auto is_loss = [&](const numbers& at) { return is_lost(at, own); };
+      const bool loses =
+          options.empty() ? !misere_ : std::none_of(options.begin(), options.end(), is_loss);
+      checks_.of_facts.expect(is_loss(heaps) == loses, "is_loss", heaps, own);
+    }
+    if (!has_values || misere_) return;
+    const std::uint64_t stated = value_of(heaps, own);
+    numbers values;
+    for (const numbers& at : options) values.push_back(value_of(at, own));
+    const char* const fact = position_facts::grundy_value<Rule> ? "grundy" : "table";
+    checks_.of_facts.expect(mex_of<std::uint64_t>(values) == stated, fact, heaps, own);
+  }
+
+  /// Follows play by winning moves, for a cycle. A position too large to list is not watched.
+  template <heap_type N>
+  void watch(const std::vector<N>& heaps, bool is_asked, budget& meter) {
+    const bool is_searched =
+        !has_formula<N>() && (misere_ || !position_facts::moves_to_value<Rule, N>);
+    if (!is_searched && !may_list(heaps)) return;
+    const auto list = [&](const std::string& from, move_search<std::string>::visitor visit) {
+      budget own(meter.settings(), listing_steps / 4);
+      packed_options(true)(from, [&](std::string&& option, std::uint64_t size) {
+        return (is_searched ? meter : own).charge(100 + option.size()) &&
+               visit(std::move(option), size);
+      });
+    };
+    const std::string key = packed<std::uint64_t>(search_root(heaps, meter));
+    is_asked ? checks_.cycles.start_at(std::span<const std::string>(&key, 1), list, meter)
+             : checks_.cycles.pass(key, list, meter);
+  }
+
   Rule rule_;
   bool misere_;
   move_search<std::string> search_;
   decltype(table_for(rule_)) table_ = table_for(rule_);
   claim table_bytes_;
+  std::conditional_t<is_checked, checks, bool> checks_ = {};
+};
+
+template <position_rule Rule, bool MayBeMisere>
+struct engine_choice<Rule, MayBeMisere, rule_kind::position> {
+  using type = whole_position<Rule>;
 };
 
 }  // namespace takeaway::detail

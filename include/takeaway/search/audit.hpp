@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -46,10 +45,15 @@ std::string shown(const T& state) {
   return joined({"{", text, text.size() < 60 ? "}" : ", ...}"});
 }
 
-/// A `Key` names a check that need be made only once.
-template <class Key>
+/// A `State` is what a walk goes through, and also names a check that need be made only once.
+template <class State>
 class audit {
  public:
+  /// `walk_steps` is the most for one walk. An error calls a state by `noun`, if there is one.
+  audit() = default;
+  explicit audit(std::uint64_t walk_steps, const char* noun = "") noexcept
+      : walk_steps_(walk_steps), noun_(noun) {}
+
   /// For each question. A wrong fact may have spoilt what a game remembers, so it stays an error.
   void begin() {
     if (wrong_fact_ != nullptr) reject_fact(wrong_fact_, where_);
@@ -57,7 +61,7 @@ class audit {
   }
 
   /// Calls `task(own budget)`, and returns whether it finished within `most` steps.
-  bool spend(std::uint64_t most, budget& meter, function_ref<void(budget&)> task) {
+  bool spend(budget& meter, function_ref<void(budget&)> task, std::uint64_t most = listing_steps) {
     if (left_ < most || meter.stopped()) return false;
     budget own(meter.settings(), most, meter.book());
     task(own);
@@ -65,35 +69,31 @@ class audit {
     return !own.stopped();
   }
 
-  /// Likewise, within `listing_steps`, unless a task with this `key` has been run.
-  void spend_once(const Key& key, budget& meter, function_ref<void(budget&)> task) {
+  /// Likewise, unless a task with this `key` has been run.
+  void spend_once(const State& key, budget& meter, function_ref<void(budget&)> task) {
     if (has_run(key)) return;
-    spend(listing_steps, meter, [&](budget& own) {
+    spend(meter, [&](budget& own) {
       task(own);
-      done_.cache(key, true, own);
+      if (is_large(done_, own)) done_ = {};
+      static_cast<void>(done_.store(key, 0, own));
     });
   }
 
-  bool has_run(const Key& key) const { return done_.find(key) != nullptr; }
+  bool has_run(const State& key) const { return done_.find(key) != nullptr; }
 
-  /// `where` is a state, or returns its name. What was found means nothing if `meter` has stopped.
-  template <class Where>
-  void expect(bool agrees, const char* fact, const Where& where, const budget& meter) {
+  /// What was found means nothing if `meter` has stopped.
+  void expect(bool agrees, const char* fact, const auto& where, const budget& meter) {
     if (agrees || meter.stopped()) return;
     wrong_fact_ = fact;
-    if constexpr (std::is_invocable_v<Where>) {
-      where_ = where();
-    } else {
-      where_ = shown(where);
-    }
+    where_ = joined({noun_, shown(where)});
     reject_fact(fact, where_);
   }
 
   /// For a fact that gives some of the moves. `owed(budget, visit)` lists those by trying them all,
   /// and `given(budget, visit)` must list the same, in any order.
-  template <class Move, class Owed, class Given, class Where>
-  void compare_moves(const Key& key, const Owed& owed, const Given& given, const char* fact,
-                     const Where& where, budget& meter) {
+  template <class Move>
+  void compare_moves(const State& key, const auto& owed, const auto& given, const char* fact,
+                     const auto& where, budget& meter) {
     spend_once(key, meter, [&](budget& own) {
       std::vector<Move> left;
       owed(own, [&](const Move& move) {
@@ -102,66 +102,49 @@ class audit {
       });
       if (own.stopped()) return;
       given(own, [&](const Move& move) {
-        const auto found = std::find(left.begin(), left.end(), move);
-        expect(found != left.end(), fact, where, own);
-        if (found != left.end()) left.erase(found);
+        expect(std::erase(left, move) != 0, fact, where, own);
         return own.charge(4 * std::uint64_t{left.size()});
       });
       expect(left.empty(), fact, where, own);
     });
   }
 
- private:
-  memo_table<Key, bool> done_;
-  std::uint64_t left_ = 300'000'000;
-  const char* wrong_fact_ = nullptr;
-  std::string where_;
-};
-
-/// Solves the positions that can follow one by their moves alone. That covers a small game whole,
-/// with any cycle in it, and some of the endgames of a large one.
-template <class State>
-class plain_walk {
-  using search = move_search<State>;
-
- public:
-  /// `share` is the most steps for one walk. It halves each time that they are not enough.
-  explicit plain_walk(std::uint64_t share) noexcept : share_(share) {}
-
-  /// Calls `solve(own budget)`, and then `test(position, own budget)` for all that were solved.
-  /// Both may call `value_of`.
-  template <class Key>
-  void run(audit<Key>& allowance, budget& meter, function_ref<void(budget&)> solve,
-           function_ref<void(const State&, budget&)> test) {
-    if (share_ < least_share || meter.stopped()) return;
-    solved_.clear();
-    const bool is_solved = allowance.spend(share_, meter, solve);
+  /// A walk solves the positions that can follow one by their moves alone. That covers a small game
+  /// whole, with any cycle in it, and some of the endgames of a large one. `solve(own budget)` does
+  /// that with `search()`, and `test(position, own budget)` is then called for all that it solved.
+  /// The steps for a walk halve each time that they are not enough.
+  void walk(budget& meter, function_ref<void(budget&)> solve,
+            function_ref<void(const State&, budget&)> test) {
+    constexpr std::uint64_t fewest_steps = 4000;
+    if (walk_steps_ < fewest_steps || meter.stopped()) return;
+    const auto& solved = search_.solved();
+    const std::size_t first = solved.size();
+    const bool is_solved = spend(meter, solve, walk_steps_);
     const auto test_all = [&](budget& own) {
-      for (std::size_t i = 0; i < solved_.size() && !own.stopped(); ++i) {
-        test(State(solved_[i]), own);
+      for (std::size_t i = first; i < solved.size() && !own.stopped(); ++i) {
+        test(State(solved[i].at), own);
       }
     };
-    if (!solved_.empty()) allowance.spend(4 * share_, meter, test_all);
-    solved_ = std::vector<State>();
-    if (!is_solved) share_ /= 2;
-    if (!is_solved || search_.is_large(meter.settings().max_bytes / 32)) search_ = {};
+    spend(meter, test_all, 4 * walk_steps_);
+    if (!is_solved) walk_steps_ /= 2;
+    if (!is_solved || is_large(solved, meter)) search_ = {};
   }
 
-  std::uint32_t value_of(const State& at, typename search::lister list,
-                         typename search::valuation evaluate, budget& own) {
-    const auto note = [&](const State& position, std::span<std::uint32_t> options) {
-      solved_.push_back(position);
-      return evaluate(position, options);
-    };
-    return search_.value_of(at, list, note, own);
+  move_search<State>& search() noexcept { return search_; }
+
+  /// A table that only serves the checks starts afresh once it has a small share of the memory.
+  static bool is_large(const auto& table, const budget& meter) noexcept {
+    return table.bytes() > meter.settings().max_bytes / 32;
   }
 
  private:
-  static constexpr std::uint64_t least_share = 4000;
-
-  search search_;
-  std::vector<State> solved_;  ///< The share keeps it short.
-  std::uint64_t share_;
+  memo_table<State, std::uint32_t> done_;
+  move_search<State> search_;
+  std::uint64_t left_ = 300'000'000;
+  std::uint64_t walk_steps_ = 0;
+  const char* noun_ = "";
+  const char* wrong_fact_ = nullptr;
+  std::string where_;
 };
 
 }  // namespace takeaway::detail

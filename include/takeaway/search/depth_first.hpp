@@ -5,7 +5,8 @@
 // A method says what the questions mean (see move_search.hpp and nimber_search.hpp). A `Frame` is
 // made from a question and keeps it as `asked`, whose member `at` is the state. The method has:
 //
-//   advance(frame, meter)   the next question that the frame needs answered, if there is one
+//   advance(frame, meter)   the next question that the frame needs answered, if there is one.
+//                           After a stop it may have to give the same one again.
 //   close(frame, meter)     the frame's answer, once it needs no more
 //   report(frame, answer)   gives a frame the answer to the question that it last put
 //   drop_frames()           frees what the method holds for the frames
@@ -22,14 +23,6 @@
 #include "takeaway/search/memo_table.hpp"
 
 namespace takeaway::detail {
-
-/// Empties a stack, and keeps its memory only if that is little.
-template <class Element>
-void empty_stack(counted_array<Element>& stack) {
-  constexpr std::size_t most_bytes_kept = 1 << 14;
-  if (stack.bytes() > most_bytes_kept) stack = {};
-  stack.cut_to(0);
-}
 
 [[noreturn]] TAKEAWAY_COLD inline void reject_cycle() {
   raise(cycle_error(
@@ -66,24 +59,22 @@ class depth_first {
                                                budget& meter) {
     if (!can_resume(root)) {
       drop(method);
-      if (!push(question(root), meter)) return std::nullopt;
+      if (!stack_.push(Frame{root}, meter)) return std::nullopt;
     }
     is_suspended_ = false;  // an error on the way leaves frames that must not be resumed
     while (!method.interrupts()) {
-      const bool goes_on = !meter.stopped() && stack_.reserve(depth() + 1, meter);
-      std::optional<question> next = goes_on ? method.advance(stack_.back(), meter) : std::nullopt;
+      auto next = meter.stopped() ? std::nullopt : method.advance(stack_.back(), meter);
       if (next) {
         // Brent's method. A search that needs a state's answer to answer for that state goes round
         // and round, so one comparison a state finds it, and no table need mark the open states.
         if (stack_[std::bit_floor(stack_.size()) - 1].asked.at == next->at) reject_cycle();
-        push(std::move(*next), meter);
+        static_cast<void>(stack_.push(Frame{std::move(*next)}, meter));
       } else if (meter.stopped()) {
         is_suspended_ = true;
         return std::nullopt;
       } else if (!method.interrupts()) {
         auto answer = method.close(stack_.back(), meter);
-        behind_ -= bytes_behind(stack_.back().asked.at);
-        stack_.pop_back();
+        stack_.cut_to(depth() - 1);
         if (stack_.empty()) {
           drop(method);
           return answer;
@@ -99,22 +90,12 @@ class depth_first {
   template <class Method>
   void drop(Method& method) {
     empty_stack(stack_);
-    held_.release(held_.bytes());
-    behind_ = 0;
     is_suspended_ = false;
     method.drop_frames();
   }
 
  private:
-  bool push(question&& asked, budget& meter) {
-    const std::uint64_t behind = bytes_behind(asked.at);
-    if (behind != 0) static_cast<void>(held_.set_to(behind_ += behind, meter));
-    return stack_.push_back(Frame{std::move(asked)}, meter);
-  }
-
-  counted_array<Frame> stack_;
-  std::uint64_t behind_ = 0;  ///< What the frames' states hold on the free store.
-  claim held_;
+  state_stack<Frame> stack_;
   bool is_suspended_ = false;
 };
 

@@ -1,20 +1,19 @@
-// The table in which every search remembers its states, and their hashes and sizes.
+// Where searches keep their states: the hashes and sizes of those, a stack of them, and a table.
 //
-// It is flat, with linear probing, and holds whole keys, so two states with the same hash are never
-// confused. A large table is cut into shards that grow one at a time: growing then needs little
-// memory beyond the table's own, and no long pause.
+// A table is a stack of its entries, in the order of their coming, and an index of four bytes a
+// slot. It holds whole keys, so two states with the same hash are never confused. Both parts grow
+// in place, and the states that a search meets together lie together.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <new>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
+#include "takeaway/base/function_ref.hpp"
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/platform/builtins.hpp"
 
@@ -87,7 +86,7 @@ std::uint64_t hash_of(const T& state) {
   } else {
     for_each_member(state, mix_member);
   }
-  return hash * 0xbf58476d1ce4e5b9;  // a table goes by the high bits
+  return hash * 0xbf58476d1ce4e5b9;
 }
 
 /// Roughly what `state` holds on the free store.
@@ -117,227 +116,193 @@ std::uint64_t bytes_behind(const T& state) {
   return bytes;
 }
 
+/// Empties a stack, and keeps its memory only if that is little.
+template <class Stack>
+void empty_stack(Stack& stack) {
+  constexpr std::size_t most_bytes_kept = 1 << 14;
+  if (stack.bytes() > most_bytes_kept) stack = {};
+  stack.cut_to(0);
+}
+
+/// Entries that each have a state, `at` or `asked.at`. What that holds on the free store stands in
+/// the ledger too.
+template <class Entry>
+class state_stack : counted_array<Entry> {
+  using entries = counted_array<Entry>;
+
+ public:
+  using entries::back, entries::begin, entries::empty, entries::end, entries::size;
+  using entries::operator[];
+
+  std::uint64_t bytes() const noexcept { return entries::bytes() + held_.bytes(); }
+
+  /// Whether it needs more memory to take this entry.
+  bool grows_by(const Entry& added) const {
+    return behind(added) != 0 || (size() + 1) * sizeof added > entries::bytes();
+  }
+
+  [[nodiscard]] bool push(Entry&& added, budget& meter) {
+    const std::uint64_t more = behind(added);
+    if (more != 0 && behind_ + more > held_.bytes() && !held_.set_to(behind_ + more, meter)) {
+      return false;
+    }
+    if (!entries::push_back(std::move(added), meter)) return false;
+    behind_ += more;
+    return true;
+  }
+
+  void cut_to(std::size_t count) {
+    for (; size() > count; entries::pop_back()) behind_ -= behind(back());
+  }
+
+  /// Of the entries from `first` on, keeps in order those that pass the test.
+  template <class Test>
+  void keep_if(std::size_t first, const Test& is_kept) {
+    for (Entry* each = begin() + first; each != end(); ++each) {
+      if (is_kept(*each)) std::swap((*this)[first++], *each);
+    }
+    cut_to(first);
+    held_.release(held_.bytes() - behind_);
+  }
+
+ private:
+  static std::uint64_t behind(const Entry& entry) {
+    if constexpr (requires { entry.asked; }) {
+      return bytes_behind(entry.asked.at);
+    } else {
+      return bytes_behind(entry.at);
+    }
+  }
+
+  std::uint64_t behind_ = 0;
+  claim held_;
+};
+
+/// Finds entries by their hashes, with linear probing. They are kept elsewhere, numbered from 0. A
+/// slot has a number plus 1 in its low bits and more of the hash in the rest, so a look-up seldom
+/// reads an entry in vain.
+TAKEAWAY_LAZY
+class hash_index {
+ public:
+  using hasher = function_ref<std::uint64_t(std::size_t number)>;
+
+  static constexpr std::uint32_t absent = UINT32_MAX;
+
+  std::uint64_t bytes() const noexcept { return slots_.bytes(); }
+
+  template <class Test>
+  TAKEAWAY_ALWAYS_INLINE std::uint32_t find(std::uint64_t hash, const Test& is_sought) const {
+    if (mask_ == 0) return absent;
+    for (std::uint32_t at = home_of(hash); slots_[at] != 0; at = (at + 1) & mask_) {
+      const std::uint32_t number = (slots_[at] ^ tag_of(hash)) - 1;
+      if (number < mask_ && is_sought(number)) return number;
+    }
+    return absent;
+  }
+
+  /// Makes a `find` quicker that follows a little later.
+  void prefetch(std::uint64_t hash) const noexcept {
+    detail::prefetch(slots_.data() + home_of(hash));
+  }
+
+  /// Makes room for one entry more than `count`. It is at most half full while memory is ample.
+  [[nodiscard]] bool make_room(std::size_t count, hasher hash_at, budget& meter) {
+    if (count < mask_ / 2) return true;
+    if (count < mask_ / 8 * 7 && meter.bytes_allowed() < 3 * bytes()) return true;
+    if (mask_ > absent / 2) meter.stop_for_memory();
+    if (mask_ > absent / 2 || !slots_.resize(2 * std::uint64_t{mask_ | 7} + 2, meter)) return false;
+    mask_ = static_cast<std::uint32_t>(slots_.size() - 1);
+    rebuild(count, hash_at);
+    return true;
+  }
+
+  void add(std::uint64_t hash, std::size_t number) noexcept {
+    std::uint32_t at = home_of(hash);
+    while (slots_[at] != 0) at = (at + 1) & mask_;
+    slots_[at] = tag_of(hash) | static_cast<std::uint32_t>(number + 1);
+  }
+
+  TAKEAWAY_NOINLINE void rebuild(std::size_t count, hasher hash_at) {
+    constexpr std::size_t ahead = 16;
+    for (std::uint32_t& slot : slots_) slot = 0;
+    for (std::size_t number = 0; number < count; ++number) {
+      if (number + ahead < count && count > 1 << 16) prefetch(hash_at(number + ahead));
+      add(hash_at(number), number);
+    }
+  }
+
+ private:
+  std::uint32_t home_of(std::uint64_t hash) const noexcept {
+    return static_cast<std::uint32_t>(hash >> 32) & mask_;
+  }
+  std::uint32_t tag_of(std::uint64_t hash) const noexcept {
+    return static_cast<std::uint32_t>(hash) & ~mask_;
+  }
+
+  counted_array<std::uint32_t> slots_;
+  std::uint32_t mask_ = 0;
+};
+
 /// What a value holds on the free store is for its owner to claim.
 template <class Key, class Value>
 class memo_table {
  public:
-  /// The part of a key's hash that places it. A caller that uses a key twice may keep it.
-  using tag_type = std::uint32_t;
+  struct entry {
+    Key at;
+    Value value;
+  };
 
-  static tag_type tag_of(const Key& key) { return static_cast<tag_type>(hash_of(key) >> 32) | 1U; }
+  std::size_t size() const noexcept { return entries_.size(); }
+  std::uint64_t bytes() const noexcept { return entries_.bytes() + index_.bytes(); }
+  void prefetch(std::uint64_t hash) const noexcept { index_.prefetch(hash); }
 
-  std::uint64_t size() const noexcept { return size_; }
-  std::uint64_t bytes() const noexcept { return held_.bytes(); }
-  void clear() noexcept { *this = {}; }
+  // What these return is valid until the table next changes.
 
-  /// Null if the key is absent. Valid until the table next changes.
-  const Value* find(const Key& key) const { return find(key, tag_of(key)); }
+  entry* begin() const noexcept { return entries_.begin(); }
+  entry* end() const noexcept { return entries_.end(); }
+  entry& operator[](std::size_t number) const noexcept { return entries_[number]; }
 
-  const Value* find(const Key& key, tag_type tag) const {
-    if (shards_.empty()) return nullptr;
-    const shard& within = shards_[shard_of(tag)];
-    const slot& found = within.slots[within.place_of(key, tag)];
-    return found.is_free() ? nullptr : &found.value;
+  /// Null if the key is absent.
+  Value* find(const Key& key) const { return find(key, hash_of(key)); }
+
+  TAKEAWAY_ALWAYS_INLINE Value* find(const Key& key, std::uint64_t hash) const {
+    const std::uint32_t found =
+        index_.find(hash, [&](std::uint32_t number) { return entries_[number].at == key; });
+    return found == index_.absent ? nullptr : &entries_[found].value;
   }
 
-  /// Makes a `find` quicker that follows a little later.
-  TAKEAWAY_ALWAYS_INLINE void prefetch(tag_type tag) const noexcept {
-    if (shards_.empty()) return;
-    const shard& within = shards_[shard_of(tag)];
-    detail::prefetch(&within.slots[within.home_of(tag)]);
-  }
-
-  /// Inserts or overwrites. Stops the meter if there is no room.
-  [[nodiscard]] bool store(const Key& key, const Value& value, budget& meter) {
-    if (try_store(key, value, meter)) return true;
-    meter.stop_for_memory();
-    return false;
-  }
-
-  /// Likewise, but the meter goes on. A table leaves an eighth of its room to the rest of the game.
-  [[nodiscard]] bool try_store(const Key& key, const Value& value, budget& meter) {
-    const tag_type tag = tag_of(key);
-    if (shards_.empty()) {
-      if (!take(first_capacity * sizeof(slot), meter)) return false;
-      shards_ = std::vector<shard>(1);
-      shards_[0] = shard(first_capacity);
-    }
-    if (slot& known = slot_for(key, tag); !known.is_free()) {
-      known.value = value;
+  /// Inserts or overwrites. Stops the meter before it has taken all the room of its game.
+  [[nodiscard]] TAKEAWAY_NOINLINE bool store(Key key, Value value, budget& meter) {
+    const std::uint64_t hash = hash_of(key);
+    if (Value* known = find(key, hash)) {
+      *known = std::move(value);
       return true;
     }
-    if (!make_room(shards_[shard_of(tag)], meter) || !take(bytes_behind(key), meter)) return false;
-    slot_for(key, tag).fill(key, value, tag);
-    ++shards_[shard_of(tag)].size;
-    ++size_;
-    return true;
-  }
-
-  /// For a table that only saves time. It starts afresh once it has a small share of the memory.
-  void cache(const Key& key, const Value& value, budget& meter) {
-    if (bytes() > meter.settings().max_bytes / 32) clear();
-    static_cast<void>(try_store(key, value, meter));
-  }
-
-  /// Makes room for `key`: drops the entry of least `worth(value)` among a few of its neighbours.
-  /// False if it has none.
-  template <class Worth>
-  bool drop_beside(const Key& key, Worth worth) {
-    const tag_type tag = tag_of(key);
-    if (shards_.empty() || shards_[shard_of(tag)].size == 0) return false;
-    shard& within = shards_[shard_of(tag)];
-    std::size_t least = within.first_entry_from(within.home_of(tag));
-    for (std::size_t seen = 1, at = least; seen < neighbours_compared; ++seen) {
-      at = within.first_entry_from(within.after(at));
-      if (worth(within.slots[at].value) < worth(within.slots[least].value)) least = at;
+    entry added{std::move(key), std::move(value)};
+    if (entries_.grows_by(added) && meter.bytes_allowed() < bytes() / 8) {
+      meter.stop_for_memory();
+      return false;
     }
-    held_.release(bytes_behind(within.slots[least].key));
-    within.erase(least);
-    --size_;
+    if (!index_.make_room(size(), hasher(), meter) || !entries_.push(std::move(added), meter)) {
+      return false;
+    }
+    index_.add(hash, size() - 1);
     return true;
+  }
+
+  template <class Test>
+  void keep_if(const Test& is_kept) {
+    entries_.keep_if(0, is_kept);
+    index_.rebuild(size(), hasher());
   }
 
  private:
-  static constexpr std::size_t first_capacity = 16;
-  static constexpr std::size_t largest_unsharded = 4096;
-  static constexpr std::size_t shard_count = 64;
-  static constexpr std::size_t neighbours_compared = 8;
-
-  /// The key is in a union so that a free slot needs none: a state may lack a default constructor.
-  struct slot {
-    union {
-      Key key;
-    };
-    Value value{};
-    tag_type tag = 0;
-
-    slot() {}  // NOLINT(modernize-use-equals-default): the union would delete it
-    slot(const slot&) = delete;
-    slot& operator=(const slot&) = delete;
-    ~slot() {
-      if (!is_free()) key.~Key();
-    }
-
-    bool is_free() const noexcept { return tag == 0; }
-
-    template <class GivenKey, class GivenValue>
-    void fill(GivenKey&& new_key, GivenValue&& new_value, tag_type new_tag) {
-      value = std::forward<GivenValue>(new_value);
-      ::new (static_cast<void*>(&key)) Key(std::forward<GivenKey>(new_key));
-      tag = new_tag;
-    }
-
-    void vacate() {
-      key.~Key();
-      tag = 0;
-      value = Value{};
-    }
-
-    void move_to(slot& vacant) {
-      vacant.fill(std::move_if_noexcept(key), std::move(value), tag);
-      vacate();
-    }
-  };
-
-  struct shard {
-    std::vector<slot> slots;
-    std::size_t capacity = 0;
-    std::size_t size = 0;
-
-    shard() = default;
-    explicit shard(std::size_t count) : slots(count), capacity(count) {}
-    shard(shard&&) noexcept = default;
-    shard& operator=(shard&&) noexcept = default;
-
-    std::size_t after(std::size_t at) const noexcept { return at + 1 == capacity ? 0 : at + 1; }
-    std::size_t home_of(tag_type tag) const noexcept {
-      return static_cast<std::size_t>(std::uint64_t{tag} * capacity >> 32);
-    }
-
-    /// Where the key is, or else the free slot where it belongs.
-    std::size_t place_of(const Key& key, tag_type tag) const {
-      std::size_t at = home_of(tag);
-      while (!(slots[at].tag == tag && slots[at].key == key) && !slots[at].is_free())
-        at = after(at);
-      return at;
-    }
-
-    std::size_t first_entry_from(std::size_t at) const noexcept {
-      while (slots[at].is_free()) at = after(at);
-      return at;
-    }
-
-    void adopt(slot& entry) {
-      std::size_t at = home_of(entry.tag);
-      while (!slots[at].is_free()) at = after(at);
-      entry.move_to(slots[at]);
-      ++size;
-    }
-
-    /// Moves later entries back into the gap, so that no probe ends there too early.
-    void erase(std::size_t gap) {
-      slots[gap].vacate();
-      --size;
-      for (std::size_t at = after(gap); !slots[at].is_free(); at = after(at)) {
-        const std::size_t home = home_of(slots[at].tag);
-        const bool is_past_gap = gap < at ? gap < home && home <= at : gap < home || home <= at;
-        if (!is_past_gap) slots[at].move_to(slots[std::exchange(gap, at)]);
-      }
-    }
-  };
-
-  /// The high bits of a tag choose the slot, and the low ones the shard.
-  std::size_t shard_of(tag_type tag) const noexcept { return tag >> 1 & shard_mask_; }
-
-  slot& slot_for(const Key& key, tag_type tag) {
-    shard& within = shards_[shard_of(tag)];
-    return within.slots[within.place_of(key, tag)];
+  auto hasher() const {
+    return [this](std::size_t number) { return hash_of(entries_[number].at); };
   }
 
-  bool take(std::uint64_t more, budget& meter) {
-    if (more == 0) return true;
-    const std::uint64_t room = meter.bytes_allowed();
-    return more + (bytes() + room) / 8 <= room && held_.add(more, meter);
-  }
-
-  /// While memory is ample, a shard is kept sparse for short probes, and doubles. Then it is filled
-  /// further, and grows by a quarter.
-  bool make_room(shard& full, budget& meter) {
-    if (full.size < full.capacity * 3 / 8) return true;
-    const bool is_ample = 3 * bytes() < meter.bytes_allowed();
-    if (!is_ample && full.size < full.capacity - full.capacity / 4) return true;
-    if (shard_mask_ == 0 && full.capacity >= largest_unsharded) return cut_into_shards(meter);
-    const std::size_t capacity = full.capacity + (is_ample ? full.capacity : full.capacity / 4);
-    if (!take(std::uint64_t{capacity} * sizeof(slot), meter)) return false;
-    rehouse(std::exchange(full, shard(capacity)));
-    return true;
-  }
-
-  bool cut_into_shards(budget& meter) {
-    if (!take((2 * size_ + shard_count * first_capacity) * sizeof(slot), meter)) return false;
-    std::vector<shard> parts(shard_count);
-    for (const slot& entry : shards_[0].slots) {
-      if (!entry.is_free()) ++parts[(entry.tag >> 1) % shard_count].size;
-    }
-    for (shard& each : parts) each = shard(2 * each.size + first_capacity);
-    parts.swap(shards_);
-    shard_mask_ = shard_count - 1;
-    rehouse(std::move(parts[0]));
-    return true;
-  }
-
-  /// Moves the entries of a shard that has been replaced.
-  TAKEAWAY_NOINLINE void rehouse(shard old) {
-    for (slot& entry : old.slots) {
-      if (!entry.is_free()) shards_[shard_of(entry.tag)].adopt(entry);
-    }
-    held_.release(std::uint64_t{old.capacity} * sizeof(slot));
-  }
-
-  std::vector<shard> shards_;
-  std::size_t shard_mask_ = 0;
-  std::uint64_t size_ = 0;
-  claim held_;
+  state_stack<entry> entries_;
+  hash_index<deferred<void, Key>> index_;
 };
 
 }  // namespace takeaway::detail

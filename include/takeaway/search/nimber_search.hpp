@@ -10,80 +10,24 @@
 // Misère play with no parts is the same search, in which a finished game has the value 1.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
-#include "takeaway/search/option_stack.hpp"
+#include "takeaway/search/nimber_table.hpp"
 
 namespace takeaway::detail {
-
-/// Whether the nimber search should prune, or find every option's value as the plain mex rule does.
-///
-/// A pruned search may list a part of value n as many as n + 1 times. That pays only where values
-/// are small, and most of the options that it skips are never needed. So the search begins plainly,
-/// prunes once it has seen that values are small, and goes back for a while if it finds that it
-/// visits the skipped options anyway.
-template <class State>
-class pruning_choice {
- public:
-  bool prunes() const noexcept { return prunes_; }
-
-  void note_value(std::uint64_t value) noexcept {
-    ++values_;
-    large_values_ += value >= large_value ? 1 : 0;
-  }
-
-  /// The sample comes from the start of a stretch, so that it has time to be visited.
-  void note_skipped(const State& part) {
-    if (prunes_ && skipped_.size() < sample_size && finished_ % 4 == 0) skipped_.push_back({part});
-  }
-
-  /// For each state that the search is done with. True if pruning begins now. The search then
-  /// starts again from the top, so pruning waits while a long way down would be lost.
-  template <class WasVisited>
-  bool review(std::uint64_t depth, WasVisited was_visited) {
-    if (++finished_ < next_review_) return false;
-    std::uint64_t visited = 0;
-    for (const auto& each : skipped_) visited += was_visited(each.at) ? 1U : 0U;
-    const bool pruned = prunes_;
-    prunes_ =
-        large_values_ <= values_ / 4 && (pruned ? visited < nearly_all : depth <= finished_ / 8);
-    if (prunes_) {
-      next_review_ = finished_ + finished_ / 8 + 2 * first_review;
-    } else {
-      if (pruned) plain_stretch_ = saturating_product(plain_stretch_, 3);
-      next_review_ = saturating_product(finished_, plain_stretch_);
-    }
-    skipped_.clear();
-    return prunes_ && !pruned;
-  }
-
- private:
-  static constexpr std::uint64_t large_value = 8;
-  static constexpr std::uint64_t first_review = 512;
-  static constexpr std::uint64_t sample_size = 64;
-  static constexpr std::uint64_t nearly_all = 60;
-
-  std::vector<question_about<State>> skipped_;
-  std::uint64_t values_ = 0;
-  std::uint64_t large_values_ = 0;
-  std::uint64_t finished_ = 0;
-  std::uint64_t next_review_ = first_review;
-  std::uint64_t plain_stretch_ = 2;  ///< It grows each time that pruning is given up.
-  bool prunes_ = false;
-};
 
 /// Finds the Grundy value of a sum of states, or only whether it is a given one. Once the meter has
 /// stopped, what it returns means nothing. Raises `cycle_error`.
 template <state_rule Rule>
 class nimber_search {
   using state = typename Rule::state;
-  using option = typename option_stack<Rule>::option;
-  using frame = nimber_frame<Rule>;
-  using question = typename frame::question;
 
  public:
   nimber_search(Rule rule, bool last_loses) : rule_(std::move(rule)), misere_(last_loses) {}
@@ -93,128 +37,342 @@ class nimber_search {
   /// Whether misère play has met an option that is a sum. Its answers mean nothing from then on.
   bool has_met_sum() const noexcept { return has_met_sum_; }
 
-  /// Some of the parts whose `known_value` was used since the last call.
-  std::vector<state> take_stated_parts() noexcept { return table_.take_stated_parts(); }
+  /// The first parts whose `known_value` was used since the last call, for them to be checked.
+  std::vector<state> take_stated_parts() noexcept {
+    stated_bytes_ = 0;
+    return std::exchange(stated_, {});
+  }
 
   template <class Terms>
   std::uint64_t value_of(const Terms& at, budget& meter) {
-    std::uint64_t total = set_aside_unsolved(at, meter);
-    for (const auto& part : unsolved_) total ^= value_of_part(part.at, meter);
-    return total;
+    return solve(at, any_value, meter).value_or(0);
   }
 
   /// In misère play the value must be 0, which is a loss.
   template <class Terms>
   bool has_value(const Terms& at, std::uint64_t value, budget& meter) {
-    value ^= set_aside_unsolved(at, meter);
-    if (unsolved_.empty()) return value == 0;
-    const state* hardest = &unsolved_[0].at;
-    for (std::size_t i = 1; i < unsolved_.size() && !meter.stopped(); ++i) {
-      const state* easier = &unsolved_[i].at;
-      const std::uint64_t greatest = difficulty_of(rule_, *hardest, meter);
-      if (difficulty_of(rule_, *easier, meter) > greatest) std::swap(easier, hardest);
-      value ^= value_of_part(*easier, meter);
-    }
-    const nimber_record record = recall(*hardest);
-    if (record.is_exact()) return record.value() == value;
-    return !record.rules_out(value) && ask(*hardest, value, meter) == value;
+    return solve(at, value, meter) == value;
   }
 
  private:
-  friend depth_first<frame>;
+  /// In place of a value that is asked about: the question is for the value, whatever it is.
+  static constexpr std::uint64_t any_value = unlimited;
 
   static constexpr std::uint64_t state_price = 80;
-  static constexpr std::uint64_t part_price = 30;
   static constexpr std::uint64_t option_price = 10;
+  static constexpr std::uint64_t hashing_price = 12;
+  static constexpr std::uint64_t reducing_price =
+      (has_parts<Rule> ? 50 : 0) + (has_canonical_form<Rule> ? 50 : 0);
+
+  /// Whether the part has this value, which is below 64.
+  struct question {
+    state at;
+    std::uint64_t value;
+
+    bool operator==(const question& other) const { return value == other.value && at == other.at; }
+  };
 
   /// The value. It is empty if all that was found is that it is not the one asked about.
   using answer = std::optional<std::uint64_t>;
 
-  nimber_record recall(const state& part) const {
-    return table_.find(part, table_.place_of(rule_, part));
-  }
+  using part_stack = state_stack<question_about<state>>;
 
-  /// Puts the parts whose values are not known in `unsolved_`, and returns the nim-sum of the rest.
-  template <class Terms>
-  std::uint64_t set_aside_unsolved(const Terms& terms, budget& meter) {
-    std::uint64_t solved = 0;
-    empty_stack(unsolved_);
-    const auto sort_out = [&](state part) {
-      if (!meter.charge(part_price + bytes_behind(part) / 4)) return;
-      if (const auto known = table_.stated_value(rule_, part, misere_)) {
-        solved ^= *known;
-      } else if (const nimber_record record = recall(part); record.is_exact()) {
-        solved ^= record.value();
+  /// A sum of parts. Those that are unsolved lie on a stack.
+  struct option {
+    std::uint64_t solved = 0;  ///< The nim-sum of the others.
+    std::size_t first = 0;
+    std::size_t end = 0;
+    std::uint64_t difficulty = 0;
+
+    void solve_first(std::uint64_t value) noexcept {
+      solved ^= value;
+      ++first;
+    }
+  };
+
+  /// The question about an open part, and what its options have shown.
+  struct frame {
+    question asked;
+    std::uint64_t reached = 0;         ///< The set of the values below 64 that its options have.
+    std::uint64_t absent = any_value;  ///< A value that no option has.
+    std::uint64_t sought = any_value;  ///< The value that the options are being asked about.
+    std::uint64_t searched_before = 0;
+    std::size_t first_part = 0;  ///< Where its entries begin, on each of the three stacks.
+    std::size_t first_option = 0;
+    std::size_t first_large = 0;
+    std::size_t untried = 0;      ///< Its options below this place are yet to be asked.
+    std::uint64_t listed_in = 0;  ///< Its entries are there if this is still the `generation_`.
+
+    /// It fell apart further. Its one option is then that sum, and `reached` is the sum's value.
+    bool is_sum = false;
+
+    std::uint64_t least_unreached() const noexcept {
+      return static_cast<std::uint64_t>(std::countr_one(reached));
+    }
+
+    bool is_refuted() const noexcept {
+      return asked.value != any_value && !is_sum && (reached >> asked.value & 1U) != 0;
+    }
+
+    /// The value asked about comes first, as one option that has it settles the question.
+    std::uint64_t value_to_seek(bool prunes) const noexcept {
+      if (is_sum) return any_value;
+      if (asked.value != any_value && absent == any_value) return asked.value;
+      const std::uint64_t least = least_unreached();
+      return least == absent || (prunes && least < nimber_record::payload_bits) ? least : any_value;
+    }
+  };
+
+  /// Adds each part that it is given to `sum`, and to `unsolved` unless its value is known.
+  struct adder {
+    nimber_search& search;
+    part_stack& unsolved;
+    budget& meter;
+    option sum{0, unsolved.size(), unsolved.size()};
+
+    TAKEAWAY_ALWAYS_INLINE void operator()(state&& part) {
+      if (const auto known = known_value_of(search.rule_, part, search.misere_)) {
+        sum.solved ^= *known;
+        if (!is_trusted<Rule>) search.note_stated(part);
+      } else if (const nimber_record record = search.recall(part); record.is_exact) {
+        sum.solved ^= record.payload;
       } else {
-        static_cast<void>(unsolved_.push_back({std::move(part)}, meter));
+        static_cast<void>(unsolved.push({std::move(part)}, meter));
+        ++sum.end;
       }
-    };
-    for (const state& term : terms) for_each_reduced_part(rule_, state(term), sort_out);
-    return solved;
+    }
+  };
+
+  /// Stacks each option that it is given for the top frame, unless it is solved already.
+  struct stacker {
+    nimber_search& search;
+    frame& top;
+    budget& meter;
+    mutable unsigned past_refutation = 0;
+
+    TAKEAWAY_ALWAYS_INLINE bool operator()(std::span<state> terms) const {
+      if (terms.size() != 1 && search.misere_) search.has_met_sum_ = true;
+      adder add{search, search.parts_, meter};
+      TAKEAWAY_UNROLL(3)
+      for (state& term : terms) for_each_reduced_part(search.rule_, std::move(term), add);
+      const bool has_room = add.sum.first == add.sum.end
+                                ? search.reach(top, add.sum.solved, meter)
+                                : search.options_.push_back(add.sum, meter);
+      // The options after a refutation still rule out values, so a few more are read.
+      return has_room && (!top.is_refuted() || ++past_refutation < 4);
+    }
+  };
+
+  TAKEAWAY_ALWAYS_INLINE nimber_record recall(const state& part) const {
+    return table_.find(rule_, part);
   }
 
-  std::uint64_t value_of_part(const state& part, budget& meter) {
-    const nimber_record record = recall(part);
-    return record.is_exact() ? record.value() : ask(part, any_value, meter).value_or(0);
+  void note_stated(const state& part) {
+    constexpr std::uint64_t most_bytes = 1 << 16;
+    if (stated_bytes_ >= most_bytes) return;
+    stated_.push_back(part);
+    stated_bytes_ += 64 + sizeof part + bytes_behind(part);
   }
 
-  answer ask(const state& part, std::uint64_t value, budget& meter) {
-    table_.start_question();
+  /// Notes that an option has this value.
+  TAKEAWAY_ALWAYS_INLINE bool reach(frame& top, std::uint64_t value, budget& meter) {
+    const bool is_sum = has_parts<Rule> && top.is_sum;
+    if (!is_sum && value >= 64) return large_values_.push_back(value, meter);
+    top.reached = is_sum ? value : top.reached | std::uint64_t{1} << value;
+    return true;
+  }
+
+  template <class Terms>
+  answer solve(const Terms& terms, std::uint64_t value, budget& meter) {
+    empty_stack(roots_);
+    adder add{*this, roots_, meter};
+    for (const state& term : terms) {
+      if (!meter.charge(30 + bytes_behind(term) / 4)) return std::nullopt;
+      for_each_reduced_part(rule_, state(term), add);
+    }
     while (!meter.stopped() && !has_met_sum_) {
-      if (auto found = engine_.solve({part, question_for(value)}, *this, meter)) return *found;
-      if (meter.stopped_by() != resource::memory) continue;
-      if (table_.is_empty() || table_.is_exhausted()) {
+      const std::optional<question> next = next_question(add.sum, roots_, value, meter);
+      if (!next) return add.sum.first == add.sum.end ? answer(add.sum.solved) : std::nullopt;
+      table_.start_question();
+      if (const std::optional<answer> found = engine_.solve(*next, *this, meter)) {
+        if (!*found) break;
+        add.sum.solve_first(**found);
+      } else if (meter.stopped_by() == resource::memory && table_.is_exhausted()) {
         engine_.drop(*this);
-      } else {
-        table_.clear();  // the stacks need its room
+      } else if (meter.stopped_by() == resource::memory) {
+        table_ = {};  // the stacks need its room
         meter.resume_after(resource::memory);
-        open_.hold(meter);
-        if (meter.stopped()) engine_.drop(*this);
       }
     }
     return std::nullopt;
   }
 
-  /// What to ask a part in order to learn whether it has this value.
-  std::uint64_t question_for(std::uint64_t value) const noexcept {
-    const bool prunes = choice_.prunes() && value < nimber_record::payload_bits;
-    return value == 0 || prunes ? value : any_value;
+  /// What to ask the sum's first part, in order to learn whether the sum has the value `sought`.
+  /// Empty if the sum is solved, or is known not to have it. The hardest part is left to the last,
+  /// as only that one is spared finding its value.
+  std::optional<question> next_question(option& sum, part_stack& parts, std::uint64_t sought,
+                                        budget& meter) {
+    while (sum.first != sum.end) {
+      state& part = parts[sum.first].at;
+      const bool is_last = sum.first + 1 == sum.end;
+      nimber_record record = recall(part);
+      if (!record.is_exact && !is_last && sought != any_value) {
+        state& second = parts[sum.first + 1].at;
+        if (recall(second).is_exact ||
+            difficulty_of(rule_, second, meter) < difficulty_of(rule_, part, meter)) {
+          std::swap(part, second);
+          record = recall(part);
+        }
+      }
+      if (record.is_exact) {
+        sum.solve_first(record.payload);
+        continue;
+      }
+      const std::uint64_t needed = is_last && sought != any_value ? sought ^ sum.solved : any_value;
+      if (record.rules_out(needed)) break;
+      const bool prunes = needed == 0 || (choice_.prunes() && needed < nimber_record::payload_bits);
+      return question{part, prunes ? needed : any_value};
+    }
+    return std::nullopt;
+  }
+
+  /// Puts the frame's options on the stack. False if the search cannot go on.
+  bool list(frame& top, budget& meter) {
+    if (top.searched_before == 0) {
+      top.searched_before = ++searched_;
+      top.is_sum = falls_apart(rule_, top.asked.at);
+    }
+    make_room(meter);
+    top.first_part = parts_.size();
+    top.first_option = options_.size();
+    top.first_large = large_values_.size();
+    const stacker stack{*this, top, meter};
+    const std::uint64_t term_price = reducing_price + (table_.is_dense() ? 0 : hashing_price);
+    bool is_whole = true;
+    if (has_parts<Rule> && top.is_sum) {
+      state whole = top.asked.at;
+      stack({&whole, 1});
+      is_whole = !meter.stopped();
+    } else {
+      is_whole = for_each_option_of(rule_, top.asked.at, meter, stack, term_price);
+    }
+    if (!is_whole || has_met_sum_) {
+      cut_back_to(top);
+      return false;
+    }
+    const std::size_t count = options_.size() - top.first_option;
+    if (misere_ && top.reached == 0 && count == 0) top.reached = 1;
+    longest_listing_ = (std::max)(longest_listing_, count);
+    top.listed_in = generation_;
+    top.sought = top.value_to_seek(choice_.prunes());
+    top.untried = options_.size();
+    if constexpr (has_difficulty<Rule>) {
+      if (!top.is_refuted() && top.sought != any_value) sort_by_difficulty(top);
+    }
+    return meter.charge(state_price);
+  }
+
+  /// Puts the easiest option on top, and of equals the one that the rule gave first.
+  void sort_by_difficulty(const frame& top) {
+    const std::span<option> own(options_.data() + top.first_option, options_.end());
+    for (option& each : own) {
+      for (std::size_t i = each.first; i < each.end; ++i) {
+        each.difficulty += static_cast<std::uint64_t>(rule_.difficulty(parts_[i].at));
+      }
+    }
+    std::sort(own.begin(), own.end(), [](const option& a, const option& b) {
+      return a.difficulty != b.difficulty ? a.difficulty > b.difficulty : a.end > b.end;
+    });
+  }
+
+  /// In a deep search the options can fill the memory, or long listings the cache. They are then
+  /// dropped, and each state must list its own again when the search comes back to it.
+  void make_room(const budget& meter) {
+    constexpr std::size_t long_listing = 256;
+    constexpr std::size_t cached_options = 1 << 16;
+    if (options_.size() <= 4 * longest_listing_) return;
+    const bool fills_memory = 3 * (parts_.bytes() + options_.bytes()) > meter.bytes_allowed();
+    const bool fills_cache = longest_listing_ >= long_listing && options_.size() > cached_options;
+    if (fills_memory || fills_cache) drop_frames();
+  }
+
+  void cut_back_to(const frame& top) {
+    parts_.cut_to(top.first_part);
+    options_.cut_to(top.first_option);
+    large_values_.cut_to(top.first_large);
+  }
+
+  void review_pruning(const frame& top, const answer& found) {
+    if (found) choice_.note_value(*found);
+    if (const std::size_t skipped = top.untried - top.first_option; !found && skipped != 0) {
+      const std::size_t sampled =
+          top.first_option + static_cast<std::size_t>(searched_ / 4 % skipped);
+      if (options_[sampled].first != options_[sampled].end) {
+        choice_.note_skipped(parts_[options_[sampled].first].at);
+      }
+    }
+    const auto was_visited = [&](const state& part) { return recall(part).worth != 0; };
+    begins_to_prune_ = choice_.review(engine_.depth(), was_visited);
+  }
+
+  void remember(const frame& top, const answer& found, budget& meter) {
+    if (found.value_or(0) > nimber_record::payload_mask) return;
+    const nimber_record old = found ? nimber_record{} : recall(top.asked.at);
+    const std::size_t work = bit_length(searched_ + 1 - top.searched_before);
+    const std::uint64_t payload = found.value_or(old.payload | top.reached);
+    const std::size_t worth = std::clamp<std::size_t>(work, old.worth, 31);
+    const nimber_record record{static_cast<std::uint32_t>(payload) & nimber_record::payload_mask,
+                               static_cast<std::uint32_t>(worth) & 31U, found.has_value()};
+    table_.store(rule_, top.asked.at, record, meter);
   }
 
   // The method that `depth_first` drives.
+
+  friend depth_first<frame>;
 
   /// The frames that are open when pruning begins ask for more than it needs.
   bool interrupts() const noexcept { return begins_to_prune_ || has_met_sum_; }
 
   void drop_frames() {
-    open_.clear();
+    empty_stack(parts_);
+    empty_stack(options_);
+    empty_stack(large_values_);
+    longest_listing_ = 0;
+    ++generation_;
     begins_to_prune_ = false;
   }
 
   std::optional<question> advance(frame& top, budget& meter) {
-    if (top.listed_in != open_.generation && !list(top, meter)) return std::nullopt;
+    if (top.listed_in != generation_ && !list(top, meter)) return std::nullopt;
     while (!top.is_refuted()) {
       const std::uint64_t sought = top.value_to_seek(choice_.prunes());
       if (sought == top.absent && sought != any_value) break;
       if (sought != top.sought) {
         top.sought = sought;
-        top.untried = open_.options.size();
+        top.untried = options_.size();
       }
-      if (top.untried == top.from.options) {
+      if (top.untried == top.first_option) {
         if (sought == any_value || sought == top.least_unreached()) break;
         top.absent = sought;
-      } else if (auto next = try_option(top, meter); next || meter.stopped()) {
-        return next;
+        continue;
       }
+      option* const tried = &options_[top.untried - 1];
+      if (auto next = next_question(*tried, parts_, sought, meter)) return next;
+      if (tried->first == tried->end) {
+        if (!reach(top, tried->solved, meter)) break;
+        std::copy(tried + 1, options_.end(), tried);
+        options_.pop_back();
+      }
+      --top.untried;
+      if (!meter.charge(option_price)) break;
     }
     return std::nullopt;
   }
 
   void report(frame& top, const answer& found) {
-    if (top.listed_in != open_.generation) return;
+    if (top.listed_in != generation_) return;
     if (found) {
-      open_.parts[top.asked_part].is_solved = true;
-      open_.options[top.untried - 1].solved ^= *found;
+      options_[top.untried - 1].solve_first(*found);
     } else {
       --top.untried;
     }
@@ -225,106 +383,32 @@ class nimber_search {
     if (top.is_sum) {
       found = top.reached;
     } else if (!top.is_refuted()) {
-      found = top.least_unreached() < 64 ? top.least_unreached() : open_.large_mex(top.from);
+      const std::span<std::uint64_t> large(large_values_.data() + top.first_large,
+                                           large_values_.end());
+      found = top.least_unreached() < 64 ? top.least_unreached() : mex_of<std::uint64_t>(large, 64);
     }
     if (!table_.is_dense() && !misere_) review_pruning(top, found);
-    open_.cut_back_to(top.from);
+    cut_back_to(top);
     remember(top, found, meter);
     return found;
-  }
-
-  /// Asks the next option whether it has the value sought, and moves on once that is known.
-  std::optional<question> try_option(frame& top, budget& meter) {
-    option& tried = open_.options[top.untried - 1];
-    const auto [unsolved, last, record] = open_.look_up(tried, table_);
-    const std::uint64_t needed = top.sought ^ tried.solved;
-    const bool is_last = unsolved == 1 && top.sought != any_value;
-    if (unsolved == 0) {
-      top.reach(tried.solved, open_);
-      open_.options.erase(open_.options.begin() + static_cast<std::ptrdiff_t>(--top.untried));
-    } else if (is_last && record.rules_out(needed)) {
-      --top.untried;
-    } else {
-      top.asked_part = unsolved > 1 && top.sought != any_value ? easier_part(tried, meter) : last;
-      return question{open_.parts[top.asked_part].at, is_last ? question_for(needed) : any_value};
-    }
-    static_cast<void>(meter.charge(option_price));
-    return std::nullopt;
-  }
-
-  /// The easier of the first two unsolved parts. So the hardest of all is left to the last.
-  std::size_t easier_part(const option& sum, budget& meter) const {
-    const std::size_t first = open_.unsolved_from(sum.first_part, sum);
-    const std::size_t second = open_.unsolved_from(first + 1, sum);
-    const std::uint64_t of_first = difficulty_of(rule_, open_.parts[first].at, meter);
-    return of_first <= difficulty_of(rule_, open_.parts[second].at, meter) ? first : second;
-  }
-
-  /// Puts the frame's options on the stack. False if the search cannot go on.
-  bool list(frame& top, budget& meter) {
-    if (!std::exchange(top.is_begun, true)) {
-      top.searched_before = searched_++;
-      top.is_sum = falls_apart(rule_, top.asked.at);
-    }
-    open_.make_room(meter);
-    top.from = open_.top();
-    const std::uint64_t work_before = meter.work_done();
-    option_reader<Rule> options(rule_, misere_, table_, open_, top);
-    bool is_whole = true;
-    if (top.is_sum) {
-      static_cast<void>(meter.charge(options.take(state(top.asked.at))));
-      options.end_option(1);
-    } else {
-      is_whole = read_options(rule_, top.asked.at, options, meter);
-    }
-    has_met_sum_ = misere_ && options.has_met_sum();
-    if (!is_whole || has_met_sum_) {
-      open_.cut_back_to(top.from);
-      return false;
-    }
-    const bool is_finished = top.reached == 0 && open_.options.size() == top.from.options;
-    if (misere_ && is_finished) top.reach(0, open_);
-    options.look_up_waiting();
-    open_.hold(meter);
-
-    top.listed_in = open_.end_listing(top.from);
-    top.sought = top.value_to_seek(choice_.prunes());
-    top.untried = open_.options.size();
-    if constexpr (has_difficulty<Rule>) {
-      if (!top.is_refuted() && top.sought != any_value) open_.sort_by_difficulty(rule_, top.from);
-    }
-    // Look-ups that were priced as those of an array may have gone to the memo table.
-    const bool is_underpaid = table_.has_array && !table_.is_dense();
-    return meter.charge(state_price + (is_underpaid ? 2 * (meter.work_done() - work_before) : 0));
-  }
-
-  void review_pruning(const frame& top, const answer& found) {
-    if (found) choice_.note_value(*found);
-    if (const std::size_t skipped = top.untried - top.from.options; !found && skipped != 0) {
-      const option& sampled =
-          open_.options[top.from.options + static_cast<std::size_t>(searched_ / 4 % skipped)];
-      choice_.note_skipped(open_.parts[open_.unsolved_from(sampled.first_part, sampled)].at);
-    }
-    const auto was_visited = [&](const state& part) { return recall(part).worth() != 0; };
-    begins_to_prune_ = choice_.review(engine_.depth(), was_visited);
-  }
-
-  void remember(const frame& top, const answer& found, budget& meter) {
-    if (found.value_or(0) > nimber_record::payload_mask) return;
-    const state& at = top.asked.at;
-    const std::uint64_t searched = searched_ - top.searched_before;
-    const nimber_record record = found ? nimber_record::of_value(*found, searched)
-                                       : recall(at).without(top.reached, searched);
-    table_.store(rule_, at, record, meter);
   }
 
   Rule rule_;
   bool misere_;
   nimber_table<Rule> table_;
-  depth_first<frame> engine_;
-  option_stack<Rule> open_;
-  counted_array<question_about<state>> unsolved_;
   pruning_choice<state> choice_;
+  depth_first<frame> engine_;
+  part_stack roots_;  ///< The parts of the sum that is asked about.
+
+  // The unsolved options of all the frames, with the latest on top.
+  counted_array<option> options_;
+  part_stack parts_;
+  counted_array<std::uint64_t> large_values_;  ///< Those of the solved ones, from 64 on.
+  std::size_t longest_listing_ = 0;
+  std::uint64_t generation_ = 1;
+
+  std::vector<state> stated_;
+  std::uint64_t stated_bytes_ = 0;
   std::uint64_t searched_ = 0;
   bool begins_to_prune_ = false;
   bool has_met_sum_ = false;

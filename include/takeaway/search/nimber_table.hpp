@@ -1,182 +1,124 @@
-// What the nimber search knows about each part.
-//
-// The records are in a memo table. A rule's dense index puts an array before that, whose slots keep
-// their parts: so a part whose index clashes, or is far out, merely goes to the memo table.
+// What the nimber search has learnt: about each part, and about whether pruning pays.
 #pragma once
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
+#include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/state_rule.hpp"
 
 namespace takeaway::detail {
 
-/// A part's value, or else the set of small values that it does not have. Also, roughly, the
-/// logarithm of the work that it took to learn this.
-class nimber_record {
- public:
+/// A part's value, or else the set of small values that it does not have.
+struct nimber_record {
   static constexpr unsigned payload_bits = 26;
   static constexpr std::uint32_t payload_mask = (std::uint32_t{1} << payload_bits) - 1;
 
-  nimber_record() = default;
-
-  /// The value must fit the payload.
-  static nimber_record of_value(std::uint64_t value, std::uint64_t states_searched) noexcept {
-    return nimber_record(exact_bit | worth_of(states_searched) | static_cast<std::uint32_t>(value));
-  }
-
-  nimber_record without(std::uint64_t values, std::uint64_t states_searched) const noexcept {
-    return nimber_record((std::max)(worth(), worth_of(states_searched)) |
-                         (static_cast<std::uint32_t>(values_ruled_out() | values) & payload_mask));
-  }
-
-  bool is_exact() const noexcept { return bits_ >= exact_bit; }
-  std::uint32_t value() const noexcept { return bits_ & payload_mask; }
-  std::uint32_t values_ruled_out() const noexcept { return is_exact() ? 0 : value(); }
-  std::uint32_t worth() const noexcept { return bits_ & ~(exact_bit | payload_mask); }
+  std::uint32_t payload : payload_bits;
+  std::uint32_t worth : 5;  ///< The logarithm of the work that it took, and 0 if nothing is known.
+  std::uint32_t is_exact : 1;
 
   bool rules_out(std::uint64_t value) const noexcept {
-    return value < payload_bits && (values_ruled_out() >> value & 1U) != 0;
+    return value < payload_bits && (payload >> value & 1U) != 0;
   }
-
- private:
-  static constexpr std::uint32_t exact_bit = std::uint32_t{1} << 31;
-
-  explicit nimber_record(std::uint32_t bits) noexcept : bits_(bits) {}
-
-  static std::uint32_t worth_of(std::uint64_t states_searched) noexcept {
-    const auto digits = static_cast<std::uint32_t>(std::bit_width(states_searched));
-    return (std::min)(digits, std::uint32_t{31}) << payload_bits;
-  }
-
-  std::uint32_t bits_ = 0;
 };
 
-/// When it is full, it forgets what is cheapest to find again.
+/// The records are in a memo table, which forgets what is cheapest to find again when it is full. A
+/// rule's dense index puts an array before that, whose slots keep their parts: so a part whose
+/// index clashes, or is far out, merely goes to the memo table.
 template <state_rule Rule>
 class nimber_table {
   using state = typename Rule::state;
-  using table = memo_table<state, nimber_record>;
 
  public:
-  static constexpr bool has_array =
-      has_dense_index<Rule> && (is_trusted<Rule> || std::default_initializable<state>);
-
-  /// The part's index, or else its tag in the memo table.
-  using place = std::conditional_t<has_array, std::uint64_t, typename table::tag_type>;
-
   /// Whether the array has all the records. A look-up then costs less than making the state.
   bool is_dense() const noexcept { return has_array && hashed_.size() == 0; }
-  bool is_empty() const noexcept { return hashed_.size() == 0 && array_.empty(); }
-  bool fits_cache() const noexcept { return has_array || hashed_.bytes() <= (1 << 20); }
 
   /// Whether there is so little room that the search only finds the same things again and again.
-  bool is_exhausted() const noexcept { return forgotten_ / most_refills > hashed_.size(); }
-  void start_question() noexcept { forgotten_ = 0; }
-
-  void clear() noexcept {
-    hashed_.clear();
-    array_ = {};
-    keys_ = {};
-    stored_ = forgotten_ = 0;
+  bool is_exhausted() const noexcept {
+    return thinnings_ > most_thinnings || (hashed_.size() == 0 && array_.empty());
   }
+  void start_question() noexcept { thinnings_ = 0; }
 
-  /// The value that the rule states. The first parts that have one are noted, to be checked.
-  std::optional<std::uint64_t> stated_value(const Rule& rule, const state& part, bool last_loses) {
-    const auto known = known_value_of(rule, part, last_loses);
-    if (!is_trusted<Rule> && known && stated_bytes_ < most_stated_bytes) {
-      stated_.push_back(part);
-      stated_bytes_ += 64 + sizeof part + bytes_behind(part);
-    }
-    return known;
-  }
-
-  std::vector<state> take_stated_parts() noexcept {
-    stated_bytes_ = 0;
-    return std::exchange(stated_, {});
-  }
-
-  /// Where the part's record is. The processor starts to fetch it.
-  TAKEAWAY_ALWAYS_INLINE place place_of(const Rule& rule, const state& part) const {
+  TAKEAWAY_ALWAYS_INLINE nimber_record find(const Rule& rule, const state& part) const {
     if constexpr (has_array) {
-      return static_cast<place>(rule.dense_index(part));
-    } else {
-      const place tag = table::tag_of(part);
-      hashed_.prefetch(tag);
-      return tag;
-    }
-  }
-
-  TAKEAWAY_ALWAYS_INLINE nimber_record find(const state& part, place at) const {
-    const nimber_record* found = nullptr;
-    if constexpr (has_array) {
-      if (at < array_.size() && array_[static_cast<std::size_t>(at)].is_for(part)) {
-        return array_[static_cast<std::size_t>(at)].record;
+      const auto index = static_cast<std::uint64_t>(rule.dense_index(part));
+      if (index < array_.size() && array_[static_cast<std::size_t>(index)].at == part) {
+        return array_[static_cast<std::size_t>(index)].record;
       }
-      if (hashed_.size() != 0) found = find_hashed(part);
-    } else {
-      found = hashed_.find(part, at);
+      return hashed_.size() == 0 ? nimber_record{} : find_hashed(part);
     }
+    const nimber_record* found = hashed_.find(part, hash_of(part));
     return found == nullptr ? nimber_record{} : *found;
   }
 
   /// Stops the meter once the table is exhausted.
   void store(const Rule& rule, const state& part, nimber_record record, budget& meter) {
     if constexpr (has_array) {
-      if (store_in_array(part, place_of(rule, part), record, meter)) return;
+      const auto index = static_cast<std::uint64_t>(rule.dense_index(part));
+      if (store_in_array(part, index, record, meter)) return;
     }
-    while (!hashed_.try_store(part, record, meter)) {
-      const bool has_dropped =
-          hashed_.drop_beside(part, [](nimber_record each) { return each.worth(); });
-      forgotten_ += has_dropped || hashed_.size() != 0 ? 1 : most_refills;
-      if (!has_dropped) break;
+    while (!hashed_.store(part, record, meter) && hashed_.size() != 0 && !is_exhausted()) {
+      meter.resume_after(resource::memory);
+      forget_cheapest_quarter();
+      static_cast<void>(meter.charge(10 * std::uint64_t{hashed_.size()}));
     }
-    if (is_exhausted()) meter.stop_for_memory();
   }
 
  private:
-  static constexpr std::uint64_t most_refills = 1000;
-  static constexpr std::uint64_t most_stated_bytes = 1 << 16;
-  static constexpr bool keeps_parts = has_array && !is_trusted<Rule>;
+  static constexpr std::uint64_t most_thinnings = 4000;
+  static constexpr bool is_keyed = !is_trusted<Rule>;
+  static constexpr bool has_array =
+      has_dense_index<Rule> && (!is_keyed || std::default_initializable<state>);
 
   struct keyed_slot {
-    state part = {};
-    nimber_record record;
-
-    bool is_for(const state& other) const { return part == other; }
+    state at = {};
+    nimber_record record = {};
   };
 
   struct trusted_slot {
+    struct any_part {
+      bool operator==(const state& /*part*/) const noexcept { return true; }
+    };
+    static constexpr any_part at{};
     nimber_record record;
-
-    static bool is_for(const state& /*other*/) noexcept { return true; }
   };
 
-  using slot = std::conditional_t<keeps_parts, keyed_slot, trusted_slot>;
+  using slot = std::conditional_t<has_array && is_keyed, keyed_slot, trusted_slot>;
 
   // NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's own then stays in registers
-  TAKEAWAY_NOINLINE const nimber_record* find_hashed(state part) const {
-    return hashed_.find(part);
+  TAKEAWAY_NOINLINE nimber_record find_hashed(state part) const {
+    const nimber_record* found = hashed_.find(part);
+    return found == nullptr ? nimber_record{} : *found;
   }
 
-  bool store_in_array(const state& part, place index, nimber_record record, budget& meter) {
+  /// Of equals, the oldest go.
+  TAKEAWAY_COLD void forget_cheapest_quarter() {
+    std::array<std::size_t, 32> to_drop{};
+    for (const auto& each : hashed_) ++to_drop[each.value.worth];
+    std::size_t left = hashed_.size() / 4 + 1;
+    for (std::size_t& count : to_drop) left -= count = (std::min)(count, left);
+    hashed_.keep_if([&](const auto& each) {
+      std::size_t& count = to_drop[each.value.worth];
+      return count == 0 || count-- == 0;
+    });
+    ++thinnings_;
+  }
+
+  bool store_in_array(const state& part, std::uint64_t index, nimber_record record, budget& meter) {
     if (index >= array_.size() && !grow_array(index, meter)) return false;
     slot& own = array_[static_cast<std::size_t>(index)];
-    if constexpr (keeps_parts) {
-      if (!own.is_for(part)) {
+    if constexpr (is_keyed) {
+      if (!(own.at == part)) {
         const std::uint64_t behind = bytes_behind(part);
-        if (own.record.worth() != 0) return false;
-        if (behind != 0 && (behind > meter.bytes_allowed() || !keys_.add(behind, meter))) {
-          return false;
-        }
-        own.part = part;
+        if (own.record.worth != 0 || behind > meter.bytes_allowed()) return false;
+        if (behind != 0 && !keys_.add(behind, meter)) return false;
+        own.at = part;
         ++stored_;
       }
     }
@@ -185,23 +127,76 @@ class nimber_table {
   }
 
   /// An array that would be mostly gaps gets little memory.
-  bool grow_array(place index, budget& meter) {
+  bool grow_array(std::uint64_t index, budget& meter) {
     constexpr std::uint64_t most_gaps = 1 << 18;
-    const bool is_sparse = keeps_parts && index / 16 > stored_;
+    const bool is_sparse = is_keyed && index / 16 > stored_;
     const std::uint64_t most = meter.bytes_allowed() / (is_sparse ? 16 : 2) / sizeof(slot);
     if (index >= most || (is_sparse && index > most_gaps)) return false;
     return array_.resize((std::min)(index + index / 2 + 1, most), meter);
   }
 
-  table hashed_;
-  std::uint64_t forgotten_ = 0;
+  memo_table<state, nimber_record> hashed_;
+  std::uint64_t thinnings_ = 0;
 
   counted_array<slot> array_;
   claim keys_;
   std::uint64_t stored_ = 0;
+};
 
-  std::vector<state> stated_;
-  std::uint64_t stated_bytes_ = 0;
+/// Whether the nimber search should prune, or find every option's value as the plain mex rule does.
+///
+/// A pruned search may list a part of value n as many as n + 1 times. That pays only where values
+/// are small, and most of the options that it skips are never needed. So the search begins plainly,
+/// prunes once it has seen that values are small, and goes back for a while if it finds that it
+/// visits the skipped options anyway.
+template <class State>
+class pruning_choice {
+ public:
+  bool prunes() const noexcept { return prunes_; }
+
+  void note_value(std::uint64_t value) noexcept {
+    ++values_;
+    large_values_ += value >= large_value ? 1 : 0;
+  }
+
+  /// The sample comes from the start of a stretch, so that it has time to be visited.
+  void note_skipped(const State& part) {
+    if (prunes_ && skipped_.size() < sample_size && finished_ % 4 == 0) skipped_.push_back({part});
+  }
+
+  /// For each state that the search is done with. True if pruning begins now. The search then
+  /// starts again from the top, so pruning waits while a long way down would be lost.
+  template <class WasVisited>
+  bool review(std::uint64_t depth, WasVisited was_visited) {
+    if (++finished_ < next_review_) return false;
+    std::uint64_t visited = 0;
+    for (const auto& each : skipped_) visited += was_visited(each.at) ? 1U : 0U;
+    const bool pruned = prunes_;
+    prunes_ =
+        large_values_ <= values_ / 4 && (pruned ? visited < nearly_all : depth <= finished_ / 8);
+    if (prunes_) {
+      next_review_ = finished_ + finished_ / 8 + 2 * first_review;
+    } else {
+      if (pruned) plain_stretch_ = saturating_product(plain_stretch_, 3);
+      next_review_ = saturating_product(finished_, plain_stretch_);
+    }
+    skipped_.clear();
+    return prunes_ && !pruned;
+  }
+
+ private:
+  static constexpr std::uint64_t large_value = 8;
+  static constexpr std::uint64_t first_review = 512;
+  static constexpr std::uint64_t sample_size = 64;
+  static constexpr std::uint64_t nearly_all = 60;
+
+  std::vector<question_about<State>> skipped_;
+  std::uint64_t values_ = 0;
+  std::uint64_t large_values_ = 0;
+  std::uint64_t finished_ = 0;
+  std::uint64_t next_review_ = first_review;
+  std::uint64_t plain_stretch_ = 2;  ///< It grows each time that pruning is given up.
+  bool prunes_ = false;
 };
 
 }  // namespace takeaway::detail

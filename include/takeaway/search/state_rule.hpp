@@ -2,12 +2,14 @@
 // asks it for each. An absent fact means "unknown".
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <utility>
-#include <vector>
 
 #include "takeaway/search/memo_table.hpp"
 
@@ -89,13 +91,17 @@ concept range_of_states =
 /// The account of one call of `for_each_option`. It is paid in instalments, which is quicker, and
 /// lets even a small budget get through a listing.
 struct listing_account {
-  static constexpr std::uint64_t instalment = 1 << 16;
-
   budget& meter;
+  std::uint64_t term_price;
   bool may_throw;
   std::uint64_t unpaid = 0;
   bool wants_more = true;
   bool was_told = false;
+
+  TAKEAWAY_ALWAYS_INLINE void count(std::uint64_t steps) {
+    constexpr std::uint64_t instalment = 1 << 16;
+    if ((unpaid += steps) > instalment) pay();
+  }
 
   /// A rule need not ask `wants_more`. If it goes on for a whole instalment, a throw leaves its
   /// loop.
@@ -105,125 +111,84 @@ struct listing_account {
   }
 };
 
-/// The `visit` that a rule is given. It passes each option on to a reader, which has:
-///
-///   take(state)    one term of the option; returns the steps that it cost
-///   end_option(n)  that option had n terms; whether it wants more options
-///   hold(meter)    now and then: claims the memory of what it has taken
-template <class State, class Reader>
-class state_visitor {
- public:
-  state_visitor(Reader& reader, listing_account& account) noexcept
-      : reader_(&reader), account_(&account) {}
+/// The `visit` that a rule is given. It passes the terms of each option on as a span.
+template <class Rule, class Visit, class State = typename Rule::state>
+struct state_visitor {
+  const Rule* rule;
+  const State* from;
+  const Visit* visit;
+  listing_account* account;
+  counted_array<State>* room;  ///< For the terms of a range.
 
-  bool wants_more() const noexcept { return account_->wants_more; }
+  bool wants_more() const noexcept { return account->wants_more; }
 
-  TAKEAWAY_ALWAYS_INLINE void operator()() const { end(0, 0); }
-  TAKEAWAY_ALWAYS_INLINE void operator()(State next) const { end(1, take(std::move(next))); }
+  TAKEAWAY_ALWAYS_INLINE void operator()() const { pass({}); }
+  TAKEAWAY_ALWAYS_INLINE void operator()(State next) const { pass({&next, 1}); }
 
   template <std::convertible_to<State>... More>
   TAKEAWAY_ALWAYS_INLINE void operator()(State first, State second, More&&... more) const {
-    std::uint64_t steps = take(std::move(first));
-    steps += take(std::move(second));
-    ((steps += take(State(std::forward<More>(more)))), ...);
-    end(2 + sizeof...(more), steps);
+    std::array<State, 2 + sizeof...(more)> terms{std::move(first), std::move(second),
+                                                 State(std::forward<More>(more))...};
+    pass(terms);
   }
 
   template <range_of_states<State> Range>
   void operator()(const Range& terms) const {
-    std::size_t taken = 0;
+    room->cut_to(0);
     for (const auto& term : terms) {
       if (!wants_more()) break;
-      count(take(static_cast<State>(term)));
-      ++taken;
+      account->wants_more = room->push_back(static_cast<State>(term), account->meter);
+      account->count(1);
     }
-    end(taken, 0);
+    pass({room->data(), room->size()});
   }
 
  private:
-  TAKEAWAY_ALWAYS_INLINE std::uint64_t take(State&& term) const {
-    const std::uint64_t making = 1 + (sizeof term + bytes_behind(term)) / 16 +
-                                 (bytes_behind(term) != 0 ? price::allocation / 2 : 0);
-    return making + (wants_more() ? reader_->take(std::move(term)) : 0);
+  TAKEAWAY_ALWAYS_INLINE void pass(std::span<State> terms) const {
+    std::uint64_t steps = 1 + terms.size() * (1 + sizeof(State) / 16);
+    for (const State& term : terms) {
+      if (const std::uint64_t behind = bytes_behind(term)) steps += price::allocation + behind / 4;
+    }
+    if (wants_more()) {
+      steps += terms.size() * account->term_price;
+      if constexpr (requires { rule->check_option(*from, terms); })
+        rule->check_option(*from, terms);
+      if (!(*visit)(terms)) account->wants_more = false;
+    }
+    account->count(steps);
   }
-
-  TAKEAWAY_ALWAYS_INLINE void end(std::size_t terms, std::uint64_t steps) const {
-    if (wants_more() && !reader_->end_option(terms)) account_->wants_more = false;
-    count(steps + 1);
-  }
-
-  TAKEAWAY_ALWAYS_INLINE void count(std::uint64_t steps) const {
-    account_->unpaid += steps;
-    if (account_->unpaid <= listing_account::instalment) return;
-    reader_->hold(account_->meter);
-    account_->pay();
-  }
-
-  Reader* reader_;
-  listing_account* account_;
 };
 
-/// Whether an exception can take the library out of a listing that goes on and on. A rule that
-/// wraps another may say that it cannot.
+/// Whether an exception can take the library out of a listing that goes on and on.
 template <class Rule>
-concept can_be_left = has_exceptions && !requires { requires Rule::wraps_noexcept; } &&
-                      !requires(const Rule& rule, const typename Rule::state& at) {
-                        {
-                          rule.for_each_option(at, any_state_visitor<typename Rule::state>{})
-                        } noexcept;
-                      };
+concept can_be_left = has_exceptions && !requires(const Rule& rule, const typename Rule::state& at,
+                                                  any_state_visitor<typename Rule::state> visit) {
+  { rule.for_each_option(at, visit) } noexcept;
+};
 
-/// Gives `reader` the options of `at`. False if a stop cut them short. The last instalment may stop
-/// the meter after all are read.
-template <state_rule Rule, class Reader>
-bool read_options(const Rule& rule, const typename Rule::state& at, Reader& reader, budget& meter) {
-  listing_account account{meter, can_be_left<Rule>};
-  state_visitor<typename Rule::state, Reader> visit(reader, account);
-  run_until_thrown<enough_moves>([&] { rule.for_each_option(at, visit); });
+/// Calls `visit(span of terms)` for each option, until it returns false. It may change the terms.
+/// False if a stop cut the options short. The last instalment may stop the meter after all are
+/// read.
+template <state_rule Rule, class Visit>
+bool for_each_option_of(const Rule& rule, const typename Rule::state& at, budget& meter,
+                        const Visit& visit, std::uint64_t term_price = price::listed_move) {
+  listing_account account{meter, term_price, can_be_left<Rule>};
+  counted_array<typename Rule::state> room;
+  state_visitor<Rule, Visit> reader{&rule, &at, &visit, &account, &room};
+  run_until_thrown<enough_moves>([&] { rule.for_each_option(at, reader); });
   if (meter.stopped()) return false;
   static_cast<void>(meter.charge(account.unpaid));
   return true;
 }
 
-/// Calls `visit(terms)` for each option, until it returns false. It may move from the terms.
-template <state_rule Rule, class Visit>
-void for_each_option_of(const Rule& rule, const typename Rule::state& at, budget& meter,
-                        const Visit& visit) {
-  using state = typename Rule::state;
-  struct gatherer {
-    const Visit& visit;
-    std::vector<state> terms = {};
-
-    std::uint64_t take(state&& term) {
-      terms.push_back(std::move(term));
-      return price::listed_move;
-    }
-    bool end_option(std::size_t /*terms*/) {
-      const bool wants_more = visit(terms);
-      terms.clear();
-      return wants_more;
-    }
-    void hold(budget& payer) const {
-      static_cast<void>(payer.can_hold(terms.capacity() * sizeof(state)));
-    }
-  } options{visit};
-  read_options(rule, at, options, meter);
-}
-
 /// How many options the rule lists, or `most` if that is fewer.
 template <state_rule Rule>
-std::uint64_t count_options(const Rule& rule, const typename Rule::state& at, std::uint64_t most,
-                            budget& meter) {
-  struct counter {
-    std::uint64_t most;
-    std::uint64_t count = 0;
-
-    static std::uint64_t take(const typename Rule::state& /*term*/) noexcept { return 0; }
-    bool end_option(std::size_t /*terms*/) noexcept { return ++count < most; }
-    static void hold(budget& /*meter*/) noexcept {}
-  } options{most};
-  read_options(rule, at, options, meter);
-  return options.count;
+std::uint64_t count_options(const Rule& rule, const typename Rule::state& at, budget& meter,
+                            std::uint64_t most = unlimited) {
+  std::uint64_t count = 0;
+  const auto add = [&](std::span<typename Rule::state> /*terms*/) { return ++count < most; };
+  if (!meter.stopped()) for_each_option_of(rule, at, meter, add, 0);
+  return count;
 }
 
 template <state_rule Rule>
@@ -276,8 +241,26 @@ bool falls_apart(const Rule& rule, const typename Rule::state& part) {
 template <state_rule Rule>
 std::uint64_t difficulty_of(const Rule& rule, const typename Rule::state& part, budget& meter) {
   if constexpr (has_difficulty<Rule>) return static_cast<std::uint64_t>(rule.difficulty(part));
-  return meter.stopped() ? 0 : count_options(rule, part, unlimited, meter);
+  return count_options(rule, part, meter);
 }
+
+/// The part of a view whose positions and moves need no converting.
+template <class Position, class Move>
+struct plain_view {
+  using number = std::uint64_t;
+  using inner_move = Move;
+  using move = Move;
+  using owned = Position;
+
+  static Position read(const Position& given, std::size_t /*terms*/) { return given; }
+  static Position write(Position found, std::size_t /*terms*/) { return found; }
+  static std::uint64_t words(const Position& at) { return (sizeof at + bytes_behind(at)) / 8; }
+  static std::uint64_t move_bytes(const Move& made) { return bytes_behind(made); }
+  static std::string why_unreadable(const Move& /*given*/) { return {}; }
+  static Move read_move(const Move& given) { return given; }
+  static Move write_move(Move found) { return found; }
+  static void assign(Position& to, Position next) { to = std::move(next); }
+};
 
 }  // namespace detail
 }  // namespace takeaway

@@ -53,7 +53,7 @@ class cycle_watch {
       if (!anchors_.add(price::allocation + sizeof term + bytes_behind(term), meter)) return;
       next.anchor = std::make_shared<const State>(term);
     }
-    list(term, [&](State&& option) {
+    list(term, [&](State&& option, std::uint64_t /*size*/) {
       const mark* other = marks_.find(option);
       if (other == nullptr) ++marked_;
       if (option == *next.anchor || next.length >= marked_) reject_cycle();
@@ -98,7 +98,7 @@ class misere_search {
  public:
   template <class Engine>
   outcome outcome_of(Engine& engine, const Position& at, budget& meter) {
-    return search_.outcome_of(state_of(engine, at), options_in(engine, meter), true, meter);
+    return loss_if(search_.is_lost(state_of(engine, at), options_in(engine, meter), true, meter));
   }
 
   template <class Engine, class Visit>
@@ -108,7 +108,7 @@ class misere_search {
     if constexpr (MayCycle)
       watch_.start_at(std::array<state, 1>{state_of(engine, at)}, list, meter);
     return for_each_option(engine, at, meter, [&](const Move& move, state&& next) {
-      if (search_.outcome_of(next, list, true, meter) == outcome::win) return !meter.stopped();
+      if (!search_.is_lost(next, list, true, meter)) return !meter.stopped();
       if constexpr (MayCycle) watch_.pass(next, list, meter);
       return !meter.stopped() && visit(move);
     });
@@ -134,8 +134,9 @@ class misere_search {
   template <class Engine>
   static auto options_in(Engine& engine, budget& meter) {
     return [&engine, &meter](const state& from, typename move_search<state>::visitor visit) {
-      for_each_option(engine, form::load(from), meter,
-                      [&](const Move& /*move*/, state&& next) { return visit(std::move(next)); });
+      for_each_option(engine, form::load(from), meter, [&](const Move& /*move*/, state&& next) {
+        return visit(std::move(next), unsized);
+      });
     };
   }
 

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -23,14 +24,14 @@ class misere_boards {
   using state = typename Rule::state;
   using parts = std::vector<state>;
   using node = std::pair<std::optional<state>, sum_key>;
-  using search = move_search<node, std::uint64_t>;
+  using search = move_search<node>;
   using solver = part_solver<deferred<void, Rule>>;
 
  public:
   explicit misere_boards(Rule rule)
       : rule_(std::move(rule)),
-        small_([this](std::size_t part, budget& meter) { return options_of(part, meter); }, &sizes_,
-               form_steps) {}
+        small_([this](std::size_t part, budget& meter) { return options_of(part, meter); },
+               [this](std::uint32_t part) { return numbered_[part].value.size; }, form_steps) {}
   misere_boards(const misere_boards&) = delete;
 
   template <class Terms>
@@ -38,11 +39,12 @@ class misere_boards {
     std::vector<std::uint32_t> atoms;
     const auto list = [&](const node& from, typename search::visitor visit) {
       const std::optional<state>& hardest = from.first;
-      const std::uint64_t size = hardest ? hardest_weight * option_count(*hardest, meter) : 0;
+      const std::uint64_t size =
+          hardest ? hardest_weight * count_options(rule_, *hardest, meter) : 0;
       const auto beside_hardest = [&](sum_key others, std::uint64_t their_size) {
         return visit({hardest, others}, size + their_size);
       };
-      small_.keys().atoms_of(from.second, atoms, meter);
+      small_.keys().atoms_of(from.second, atoms);
       if (!small_.for_each_option(from.second, atoms, beside_hardest, meter) || !hardest) return;
       const std::uint64_t others_size = small_.size_of(atoms);
       const std::uint64_t whole = difficulty_of(rule_, *hardest, meter) | 1;
@@ -55,7 +57,7 @@ class misere_boards {
       });
     };
     parts all = parts_of(terms);
-    return outcomes_.outcome_of(weigh(all, beside, meter).at, list, true, meter) == outcome::loss;
+    return outcomes_.is_lost(weigh(all, beside, meter).at, list, true, meter);
   }
 
   template <class Terms>
@@ -85,9 +87,10 @@ class misere_boards {
     std::uint64_t size = 0;        ///< Of those that were added to the sum.
   };
 
-  std::uint64_t option_count(const state& part, budget& meter) const {
-    return meter.stopped() ? 0 : count_options(rule_, part, unlimited, meter);
-  }
+  struct small_part {
+    std::uint32_t number;
+    std::uint64_t size;
+  };
 
   void add_parts(state&& whole, parts& all) const {
     for_each_reduced_part(rule_, std::move(whole),
@@ -106,8 +109,8 @@ class misere_boards {
   void for_each_option(const state& at, budget& meter, function_ref<bool(parts&)> visit) const {
     std::vector<std::optional<state>> listed;  // an empty one ends each option
     std::uint64_t bytes = 0;
-    for_each_option_of(rule_, at, meter, [&](parts& terms) {
-      for (auto&& term : terms) bytes += bytes_behind(*listed.emplace_back(std::move(term)));
+    for_each_option_of(rule_, at, meter, [&](std::span<state> terms) {
+      for (state& term : terms) bytes += bytes_behind(*listed.emplace_back(std::move(term)));
       listed.emplace_back();
       return meter.can_hold(bytes + 2 * sizeof listed[0] * std::uint64_t{listed.size()});
     });
@@ -126,31 +129,27 @@ class misere_boards {
     auto& [hardest, others] = found.at;
     for (auto&& each : all) {
       std::optional<state> part = std::move(each);
-      const std::uint32_t* known = numbers_.find(*part);
+      const small_part* known = numbered_.find(*part);
       const std::uint64_t own = known != nullptr ? 0 : difficulty_of(rule_, *part, meter);
       if (known == nullptr && (!hardest || own > found.difficulty)) {
         found.difficulty = own;
         part.swap(hardest);
       }
       if (!part) continue;
-      const std::uint32_t number = known != nullptr ? *known : number_of(*part, meter);
+      const std::uint32_t number = known != nullptr ? known->number : number_of(*part, meter);
       if (meter.stopped()) break;
       const sum_key key = small_.key_of(number, meter);
-      found.size += small_.size_of(small_.keys().atoms_of(key, atoms_, meter));
+      found.size += small_.size_of(small_.keys().atoms_of(key, atoms_));
       others = small_.keys().plus(others, key, meter);
     }
     return found;
   }
 
   TAKEAWAY_NOINLINE std::uint32_t number_of(const state& part, budget& meter) {
-    if (const std::uint32_t* known = numbers_.find(part)) return *known;
-    const auto number = static_cast<std::uint32_t>(states_.size());
-    const std::uint64_t size = small_weight * option_count(part, meter);
-    if (number == heap_number_bound) meter.stop_for_memory();
-    const bool is_kept = !meter.stopped() && sizes_.reserve(std::uint64_t{number} + 1, meter) &&
-                         held_.add(bytes_behind(part), meter) && states_.push_back(part, meter) &&
-                         sizes_.push_back(size, meter) && numbers_.store(part, number, meter);
-    return is_kept ? number : 0;
+    if (const small_part* known = numbered_.find(part)) return known->number;
+    const auto number = static_cast<std::uint32_t>(numbered_.size());
+    const std::uint64_t size = small_weight * count_options(rule_, part, meter);
+    return !meter.stopped() && numbered_.store(part, {number, size}, meter) ? number : 0;
   }
 
   /// None if the meter stops.
@@ -163,16 +162,13 @@ class misere_boards {
 
   option_list options_of(std::size_t part, budget& meter) {
     option_list options;
-    for_each_option(state(states_[part]), meter,
+    for_each_option(state(numbered_[part].at), meter,
                     [&](parts& left) { return options.add(numbers_of(left, meter), meter); });
     return options;
   }
 
   Rule rule_;
-  memo_table<state, std::uint32_t> numbers_;
-  counted_array<state> states_;
-  counted_array<std::uint64_t> sizes_;
-  claim held_;
+  memo_table<state, small_part> numbered_;
   std::vector<std::uint32_t> atoms_;
   solver small_;
   search outcomes_;

@@ -5,6 +5,7 @@
 // be the mex of what is known about its options.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -12,9 +13,21 @@
 #include <vector>
 
 #include "takeaway/search/audit.hpp"
-#include "takeaway/states/state_position.hpp"
+#include "takeaway/search/state_rule.hpp"
 
 namespace takeaway::detail {
+
+/// The terms, with `left` in the place of one.
+template <class State>
+std::vector<State> replaced(const auto& terms, std::size_t part, const auto& left) {
+  const auto moved = terms.begin() + static_cast<std::ptrdiff_t>(part);
+  std::vector<State> next;
+  next.reserve(terms.size() + left.size());
+  next.insert(next.end(), terms.begin(), moved);
+  next.insert(next.end(), left.begin(), left.end());
+  next.insert(next.end(), moved + 1, terms.end());
+  return next;
+}
 
 template <state_rule Rule>
 class state_checks {
@@ -32,15 +45,14 @@ class state_checks {
   void run(const Rule& rule, const Terms& terms, const sum& stated, budget& meter) {
     audit_.begin();
     const auto solve = [&](budget& own) {
-      for (const state& term : terms) {
-        if (!own.stopped()) walk_from(rule, sum(1, term), own);
-      }
+      for (const state& term : terms) value_of(rule, sum(1, term), false, own);
     };
-    walk_.run(audit_, meter, solve, [&](const sum& solved, budget& own) {
+    audit_.walk(meter, solve, [&](const sum& solved, budget& own) {
       if (has_facts && solved.size() == 1) compare_with_walk(rule, solved[0], own);
     });
     for (const state& part : stated) {
-      audit_.spend_once(part, meter, [&](budget& own) { compare_with_options(rule, part, own); });
+      audit_.spend_once(sum(1, part), meter,
+                        [&](budget& own) { compare_with_options(rule, part, own); });
     }
   }
 
@@ -50,8 +62,9 @@ class state_checks {
   void try_options(const Rule& rule, const state& at, budget& own, const Visit& visit) const {
     bool is_safe = can_be_left<Rule>;
     if constexpr (heap_type<state>) is_safe = clamped(at) <= largest_listed_number;
-    if (is_safe || !has_known_part(rule, at)) return for_each_option_of(rule, at, own, visit);
-    static_cast<void>(own.can_afford(unlimited));
+    if (is_safe || !has_known_part(rule, at) || own.can_afford(unlimited)) {
+      for_each_option_of(rule, at, own, visit);
+    }
   }
 
   bool has_known_part(const Rule& rule, const state& whole) const {
@@ -64,60 +77,45 @@ class state_checks {
   }
 
  private:
-  /// The options of a state are sums, and a sum of any other number of terms leads to each of them.
-  std::uint64_t walk_from(const Rule& rule, const sum& root, budget& own) {
+  /// Grundy values add, so there a sum only leads to each of its terms. Misère values do not, so
+  /// there it is searched whole.
+  std::uint32_t value_of(const Rule& rule, const sum& root, bool last_loses, budget& own) {
     const auto list = [&](const sum& from, typename move_search<sum>::visitor visit) {
-      if (from.size() == 1) {
-        try_options(rule, from[0], own, [&](sum& terms) { return visit(std::move(terms)); });
-      } else {
-        for (const state& term : from) visit(sum(1, term));
+      for (std::size_t i = 0; i < from.size(); ++i) {
+        const auto move = [&](std::span<state> left) {
+          return visit(replaced<state>(from, i, left), unsized);
+        };
+        if (last_loses || from.size() == 1) {
+          try_options(rule, from[i], own, move);
+        } else {
+          visit(sum(1, from[i]), unsized);
+        }
       }
     };
-    const auto evaluate = [&](const sum& at, std::span<std::uint32_t> values) -> std::uint32_t {
-      if (at.size() == 1) return mex_of(values);
+    const auto evaluate = [](const sum& at, std::span<std::uint32_t> values) {
       std::uint32_t total = 0;
       for (const std::uint32_t value : values) total ^= value;
-      return total;
+      return at.size() == 1 ? mex_of(values) : total;
     };
-    return walk_.value_of(root, list, evaluate, own);
-  }
-
-  /// Misère values do not add, so there each sum is searched whole.
-  std::uint64_t value_of(const Rule& rule, const sum& root, budget& own) {
-    if (!misere_) return walk_from(rule, root, own);
-    const auto list = [&](const sum& from, typename move_search<sum>::visitor visit) {
-      for (std::size_t moved = 0; moved < from.size(); ++moved) {
-        try_options(rule, from[moved], own,
-                    [&](const sum& left) { return visit(replaced(from, moved, left)); });
-      }
-    };
-    const auto evaluate = [](const sum& /*at*/, std::span<std::uint32_t> values) {
-      return values.empty() ? 1 : mex_of(values);
-    };
-    if (misere_sums_.is_large(own.settings().max_bytes / 32)) misere_sums_ = {};
-    return misere_sums_.value_of(root, list, evaluate, own);
+    if (!last_loses) return audit_.search().value_of(root, list, evaluate, own);
+    if (audit_.is_large(misere_sums_.solved(), own)) misere_sums_ = {};
+    return misere_sums_.grundy(root, list, true, own);
   }
 
   void compare_with_walk(const Rule& rule, const state& whole, budget& own) {
-    const auto expect = [&](bool agrees, const char* fact, const state& at) {
-      audit_.expect(agrees, fact, at, own);
-    };
-    sum parts;
+    const auto value = [&](const state& at) { return value_of(rule, sum(1, at), misere_, own); };
+    sum parts(has_parts<Rule> ? 0 : 1, whole);
     if constexpr (has_parts<Rule>) {
       const auto keep = [&](state part) { parts.push_back(std::move(part)); };
       rule.for_each_part(whole, keep);
-      expect(value_of(rule, parts, own) == value_of(rule, sum(1, whole), own), "for_each_part",
-             whole);
-    } else {
-      parts.push_back(whole);
+      const bool is_sum = value_of(rule, parts, misere_, own) == value(whole);
+      audit_.expect(is_sum, "for_each_part", whole, own);
     }
-    for (auto&& each : parts) {
-      const state& part = each;
-      const std::uint64_t value = value_of(rule, sum(1, part), own);
+    for (const state& part : std::as_const(parts)) {
       const state reduced = canonical_form(rule, state(part));
-      expect(value_of(rule, sum(1, reduced), own) == value, "canonical", part);
-      expect(known_value_of(rule, reduced, misere_).value_or(value) == value, "known_value",
-             reduced);
+      audit_.expect(value(reduced) == value(part), "canonical", part, own);
+      const auto known = known_value_of(rule, reduced, misere_);
+      audit_.expect(!known || *known == value(part), "known_value", reduced, own);
     }
   }
 
@@ -125,9 +123,9 @@ class state_checks {
     const std::uint64_t stated = known_value_of(rule, part, false).value_or(0);
     std::vector<std::uint64_t> values;
     bool are_all_known = true;
-    try_options(rule, part, own, [&](sum& terms) {
+    try_options(rule, part, own, [&](std::span<state> terms) {
       std::optional<std::uint64_t> total = 0;
-      for (auto&& term : terms) {
+      for (state& term : terms) {
         for_each_reduced_part(rule, std::move(term), [&](const state& each) {
           const auto known = known_value_of(rule, each, false);
           total = total && known ? std::optional(*total ^ *known) : std::nullopt;
@@ -143,9 +141,8 @@ class state_checks {
   }
 
   bool misere_;
-  audit<state> audit_;
+  audit<sum> audit_{1'200'000};  // walks of about 8,000 moves
   move_search<sum> misere_sums_;
-  plain_walk<sum> walk_{1'200'000};  // about 8,000 moves
 };
 
 }  // namespace takeaway::detail

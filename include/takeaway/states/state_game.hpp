@@ -1,6 +1,7 @@
-// The engine for a user's own impartial game, on one state or on a list of them.
+// The engine for a user's own impartial game, on one state or on a list that is their sum.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -18,9 +19,58 @@
 #include "takeaway/search/winning_moves.hpp"
 #include "takeaway/states/misere_boards.hpp"
 #include "takeaway/states/state_checks.hpp"
-#include "takeaway/states/state_position.hpp"
 
-namespace takeaway::detail {
+namespace takeaway {
+
+/// A move in a list of states. It puts the states of one option in the place of the state moved in.
+template <class State>
+struct part_move {
+  std::size_t part = 0;  ///< Which state, counted from 0.
+  std::vector<State> left = {};
+
+  friend bool operator==(const part_move&, const part_move&) = default;
+};
+
+namespace detail {
+
+/// A move from one state is the rule's label for it, or else the next state.
+template <state_rule Rule, class Next>
+auto move_to(const Rule& rule, const typename Rule::state& from, Next&& next) {
+  if constexpr (has_labelled_moves<Rule>) {
+    return rule.move_between(from, next);
+  } else {
+    return typename Rule::state(std::forward<Next>(next));
+  }
+}
+
+template <state_rule Rule>
+using state_move =
+    decltype(move_to(std::declval<const Rule&>(), std::declval<const typename Rule::state&>(),
+                     std::declval<typename Rule::state>()));
+
+/// A list of states, as a type that no rule's state can be.
+template <class State>
+struct state_list {
+  std::vector<State> terms;
+
+  // For a search of a sum that has it as a term.
+  auto begin() const noexcept { return terms.begin(); }
+  auto end() const noexcept { return terms.end(); }
+  bool operator==(const state_list& other) const { return terms == other.terms; }
+};
+
+template <class State>
+struct state_list_view : plain_view<std::vector<State>, part_move<State>> {
+  template <class Range>
+  static state_list<State> read(const Range& given, std::size_t /*terms*/) {
+    return {std::vector<State>(std::begin(given), std::end(given))};
+  }
+  static std::vector<State> write(state_list<State> found, std::size_t /*terms*/) {
+    return std::move(found.terms);
+  }
+  static std::uint64_t words(const state_list<State>& at) { return bytes_behind(at.terms) / 8; }
+  static std::uint64_t move_bytes(const part_move<State>& made) { return bytes_behind(made.left); }
+};
 
 template <class Rule, bool MayBeMisere>
 class state_game : public engine_base {
@@ -59,34 +109,27 @@ class state_game : public engine_base {
   }
 
   static void simplify(state& /*at*/) {}
-  static void simplify(list& at) { sort_by_hash(at.terms); }
 
-  template <class Position>
-  std::uint64_t grundy(const Position& at, budget& meter) {
-    const std::uint64_t value = search_.value_of(terms_of(at), meter);
-    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
-    return value;
+  /// The order depends on the terms alone, unless two have the same hash. That only costs time.
+  static void simplify(list& at) {
+    std::sort(at.terms.begin(), at.terms.end(),
+              [](const state& a, const state& b) { return hash_of(a) < hash_of(b); });
   }
 
-  template <class Position>
-  outcome outcome_of(const Position& at, budget& meter) {
-    const bool is_lost = has_value(terms_of(at), 0, meter);
-    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
-    return loss_if(is_lost);
+  std::uint64_t grundy(const auto& at, budget& meter) {
+    return checked(search_.value_of(terms_of(at), meter), at, meter);
   }
 
-  template <class Position>
-  std::uint64_t misere_value(const Position& at, budget& meter) {
-    const std::uint64_t value = boards().value_of(terms_of(at), meter);
-    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
-    return value;
+  outcome outcome_of(const auto& at, budget& meter) {
+    return checked(loss_if(has_value(terms_of(at), 0, meter)), at, meter);
   }
 
-  template <class Position>
-  stored_form<> misere_form(const Position& at, budget& meter) {
-    const stored_form<> form = boards().form_of(terms_of(at), meter);
-    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
-    return form;
+  std::uint64_t misere_value(const auto& at, budget& meter) {
+    return checked(boards().value_of(terms_of(at), meter), at, meter);
+  }
+
+  stored_form<> misere_form(const auto& at, budget& meter) {
+    return checked(boards().form_of(terms_of(at), meter), at, meter);
   }
 
   template <class Position, class Visit>
@@ -101,29 +144,16 @@ class state_game : public engine_base {
   template <class Position>
   bool has_move(const Position& at, budget& meter) const {
     for (const state& term : terms_of(at)) {
-      if (meter.stopped() || count_options(rule(), term, 1, meter) != 0) return true;
+      if (meter.stopped() || count_options(rule(), term, meter, 1) != 0) return true;
     }
     return false;
   }
 
-  template <class Visit>
-  bool for_each_move(const state& at, budget& meter, Visit visit) const {
-    claim held;
-    for (auto&& next : options_of<state>(at, meter, held)) {
-      if (meter.stopped() || !visit(move_to(rule(), at, std::move(next)))) return false;
-    }
-    return true;
-  }
-
-  template <class Visit>
-  bool for_each_move(const list& at, budget& meter, Visit visit) const {
-    for (std::size_t part = 0; part < at.terms.size() && !meter.stopped(); ++part) {
-      claim held;
-      for (sum& left : options_of<sum>(at.terms[part], meter, held)) {
-        if (meter.stopped() || !visit(part_move<state>{part, std::move(left)})) return false;
-      }
-    }
-    return true;
+  template <class Position, class Visit>
+  bool for_each_move(const Position& at, budget& meter, Visit visit) const {
+    return for_each_option(at, meter, [&](std::size_t part, auto&& option) {
+      return visit(move_of(at, part, std::forward<decltype(option)>(option)));
+    });
   }
 
   std::string why_illegal(const state& at, const state_move<Rule>& move, budget& meter) const {
@@ -138,8 +168,8 @@ class state_game : public engine_base {
                      decimal(at.terms.size()), " states"});
     }
     bool is_listed = false;
-    for_each_option_of(rule(), at.terms[move.part], meter, [&](const sum& left) {
-      is_listed = left == move.left;
+    for_each_option_of(rule(), at.terms[move.part], meter, [&](std::span<state> left) {
+      is_listed = std::equal(left.begin(), left.end(), move.left.begin(), move.left.end());
       return !is_listed;
     });
     return is_listed ? "" : "the rule does not list those states among the options";
@@ -156,13 +186,14 @@ class state_game : public engine_base {
   }
 
   static void apply(list& at, const part_move<state>& move) {
-    at.terms = replaced(at.terms, move.part, move.left);
+    at.terms = replaced<state>(at.terms, move.part, move.left);
   }
 
   template <random_source Source>
   state_move<Rule> random_move(const state& at, Source& source, budget& meter) const {
     claim held;
     sum legal = options_of<state>(at, meter, held);
+    if (legal.empty()) meter.raise_if_stopped();  // a state need not have a default
     return move_to(rule(), at, std::move(legal[draw(legal.size(), source, meter)]));
   }
 
@@ -185,7 +216,15 @@ class state_game : public engine_base {
   static std::span<const state, 1> terms_of(const state& at) noexcept {
     return std::span<const state, 1>(&at, 1);
   }
+  static const sum& terms_of(const sum& terms) noexcept { return terms; }
   static const sum& terms_of(const list& at) noexcept { return at.terms; }
+
+  state_move<Rule> move_of(const state& at, std::size_t /*part*/, state next) const {
+    return move_to(rule(), at, std::move(next));
+  }
+  static part_move<state> move_of(const list& /*at*/, std::size_t part, sum left) {
+    return {part, std::move(left)};
+  }
 
   template <random_source Source>
   static std::size_t draw(std::size_t count, Source& source, const budget& meter) {
@@ -217,58 +256,65 @@ class state_game : public engine_base {
     checks_.run(rule(), terms_of(at), search_.take_stated_parts(), meter);
   }
 
+  template <class Answer>
+  Answer checked(Answer found, [[maybe_unused]] const auto& at, [[maybe_unused]] budget& meter) {
+    if constexpr (state_checks<Rule>::has_facts) run_checks(at, meter);
+    return found;
+  }
+
   /// No search lists a state whose value is known, so it may have too many options to watch.
   auto options_to_watch(budget& meter) const {
     return [this, &meter](const state& from, typename move_search<state>::visitor visit) {
-      const auto visit_terms = [&](sum& terms) {
-        for (auto&& term : terms) visit(state(std::move(term)));
+      const auto visit_terms = [&](std::span<state> terms) {
+        for (state& term : terms) visit(std::move(term), unsized);
         return !meter.stopped();
       };
-      if constexpr (has_known_values<Rule>) {
-        if (checks_.has_known_part(rule(), from)) {
-          budget own(meter.settings(), listing_steps);
-          return checks_.try_options(rule(), from, own, visit_terms);
-        }
+      if (checks_.has_known_part(rule(), from)) {
+        budget own(meter.settings(), listing_steps);
+        checks_.try_options(rule(), from, own, visit_terms);
+      } else {
+        for_each_option_of(rule(), from, meter, visit_terms, listed_option_price);
       }
-      for_each_option_of(rule(), from, meter, [&](sum& terms) {
-        return visit_terms(terms) && meter.charge(listed_option_price * terms.size());
-      });
     };
   }
 
-  template <class Visit>
-  bool find_moves_to(const state& at, std::uint64_t value, budget& meter, Visit& visit) {
-    claim held;
-    for (auto&& each : options_of<state>(at, meter, held)) {
-      const state& next = each;
-      if (!has_value(terms_of(next), value, meter) && !meter.stopped()) continue;
-      watch_.pass(next, options_to_watch(meter), meter);
-      if (meter.stopped()) return false;
-      state_move<Rule> move = move_to(rule(), at, next);
-      if constexpr (has_labelled_moves<Rule> && !is_trusted<Rule>) {
-        const bool leads_there = option_by(at, move, meter) == next;
+  /// In normal play the other states of a list say which value a move must leave of its own.
+  template <class Position, class Visit>
+  bool find_moves_to(const Position& at, std::uint64_t value, budget& meter, Visit& visit) {
+    const auto& terms = terms_of(at);
+    const bool has_others = terms.size() > 1;
+    if (has_others && !misere_) value ^= search_.value_of(terms, meter);
+    return for_each_option(at, meter, [&](std::size_t part, const auto& option) {
+      const auto& left = terms_of(option);
+      const bool reaches =
+          !has_others ? has_value(left, value, meter)
+          : misere_
+              ? has_value(replaced<state>(terms, part, left), value, meter)
+              : has_value(left, value ^ search_.value_of(terms_of(terms[part]), meter), meter);
+      if (!reaches) return !meter.stopped();
+      for (const state& term : left) watch_.pass(term, options_to_watch(meter), meter);
+      auto move = move_of(at, part, option);
+      if constexpr (has_labelled_moves<Rule> && !is_trusted<Rule> &&
+                    std::same_as<Position, state>) {
+        const bool leads_there = option_by(at, move, meter) == option;
         if (!leads_there && !meter.stopped()) reject_fact("move_between", shown(at));
       }
-      if (!visit(std::move(move))) return false;
-    }
-    return true;
+      return !meter.stopped() && visit(std::move(move));
+    });
   }
 
-  /// In normal play the other states of the list say which value a move must leave of its own.
-  template <class Visit>
-  bool find_moves_to(const list& at, std::uint64_t value, budget& meter, Visit& visit) {
-    const bool uses_values = !misere_ && at.terms.size() > 1;
-    const std::uint64_t change = uses_values ? value ^ search_.value_of(at.terms, meter) : 0;
-    return for_each_move(at, meter, [&](part_move<state> move) {
-      const state& moved = at.terms[move.part];
-      const bool reaches =
-          uses_values
-              ? has_value(move.left, change ^ search_.value_of(terms_of(moved), meter), meter)
-              : has_value(replaced(at.terms, move.part, move.left), value, meter);
-      if (meter.stopped() || !reaches) return !meter.stopped();
-      for (const state& term : move.left) watch_.pass(term, options_to_watch(meter), meter);
-      return visit(std::move(move));
-    });
+  /// Calls `visit(index of a state, option)`. In a list, an option is a list too.
+  template <class Position, class Visit>
+  bool for_each_option(const Position& at, budget& meter, const Visit& visit) const {
+    using option = std::conditional_t<std::same_as<Position, list>, sum, state>;
+    const auto& terms = terms_of(at);
+    for (std::size_t part = 0; part < terms.size() && !meter.stopped(); ++part) {
+      claim held;
+      for (auto&& each : options_of<option>(terms[part], meter, held)) {
+        if (meter.stopped() || !visit(part, option(std::move(each)))) return false;
+      }
+    }
+    return true;
   }
 
   /// In the rule's order, each once. An `Option` is a state, or a list of them.
@@ -284,9 +330,9 @@ class state_game : public engine_base {
              seen.store(kept, true, meter) && meter.charge(listed_option_price) &&
              listed.size() < meter.most_read();
     };
-    for_each_option_of(rule(), at, meter, [&](sum& terms) {
+    for_each_option_of(rule(), at, meter, [&](std::span<state> terms) {
       if constexpr (std::is_same_v<Option, sum>) {
-        return keep(std::move(terms));
+        return keep(sum(terms.begin(), terms.end()));
       } else {
         if (terms.size() != 1) refuse_sum();
         return keep(std::move(terms[0]));
@@ -304,7 +350,7 @@ class state_game : public engine_base {
   std::optional<state> option_by(const state& at, const state_move<Rule>& move,
                                  budget& meter) const {
     std::optional<state> found;
-    for_each_option_of(rule(), at, meter, [&](const sum& terms) {
+    for_each_option_of(rule(), at, meter, [&](std::span<state> terms) {
       if (terms.size() == 1 && move_to(rule(), at, terms[0]) == move) found.emplace(terms[0]);
       return !found;
     });
@@ -323,4 +369,5 @@ struct engine_choice<Rule, MayBeMisere, rule_kind::states> {
   using type = state_game<Rule, MayBeMisere>;
 };
 
-}  // namespace takeaway::detail
+}  // namespace detail
+}  // namespace takeaway

@@ -12,7 +12,7 @@
 
 #include "takeaway/game/game_sum.hpp"
 #include "takeaway/heaps/any_heaps.hpp"
-#include "takeaway/positions/position_checks.hpp"
+#include "takeaway/positions/whole_position.hpp"
 #include "takeaway/text/any_rule.hpp"
 
 namespace takeaway::detail {
