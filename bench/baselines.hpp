@@ -57,17 +57,18 @@ inline values sparse_space(const move_table& moves, const std::vector<std::size_
   constexpr std::size_t first = 512;
   values g = textbook(moves, clears, std::min(last, first - 1));
   g.resize(last + 1);
-  std::array<std::vector<std::int64_t>, 2> counts;
+  std::vector<std::int64_t> counts;
   takeaway::detail::colouring colours;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> rare;  // heap and value
   std::vector<std::uint8_t> flags(
       2 * std::bit_ceil(*std::max_element(g.begin(), g.end()) + std::size_t{1}));
   for (std::size_t n = first; n <= last; ++n) {
     if (std::has_single_bit(n)) {
-      for (auto& each : counts) each.resize(flags.size() / 2);
-      for (std::size_t heap = n == first ? 1 : n / 2; heap < n; ++heap) ++counts[heap % 2][g[heap]];
+      counts.resize(flags.size());
+      for (std::size_t heap = n == first ? 1 : n / 2; heap < n; ++heap)
+        ++counts[2 * std::size_t{g[heap]} + heap % 2];
       auto scores = counts;
-      colours = takeaway::detail::best_colouring(scores[0], scores[1], moves.splits).colours;
+      colours = takeaway::detail::best_colouring(scores, moves.splits).first;
       rare.clear();
       for (std::size_t heap = 1; heap < n; ++heap) {
         if (!colours.is_common(g[heap], heap)) rare.emplace_back(heap, g[heap]);

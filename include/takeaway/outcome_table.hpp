@@ -5,8 +5,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
-#include <utility>
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/play.hpp"
@@ -26,13 +24,12 @@ class outcome_table {
   template <class Rule = any_heap_rule, heap_type H>
   outcome_table(const Rule& rule, const H& last_heap, any_play play = normal,
                 const settings& chosen = {})
-      : last_heap_(detail::checked_cast<std::uint64_t>(last_heap)) {
+      : last_heap_(detail::checked_cast<std::uint64_t>(last_heap)),
+        sieve_(std::make_shared<detail::deferred<detail::outcome_sieve<>, Rule>>()) {
     detail::check_facts(rule, last_heap_);
     budget meter(chosen);
-    detail::outcome_sieve<> sieve;
-    if (!set_up(sieve, rule, play, meter) || !sieve.extend_to(last_heap_, meter))
-      meter.raise_if_stopped();
-    lost_ = std::make_shared<detail::lost_heaps>(std::move(sieve).lost());
+    if (!fill(rule, play, meter)) meter.raise_if_stopped();
+    sieve_->rest();
   }
 
   /// Whether a rule chosen at run time is a subtraction game.
@@ -51,23 +48,20 @@ class outcome_table {
           detail::joined({"the heap ", detail::decimal(size), " is past the table, which ends at ",
                           detail::decimal(last_heap_)})));
     }
-    return detail::loss_if((*lost_)[size]);
+    return detail::loss_if(sieve_->is_lost(size));
   }
 
  private:
   template <class Rule, class Erased = any_heap_rule>
-  bool set_up(detail::outcome_sieve<>& sieve, const Rule& rule, any_play play,
-              budget& meter) const {
+  bool fill(const Rule& rule, any_play play, budget& meter) const {
     if constexpr (states_amounts<Rule>) {
-      if (!meter.can_hold(last_heap_ / 8)) return false;
-      const auto& amounts = rule.amounts();
-      const auto runs = detail::runs_up_to(amounts, last_heap_, meter);
-      return !meter.stopped() && sieve.set_up(runs, play.is_misere(), meter);
+      return meter.can_hold(last_heap_ / 8) &&
+             sieve_->cover(rule.amounts(), last_heap_, play.is_misere(), meter);
     } else {
       const Erased& erased = rule;
       return erased.visit([&]<class Form>(const Form& form) -> bool {
         if constexpr (states_amounts<Form>) {
-          return set_up(sieve, form, play, meter);
+          return fill(form, play, meter);
         } else {
           detail::raise(input_error("wins and losses alone decide only subtraction games, and " +
                                     detail::in_quotes(erased.name()) + " is not one"));
@@ -77,7 +71,7 @@ class outcome_table {
   }
 
   std::uint64_t last_heap_;
-  std::shared_ptr<const detail::lost_heaps> lost_;
+  std::shared_ptr<detail::outcome_sieve<>> sieve_;
 };
 
 }  // namespace takeaway

@@ -109,17 +109,24 @@ TEST_CASE("every truncation and every flipped bit is refused") {
   CHECK_ERROR(ta::checkpoint_error, "not a checkpoint", loaded("0.6", "1 3 5 7\n"));
 }
 
+std::string header_of(const char* rule, std::size_t width, std::uint64_t heaps,
+                      std::uint64_t version) {
+  std::ostringstream out;
+  ta::detail::checkpoint_file<std::ostream> file(out, width, heaps);
+  file.version = version;
+  file.header(ta::parse_rule(rule));
+  return out.str();
+}
+
 /// The header that `rule` would have, before the body of `file`.
 std::string joined(const char* rule, const std::string& file) {
   const std::size_t name_size = static_cast<std::uint8_t>(file[12]);
   std::uint64_t heaps = 0;
   for (std::size_t i = 8; i-- > 0;)
     heaps = heaps << 8 | static_cast<std::uint8_t>(file[17 + name_size + i]);
-  std::ostringstream out;
-  const ta::detail::checkpoint_writer header(out, ta::parse_rule(rule),
-                                             static_cast<std::size_t>(file[16 + name_size]), heaps,
-                                             static_cast<std::uint64_t>(file[8]));
-  return out.str() + file.substr(29 + name_size);
+  const auto width = static_cast<std::size_t>(file[16 + name_size]);
+  return header_of(rule, width, heaps, static_cast<std::uint64_t>(file[8])) +
+         file.substr(29 + name_size);
 }
 
 TEST_CASE("a header before the body of another file is refused, in every version") {
@@ -173,9 +180,7 @@ TEST_CASE("a user's rule that has changed under its name is refused") {
 std::string forged(const char* rule, std::uint64_t last) {
   std::vector<std::uint64_t> values = values_of(ta::grundy_table(ta::parse_rule(rule), last), last);
   values.back() = 100;
-  std::ostringstream out;
-  const ta::detail::checkpoint_writer header(out, ta::parse_rule(rule), 1, values.size(), 1);
-  std::string bytes = out.str();
+  std::string bytes = header_of(rule, 1, values.size(), 1);
   for (const std::uint64_t value : values) bytes += static_cast<char>(value);
   const std::uint32_t crc = ta::detail::crc32(0, bytes);
   for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(crc >> shift);

@@ -22,9 +22,10 @@ std::size_t first_difference(const sequence& a, const sequence& b) {
 }
 
 /// The dense method alone, as a header-only game has it.
-constexpr ta::detail::octal_method light{[](const ta::settings& /*chosen*/) {
-  return ta::detail::owned<ta::detail::chunk_method>::make();
-}};
+constexpr ta::detail::octal_method light{
+    [](ta::detail::sparse_space& /*space*/, const ta::settings& /*chosen*/) {
+      return ta::detail::owned<ta::detail::chunk_method>::make();
+    }};
 
 /// The sequence of a code, by whichever method the settings name.
 struct run {
@@ -201,7 +202,7 @@ TEST_CASE("the dense method goes on inside a window, while the values between ar
     for (std::size_t dropped = 4096; dropped + 3 * window < expected.size(); dropped += 4096) {
       ta::budget meter(chosen);
       each.made.values.erase(window + 256, 4096);
-      each.source.keep_to_window(window, *each.source.colours(), each.made.values, meter);
+      each.source.keep_to_window(window, *each.source.colours());
       REQUIRE(each.made.fill(each.source, 3 * window, meter));
       for (std::size_t place = 2 * window; place < 3 * window; ++place)
         REQUIRE(each.made.values[place] == expected[dropped + place]);

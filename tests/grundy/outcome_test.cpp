@@ -12,22 +12,21 @@ namespace outcome_test {
 using namespace amount_lists;
 
 struct sieve : ta::detail::outcome_sieve<> {
-  sieve(ta::detail::run_span runs, bool last_loses) {
-    const ta::settings chosen;
-    ta::budget meter(chosen);
-    REQUIRE(set_up(runs, last_loses, meter));
-  }
+  ta::amount_set amounts;
+  bool last_loses;
+
+  sieve(ta::detail::run_span runs, bool is_misere) : amounts(runs), last_loses(is_misere) {}
 };
 
 bool extend_to(sieve& heaps, std::uint64_t last, const ta::settings& chosen = {}) {
   ta::budget meter(chosen);
-  return heaps.extend_to(last, meter);
+  return heaps.cover(heaps.amounts, last, heaps.last_loses, meter);
 }
 
 /// How many of the first heaps are right.
 std::size_t agreed(const sieve& heaps, const std::vector<char>& won) {
   std::size_t heap = 0;
-  while (heap < won.size() && heaps.lost()[heap] == (won[heap] == 0)) ++heap;
+  while (heap < won.size() && heaps.is_lost(heap) == (won[heap] == 0)) ++heap;
   return heap;
 }
 

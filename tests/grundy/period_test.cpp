@@ -129,8 +129,9 @@ TEST_CASE("the search for a period that is sure to come, or under a raised limit
       while (values.size() < size && meter.charge(1'000'000)) values.push_back(0, meter);
       return values.size() == size;
     }
-    bool has_period_theorem() const override { return true; }
-    bool must_repeat() const override { return is_sure; }
+    ta::detail::periodicity outlook() const override {
+      return is_sure ? ta::detail::periodicity::certain : ta::detail::periodicity::provable;
+    }
     std::optional<ta::period> prove_period(const ta::detail::value_store& values,
                                            ta::budget&) const override {
       return values.size() >= 2000 ? std::optional(ta::period{}) : std::nullopt;

@@ -60,12 +60,10 @@ TEST_CASE("inside a window, the methods stop at a late rare heap and do not gues
   ta::budget meter(no_period);
   ta::detail::value_store values;
   REQUIRE((values.reserve(expected.size(), meter) && values.push_back(0, meter)));
-  const ta::octal_code code{"0.16"};
-  ta::detail::octal_methods<> methods(code);
+  ta::detail::code_generator<> methods(ta::octal_code{"0.16"});
   REQUIRE(methods.extend(values, 8200, meter));
-  const ta::detail::colouring colours = methods.space()->colours();
-  REQUIRE(methods.adopt(colours, values, meter));
-  methods.keep_to_window(4096);
+  const ta::detail::colouring colours = *methods.colours();
+  methods.keep_to_window(4096, colours);
   // It also stops for far witnesses. Those heaps are common, and are helped over.
   while (!methods.extend(values, expected.size(), meter)) {
     const auto value = static_cast<std::size_t>(expected[values.size()]);

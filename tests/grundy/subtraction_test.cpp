@@ -16,6 +16,10 @@ struct methods : ta::detail::subtraction_methods<> {
     ta::budget meter(chosen);
     REQUIRE(set_up(runs, meter));
   }
+
+  bool extend(value_store& values, std::size_t size, ta::budget& meter) {
+    return values.reserve(size, meter) && subtraction_methods::extend(values, size, meter);
+  }
 };
 
 /// How many of the first values are right.

@@ -40,7 +40,7 @@ class sieved_values : public tabled_values<Formula> {
   }
 
   /// For that heap and all smaller ones.
-  bool is_lost_alone(std::uint64_t heap) const noexcept { return lone_.labels().contains(heap); }
+  bool is_lost_alone(std::uint64_t heap) const noexcept { return lone_.is_lost(heap); }
 
  private:
   /// Whether a period is found within about half of the steps that the sieve may take, or is the
@@ -75,7 +75,7 @@ class sieved_values : public tabled_values<Formula> {
     return !meter.resume_after(resource::memory) || table::covers(heap);
   }
 
-  lone_heaps<lazy> lone_;
+  outcome_sieve<lazy> lone_;
   std::uint64_t period_steps_ = 0;  // spent on values by questions that did not need them
 };
 

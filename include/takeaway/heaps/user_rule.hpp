@@ -112,10 +112,10 @@ class listing_generator final : public generator {
  public:
   explicit listing_generator(Rule rule) : rule_(std::move(rule)) {}
 
-  bool has_period_theorem() const override { return bounds_of(rule_).has_value(); }
-  bool must_repeat() const override {
+  periodicity outlook() const override {
     const std::optional<move_bounds> bounds = bounds_of(rule_);
-    return bounds && bounds->most_parts <= 1;
+    if (!bounds) return periodicity::unknown;
+    return bounds->most_parts <= 1 ? periodicity::certain : periodicity::provable;
   }
 
   std::optional<period> prove_period([[maybe_unused]] const value_store& values,

@@ -146,19 +146,13 @@ TAKEAWAY_VECTOR_BODY void store(void* to, const lanes<Width, Bytes>& from) noexc
   }
 }
 
-/// Keeps the bytes of `bits` that stand where `keys` has the byte `wanted`, and clears the others.
-template <class Vector>
-TAKEAWAY_VECTOR_BODY void keep_where(Vector& bits, const Vector& keys,
-                                     std::uint8_t wanted) noexcept {
-  if constexpr (sizeof(Vector) == 8) {
-    // The top bit of each byte that differs, then all bits of those bytes.
-    std::uint64_t other = keys ^ each_byte(wanted);
-    other = (((other & each_byte(0x7f)) + each_byte(0x7f)) | other) & each_byte(0x80);
-    bits &= ~(other | (other - (other >> 7)));
-  } else {
-    using bytes = typename vector_type<sizeof(Vector), std::uint8_t>::type;
-    bits &= reinterpret_cast<Vector>(reinterpret_cast<bytes>(keys) == wanted);
-  }
+/// Keeps the items of `bits` that stand where `a` and `b` agree, and clears the others. The scalar
+/// kernel cannot.
+template <class Item = std::uint8_t, class Vector>
+TAKEAWAY_VECTOR_BODY void keep_where_equal(Vector& bits, const Vector& a,
+                                           const Vector& b) noexcept {
+  using items = typename vector_type<sizeof(Vector), Item>::type;
+  bits &= reinterpret_cast<Vector>(reinterpret_cast<items>(a) == reinterpret_cast<items>(b));
 }
 
 /// The top bit of each byte, the first byte's lowest.
@@ -200,18 +194,6 @@ TAKEAWAY_AVX512 inline void look_up(vector_type<64>::type& table,
   table = reinterpret_cast<vector_type<64>::type>(found);
 }
 #endif
-
-/// One bit for each 64-bit lane that is not 0, the first lane's lowest.
-template <class Vector>
-TAKEAWAY_VECTOR_BODY std::uint64_t nonzero_words(const Vector& words) noexcept {
-  if constexpr (sizeof(Vector) == 8) {
-    return words != 0 ? 1 : 0;
-  } else {
-    const auto lane_is_set = reinterpret_cast<Vector>(words != 0);
-    const std::uint64_t bytes = top_bits(lane_is_set);
-    return top_bits(bytes);
-  }
-}
 
 /// Only the AVX-512 kernel has `look_up`.
 template <class Vector>
@@ -274,14 +256,6 @@ inline void translate([[maybe_unused]] vector_type<16>::type& table,
 }
 #endif
 
-/// Keeps the bytes of `bits` that stand where `a` and `b` agree, and clears the others.
-template <class Vector>
-TAKEAWAY_VECTOR_BODY void keep_where_equal(Vector& bits, const Vector& a,
-                                           const Vector& b) noexcept {
-  using bytes = typename vector_type<sizeof(Vector), std::uint8_t>::type;
-  bits &= reinterpret_cast<Vector>(reinterpret_cast<bytes>(a) == reinterpret_cast<bytes>(b));
-}
-
 template <class Vector>
 TAKEAWAY_VECTOR_BODY bool any_bit(const Vector& bits) noexcept {
   if constexpr (sizeof(Vector) == 8) {
@@ -301,49 +275,15 @@ TAKEAWAY_VECTOR_BODY bool any_bit(const lanes<Width, Bytes>& bits) noexcept {
   return any_bit(any);
 }
 
-/// The least i with `a[i] ^ b[i] == wanted` in the first `Bytes` bytes of two arrays, or their end.
-template <std::size_t Width, std::size_t Bytes, class Item>
-TAKEAWAY_VECTOR_BODY std::size_t find_xor(const Item* a, const Item* b, Item wanted) noexcept {
-  using vector = typename lanes<Width, Bytes>::vector;
-  constexpr std::size_t per_vector = sizeof(vector) / sizeof(Item);
-  lanes<Width, Bytes> equal;
-  vector any{};
-  TAKEAWAY_UNROLL(16)
-  for (std::size_t i = 0; i < equal.count; ++i) {
-    vector left;
-    vector right;
-    std::memcpy(&left, a + i * per_vector, sizeof left);
-    std::memcpy(&right, b + i * per_vector, sizeof right);
-    left ^= right;
-    if constexpr (sizeof(vector) == 8) {
-      // Only a zero item, or one above it, gains its top bit when 1 is subtracted from each.
-      constexpr std::uint64_t ones = ~std::uint64_t{0} / static_cast<Item>(~Item{0});
-      left ^= wanted * ones;
-      equal.part[i] = (left - ones) & ~left & ones << (8 * sizeof(Item) - 1);
-    } else {
-      using items = typename vector_type<sizeof(vector), Item>::type;
-      equal.part[i] = reinterpret_cast<vector>(reinterpret_cast<items>(left) == wanted);
-    }
-    any |= equal.part[i];
-  }
-  if (Width > 16 ? top_bits(any) == 0 : !any_bit(any)) return Bytes / sizeof(Item);
-  std::size_t place = 0;
-  if constexpr (Width > 16) {
-    TAKEAWAY_UNROLL(4)
-    for (std::size_t back = 1; back <= equal.count; ++back) {
-      const std::size_t i = equal.count - back;
-      const std::uint64_t bits = top_bits(equal.part[i]);
-      place = bits == 0 ? place
-                        : i * per_vector +
-                              static_cast<std::size_t>(std::countr_zero(bits)) / sizeof(Item);
-    }
-  } else {
-    for (Item left{};; ++place) {
-      std::memcpy(&left, a + place, sizeof left);
-      if ((left ^ b[place]) == wanted) break;
-    }
-  }
-  return place;
+/// The top bits of 128 bytes.
+template <std::size_t Width>
+TAKEAWAY_VECTOR_BODY std::array<std::uint64_t, 2> top_bits(
+    const lanes<Width, 128>& bytes) noexcept {
+  std::array<std::uint64_t, 2> bits{};
+  TAKEAWAY_UNROLL(8)
+  for (std::size_t i = 0; i < bytes.count; ++i)
+    bits[i * Width / 64] |= top_bits(bytes.part[i]) << i * Width % 64;
+  return bits;
 }
 
 /// Bit `place` of each of 64 bytes, the first byte's lowest.
@@ -391,13 +331,13 @@ auto dispatch([[maybe_unused]] kernel chosen, const Args&... args)
   return run_portable<Routine, 8>(args...);
 }
 
-/// Ors `length` bytes, a multiple of 256, into as many others.
+/// Ors `length` bytes, a multiple of 64, into as many others.
 struct or_bytes {
   template <std::size_t Width>
   TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* from, std::size_t length,
                                        std::uint8_t* to) {
-    for (std::size_t at = 0; at < length; at += 4 * Width) {
-      lanes<Width, 4 * Width> sum{};
+    for (std::size_t at = 0; at < length; at += 64) {
+      lanes<Width, 64> sum{};
       or_into(sum, from + at);
       or_into(sum, to + at);
       store(to + at, sum);

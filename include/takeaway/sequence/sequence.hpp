@@ -28,6 +28,14 @@ inline void check_hardware(const settings& chosen) {
 
 struct colouring;
 
+/// What is known of a rule's period before any value is.
+enum class periodicity {
+  unknown,
+  absent,    ///< It is proved that there is none.
+  provable,  ///< A theorem would prove one from the values.
+  certain,   ///< And enough values are sure to, as they are where no heap splits.
+};
+
 /// Computes the values of one rule. A call covers many heaps, so it may as well be virtual.
 class generator {
  public:
@@ -37,13 +45,8 @@ class generator {
   /// else if a heap needs more than the window; those appended so far are good.
   virtual bool extend(value_store& values, std::size_t size, budget& meter) = 0;
 
-  virtual bool has_period_theorem() const { return false; }
-
-  /// Whether enough values are sure to prove a period, as they are where no heap splits.
-  virtual bool must_repeat() const { return false; }
-
-  /// Whether it is proved that no period exists.
-  virtual bool never_repeats() const { return false; }
+  virtual periodicity outlook() const { return periodicity::unknown; }
+  bool has_period_theorem() const { return outlook() >= periodicity::provable; }
 
   /// The least period, if the values prove it.
   virtual std::optional<period> prove_period(const value_store&, budget&) const { return {}; }
@@ -58,12 +61,9 @@ class generator {
   /// Which heaps are rare, if some are. A window then needs the first values too, which hold them.
   virtual const colouring* colours() const { return nullptr; }
 
-  /// From now on reads only the first `heaps` values and the last as many, so that those between
-  /// may be dropped. False if it cannot follow that, and has to be made anew after each drop.
-  virtual bool keep_to_window(std::size_t /*heaps*/, const colouring&, const value_store&,
-                              budget&) {
-    return false;
-  }
+  /// From now on reads only the first `heaps` values and the last as many. It is to be called again
+  /// whenever some between have been dropped. A new generator takes the colouring as `known`.
+  virtual void keep_to_window(std::size_t /*heaps*/, const colouring& /*known*/) {}
 };
 
 /// Each member that takes the meter returns false if that stopped.
@@ -144,7 +144,7 @@ class table_values {
     }
     // A little more than asked keeps a run of ever larger questions linear.
     if (sequence_.grow<Lazy>(*source_, (std::max)(heap, known + known / 16), meter)) return true;
-    if (source_->never_repeats()) meter.rule_out_period();
+    if (source_->outlook() == periodicity::absent) meter.rule_out_period();
     const std::optional<resource> limit = meter.stopped_by();
     return limit && sequence_.covers(heap) && meter.resume_after(*limit);
   }
@@ -167,7 +167,7 @@ class table_values {
     constexpr std::uint64_t cheap_heap = 32;
     const std::uint64_t known = sequence_.values.size();
     const std::uint64_t patience =
-        source_->must_repeat() || meter.settings().max_work > default_max_work
+        source_->outlook() == periodicity::certain || meter.settings().max_work > default_max_work
             ? unlimited
             : meter.work_done() + default_max_work / 10;
     const auto is_worth_going_on = [&] {

@@ -24,7 +24,7 @@ class subtraction_methods {
   TAKEAWAY_COLD ~subtraction_methods() = default;
 
   /// Takes in the game, once. False if the meter stopped, and then it is of no more use.
-  TAKEAWAY_NOINLINE bool set_up(run_span runs, budget& meter) {
+  TAKEAWAY_COLD bool set_up(run_span runs, budget& meter) {
     std::uint64_t count = 0;
     for (const amount_run& run : runs) count += run.most - run.least + 1;
     const bool slides = count > long_run * runs.size();
@@ -36,7 +36,8 @@ class subtraction_methods {
     return true;
   }
 
-  /// Appends values until there are `size`. False if the meter stopped; a later call goes on.
+  /// Appends values, into reserved room, until there are `size`. False if the meter stopped; a
+  /// later call goes on.
   bool extend(value_store& values, std::size_t size, budget& meter);
 
  private:
@@ -53,8 +54,6 @@ class subtraction_methods {
 
 template <class Lazy>
 bool subtraction_methods<Lazy>::extend(value_store& values, std::size_t size, budget& meter) {
-  if (size <= values.size()) return true;
-  if (!values.reserve(size, meter)) return false;
   if (amounts_.empty()) {
     windows_.extend(runs_, values, size, meter);
   } else if (byte_lanes<Lazy>::suits(amounts_, values)) {
@@ -82,14 +81,11 @@ class subtraction_generator final : public generator {
  public:
   explicit subtraction_generator(Amounts amounts) : amounts_(std::move(amounts)) {}
 
-  bool has_period_theorem() const override {
-    return must_repeat() || (has_residues<Amounts> && !never_repeats());
+  periodicity outlook() const override {
+    if constexpr (has_residues<Amounts>)
+      return amounts_.has_no_period() ? periodicity::absent : periodicity::provable;
+    return has_runs<Amounts> || is_finite ? periodicity::certain : periodicity::unknown;
   }
-  bool never_repeats() const override {
-    if constexpr (has_residues<Amounts>) return amounts_.has_no_period();
-    return false;
-  }
-  bool must_repeat() const override { return has_runs<Amounts> || is_finite; }
 
   std::optional<period> prove_period(const value_store& values,
                                      [[maybe_unused]] budget& meter) const override {
@@ -114,6 +110,10 @@ class subtraction_generator final : public generator {
       if (!amounts_.is_endless()) return amounts_.largest();
     }
     return std::nullopt;
+  }
+
+  void keep_to_window(std::size_t /*heaps*/, const colouring& /*known*/) override {
+    listed_end_ = 0;  // so the methods start anew
   }
 
   bool extend(value_store& values, std::size_t size, budget& meter) override {

@@ -22,13 +22,12 @@ class value_store {
   }
 
   /// A copy stands in a ledger of its own until it grows, so threads may copy a shared table.
-  value_store(const value_store& other)
-      : size_(other.size_), width_(other.width_), bits_(other.bits_) {
+  value_store(const value_store& other) : width_(other.width_), bits_(other.bits_) {
     const settings boundless{.max_bytes = unlimited};
     budget meter(boundless);
-    if (size_ != 0 && reserve_for(size_, width_, 0, meter)) {
-      std::memcpy(block_.data(), other.block_.data(), size_ * width_);
-    }
+    if (other.size_ == 0 || !reserve(other.size_, meter)) return;
+    std::memcpy(block_.data(), other.block_.data(), other.size_ * width_);
+    size_ = other.size_;
   }
 
   std::size_t size() const noexcept { return size_; }
@@ -68,20 +67,17 @@ class value_store {
   // These five return false, and change nothing, if the memory limit stops the meter.
 
   bool reserve(std::uint64_t count, budget& meter) {
-    return count <= capacity_ || reserve_for(count, width_, size_, meter);
+    const std::uint64_t bytes = saturating_product(count, width_);
+    return bytes <= block_.capacity() || block_.reserve(bytes, size_ * width_, meter, true);
   }
 
   /// Appends into reserved room. Widening is what may need more memory.
   template <class Value>
   bool append(const Value* values, std::size_t count, budget& meter) {
-    if (count == 0) return true;
     Value bits = 0;
     in_strides(count, [&](std::size_t i) { bits |= values[i]; });
     if (!admit(bits, meter)) return false;
-    visit([&]<class Stored>(const Stored* /*values*/) {
-      copy(values, count, writable<Stored>() + size_);
-    });
-    size_ += count;
+    write(std::exchange(size_, size_ + count), values, count);
     return true;
   }
 
@@ -102,24 +98,28 @@ class value_store {
   /// Makes the width and the ceiling allow for values with these bits.
   TAKEAWAY_LAZY
   bool admit(std::uint64_t bits, budget& meter) {
-    if ((bits & ~bits_) == 0) return true;
-    std::size_t wider = width_;
-    while (wider < 8 && (bits >> (8 * wider)) != 0) wider *= 2;
-    if (wider != width_) {
-      if (!reserve_for(capacity_, wider, size_, meter)) return false;
-      for (std::size_t i = size_; i-- > 0;) put(i, wider, (*this)[i]);
-      width_ = wider;
-    }
-    bits_ |= bits;
-    return true;
+    return (bits & ~bits_) == 0 || add_bits<Lazy>(bits, meter);
   }
 
-  /// For a method that works out values in place. It may write into the reserved room, and then
-  /// `commit` those that it has proved, all of which must lie below the ceiling.
+  // A method may work out values in the reserved room, and then `commit` those that it has proved.
+  // All must lie below the ceiling.
+
   template <class Value>
   Value* writable() noexcept {
     return reinterpret_cast<Value*>(block_.data());
   }
+
+  template <class Value>
+  TAKEAWAY_NOINLINE void write(std::size_t first, const Value* from, std::size_t count) noexcept {
+    if (width_ == sizeof(Value)) {
+      std::copy_n(from, count, writable<Value>() + first);
+    } else if (sizeof(Value) > 1 && width_ == 1) {
+      narrow(from, count, block_.data() + first);
+    } else {
+      for (std::size_t i = 0; i < count; ++i) put(first + i, width_, from[i]);
+    }
+  }
+
   void commit(std::size_t count) noexcept { size_ += count; }
 
   /// Drops `count` values from `first` on, and closes the gap.
@@ -141,14 +141,10 @@ class value_store {
     for (; done < count; ++done) body(done);
   }
 
-  template <class From, class To>
-  static void copy(const From* TAKEAWAY_RESTRICT from, std::size_t count,
-                   To* TAKEAWAY_RESTRICT to) noexcept {
-    if constexpr (std::is_same_v<From, To>) {
-      std::memcpy(to, from, count * sizeof(To));
-    } else {
-      in_strides(count, [=](std::size_t i) { to[i] = static_cast<To>(from[i]); });
-    }
+  template <class Value>
+  static void narrow(const Value* TAKEAWAY_RESTRICT from, std::size_t count,
+                     std::uint8_t* TAKEAWAY_RESTRICT to) noexcept {
+    in_strides(count, [=](std::size_t i) { to[i] = static_cast<std::uint8_t>(from[i]); });
   }
 
   TAKEAWAY_LAZY
@@ -162,23 +158,27 @@ class value_store {
     put_as(value);
   }
 
-  bool reserve_for(std::uint64_t count, std::size_t width, std::size_t kept, budget& meter) {
-    if (!block_.reserve(saturating_product(count, width), kept * width_, meter, true)) return false;
-    capacity_ = static_cast<std::size_t>(count);
+  TAKEAWAY_LAZY
+  TAKEAWAY_NOINLINE bool add_bits(std::uint64_t bits, budget& meter) {
+    const std::size_t wider = std::bit_ceil<std::size_t>((bit_length(bits) + 7) / 8);
+    if (wider > width_) {
+      if (!reserve(block_.capacity() / width_ * (wider / width_), meter)) return false;
+      for (std::size_t i = size_; i-- > 0;) put(i, wider, (*this)[i]);
+      width_ = wider;
+    }
+    bits_ |= bits;
     return true;
   }
 
   void swap(value_store& other) noexcept {
     std::swap(block_, other.block_);
     std::swap(size_, other.size_);
-    std::swap(capacity_, other.capacity_);
     std::swap(width_, other.width_);
     std::swap(bits_, other.bits_);
   }
 
   counted_block block_;
   std::size_t size_ = 0;
-  std::size_t capacity_ = 0;
   std::size_t width_ = 1;
   std::uint64_t bits_ = 0;  // the inclusive or of all values
 };

@@ -10,7 +10,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,10 +20,6 @@
 
 namespace takeaway {
 namespace detail {
-
-inline constexpr std::string_view checkpoint_magic = "TAKEAWAY";
-inline constexpr std::uint64_t checkpoint_version = 3;
-inline constexpr std::size_t checkpoint_chunk = 1 << 16;
 
 /// The CRC-32 of zip and PNG, continued from `crc`.
 TAKEAWAY_LAZY
@@ -46,185 +41,153 @@ std::uint32_t crc32(std::uint32_t crc, std::string_view bytes) noexcept {
 }
 
 TAKEAWAY_LAZY
-std::string checkpoint_name(const any_heap_rule& rule) {
-  std::string name = rule.name();
-  if (name.empty()) raise(checkpoint_error("a rule needs a name() to have a checkpoint"));
-  return name;
-}
-
-TAKEAWAY_LAZY
 void require_sense(bool holds) {
   if (!holds) raise(checkpoint_error("the checkpoint is damaged: its numbers make no sense"));
 }
 
-/// `Stream` is an ostream. The reader has the same members, so one function lists the fields for
-/// both.
+/// A checkpoint that is being written or read. Each member writes a field or else reads it, so one
+/// function lists the fields for both.
 template <class Stream>
-class checkpoint_writer {
+class checkpoint_file {
  public:
-  checkpoint_writer(Stream& out, const any_heap_rule& rule, std::size_t width, std::uint64_t heaps,
-                    std::uint64_t version = checkpoint_version)
-      : out_(&out), pending_(checkpoint_magic) {
-    number(version, 4);
-    text(checkpoint_name(rule));
-    number(width, 1);
-    number(heaps, 8);
-    seal();
-  }
+  static constexpr bool reads = requires(Stream& in) { in.gcount(); };
+  static constexpr std::uint64_t latest_version = 3;
 
-  void number(std::uint64_t value, std::size_t width) {
-    for (std::size_t i = 0; i < width; ++i) pending_ += static_cast<char>(value >> (8 * i));
-    if (pending_.size() >= checkpoint_chunk) flush();
-  }
-  void numbers(const auto&... each) { (number(static_cast<std::uint64_t>(each), 8), ...); }
+  std::uint64_t version = latest_version;
+  std::uint64_t width = 0;
+  std::uint64_t heaps = 0;
+  budget* meter = nullptr;  ///< What is read is kept within its memory limit.
 
-  void text(const std::string& bytes) {
-    number(bytes.size(), 4);
-    pending_ += bytes;
-  }
+  checkpoint_file(Stream& in, budget& limits) : meter(&limits), stream_(in) {}
+  checkpoint_file(Stream& out, std::size_t bytes_a_value, std::uint64_t solved)
+      : width(bytes_a_value), heaps(solved), stream_(out) {}
 
-  void list(const value_store& values, std::size_t first, std::size_t end) {
-    numbers(values.width(), end - first);
-    for (std::size_t i = first; i < end; ++i) number(values[i], values.width());
-  }
-  void list(const value_store& values) { list(values, 0, values.size()); }
-
-  /// Writes the CRC of all that came before. It leaves earlier CRCs out: one that runs on over
-  /// another forgets what that covered.
-  void seal() {
-    flush();
-    const std::uint32_t crc = crc_;
-    number(crc, 4);
-    flush();
-    crc_ = crc;
-    if (!out_->flush()) raise(checkpoint_error("the checkpoint could not be written"));
-  }
-
- private:
-  void flush() {
-    crc_ = crc32(crc_, pending_);
-    out_->write(pending_.data(), static_cast<std::ptrdiff_t>(pending_.size()));
-    pending_.clear();
-  }
-
-  Stream* out_;
-  std::string pending_;
-  std::uint32_t crc_ = 0;
-};
-
-template <class Stream>
-class checkpoint_reader {
- public:
-  /// Reads the header. What follows is kept within the memory limit of `meter`.
-  checkpoint_reader(Stream& in, const any_heap_rule& rule, budget& meter)
-      : in_(&in), meter_(&meter) {
-    if (!checkpoint_magic.starts_with(some_bytes(checkpoint_magic.size()))) {
-      raise(checkpoint_error("this is not a checkpoint"));
+  void header(const any_heap_rule& rule) {
+    const std::string own_name = rule.name();
+    if (own_name.empty()) raise(checkpoint_error("a rule needs a name() to have a checkpoint"));
+    for (const char letter : std::string_view("TAKEAWAY")) {
+      const auto byte = static_cast<std::uint8_t>(letter);
+      if (number(byte, 1) != byte) raise(checkpoint_error("this is not a checkpoint"));
     }
-    version_ = number(4);
-    if (version_ == 0 || version_ > checkpoint_version) {
-      raise(checkpoint_error("the checkpoint has format version " + std::to_string(version_) +
+    version = number(version, 4);
+    if (version == 0 || version > latest_version) {
+      raise(checkpoint_error("the checkpoint has format version " + std::to_string(version) +
                              ", which this release cannot read"));
     }
-    const std::string name = text();
-    width_ = number(1);
-    heaps_ = number(8);
-    check_seal();
-    if (name != checkpoint_name(rule)) {
+    const std::string name = text(own_name);
+    width = number(width, 1);
+    heaps = number(heaps);
+    seal();
+    if (name != own_name) {
       raise(checkpoint_error("the checkpoint is for the rule " + in_quotes(name) + ", not " +
-                             in_quotes(rule.name())));
+                             in_quotes(own_name)));
     }
   }
 
-  std::uint64_t version() const noexcept { return version_; }
-  std::uint64_t heaps() const noexcept { return heaps_; }
+  // These three return what stands in the file, which is their first argument if it is written.
 
-  std::uint64_t count(std::uint64_t most) {
-    const std::uint64_t read = number(8);
-    require_sense(read <= most);
-    return read;
+  std::uint64_t number(std::uint64_t value, std::size_t bytes = 8) {
+    std::array<std::uint8_t, 8> word{};
+    if constexpr (!reads) store(word.data(), value);
+    transfer(word.data(), bytes);
+    return word_at(word.data());
   }
+
+  std::size_t count(std::size_t value, std::uint64_t most) {
+    const std::uint64_t found = number(value);
+    require_sense(found <= most);
+    return static_cast<std::size_t>(found);
+  }
+
+  std::string text(const std::string& letters) {
+    std::string found;
+    for (const std::uint64_t size = number(letters.size(), 4); found.size() < size;) {
+      const auto next = static_cast<std::uint8_t>(reads ? '\0' : letters[found.size()]);
+      found += static_cast<char>(number(next, 1));
+    }
+    return found;
+  }
+
   template <class... Number>
   void numbers(Number&... each) {
-    ((each = static_cast<Number>(count((std::numeric_limits<Number>::max)()))), ...);
-  }
-
-  std::string text() { return bytes(static_cast<std::size_t>(number(4))); }
-
-  void list(value_store& values) {
-    const std::uint64_t width = number(8);
-    values = list_of(width, number(8));
-  }
-
-  /// The list whose width and length the header gave.
-  void table(value_store& values) { values = list_of(width_, heaps_); }
-
-  void check_end() {
-    check_seal();
-    if (!some_bytes(1).empty()) {
-      raise(checkpoint_error("the checkpoint is damaged: it goes on past its end"));
+    if constexpr (reads) {
+      const auto read = [this]<class Field>(Field& field) {
+        const std::uint64_t found = number(0);
+        require_sense(std::in_range<Field>(found));
+        field = static_cast<Field>(found);
+      };
+      (read(each), ...);
+    } else {
+      (number(each), ...);
     }
   }
 
- private:
-  /// Up to `count` read. They are read in chunks, so a false count cannot exhaust the memory.
-  std::string some_bytes(std::size_t count) {
-    std::string read;
-    while (read.size() < count && in_->good()) {
-      const std::size_t had = read.size();
-      read.resize(had + (std::min)(count - had, checkpoint_chunk));
-      in_->read(&read[had], static_cast<std::ptrdiff_t>(read.size() - had));
-      read.resize(had + static_cast<std::size_t>(in_->gcount()));
-    }
-    if (in_->bad()) raise(checkpoint_error("the checkpoint could not be read"));
-    crc_ = crc32(crc_, read);
-    return read;
-  }
-
-  std::string bytes(std::size_t count) {
-    std::string read = some_bytes(count);
-    if (read.size() < count) raise(checkpoint_error("the checkpoint is truncated"));
-    return read;
-  }
-
-  static std::uint64_t little_endian(const char* first, std::size_t width) noexcept {
-    std::uint64_t value = 0;
-    while (width-- > 0) value = value << 8 | static_cast<std::uint8_t>(first[width]);
-    return value;
-  }
-  std::uint64_t number(std::size_t width) { return little_endian(bytes(width).data(), width); }
-
-  value_store list_of(std::uint64_t width, std::uint64_t length) {
-    require_sense(width <= 8 && std::has_single_bit(width));
-    const auto each = static_cast<std::size_t>(width);
-    value_store all;
-    std::vector<std::uint64_t> chunk;
-    while (all.size() < length) {
-      chunk.resize(static_cast<std::size_t>(std::min<std::uint64_t>(length - all.size(), 4096)));
-      const std::string read = bytes(chunk.size() * each);
-      for (std::size_t i = 0; i < chunk.size(); ++i)
-        chunk[i] = little_endian(&read[i * each], each);
-      if (all.reserve(all.size() + chunk.size(), *meter_))
-        all.append(chunk.data(), chunk.size(), *meter_);
-      meter_->raise_if_stopped();
-    }
+  /// The length of a short vector, whose items are to follow.
+  auto& sized(auto& all) {
+    const std::size_t size = count(all.size(), 1024);
+    if constexpr (reads) all.resize(size);
     return all;
   }
 
-  void check_seal() {
-    const std::uint32_t expected = crc_;
-    if (number(4) != expected) {
-      raise(checkpoint_error("the checkpoint is damaged: its checksum is wrong"));
-    }
-    if (version_ >= 3) crc_ = expected;
+  /// Writes the values from place `first` up to `end`, or appends those that it reads.
+  void list(auto& values, std::size_t first = 0, std::size_t end = SIZE_MAX) {
+    const std::uint64_t bytes = number(values.width());
+    items(values, first, number((std::min)(end, values.size()) - first), bytes);
   }
 
-  Stream* in_;
-  budget* meter_;
+  /// The items of a list go piece by piece, so a false length cannot exhaust the memory.
+  void items(auto& values, std::size_t first, std::uint64_t length, std::uint64_t bytes) {
+    require_sense(bytes <= 8 && std::has_single_bit(bytes));
+    const auto each = static_cast<std::size_t>(bytes);
+    std::array<std::uint8_t, 4096 + 8> piece{};
+    for (std::size_t size = 0; length != 0; length -= size, first += size) {
+      size = static_cast<std::size_t>(std::min<std::uint64_t>(length, 4096 / each));
+      for (std::size_t i = 0; i < size && !reads; ++i) store(&piece[i * each], values[first + i]);
+      transfer(piece.data(), size * each);
+      if constexpr (reads) {
+        values.reserve(values.size() + size, *meter);
+        for (std::size_t i = 0; i < size && !meter->stopped(); ++i)
+          values.push_back(word_at(&piece[i * each]) & unlimited >> (64 - 8 * each), *meter);
+        meter->raise_if_stopped();
+      }
+    }
+  }
+
+  void finish() {
+    seal();
+    if constexpr (reads) {
+      if (stream_.peek() != Stream::traits_type::eof())
+        raise(checkpoint_error("the checkpoint is damaged: it goes on past its end"));
+    } else if (!stream_.flush()) {
+      raise(checkpoint_error("the checkpoint could not be written"));
+    }
+  }
+
+ private:
+  void transfer(std::uint8_t* bytes, std::size_t size) {
+    char* const letters = reinterpret_cast<char*>(bytes);
+    if constexpr (reads) {
+      if (!stream_.read(letters, static_cast<std::ptrdiff_t>(size))) {
+        raise(checkpoint_error(stream_.bad() ? "the checkpoint could not be read"
+                                             : "the checkpoint is truncated"));
+      }
+    } else {
+      stream_.write(letters, static_cast<std::ptrdiff_t>(size));
+    }
+    crc_ = crc32(crc_, {letters, size});
+  }
+
+  /// The CRC of all that came before. From version 3 on it leaves earlier CRCs out: one that runs
+  /// on over another forgets what that covered.
+  void seal() {
+    const std::uint32_t expected = crc_;
+    if (static_cast<std::uint32_t>(number(expected, 4)) != expected)
+      raise(checkpoint_error("the checkpoint is damaged: its checksum is wrong"));
+    if (version >= 3) crc_ = expected;
+  }
+
+  Stream& stream_;
   std::uint32_t crc_ = 0;
-  std::uint64_t version_ = 0;
-  std::uint64_t width_ = 0;
-  std::uint64_t heaps_ = 0;
 };
 
 /// The body of a checkpoint. It is the one friend of tables and streams.
@@ -232,46 +195,25 @@ struct stored_work {
   template <class Stream>
   static void write(const grundy_table& table, Stream& out) {
     const value_store& values = table.sequence_.values;
-    checkpoint_writer file(out, table.rule(), values.width(), values.size());
+    checkpoint_file file(out, values.width(), values.size());
+    file.header(table.rule());
     file.text(meaning_of<deferred<void, Stream>>(table.rule()));
-    file.numbers(0);
+    file.number(0);
     file.list(values);
-    file.seal();
+    file.finish();
   }
 
   template <class Lazy, class Stream>
   static void write(const value_stream<Lazy>& stream, Stream& out) {
     // While progress is reported, a table has values that its cursor has not yet taken in.
-    const value_store& values = stream.runs_.front().ahead().values();
-    checkpoint_writer file(out, stream.rule(), values.width(),
-                           stream.is_windowed() ? stream.last_heap() + 1 : values.size());
+    const value_store& values = stream.runs_.front().ahead.held.values;
+    checkpoint_file file(out, values.width(),
+                         stream.is_windowed() ? stream.last_heap() + 1 : values.size());
+    file.header(stream.rule());
     file.text(meaning_of<Lazy>(stream.rule()));
-    file.numbers(stream.runs_.size());
-    for (const long_run<Lazy>& run : stream.runs_) {
-      file.numbers(run.policy_.least_window);
-      for (const auto* cursor : {&run.ahead_, &run.behind_, &run.later_}) {
-        shape_fields(file, cursor->shape_);
-        file.list(cursor->values(), 0,
-                  cursor->window() == 0 ? cursor->values().size() : cursor->shape_.front);
-        if (cursor->window() == 0) continue;
-        // The others may still need all that they have at hand.
-        const std::uint64_t first = cursor == &run.ahead_ ? cursor->tail_start(cursor->window())
-                                                          : cursor->dropped_ + cursor->shape_.front;
-        file.numbers(cursor->end(), cursor->checksum());
-        file.list(cursor->values(), cursor->place_of(first), cursor->place_of(cursor->end()));
-      }
-      file.numbers(run.marks_.spacing(), run.found_.at, run.found_.length, run.marks_.all().size());
-      for (const landmark& mark : run.marks_.all()) landmark_fields(file, mark);
-      file.list(run.round_);
-      file.numbers(run.comparisons_.size());
-      for (const auto& each : run.comparisons_) comparison_fields(file, each);
-    }
-    for (const partial_checksum& each : stream.checksums_) file.numbers(each.heaps, each.sum);
-    for (const value_tally<Lazy>& tally : stream.tallies_) {
-      file.numbers(tally.heaps, tally.largest, tally.largest_at, tally.counts[0].size());
-      count_fields(file, tally);
-    }
-    file.seal();
+    file.number(stream.runs_.size());
+    stream_fields(file, stream);
+    file.finish();
   }
 
   template <class Lazy, class Stream>
@@ -280,65 +222,42 @@ struct stored_work {
     // Opening is no question: it has no work limit, and no progress to report.
     const settings quiet{.max_bytes = chosen.max_bytes, .kernel = chosen.kernel};
     budget meter(quiet, unlimited, stream.book_);
-    checkpoint_reader file(in, rule, meter);
+    checkpoint_file file(in, meter);
+    file.header(rule);
     // Version 1 is a table, which has no runs, and version 2 is one run.
-    const std::string meaning = file.version() >= 3 ? file.text() : meaning_of<Lazy>(rule);
-    const std::uint64_t runs = file.version() >= 3 ? file.count(2) : file.version() - 1;
-    long_run<Lazy>& first = stream.runs_.front();
-    if (runs == 0) {
-      value_store values;
-      file.version() == 1 ? file.table(values) : file.list(values);
-      first.ahead_ = sequence_cursor<Lazy>(rule, first.kernel_, std::move(values));
-    } else if (file.version() == 2) {
-      read_version_2(file, first, stream.tallies_[0], meter);
+    const std::string meaning = file.version >= 3 ? file.text("") : meaning_of<Lazy>(rule);
+    const std::uint64_t runs = file.version >= 3 ? file.count(0, 2) : file.version - 1;
+    if (runs == 2) stream.runs_.emplace_back(rule, window_policy{});
+    sequence_cursor<Lazy>& ahead = stream.runs_.front().ahead = {rule};
+    if (file.version == 1) {
+      file.items(ahead.held.values, 0, file.heaps, file.width);
+    } else if (file.version == 2) {
+      read_version_2(file, stream.runs_.front(), stream.tallies_[0]);
     } else {
-      if (runs == 2) stream.runs_.push_back(first.successor());
-      for (long_run<Lazy>& run : stream.runs_) read_run(file, run, meter);
-      for (partial_checksum& each : stream.checksums_) file.numbers(each.heaps, each.sum);
-      for (value_tally<Lazy>& tally : stream.tallies_) {
-        file.numbers(tally.heaps, tally.largest, tally.largest_at);
-        read_counts(file, tally, file.count(unlimited), meter);
-      }
+      runs == 0 ? file.list(ahead.held.values) : stream_fields(file, stream);
     }
-    file.check_end();
+    file.finish();
     if (meaning != meaning_of<Lazy>(rule)) reject_rule(rule);
-    require_sense(file.heaps() == stream.last_heap() + 1 && (runs < 2 || stream.is_windowed()));
-    for (const long_run<Lazy>& run : stream.runs_) check_sense(run, stream.facts_);
-    compare_with_rule(stream.runs_.front().ahead_, stream.facts_, meter);
+    for (long_run<Lazy>& run : stream.runs_) restore(run, stream.facts_, meter);
+    require_sense(file.heaps == ahead.end && ahead.end != 0 && (runs < 2 || stream.is_windowed()));
+    compare_with_rule(ahead, stream.facts_, meter);
     return stream;
   }
 
   template <class Lazy>
   static void look_for_period(value_stream<Lazy>& stream) {
     budget meter(stream.settings_, stream.settings_.max_work, stream.book_);
-    if (stream.seeks_period()) stream.runs_.back().look_for_period(meter);
+    if (stream.seeks_period()) stream.runs_.back().ahead.look_for_period(meter);
   }
 
   template <class Lazy>
   static grundy_table table_of(value_stream<Lazy> stream) {
     grundy_table table(stream.rule());
-    table.sequence_.values = std::move(stream.runs_.front().ahead_.held_.values);
+    table.sequence_.values = std::move(stream.runs_.front().ahead.held.values);
     return table;
   }
 
  private:
-  static void shape_fields(auto& file, auto& shape) {
-    file.numbers(shape.window, shape.colours.mask, shape.colours.by_heap, shape.colours.phase,
-                 shape.ceiling);
-  }
-  static void landmark_fields(auto& file, auto& mark) {
-    file.numbers(mark.end, mark.checksum);
-    file.list(mark.tail);
-  }
-  static void comparison_fields(auto& file, auto& each) {
-    file.numbers(each.first, each.end, each.shift, each.next, each.after_last);
-  }
-  static void count_fields(auto& file, auto& tally, std::size_t first_value = 0) {
-    for (std::size_t i = 2 * first_value; i < 2 * tally.counts[0].size(); ++i) {
-      file.numbers(tally.counts[i % 2][i / 2], tally.last_at[i % 2][i / 2]);
-    }
-  }
-
   /// What a name does not fix: the built-in game that a user's rule is, or the start of its
   /// formula.
   template <class Lazy>
@@ -357,102 +276,110 @@ struct stored_work {
                            ", but not the values of that rule as it is now"));
   }
 
-  static void read_counts(auto& file, auto& tally, std::uint64_t values, budget& meter) {
-    require_sense(values > 1 && std::has_single_bit(values));
-    // They grow as they are read, so a false number cannot exhaust the memory.
-    for (std::size_t read = 0; read < values; read = tally.counts[0].size()) {
-      if (!tally.count_below(std::max<std::size_t>(2 * read, 2), meter)) meter.raise_if_stopped();
-      count_fields(file, tally, read);
-    }
-    std::uint64_t heaps = 0;
-    for (const auto& counts : tally.counts) {
-      for (const std::int64_t each : counts)
-        heaps = saturating_sum(heaps, static_cast<std::uint64_t>(each));
-    }
-    require_sense(heaps <= tally.heaps && tally.heaps <= unlimited / 4);
-  }
-
-  static void read_landmarks(auto& file, auto& run, std::size_t window, std::uint64_t spacing,
-                             std::uint64_t count) {
-    std::vector<landmark> marks(static_cast<std::size_t>(count));
-    for (landmark& mark : marks) landmark_fields(file, mark);
-    run.marks_ = {window, spacing, std::move(marks)};
-  }
-
-  static void read_window(auto& file, auto& cursor, window_shape shape, const value_store& front,
-                          budget& meter) {
-    landmark here;
-    landmark_fields(file, here);
-    shape.front = front.size();
-    require_sense(std::has_single_bit(shape.ceiling) &&
-                  here.end >= front.size() + here.tail.size());
-    if (!cursor.stand_at(here, shape, front, meter)) meter.raise_if_stopped();
-  }
-
-  template <class Lazy>
-  static void read_run(auto& file, long_run<Lazy>& run, budget& meter) {
-    file.numbers(run.policy_.least_window);
-    for (auto* cursor : {&run.ahead_, &run.behind_, &run.later_}) {
-      window_shape shape;
-      value_store first_values;
-      shape_fields(file, shape);
-      file.list(first_values);
-      if (shape.window != 0) {
-        read_window(file, *cursor, shape, first_values, meter);
-      } else {
-        *cursor = sequence_cursor<Lazy>(run.rule_, run.kernel_, std::move(first_values));
+  static void stream_fields(auto& file, auto& stream) {
+    for (auto& run : stream.runs_) {
+      file.numbers(run.policy.least_window);
+      for (auto* cursor : {&run.ahead, &run.behind_, &run.later_}) {
+        const window_shape& shape = cursor->shape;
+        shape_fields(file, cursor->shape);
+        file.list(cursor->held.values, 0, shape.window == 0 ? SIZE_MAX : shape.front);
+        if (shape.window == 0) continue;
+        // The others may still need all that they have at hand.
+        const bool leads = cursor == &run.ahead;
+        tail_fields(file, *cursor, leads ? cursor->tail_start(shape.window) : cursor->oldest());
       }
+      file.numbers(run.marks.spacing, run.found_.at, run.found_.length);
+      for (auto& mark : file.sized(run.marks.all)) landmark_fields(file, mark);
+      file.list(run.round_);
+      for (auto& each : file.sized(run.comparisons_))
+        file.numbers(each.first, each.end, each.shift, each.next, each.after_last);
     }
-    const std::uint64_t spacing = file.count(unlimited);
-    file.numbers(run.found_.at, run.found_.length);
-    read_landmarks(file, run, run.window(), spacing, file.count(1024));
-    file.list(run.round_);
-    run.comparisons_.resize(static_cast<std::size_t>(file.count(1024)));
-    for (auto& each : run.comparisons_) comparison_fields(file, each);
+    for (auto& each : stream.checksums_) file.numbers(each.heaps, each.sum);
+    for (auto& tally : stream.tallies_) {
+      file.numbers(tally.heaps, tally.largest, tally.largest_at);
+      count_fields(file, tally, file.number(tally.entries.size() / 2));
+    }
   }
 
-  static void read_version_2(auto& file, auto& run, auto& tally, budget& meter) {
-    window_shape shape;
-    shape_fields(file, shape);
-    const std::uint64_t spacing = file.count(unlimited);
-    file.numbers(run.found_.at, run.found_.length);
-    const std::uint64_t marks = file.count(1024);
+  static void read_version_2(auto& file, auto& run, auto& tally) {
+    shape_fields(file, run.ahead.shape);
+    file.numbers(run.marks.spacing, run.found_.at, run.found_.length);
+    file.sized(run.marks.all);
     file.numbers(tally.heaps, tally.largest, tally.largest_at);
-    const std::uint64_t values = file.count(0x10000);
-    value_store front;
-    file.list(front);
-    require_sense(shape.window != 0);
-    read_landmarks(file, run, shape.window, spacing, marks);
-    read_window(file, run.ahead_, shape, front, meter);
-    read_counts(file, tally, values, meter);
+    const std::uint64_t values = file.count(0, 0x10000);
+    file.list(run.ahead.held.values);
+    require_sense(run.window() != 0);
+    for (landmark& mark : run.marks.all) landmark_fields(file, mark);
+    tail_fields(file, run.ahead, 0);
+    count_fields(file, tally, values);
   }
 
+  static void shape_fields(auto& file, auto& shape) {
+    file.numbers(shape.window, shape.colours.mask, shape.colours.by_heap, shape.colours.phase,
+                 shape.ceiling);
+  }
+
+  static void landmark_fields(auto& file, auto& mark) {
+    file.numbers(mark.end, mark.checksum);
+    file.list(mark.tail);
+  }
+
+  /// As a landmark, with the values from heap `first` on.
+  template <class File>
+  static void tail_fields(File& file, auto& cursor, std::uint64_t first) {
+    if constexpr (File::reads) cursor.shape.front = cursor.held.values.size();
+    file.numbers(cursor.end, cursor.checksum);
+    file.list(cursor.held.values, cursor.place_of(first), cursor.place_of(cursor.end));
+  }
+
+  template <class File>
+  static void count_fields(File& file, auto& tally, std::uint64_t values) {
+    std::uint64_t heaps = 0;
+    for (std::size_t i = 0; i / 2 < values; ++i) {
+      // They grow as they are read, so a false number cannot exhaust the memory.
+      if constexpr (File::reads) {
+        if (i == tally.entries.size() && !tally.count_below(i, *file.meter))
+          file.meter->raise_if_stopped();
+      }
+      file.numbers(tally.entries[i].count, tally.entries[i].last_at);
+      heaps = saturating_sum(heaps, tally.entries[i].count);
+    }
+    require_sense(values == tally.entries.size() / 2 && heaps <= tally.heaps &&
+                  tally.heaps <= unlimited / 4);
+  }
+
+  /// Checks a run that was read, and works out what the file leaves out.
   template <class Lazy>
-  static void check_sense(const long_run<Lazy>& run, const value_facts& facts) {
+  static void restore(long_run<Lazy>& run, const value_facts& facts, budget& meter) {
     const std::size_t window = run.window();
-    require_sense(std::has_single_bit(run.policy_.least_window) &&
-                  run.policy_.least_window >= gap_alignment);
-    for (const auto* cursor : {&run.ahead_, &run.behind_, &run.later_}) {
-      require_sense(cursor->window() == 0 || cursor->window() == window);
-      cursor->window() == 0 ? check_table(cursor->values(), facts) : check_window(*cursor, facts);
+    for (auto* cursor : {&run.ahead, &run.behind_, &run.later_}) {
+      require_sense(cursor->shape.window == 0 || cursor->shape.window == window);
+      cursor->shape.window == 0 ? restore_table(*cursor, facts, meter)
+                                : restore_window(*cursor, facts, meter);
     }
-    const std::vector<landmark>& marks = run.marks_.all();
-    require_sense(marks.empty() == (window == 0) &&
-                  run.found_.length <= (window == 0 ? 0 : run.ahead_.end()));
+    const std::vector<landmark>& marks = run.marks.all;
+    const std::uint64_t end = run.ahead.end;
+    require_sense(is_window(run.policy.least_window) && marks.empty() == (window == 0) &&
+                  run.found_.length <= (window == 0 ? 0 : end));
     if (window == 0) return;
-    require_sense(std::has_single_bit(run.marks_.spacing()) && run.marks_.spacing() >= window);
+    require_sense(std::has_single_bit(run.marks.spacing) && run.marks.spacing >= window);
     require_sense(run.found_.length == 0 ||
-                  (run.found_.at >= marks.front().end && run.found_.at <= run.ahead_.end()));
-    std::uint64_t previous = 0;
-    for (const landmark& mark : marks) {
-      require_sense(mark.end >= std::exchange(previous, mark.end) && mark.end <= run.ahead_.end());
-      check_tail(mark.tail, 0, mark.end, run.ahead_.shape_, facts);
+                  (run.found_.at >= marks.front().end && run.found_.at <= end));
+    for (std::uint64_t previous = 0; const landmark& mark : marks) {
+      require_sense(mark.end >= std::exchange(previous, mark.end) && mark.end <= end);
+      check_tail(mark.tail, 0, mark.end, run.ahead.shape, facts);
     }
+  }
+
+  static bool is_window(std::size_t heaps) noexcept {
+    return std::has_single_bit(heaps) && heaps >= gap_alignment;
   }
 
   /// A value cannot exceed the number of moves, on which the kernels rely.
-  TAKEAWAY_LAZY
-  static void check_table(const value_store& values, const value_facts& facts) {
+  static void restore_table(auto& cursor, const value_facts& facts, budget& meter) {
+    const value_store& values = cursor.held.values;
+    cursor.shape = {};
+    cursor.take_in(meter);
     for (std::size_t heap = 0; heap < values.size(); ++heap) {
       const std::uint64_t most = facts.amounts ? std::min<std::uint64_t>(heap, *facts.amounts)
                                  : facts.code || heap == 0
@@ -465,27 +392,31 @@ struct stored_work {
     }
   }
 
-  /// Whether the rule's generator can work in this window.
+  /// The rule's generator must be able to work in this window.
   template <class Lazy>
-  static void check_window(const sequence_cursor<Lazy>& cursor, const value_facts& facts) {
-    const auto& [window, colours, ceiling, front] = cursor.shape_;
-    require_sense(std::has_single_bit(window) && window >= gap_alignment &&
-                  window <= cursor.values().size() && cursor.values().ceiling() <= ceiling);
-    if (const auto largest = generator_of<Lazy>(cursor.rule_)->reach(true)) {
+  static void restore_window(sequence_cursor<Lazy>& cursor, const value_facts& facts,
+                             budget& meter) {
+    const auto& [window, colours, ceiling, front] = cursor.shape;
+    value_store& values = cursor.held.values;
+    require_sense(is_window(window) && window <= values.size() && values.size() <= cursor.end &&
+                  std::has_single_bit(ceiling) && values.ceiling() <= ceiling);
+    if (const auto largest = generator_of<Lazy>(cursor.rule)->reach(true)) {
       require_sense(*largest < window && front == 0 && colours.mask == 0 && ceiling / 2 <= window);
     } else {
-      require_sense(facts.code && octal_methods<Lazy>::may_be_sparse(*facts.code));
-      const move_table moves(*facts.code);
-      const bool splits = !moves.splits.empty();
+      require_sense(facts.code && may_be_sparse(*facts.code));
+      const sparse_space moves(*facts.code);
+      const auto parity = moves.splits.empty() ? std::nullopt : shared_parity(moves.splits);
       require_sense(front == window + gap_alignment && moves.most_taken < window / 2 &&
-                    ceiling <= 0x10000 && colours.mask < ceiling && (colours.mask != 0) == splits &&
-                    colours.by_heap <= (splits && have_one_parity(moves.splits) ? 1U : 0U) &&
-                    colours.phase == (splits ? colours.by_heap & moves.splits[0] : 0));
+                    ceiling <= 0x10000 && colours.mask < ceiling &&
+                    (colours.mask == 0) == moves.splits.empty() &&
+                    colours.by_heap <= (parity ? 1U : 0U) &&
+                    colours.phase == (colours.by_heap & parity.value_or(0)));
     }
-    for (std::size_t heap = window / 2; heap < front; ++heap) {
-      require_sense(colours.is_common(static_cast<std::size_t>(cursor.values()[heap]), heap));
-    }
-    check_tail(cursor.values(), front, cursor.end(), cursor.shape_, facts);
+    for (std::size_t heap = window / 2; heap < front; ++heap)
+      require_sense(colours.is_common(static_cast<std::size_t>(values[heap]), heap));
+    check_tail(values, front, cursor.end, cursor.shape, facts);
+    cursor.dropped = cursor.end - values.size();
+    if (!values.admit(ceiling - 1, meter)) meter.raise_if_stopped();
   }
 
   /// The tail is the values from place `first` on, and ends at heap `end`.
@@ -508,21 +439,22 @@ struct stored_work {
   template <class Lazy>
   static void compare_with_rule(sequence_cursor<Lazy>& cursor, const value_facts& facts,
                                 budget& meter) {
-    value_store& values = cursor.held_.values;
+    value_store& values = cursor.held.values;
     const std::size_t size = values.size();
     const auto briefly = [&](auto task) {
       meter.try_within(20'000'000 + 2 * std::uint64_t{size}, task);
       meter.resume_after(resource::memory);
-      cursor.rest();
+      cursor.working.reset();
     };
-    const auto compute_again = [&](value_store& all, std::size_t first, std::size_t end) {
+    const auto compute_again = [&](generator& source, value_store& all, std::size_t first,
+                                   std::size_t end) {
       value_store stored;
       if (!meter.charge(price::allocation) || !stored.append(all, first, end, meter)) return false;
       const std::size_t after = all.size() - end;
       all.erase(first, all.size() - first);
-      const bool finished = cursor.source().extend(all, end, meter);
+      const bool finished = source.extend(all, end, meter);
       for (std::size_t i = first; i < all.size(); ++i) {
-        if (all[i] != stored[i - first]) reject_rule(cursor.rule_);
+        if (all[i] != stored[i - first]) reject_rule(cursor.rule);
       }
       all.append(stored, all.size() - first, stored.size(), meter);
       all.commit(after);
@@ -530,20 +462,21 @@ struct stored_work {
     };
     briefly([&] {
       value_store start;
-      start.append(values, 0,
-                   std::min<std::size_t>(cursor.window() == 0 ? size : cursor.shape_.front, 1024),
-                   meter);
-      if (start.size() > 1) compute_again(start, 1, start.size());
+      start.append(
+          values, 0,
+          std::min<std::size_t>(cursor.shape.window == 0 ? size : cursor.shape.front, 1024), meter);
+      if (start.size() > 1) compute_again(*generator_of<Lazy>(cursor.rule), start, 1, start.size());
     });
     briefly([&] {
-      if (size > 64 && cursor.prepare(meter)) compute_again(values, size - 64, size);
+      if (size > 64) compute_again(cursor.source(), values, size - 64, size);
     });
     if (facts.amounts || facts.code || size == 1) return;
     briefly([&] {
       constexpr double golden_section = 0.618033988749895;
       auto leap = static_cast<std::size_t>(golden_section * static_cast<double>(size));
       while (common_factor(leap, size) != 1) ++leap;
-      for (std::size_t heap = leap % size; heap != 0 && compute_again(values, heap, heap + 1);) {
+      for (std::size_t heap = leap % size;
+           heap != 0 && compute_again(cursor.source(), values, heap, heap + 1);) {
         heap = (heap + leap) % size;
       }
     });

@@ -59,19 +59,22 @@ TAKEAWAY_LAZY
 class value_stream {
  public:
   explicit value_stream(const any_heap_rule& rule, settings chosen = {}, window_policy policy = {})
-      : rule_(rule), settings_(std::move(chosen)), prefers_table_(policy.prefers_table) {
+      : rule_(rule), settings_(std::move(chosen)) {
     check_hardware(settings_);
     settings_.method = &by_planes<Lazy>;
-    const auto source = generator_of<Lazy>(rule);
-    has_theorem_ = source->has_period_theorem();
-    has_sure_window_ = source->reach(true).has_value();
-    runs_.emplace_back(rule, resolve(settings_.kernel), policy);
+    sequence_cursor<Lazy>& ahead = runs_.emplace_back(rule, policy).ahead;
+    has_theorem_ = ahead.source().has_period_theorem();
+    has_sure_window_ = ahead.source().reach(true).has_value();
+    const settings boundless{.max_bytes = unlimited};
+    budget meter(boundless);
+    ahead.held.fill(ahead.source(), 1, meter);
+    ahead.take_in(meter);
   }
 
   const any_heap_rule& rule() const noexcept { return rule_; }
 
   /// The last heap that has been computed.
-  std::uint64_t last_heap() const noexcept { return runs_.front().ahead().end() - 1; }
+  std::uint64_t last_heap() const noexcept { return runs_.front().ahead.end - 1; }
 
   /// Whether a theorem here could prove a period of the rule, given enough values.
   bool can_prove_period() const noexcept { return has_theorem_; }
@@ -81,7 +84,7 @@ class value_stream {
 
   /// Whether `extend_to(last)` keeps every value, as they take only a small part of `max_bytes`.
   bool fits_table(std::uint64_t last) const noexcept {
-    return prefers_table_ && last < settings_.max_bytes / 4;
+    return runs_.front().policy.prefers_table && last < settings_.max_bytes / 4;
   }
 
   /// No fewer steps will read the heaps first..last, as each that is read or computed costs one.
@@ -115,8 +118,8 @@ class value_stream {
     const auto skip_to = [&](std::uint64_t end, std::uint64_t sum) {
       if (end > known.heaps && end - 1 <= last) known = {end, sum};
     };
-    skip_to(runs_.front().ahead().end(), runs_.front().ahead().checksum());
-    if (const landmark* mark = runs_.front().landmark_before(end_after(last))) {
+    skip_to(runs_.front().ahead.end, runs_.front().ahead.checksum);
+    if (const landmark* mark = runs_.front().marks.before(end_after(last))) {
       skip_to(mark->end, mark->checksum);
     }
     read(known.heaps, last, meter, [&](std::uint64_t heap, auto values) {
@@ -148,7 +151,7 @@ class value_stream {
     const bool is_brief =
         infinite != nullptr && last == unlimited && settings_.max_work == default_max_work;
     budget meter(settings_, settings_.max_work / (is_brief ? 10 : 1), book_);
-    runs_.back().look_for_period(meter);
+    runs_.back().ahead.look_for_period(meter);
     while (last_heap() < last && !runs_.back().has_repeated() &&
            advance(last, has_theorem_ ? 0 : unlimited, has_theorem_, meter)) {
     }
@@ -162,7 +165,7 @@ class value_stream {
     // For the other rules a pattern this long would have been proved, and a saltus cannot occur.
     if (!search.proved &&
         (!has_theorem_ || infinite != nullptr || (facts_.code && facts_.code->most_parts() == 3))) {
-      const value_store& values = runs_.back().ahead().values();
+      const value_store& values = runs_.back().ahead.held.values;
       search.observed = find_rising_repeat(values, values.size() / 2 + 8, values.size() / 4);
     }
     return search;
@@ -198,11 +201,13 @@ class value_stream {
 
   bool advance(std::uint64_t last, std::uint64_t windows, bool seeks, budget& meter) {
     const bool went_on = runs_.back().advance(end_after(last), windows, seeks, meter);
-    if (runs_.size() == 2 && runs_.back().ahead().end() > last_heap()) runs_.erase(runs_.begin());
+    if (runs_.size() == 2 && runs_.back().ahead.end > last_heap()) runs_.erase(runs_.begin());
     if (went_on || meter.stopped()) return went_on;
-    long_run<Lazy> next = runs_.back().successor();
+    window_policy wider = runs_.back().policy;
+    wider.least_window = 8 * runs_.back().window();
     if (runs_.size() == 2) runs_.pop_back();
-    runs_.push_back(std::move(next));
+    runs_.front().ahead.working.reset();
+    runs_.emplace_back(rule_, wider);
     return true;
   }
 
@@ -247,7 +252,6 @@ class value_stream {
   settings settings_;
   ledger book_;
   value_facts facts_ = facts_of<Lazy>(rule_);
-  bool prefers_table_;
   bool has_theorem_ = false;
   bool has_sure_window_ = false;      // known from the rule alone
   std::vector<long_run<Lazy>> runs_;  // the furthest, and then its successor if it has one
@@ -331,16 +335,15 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
   const std::uint64_t window = set->amounts().largest();  // that many outcomes decide the next
   constexpr std::uint64_t price_a_heap = 2;               // of looking for a repeat
   detail::outcome_sieve<Lazy> sieve;
-  const bool is_set_up = sieve.set_up(set->amounts().runs(), play.is_misere(), meter);
   period_search search;
   const std::uint64_t end = detail::saturating_sum(last_heap, 1);
-  for (std::uint64_t size = 0; is_set_up && !search.proved && size < end;) {
+  for (std::uint64_t size = 0; !search.proved && size < end;) {
     size = (std::min)(end, (std::max)(2 * size, 64 + window));
     const bool decided = meter.charge(detail::saturating_product(size, price_a_heap)) &&
                          meter.can_hold(size > SIZE_MAX ? unlimited : 0) &&
-                         sieve.extend_to(size - 1, meter);
+                         sieve.cover(set->amounts(), size - 1, play.is_misere(), meter);
     if (!decided) break;
-    const auto is_lost = [&lost = sieve.lost()](std::size_t heap) { return lost[heap]; };
+    const auto is_lost = [&](std::size_t heap) { return sieve.is_lost(heap); };
     search.proved =
         detail::find_repeat(is_lost, static_cast<std::size_t>(size),
                             static_cast<std::size_t>((std::min)(window, size)), SIZE_MAX);

@@ -64,7 +64,7 @@ struct value_facts {
   /// with amounts of both parities, no mask counts the heap's parity, which is right for any rule.
   TAKEAWAY_LAZY
   std::vector<std::size_t> splits() const {
-    if (code && code->tail().empty()) return move_table(*code).splits;
+    if (code && code->tail().empty()) return sparse_space(*code).splits;
     return amounts ? std::vector<std::size_t>{} : std::vector<std::size_t>{0, 1};
   }
 };

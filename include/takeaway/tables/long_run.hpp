@@ -28,43 +28,43 @@ struct window_policy {
 
 TAKEAWAY_LAZY
 class long_run {
+ public:
   using cursor = sequence_cursor<Lazy>;
 
- public:
-  long_run(any_heap_rule rule, kernel chosen, window_policy policy)
-      : rule_(std::move(rule)), kernel_(chosen), policy_(policy) {}
+  window_policy policy;
+  cursor ahead;
+  landmarks<Lazy> marks;
 
-  const cursor& ahead() const noexcept { return ahead_; }
-  std::size_t window() const noexcept { return ahead_.window(); }
-  bool has_repeated() const noexcept { return ahead_.cycle() || found_.length != 0; }
-  void look_for_period(budget& meter) { ahead_.look_for_period(meter); }
+  long_run(const any_heap_rule& rule, window_policy chosen) : policy(chosen), ahead{rule} {}
 
-  /// The last landmark that ends at `heap` or before.
-  const landmark* landmark_before(std::uint64_t heap) const noexcept { return marks_.before(heap); }
-
-  /// A run from heap 0 with a window eight times as long. This one will go no further.
-  long_run successor() {
-    ahead_.rest();
-    long_run next(rule_, kernel_, policy_);
-    next.policy_.least_window = 8 * window();
-    return next;
-  }
+  std::size_t window() const noexcept { return ahead.shape.window; }
+  bool has_repeated() const noexcept { return ahead.held.cycle || found_.length != 0; }
 
   /// Takes the forward cursor some way towards `end`. It begins to forget only once the sequence is
   /// `windows_kept` windows long. False if the meter stopped, or else if the window is too short.
   bool advance(std::uint64_t end, std::uint64_t windows_kept, bool seeks_period, budget& meter) {
     if (window() == 0 && !consider_window(windows_kept, meter)) return false;
-    if (window() == 0 && seeks_period) return ahead_.extend(end, true, meter);
-    const std::uint64_t from = ahead_.end();
+    if (window() == 0 && seeks_period) return ahead.extend(end, true, meter);
+    const std::uint64_t from = ahead.end;
     if (window() != 0) {
-      const std::uint64_t piece = (std::min)(piece_for(window(), meter), marks_.spacing());
+      const std::uint64_t piece = (std::min)(piece_for(window(), meter), marks.spacing);
       end = (std::min)(end, saturating_sum(from - from % piece, piece));
     } else if (windows_kept != unlimited) {
-      end = (std::min)(end, ahead_.next_look());
+      end = (std::min)(end, ahead.held.next_look());
     }
-    if (!ahead_.extend(end, false, meter) && !meter.stopped()) return false;
-    if (window() != 0) look_at_piece(from, seeks_period, meter);
-    return meter.charge((ahead_.end() - from) / grundy_sequence::values_scanned_a_step);
+    if (!ahead.extend(end, false, meter) && !meter.stopped()) return false;
+    if (window() != 0 && seeks_period && !has_repeated()) {
+      found_ = ahead.held.values.visit([&](const auto* value) {
+        const std::span at_hand(value, ahead.place_of(ahead.end));
+        return marks.find_repeat(at_hand, from, ahead.end, window(), meter);
+      });
+    }
+    landmark latest;
+    const bool is_due = window() != 0 && ahead.end > from && ahead.end % marks.spacing == 0;
+    if (is_due && ahead.mark(latest, window(), meter))
+      marks.add(std::move(latest), window(),
+                (std::min)(room_for_landmarks, meter.settings().max_bytes / 8));
+    return meter.charge((ahead.end - from) / grundy_sequence::values_scanned_a_step);
   }
 
   /// Calls `visit` with some of the values of the heaps first..end-1, from the first on, and
@@ -72,11 +72,10 @@ class long_run {
   template <class Visit>
   bool read(std::uint64_t first, std::uint64_t end, std::span<std::uint64_t> batch, budget& meter,
             Visit visit) {
-    if (first >= ahead_.end()) {
-      if (window() == 0 ||
-          found_.length <= (std::min)(longest_round, meter.settings().max_bytes / 16)) {
-        if (window() != 0 && !store_round(meter)) return false;
-        window() == 0 ? fill_by_period(ahead_.values(), *ahead_.cycle(), first, batch)
+    if (first >= ahead.end) {
+      if (found_.length <= (std::min)(longest_round, meter.settings().max_bytes / 16)) {
+        if (!store_round(meter)) return false;
+        window() == 0 ? fill_by_period(ahead.held.values, *ahead.held.cycle, first, batch)
                       : fill_by_period(round_, {0, found_.length}, first - found_.at, batch);
         return visit(std::span<const std::uint64_t>(batch));
       }
@@ -85,15 +84,15 @@ class long_run {
       first = same_place;
     }
     const cursor* at = revisit(first, end, meter);
-    return at != nullptr && at->values().visit([&](const auto* value) {
-      const std::uint64_t count = (std::min)({end - first, at->end() - first, longest_round});
+    return at != nullptr && at->held.values.visit([&](const auto* value) {
+      const std::uint64_t count = (std::min)({end - first, at->end - first, longest_round});
       return visit(std::span(value + at->place_of(first), static_cast<std::size_t>(count)));
     });
   }
 
   /// The least period, once a window has come again. Empty if the meter stopped.
   std::optional<period> least_period(budget& meter) {
-    if (ahead_.cycle()) return ahead_.cycle();
+    if (ahead.held.cycle) return ahead.held.cycle;
     const std::uint64_t base = found_.at;
     // Every period is a multiple of the least, so it is enough to try dividing by each prime.
     std::uint64_t length = found_.length;
@@ -106,17 +105,16 @@ class long_run {
       }
     }
     found_.length = length;
-    for (std::uint64_t end = base;;) {
-      const landmark* mark = marks_.before(end - 1);
-      const std::uint64_t first = mark == nullptr ? 0 : mark->end;
-      const std::uint64_t start = last_difference(first, end, length, meter);
+    std::uint64_t start = 0;
+    for (std::uint64_t end = base, first = 0; start == 0 && end != 0; end = first) {
+      const landmark* mark = marks.before(end - 1);
+      first = mark == nullptr ? 0 : mark->end;
+      start = last_difference(first, end, length, meter);
       if (meter.stopped()) return std::nullopt;
-      end = first;
-      if (start == 0 && first != 0) continue;
-      behind_ = cursor(rule_, kernel_);
-      later_ = cursor(rule_, kernel_);
-      return period{start, length, 0};
     }
+    behind_ = {ahead.rule};
+    later_ = {ahead.rule};
+    return period{start, length, 0};
   }
 
  private:
@@ -140,59 +138,45 @@ class long_run {
 
   std::uint64_t piece_for(std::size_t window, const budget& meter) const noexcept {
     const std::uint64_t affordable = std::bit_floor(meter.settings().max_bytes / 16);
-    return (std::max)(std::min<std::uint64_t>(policy_.piece, affordable),
-                      2 * std::uint64_t{window});
+    return (std::max)(std::min<std::uint64_t>(policy.piece, affordable), 2 * std::uint64_t{window});
   }
 
   /// Begins to forget, if a window would be short beside the sequence. False if the meter stopped.
   bool consider_window(std::uint64_t windows_kept, budget& meter) {
-    const std::uint64_t end = ahead_.end();
-    const auto longest = ahead_.reach(policy_.allows_for_proofs);
+    const std::uint64_t end = ahead.end;
+    const auto longest = ahead.source().reach(policy.allows_for_proofs);
     if (!longest || *longest > end / 4) return true;
     const std::size_t heaps =
-        (std::max)(policy_.least_window, std::bit_ceil(static_cast<std::size_t>(*longest) + 1));
+        (std::max)(policy.least_window, std::bit_ceil(static_cast<std::size_t>(*longest) + 1));
     const std::uint64_t piece = piece_for(heaps, meter);
     if (end < 2 * piece || end / heaps < windows_kept || end % stride_for(heaps) != 0) return true;
+    window_shape shape{heaps, ahead.shape.colours, ahead.shape.ceiling};
+    if (ahead.source().colours() != nullptr) shape.front = heaps + gap_alignment;
     landmark first;
-    if (!ahead_.mark(first, heaps, meter) || !ahead_.start_forgetting(heaps, first, meter))
-      return false;
-    marks_ = landmarks<Lazy>(heaps, piece);
-    marks_.add(std::move(first), room_for_landmarks);
+    if (!ahead.mark(first, heaps, meter) || !ahead.go_to(first, shape, ahead, meter)) return false;
+    marks.spacing = piece;
+    marks.all.push_back(std::move(first));
     return true;
-  }
-
-  void look_at_piece(std::uint64_t from, bool seeks_period, budget& meter) {
-    const std::uint64_t end = ahead_.end();
-    if (seeks_period && !has_repeated()) {
-      found_ = ahead_.values().visit([&](const auto* value) {
-        const std::span at_hand(value, ahead_.place_of(end));
-        return marks_.find_repeat(at_hand, from, end, kernel_, meter).value_or(repeat{});
-      });
-    }
-    landmark latest;
-    if (end > from && end % marks_.spacing() == 0 && ahead_.mark(latest, window(), meter)) {
-      marks_.add(std::move(latest), (std::min)(room_for_landmarks, meter.settings().max_bytes / 8));
-    }
   }
 
   /// A cursor that has the solved `heap` at hand, and the following ones towards `end` if that is
   /// no trouble. Null if the meter stopped.
   const cursor* revisit(std::uint64_t heap, std::uint64_t end, budget& meter) {
-    if (heap >= ahead_.oldest() && heap < ahead_.end()) return &ahead_;
+    if (heap >= ahead.oldest() && heap < ahead.end) return &ahead;
     return bring(behind_, heap, end, meter) ? &behind_ : nullptr;
   }
 
   /// Makes `other` have `heap` at hand. It goes no further than `end`.
   bool bring(cursor& other, std::uint64_t heap, std::uint64_t end, budget& meter) {
-    const landmark* mark = marks_.before(heap + window());
+    const landmark* mark = marks.before(heap + window());
     if (mark == nullptr) {
-      if (heap < other.oldest()) other = cursor(rule_, kernel_);
-      end = (std::min)(end, marks_.all().front().end);
-    } else if (heap < other.oldest() || mark->end > other.end() || other.window() == 0) {
-      if (!other.go_to(*mark, ahead_, meter)) return false;
+      if (heap < other.oldest()) other = {ahead.rule};
+      end = (std::min)(end, marks.all.front().end);
+    } else if (heap < other.oldest() || mark->end > other.end || other.shape.window == 0) {
+      if (!other.go_to(*mark, ahead.shape, ahead, meter)) return false;
     }
-    while (other.end() <= heap) {
-      if (other.extend((std::min)(end, other.end() + piece_for(window(), meter)), false, meter))
+    while (other.end <= heap) {
+      if (other.extend((std::min)(end, other.end + piece_for(window(), meter)), false, meter))
         continue;
       if (meter.stopped()) return false;
       raise(checkpoint_error("the checkpoint is damaged: its windows do not lead to each other"));
@@ -200,16 +184,15 @@ class long_run {
     return true;
   }
 
-  /// Stores the values of one round of the period that a repeated window has proved.
+  /// Stores the values of one round of the period that a repeated window has proved, if one has.
   bool store_round(budget& meter) {
     const std::uint64_t end = found_.at + found_.length;
     while (round_.size() < found_.length) {
       const std::uint64_t heap = found_.at + round_.size();
       const cursor* at = revisit(heap, end, meter);
-      if (at == nullptr || !round_.append(at->values(), at->place_of(heap),
-                                          at->place_of((std::min)(at->end(), end)), meter)) {
+      if (at == nullptr || !round_.append(at->held.values, at->place_of(heap),
+                                          at->place_of((std::min)(at->end, end)), meter))
         return false;
-      }
     }
     return true;
   }
@@ -225,17 +208,18 @@ class long_run {
     comparison& so_far = known != comparisons_.end()
                              ? *known
                              : comparisons_.emplace_back(comparison{first, end, shift, first});
-    const bool is_past_table = first >= marks_.all().front().end;
+    const bool is_past_table = first >= marks.all.front().end;
     for (std::uint64_t& heap = so_far.next; heap < end;) {
       // From equal windows on, the values stay equal.
       if (is_past_table && heap - (std::max)(first, so_far.after_last) >= window()) break;
       if (!bring(behind_, heap, end, meter) || !bring(later_, heap + shift, end + shift, meter))
         break;
-      const std::uint64_t stop = (std::min)({end, behind_.end(), later_.end() - shift});
+      const std::uint64_t stop = (std::min)({end, behind_.end, later_.end - shift});
       const std::size_t here = behind_.place_of(heap);
       const std::size_t there = later_.place_of(heap + shift);
       auto count = static_cast<std::size_t>(stop - heap);
-      while (count > 0 && behind_.values()[here + count - 1] == later_.values()[there + count - 1])
+      while (count > 0 &&
+             behind_.held.values[here + count - 1] == later_.held.values[there + count - 1])
         --count;
       if (count > 0) so_far.after_last = heap + count;
       heap = stop;
@@ -243,14 +227,9 @@ class long_run {
     return so_far.after_last;
   }
 
-  any_heap_rule rule_;
-  kernel kernel_;
-  window_policy policy_;
-  cursor ahead_{rule_, kernel_};
-  cursor behind_{rule_, kernel_};
-  cursor later_{rule_, kernel_};  // a period on from `behind_`
-  landmarks<Lazy> marks_;
-  repeat found_;  // of length 0 until a window has come again
+  cursor behind_{ahead.rule};
+  cursor later_{ahead.rule};  // a period on from `behind_`
+  repeat found_;              // of length 0 until a window has come again
   value_store round_;
   std::vector<comparison> comparisons_;
 };

@@ -116,19 +116,19 @@ struct value_tally {
   std::uint64_t largest = 0;
   std::uint64_t largest_at = 0;
 
-  // By the parity of the heap, and then by value. Both leave out heap 0.
-  std::array<std::vector<std::int64_t>, 2> counts = {{{0, 0}, {0, 0}}};
-  std::array<std::vector<std::uint64_t>, 2> last_at = {{{0, 0}, {0, 0}}};
-
+  struct entry {
+    std::uint64_t count = 0;
+    std::uint64_t last_at = 0;
+  };
+  /// By 2 * value + the parity of the heap. Heap 0 is left out.
+  std::vector<entry> entries = std::vector<entry>(4);
   claim room = {};
 
-  /// Has counts for the values below `ceiling`. False if there is no room for them.
+  /// Has entries for the values below `ceiling`. False if there is no room for them.
   bool count_below(std::uint64_t ceiling, budget& meter) {
-    constexpr std::uint64_t bytes_a_value =
-        48;  // those above, and two scores while a mask is chosen
-    if (!room.add(saturating_product(ceiling, bytes_a_value) - room.bytes(), meter)) return false;
-    for (auto& each : counts) each.resize(static_cast<std::size_t>(ceiling));
-    for (auto& each : last_at) each.resize(static_cast<std::size_t>(ceiling));
+    constexpr std::uint64_t bytes_a_value = 48;  // with two scores while a mask is chosen
+    if (!room.set_to(saturating_product(ceiling, bytes_a_value), meter)) return false;
+    entries.resize(static_cast<std::size_t>(2 * ceiling));
     return true;
   }
 
@@ -138,10 +138,10 @@ struct value_tally {
   bool add(std::span<const Value> values, bool for_mask, budget& meter) {
     Value most = 0;
     for (const Value value : values) most = (std::max)(most, value);
-    if (for_mask && most >= counts[0].size()) {
+    if (for_mask && most >= entries.size() / 2) {
       const std::uint64_t ceiling = std::bit_ceil(std::min<std::uint64_t>(most, unlimited / 4) + 1);
       constexpr std::uint64_t price_a_value = 60;  // of clearing its counts, and of scoring a mask
-      const std::uint64_t more = ceiling - counts[0].size();
+      const std::uint64_t more = ceiling - entries.size() / 2;
       if (!count_below(ceiling, meter) || !meter.charge(price_a_value * more)) return false;
     }
     if (most > largest) {
@@ -149,31 +149,28 @@ struct value_tally {
       const auto place = std::find(values.begin(), values.end(), most) - values.begin();
       largest_at = heaps + static_cast<std::uint64_t>(place);
     }
-    for (std::size_t start = 0; for_mask && start < 2; ++start) {
-      const std::uint64_t first = heaps;
-      std::int64_t* count = counts[(first + start) % 2].data();
-      std::uint64_t* last = last_at[(first + start) % 2].data();
-      for (std::size_t i = first + start == 0 ? 2 : start; i < values.size(); i += 2) {
-        ++count[static_cast<std::size_t>(values[i])];
-        last[static_cast<std::size_t>(values[i])] = first + i;
-      }
+    const std::uint64_t first = heaps;
+    for (std::size_t i = first == 0 ? 1 : 0; for_mask && i < values.size(); ++i) {
+      entry& same =
+          entries[static_cast<std::size_t>(2 * std::uint64_t{values[i]} + (first + i) % 2)];
+      same = {same.count + 1, first + i};
     }
     heaps += values.size();
     return true;
   }
 
   statistics summary(const std::vector<std::size_t>& splits) const {
-    auto scores = counts;
-    const colouring colours = best_colouring(scores[0], scores[1], splits).colours;
+    std::vector<std::int64_t> scores(entries.size());
+    for (std::size_t i = 0; i < entries.size(); ++i)
+      scores[i] = static_cast<std::int64_t>(entries[i].count);
+    const colouring colours = best_colouring(scores, splits).first;
     statistics found{largest, largest_at, colours.mask,
                      static_cast<unsigned>(colours.by_heap + colours.phase)};
     found.rare_count = found.is_rare(0, 0) ? 1 : 0;
-    for (std::size_t parity = 0; parity < 2; ++parity) {
-      for (std::size_t value = 0; value < counts[parity].size(); ++value) {
-        if (!found.is_rare(parity, value)) continue;
-        found.rare_count += static_cast<std::uint64_t>(counts[parity][value]);
-        found.last_rare = (std::max)(found.last_rare, last_at[parity][value]);
-      }
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      if (!found.is_rare(i % 2, i / 2)) continue;
+      found.rare_count += entries[i].count;
+      found.last_rare = (std::max)(found.last_rare, entries[i].last_at);
     }
     return found;
   }

@@ -45,21 +45,116 @@ constexpr std::size_t stride_for(std::size_t window) noexcept {
   return std::min<std::size_t>(window / 4, 1024);
 }
 
-struct window_shape {
-  std::size_t window =
-      0;  ///< No move that matters goes back further. A power of two, or 0 for none.
-  colouring colours = {};
-  std::uint64_t ceiling = 1;  ///< Above every value so far.
-
-  /// How many of the first values are kept. They hold the rare heaps.
-  std::size_t front = 0;
-};
-
 /// A place from which a run can go on.
 struct landmark {
   std::uint64_t end = 0;       ///< The first heap that is not solved.
   std::uint64_t checksum = 0;  ///< Of all heaps before it.
   value_store tail;            ///< The last of them: a window and a stride at least.
+};
+
+struct window_shape {
+  /// No move that matters goes back further. A power of two, or 0 for none.
+  std::size_t window = 0;
+  colouring colours = {};
+  std::uint64_t ceiling = 1;  ///< Above every value so far.
+  std::size_t front = 0;      ///< How many of the first values are kept. They hold the rare heaps.
+};
+
+/// A place in a sequence, with as much of the past as is needed to go on from there.
+TAKEAWAY_LAZY
+struct sequence_cursor {
+  any_heap_rule rule;
+  grundy_sequence held = {};  ///< With the gap closed. It has a period only if there is none.
+  window_shape shape = {};
+  std::uint64_t end = 0;       ///< The first heap that is not solved.
+  std::uint64_t checksum = 0;  ///< Of all heaps before it.
+  std::uint64_t dropped = 0;   ///< How many heaps the gap stands for.
+
+  owned<generator> working = {};  ///< It may be given up for its memory at any time.
+  bool is_stalled = true;
+
+  std::size_t place_of(std::uint64_t heap) const noexcept {
+    return static_cast<std::size_t>(heap - dropped);
+  }
+
+  /// The heaps from here to the end are at hand.
+  std::uint64_t oldest() const noexcept { return dropped == 0 ? 0 : dropped + shape.front; }
+
+  /// The heaps from here on are enough to go on from.
+  std::uint64_t tail_start(std::size_t window) const noexcept {
+    return (end - window - stride_for(window)) / gap_alignment * gap_alignment;
+  }
+
+  generator& source() {
+    if (working) return *working;
+    working = generator_of<Lazy>(rule);
+    if (shape.window != 0) working->keep_to_window(shape.window, shape.colours);
+    return *working;
+  }
+
+  void look_for_period(budget& meter) {
+    if (shape.window == 0 && !held.cycle) held.cycle = source().prove_period(held.values, meter);
+  }
+
+  /// Moves the end past the values that were appended. The colouring and the ceiling both change
+  /// when a value has a new top bit.
+  void take_in(const budget& meter) {
+    held.values.visit([&](const auto* value) {
+      const std::span fresh(value + place_of(end), value + held.values.size());
+      checksum = add_to_checksum(checksum, fresh, resolve(meter.settings().kernel));
+      end += fresh.size();
+    });
+    if (working && working->colours() != nullptr) shape.colours = *working->colours();
+    shape.ceiling = held.values.ceiling();
+  }
+
+  // The rest return false if the meter stopped.
+
+  /// Saves this place, for windows of this length.
+  bool mark(landmark& saved, std::size_t window, budget& meter) const {
+    saved = {end, checksum, {}};
+    return saved.tail.append(held.values, place_of(tail_start(window)), place_of(end), meter);
+  }
+
+  /// Goes to a landmark, with the front of `leader`, and from then on keeps only a window. It may
+  /// be its own leader if the landmark is this place, four windows or more from the start.
+  bool go_to(const landmark& saved, window_shape chosen, const sequence_cursor& leader,
+             budget& meter) {
+    value_store joined;
+    if (&leader != this || chosen.front == 0) working.reset();
+    if (!joined.admit(chosen.ceiling - 1, meter) ||
+        !joined.append(leader.held.values, 0, chosen.front, meter) ||
+        !joined.append(saved.tail, 0, saved.tail.size(), meter))
+      return false;
+    held.values = std::move(joined);
+    shape = chosen;
+    end = saved.end;
+    checksum = saved.checksum;
+    dropped = end - held.values.size();
+    if (working) working->keep_to_window(shape.window, shape.colours);
+    return true;
+  }
+
+  /// Solves the heaps up to `goal`, or with `seeks_period` up to the next look for one. Also false
+  /// if the window is too short.
+  bool extend(std::uint64_t goal, bool seeks_period, budget& meter) {
+    if (shape.window != 0 && tail_start(shape.window) >= oldest() + shape.window) {
+      held.values.erase(shape.front, place_of(tail_start(shape.window)) - shape.front);
+      dropped = tail_start(shape.window) - shape.front;
+      source().keep_to_window(shape.window, shape.colours);
+    }
+    meter.count_heaps_from(dropped);
+    const std::uint64_t had = end;
+    // A new generator has to catch up with the values, which may cost more than a call can spend.
+    // So that every call gets somewhere, one that follows no progress has its first heap free.
+    const auto add_one = [&] { return held.fill(source(), held.values.size() + 1, meter); };
+    const bool filled = (!is_stalled || meter.free_of_charge(add_one)) &&
+                        (seeks_period ? held.step(source(), goal, meter)
+                                      : held.fill(source(), goal - dropped, meter));
+    take_in(meter);
+    is_stalled = end == had;
+    return filled;
+  }
 };
 
 /// The window of heap `at` comes again `length` heaps later.
@@ -68,266 +163,99 @@ struct repeat {
   std::uint64_t length = 0;
 };
 
-/// A place in a sequence, with as much of the past as is needed to go on from there.
-TAKEAWAY_LAZY
-class sequence_cursor {
- public:
-  /// At the end of `values`, the first of the sequence, or else just past heap 0.
-  sequence_cursor(any_heap_rule rule, kernel chosen, value_store values = {})
-      : rule_(std::move(rule)), kernel_(chosen), held_{std::move(values), {}} {
-    const settings boundless{.max_bytes = unlimited};
-    budget meter(boundless);
-    if (held_.values.size() == 0 && held_.values.reserve(1, meter))
-      held_.values.push_back(0, meter);
-    take_in();
-  }
-
-  /// The first heap that is not solved, and the checksum of those before it.
-  std::uint64_t end() const noexcept { return end_; }
-  std::uint64_t checksum() const noexcept { return checksum_; }
-
-  /// The heaps from here to the end are at hand.
-  std::uint64_t oldest() const noexcept { return dropped_ == 0 ? 0 : dropped_ + shape_.front; }
-
-  /// The heaps from here on are enough to go on from.
-  std::uint64_t tail_start(std::size_t window) const noexcept {
-    return (end_ - window - stride_for(window)) / gap_alignment * gap_alignment;
-  }
-
-  std::size_t window() const noexcept { return shape_.window; }
-  const value_store& values() const noexcept { return held_.values; }
-  std::size_t place_of(std::uint64_t heap) const noexcept {
-    return static_cast<std::size_t>(heap - dropped_);
-  }
-
-  /// The least period, if the values proved it while they were all at hand.
-  const std::optional<period>& cycle() const noexcept { return held_.cycle; }
-  void look_for_period(budget& meter) {
-    if (window() == 0 && !held_.cycle) held_.cycle = source().prove_period(values(), meter);
-  }
-
-  std::optional<std::uint64_t> reach(bool with_proofs) { return source().reach(with_proofs); }
-
-  /// Gives up the generator's working memory, until it is needed again.
-  void rest() noexcept { source_.reset(); }
-
-  /// Where the next look at the values of a table is due.
-  std::uint64_t next_look() const noexcept { return held_.next_look(); }
-
-  // The rest return false if the meter stopped.
-
-  /// Saves this place, for windows of this length.
-  bool mark(landmark& saved, std::size_t window, budget& meter) const {
-    saved = {end_, checksum_, {}};
-    return saved.tail.append(values(), place_of(tail_start(window)), place_of(end_), meter);
-  }
-
-  /// From now on keeps only a window. `here` is this place, four windows or more from the start.
-  bool start_forgetting(std::size_t window, const landmark& here, budget& meter) {
-    const colouring* colours = source().colours();
-    const window_shape shape{window, colours != nullptr ? *colours : colouring{},
-                             values().ceiling(), colours != nullptr ? window + gap_alignment : 0};
-    if (colours == nullptr) rest();
-    return stand_at(here, shape, values(), meter);
-  }
-
-  /// Goes to a landmark of another cursor's run.
-  bool go_to(const landmark& saved, const sequence_cursor& leader, budget& meter) {
-    rest();
-    return stand_at(saved, leader.shape_, leader.values(), meter);
-  }
-
-  /// Solves the heaps up to `end`, or with `seeks_period` up to the next look for one. Also false
-  /// if the window is too short.
-  bool extend(std::uint64_t end, bool seeks_period, budget& meter) {
-    if (window() != 0 && tail_start(window()) >= oldest() + window()) {
-      held_.values.erase(shape_.front, place_of(tail_start(window())) - shape_.front);
-      dropped_ = tail_start(window()) - shape_.front;
-      if (!bears_gaps_) rest();
-    }
-    meter.count_heaps_from(dropped_);
-    const std::uint64_t had = end_;
-    const auto fill = [&](std::uint64_t size) {
-      return prepare(meter) && held_.fill(source(), size, meter);
-    };
-    // A new generator has to catch up with the values, which may cost more than a call can spend.
-    // So that every call gets somewhere, one that follows no progress has its first heap free.
-    const bool filled =
-        (!is_stalled_ || meter.free_of_charge([&] { return fill(values().size() + 1); })) &&
-        (seeks_period ? held_.step(source(), end, meter) : fill(end - dropped_));
-    take_in();
-    is_stalled_ = end_ == had;
-    return filled;
-  }
-
- private:
-  friend struct stored_work;
-
-  generator& source() {
-    if (!source_) source_ = generator_of<Lazy>(rule_);
-    return *source_;
-  }
-
-  /// Tells the generator of the window.
-  bool prepare(budget& meter) {
-    if (window() != 0)
-      bears_gaps_ = source().keep_to_window(window(), shape_.colours, values(), meter);
-    return !meter.stopped();
-  }
-
-  bool stand_at(const landmark& saved, window_shape shape, const value_store& first_values,
-                budget& meter) {
-    value_store joined;
-    if (!joined.admit(shape.ceiling - 1, meter) ||
-        !joined.append(first_values, 0, shape.front, meter) ||
-        !joined.append(saved.tail, 0, saved.tail.size(), meter)) {
-      return false;
-    }
-    held_.values = std::move(joined);
-    shape_ = shape;
-    end_ = saved.end;
-    checksum_ = saved.checksum;
-    dropped_ = end_ - values().size();
-    return true;
-  }
-
-  /// Moves the end past the values that were appended. The colouring and the ceiling both change
-  /// when a value has a new top bit.
-  void take_in() {
-    values().visit([this](const auto* value) {
-      const std::span fresh(value + place_of(end_), value + values().size());
-      checksum_ = add_to_checksum(checksum_, fresh, kernel_);
-      end_ += fresh.size();
-    });
-    if (source_ && source_->colours() != nullptr) shape_.colours = *source_->colours();
-    shape_.ceiling = values().ceiling();
-  }
-
-  any_heap_rule rule_;
-  kernel kernel_;
-  owned<generator> source_;
-  grundy_sequence held_;  // with the gap closed
-  window_shape shape_;
-  std::uint64_t end_ = 0;
-  std::uint64_t checksum_ = 0;
-  std::uint64_t dropped_ = 0;  // how many heaps the gap stands for
-  bool bears_gaps_ = false;
-  bool is_stalled_ = true;
-};
-
 TAKEAWAY_LAZY
 class landmarks {
  public:
-  landmarks() = default;
-
-  /// `window` is a power of two, and `spacing` a multiple of its stride.
-  landmarks(std::size_t window, std::uint64_t spacing, std::vector<landmark> marks = {}) noexcept
-      : window_(window), stride_(stride_for(window)), spacing_(spacing), all_(std::move(marks)) {}
-
-  const std::vector<landmark>& all() const noexcept { return all_; }
-  std::uint64_t spacing() const noexcept { return spacing_; }
+  std::vector<landmark> all;
+  std::uint64_t spacing = 0;  ///< One is due at each multiple of this, a multiple of the stride.
 
   /// The last one that ends at `heap` or before.
   const landmark* before(std::uint64_t heap) const noexcept {
     const auto after = std::partition_point(
-        all_.begin(), all_.end(), [heap](const landmark& each) { return each.end <= heap; });
-    return after == all_.begin() ? nullptr : &*(after - 1);
+        all.begin(), all.end(), [heap](const landmark& each) { return each.end <= heap; });
+    return after == all.begin() ? nullptr : &*(after - 1);
   }
 
   /// Adds the latest. The others are thinned first if all would take more than about `room` bytes.
-  void add(landmark latest, std::uint64_t room) {
-    const std::uint64_t each_takes = latest.tail.size() * latest.tail.width() + 32 * stride_;
-    if (all_.size() >= std::clamp<std::uint64_t>(room / each_takes, 4, most)) {
-      spacing_ *= 2;
-      const std::uint64_t first = all_.front().end;
-      std::erase_if(all_, [&](const landmark& each) {
-        return each.end != first && each.end % spacing_ != 0;
+  void add(landmark latest, std::size_t window, std::uint64_t room) {
+    const std::uint64_t bytes = latest.tail.size() * latest.tail.width() + 32 * stride_for(window);
+    if (all.size() >= std::clamp<std::uint64_t>(room / bytes, 4, 128)) {
+      spacing *= 2;
+      std::erase_if(all, [this, first = all.front().end](const landmark& each) {
+        return each.end != first && each.end % spacing != 0;
       });
       indexed_ = 0;
     }
-    all_.push_back(std::move(latest));
+    all.push_back(std::move(latest));
   }
 
   /// Looks up the windows of the heaps in (from, end] that are multiples of the stride. `values`
   /// ends at heap `end`, and starts a window and a stride or more before `from`.
   template <class Value>
-  std::optional<repeat> find_repeat(std::span<const Value> values, std::uint64_t from,
-                                    std::uint64_t end, kernel chosen, budget& meter) {
-    if (!update_index(meter)) return std::nullopt;
-    const std::uint64_t weight = checksum_weight(window_);
-    const std::uint64_t origin = from / stride_ * stride_ + stride_ - window_;
+  repeat find_repeat(std::span<const Value> values, std::uint64_t from, std::uint64_t end,
+                     std::size_t window, budget& meter) {
+    if (!update_index(window, meter)) return {};
+    const kernel chosen = resolve(meter.settings().kernel);
+    const std::size_t stride = stride_for(window);
+    const std::uint64_t weight = checksum_weight(window);
+    const std::uint64_t origin = from / stride * stride + stride - window;
     values = values.last(static_cast<std::size_t>(end - origin));
     std::vector<std::uint64_t> sums{0};  // from `origin` up to each multiple of the stride
-    for (std::size_t at = stride_; at <= values.size(); at += stride_) {
-      sums.push_back(add_to_checksum(sums.back(), values.subspan(at - stride_, stride_), chosen));
-      if (at < window_) continue;
-      if (slot_for(sums.back() - sums[(at - window_) / stride_] * weight) == 0) continue;
-      const auto found = match(values.subspan(at - window_, window_), origin + at, chosen);
-      if (found) return found;
+    for (std::size_t at = stride; at <= values.size(); at += stride) {
+      sums.push_back(add_to_checksum(sums.back(), values.subspan(at - stride, stride), chosen));
+      if (at < window) continue;
+      const slot saved = slot_for(sums.back() - sums[(at - window) / stride] * weight);
+      const landmark& mark = all[saved.mark];
+      if (saved.mark == 0 || mark.end >= origin + at) continue;
+      std::size_t same = 0;
+      const std::size_t first = mark.tail.size() - saved.back - window;
+      while (same < window && mark.tail[first + same] == values[at - window + same]) ++same;
+      if (same == window) return {mark.end, origin + at + saved.back - mark.end};
     }
-    return std::nullopt;
+    return {};
   }
 
  private:
-  static constexpr std::uint64_t most = 128;
-
-  /// Calls `visit(hash, back)` for each window that ends `back` heaps before the landmark does.
-  template <class Visit>
-  void for_each_window(const landmark& mark, Visit visit) const {
-    const std::uint64_t weight = checksum_weight(window_);
-    const std::size_t end = mark.tail.size();
-    std::uint64_t hash = 0;
-    for (std::size_t i = end - stride_ - window_; i < end; ++i) {
-      hash = hash * checksum_base + mark.tail[i];
-      if (i + stride_ >= end) visit(hash -= mark.tail[i - window_] * weight, end - 1 - i);
-    }
-  }
+  /// The earliest window with some hash. It ends `back` heaps before a landmark does.
+  struct slot {
+    std::uint32_t hash;
+    std::uint16_t mark;  ///< 0 if the slot is empty.
+    std::uint16_t back;
+  };
 
   /// The slot that holds this hash, or else the empty one where it belongs.
-  std::uint64_t& slot_for(std::uint64_t hash) noexcept {
-    hash |= 1;  // 0 marks an empty slot
-    auto place = static_cast<std::size_t>(hash * 0x9e3779b97f4a7c15 >> 40) & (hashes_.size() - 1);
-    while (hashes_[place] != 0 && hashes_[place] != hash)
-      place = (place + 1) & (hashes_.size() - 1);
-    return hashes_[place];
+  slot& slot_for(std::uint64_t hash) noexcept {
+    hash *= 0x9e3779b97f4a7c15;
+    const auto kept = static_cast<std::uint32_t>(hash >> 12);
+    for (auto place = static_cast<std::size_t>(hash >> 44);; ++place) {
+      slot& found = slots_[place & (slots_.size() - 1)];
+      if (found.mark == 0) found.hash = kept;
+      if (found.hash == kept) return found;
+    }
   }
 
-  bool update_index(budget& meter) {
-    if (indexed_ == 0 || hashes_.size() < 2 * stride_ * all_.size()) {
-      if (!hashes_.assign(std::bit_ceil(2 * stride_ * all_.size()), meter)) return false;
+  bool update_index(std::size_t window, budget& meter) {
+    const std::size_t stride = stride_for(window);
+    if (indexed_ == 0 || slots_.size() < 2 * stride * all.size()) {
+      if (!slots_.assign(std::bit_ceil(2 * stride * all.size()), meter)) return false;
       indexed_ = 1;
     }
-    for (; indexed_ < all_.size(); ++indexed_) {
-      for_each_window(all_[indexed_],
-                      [this](std::uint64_t hash, std::size_t) { slot_for(hash) = hash | 1; });
+    for (const std::uint64_t weight = checksum_weight(window); indexed_ < all.size(); ++indexed_) {
+      const value_store& tail = all[indexed_].tail;
+      std::uint64_t hash = 0;
+      for (std::size_t back = stride + window, i = tail.size() - back; back-- > 0; ++i) {
+        hash = hash * checksum_base + tail[i];
+        if (back >= stride) continue;
+        slot& place = slot_for(hash -= tail[i - window] * weight);
+        if (place.mark == 0)
+          place = {place.hash, static_cast<std::uint16_t>(indexed_),
+                   static_cast<std::uint16_t>(back)};
+      }
     }
     return true;
   }
 
-  /// Compares the window of `heap` with each saved one that has its hash.
-  template <class Value>
-  std::optional<repeat> match(std::span<const Value> window, std::uint64_t heap,
-                              kernel chosen) const {
-    const std::uint64_t wanted = add_to_checksum(0, window, chosen);
-    std::optional<repeat> found;
-    for (auto mark = all_.begin() + 1; mark != all_.end() && mark->end < heap && !found; ++mark) {
-      for_each_window(*mark, [&](std::uint64_t hash, std::size_t back) {
-        if (found || hash != wanted) return;
-        const std::size_t first = mark->tail.size() - back - window_;
-        for (std::size_t i = 0; i < window_; ++i) {
-          if (mark->tail[first + i] != window[i]) return;
-        }
-        found = repeat{mark->end, heap + back - mark->end};
-      });
-    }
-    return found;
-  }
-
-  std::size_t window_ = 0;
-  std::size_t stride_ = 0;
-  std::uint64_t spacing_ = 0;  // a landmark is due at each multiple of this
-  std::vector<landmark> all_;
-  counted_array<std::uint64_t> hashes_;  // of the windows of the landmarks before `indexed_`
+  counted_array<slot> slots_;  // for the windows of the landmarks before `indexed_`
   std::size_t indexed_ = 0;
 };
 

@@ -24,7 +24,7 @@
 #include <span>
 #include <utility>
 
-#include "takeaway/sequence/octal/chunk_method.hpp"
+#include "takeaway/sequence/octal/sparse_space.hpp"
 #include "takeaway/sequence/octal/split_scan.hpp"
 #include "takeaway/sequence/octal/split_sets.hpp"
 
@@ -35,19 +35,13 @@ class dense_method {
  public:
   /// `space` must outlive this.
   dense_method(sparse_space& space, kernel chosen) noexcept
-      : space_(&space), amounts_(&space.amounts()), rows_(chosen) {}
-
-  /// No scan for a rare value has gone further, but for those of rare heaps.
-  std::size_t longest_proof() const noexcept { return furthest_ + amounts_->most_taken; }
-
-  /// The steps taken since the last call. They are reckoned from the values alone, so that a limit
-  /// stops at the same heap on every machine.
-  std::uint64_t take_steps() noexcept { return std::exchange(steps_, 0); }
+      : space_(space), kernel_(chosen), rows_(chosen) {}
+  TAKEAWAY_COLD ~dense_method() = default;
 
   /// Plans for the heaps that follow `values`, and returns the steps that a common one takes.
   TAKEAWAY_NOINLINE std::uint64_t plan(const value_store& values) noexcept {
     const std::size_t heap = values.size();
-    const std::size_t takes = amounts_->splits.size();
+    const std::size_t takes = space_.splits.size();
     if (heap >= next_plan_) {
       next_plan_ = (heap + heap / 16) / batch * batch;
       prefix_ = cheapest_prefix(heap, rows_.can_scan() ? price_of_mark : 1).first;
@@ -58,7 +52,7 @@ class dense_method {
     }
     // The more values there are, the more parts are learnt.
     const std::uint64_t learnt = takes == 0 ? 0 : 3 * values.ceiling() / 2;
-    return price_of_heap + amounts_->shrinks.size() + price_of_splits_ + learnt;
+    return price_of_heap + space_.shrinks.size() + price_of_splits_ + learnt;
   }
 
   /// To be called when values are dropped, and when the space gets a window.
@@ -70,24 +64,24 @@ class dense_method {
 
   /// Appends proved values, for a sequence that is to grow to `size`. False if the meter stopped,
   /// or if a heap needs more than the window.
-  bool solve(value_store& values, std::size_t size, task_runner& threads, budget& meter) {
+  bool solve(value_store& values, std::size_t size, chunk_method& team, budget& meter) {
     const std::size_t count = (std::min)(batch - values.size() % batch, size - values.size());
     const std::uint64_t price = plan(values);
-    if (!prepare(values, threads.size(), meter)) return false;
-    const std::size_t share = std::max<std::size_t>(batch / group / threads.size(), 1) * group;
+    if (!prepare(values, team.threads(), meter)) return false;
+    const std::size_t share = std::max<std::size_t>(batch / group / team.threads(), 1) * group;
     const auto task = [&](std::size_t turn, std::size_t thread) {
       const std::size_t end = (std::min)(share * (turn + 1), count);
       mark(share * turn, end, thread);
       // With no prefix, the near parts decide too much for scans to go ahead of them.
       if (prefix_ > batch) settle(share * turn, end);
     };
-    threads.run((count + share - 1) / share, task, price > least_price_to_share);
+    team.run((count + share - 1) / share, task, price > least_price_to_share);
     forget_oldest(count);
     for (std::size_t i = 0; i < count && values.ceiling() == ceiling_; ++i) {
       mark_near(i);
       settle(i, i + 1);
       if (!append(heaps_[i], values, meter)) return false;
-      steps_ += price;
+      space_.steps += price;
     }
     return true;
   }
@@ -127,7 +121,7 @@ class dense_method {
       std::size_t heap, std::size_t mark_price) const noexcept {
     // Rare values have to be sought beyond the prefix too, so one that saves little is no use.
     std::pair<std::size_t, std::uint64_t> best{SIZE_MAX, heap / 2 - heap / 16};
-    const move_span rare = space_->rare_heaps();
+    const move_span rare = space_.rare_heaps;
     for (std::size_t i = 0; i <= rare.size(); ++i) {
       const std::size_t prefix = border(i == 0 ? 0 : rare[i - 1].distance + 1);
       const std::uint64_t marks = rare.size() - i + (prefix > batch ? marks_to_start_scans : 0);
@@ -142,14 +136,14 @@ class dense_method {
     first_ = values.size();
     ceiling_ = static_cast<std::size_t>(values.ceiling());
     stride_ = row_stride(ceiling_);
-    const std::size_t allowed = space_->window() - amounts_->most_taken;
+    const std::size_t allowed = space_.window - space_.most_taken;
     end_ = border((std::min)(first_ / 2 + batch, (std::max)(allowed, scan_unit) - scan_unit));
-    if (space_->has_window() && prefix_ > end_) prefix_ = batch;
+    if (space_.has_window() && prefix_ > end_) prefix_ = batch;
     // Only a rare heap scans far beyond the prefix. Once those have ended, short rows will do.
     const std::size_t reach =
-        space_->last_rare() > first_ / 2 ? end_ : (std::max)({prefix_, furthest_, most_tile});
-    return (amounts_->splits.empty() ||
-            rows_.update(values, border((std::min)(end_, reach)), amounts_->most_taken, meter)) &&
+        space_.last_rare() > first_ / 2 ? end_ : (std::max)({prefix_, furthest_, most_tile});
+    return (space_.splits.empty() ||
+            rows_.update(values, border((std::min)(end_, reach)), space_.most_taken, meter)) &&
            sets_.reserve(threads * group * set_stride(values.width()), meter) &&
            flags_.resize(batch * stride_, meter) && heaps_.resize(batch, meter);
   }
@@ -158,30 +152,31 @@ class dense_method {
   /// for all amounts that leave it.
   TAKEAWAY_NOINLINE void mark(std::size_t from, std::size_t end, std::size_t thread) noexcept {
     const std::size_t stride = set_stride(values_->width());
+    const std::size_t length = std::max<std::size_t>(ceiling_, 64);
     std::uint8_t* const sets = sets_.data() + thread * group * stride;
     std::memset(flags(from), 0, (end - from) * stride_);
     std::size_t total = SIZE_MAX;  // the least that is done
-    const std::span<const std::size_t> takes = amounts_->splits;
+    const std::span<const std::size_t> takes = space_.splits;
     for (auto take = takes.begin(); take != takes.end(); ++take) {
       for (total = (std::min)(total, first_ + end - *take); total > first_ + from - *take;) {
         total -= group;
-        for (std::size_t j = 0; j < group; ++j)
-          std::memset(sets + j * stride, 0, std::max<std::size_t>(ceiling_, 64));
+        for (std::size_t j = 0; j < group; ++j) std::memset(sets + j * stride, 0, length);
         values_->visit_narrow([&](const auto* value) {
-          mark_parts(value + total, between(space_->rare_heaps(), prefix_, total), sets);
+          mark_parts(value + total, between(space_.rare_heaps, prefix_, total), sets);
           mark_parts(value + total, learnt_, sets);
         });
         for (auto other = take; other != takes.end() && total + *other < first_ + end; ++other) {
           for (std::size_t j = 0, i = total + *other - first_; j < group; ++j, ++i) {
-            if (i >= from && i < end) merge(sets + j * stride, ceiling_, flags(i));
+            if (i >= from && i < end)
+              dispatch<or_bytes>(kernel_, sets + j * stride, length, flags(i));
           }
         }
       }
     }
     for (std::size_t i = from; i < end; ++i) {
       // Barred halves may have marked 0. That value is then rare, so a scan will decide it.
-      for (const std::size_t take : amounts_->splits) {
-        if (amounts_->bars_halves(first_ + i, take)) flags(i)[0] = 0;
+      for (const std::size_t take : space_.splits) {
+        if (space_.bars_halves(first_ + i, take)) flags(i)[0] = 0;
       }
       open_heap& heap = heaps_[i];
       heap.sought.reached = flags(i);
@@ -228,18 +223,10 @@ class dense_method {
     set_flags(high, per_word);
   }
 
-  /// An inner loop of fixed length is one that compilers vectorise.
-  static void merge(const std::uint8_t* TAKEAWAY_RESTRICT from, std::size_t length,
-                    std::uint8_t* TAKEAWAY_RESTRICT to) noexcept {
-    for (std::size_t at = 0; at < length; at += 64) {
-      for (std::size_t i = 0; i < 64; ++i) to[at + i] |= from[at + i];
-    }
-  }
-
   void mark_near(std::size_t i) noexcept {
     const std::size_t heap = first_ + i;
-    for (const std::size_t take : amounts_->shrinks) flags(i)[(*values_)[heap - take]] = 1;
-    for (const std::size_t take : amounts_->splits)
+    for (const std::size_t take : space_.shrinks) flags(i)[(*values_)[heap - take]] = 1;
+    for (const std::size_t take : space_.splits)
       mark_split_values<Lazy>(*values_, heap - take, 1, batch, 0, flags(i));
   }
 
@@ -254,7 +241,7 @@ class dense_method {
   bool advance(open_heap& open, std::size_t heap) noexcept {
     sought_values& sought = open.sought;
     open.least = next_open(sought.reached, open.least);
-    const bool is_common = space_->colours().is_common(open.least, heap);
+    const bool is_common = space_.colours.is_common(open.least, heap);
     if (open.least == ceiling_ || (is_common && prefix_ == batch)) return false;
 
     std::array<std::size_t, 2> since{};  // marking seeks all values from the start
@@ -273,14 +260,14 @@ class dense_method {
         first + std::clamp(sought.scanned[range], least_tile, most_tile), borders[range + 1]);
     open.next_part[range] = end == borders[range + 1] ? borders[range] : end;
     sought.scanned[range] += end - first;  // so a value counts as sought from the next tile on
-    for (const std::size_t take : amounts_->splits) {
+    for (const std::size_t take : space_.splits) {
       const std::size_t total = heap - take;
-      const std::size_t last = (std::min)(end, amounts_->largest_part(heap, take) + 1);
+      const std::size_t last = (std::min)(end, space_.largest_part(heap, take) + 1);
       if (last <= first) continue;
       if (end > rows_.reach()) {
         mark_split_values<Lazy>(*values_, total, first, last, 0, sought.reached);
       } else {
-        const std::size_t barred = amounts_->bars_halves(heap, take) ? total / 2 : 0;
+        const std::size_t barred = space_.bars_halves(heap, take) ? total / 2 : 0;
         rows_.scan({total, first, border(last), barred}, sought);
       }
     }
@@ -291,7 +278,7 @@ class dense_method {
   TAKEAWAY_NOINLINE void start_scans(open_heap& open, std::size_t heap) noexcept {
     std::uint8_t* const reached = open.sought.reached;
     std::size_t last = prefix_ == batch ? open.least : ceiling_;
-    while (last < ceiling_ && !space_->colours().is_common(last, heap))
+    while (last < ceiling_ && !space_.colours.is_common(last, heap))
       last = next_open(reached, last + 1);
     if (last < ceiling_) std::memset(reached + last + 1, 1, ceiling_ - last - 1);
     rows_.start(open.sought, open.least);
@@ -313,10 +300,10 @@ class dense_method {
 
   bool append(const open_heap& open, value_store& values, budget& meter) {
     const std::size_t heap = values.size();
-    const bool is_rare = open.least < ceiling_ && !space_->colours().is_common(open.least, heap);
+    const bool is_rare = open.least < ceiling_ && !space_.colours.is_common(open.least, heap);
     // The window may hide the move that was not found.
-    if (is_rare && space_->has_window()) return false;
-    const std::size_t usable = (std::min)(first_ - group, space_->window()) - amounts_->most_taken;
+    if (is_rare && space_.has_window()) return false;
+    const std::size_t usable = (std::min)(first_ - group, space_.window) - space_.most_taken;
     const sought_values& sought = open.sought;
     for (std::size_t i = 0; i < (std::min)(sought.hits, sought.witnesses.size()); ++i) {
       const std::size_t part = sought.witnesses[i];
@@ -324,21 +311,25 @@ class dense_method {
           !learnt_.push_back({part, static_cast<std::size_t>(values[part])}, meter))
         return false;
     }
-    if (!values.admit(open.least, meter) || !space_->add_heap(heap, open.least, ceiling_, meter))
-      return false;
-    values.push_back(open.least, meter);
-    if (is_rare) steps_ += price_of_rest_;
-    if (!is_rare && sought.scanned[1] != 0)
+    if (!values.admit(open.least, meter)) return false;
+    if (is_rare) {
+      if (!space_.rare_heaps.push_back({heap, open.least}, meter)) return false;
+      space_.steps += price_of_rest_;
+    } else if (sought.scanned[1] != 0) {
       furthest_ = (std::max)(furthest_, (std::min)(prefix_ + sought.scanned[1], end_));
-    return true;
+    }
+    space_.note_proof(furthest_ + space_.most_taken);
+    // A new top bit that joins the mask makes this heap common, and changes no other.
+    if (open.least == ceiling_ && !space_.colours.is_common(ceiling_, heap))
+      space_.colours.mask |= ceiling_;
+    return values.push_back(open.least, meter);
   }
 
-  sparse_space* space_;
-  const move_table* amounts_;
+  sparse_space& space_;
+  kernel kernel_;
   digit_rows<Lazy> rows_;
   counted_array<xor_move> learnt_;  // parts and their values, the oldest first
-  std::size_t furthest_ = batch;
-  std::uint64_t steps_ = 0;
+  std::size_t furthest_ = batch;    // no common heap has scanned further
 
   std::size_t next_plan_ = 0;  // the heap at which the next three are chosen anew
   std::size_t prefix_ = 0;

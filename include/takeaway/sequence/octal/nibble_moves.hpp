@@ -50,7 +50,7 @@ struct collect_nibbles {
       TAKEAWAY_UNROLL(9)
       for (std::size_t pair = 0; pair < Pairs; ++pair) {
         is_pair.part[pair] = ~vector{};
-        keep_where(is_pair.part[pair], nibbles, static_cast<std::uint8_t>(first_pair + pair));
+        keep_where_equal(is_pair.part[pair], nibbles, vector{} + each_byte(first_pair + pair));
       }
       for (std::size_t at = 0; at < length; at += Width) {
         lanes<Width, 2 * Pairs * Width> sum{};
@@ -114,10 +114,12 @@ class nibble_moves {
     return space.move_count() * a_move / 15;
   }
 
-  /// `options` must outlive this. The other members are those of `plane_moves`.
-  explicit nibble_moves(chunk_options<Lazy>& options) noexcept : options_(&options) {}
+  /// The arguments must outlive this. The other members are those of `plane_moves`.
+  nibble_moves(const chunk<Lazy>& heaps, chunk_options<Lazy>& options) noexcept
+      : chunk_(heaps), options_(options) {}
 
-  TAKEAWAY_COLD bool make_plan(move_span moves, budget& meter) {
+  TAKEAWAY_COLD bool make_plan(move_span moves) {
+    budget& meter = *chunk_.meter;
     moves_ = moves;
     return rows_.resize(2 * stride, meter) &&
            by_piece_.assign(between(moves, piece_bytes, vector_heaps), meter) &&
@@ -125,26 +127,25 @@ class nibble_moves {
            by_block_.assign(between(moves, 2 * block_bytes, most_chunk), meter);
   }
 
-  bool start(const value_store& values, budget& meter) {
+  bool start() {
     for (move_span rest = between(moves_, most_chunk, SIZE_MAX); !rest.empty();) {
-      if (!distant_.assign(take_group(rest, options_->count()), meter)) return false;
-      read_heaps(values, distant_.shortest, distant_.longest - distant_.shortest);
-      collect(distant_, rows(0), options_->count(), options_->from(0));
+      if (!distant_.assign(take_group(rest, chunk_.count), *chunk_.meter)) return false;
+      read_heaps(distant_.shortest, distant_.longest - distant_.shortest);
+      collect(distant_, rows(0), chunk_.count, options_.from(0));
     }
-    read_heaps(values, 0, (std::max)({by_piece_.longest, by_vector_.longest, by_block_.longest}));
+    read_heaps(0, (std::max)({by_piece_.longest, by_vector_.longest, by_block_.longest}));
     return true;
   }
 
   void enter(std::size_t place, std::size_t index) noexcept { write(rows(place), index); }
 
-  /// The heaps that are not
-  /// solved yet give nothing, so it does no harm that a vector is longer than the shortest of these
-  /// moves.
+  /// The heaps that are not solved yet give nothing, so it does no harm that a vector is longer
+  /// than the shortest of these moves.
   void collect_due(std::size_t at) noexcept {
     const std::size_t start = at - at % vector_heaps;
-    collect(by_piece_, rows(start - by_piece_.shortest), vector_heaps, options_->from(start));
+    collect(by_piece_, rows(start - by_piece_.shortest), vector_heaps, options_.from(start));
     if (at == start)
-      collect(by_vector_, rows(at - by_vector_.shortest), vector_heaps, options_->from(at));
+      collect(by_vector_, rows(at - by_vector_.shortest), vector_heaps, options_.from(at));
   }
 
   std::size_t block_tasks() const noexcept { return block_bytes / vector_heaps; }
@@ -198,22 +199,19 @@ class nibble_moves {
 
   /// Fills the rows with the proved heaps, moved on by `shift`, from `back` heaps before the chunk
   /// to its end.
-  TAKEAWAY_NOINLINE void read_heaps(const value_store& values, std::size_t shift,
-                                    std::size_t back) noexcept {
-    const std::size_t first = options_->first();
-    const std::size_t count = options_->count();
-    std::memset(rows(0 - back).low, 0x80, back + count);
-    std::size_t heap = first - (std::min)(first - 1, shift + back);
-    const std::size_t end = (std::min)(first, first + count - (std::min)(first + count, shift));
-    if (heap >= end) return;
+  TAKEAWAY_NOINLINE void read_heaps(std::size_t shift, std::size_t back) noexcept {
+    const value_store& values = *chunk_.values;
+    std::memset(rows(0 - back).low, 0x80, back + chunk_.count);
+    const auto [heap, end] = heaps_moved_into(chunk_, shift, back);
+    if (heap == end) return;
+    const nibble_rows to = rows(heap + shift - chunk_.first);
     const std::size_t whole = values.width() == 1 ? (end - heap) / vector_heaps * vector_heaps : 0;
-    dispatch<cut_into_nibbles>(kernel::avx512, options_->space().colours(),
-                               values.as<std::uint8_t>(), heap, whole, rows(heap + shift - first));
-    heap += whole;
+    dispatch<cut_into_nibbles>(kernel::avx512, chunk_.space.colours, values.as<std::uint8_t>(),
+                               heap, whole, to);
     values.visit_narrow(
-        [heap, end, &options = *options_, to = rows(heap + shift - first)](const auto* value) {
-          for (std::size_t i = 0; heap + i < end; ++i)
-            write({to.low + i, to.high + i}, options.index_of(value[heap + i], heap + i));
+        [=, first = heap, count = end - heap, &options = options_](const auto* value) {
+          for (std::size_t i = whole; i < count; ++i)
+            write({to.low + i, to.high + i}, options.index_of(value[first + i], first + i));
         });
   }
 
@@ -232,7 +230,8 @@ class nibble_moves {
     }
   }
 
-  chunk_options<Lazy>* options_;
+  const chunk<Lazy>& chunk_;
+  chunk_options<Lazy>& options_;
   counted_array<std::uint8_t> rows_;
   move_span moves_;
   band by_piece_;

@@ -11,9 +11,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
-#include "takeaway/platform/threads.hpp"
 #include "takeaway/sequence/octal/candidates.hpp"
 #include "takeaway/sequence/octal/witnesses.hpp"
 
@@ -24,122 +24,106 @@ inline constexpr std::size_t most_plane_values = 4096;
 /// With more values, witnesses cost more than the dense method.
 inline constexpr std::size_t most_witnessed_values = 1024;
 
-/// An outlier lists its own options, and with planes as the source also offers one to each later
-/// heap that reaches it. In a plane of cells, it slows the other heaps of its group too.
-TAKEAWAY_LAZY
-std::uint64_t price_of_outlier(const plane_layout& layout, const sparse_space& space) noexcept {
-  return 100 + (layout.is_pushed ? 1000 / layout.cell : 0) +
-         (layout.by_nibbles ? 1 : 4) * std::uint64_t{space.move_count()};
-}
-
 /// The steps for 16 heaps, none of them an outlier.
 TAKEAWAY_LAZY
 std::uint64_t price_of_planes(const plane_layout& layout, const sparse_space& space) noexcept {
   const std::uint64_t in_turn = layout.is_pushed ? 24 + 6 * layout.cell : 200 + 10 * layout.planes;
-  return in_turn + (layout.by_nibbles ? nibble_moves<Lazy>::price(space, layout)
-                                      : plane_moves<Lazy>::price(space, layout));
+  if (layout.by_nibbles) return in_turn + nibble_moves<Lazy>::price(space, layout);
+  // Each group of distant moves has its planes made anew, at the price of about ten moves.
+  const std::uint64_t distant = (std::min)(between(space.rare_heaps, most_chunk, SIZE_MAX).size(),
+                                           space.last_rare() / most_chunk);
+  return in_turn + plane_moves<Lazy>::price(space, layout) +
+         distant * (layout.cell == 1 ? 10 * layout.planes / 7 : 32);
 }
 
-/// The layout that would have been the quickest for the latest heaps, and its steps for a heap. A
-/// chunk that takes in rare heaps `must_pull`, as only that can stop at any heap.
-TAKEAWAY_LAZY
-TAKEAWAY_NOINLINE std::pair<plane_layout, std::uint64_t> choose_layout(const sparse_space& space,
-                                                                       const value_store& values,
-                                                                       std::size_t ceiling,
-                                                                       kernel chosen,
-                                                                       bool must_pull) {
-  const std::size_t end = values.size();
-  const std::size_t sample = std::min<std::size_t>(end / 2, 4096);
-  const std::size_t index_ceiling = space.colours().index_ceiling(ceiling);
-  std::array<std::size_t, most_plane_values / 8 + 1>
-      heaps_in{};  // by the byte that their index is in
-  for (std::size_t heap = end - sample; heap < end; ++heap)
-    ++heaps_in[space.colours().index_of(static_cast<std::size_t>(values[heap])) / 8];
-  // Each group of distant moves has its planes made anew, at the price of about ten moves.
-  const std::uint64_t distant = (std::min)(between(space.rare_heaps(), most_chunk, SIZE_MAX).size(),
-                                           space.last_rare() / most_chunk);
+struct priced_layout {
+  plane_layout layout;
+  std::uint64_t price = unlimited;  ///< The steps for 16 heaps.
+};
 
-  plane_layout best;
-  std::uint64_t least_price = unlimited;
+/// The layout that would have been the quickest for the latest heaps. A chunk that takes in rare
+/// heaps `must_pull`, as only that can stop at any heap.
+TAKEAWAY_LAZY
+TAKEAWAY_NOINLINE priced_layout choose_layout(const chunk<Lazy>& heaps, kernel chosen,
+                                              bool must_pull) {
+  const sparse_space& space = heaps.space;
+  const std::size_t sample = std::min<std::size_t>(heaps.first / 2, 4096);
+  std::array<std::size_t, most_plane_values / 8 + 1> heaps_in{};  // by the byte of their index
+  for (std::size_t back = 1; back <= sample; ++back)
+    ++heaps_in[space.colours.index_of(heaps.value_at(heaps.first - back)) / 8];
+
+  priced_layout best;
   std::size_t outliers = sample;
   const auto consider = [&](const plane_layout& layout) {
-    const std::uint64_t making =
-        layout.by_nibbles ? 0 : distant * (layout.cell == 1 ? 10 * layout.planes / 7 : 32);
-    const std::uint64_t price = sample * (price_of_planes<Lazy>(layout, space) + making) / 16 +
-                                outliers * price_of_outlier<Lazy>(layout, space);
-    if (price >= least_price) return;
-    best = layout;
-    least_price = price;
+    // An outlier lists its own options, and with planes as the source also offers one to each later
+    // heap that reaches it. In a plane of cells, it slows the other heaps of its group too.
+    const std::uint64_t of_outlier =
+        100 + (layout.is_pushed ? 1000 / layout.cell : 0) +
+        (layout.by_nibbles ? 1 : 4) * std::uint64_t{space.move_count()};
+    const std::uint64_t price =
+        price_of_planes<Lazy>(layout, space) + 16 * of_outlier * outliers / sample;
+    if (price < best.price) best = {layout, price};
   };
   for (std::size_t bytes = 1; bytes <= 8 || outliers != 0; ++bytes) {
     outliers -= heaps_in[bytes - 1];
     if (!must_pull && bytes <= 8 && std::has_single_bit(bytes))
       consider({.cell = bytes, .planes = 1, .is_pushed = true});
     consider({.cell = 1, .planes = bytes});
-    if (chosen == kernel::avx512 && index_ceiling <= nibble_moves<Lazy>::most_indexes)
+    if (chosen == kernel::avx512 &&
+        space.colours.index_ceiling(heaps.ceiling) <= nibble_moves<Lazy>::most_indexes)
       consider({.cell = 1, .planes = bytes, .by_nibbles = true});
   }
-  return {best, least_price / sample};
+  return best;
 }
 
 TAKEAWAY_LAZY
 class plane_method final : public chunk_method {
  public:
-  TAKEAWAY_COLD explicit plane_method(const settings& chosen)
-      : pool_(chosen.threads),
-        search_(resolve(chosen.kernel)),
-        stock_(resolve(chosen.kernel), *this),
-        early_(search_, stock_),
-        learnt_(search_, stock_) {}
+  TAKEAWAY_COLD plane_method(sparse_space& space, const settings& chosen)
+      : space_(space), chunk_{space, resolve(chosen.kernel), thread_pool<Lazy>(chosen.threads)} {}
 
-  std::size_t size() const noexcept override { return pool_.size(); }
+  std::size_t threads() const noexcept override { return chunk_.threads.size(); }
   void run(std::size_t count, function_ref<void(std::size_t, std::size_t)> task,
            bool shares) override {
-    pool_.run(count, task, shares);
+    chunk_.threads.run(count, task, shares);
   }
 
-  std::size_t longest_proof() const noexcept override {
-    return (std::max)(longest_proof_, early_.longest_proof());
-  }
-
-  void forget_space() noexcept override {
-    declined_ = 0;
-    candidates_.reset();
-  }
-
-  std::uint64_t solve(sparse_space& space, value_store& values, std::size_t size,
-                      std::uint64_t dense_price, budget& meter) override {
+  bool solve(value_store& values, std::size_t size, std::uint64_t dense_price,
+             budget& meter) override {
     const std::size_t first = values.size();
-    const bool splits = !space.amounts().splits.empty();
-    if (first % least_chunk != 0 ||
-        values.ceiling() > (splits ? most_witnessed_values : most_plane_values))
-      return 0;
+    const auto ceiling = static_cast<std::size_t>(values.ceiling());
+    if (first % least_chunk != 0 || ceiling > (splits_ ? most_witnessed_values : most_plane_values))
+      return false;
+    if (space_.colours != std::exchange(colours_, space_.colours)) {
+      candidates_.reset();
+      declined_ = 0;
+    }
     if (declined_ != 0) {
       declined_ -= (std::min)(declined_, least_chunk);
-      return 0;
+      return false;
     }
-    const bool guesses = may_guess(space, values, size);
-    const std::size_t wanted =
-        guesses ? length_to_guess(space, first) : length_to_prove(space, first);
+    if (ceiling != std::exchange(chunk_.ceiling, ceiling)) {
+      candidates_.reset();
+      guessed_heaps_ = 0;
+      if (splits_) space_.steps += ceiling * most_chunk / 32;  // for the bitmaps
+    }
+    chunk_.values = &values;
+    chunk_.meter = &meter;
+    chunk_.first = first;
+    const bool guesses = may_guess(size);
     const std::uint64_t affordable =
         std::max<std::uint64_t>(meter.work_left() / price_of_heap_, least_chunk);
     const auto most = static_cast<std::size_t>(std::min<std::uint64_t>(
-        {wanted, size - first, most_chunk, first - space.amounts().most_taken, affordable}));
-    const std::size_t length = most / least_chunk * least_chunk;
-    if (length == 0) return 0;
-    const std::uint64_t setting_up = set_up(space, values, guesses, dense_price, meter);
-    if (!candidates_ || !prepare(space, values, length, meter)) return setting_up;
-    const std::size_t last_failure = failed_;
-    const std::uint64_t solving =
-        guesses ? guess(space, values, length, meter) : prove_first(space, values, length, meter);
+        {best_length(guesses), size - first, most_chunk, first - space_.most_taken, affordable}));
+    chunk_.count = most / least_chunk * least_chunk;
+    if (chunk_.count == 0 || !fit_planes(guesses, dense_price)) return false;
+    if (splits_ && !(stock_.prepare() && (guesses ? learnt_.start() : early_.start())))
+      return false;
+    const std::uint64_t before = space_.steps;
+    values.commit(solve_chunk(guesses));
     since_layout_ += values.size() - first;
-    price_of_heap_ = solving / length + 1;
-    // After a wrong guess, the next chunk takes in the rare heap. A heap that reaches the ceiling
-    // or leaves the window is for the dense method.
-    if (values.size() < first + length && values.size() % least_chunk == 0 &&
-        failed_ == last_failure)
-      declined_ = 1;
-    return setting_up + solving;
+    price_of_heap_ = (space_.steps - before) / chunk_.count + 1;
+    return true;
   }
 
  private:
@@ -147,175 +131,124 @@ class plane_method final : public chunk_method {
   static constexpr std::size_t least_gap_to_guess = 8192;
 
   /// How many heaps are likely to come before the next rare one.
-  static std::size_t expected_gap(const sparse_space& space, std::size_t heap) noexcept {
-    if (space.has_window()) return SIZE_MAX;
-    const move_span rare = space.rare_heaps();
+  std::size_t expected_gap() const noexcept {
+    if (space_.has_window()) return SIZE_MAX;
+    const move_span rare = space_.rare_heaps;
     constexpr std::size_t gaps = 4;
     const std::size_t mean_gap =
-        rare.size() <= gaps ? 0
-                            : (space.last_rare() - rare[rare.size() - 1 - gaps].distance) / gaps;
-    return (std::max)(heap - space.last_rare(), mean_gap);
+        rare.size() <= gaps ? 0 : (rare.back().distance - rare.last(gaps + 1)[0].distance) / gaps;
+    return (std::max)(chunk_.first - space_.last_rare(), mean_gap);
   }
 
-  bool may_guess(const sparse_space& space, const value_store& values,
-                 std::size_t size) const noexcept {
-    if (space.has_window() || space.amounts().splits.empty()) return true;
-    const std::size_t heap = values.size();
+  bool may_guess(std::size_t size) const noexcept {
+    if (space_.has_window() || !splits_) return true;
     // Witnesses take the longer to learn, the more values and the more rare heaps there are.
     const auto worth_learning = std::min<std::uint64_t>(
-        {384 * values.ceiling(), 192 * std::uint64_t{space.rare_count()}, 3 * most_chunk});
-    return heap > failed_ && size >= worth_learning &&
-           expected_gap(space, heap) >= (std::min)(least_gap_to_guess, heap - heap / 8);
+        {384 * chunk_.ceiling, 192 * std::uint64_t{space_.rare_heaps.size()}, 3 * most_chunk});
+    return chunk_.first > failed_ && size >= worth_learning &&
+           expected_gap() >= (std::min)(least_gap_to_guess, chunk_.first - chunk_.first / 8);
   }
 
-  /// The first chunks are short, as most witnesses are learnt on them.
-  std::size_t length_to_guess(const sparse_space& space, std::size_t heap) const noexcept {
-    return (std::min)(expected_gap(space, heap) / 4 * 3,
-                      (std::max)(most_chunk / 8, guessed_heaps_));
+  std::size_t best_length(bool guesses) const noexcept {
+    // The first guesses are short, as most witnesses are learnt on them.
+    if (guesses)
+      return (std::min)(expected_gap() / 4 * 3, (std::max)(most_chunk / 8, guessed_heaps_));
+    // Each rare heap is offered to the rest of its chunk, and the best colouring may still change.
+    // But each chunk also plans all the moves anew.
+    const std::size_t for_offers = 128 * (std::min)(expected_gap(), most_chunk);
+    const std::size_t for_plan = space_.move_count() / 4;
+    return (std::max)(block_bytes, (std::min)((std::max)(for_offers, for_plan), chunk_.first / 4));
   }
 
-  /// Each rare heap is offered to the rest of its chunk, and the best colouring may still change.
-  /// But each chunk also plans all the moves anew.
-  static std::size_t length_to_prove(const sparse_space& space, std::size_t heap) noexcept {
-    const std::size_t for_offers = 128 * (std::min)(expected_gap(space, heap), most_chunk);
-    const std::size_t for_plan = space.move_count() / 4;
-    return (std::max)(block_bytes, (std::min)((std::max)(for_offers, for_plan), heap / 4));
-  }
-
-  /// For how many heaps a layout is kept. The mix of values changes ever more slowly.
-  static std::size_t life_of_layout(const sparse_space& space, const value_store& values) noexcept {
-    constexpr std::size_t longest = 64 * most_chunk;
-    return space.has_window() ? longest : (std::min)(values.size() / 4, longest);
-  }
-
-  /// Makes the planes fit the ceiling and the latest values, or drops them for a while if the dense
-  /// method is the quicker. Returns the steps that it took.
-  TAKEAWAY_NOINLINE std::uint64_t set_up(sparse_space& space, const value_store& values,
-                                         bool guesses, std::uint64_t dense_price, budget& meter) {
-    const auto ceiling = static_cast<std::size_t>(values.ceiling());
-    std::uint64_t steps = 0;
-    if (ceiling != std::exchange(ceiling_, ceiling)) {
-      candidates_.reset();
-      guessed_heaps_ = 0;
-      if (!space.amounts().splits.empty()) steps = ceiling * most_chunk / 32;  // for the bitmaps
-    }
-    const bool is_fresh = since_layout_ < life_of_layout(space, values);
-    if (guesses == std::exchange(guessed_, guesses) && candidates_ && is_fresh) return 0;
+  /// Makes the planes fit the latest values. False if the meter stopped, or if the dense method is
+  /// the quicker for a while.
+  TAKEAWAY_NOINLINE bool fit_planes(bool guesses, std::uint64_t dense_price) {
+    // The mix of values changes ever more slowly, so a layout is kept for ever more heaps.
+    const std::size_t life =
+        (std::min)(space_.has_window() ? SIZE_MAX : chunk_.first / 4, 64 * most_chunk);
+    if (guesses == std::exchange(guessed_, guesses) && candidates_ && since_layout_ < life)
+      return true;
     since_layout_ = 0;
-    const auto [priced, price] =
-        choose_layout<Lazy>(space, values, ceiling, kernel::scalar, !guesses);
+    const plane_layout before = priced_.layout;
+    priced_ = choose_layout(chunk_, kernel::scalar, !guesses);
     // The proofs cost about as much as the planes, and twice as much while rare heaps come.
-    if ((guesses ? 2 : 3) * price + ceiling / 2 > dense_price && !space.amounts().splits.empty()) {
+    if (splits_ && (guesses ? 2 : 3) * (priced_.price / 16) + chunk_.ceiling / 2 > dense_price) {
       candidates_.reset();
-      declined_ = life_of_layout(space, values) / 2;
-      return 0;
+      declined_ = life / 2;
+      return false;
     }
-    if (priced != std::exchange(priced_, priced) || !candidates_)
-      steps += priced.indexes() * most_chunk / 16;
-    const kernel chosen = stock_.chosen_kernel();
-    const plane_layout layout = choose_layout<Lazy>(space, values, ceiling, chosen, !guesses).first;
-    if (candidates_ && candidates_->layout() == layout) return steps;
+    if (priced_.layout != before || !candidates_)
+      space_.steps += priced_.layout.indexes() * most_chunk / 16;
+    const plane_layout layout = choose_layout(chunk_, chunk_.chosen, !guesses).layout;
+    if (candidates_ && candidates_->layout() == layout) return true;
     candidates_.reset();
-    auto fresh = owned<candidates<Lazy>>::make(space, layout, ceiling, chosen, *this);
-    if (fresh->set_up(meter)) candidates_ = std::move(fresh);
-    return steps;
+    auto fresh = owned<candidates<Lazy>>::make(chunk_, layout);
+    if (!fresh->set_up()) return false;
+    candidates_ = std::move(fresh);
+    return true;
   }
 
-  /// Makes the proofs fit the next `length` heaps. False if the meter stopped.
-  TAKEAWAY_COLD bool prepare(const sparse_space& space, const value_store& values,
-                             std::size_t length, budget& meter) {
-    if (space.amounts().splits.empty()) return true;
-    const std::size_t last = (std::min)(values.size() + length, 2 * values.size() - 2);
-    return (ceiling_ == stock_.ceiling() || stock_.set_ceiling(ceiling_, meter)) &&
-           search_.prepare(space, values, last, meter);
-  }
-
-  /// The steps for the `count` candidates that stand after `values`, in a chunk of `length` heaps.
-  /// They are those of the layout that any kernel can use, whichever was used, so that a limit
-  /// stops at the same heap on every machine.
-  std::uint64_t price_of_candidates(const sparse_space& space, const value_store& values,
-                                    std::size_t count, std::size_t length) noexcept {
-    std::uint64_t outliers = 0;  // as a sample shows them
-    for (std::size_t place = 0, gap = count / 128 | 1; place < count; place += gap) {
-      const auto value = static_cast<std::size_t>(values[values.size() + place]);
-      if (space.colours().index_of(value) >= priced_.indexes()) outliers += gap;
+  /// Returns how many of its values are proved.
+  std::size_t solve_chunk(bool guesses) {
+    const std::size_t solved = candidates_->generate(guesses ? nullptr : &early_);
+    space_.steps += price_of_candidates(solved);
+    std::size_t proved = solved;
+    if (guesses) guessed_heaps_ = (std::min)(guessed_heaps_ + solved, most_chunk);
+    if (guesses && splits_ && solved > 0) {
+      const std::size_t width = chunk_.values->width();
+      std::memset(chunk_.values->template writable<char>() + (chunk_.first + solved) * width, 0,
+                  (chunk_.count - solved) * width);
+      proved = learnt_.verify(solved);
     }
-    // Heaps are marked in planes before the chunk, for each distant group, and for each new rare
-    // heap.
-    const std::size_t fresh = between(space.rare_heaps(), values.size(), SIZE_MAX).size();
-    std::uint64_t marked = (std::min)(space.longest_move(), most_chunk) +
-                           std::uint64_t{fresh} * space.amounts().splits.size() * length / 2;
-    for (move_span rest = between(space.rare_heaps(), most_chunk, SIZE_MAX); !rest.empty();) {
-      const move_span group = take_group(rest, length);
-      marked += length + group.back().distance - group.front().distance;
+    // After a wrong guess, the next chunk takes in the rare heap. A heap that reaches the ceiling
+    // or leaves the window is for the dense method.
+    if (proved < solved && !space_.has_window()) {
+      failed_ = chunk_.first + proved;
+      return proved - proved % least_chunk;
     }
-    const std::uint64_t price_of_64_marks = values.width() == 1 && priced_.cell == 1
-                                                ? 8 + 3 * priced_.planes
-                                                : 64 + priced_.indexes() / 4;
-    const std::uint64_t planning = fresh == 0 ? 0 : price_of_planned_move * space.move_count();
-    return count * price_of_planes<Lazy>(priced_, space) / 16 +
-           outliers * price_of_outlier<Lazy>(priced_, space) + marked * price_of_64_marks / 64 +
-           planning + 1;
+    if (proved < chunk_.count && proved % least_chunk == 0) declined_ = 1;
+    return proved;
   }
 
-  // Each of the next two appends the proved values of a chunk, and returns the steps that it took.
-
-  std::uint64_t prove_first(const sparse_space& space, value_store& values, std::size_t length,
-                            budget& meter) {
-    if (!early_.start(space, values, meter)) return 0;
-    const std::size_t solved = candidates_->generate(values, length, &early_, meter);
-    const std::uint64_t steps = price_of_candidates(space, values, solved, length);
-    values.commit(solved);
-    return steps + early_.take_steps();
+  /// The steps for the first `solved` candidates. They are those of the layout that any kernel can
+  /// use, whichever was used.
+  std::uint64_t price_of_candidates(std::size_t solved) const noexcept {
+    // Heaps are marked in planes before the chunk, and for each new rare heap.
+    const std::uint64_t fresh = between(space_.rare_heaps, chunk_.first, SIZE_MAX).size();
+    const std::uint64_t marked = (std::min)(space_.longest_move(), most_chunk) +
+                                 fresh * space_.splits.size() * chunk_.count / 2;
+    const plane_layout& layout = priced_.layout;
+    const std::uint64_t price_of_64_marks = chunk_.values->width() == 1 && layout.cell == 1
+                                                ? 8 + 3 * layout.planes
+                                                : 64 + layout.indexes() / 4;
+    const std::uint64_t planning = fresh == 0 ? 0 : price_of_planned_move * space_.move_count();
+    return solved * priced_.price / 16 + marked * price_of_64_marks / 64 + planning + 1;
   }
 
-  std::uint64_t guess(const sparse_space& space, value_store& values, std::size_t length,
-                      budget& meter) {
-    const std::size_t first = values.size();
-    const bool splits = !space.amounts().splits.empty();
-    if (splits && !learnt_.start(space, values, meter)) return 0;
-    const std::size_t guessed = candidates_->generate(values, length, nullptr, meter);
-    const std::uint64_t steps = price_of_candidates(space, values, guessed, length);
-    guessed_heaps_ = (std::min)(guessed_heaps_ + guessed, most_chunk);
-    typename witnesses<Lazy>::verdict verdict{guessed, 0, 0};
-    if (splits && guessed > 0) {
-      // The witnesses read whole words of heaps, and need every value below the ceiling.
-      std::fill_n(values.writable<char>() + (first + guessed) * values.width(),
-                  (length - guessed) * values.width(), char{0});
-      verdict = learnt_.verify(space.colours(), values, guessed);
-      longest_proof_ = (std::max)(longest_proof_, verdict.distance);
-    }
-    if (verdict.proved < guessed && !space.has_window()) {
-      failed_ = first + verdict.proved;
-      verdict.proved -= verdict.proved % least_chunk;  // where the next chunk can start
-    }
-    values.commit(verdict.proved);
-    return steps + verdict.steps;
-  }
+  sparse_space& space_;
+  bool splits_ = !space_.splits.empty();
+  chunk<Lazy> chunk_;
+  witness_stock<Lazy> stock_{chunk_};
+  early_witnesses<Lazy> early_{chunk_, stock_};
+  witnesses<Lazy> learnt_{chunk_, stock_};
 
-  thread_pool<Lazy> pool_;
-  split_search<Lazy> search_;
-  witness_stock<Lazy> stock_;
-  early_witnesses<Lazy> early_;
-  witnesses<Lazy> learnt_;
   owned<candidates<Lazy>> candidates_;
-  plane_layout priced_;
-  std::size_t ceiling_ = 0;             // the one that those two were made for
-  std::size_t guessed_heaps_ = 0;       // with that ceiling, up to a chunk's worth
-  std::size_t since_layout_ = 0;        // heaps since the layout of the planes was chosen
+  colouring colours_;  // those that it was made for
+  priced_layout priced_;
+  std::size_t since_layout_ = 0;        // heaps since that was chosen
   bool guessed_ = false;                // whether it was chosen for guesses
+  std::size_t guessed_heaps_ = 0;       // with this ceiling, up to a chunk's worth
   std::size_t failed_ = 0;              // the heap at which a guess was last wrong
   std::size_t declined_ = 0;            // how many heaps are left to the dense method
   std::uint64_t price_of_heap_ = 1000;  // in the last chunk
-  std::size_t longest_proof_ = 0;
 };
 
 template <class Lazy>
-owned<chunk_method> make_plane_method(const settings& chosen) {
-  return owned<chunk_method>::make<plane_method<Lazy>>(chosen);
+owned<chunk_method> make_plane_method(sparse_space& space, const settings& chosen) {
+  return owned<chunk_method>::make<plane_method<Lazy>>(space, chosen);
 }
 
-TAKEAWAY_COMPILED_ONCE(owned<chunk_method> make_plane_method<>(const settings&));
+TAKEAWAY_COMPILED_ONCE(owned<chunk_method> make_plane_method<>(sparse_space&, const settings&));
 
 TAKEAWAY_LAZY
 inline constexpr octal_method by_planes{&make_plane_method<Lazy>};

@@ -25,8 +25,7 @@ namespace takeaway::detail {
 
 /// Moves of similar length, in the order that needs the fewest permutations.
 TAKEAWAY_LAZY
-class move_band {
- public:
+struct move_band {
   /// The moves with one x.
   struct group {
     std::uint32_t size;
@@ -40,26 +39,33 @@ class move_band {
     const group* end;
   };
 
+  std::size_t size = 0;
+  std::size_t shortest = 0;
+  std::size_t longest = 0;
+  counted_array<std::uint32_t> offsets;
+  counted_array<group> groups;
+  counted_array<family> families;
+
   /// `moves` is in rising order, with indexes for x. False if the meter stopped.
   TAKEAWAY_NOINLINE bool assign(move_span moves, const plane_layout& layout, budget& meter) {
-    size_ = moves.size();
-    shortest_ = moves.empty() ? 0 : moves.front().distance;
-    longest_ = moves.empty() ? 0 : moves.back().distance;
-    families_.cut_to(0);
+    size = moves.size();
+    shortest = moves.empty() ? 0 : moves.front().distance;
+    longest = moves.empty() ? 0 : moves.back().distance;
+    families.cut_to(0);
     if (moves.empty()) return true;
     const std::size_t bits = layout.cell_bits();
     const std::size_t xors = std::bit_ceil(layout.indexes());
     counted_array<std::uint32_t> by_x;  // at first how many moves have it, and then where they go
-    if (!by_x.assign(xors, meter) || !offsets_.resize(size_, meter) ||
-        !groups_.resize((std::min)(size_, xors), meter))
+    if (!by_x.assign(xors, meter) || !offsets.resize(size, meter) ||
+        !groups.resize((std::min)(size, xors), meter))
       return false;
     for (const xor_move& move : moves) {
       if (move.x < xors) ++by_x[move.x];
     }
     std::uint32_t placed = 0;
-    group* end = groups_.data();
+    group* end = groups.data();
     for (std::size_t high = 0; high < xors / bits; ++high) {
-      family next{high, offsets_.data() + placed, end, end};
+      family next{high, offsets.data() + placed, end, end};
       // Backwards through the Gray code, most turns are one bit, and the last leads to x = 0.
       for (auto rank = static_cast<std::uint32_t>(bits); rank-- > 0;) {
         const std::uint32_t low = rank ^ rank / 2;
@@ -70,28 +76,15 @@ class move_band {
         placed += count;
       }
       next.end = end;
-      if (end != next.first && !families_.push_back(next, meter)) return false;
+      if (end != next.first && !families.push_back(next, meter)) return false;
     }
     for (const xor_move& move : moves) {
       if (move.x < xors)
-        offsets_[by_x[move.x]++] =
-            static_cast<std::uint32_t>((move.distance - shortest_) * layout.cell);
+        offsets[by_x[move.x]++] =
+            static_cast<std::uint32_t>((move.distance - shortest) * layout.cell);
     }
     return true;
   }
-
-  const counted_array<family>& families() const noexcept { return families_; }
-  std::size_t size() const noexcept { return size_; }
-  std::size_t shortest() const noexcept { return shortest_; }
-  std::size_t longest() const noexcept { return longest_; }
-
- private:
-  std::size_t size_ = 0;
-  std::size_t shortest_ = 0;
-  std::size_t longest_ = 0;
-  counted_array<std::uint32_t> offsets_;
-  counted_array<group> groups_;
-  counted_array<family> families_;
 };
 
 /// Adds the options that a band finds in one source plane, for `length` bytes of cells, a multiple
@@ -104,7 +97,7 @@ struct collect_options {
                                        const target_planes targets) {
     using tile = lanes<Width, (std::min)(Run, 8 * Width)>;
     for (std::size_t done = 0; done < length; done += sizeof(tile)) {
-      for (const auto& family : band.families()) {
+      for (const auto& family : band.families) {
         const std::size_t target = plane ^ family.high;
         if (target >= targets.count) continue;
         tile sum{};
@@ -145,22 +138,19 @@ class plane_moves {
   /// are several, the planes are first ored with themselves, shifted by each amount. On those
   /// *folded* planes a rare heap is one move. The moves of a stride or more then use them.
   static bool folds(const sparse_space& space) noexcept {
-    return space.amounts().splits.size() > 1 && space.amounts().most_taken < step_bytes / 8;
+    return space.splits.size() > 1 && space.most_taken < step_bytes / 8;
   }
 
   /// The steps for 16 heaps.
   static std::uint64_t price(const sparse_space& space, const plane_layout& layout) noexcept {
-    const std::size_t moves = folds(space) ? space.rare_count() : space.move_count();
+    const std::size_t moves = folds(space) ? space.rare_heaps.size() : space.move_count();
     return std::uint64_t{moves} * layout.cell * layout.planes / 7;
   }
 
-  /// `options` must outlive this.
-  plane_moves(chunk_options<Lazy>& options, kernel chosen) noexcept
-      : options_(&options),
-        kernel_(chosen),
-        layout_(options.layout()),
-        past_(layout_.cell * most_chunk + 2 * stride_bytes),
-        stride_(row_stride(2 * past_)) {}
+  /// The first two arguments must outlive this.
+  plane_moves(const chunk<Lazy>& heaps, chunk_options<Lazy>& options,
+              const plane_layout& layout) noexcept
+      : chunk_(heaps), options_(options), layout_(layout) {}
 
   /// The chunk's own heaps, in one plane.
   std::uint8_t* sources(std::size_t plane = 0) const noexcept {
@@ -168,8 +158,9 @@ class plane_moves {
   }
 
   /// `moves` are the common moves, and must stay. False if the meter stopped, here and in `start`.
-  TAKEAWAY_COLD bool make_plan(move_span moves, budget& meter) {
-    const sparse_space& space = options_->space();
+  TAKEAWAY_COLD bool make_plan(move_span moves) {
+    const sparse_space& space = chunk_.space;
+    budget& meter = *chunk_.meter;
     const std::size_t step = step_bytes / layout_.cell;
     const std::size_t stride = stride_bytes / layout_.cell;
     const std::size_t two_blocks = 2 * block_bytes / layout_.cell;
@@ -178,40 +169,32 @@ class plane_moves {
       return band.assign(between(from, shortest, end), layout_, meter);
     };
     moves_ = long_moves_ = moves;
-    if (!rows_.resize((folds(space) ? 2 : 1) * layout_.planes * stride_, meter)) return false;
     if (folds(space)) {
-      if (!list_common_moves<Lazy>(space, stride, folded_, meter) ||
-          !plan(by_step_, folded_, step, SIZE_MAX))
-        return false;
-      folded_.cut_to(0);
-      for (const std::size_t take : space.amounts().splits) {
-        if (!folded_.push_back({take, 0}, meter)) return false;
-      }
-      if (!plan(fold_, folded_, 0, SIZE_MAX) || !folded_.resize(space.rare_count(), meter))
-        return false;
-      for (std::size_t i = 0; const xor_move& rare : space.rare_heaps())
-        folded_[i++] = {rare.distance, space.colours().index_of(rare.x)};
-      long_moves_ = folded_;
-    } else if (!plan(by_step_, moves, step, stride)) {
-      return false;
+      if (!folded_.resize(space.splits.size() + space.rare_heaps.size(), meter)) return false;
+      xor_move* next = folded_.data();
+      for (const std::size_t take : space.splits) *next++ = {take, 0};
+      if (!fold_.assign({folded_.data(), next}, layout_, meter)) return false;
+      long_moves_ = {next, folded_.end()};
+      for (const xor_move& rare : space.rare_heaps)
+        *next++ = {rare.distance, space.colours.index_of(rare.x)};
     }
-    return plan(by_piece_, moves, layout_.in_turn(), step) &&
+    return rows_.resize((folds(space) ? 2 : 1) * layout_.planes * stride_, meter) &&
+           plan(by_piece_, moves, layout_.in_turn(), step) &&
+           plan(by_step_, moves, step, stride + (folds(space) ? space.most_taken : 0)) &&
            plan(by_stride_, long_moves_, stride, two_blocks) &&
            plan(by_block_, long_moves_, two_blocks, most_chunk);
   }
 
   /// Applies the distant moves to the chunk, and takes in the earlier heaps that the others reach.
-  bool start(const value_store& values, budget& meter) {
+  bool start() {
     for (move_span rest = between(long_moves_, most_chunk, SIZE_MAX); !rest.empty();) {
-      if (!distant_.assign(take_group(rest, options_->count()), layout_, meter)) return false;
-      read_heaps(values, distant_.shortest(), distant_.longest() - distant_.shortest());
-      for (std::size_t plane = 0; plane < layout_.planes; ++plane) {
-        collect(distant_, plane, long_sources(plane), cells(options_->count()), options_->from(0));
-      }
+      if (!distant_.assign(take_group(rest, chunk_.count), layout_, *chunk_.meter)) return false;
+      read_heaps(distant_.shortest, distant_.longest - distant_.shortest);
+      for (std::size_t plane = 0; plane < layout_.planes; ++plane)
+        collect(distant_, plane, long_sources(plane), cells(chunk_.count), options_.from(0));
     }
-    read_heaps(values, 0,
-               (std::max)({by_piece_.longest(), by_step_.longest(), by_stride_.longest(),
-                           by_block_.longest()}));
+    read_heaps(0, (std::max)({by_piece_.longest, by_step_.longest, by_stride_.longest,
+                              by_block_.longest}));
     return true;
   }
 
@@ -220,7 +203,7 @@ class plane_moves {
     if (index < layout_.indexes()) [[likely]] {
       sources()[cells(place) + layout_.byte_for(index, stride_)] = bit_for(index);
     } else {
-      options_->offer(options_->first() + place, index, moves_);
+      options_.offer(chunk_.first + place, index, moves_);
     }
   }
 
@@ -228,14 +211,14 @@ class plane_moves {
   void collect_due(std::size_t at) noexcept {
     const bool starts_stride = at % stride_bytes == 0;
     if (starts_stride && at % block_bytes != 0) fold(past_ + at - stride_bytes, stride_bytes);
-    const target_planes into = options_->from(at);
+    const target_planes into = options_.from(at);
     for (std::size_t plane = 0; plane < layout_.planes; ++plane) {
       const std::uint8_t* source = sources(plane) + at;
-      collect(by_piece_, plane, source - cells(by_piece_.shortest()), piece_bytes, into);
+      collect(by_piece_, plane, source - cells(by_piece_.shortest), piece_bytes, into);
       if (at % step_bytes != 0) continue;
-      collect(by_step_, plane, source - cells(by_step_.shortest()), step_bytes, into);
+      collect(by_step_, plane, source - cells(by_step_.shortest), step_bytes, into);
       if (!starts_stride) continue;
-      collect(by_stride_, plane, long_sources(plane) + at - cells(by_stride_.shortest()),
+      collect(by_stride_, plane, long_sources(plane) + at - cells(by_stride_.shortest),
               stride_bytes, into);
     }
   }
@@ -246,73 +229,67 @@ class plane_moves {
   // The moves that pass over a whole block can be applied a block early, as tasks for any thread.
 
   std::size_t block_tasks() const noexcept { return layout_.planes; }
-  std::size_t block_loads() const noexcept { return layout_.planes * by_block_.size(); }
+  std::size_t block_loads() const noexcept { return layout_.planes * by_block_.size; }
 
   void collect_block(std::size_t task, std::size_t at, std::size_t length,
                      const target_planes& into) const noexcept {
-    collect(by_block_, task, long_sources(task) + at - cells(by_block_.shortest()), length, into);
+    collect(by_block_, task, long_sources(task) + at - cells(by_block_.shortest), length, into);
   }
 
  private:
   std::size_t cells(std::size_t heaps) const noexcept { return heaps * layout_.cell; }
 
   const std::uint8_t* long_sources(std::size_t plane) const noexcept {
-    return sources(fold_.size() == 0 ? plane : layout_.planes + plane);
+    return sources(fold_.size == 0 ? plane : layout_.planes + plane);
   }
 
   void collect(const move_band<Lazy>& band, std::size_t plane, const std::uint8_t* source,
                std::size_t length, const target_planes& into) const noexcept {
-    if (band.families().empty()) return;
+    if (band.families.empty()) return;
     if (length == piece_bytes) {
-      dispatch<collect_options<piece_bytes>>(kernel_, band, plane, source, length, into);
+      dispatch<collect_options<piece_bytes>>(chunk_.chosen, band, plane, source, length, into);
     } else if (length == step_bytes) {
-      dispatch<collect_options<step_bytes>>(kernel_, band, plane, source, length, into);
+      dispatch<collect_options<step_bytes>>(chunk_.chosen, band, plane, source, length, into);
     } else if (length % (2 * stride_bytes) == 0) {
-      dispatch<collect_options<2 * stride_bytes>>(kernel_, band, plane, source, length, into);
+      dispatch<collect_options<2 * stride_bytes>>(chunk_.chosen, band, plane, source, length, into);
     } else {
-      dispatch<collect_options<stride_bytes>>(kernel_, band, plane, source, length, into);
+      dispatch<collect_options<stride_bytes>>(chunk_.chosen, band, plane, source, length, into);
     }
   }
 
   /// `at` counts from the start of the rows.
   TAKEAWAY_NOINLINE void fold(std::size_t at, std::size_t length) noexcept {
-    for (std::size_t plane = 0; plane < layout_.planes && fold_.size() != 0; ++plane) {
+    for (std::size_t plane = 0; plane < layout_.planes && fold_.size != 0; ++plane) {
       std::uint8_t* const folded = &rows_[layout_.planes * stride_ + at];
       std::memset(folded + plane * stride_, 0, length);
-      collect(fold_, plane, &rows_[plane * stride_ + at] - cells(fold_.shortest()), length,
+      collect(fold_, plane, &rows_[plane * stride_ + at] - cells(fold_.shortest), length,
               {folded, stride_, layout_.planes});
     }
   }
 
   /// Fills the planes with the proved heaps, moved on by `shift`, from `back` heaps before the
   /// chunk to its end. Outliers make their offers for the moves that reach so far.
-  TAKEAWAY_NOINLINE void read_heaps(const value_store& values, std::size_t shift,
-                                    std::size_t back) noexcept {
-    const std::size_t first = options_->first();
-    const std::size_t count = options_->count();
+  TAKEAWAY_NOINLINE void read_heaps(std::size_t shift, std::size_t back) noexcept {
     const std::size_t before = (cells(back) + stride_bytes - 1) / stride_bytes * stride_bytes;
     const std::size_t margin = (before + step_bytes) / layout_.cell;  // folding looks further back
     std::uint8_t* start = sources() - cells(margin);
-    for (std::size_t plane = 0; plane < layout_.planes; ++plane) {
-      std::memset(start + plane * stride_, 0, cells(margin + count));
+    for (std::size_t plane = 0; plane < layout_.planes; ++plane)
+      std::memset(start + plane * stride_, 0, cells(margin + chunk_.count));
+    if (const auto [heap, end] = heaps_moved_into(chunk_, shift, margin); heap < end) {
+      start += cells(heap + shift + margin - chunk_.first);
+      options_.mark(heap, end, 0, {start, stride_, layout_.planes},
+                    between(moves_, shift, shift + margin));
     }
-    const std::size_t heap = first - (std::min)(first - 1, shift + margin);
-    const std::size_t end = (std::min)(first, first + count - (std::min)(first + count, shift));
-    if (heap < end) {
-      const target_planes into{start + cells(heap + shift + margin - first), stride_,
-                               layout_.planes};
-      options_->mark(values, heap, end, 0, into, between(moves_, shift, shift + margin));
-    }
-    fold(past_ - before, before + (shift == 0 ? 0 : cells(count)));
+    fold(past_ - before, before + (shift == 0 ? 0 : cells(chunk_.count)));
   }
 
-  chunk_options<Lazy>* options_;
-  kernel kernel_;
+  const chunk<Lazy>& chunk_;
+  chunk_options<Lazy>& options_;
   plane_layout layout_;
 
   move_span moves_;
-  counted_array<xor_move> folded_;  // the rare heaps, as moves on folded planes
-  move_span long_moves_;            // one of those two
+  counted_array<xor_move> folded_;  // the moves that fold, and then the rare heaps as moves
+  move_span long_moves_;            // those rare heaps, or else `moves_`
   move_band<Lazy> by_piece_;
   move_band<Lazy> by_step_;
   move_band<Lazy> fold_;  // empty if the planes are not folded
@@ -320,8 +297,8 @@ class plane_moves {
   move_band<Lazy> by_block_;
   move_band<Lazy> distant_;  // the group in hand
 
-  std::size_t past_;  // the bytes before the chunk in a row
-  std::size_t stride_;
+  std::size_t past_ = cells(most_chunk) + 2 * stride_bytes;  // the bytes before the chunk in a row
+  std::size_t stride_ = row_stride(2 * past_);
   counted_array<std::uint8_t> rows_;  // the planes, and then the folded ones
 };
 

@@ -17,6 +17,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "takeaway/sequence/octal/witness_stock.hpp"
 
@@ -57,6 +58,16 @@ struct target_planes {
   std::size_t count;
 };
 
+/// The earlier heaps, from one up to another, that stand in a chunk or `back` heaps before it when
+/// they are moved on by `shift`.
+TAKEAWAY_LAZY
+std::pair<std::size_t, std::size_t> heaps_moved_into(const chunk<Lazy>& heaps, std::size_t shift,
+                                                     std::size_t back) noexcept {
+  const std::size_t first = heaps.first - (std::min)(heaps.first - 1, shift + back);
+  const std::size_t end = heaps.first + heaps.count;
+  return {first, std::clamp(end - (std::min)(end, shift), first, heaps.first)};
+}
+
 /// Takes the next group from the *distant* moves, which reach only heaps before the chunk. Each
 /// group has its heaps read anew, so moves share one if they read the same heaps for a chunk of
 /// this length.
@@ -69,29 +80,6 @@ inline move_span take_group(move_span& moves, std::size_t chunk) noexcept {
   const move_span group = moves.first(end);
   moves = moves.subspan(end);
   return group;
-}
-
-/// Lists the moves from a common heap to a common value, in rising order and with indexes for x.
-/// Rare heaps from `end` on are left out. False if the meter stopped.
-TAKEAWAY_LAZY
-TAKEAWAY_NOINLINE bool list_common_moves(const sparse_space& space, std::size_t end,
-                                         counted_array<xor_move>& moves, budget& meter) {
-  const move_span rare_heaps = between<Lazy>(space.rare_heaps(), 0, end);
-  const move_table& amounts = space.amounts();
-  if (!moves.resize(
-          amounts.shrinks.size() + std::uint64_t{rare_heaps.size()} * amounts.splits.size(), meter))
-    return false;
-  xor_move* last = moves.begin();
-  for (const std::size_t take : amounts.shrinks) {
-    if (!space.changes_colour(take)) *last++ = {take, 0};
-  }
-  for (const xor_move& rare : rare_heaps) {
-    for (const std::size_t take : amounts.splits)
-      *last++ = {rare.distance + take, space.colours().index_of(rare.x)};
-  }
-  if (!std::is_sorted(moves.begin(), last)) std::sort(moves.begin(), last);
-  moves.cut_to(static_cast<std::size_t>(std::unique(moves.begin(), last) - moves.begin()));
-  return true;
 }
 
 /// The heaps of one vector, a byte each. The colour and the index of each are worked out in its own
@@ -122,28 +110,30 @@ struct mark_bytes {
   TAKEAWAY_VECTOR_BODY static void run(const colouring colours, const std::uint8_t* value,
                                        std::size_t first, std::size_t words, std::size_t x,
                                        const target_planes targets, std::uint64_t* outliers) {
-    using vector = typename lanes<Width>::vector;
-    std::fill_n(outliers, words, std::uint64_t{0});
-    for (std::size_t at = 0; at < 64 * words; at += Width) {
-      const indexed_heaps<Width> heaps(colours, value + first + at, first);
-      const vector index = heaps.index ^ each_byte(x);
-      const vector plane = index >> 3 & each_byte(0x1f);
-      const vector is_outlier = (plane + each_byte(0x80 - targets.count)) & heaps.is_common << 7;
-      outliers[at / 64] |= top_bits(is_outlier) << at % 64;
-      vector bits = heaps.is_common;  // moved up by each of the index's three low bits in turn
-      TAKEAWAY_UNROLL(3)
-      for (std::uint8_t shift = 1; shift < 8; shift *= 2) {
-        vector moved = bits;
-        const vector digit = index & each_byte(shift);
-        keep_where(moved, digit, shift);
-        bits ^= moved ^ moved << shift;
-      }
-      for (std::size_t each = 0; each < targets.count; ++each) {
-        std::uint8_t* cells = targets.data + each * targets.stride + at;
-        vector own = bits;
-        keep_where(own, plane, static_cast<std::uint8_t>(each));
-        or_into(own, cells);
-        store(cells, own);
+    if constexpr (Width > 8) {
+      using vector = typename lanes<Width>::vector;
+      std::fill_n(outliers, words, std::uint64_t{0});
+      for (std::size_t at = 0; at < 64 * words; at += Width) {
+        const indexed_heaps<Width> heaps(colours, value + first + at, first);
+        const vector index = heaps.index ^ each_byte(x);
+        const vector plane = index >> 3 & each_byte(0x1f);
+        const vector is_outlier = (plane + each_byte(0x80 - targets.count)) & heaps.is_common << 7;
+        outliers[at / 64] |= top_bits(is_outlier) << at % 64;
+        vector bits = heaps.is_common;  // moved up by each of the index's three low bits in turn
+        TAKEAWAY_UNROLL(3)
+        for (std::uint8_t shift = 1; shift < 8; shift *= 2) {
+          vector moved = bits;
+          const vector digit = index & each_byte(shift);
+          keep_where_equal(moved, digit, vector{} + each_byte(shift));
+          bits ^= moved ^ moved << shift;
+        }
+        for (std::size_t each = 0; each < targets.count; ++each) {
+          std::uint8_t* cells = targets.data + each * targets.stride + at;
+          vector own = bits;
+          keep_where_equal(own, plane, vector{} + each_byte(each));
+          or_into(own, cells);
+          store(cells, own);
+        }
       }
     }
   }
@@ -158,61 +148,50 @@ class chunk_options {
   /// In place of the index of a rare heap. It stays above every index after an xor.
   static constexpr std::size_t rare = 0xffff;
 
-  /// `space` must outlive this.
-  chunk_options(const sparse_space& space, const plane_layout& layout, kernel chosen) noexcept
-      : space_(&space),
-        kernel_(chosen),
-        layout_(layout),
-        stride_(row_stride(layout.cell * most_chunk + 2 * step_bytes)) {}
+  /// `heaps` must outlive this.
+  chunk_options(const chunk<Lazy>& heaps, const plane_layout& layout) noexcept
+      : chunk_(heaps), space_(heaps.space), layout_(layout) {}
 
-  /// For values below `ceiling`. False if the meter stopped.
-  TAKEAWAY_COLD bool set_up(std::size_t ceiling, std::size_t threads, budget& meter) {
-    if (!index_of_.assign(2 * ceiling, meter)) return false;
-    const colouring& colours = space_->colours();
-    for (std::size_t i = 0; i < 2 * ceiling; ++i) {
+  /// False if the meter stopped.
+  TAKEAWAY_COLD bool set_up() {
+    budget& meter = *chunk_.meter;
+    if (!index_of_.assign(2 * chunk_.ceiling, meter)) return false;
+    for (std::size_t i = 0; i < index_of_.size(); ++i) {
       index_of_[i] = static_cast<std::uint16_t>(
-          colours.is_common(i / 2, i % 2) ? colours.index_of(i / 2) : rare);
+          space_.colours.is_common(i / 2, i % 2) ? space_.colours.index_of(i / 2) : rare);
     }
     // Planes that are pulled are transposed eight at a time.
     const std::size_t rows = layout_.is_pushed ? 1 : (layout_.planes + 7) / 8 * 8;
+    const std::size_t helpers = chunk_.threads.size() - 1;
     return rows_.assign(rows * stride_, meter) &&
-           helpers_rows_.assign((threads - 1) * layout_.planes * helpers_stride, meter);
+           helpers_rows_.assign(helpers * layout_.planes * helpers_stride, meter);
   }
-
-  const sparse_space& space() const noexcept { return *space_; }
-  const plane_layout& layout() const noexcept { return layout_; }
-  std::size_t first() const noexcept { return first_; }
-  std::size_t count() const noexcept { return count_; }
 
   target_planes from(std::size_t at) noexcept { return {&rows_[at], stride_, layout_.planes}; }
 
   std::size_t index_of(std::size_t value, std::size_t heap) const noexcept {
     return index_of_[2 * value + heap % 2];
   }
-  std::size_t index_at(const value_store& values, std::size_t heap) const noexcept {
-    return index_of(static_cast<std::size_t>(values[heap]), heap);
+  std::size_t index_at(std::size_t heap) const noexcept {
+    return index_of(chunk_.value_at(heap), heap);
   }
 
-  /// Starts the chunk of `count` heaps from `first` on.
-  void start(std::size_t first, std::size_t count) noexcept {
-    first_ = first;
-    count_ = count;
+  /// Starts a new chunk.
+  void start() noexcept {
     for (std::size_t plane = 0; plane < layout_.planes; ++plane)
-      std::memset(&rows_[plane * stride_], 0, count * layout_.cell);
-    for (const xor_move& each :
-         between(space_->rare_heaps(), first - space_->amounts().most_taken, first)) {
-      offer_shrinks(each);
-    }
+      std::memset(&rows_[plane * stride_], 0, chunk_.count * layout_.cell);
+    const move_span latest = between(space_.rare_heaps, chunk_.first - space_.most_taken, SIZE_MAX);
+    for (const xor_move& each : latest) offer_shrinks(each);
   }
 
   /// Gives the heaps of the chunk what `moves` find at one heap.
   TAKEAWAY_NOINLINE void offer(std::size_t heap, std::size_t index, move_span moves) noexcept {
-    if (heap < first_) moves = between(moves, first_ - heap, SIZE_MAX);
+    if (heap < chunk_.first) moves = between(moves, chunk_.first - heap, SIZE_MAX);
     // Local copies, as any store of a byte might change a member.
     const plane_layout layout = layout_;
     const target_planes into = from(0);
-    const std::size_t start = heap - first_;
-    const std::size_t count = count_;
+    const std::size_t start = heap - chunk_.first;
+    const std::size_t count = chunk_.count;
     for (const xor_move& move : moves) {
       const std::size_t place = start + move.distance;
       if (place >= count) break;
@@ -224,28 +203,30 @@ class chunk_options {
 
   /// Gives the rest of the chunk the moves that leave the latest rare heap, which is in it. The
   /// other part of such a split is one of the first heaps.
-  void offer_rare_heap(const value_store& values) noexcept {
-    const xor_move& latest = space_->rare_heaps().back();
+  void offer_rare_heap() noexcept {
+    const xor_move& latest = space_.rare_heaps.back();
     offer_shrinks(latest);
-    for (const std::size_t take : space_->amounts().splits) {
-      const std::size_t place = latest.distance + take - first_;
-      if (place >= count_) break;
-      mark(values, 1, count_ - place, space_->colours().index_of(latest.x),
+    for (const std::size_t take : space_.splits) {
+      const std::size_t place = latest.distance + take - chunk_.first;
+      if (place >= chunk_.count) break;
+      mark(1, chunk_.count - place, space_.colours.index_of(latest.x),
            from((place + 1) * layout_.cell), {});
     }
   }
 
   /// For each common heap from `heap` up to `end`, sets the bit of its index xor `x`. If the planes
   /// have no such bit, it offers what `moves` find there.
-  TAKEAWAY_NOINLINE void mark(const value_store& values, std::size_t heap, std::size_t end,
-                              std::size_t x, target_planes into, move_span moves) noexcept {
+  TAKEAWAY_NOINLINE void mark(std::size_t heap, std::size_t end, std::size_t x, target_planes into,
+                              move_span moves) noexcept {
+    const value_store& values = *chunk_.values;
     const auto on_outlier = [&](std::size_t outlier) {
-      if (!moves.empty()) offer(outlier, index_at(values, outlier), moves);
+      if (!moves.empty()) offer(outlier, index_at(outlier), moves);
     };
-    const bool by_vectors = values.width() == 1 && layout_.cell == 1 && kernel_ != kernel::scalar;
+    const bool by_vectors =
+        values.width() == 1 && layout_.cell == 1 && chunk_.chosen != kernel::scalar;
     for (std::array<std::uint64_t, 32> outliers{}; by_vectors && end - heap >= 64;) {
       const std::size_t words = (std::min)((end - heap) / 64, outliers.size());
-      dispatch<mark_bytes>(kernel_, space_->colours(), values.as<std::uint8_t>(), heap, words, x,
+      dispatch<mark_bytes>(chunk_.chosen, space_.colours, values.as<std::uint8_t>(), heap, words, x,
                            into, outliers.data());
       for (std::size_t i = 0; i < words; ++i, heap += 64, into.data += 64) {
         for (std::uint64_t word = outliers[i]; word != 0; word &= word - 1) {
@@ -280,10 +261,10 @@ class chunk_options {
 
   /// Takes over what the other threads found for the block at `at`.
   void merge_block(std::size_t at) noexcept {
-    const std::size_t length = (std::min)(block_bytes, count_ * layout_.cell - at);
+    const std::size_t length = (std::min)(block_bytes, chunk_.count * layout_.cell - at);
     for (std::size_t row = 0; row < helpers_rows_.size() / helpers_stride; ++row) {
       std::uint8_t* const found = &helpers_rows_[row * helpers_stride];
-      dispatch<or_bytes>(kernel_, found, length, &rows_[row % layout_.planes * stride_ + at]);
+      dispatch<or_bytes>(chunk_.chosen, found, length, &rows_[row % layout_.planes * stride_ + at]);
       std::memset(found, 0, length);
     }
   }
@@ -292,21 +273,18 @@ class chunk_options {
   static constexpr std::size_t helpers_stride = row_stride(block_bytes);
 
   void offer_shrinks(const xor_move& rare_heap) noexcept {
-    for (const std::size_t take : space_->amounts().shrinks) {
+    for (const std::size_t take : space_.shrinks) {
       const xor_move shrink{take, 0};
-      if (space_->changes_colour(take))
-        offer(rare_heap.distance, space_->colours().index_of(rare_heap.x), {&shrink, 1});
+      if (space_.changes_colour(take))
+        offer(rare_heap.distance, space_.colours.index_of(rare_heap.x), {&shrink, 1});
     }
   }
 
-  const sparse_space* space_;
-  kernel kernel_;
+  const chunk<Lazy>& chunk_;
+  const sparse_space& space_;
   plane_layout layout_;
   counted_array<std::uint16_t> index_of_;  // by 2 * value + the parity of the heap
-
-  std::size_t first_ = 0;
-  std::size_t count_ = 0;
-  std::size_t stride_;
+  std::size_t stride_ = row_stride(layout_.cell * most_chunk + 2 * step_bytes);
   counted_array<std::uint8_t> rows_;
   counted_array<std::uint8_t> helpers_rows_;  // for the threads beside thread 0
 };

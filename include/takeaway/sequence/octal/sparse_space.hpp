@@ -14,42 +14,18 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "takeaway/base/function_ref.hpp"
 #include "takeaway/base/nimber.hpp"
 #include "takeaway/base/octal_code.hpp"
+#include "takeaway/base/owned.hpp"
 #include "takeaway/sequence/value_store.hpp"
 
 namespace takeaway::detail {
-
-/// The moves of a finite octal code, each list in rising order.
-struct move_table {
-  std::vector<std::size_t> shrinks;  ///< Amounts that may leave one heap.
-  std::vector<std::size_t> splits;   ///< Amounts that may leave two.
-  std::vector<std::uint8_t> digits;
-  std::size_t most_taken = 0;
-
-  move_table() = default;
-  TAKEAWAY_LAZY
-  TAKEAWAY_COLD explicit move_table(const octal_code& code)
-      : digits(code.head()), most_taken(digits.size() - 1) {
-    for (std::size_t take = 0; take < digits.size(); ++take) {
-      if ((digits[take] & leaves_one) != 0) shrinks.push_back(take);
-      if ((digits[take] & leaves_two) != 0) splits.push_back(take);
-    }
-  }
-
-  /// The largest that the smaller part can be when `take` leaves `heap` in two.
-  std::size_t largest_part(std::size_t heap, std::size_t take) const noexcept {
-    return (heap - take - ((digits[take] & unequal_parts) != 0 ? 1 : 0)) / 2;
-  }
-
-  /// Whether what `take` leaves of `heap` has two equal halves, which may not be the parts.
-  bool bars_halves(std::size_t heap, std::size_t take) const noexcept {
-    return (digits[take] & unequal_parts) != 0 && (heap - take) % 2 == 0;
-  }
-};
 
 struct colouring {
   std::size_t mask = 0;     ///< 0 makes every heap common, which suits games with no split.
@@ -83,38 +59,31 @@ struct colouring {
   friend bool operator==(const colouring&, const colouring&) = default;
 };
 
-inline bool have_one_parity(const std::vector<std::size_t>& amounts) noexcept {
-  for (const std::size_t each : amounts) {
-    if ((each + amounts[0]) % 2 != 0) return false;
+/// The parity of the amounts that split, if they all have the same. There must be one.
+inline std::optional<std::size_t> shared_parity(std::span<const std::size_t> splits) noexcept {
+  for (const std::size_t each : splits) {
+    if ((each + splits[0]) % 2 != 0) return std::nullopt;
   }
-  return true;
+  return splits[0] % 2;
 }
 
-struct scored_colouring {
-  colouring colours;
-  std::uint64_t rare_heaps = 0;
-};
-
-/// The colouring with the fewest rare heaps; of equals, the least mask. It takes how often each
-/// value has occurred on even and on odd heaps from 1 up, in two lists whose length is a power of
-/// two above 1, and overwrites them: their transforms score every mask at once, as rare heaps less
-/// common ones.
+/// The colouring with the fewest rare heaps, and their number; of equals, the least mask. `counts`
+/// has a power of two, above 2, of entries: at 2v + p, how many heaps of parity p from 1 up have
+/// the value v. It is overwritten by its transform, which scores every colouring at once, as rare
+/// heaps less common ones.
 TAKEAWAY_LAZY
-TAKEAWAY_COLD scored_colouring best_colouring(std::span<std::int64_t> even,
-                                              std::span<std::int64_t> odd,
-                                              const std::vector<std::size_t>& splits) {
-  if (splits.empty()) return {};
-  const std::size_t phase = splits[0] % 2;
-  walsh_hadamard(even);
-  walsh_hadamard(odd);
-  const std::int64_t heaps = even[0] + odd[0];  // the empty mask makes every heap rare
-  scored_colouring best{{}, unlimited};
-  for (std::size_t by_heap = 0; by_heap <= (have_one_parity(splits) ? 1U : 0U); ++by_heap) {
-    for (std::size_t mask = 1; mask < even.size(); ++mask) {
-      const std::int64_t lead = phase == 0 ? even[mask] - odd[mask] : odd[mask] - even[mask];
-      const auto rare =
-          static_cast<std::uint64_t>(heaps + (by_heap == 1 ? lead : even[mask] + odd[mask])) / 2;
-      if (rare < best.rare_heaps) best = {{mask, by_heap, by_heap & phase}, rare};
+TAKEAWAY_COLD std::pair<colouring, std::uint64_t> best_colouring(
+    std::span<std::int64_t> counts, std::span<const std::size_t> splits) {
+  if (splits.empty() || counts.empty()) return {};
+  walsh_hadamard(counts);
+  const std::optional<std::size_t> parity = shared_parity(splits);
+  std::pair<colouring, std::uint64_t> best{{}, unlimited};
+  for (std::size_t by_heap = 0; by_heap <= (parity ? 1U : 0U); ++by_heap) {
+    const std::size_t phase = by_heap & parity.value_or(0);
+    for (std::size_t mask = 1; mask < counts.size() / 2; ++mask) {
+      const std::int64_t lead = counts[2 * mask + by_heap];
+      const auto rare = static_cast<std::uint64_t>(counts[0] + (phase == 0 ? lead : -lead)) / 2;
+      if (rare < best.second) best = {{mask, by_heap, phase}, rare};
     }
   }
   return best;
@@ -139,65 +108,91 @@ TAKEAWAY_NOINLINE move_span between(move_span all, std::size_t shortest, std::si
   return {first, std::lower_bound(first, all.end(), xor_move{end, 0})};
 }
 
-/// What is known of one game under one colouring.
-class sparse_space {
- public:
-  /// `amounts` must outlive this.
-  sparse_space(const move_table& amounts, const colouring& colours) noexcept
-      : amounts_(&amounts), colours_(colours) {}
+/// The moves of a finite octal code, and all that its methods share.
+struct sparse_space {
+  std::span<const std::uint8_t> digits;
+  std::size_t most_taken;
+  std::vector<std::size_t> shrinks;  ///< The amounts that may leave one heap, in rising order.
+  std::vector<std::size_t> splits;   ///< Those that may leave two.
 
-  /// Takes note of the heaps so far. Like each member that takes the meter, it returns false if
-  /// that stopped.
-  TAKEAWAY_LAZY
-  bool add_heaps(const value_store& values, budget& meter) {
-    for (std::size_t heap = 1; heap < values.size(); ++heap) {
-      if (!add_heap(heap, static_cast<std::size_t>(values[heap]), SIZE_MAX, meter)) return false;
-    }
-    return true;
-  }
-
-  /// Takes note of the next heap. `ceiling` is above all earlier values.
-  bool add_heap(std::size_t heap, std::size_t value, std::size_t ceiling, budget& meter) {
-    if (colours_.is_common(value, heap)) return true;
-    if (value < ceiling) return rare_heaps_.push_back({heap, value}, meter);
-    colours_.mask |= value;  // a new top bit makes this heap common, and changes no other
-    return true;
-  }
-
-  const move_table& amounts() const noexcept { return *amounts_; }
-  const colouring& colours() const noexcept { return colours_; }
-
-  /// Moves that go back further than this are left untried: see tables/window.hpp.
-  std::size_t window() const noexcept { return window_; }
-  bool has_window() const noexcept { return window_ != SIZE_MAX; }
-  void set_window(std::size_t heaps) noexcept { window_ = heaps; }
-
+  colouring colours;
   /// Each rare heap and its value, in rising order. With an amount added to it, that is a split.
-  std::span<const xor_move> rare_heaps() const noexcept {
-    return {rare_heaps_.data(), rare_count()};
+  counted_array<xor_move> rare_heaps;
+
+  std::size_t window = SIZE_MAX;  ///< Longer moves are left untried: see tables/window.hpp.
+  std::size_t longest_proof = 0;  ///< No move that showed a rare value to be reached was longer.
+
+  /// The steps that are not yet charged. They are reckoned from the values alone, so that a limit
+  /// stops at the same heap on every machine.
+  std::uint64_t steps = 0;
+
+  /// `code` must outlive this.
+  TAKEAWAY_LAZY
+  TAKEAWAY_COLD explicit sparse_space(const octal_code& code)
+      : digits(code.head()), most_taken(digits.size() - 1) {
+    for (std::size_t take = 0; take < digits.size(); ++take) {
+      if ((digits[take] & leaves_one) != 0) shrinks.push_back(take);
+      if ((digits[take] & leaves_two) != 0) splits.push_back(take);
+    }
   }
-  std::size_t rare_count() const noexcept { return rare_heaps_.size(); }
+
+  /// The largest that the smaller part can be when `take` leaves `heap` in two.
+  std::size_t largest_part(std::size_t heap, std::size_t take) const noexcept {
+    return (heap - take - ((digits[take] & unequal_parts) != 0 ? 1 : 0)) / 2;
+  }
+
+  /// Whether what `take` leaves of `heap` has two equal halves, which may not be the parts.
+  bool bars_halves(std::size_t heap, std::size_t take) const noexcept {
+    return (digits[take] & unequal_parts) != 0 && (heap - take) % 2 == 0;
+  }
+
+  /// Where the heap's parity counts, an odd shrink gives a common value just when it leaves a rare
+  /// heap.
+  bool changes_colour(std::size_t shrink) const noexcept { return (colours.by_heap & shrink) != 0; }
+
+  bool has_window() const noexcept { return window != SIZE_MAX; }
   std::size_t last_rare() const noexcept {
-    return rare_count() == 0 ? 0 : rare_heaps_.back().distance;
+    return rare_heaps.empty() ? 0 : rare_heaps.back().distance;
   }
 
   /// How many moves can give a common value. None goes back further than the longest.
   std::size_t move_count() const noexcept {
-    return amounts_->shrinks.size() + rare_count() * amounts_->splits.size();
+    return shrinks.size() + rare_heaps.size() * splits.size();
   }
-  std::size_t longest_move() const noexcept { return last_rare() + amounts_->most_taken; }
+  std::size_t longest_move() const noexcept { return last_rare() + most_taken; }
 
-  /// Where the heap's parity counts, an odd shrink gives a common value just when it leaves a rare
-  /// heap.
-  bool changes_colour(std::size_t shrink) const noexcept {
-    return (colours_.by_heap & shrink) != 0;
+  void note_proof(std::size_t distance) noexcept {
+    longest_proof = (std::max)(longest_proof, distance);
   }
-
- private:
-  const move_table* amounts_;
-  colouring colours_;
-  counted_array<xor_move> rare_heaps_;
-  std::size_t window_ = SIZE_MAX;
 };
+
+/// What `settings::method` adds to the dense method: threads, and chunks of heaps. The code for
+/// both stands behind this interface, so that no program compiles it unasked. Here it adds nothing.
+class chunk_method {
+ public:
+  virtual ~chunk_method() = default;
+
+  /// These two are `size` and `run` of a `thread_pool`.
+  virtual std::size_t threads() const noexcept { return 1; }
+  virtual void run(std::size_t count, function_ref<void(std::size_t, std::size_t)> task,
+                   bool /*shares*/) {
+    for (std::size_t i = 0; i < count; ++i) task(i, 0);
+  }
+
+  /// Appends proved values, perhaps none, for a sequence that is to grow to `size`. False if the
+  /// meter stopped, or the next heaps are better solved at `dense_price`.
+  virtual bool solve(value_store&, std::size_t /*size*/, std::uint64_t /*dense_price*/, budget&) {
+    return false;
+  }
+};
+
+/// What `settings::method` points to. The space must outlive what it makes.
+struct octal_method {
+  owned<chunk_method> (*make)(sparse_space& space, const settings& chosen);
+};
+
+/// In plane_method.hpp, or in takeaway::compiled.
+TAKEAWAY_LAZY
+owned<chunk_method> make_plane_method(sparse_space& space, const settings& chosen);
 
 }  // namespace takeaway::detail

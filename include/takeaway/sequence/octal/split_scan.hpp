@@ -89,11 +89,7 @@ struct scan_splits {
           start += scan_unit;
           if (start == splits.end - splits.first) return;
         }
-        std::array<std::uint64_t, 2> hits{};
-        TAKEAWAY_UNROLL(8)
-        for (std::size_t i = 0; i < is_hit.count; ++i)
-          hits[i * Width / 64] |= top_bits(is_hit.part[i]) << i * Width % 64;
-        while ((hits[0] | hits[1]) != 0) {
+        for (std::array<std::uint64_t, 2> hits = top_bits(is_hit); (hits[0] | hits[1]) != 0;) {
           const std::size_t half = hits[0] == 0 ? 1 : 0;
           const std::size_t at =
               start + 64 * half + static_cast<std::size_t>(std::countr_zero(hits[half]));

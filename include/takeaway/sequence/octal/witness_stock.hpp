@@ -7,7 +7,9 @@
 // single load for each vector of heaps.
 //
 // The commoner the value of its large part is among the latest heaps, the more heaps a witness is
-// likely to cover.
+// likely to cover. For a heap that no witness covers, a move is sought alone. With a reversed copy
+// of the first values, the two parts of consecutive splits lie side by side in two arrays, so a
+// vector tests many splits with an xor and a comparison.
 #pragma once
 
 #include <algorithm>
@@ -20,14 +22,34 @@
 #include <span>
 
 #include "takeaway/base/amounts.hpp"
+#include "takeaway/platform/threads.hpp"
 #include "takeaway/platform/vector.hpp"
-#include "takeaway/sequence/octal/chunk_method.hpp"
+#include "takeaway/sequence/octal/sparse_space.hpp"
 
 namespace takeaway::detail {
 
-// The heaps that are solved together. A chunk starts at a multiple of the least.
+// A chunk starts at a multiple of the least length, and has such a length.
 inline constexpr std::size_t least_chunk = 256;
 inline constexpr std::size_t most_chunk = 32768;
+
+/// The heaps that are solved together, and what all parts of the method work with. Their values are
+/// written into the room of the store.
+TAKEAWAY_LAZY
+struct chunk {
+  sparse_space& space;
+  kernel chosen;
+  thread_pool<Lazy> threads;
+
+  value_store* values = nullptr;
+  budget* meter = nullptr;
+  std::size_t first = 0;
+  std::size_t count = 0;
+  std::size_t ceiling = 0;
+
+  std::size_t value_at(std::size_t heap) const noexcept {
+    return static_cast<std::size_t>((*values)[heap]);
+  }
+};
 
 /// Bitmaps are worked on in whole tiles of this many bytes.
 inline constexpr std::size_t bitmap_tile = 256;
@@ -36,11 +58,10 @@ constexpr std::size_t whole_tiles(std::size_t heaps) noexcept {
   return (heaps + 8 * bitmap_tile - 1) / (8 * bitmap_tile) * bitmap_tile;
 }
 
-/// The heaps on which `value` is rare, as a byte of a bitmap that starts at heap `first`.
-inline std::uint8_t rare_places(const colouring& colours, std::size_t value,
-                                std::size_t first) noexcept {
-  return static_cast<std::uint8_t>((colours.is_common(value, first) ? 0 : 0x55) |
-                                   (colours.is_common(value, first + 1) ? 0 : 0xaa));
+/// The heaps on which `value` is rare, as a byte of a bitmap that starts at an even heap.
+inline std::uint8_t rare_places(const colouring& colours, std::size_t value) noexcept {
+  return static_cast<std::uint8_t>((colours.is_common(value, 0) ? 0 : 0x55) |
+                                   (colours.is_common(value, 1) ? 0 : 0xaa));
 }
 
 /// Adds the heaps that a witness covers. Two loads a byte apart agree where their shifted bits
@@ -103,150 +124,184 @@ struct fill_tile {
   }
 };
 
-/// How far back the splits go whose small part has one value, in rising order.
-TAKEAWAY_LAZY
-class witness_distances {
- public:
-  std::span<const std::uint32_t> operator[](std::size_t value) const noexcept {
-    return {all_.data() + starts_[value], all_.data() + ends_[value]};
-  }
+/// Scans `count` pairs, at least `scanned_bytes` of them, backwards from two ends. Returns how far
+/// back a pair stands whose xor is `wanted`, or 0 if there is none.
+struct scan_pairs {
+  static constexpr std::size_t scanned_bytes = 128;
 
-  /// Gives those that are less than `depth` and multiples of `unit`. As the depth grows with each
-  /// chunk, they are sorted as far as `ahead`. False if the meter stopped.
-  TAKEAWAY_NOINLINE bool assign(const move_table& amounts, const value_store& values,
-                                std::size_t depth, std::size_t ahead, std::size_t unit,
-                                budget& meter) {
-    const auto ceiling = static_cast<std::size_t>(values.ceiling());
-    if (depth > sorted_ || depth < depth_ || ends_.size() != ceiling) {
-      sorted_ = 0;
-      if (!starts_.assign(ceiling + 2, meter) || !ends_.resize(ceiling, meter)) return false;
-      // A counting sort: the first pass counts, and the second fills.
-      for (std::size_t pass = 0; pass < 2; ++pass) {
-        values.visit_narrow([&, next = &starts_[2 - pass], all = all_.data()](const auto* value) {
-          for (std::size_t distance = unit; distance < ahead; distance += unit) {
-            for (const std::size_t take : amounts.splits) {
-              if (take >= distance) break;
-              const std::size_t place = next[value[distance - take]]++;
-              if (pass == 1) all[place] = static_cast<std::uint32_t>(distance);
-            }
-          }
-        });
-        for (std::size_t i = 1; pass == 0 && i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
-        if (!all_.resize(starts_.back(), meter)) return false;
+  template <std::size_t Width, class Value>
+  TAKEAWAY_VECTOR_BODY static std::size_t run(const Value* a, const Value* b, std::size_t count,
+                                              Value wanted) {
+    using vector = typename lanes<Width>::vector;
+    constexpr std::uint64_t ones = ~std::uint64_t{0} / static_cast<Value>(~Value{0});
+    constexpr std::size_t per_vector = Width / sizeof(Value);
+    for (std::size_t read = 0; read < count;) {
+      read = (std::min)(read + scanned_bytes / sizeof(Value), count);
+      lanes<Width, scanned_bytes> equal;
+      vector any{};
+      TAKEAWAY_UNROLL(16)
+      for (std::size_t i = 0; i < equal.count; ++i) {
+        vector left;
+        vector right;
+        std::memcpy(&left, a - read + i * per_vector, Width);
+        std::memcpy(&right, b - read + i * per_vector, Width);
+        left ^= wanted * ones;
+        if constexpr (Width == 8) {
+          // Only a zero item, or one above it, gains its top bit when 1 is subtracted from each.
+          equal.part[i] =
+              ((left ^ right) - ones) & ~(left ^ right) & ones << (8 * sizeof(Value) - 1);
+        } else {
+          equal.part[i] = ~vector{};
+          keep_where_equal<Value>(equal.part[i], left, right);
+        }
+        any |= equal.part[i];
       }
-      std::copy_n(starts_.begin(), ceiling, ends_.begin());
-      sorted_ = ahead;
+      if (Width > 16 ? top_bits(any) == 0 : !any_bit(any)) continue;
+      if constexpr (Width > 16) {
+        const std::array<std::uint64_t, 2> hits = top_bits(equal);
+        const int zeros = hits[0] != 0 ? std::countr_zero(hits[0]) : 64 + std::countr_zero(hits[1]);
+        return read - static_cast<std::size_t>(zeros) / sizeof(Value);
+      }
+      for (Value left{};; --read) {
+        std::memcpy(&left, a - read, sizeof left);
+        if ((left ^ *(b - read)) == wanted) return read;
+      }
     }
-    depth_ = depth;
-    for (std::size_t value = 0; value < ceiling; ++value) {
-      std::size_t end = ends_[value];
-      while (end < starts_[value + 1] && all_[end] < depth) ++end;
-      ends_[value] = end;
-    }
-    return true;
+    return 0;
   }
-
- private:
-  counted_array<std::uint32_t> all_;
-  counted_array<std::size_t> starts_;  // both by value
-  counted_array<std::size_t> ends_;
-  std::size_t depth_ = 0;
-  std::size_t sorted_ = 0;
 };
 
-/// The bitmaps of the heaps of one chunk and of some before it, and how common each value is there.
+/// What both ways of proving a chunk draw on: the bitmaps of its heaps and of some before it, how
+/// common each value is there, and the search for one move.
 TAKEAWAY_LAZY
 class witness_stock {
  public:
-  /// `threads` must outlive this.
-  witness_stock(kernel chosen, task_runner& threads) noexcept
-      : kernel_(chosen), threads_(&threads) {}
+  struct finding {
+    std::size_t distance = 0;  ///< How far back the move goes, or 0 if there is none.
+    std::uint64_t steps = 0;
+  };
 
-  kernel chosen_kernel() const noexcept { return kernel_; }
-  task_runner& threads() const noexcept { return *threads_; }
-  std::size_t ceiling() const noexcept { return counts_.size(); }
+  /// How many heaps before the chunk a witness may go back. It must set aside the smaller part, so
+  /// that the parts differ and both are there.
+  std::size_t depth = 0;
+  /// By the value of their small part, how far back such splits go, in rising order.
+  counted_array<counted_array<std::uint32_t>> distances;
 
-  /// Games with more values need more witnesses, and so more heaps to choose them from.
-  bool set_ceiling(std::size_t higher, budget& meter) {
-    depth_ = std::clamp<std::size_t>(128 * higher, tile_heaps, 32768);
-    present_ = {};
-    stride_ = row_stride((depth_ + most_chunk) / 8);
-    return rows_.assign(higher * stride_, meter) && commonest_.assign(higher, meter) &&
-           counts_.assign(higher, meter);
+  /// How many of the latest heaps were counted, how many of them have each value, and their values
+  /// from the commonest down.
+  std::size_t sample = 0;
+  counted_array<std::size_t> counts;
+  std::span<std::size_t> commonest;
+
+  /// `heaps` must outlive this.
+  explicit witness_stock(chunk<Lazy>& heaps) noexcept : chunk_(heaps), space_(heaps.space) {}
+
+  /// Gets ready for a new chunk. False if the meter stopped.
+  TAKEAWAY_NOINLINE bool prepare() {
+    budget& meter = *chunk_.meter;
+    const std::size_t ceiling = chunk_.ceiling;
+    // Games with more values need more witnesses, and so more heaps to choose them from.
+    past_ = std::clamp<std::size_t>(128 * ceiling, tile_heaps, 32768);
+    stride_ = row_stride((past_ + most_chunk) / 8);
+    const std::size_t deepest =
+        (std::min)({past_, (chunk_.first - 1) / 2, space_.window}) / 64 * 64;
+    if (ceiling != counts.size() || deepest < depth) {
+      depth = 0;
+      counts.cut_to(0);
+      if (!rows_.assign(ceiling * stride_, meter) || !ranks_.assign(ceiling, meter) ||
+          !distances.assign(ceiling, meter) || !counts.assign(ceiling, meter))
+        return false;
+    }
+    for (; depth < deepest; ++depth) {
+      for (const std::size_t take : space_.splits) {
+        if (take >= depth) break;
+        auto& same_part = distances[chunk_.value_at(depth - take)];
+        if (!same_part.push_back(static_cast<std::uint32_t>(depth), meter)) return false;
+      }
+    }
+    space_.note_proof(depth);
+    return reverse_first_values();
   }
 
-  /// How many heaps before a chunk at `first` a witness may go back. It must set aside the smaller
-  /// part, so that the parts differ and both are there.
-  std::size_t depth_at(std::size_t first, std::size_t window) const noexcept {
-    return (std::min)({depth_, (first - 1) / 2, window}) / 64 * 64;
-  }
-
-  /// The bitmap of `value`, from the chunk's first heap on.
-  const std::uint8_t* row(std::size_t value) const noexcept {
-    return data() + address(value, 0) / 8;
-  }
+  const std::uint8_t* data() const noexcept { return rows_.data(); }
 
   /// Where the bitmap of `value` starts, `distance` heaps before the chunk, in bits from `data()`.
   std::uint32_t address(std::size_t value, std::size_t distance) const noexcept {
-    return static_cast<std::uint32_t>(8 * value * stride_ + depth_ - distance);
+    return static_cast<std::uint32_t>(8 * value * stride_ + past_ - distance);
   }
-  std::size_t distance_at(std::uint32_t address) const noexcept {
-    return depth_ - address % (8 * stride_);
-  }
-  const std::uint8_t* data() const noexcept { return rows_.data(); }
 
-  /// Enters `back` heaps before heap `first` and `count` from it on, both multiples of 64.
-  void fill(const value_store& values, std::size_t first, std::size_t back, std::size_t count) {
-    const std::size_t first_tile = (depth_ - back) / tile_heaps;
+  /// Enters the heaps before the chunk and its first `count`, a multiple of 64. The rest of their
+  /// tile count as having the value 0.
+  void fill(std::size_t count) {
+    const std::size_t first_tile = (past_ - depth) / tile_heaps;
     const auto task = [&](std::size_t i, std::size_t /*thread*/) {
-      const std::size_t start = (first_tile + i) * tile_heaps;
-      fill_bits(values, first, (std::max)(start, depth_ - back),
-                (std::min)(start + tile_heaps, depth_ + count));
+      fill_tile_up_to((std::min)((first_tile + i + 1) * tile_heaps, past_ + count));
     };
-    threads_->run(whole_tiles(depth_ + count) / bitmap_tile - first_tile, task,
-                  ceiling() >= least_values_to_share);
+    chunk_.threads.run(whole_tiles(past_ + count) / bitmap_tile - first_tile, task,
+                       chunk_.ceiling >= least_values_to_share);
   }
 
-  /// Enters the heaps of the chunk up to `count`, all but the last tile of them being there.
-  void extend(const value_store& values, std::size_t first, std::size_t count) noexcept {
-    if (count > 0)
-      fill_bits(values, first, depth_ + (count - 1) / tile_heaps * tile_heaps, depth_ + count);
+  /// The same, where only the last tile is missing.
+  void extend(std::size_t count) noexcept {
+    if (count > 0) fill_tile_up_to(past_ + count);
   }
 
-  /// Counts the values of the latest heaps before `end`. Returns the steps that it took.
-  TAKEAWAY_NOINLINE std::uint64_t count_values(const value_store& values,
-                                               std::size_t end) noexcept {
-    sample_ = (std::min)(end / 2, 16 * ceiling());
-    std::fill(counts_.begin(), counts_.end(), std::size_t{0});
-    for (std::size_t heap = end - sample_; heap < end; ++heap)
-      ++counts_[static_cast<std::size_t>(values[heap])];
+  TAKEAWAY_NOINLINE void count_values() noexcept {
+    const std::size_t ceiling = chunk_.ceiling;
+    sample = (std::min)(chunk_.first / 2, 16 * ceiling);
+    std::fill(counts.begin(), counts.end(), std::size_t{0});
+    for (std::size_t back = 1; back <= sample; ++back)
+      ++counts[chunk_.value_at(chunk_.first - back)];
     std::size_t kinds = 0;  // they are sorted with the count in the high digits
-    for (std::size_t each = 0; each < ceiling(); ++each) {
-      if (counts_[each] != 0) commonest_[kinds++] = counts_[each] * ceiling() + each;
+    for (std::size_t each = 0; each < ceiling; ++each) {
+      if (counts[each] != 0) ranks_[kinds++] = counts[each] * ceiling + each;
     }
-    present_ = {commonest_.data(), kinds};
-    lean_sort(present_, std::greater<>());
-    for (std::size_t& each : present_) each &= ceiling() - 1;
-    return sample_ + 30 * kinds;
+    commonest = {ranks_.data(), kinds};
+    lean_sort(commonest, std::greater<>());
+    for (std::size_t& each : commonest) each &= ceiling - 1;
+    space_.steps += sample + 30 * kinds;
   }
 
-  /// How many heaps were counted, how many of them have `value`, and their values from the
-  /// commonest down.
-  std::size_t sample() const noexcept { return sample_; }
-  std::size_t count(std::size_t value) const noexcept { return counts_[value]; }
-  std::span<const std::size_t> commonest() const noexcept { return present_; }
+  /// Looks for an option of `heap` with the value `wanted`, inside the window. Short moves are
+  /// tried first.
+  TAKEAWAY_NOINLINE finding find(std::size_t heap, std::size_t wanted) const noexcept {
+    return chunk_.values->visit_narrow([&]<class Value>(const Value* value) {
+      finding result{0, space_.shrinks.size()};
+      for (const std::size_t take : space_.shrinks) {
+        if (value[heap - take] == wanted) return finding{take, result.steps};
+      }
+      const std::size_t end = (std::min)(heap / 2, space_.window - space_.most_taken) + 1;
+      for (std::size_t first = 1, next = 0; first < end; first = next) {
+        next = first + (std::min)(end - first, 3 * first + 1021);
+        for (const std::size_t take : space_.splits) {
+          const std::size_t stop = (std::min)(next, space_.largest_part(heap, take) + 1);
+          const std::size_t part =
+              find_part(value, heap - take, first, stop, static_cast<Value>(wanted), result.steps);
+          if (part < stop) return finding{part + take, result.steps};
+        }
+      }
+      return result;
+    });
+  }
 
  private:
   static constexpr std::size_t tile_heaps = 8 * bitmap_tile;
   static constexpr std::size_t least_values_to_share = 128;
 
-  /// Fills the bits from `bit` up to `end` of every row, all in one tile, for the chunk at `first`.
-  TAKEAWAY_NOINLINE void fill_bits(const value_store& values, std::size_t first, std::size_t bit,
-                                   std::size_t end) noexcept {
-    const std::size_t heap = first + bit - depth_;
+  /// Splits beyond the reversed copy are read one by one.
+  static constexpr std::size_t always_reversed = std::size_t{1} << 20;
+
+  static constexpr std::uint64_t price_of_scan = 24;
+  static constexpr std::size_t bytes_scanned_in_a_step = 48;
+
+  /// Fills one tile of every row, up to the bit `end`.
+  TAKEAWAY_NOINLINE void fill_tile_up_to(std::size_t end) noexcept {
+    const value_store& values = *chunk_.values;
+    const std::size_t tile = (end - 1) / tile_heaps;
+    const std::size_t bit = (std::max)(tile * tile_heaps, past_ - depth);
+    const std::size_t heap = chunk_.first + bit - past_;
     const std::uint8_t* low = values.as<std::uint8_t>() + heap;
-    std::array<std::uint8_t, 2 * tile_heaps>
-        bytes;  // of wide values: all low ones, then all high ones
+    std::array<std::uint8_t, 2 * tile_heaps> bytes;  // of wide values: all low, then all high
     if (values.width() == 2) {
       const std::uint16_t* const value = values.as<std::uint16_t>() + heap;
       for (std::size_t word = 0; word < end - bit; word += 64) {
@@ -258,21 +313,65 @@ class witness_stock {
       }
       low = bytes.data();
     }
-    dispatch<fill_tile>(kernel_, low, &bytes[tile_heaps], (end - bit) / 8,
-                        static_cast<std::size_t>(std::countr_zero(ceiling())),
-                        &rows_[bit / tile_heaps * bitmap_tile], bit / 8 % bitmap_tile, stride_);
+    dispatch<fill_tile>(chunk_.chosen, low, &bytes[tile_heaps], (end - bit) / 8,
+                        bit_length(chunk_.ceiling - 1), &rows_[tile * bitmap_tile],
+                        bit / 8 % bitmap_tile, stride_);
   }
 
-  kernel kernel_;
-  task_runner* threads_;
-  std::size_t depth_ = 0;  // the heaps before the chunk in a row
-  std::size_t stride_ = 0;
-  counted_array<std::uint8_t> rows_;
+  /// A search goes all the way only for a rare heap, so the copy stops growing after the last.
+  bool reverse_first_values() {
+    const value_store& values = *chunk_.values;
+    const std::size_t wanted =
+        (std::min)({(chunk_.first + chunk_.count) / 2, chunk_.first - 1, space_.window,
+                    (std::max)(space_.last_rare(), always_reversed)});
+    if (wanted * values.width() > reversed_.size() || values.width() != width_) {
+      width_ = values.width();
+      copied_ = 0;
+      if (!reversed_.assign(std::bit_ceil(wanted) * width_, *chunk_.meter)) return false;
+    }
+    values.visit_narrow([&]<class Value>(const Value* value) {
+      auto* const end = reinterpret_cast<Value*>(reversed_.end());
+      if (copied_ < wanted)
+        std::reverse_copy(value + copied_ + 1, value + wanted + 1, end - wanted);
+    });
+    copied_ = (std::max)(copied_, wanted);
+    return true;
+  }
 
-  std::size_t sample_ = 0;
-  counted_array<std::size_t> counts_;
-  counted_array<std::size_t> commonest_;
-  std::span<std::size_t> present_;  // the part of it that is in use
+  /// A part from `first` up to `end` whose split of `total` has the value `wanted`. If there is
+  /// none, it is `end` or more.
+  template <class Value>
+  std::size_t find_part(const Value* value, std::size_t total, std::size_t first, std::size_t end,
+                        Value wanted, std::uint64_t& steps) const {
+    const std::size_t scanned = (std::min)(end, copied_ + 1);
+    std::size_t part = first;
+    steps += price_of_scan;
+    if (scanned >= first + scan_pairs::scanned_bytes / sizeof(Value)) {
+      const auto* const heap_0 = reinterpret_cast<const Value*>(reversed_.end());
+      const std::size_t read =
+          dispatch<scan_pairs>(chunk_.chosen, heap_0 - (first - 1), value + (total + 1 - first),
+                               scanned - first, wanted);
+      part = read != 0 ? first + read - 1 : scanned;
+      steps += (part - first) * sizeof(Value) / bytes_scanned_in_a_step;
+    }
+    const std::size_t by_vectors = part;
+    while (part < end && (value[part] ^ value[total - part]) != wanted) ++part;
+    steps += (part - by_vectors) / 2;
+    return part;
+  }
+
+  chunk<Lazy>& chunk_;
+  sparse_space& space_;
+
+  counted_array<std::uint8_t> rows_;  // a bitmap for each value
+  std::size_t past_ = 0;              // the heaps before the chunk in a row
+  std::size_t stride_ = 0;
+  counted_array<std::size_t> ranks_;  // the room of `commonest`
+
+  // Heap a stands a places before the end, which is the end of a cache line.
+  counted_array<std::uint8_t> reversed_;
+  std::size_t width_ = 0;  // of a value
+  std::size_t copied_ = 0;
 };
 
 }  // namespace takeaway::detail

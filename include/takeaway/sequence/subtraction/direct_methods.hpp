@@ -27,23 +27,22 @@ void extend_by_subtracting(std::span<const std::uint64_t> amounts, value_store& 
     while (usable < amounts.size() && amounts[usable] <= heap) ++usable;
     meter.report_heap(heap);
     if (!meter.charge(price::table_entry + usable)) return;
-    const std::uint64_t ceiling = values.ceiling();
-    const bool fits_word = ceiling <= 64 && values.width() == 1;
-    if (!fits_word && ceiling >= reached_by.size() && !reached_by.resize(ceiling + 1, meter))
-      return;
-    const std::size_t least = values.visit([&](const auto* value) {
-      const auto* const here = value + heap;
-      if (sizeof *value == 1 && fits_word) {
-        std::uint64_t reached = 0;
-        for (const std::uint64_t amount : amounts.first(usable)) {
-          reached |= std::uint64_t{1} << *(here - amount);
-        }
-        return static_cast<std::size_t>(std::countr_one(reached));
-      }
+    std::size_t least = 0;
+    if (values.ceiling() <= 64) {
+      const std::uint8_t* const here = values.as<std::uint8_t>() + heap;
+      std::uint64_t reached = 0;
+      for (const std::uint64_t amount : amounts.first(usable))
+        reached |= std::uint64_t{1} << *(here - amount);
+      least = static_cast<std::size_t>(std::countr_one(reached));
+    } else {
+      if (!reached_by.resize(values.ceiling() + 1, meter)) return;
       std::size_t* const stamps = reached_by.data();
-      for (const std::uint64_t amount : amounts.first(usable)) stamps[*(here - amount)] = heap + 1;
-      return mex([=](std::size_t option) { return stamps[option] == heap + 1; });
-    });
+      values.visit([=](const auto* value) {
+        for (const std::uint64_t amount : amounts.first(usable))
+          stamps[*(value + heap - amount)] = heap + 1;
+      });
+      least = mex([=](std::size_t option) { return stamps[option] == heap + 1; });
+    }
     if (!values.push_back(least, meter)) return;
   }
 }
@@ -58,8 +57,7 @@ TAKEAWAY_LAZY
 class byte_lanes {
  public:
   static bool suits(std::span<const std::uint64_t> amounts, const value_store& values) noexcept {
-    return !amounts.empty() && amounts.size() < 8 && amounts.back() <= chunk &&
-           values.ceiling() <= 8;
+    return amounts.size() < 8 && amounts.back() <= chunk && values.ceiling() <= 8;
   }
 
   static void extend(std::span<const std::uint64_t> amounts, value_store& values, std::size_t size,
@@ -68,28 +66,20 @@ class byte_lanes {
     const std::size_t room = (std::min)(chunk, size - values.size() + 7);
     counted_array<std::uint8_t> buffer;
     if (!buffer.assign(history + 2 * room, meter)) return;
-    std::uint8_t* bits = buffer.data() + history;
-    std::uint8_t* numbers = bits + room;
-    for (std::size_t back = 1; back <= (std::min)(history, values.size()); ++back) {
-      *(bits - back) = static_cast<std::uint8_t>(1U << values[values.size() - back]);
-    }
-    std::size_t in_word = 0;
-    while (in_word < amounts.size() && amounts[in_word] < 8) ++in_word;
-    constexpr std::array<solver*, 8> routines{&solve<0>, &solve<1>, &solve<2>, &solve<3>,
-                                              &solve<4>, &solve<5>, &solve<6>, &solve<7>};
+    std::uint8_t* const bits = buffer.data() + history;
+    for (std::size_t back = 1; back <= (std::min)(history, values.size()); ++back)
+      *(bits - back) = bit_for(values.as<std::uint8_t>()[values.size() - back]);
     while (values.size() < size) {
       const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(
-          {chunk, size - values.size(), meter.work_left() / heap_price + 1}));
+          (std::min)(chunk, size - values.size()), meter.work_left() / heap_price + 1));
       meter.report_heap(values.size());
-      routines[in_word](amounts, bits, numbers, count);
-      if (!values.append(numbers, count, meter) || !meter.charge(heap_price * count)) return;
+      solve(amounts, bits, bits + room, count);
+      if (!values.append(bits + room, count, meter) || !meter.charge(heap_price * count)) return;
       std::memmove(buffer.data(), buffer.data() + count, history);
     }
   }
 
  private:
-  using solver = void(std::span<const std::uint64_t>, std::uint8_t*, std::uint8_t*, std::size_t);
-
   static constexpr std::size_t chunk = 8192;
   static constexpr std::uint64_t heap_price = 2;
 
@@ -102,26 +92,27 @@ class byte_lanes {
     return (((word & each_byte(bits)) + each_byte(0x7f)) >> 7) & each_byte(1);
   }
 
-  /// The first `InWord` amounts are those below 8.
-  template <std::size_t InWord>
-  static void solve(std::span<const std::uint64_t> amounts, std::uint8_t* bits,
-                    std::uint8_t* numbers, std::size_t count) noexcept {
+  TAKEAWAY_NOINLINE static void solve(std::span<const std::uint64_t> amounts, std::uint8_t* bits,
+                                      std::uint8_t* numbers, std::size_t count) noexcept {
     const std::uint64_t least = amounts[0];
-    std::array<std::uint64_t, InWord> shifts{};
-    for (std::size_t i = 0; i != InWord; ++i) shifts[i] = 8 * amounts[i];
-    std::uint64_t word = 0;
-    load(word, bits - 8);
+    std::array<std::uint64_t, 8> shifts{};  // for the amounts below 8
+    std::size_t in_word = 0;
+    for (; in_word < amounts.size() && amounts[in_word] < 8; ++in_word)
+      shifts[in_word] = 8 * amounts[in_word];
+    std::uint64_t word = word_at(bits - 8);
     for (std::size_t at = 0; at < count; at += 8) {
       std::uint64_t earlier = 0;
-      for (const std::uint64_t amount : amounts.subspan(InWord))
+      for (const std::uint64_t amount : amounts.subspan(in_word))
         or_into(earlier, bits + at - amount);
-      TAKEAWAY_UNROLL(8)
-      for (const std::uint64_t shift : shifts) earlier |= word >> (64 - shift);
+      for (std::size_t i = 0; i < in_word; ++i) earlier |= word >> (64 - shifts[i]);
       word = lowest_clear_bits(earlier);
-      for (std::uint64_t settled = least; InWord != 0 && settled < 8; settled += least) {
+      for (std::uint64_t settled = least; settled < 8; settled += least) {
         std::uint64_t options = earlier;
-        TAKEAWAY_UNROLL(8)
-        for (const std::uint64_t shift : shifts) options |= word << shift;
+        TAKEAWAY_UNROLL(7)
+        for (std::size_t i = 0; i < 7; ++i) {
+          options |= word << shifts[i];
+          if (i + 1 == in_word) break;
+        }
         word = lowest_clear_bits(options);
       }
       store(bits + at, word);
@@ -130,86 +121,29 @@ class byte_lanes {
   }
 };
 
-/// A multiset that finds its least missing value through a 64-way tree of "all present" bits.
-class mex_counter {
- public:
-  /// Its members must be below this.
-  std::size_t ceiling() const noexcept { return counts_.size(); }
-
-  /// Each level has room to spare, so its last word is never full, and a new level starts empty.
-  TAKEAWAY_COLD bool raise_ceiling(std::uint64_t higher, budget& meter) {
-    std::size_t level = 0;
-    for (std::uint64_t width = higher; width > 1; depth_ = (std::max)(depth_, ++level)) {
-      width = width / 64 + 1;
-      if (width > levels_[level].size() && !levels_[level].resize(width, meter)) return false;
-    }
-    return counts_.resize(higher, meter);
-  }
-
-  void insert(std::size_t value) noexcept {
-    if (counts_[value]++ != 0) return;
-    for (std::size_t level = 0; level < depth_; ++level, value /= 64) {
-      std::uint64_t& word = levels_[level][value / 64];
-      word |= std::uint64_t{1} << value % 64;
-      if (~word != 0) break;
-    }
-  }
-
-  void erase(std::size_t value) noexcept {
-    if (--counts_[value] != 0) return;
-    least_missing_ = (std::min)(least_missing_, value);
-    for (std::size_t level = 0; level < depth_; ++level, value /= 64) {
-      std::uint64_t& word = levels_[level][value / 64];
-      const bool was_full = ~word == 0;
-      word &= ~(std::uint64_t{1} << value % 64);
-      if (!was_full) break;
-    }
-  }
-
-  std::size_t mex() noexcept {
-    // It is mostly in the same word as the last, so the search starts there.
-    std::size_t value = least_missing_ / 64;
-    std::size_t level = 1;
-    if (~levels_[0][value] == 0) {
-      value = 0;
-      level = depth_;
-    }
-    while (level-- > 0) {
-      value = 64 * value + static_cast<std::size_t>(std::countr_one(levels_[level][value]));
-    }
-    least_missing_ = value;
-    return value;
-  }
-
- private:
-  counted_array<std::size_t> counts_;                    // by value
-  std::array<counted_array<std::uint64_t>, 11> levels_;  // from the leaves up
-  std::size_t depth_ = 0;
-  std::size_t least_missing_ = 0;  // no value below this is missing
-};
-
 /// Games whose amounts come in long runs.
 ///
 /// The options that a run L..R gives heap n are the window of heaps n-R..n-L. From one heap to the
 /// next, one value enters each window and one leaves. So it is enough to count how often each value
-/// stands in a window, at a cost that does not depend on the runs' lengths.
+/// stands in a window, at a cost that does not depend on the runs' lengths. The mex comes from a
+/// 64-way tree, in which a bit says that all values beneath it are options.
 TAKEAWAY_LAZY
 class sliding_windows {
  public:
   /// `runs` is the same in each call.
   void extend(run_span runs, value_store& values, std::size_t size, budget& meter) {
-    if (options_.ceiling() == 0 && !start(runs, values, meter)) return;
+    if (counts_.empty() && !start(runs, values, meter)) return;
     while (values.size() < size) {
-      const std::size_t mex = options_.mex();
+      const std::size_t value = least_missing();
       const std::size_t next = values.size() + 1;
       meter.report_heap(values.size());
-      if (mex == options_.ceiling() && !options_.raise_ceiling(mex + 1024, meter)) return;
+      if (value == counts_.size() && !count_below(value + 1024, meter)) return;
       if (!meter.charge(heap_price + run_price * runs.size())) return;
-      if (!values.push_back(mex, meter)) return;
+      if (!values.push_back(value, meter)) return;
       for (const amount_run& run : runs) {
         if (run.least > next) break;
-        options_.insert(value_at(values, next - run.least));
-        if (run.most < next) options_.erase(value_at(values, next - run.most - 1));
+        enter(value_at(values, next - run.least));
+        if (run.most < next) leave(value_at(values, next - run.most - 1));
       }
     }
   }
@@ -224,19 +158,55 @@ class sliding_windows {
 
   /// Fills the windows of the next heap.
   TAKEAWAY_NOINLINE bool start(run_span runs, const value_store& values, budget& meter) {
-    if (!options_.raise_ceiling(std::max<std::uint64_t>(values.ceiling(), 63), meter)) return false;
+    if (!count_below(std::max<std::uint64_t>(values.ceiling(), 63), meter)) return false;
     const std::uint64_t heap = values.size();
-    std::uint64_t count = 0;
+    std::uint64_t steps = 0;
     for (const amount_run& run : runs) {
-      for (std::uint64_t amount = run.least; amount <= (std::min)(run.most, heap);
-           ++amount, ++count) {
-        options_.insert(value_at(values, heap - amount));
-      }
+      for (auto amount = run.least; amount <= (std::min)(run.most, heap); ++amount, steps += 2)
+        enter(value_at(values, heap - amount));
     }
-    return meter.charge(2 * count);
+    return meter.charge(steps);
   }
 
-  mex_counter options_;  // those of the next heap
+  /// Each level has room to spare, so its last word is never full, and a new level starts empty.
+  TAKEAWAY_COLD bool count_below(std::uint64_t ceiling, budget& meter) {
+    std::size_t level = 0;
+    for (std::uint64_t width = ceiling; width > 1; depth_ = (std::max)(depth_, ++level)) {
+      width = width / 64 + 1;
+      if (!levels_[level].resize(width, meter)) return false;
+    }
+    return counts_.resize(ceiling, meter);
+  }
+
+  void enter(std::size_t value) noexcept {
+    if (counts_[value]++ != 0) return;
+    for (auto* level = levels_.data();; ++level, value /= 64) {
+      if (~((*level)[value / 64] |= std::uint64_t{1} << value % 64) != 0) return;
+    }
+  }
+
+  void leave(std::size_t value) noexcept {
+    if (--counts_[value] != 0) return;
+    missing_ = (std::min)(missing_, value);
+    for (auto* level = levels_.data();; ++level, value /= 64) {
+      std::uint64_t& word = (*level)[value / 64];
+      if (~std::exchange(word, word & ~(std::uint64_t{1} << value % 64)) != 0) return;
+    }
+  }
+
+  /// It is mostly in the same word as the last, so the search starts there.
+  std::size_t least_missing() noexcept {
+    const bool is_near = ~levels_[0][missing_ / 64] != 0;
+    missing_ = is_near ? missing_ / 64 : 0;
+    for (std::size_t level = is_near ? 1 : depth_; level-- > 0;)
+      missing_ = 64 * missing_ + static_cast<unsigned>(std::countr_one(levels_[level][missing_]));
+    return missing_;
+  }
+
+  counted_array<std::size_t> counts_;                    // by value, for the next heap
+  std::array<counted_array<std::uint64_t>, 11> levels_;  // from the leaves up
+  std::size_t depth_ = 0;
+  std::size_t missing_ = 0;  // no value below this is missing
 };
 
 }  // namespace takeaway::detail

@@ -132,15 +132,10 @@ class shift_band {
   bool reserve(std::size_t distances, budget& meter) { return offsets_.resize(distances, meter); }
 
   TAKEAWAY_NOINLINE void assign(std::span<const std::uint64_t> distances) noexcept {
-    std::array<std::size_t, 8> counts{};
-    for (const std::uint64_t distance : distances) ++counts[distance % 8];
-    ends_[0] = 0;
-    for (std::size_t shift = 1; shift < 8; ++shift) {
-      ends_[shift] = ends_[shift - 1] + counts[shift - 1];
-    }
-    for (const std::uint64_t distance : distances) {
-      offsets_[ends_[distance % 8]++] = distance / 8;
-    }
+    ends_ = {};
+    for (const std::uint64_t distance : distances) ++ends_[distance % 8];
+    for (std::size_t start = 0; std::size_t& count : ends_) start += std::exchange(count, start);
+    for (const std::uint64_t distance : distances) offsets_[ends_[distance % 8]++] = distance / 8;
   }
 
   /// Ors into the tile at `out` what the distances find before `source`, that tile's place in the
@@ -184,6 +179,7 @@ class layer_sieve {
   /// `amounts` is in rising order, and must outlive this. False if the meter stopped.
   TAKEAWAY_COLD bool set_up(std::span<const std::uint64_t> amounts, budget& meter) {
     amounts_ = amounts;
+    kernel_ = resolve(meter.settings().kernel);
     if (!short_.assign(amounts_between(0, tile_heaps), meter) ||
         !recent_.reserve(amounts_between(tile_heaps, section_heaps).size(), meter) ||
         !band_.reserve((std::min)(amounts.size(), section_heaps), meter) ||
@@ -224,10 +220,9 @@ class layer_sieve {
   /// `members` is its place in the layer's bitmap, where no member is more than `age` heaps before
   /// it. That bitmap must reach back two tiles more than any amount below `age` plus the section.
   void start(std::uint8_t* members, std::uint64_t age, const std::uint8_t* blocked,
-             std::size_t tiles, kernel chosen) {
+             std::size_t tiles) {
     members_ = members;
     tiles_ = tiles;
-    kernel_ = chosen;
     const std::size_t bytes = tiles * tile_bytes;
     std::memset(blocked_.data(), 0xff, tile_bytes);
     std::memcpy(this->blocked(), blocked, bytes);
@@ -253,7 +248,7 @@ class layer_sieve {
   std::uint8_t* blocked() noexcept { return blocked_.data() + tile_bytes; }
 
   /// Finds the members in a tile of the section, and returns their number.
-  std::size_t settle(std::size_t tile, const member_marks& marks) {
+  TAKEAWAY_NOINLINE std::size_t settle(std::size_t tile, const member_marks& marks) {
     const std::size_t at = tile * tile_bytes;
     apply(recent_, members_, tile + 1, tile + 2);
     const std::size_t count =

@@ -22,58 +22,42 @@
 
 namespace takeaway::detail {
 
-/// One bit for each heap from 0 up to `size()`, which is a whole number of tiles.
-class lost_heaps {
- public:
-  std::uint64_t size() const noexcept { return size_; }
-
-  /// Whether the heap is lost.
-  bool operator[](std::uint64_t heap) const noexcept {
-    return ((bits_[static_cast<std::size_t>(margin_ + heap / 8)] >> heap % 8) & 1) != 0;
-  }
-
-  /// The byte of a heap that is a multiple of 8. Before heap 0 there is as much empty room as
-  /// a section may read.
-  std::uint8_t* byte_of(std::uint64_t heap) noexcept {
-    return &bits_[static_cast<std::size_t>(margin_ + heap / 8)];
-  }
-
-  /// Makes room for `tiles` tiles in all.
-  [[nodiscard]] TAKEAWAY_COLD bool reserve(std::uint64_t tiles, budget& meter) {
-    const auto margin =
-        static_cast<std::size_t>(std::min<std::uint64_t>(tiles, section_tiles) + 2) * tile_bytes;
-    if (!bits_.reserve(margin + tiles * tile_bytes, meter)) return false;
-    if (margin <= margin_) return true;
-    if (!bits_.resize(margin + size_ / 8, meter)) return false;
-    std::memmove(bits_.data() + margin, bits_.data() + margin_,
-                 static_cast<std::size_t>(size_ / 8));
-    std::memset(bits_.data(), 0, margin);
-    margin_ = margin;
-    return true;
-  }
-
-  [[nodiscard]] bool add_tiles(std::size_t tiles, budget& meter) {
-    if (!bits_.resize(bits_.size() + tiles * tile_bytes, meter)) return false;
-    size_ += tiles * tile_heaps;
-    return true;
-  }
-
- private:
-  counted_array<std::uint8_t> bits_;
-  std::size_t margin_ = 0;  // in bytes
-  std::uint64_t size_ = 0;
-};
-
+/// It grows on demand, by whole tiles.
 TAKEAWAY_LAZY
 class outcome_sieve {
  public:
-  TAKEAWAY_COLD ~outcome_sieve() = default;
+  std::uint64_t size() const noexcept { return size_; }
+  bool covers(std::uint64_t heap) const noexcept { return heap <= listed_to_ && heap < size_; }
+  bool is_lost(std::uint64_t heap) const noexcept { return (*byte_of(heap) & bit_for(heap)) != 0; }
 
-  /// Takes in the game, once. False if the meter stopped, and then it is of no more use.
-  [[nodiscard]] bool set_up(run_span runs, bool last_loses, budget& meter);
+  /// Gives up the working memory, and keeps the heaps that are decided.
+  void rest() noexcept { method_.reset(); }
 
-  const lost_heaps& lost() const& noexcept { return lost_; }
-  lost_heaps lost() && noexcept { return std::move(lost_); }
+  TAKEAWAY_COLD void clear() noexcept {
+    bits_ = {};
+    method_.reset();
+    size_ = 0;
+  }
+
+  /// Decides the heaps up to `heap`. False if the meter stopped; a later call goes on. `amounts`
+  /// and `last_loses` are the same in each call.
+  template <amount_source Amounts>
+  TAKEAWAY_COLD bool cover(const Amounts& amounts, std::uint64_t heap, bool last_loses,
+                           budget& meter) {
+    if (!method_ || heap > listed_to_) {
+      check_hardware(meter.settings());
+      // More amounts need a new start, so each listing goes at least twice as far as the last.
+      const std::uint64_t last = (std::max)(heap, method_ ? 2 * listed_to_ : 0);
+      const auto runs = runs_up_to(amounts, last, meter);
+      if (meter.stopped() || !start(runs, last_loses, meter)) return false;
+      listed_to_ = has_runs<Amounts> ? unlimited : last;
+    }
+    // Short sections are slow, so it sieves a little further than asked.
+    const std::uint64_t ahead = std::min<std::uint64_t>(size_ / 16, section_heaps);
+    if (covers(heap) || extend_to(std::clamp(size_ + ahead, heap, listed_to_), meter)) return true;
+    const std::optional<resource> limit = meter.stopped_by();
+    return limit && covers(heap) && meter.resume_after(*limit);
+  }
 
   /// About the most steps that the heaps up to `last` take.
   static std::uint64_t most_steps(run_span runs, std::uint64_t last) noexcept {
@@ -87,11 +71,24 @@ class outcome_sieve {
     return saturating_product(last / tile_heaps + 1, tile_steps);
   }
 
-  /// Decides the heaps up to `last`. False if the meter stopped; a later call goes on.
-  [[nodiscard]] bool extend_to(std::uint64_t last, budget& meter);
-
  private:
+  /// The empty bytes before heap 0, as many as a section may read.
+  static constexpr std::size_t margin = (section_tiles + 2) * tile_bytes;
+
   static constexpr std::uint64_t long_run_price = tile_heaps / 64;  // for each tile
+
+  struct method {
+    counted_array<amount_run> long_runs;   // as far as they lie beyond a tile
+    counted_array<std::uint64_t> amounts;  // all others
+    layer_sieve<Lazy> sieve;
+  };
+
+  bool start(run_span runs, bool last_loses, budget& meter);
+  bool extend_to(std::uint64_t last, budget& meter);
+
+  std::uint8_t* byte_of(std::uint64_t heap) const noexcept {
+    return &bits_[static_cast<std::size_t>(margin + heap / 8)];
+  }
 
   /// The heaps below `end` in the word that starts at `first`.
   static std::uint64_t heaps_below(std::uint64_t end, std::uint64_t first) noexcept {
@@ -104,9 +101,9 @@ class outcome_sieve {
     for (std::size_t at = 0; at < tile_bytes && won_until_ > first; at += 8) {
       store(won + at, word_at(won + at) | heaps_below(won_until_, first + 8 * at));
     }
-    for (const amount_run& run : long_runs_) {
+    for (const amount_run& run : method_->long_runs) {
       if (run.least >= first + tile_heaps) break;
-      const std::uint8_t* const from = lost_.byte_of(first) - (run.least + 7) / 8;
+      const std::uint8_t* const from = byte_of(first) - (run.least + 7) / 8;
       std::uint64_t any = 0;
       for (std::size_t at = 0; at <= tile_bytes; at += 8) any |= word_at(from + at);
       if (any == 0) continue;
@@ -124,103 +121,57 @@ class outcome_sieve {
     }
   }
 
-  std::uint64_t won_until_ = 0;           // the undecided heaps below this are won
-  counted_array<amount_run> long_runs_;   // as far as they lie beyond a tile
-  counted_array<std::uint64_t> amounts_;  // all others
-  layer_sieve<Lazy> sieve_;
-  lost_heaps lost_;
+  owned<method> method_;
+  std::uint64_t listed_to_ = 0;  // it knows the amounts up to here
+  std::uint64_t won_until_ = 0;  // the undecided heaps below this are won
+  std::uint64_t size_ = 0;
+  counted_array<std::uint8_t> bits_;
 };
 
 template <class Lazy>
-bool outcome_sieve<Lazy>::set_up(run_span runs, bool last_loses, budget& meter) {
+TAKEAWAY_COLD bool outcome_sieve<Lazy>::start(run_span runs, bool last_loses, budget& meter) {
+  clear();
+  won_until_ = 0;
   if (last_loses) won_until_ = runs.empty() ? unlimited : runs[0].least;
+  auto fresh = owned<method>::make();
   for (const amount_run run : runs) {
     const std::uint64_t least = std::max<std::uint64_t>(run.least, tile_heaps);
     const bool is_long = run.most >= least + 63;
-    if (is_long && !long_runs_.push_back({least, run.most}, meter)) return false;
-    if (!list_amounts(run, is_long ? least : unlimited, amounts_, meter)) return false;
+    if (is_long && !fresh->long_runs.push_back({least, run.most}, meter)) return false;
+    if (!list_amounts(run, is_long ? least : unlimited, fresh->amounts, meter)) return false;
   }
-  return sieve_.set_up(amounts_, meter);
+  if (!fresh->sieve.set_up(fresh->amounts, meter)) return false;
+  method_ = std::move(fresh);
+  return true;
 }
 
 template <class Lazy>
 bool outcome_sieve<Lazy>::extend_to(std::uint64_t last, budget& meter) {
-  if (last < lost_.size()) return true;
   const std::uint64_t end = last / tile_heaps + 1;
-  if (!lost_.reserve(end, meter)) return false;
-  const kernel chosen =
-      resolve(is_supported(meter.settings().kernel) ? meter.settings().kernel : kernel::automatic);
-  for (std::uint64_t done = lost_.size() / tile_heaps; done < end;) {
+  if (!bits_.reserve(margin + end * tile_bytes, meter)) return false;
+  layer_sieve<Lazy>& sieve = method_->sieve;
+  for (std::uint64_t done = size_ / tile_heaps; done < end; done = size_ / tile_heaps) {
     // The meter is read once a section, so the first few are short.
     const auto tiles =
         static_cast<std::size_t>(std::min<std::uint64_t>({section_tiles, done + 1, end - done}));
-    const std::uint64_t first = lost_.size();
-    if (!lost_.add_tiles(tiles, meter)) return false;
+    if (!bits_.resize(margin + (done + tiles) * tile_bytes, meter)) return false;
+    const std::uint64_t first = std::exchange(size_, size_ + tiles * tile_heaps);
     // The new bytes first serve to hand over the heaps that are known to be won.
-    std::uint8_t* const section = lost_.byte_of(first);
-    const std::uint64_t known = std::clamp(won_until_, first, lost_.size()) - first;
-    std::memset(section, 0xff, static_cast<std::size_t>(known / 8));
-    sieve_.start(section, first, section, tiles, chosen);
+    const std::uint64_t known = std::clamp(won_until_, first, size_) - first;
+    std::memset(byte_of(first), 0xff, static_cast<std::size_t>(known / 8));
+    sieve.start(byte_of(first), first, byte_of(first), tiles);
     for (std::size_t tile = 0; tile < tiles; ++tile) {
-      apply_long_runs(first + tile * tile_heaps, sieve_.blocked() + tile * tile_bytes);
-      sieve_.settle(tile, {});
+      apply_long_runs(first + tile * tile_heaps, sieve.blocked() + tile * tile_bytes);
+      sieve.settle(tile, {});
     }
-    done += tiles;
-    meter.report_heap(lost_.size());
-    if (!meter.charge(sieve_.take_steps() + tiles * long_runs_.size() * long_run_price))
+    meter.report_heap(size_);
+    if (!meter.charge(sieve.take_steps() + tiles * method_->long_runs.size() * long_run_price))
       return false;
   }
   return true;
 }
 
-TAKEAWAY_COMPILED_ONCE(bool outcome_sieve<>::set_up(run_span, bool, budget&));
+TAKEAWAY_COMPILED_ONCE(bool outcome_sieve<>::start(run_span, bool, budget&));
 TAKEAWAY_COMPILED_ONCE(bool outcome_sieve<>::extend_to(std::uint64_t, budget&));
-
-/// `Labels` for single_heaps.hpp: a lost heap has the label 1, which is wanted.
-struct lost_labels {
-  const lost_heaps& lost;
-
-  bool contains(std::uint64_t heap) const noexcept { return lost[heap]; }
-  std::uint64_t of(std::uint64_t heap) const noexcept { return contains(heap) ? 1 : 0; }
-  static bool wanted(std::uint64_t label) noexcept { return label == 1; }
-  static std::optional<period> cycle() noexcept { return std::nullopt; }
-};
-
-/// The heaps of a game that stand alone, from a sieve that grows on demand.
-TAKEAWAY_LAZY
-class lone_heaps {
- public:
-  bool covers(std::uint64_t heap) const noexcept { return heap <= listed_to_ && heap < size(); }
-  std::uint64_t size() const noexcept { return sieve_ ? sieve_->lost().size() : 0; }
-  lost_labels labels() const noexcept { return {sieve_->lost()}; }
-  void clear() noexcept { sieve_.reset(); }
-
-  /// False if the meter stopped. `amounts` and `last_loses` are the same in each call.
-  template <amount_source Amounts>
-  TAKEAWAY_COLD bool cover(const Amounts& amounts, std::uint64_t heap, bool last_loses,
-                           budget& meter) {
-    if (!sieve_ || heap > listed_to_) {
-      check_hardware(meter.settings());
-      // More amounts need a new sieve, so each listing goes at least twice as far as the last.
-      const std::uint64_t last = (std::max)(heap, sieve_ ? 2 * listed_to_ : 0);
-      const auto runs = runs_up_to(amounts, last, meter);
-      if (meter.stopped()) return false;
-      clear();
-      auto fresh = owned<outcome_sieve<Lazy>>::make();
-      if (!fresh->set_up(runs, last_loses, meter)) return false;
-      sieve_ = std::move(fresh);
-      listed_to_ = has_runs<Amounts> ? unlimited : last;
-    }
-    // Short sections are slow, so it sieves a little further than asked.
-    const std::uint64_t ahead = std::min<std::uint64_t>(size() / 16, section_heaps);
-    if (sieve_->extend_to(std::clamp(size() + ahead, heap, listed_to_), meter)) return true;
-    const std::optional<resource> limit = meter.stopped_by();
-    return limit && covers(heap) && meter.resume_after(*limit);
-  }
-
- private:
-  owned<outcome_sieve<Lazy>> sieve_;
-  std::uint64_t listed_to_ = 0;  // the sieve knows the amounts up to here
-};
 
 }  // namespace takeaway::detail

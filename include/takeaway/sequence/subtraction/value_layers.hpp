@@ -3,6 +3,10 @@
 // A heap has the value v when it has no smaller one, and no amount leads from it to a heap of value
 // v. So the heaps of value v are the layer (layer_sieve.hpp) that is left when those of smaller
 // values are blocked. Each amount then costs one bit operation a heap for each value.
+//
+// To keep the bitmap of each layer would cost as many bits a heap as there are values. Instead a
+// heap has a *label*, its value plus 1, and the history is a bitmap for each binary digit of that.
+// A layer is the and of those, each inverted where its label's digit is 0.
 #pragma once
 
 #include <algorithm>
@@ -18,90 +22,32 @@
 
 namespace takeaway::detail {
 
-/// Writes the bitmap of `label` for `tiles` tiles of `depth` digits.
+/// Writes the bitmap of `label` for one tile of `depth` digits. False if it is empty.
 struct select_label {
   template <std::size_t Width>
-  TAKEAWAY_VECTOR_BODY static void run(const std::uint8_t* digits, std::size_t depth,
-                                       std::size_t label, std::size_t tiles, std::uint8_t* out) {
+  TAKEAWAY_VECTOR_BODY static bool run(const std::uint8_t* digits, std::size_t depth,
+                                       std::size_t label, std::uint8_t* out) {
     using part = tile_part<Width>;
-    for (std::size_t at = 0; at < tiles * tile_bytes; at += sizeof(part)) {
-      const std::uint8_t* row = digits + at / tile_bytes * tile_bytes * depth + at % tile_bytes;
+    typename part::vector any{};
+    for (std::size_t at = 0; at < tile_bytes; at += sizeof(part)) {
       part differs{};
-      for (std::size_t digit = 0; digit < depth; ++digit, row += tile_bytes) {
+      for (std::size_t digit = 0; digit < depth; ++digit) {
         const std::uint64_t wanted = 0 - std::uint64_t{(label >> digit) & 1U};
         TAKEAWAY_UNROLL(8)
         for (std::size_t i = 0; i < part::count; ++i) {
           typename part::vector bits;
-          load(bits, row + i * Width);
+          load(bits, digits + digit * tile_bytes + at + i * Width);
           differs.part[i] |= bits ^ wanted;
         }
       }
       TAKEAWAY_UNROLL(8)
-      for (std::size_t i = 0; i < part::count; ++i) store(out + at + i * Width, ~differs.part[i]);
+      for (std::size_t i = 0; i < part::count; ++i) {
+        store(out + at + i * Width, ~differs.part[i]);
+        any |= ~differs.part[i];
+      }
     }
+    return any_bit(any);
   }
-};
-
-/// A small label for each of a run of heaps, kept so that the heaps with any one label can be had
-/// as a bitmap.
-///
-/// A bitmap for each label would cost as many bits a heap as there are labels. Instead there is one
-/// for each binary digit. The heaps with a label are the and of those, each inverted where the
-/// label's digit is 0. A heap outside the history counts as having the label 0.
-TAKEAWAY_LAZY
-class label_history {
- public:
-  /// Starts again, with labels of `depth` binary digits, from the tile `first` on.
-  void restart(std::size_t depth, std::uint64_t first) noexcept {
-    depth_ = depth;
-    first_ = end_ = first;
-    digits_.cut_to(0);
-  }
-
-  std::size_t depth() const noexcept { return depth_; }
-  std::uint64_t end() const noexcept { return end_; }
-
-  /// Adds a tile, and returns its rows, one for each digit from the lowest up. Null if the meter
-  /// stopped.
-  std::uint8_t* add_tile(budget& meter) {
-    if (!digits_.resize(offset(end_ + 1), meter)) return nullptr;
-    return &digits_[offset(end_++)];
-  }
-
-  /// Drops the tiles below `tile`, once they are the greater part.
-  void forget_before(std::uint64_t tile) noexcept {
-    if (tile <= first_ + (end_ - first_) / 2) return;
-    const std::size_t kept = digits_.size() - offset(tile);
-    std::memmove(digits_.data(), digits_.end() - kept, kept);
-    digits_.cut_to(kept);
-    first_ = tile;
-  }
-
-  /// Writes the bitmap of `label`, which is not 0, for `tiles` tiles from `back` tiles before the
-  /// tile `from`.
-  void select(std::size_t label, std::uint64_t from, std::uint64_t back, std::size_t tiles,
-              std::uint8_t* out, kernel chosen) const {
-    // Tiles are numbered `back` higher here, so that none is negative.
-    const auto before =
-        static_cast<std::size_t>(std::clamp(first_ + back, from, from + tiles) - from);
-    auto upto = static_cast<std::size_t>(std::clamp(end_ + back, from, from + tiles) - from);
-    if ((label >> depth_) != 0) upto = before;
-    std::memset(out, 0, before * tile_bytes);
-    std::memset(out + upto * tile_bytes, 0, (tiles - upto) * tile_bytes);
-    if (upto == before) return;
-    dispatch<select_label>(chosen, &digits_[offset(from + before - back)], depth_, label,
-                           upto - before, out + before * tile_bytes);
-  }
-
- private:
-  std::size_t offset(std::uint64_t tile) const noexcept {
-    return static_cast<std::size_t>(tile - first_) * depth_ * tile_bytes;
-  }
-
-  std::size_t depth_ = 1;
-  std::uint64_t first_ = 0;
-  std::uint64_t end_ = 0;
-  counted_array<std::uint8_t> digits_;
 };
 
 TAKEAWAY_LAZY
@@ -114,19 +60,18 @@ class value_layers {
   /// this. False if the meter stopped.
   bool set_up(std::span<const std::uint64_t> amounts, std::size_t first, budget& meter) {
     reach_ = amounts.back() / tile_heaps + 2;
+    ring_ = std::bit_ceil(reach_);
     padding_ = (tile_heaps - first % tile_heaps) % tile_heaps;
     first_ = first;
+    kernel_ = resolve(meter.settings().kernel);
     return sieve_.set_up(amounts, meter);
   }
 
   /// Appends values until there are `size`, the meter stops, or the next is `most_values` or more.
   void extend(value_store& values, std::size_t size, budget& meter) {
-    kernel_ = resolve(meter.settings().kernel);
-    const std::size_t goal =
-        (std::max)(size, values.size() + std::min<std::size_t>(values.size() / 8, ahead()));
     while (values.size() < size && values.size() != outgrown_at_) {
       meter.report_heap(values.size());
-      if (values.size() == first_ + length_ && !start_stretch(values, goal, meter)) return;
+      if (values.size() == first_ + length_ && !start_stretch(values, size, meter)) return;
       while (open_ != 0) {
         const std::uint64_t steps = settled_ == 0 ? recall_layer() : 0;
         settle_section();
@@ -141,25 +86,21 @@ class value_layers {
  private:
   static constexpr std::uint64_t stored_price = 2;
 
-  /// Each layer's history is rebuilt once a stretch, so a stretch is about as long as that.
-  std::size_t best_tiles() const noexcept {
-    return static_cast<std::size_t>(
-        std::clamp<std::uint64_t>(reach_, section_tiles, 8 * section_tiles));
-  }
-  std::size_t ahead() const noexcept {
-    return static_cast<std::size_t>(std::min<std::uint64_t>(reach_, best_tiles())) * tile_heaps;
-  }
-
-  TAKEAWAY_COLD bool start_stretch(const value_store& values, std::size_t goal, budget& meter) {
+  TAKEAWAY_COLD bool start_stretch(const value_store& values, std::size_t size, budget& meter) {
     if (!record(values, meter)) return false;
+    // Each layer's history is rebuilt once a stretch, so a stretch is about as long as that, even
+    // if it goes a little further than asked.
+    const auto best = static_cast<std::size_t>(std::min<std::uint64_t>(reach_, 8 * section_tiles));
+    const std::size_t goal =
+        (std::max)(size, values.size() + (std::min)(values.size() / 8, best * tile_heaps));
     // A stretch shows no value before its end, so it should not take more work than is left.
     const std::uint64_t tile_steps =
         4 * tile_heaps + values.ceiling() * (64 + sieve_.amounts_between(0, goal).size() / 2);
-    const auto tiles = static_cast<std::size_t>(
-        std::min<std::uint64_t>({best_tiles(), (goal - values.size() - 1) / tile_heaps + 1,
-                                 meter.work_left() / tile_steps + 1}));
+    const auto tiles = static_cast<std::size_t>(std::min<std::uint64_t>(
+        {(std::max)(best, section_tiles), (goal - values.size() - 1) / tile_heaps + 1,
+         meter.work_left() / tile_steps + 1}));
     const std::size_t length = tiles * tile_heaps;
-    const auto back = static_cast<std::size_t>((std::min)(reach_, history_.end() + tiles + 2));
+    const auto back = static_cast<std::size_t>((std::min)(reach_, recorded_ + tiles + 2));
     if (!layer_.resize((back + tiles) * tile_bytes, meter) || !taken_.assign(length / 8, meter) ||
         !found_.resize(length, meter)) {
       return false;
@@ -172,24 +113,25 @@ class value_layers {
     return true;
   }
 
-  /// Brings the history up to date, as far back as an amount leads. A label is a value plus 1.
+  /// The history is a ring of tiles, each with a row for each digit from the lowest up.
+  std::uint8_t* digits_of(std::uint64_t tile) const noexcept {
+    return &digits_[static_cast<std::size_t>(tile & (ring_ - 1)) * depth_ * tile_bytes];
+  }
+
+  /// Brings the history up to date, as far back as an amount leads.
   bool record(const value_store& values, budget& meter) {
     const std::uint64_t end = (padding_ + values.size()) / tile_heaps;
-    const std::uint64_t oldest = end - (std::min)(end, reach_);
     const std::size_t depth = bit_length(values.ceiling());
-    if (depth != history_.depth() || history_.end() <= oldest) history_.restart(depth, oldest);
-    history_.forget_before(oldest);
-    for (std::uint64_t tile = history_.end(); tile < end; ++tile) {
-      std::uint8_t* const rows = history_.add_tile(meter);
-      if (rows == nullptr) return false;
-      record_tile(values, tile, rows);
+    if (depth != std::exchange(depth_, depth)) recorded_ = 0;
+    if (!digits_.resize((std::min)(end, ring_) * depth * tile_bytes, meter)) return false;
+    for (recorded_ = (std::max)(recorded_, end - (std::min)(end, reach_)); recorded_ < end;) {
+      record_tile(values, recorded_++);
       if (!meter.charge(tile_heaps)) return false;
     }
     return true;
   }
 
-  void record_tile(const value_store& values, std::uint64_t tile,
-                   std::uint8_t* out) const noexcept {
+  TAKEAWAY_NOINLINE void record_tile(const value_store& values, std::uint64_t tile) noexcept {
     std::array<std::uint8_t, 2 * tile_heaps> labels{};  // all low bytes, then all high bytes
     const auto first = static_cast<std::size_t>(tile * tile_heaps);
     values.visit_narrow([&, padding = padding_](const auto* value) {
@@ -199,7 +141,8 @@ class value_layers {
         labels[tile_heaps + i] = static_cast<std::uint8_t>(label >> 8);
       }
     });
-    for (std::size_t digit = 0, depth = history_.depth(); digit < depth; ++digit) {
+    std::uint8_t* out = digits_of(tile);
+    for (std::size_t digit = 0, depth = depth_; digit < depth; ++digit) {
       for (std::size_t i = 0; i < tile_heaps; i += 8) {
         const std::uint64_t eight = word_at(&labels[digit / 8 * tile_heaps + i]);
         *out++ = static_cast<std::uint8_t>(top_bits(eight << (7 - digit % 8)));
@@ -217,14 +160,16 @@ class value_layers {
       const auto nearest = static_cast<std::size_t>(amounts[i] / tile_heaps);
       ++i;
       while (i < amounts.size() && amounts[i] - amounts[i - 1] <= length_) ++i;
-      const auto back = static_cast<std::size_t>(amounts[i - 1] / tile_heaps) + 2;
-      const std::size_t count = back - (nearest - (std::min)(nearest, tiles));
-      std::uint8_t* const window = &layer_[(back_ - back) * tile_bytes];
-      history_.select(value_ + 1U, history_.end(), back, count, window, kernel_);
-      std::size_t empty = 0;
-      while (empty < count * tile_bytes && word_at(window + empty) == 0) empty += 8;
-      if (empty < count * tile_bytes) age_ = (std::min)(first_, back * tile_heaps - 8 * empty);
-      steps += count * history_.depth();
+      auto back = static_cast<std::size_t>(amounts[i - 1] / tile_heaps) + 2;
+      for (; back > nearest - (std::min)(nearest, tiles); --back, steps += depth_) {
+        std::uint8_t* const out = &layer_[(back_ - back) * tile_bytes];
+        if (back > recorded_ || (value_ + 1U) >> depth_ != 0) {
+          std::memset(out, 0, tile_bytes);
+        } else if (dispatch<select_label>(kernel_, digits_of(recorded_ - back), depth_, value_ + 1U,
+                                          out)) {
+          age_ = std::clamp(back * tile_heaps, age_, first_);
+        }
+      }
     }
     return steps;
   }
@@ -233,29 +178,30 @@ class value_layers {
     const std::size_t length = (std::min)(section_ * tile_heaps, length_ - settled_);
     const std::size_t open = open_;
     sieve_.start(&layer_[back_ * tile_bytes + settled_ / 8], age_, &taken_[settled_ / 8],
-                 length / tile_heaps, kernel_);
+                 length / tile_heaps);
     for (std::size_t tile = 0; tile < length / tile_heaps; ++tile) {
       const std::size_t at = settled_ + tile * tile_heaps;
       open_ -= sieve_.settle(tile, {&taken_[at / 8], &found_[at], value_});
     }
     if (age_ != 0 || open_ != open) age_ += length;
     settled_ = open_ == 0 ? 0 : (settled_ + length) % length_;
-    if (settled_ == 0 && ++value_ == most_values && open_ != 0) give_up();
-  }
-
-  /// Ends the stretch at its first heap that has no value yet.
-  void give_up() noexcept {
+    if (settled_ != 0 || ++value_ != most_values || open_ == 0) return;
+    // The stretch ends at its first heap that has no value yet.
     std::size_t at = 0;
     while (taken_[at] == 0xff) ++at;
     outgrown_at_ = first_ + 8 * at + static_cast<std::size_t>(std::countr_one(taken_[at]));
     open_ = 0;
   }
 
-  std::uint64_t reach_ = 0;  // how many tiles back an amount may lead
   layer_sieve<Lazy> sieve_;
-  label_history<Lazy> history_;
   kernel kernel_ = kernel::scalar;
-  std::size_t padding_ = 0;  // the places before heap 0 in the first tile
+
+  counted_array<std::uint8_t> digits_;
+  std::uint64_t reach_ = 0;     // how many tiles back an amount may lead
+  std::uint64_t ring_ = 0;      // a power of two, and no less
+  std::uint64_t recorded_ = 0;  // the tile after the history
+  std::size_t depth_ = 0;       // the digits of a label
+  std::size_t padding_ = 0;     // the places before heap 0 in the first tile, whose label is 0
 
   // The stretch in hand. It outlives a stop, so no work is done twice.
   std::size_t first_ = 0;
