@@ -1,8 +1,6 @@
 // Which words of a command line are rules, and which are heaps.
 #pragma once
 
-#include <map>
-
 #include "commands.hpp"
 
 namespace cli {
@@ -23,14 +21,13 @@ inline bool cannot_be_code(std::string_view word) {
 
 /// A shell turns {1,3,4} into the words 1 3 4, and sub:{1,3} into sub:1 sub:3.
 inline void refuse_expanded_braces(const std::string& rule, std::string_view next) {
+  const char* const advice =
+      "the shell expands braces, so put a set in quotes, as in '{1,3,4}', or write sub:1,3,4";
   const std::size_t prefix = rule.find_first_of(":=(") + 1;
-  const bool repeats = prefix > 1 && next.starts_with(std::string_view(rule).substr(0, prefix));
-  if (!repeats && !cannot_be_code(rule)) return;
-  const std::string found =
-      repeats ? "expected a heap, but found " + in_quotes(next)
-              : "expected a rule, or a code with its point, but found " + in_quotes(rule);
-  refuse(found +
-         "; the shell expands braces, so put a set in quotes, as in '{1,3,4}', or write sub:1,3,4");
+  if (prefix > 1 && next.starts_with(rule.substr(0, prefix)))
+    refuse("expected a heap, but found {:?}; {}", {next, advice});
+  if (cannot_be_code(rule))
+    refuse("expected a rule, or a code with its point, but found {:?}; {}", {rule, advice});
 }
 
 /// How many more brackets `word` opens than it closes.
@@ -58,11 +55,8 @@ inline written_game split_words(const std::vector<std::string>& words) {
   for (std::size_t at = 0; at <= words.size(); ++at) {
     const std::string rule = take_rule(words, at);
     refuse_expanded_braces(rule, at == words.size() ? "" : words[at]);
-    if (game.terms++ != 0) {
-      game.rules += '+';
-      game.heaps += '|';
-    }
-    game.rules += rule;
+    game.rules.append(game.terms == 0 ? "" : "+").append(rule);
+    if (game.terms++ != 0) game.heaps += '|';
     for (const std::size_t first = at; at < words.size(); game.heaps += words[at++] + ' ') {
       if (words[at] == "+" &&
           (at == first || at + 1 == words.size() || !cannot_be_code(words[at + 1])))
@@ -77,39 +71,28 @@ inline any_rule rule_alone(const std::vector<std::string>& words) {
   const written_game given = split_words(words);
   any_rule rule = ta::parse_rule(given.rules);
   const auto heaps = ta::pieces(given.heaps, "|");
-  if (!heaps.empty()) refuse("expected a rule and no heaps, but found " + in_quotes(heaps[0]));
+  if (!heaps.empty()) refuse("expected a rule and no heaps, but found {:?}", {heaps[0]});
   return rule;
 }
 
-/// A well-known game of misère play: a rule, and the heaps that it starts from.
-struct preset {
-  std::string_view rule;
-  std::string_view heaps;
-};
-
-/// Writes out each preset that stands in the place of a rule. Heaps that are given replace its own.
+/// Writes out each preset that stands in the place of a rule. A preset is a well-known game of
+/// misère play, with the heaps that it starts from unless others are given.
 inline void expand_presets(options& asked) {
   const bool is_survey = asked.command == "period" || asked.command == "quotient";
   const bool needs_heaps = !is_survey && asked.command != "grundy" && asked.file.empty();
-  const std::map<std::string, preset> presets{{"marienbad", {"nim", "1 3 5 7"}},
-                                              {"twentyone", {"upto:3", "21"}}};
   std::vector<std::string> expanded;
   const std::vector<std::string>& words = asked.words;
   for (std::size_t at = 0; at < words.size(); ++at) {
     const std::string name =
         at == 0 || is_survey || words[at - 1] == "+" ? ta::bare_name(words[at]) : "";
-    const auto found = presets.find(name);
-    if (found == presets.end()) {
-      expanded.push_back(words[at]);
-      continue;
-    }
-    if (!asked.misere && (is_survey ? words.size() : split_words(words).terms) > 1) {
-      refuse(in_quotes(words[at]) + " is a misere game, so with other rules it needs --misere");
-    }
-    asked.misere = true;
-    expanded.emplace_back(found->second.rule);
+    expanded.push_back(words[at]);
+    if (name != "marienbad" && name != "twentyone") continue;
+    if (!std::exchange(asked.misere, true) &&
+        (is_survey ? words.size() : split_words(words).terms) > 1)
+      refuse("{:?} is a misere game, so with other rules it needs --misere", {words[at]});
+    expanded.back() = name == "marienbad" ? "nim" : "upto:3";
     const bool has_heaps = at + 1 < words.size() && words[at + 1] != "+";
-    if (needs_heaps && !has_heaps) expanded.emplace_back(found->second.heaps);
+    if (needs_heaps && !has_heaps) expanded.emplace_back(name == "marienbad" ? "1 3 5 7" : "21");
   }
   asked.words = std::move(expanded);
 }

@@ -87,9 +87,8 @@ class open_file : std::streambuf {
   int descriptor() const noexcept { return descriptor_; }
 
   void check(bool succeeded) const {
-    if (succeeded) return;
-    const std::string cause = std::strerror(errno);
-    throw output_error("cannot write '" + path_ + "': " + cause);
+    if (!succeeded)
+      throw output_error(phrase("cannot write '{}': {}", {path_, std::strerror(errno)}));
   }
 
   void fill(const file_writer& write) {
@@ -176,9 +175,7 @@ class held_file {
   }
 
  private:
-  [[noreturn]] void refuse() const {
-    throw takeaway::input_error("another run is using '" + path_ + "'");
-  }
+  [[noreturn]] void refuse() const { cli::refuse("another run is using '{}'", {path_}); }
 
   /// Locks what was just opened as `name`. Null if that failed, unless it `is_needed`.
   std::unique_ptr<open_file> lock(const fs::path& name, int descriptor,
@@ -203,7 +200,7 @@ inline void spare_checkpoint(const std::string& path) {
   std::string start(8, ' ');
   if (!is_stream(path)) std::ifstream(path, std::ios::binary).read(start.data(), 8);
   if (start == "TAKEAWAY")
-    refuse("'" + path + "' is a checkpoint, so a plot cannot go to the same file");
+    refuse("'{}' is a checkpoint, so a plot cannot go to the same file", {path});
 }
 
 /// Replaces a file that is no checkpoint, or writes to a stream. Throws `output_error`.

@@ -36,9 +36,8 @@ struct board {
     hold(meter, held_bytes);
     charge(meter, rule_price * (given.terms - 1) + letter_price * given.rules.size());
     game = game_for(ta::parse_rule(given.rules), asked);
-    if (ta::pieces(given.heaps, "|").size() < given.terms) {
+    if (ta::pieces(given.heaps, "|").size() < given.terms)
       refuse("each rule needs at least one heap after it, as in: nim 3 5");
-    }
     heaps = ta::parse_position<big>(given.heaps, game.rule(), &meter);
     reading_work = meter.work_done();
   }
@@ -71,8 +70,7 @@ inline std::string text_of(const big& number, budget& meter) {
   return kept_digits + std::to_string(tail_scale + tail).substr(1);
 }
 
-template <class Numbers>
-std::string json_numbers(const Numbers& numbers, budget& meter) {
+std::string json_numbers(const auto& numbers, budget& meter) {
   return json::list(numbers, [&](const auto& each) { return '"' + text_of(each, meter) + '"'; });
 }
 
@@ -92,6 +90,15 @@ role role_at(const any_game& game, const auto& at, std::size_t heap) {
   std::size_t term = 0;
   for (; heap >= at[term].size(); ++term) heap -= at[term].size();
   return ta::role_of(games->terms()[term], heap);
+}
+
+/// Calls `visit(number, role)` for each number of a position.
+void for_each_number(const any_game& game, const position& at, auto visit) {
+  const std::vector<any_rule> terms = game.rule().terms();
+  for (std::size_t term = 0; term < at.size(); ++term) {
+    for (std::size_t i = 0; i < at[term].size(); ++i)
+      visit(at[term][i], ta::role_of(terms[term], i));
+  }
 }
 
 /// False for a number in a position that no move names, such as the floor of a staircase.
@@ -114,9 +121,8 @@ std::string describe(const any_game& game, const auto& at, const auto& made, bud
   made.take == 0 ? text.append("split ") : text.append("take ").append(text_of(made.take, meter));
   if (made.take == 0) text += only_heap ? "the heap" : heap_name(game, at, made.heap);
   if (made.take != 0 && !only_heap) text.append(" from ").append(heap_name(game, at, made.heap));
-  for (const auto& more : made.also) {
-    text += " and " + text_of(more.take, meter) + " from " + heap_name(game, at, more.heap);
-  }
+  for (const auto& more : made.also)
+    text += phrase(" and {} from {}", {text_of(more.take, meter), heap_name(game, at, more.heap)});
   if (!made.also.empty()) return text;
   if (role_at(game, at, made.heap) == role::stair) return text + " and put them one stair down";
   text += made.take == 0 ? " into " : made.left.empty() ? ", leaving nothing of it" : ", leaving ";
@@ -130,29 +136,26 @@ std::string describe(const any_game& game, const auto& at, const auto& made, bud
 /// Adds "heap", "take", "left" and, for a move on several heaps, "also".
 std::string move_json(json::object object, const auto& made, budget& meter) {
   object.add("heap", made.heap).add("take", '"' + text_of(made.take, meter) + '"');
-  if constexpr (requires { made.also; }) {
-    object.add("left", json_numbers(made.left, meter));
-    const auto take_json = [&](const auto& more) { return move_json({}, more, meter); };
-    if (!made.also.empty()) object.add("also", json::list(made.also, take_json));
-  }
+  object.add("left", json_numbers(made.left, meter));
+  const auto take_json = [&](const auto& more) {
+    return phrase(R"({"heap":{},"take":"{}"})", {more.heap, text_of(more.take, meter)});
+  };
+  if (!made.also.empty()) object.add("also", json::list(made.also, take_json));
   return object.close();
 }
 
-/// Says which numbers were not read as heaps, in whole lines.
+/// Says which numbers were not read as heaps, each sentence after a line end.
 inline std::string reading_of(const any_game& game, const position& at) {
   std::string text;
-  const std::vector<any_rule> terms = game.rule().terms();
-  for (std::size_t term = 0; term < at.size(); ++term) {
-    const std::vector<big>& list = at[term];
-    if (!list.empty() && ta::role_of(terms[term], 0) == role::floor) {
-      text +=
-          "The first number of the staircase, " + ta::short_decimal(list[0]) +
-          ", is read as the floor, whose coins cannot move. If it is a step, put a 0 before it.\n";
-    } else if (list.size() > 1 && ta::role_of(terms[term], 1) == role::limit) {
-      text += "The second number, " + ta::short_decimal(list[1]) +
-              ", is read as a limit on the next take, and not as a heap.\n";
-    }
-  }
+  for_each_number(game, at, [&](const big& number, role kind) {
+    if (is_playable(kind)) return;
+    text += phrase(
+        kind == role::floor
+            ? "\nThe first number of the staircase, {}, is read as the floor, whose coins cannot "
+              "move. If it is a step, put a 0 before it."
+            : "\nThe second number, {}, is read as a limit on the next take, and not as a heap.",
+        {ta::short_decimal(number)});
+  });
   return text;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,7 +18,7 @@
 namespace cli {
 
 namespace ta = takeaway;
-using ta::any_heap_rule, ta::any_rule, ta::budget, ta::in_quotes, ta::input_error;
+using ta::any_heap_rule, ta::any_rule, ta::budget, ta::input_error, ta::phrase;
 
 enum status : int { answered = 0, failed = 1, bad_input = 2, limit_reached = 3, interrupted = 130 };
 
@@ -37,9 +38,23 @@ status match(const request& asked);
 void find_misere_values(const any_rule& rule, std::uint64_t first, std::uint64_t last,
                         const request& asked, std::vector<std::uint64_t>& values);
 
-/// Throws `input_error`, unless the fault is empty.
-inline void refuse(const std::string& fault) {
-  if (!fault.empty()) throw input_error(fault);
+using point_visitor = std::function<void(std::uint64_t, std::uint64_t)>;
+
+/// Writes the file of --plot, with the lost pairs of heaps that `list` gives.
+void plot_lost(const request& asked, const any_rule& rule, std::uint64_t width,
+               std::uint64_t height, const std::function<void(const point_visitor&)>& list);
+
+/// Throws `input_error` with this `phrase`.
+[[noreturn]] inline void refuse(std::string_view pattern, ta::phrase_parts parts = {}) {
+  throw input_error(phrase(pattern, parts));
+}
+
+/// The items as `write` gives them, with `between` after all but the last.
+std::string listed(const auto& items, std::string_view between, auto write) {
+  std::string text;
+  for (const auto& item : items) text.append(write(item)).append(between);
+  if (!text.empty()) text.resize(text.size() - between.size());
+  return text;
 }
 
 /// Throws `limit_error` if `steps` more are too many.

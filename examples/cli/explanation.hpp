@@ -1,18 +1,16 @@
 // Why a position is won or lost, in words and tables or as JSON.
 #pragma once
 
-#include <array>
-
 #include "board.hpp"
 
 namespace cli {
 
 using block_table = ta::block_table<big>;
-using text_table = std::vector<std::vector<std::string>>;
+using column = std::vector<std::string>;
 
 inline constexpr std::size_t most_columns = 24;
 
-/// Breaks a paragraph into lines, and ends the last.
+/// Breaks a paragraph into lines.
 inline std::string wrapped(std::string text) {
   constexpr std::size_t width = 88;
   for (std::size_t start = 0; text.size() - start > width; ++start) {
@@ -20,7 +18,7 @@ inline std::string wrapped(std::string text) {
     if (gap == std::string::npos || gap < start) break;
     text[start = gap] = '\n';
   }
-  return text + '\n';
+  return text;
 }
 
 /// `explain`, once its two tables are paid for. No value has many more bits than its heap.
@@ -34,86 +32,77 @@ inline auto paid_explanation(const any_game& game, const position& at, budget& m
   std::uint64_t rows = 0;
   std::uint64_t words = 0;
   std::uint64_t bits = 0;
-  for (const auto& list : at) {
-    for (const big& heap : list) {
-      ++rows;
-      words += words_of(heap);
-      if (heap != 0) bits = std::max<std::uint64_t>(bits, msb(heap) + 1);
-    }
-  }
+  for_each_number(game, at, [&](const big& heap, role /*kind*/) {
+    ++rows;
+    words += words_of(heap);
+    if (heap != 0) bits = std::max<std::uint64_t>(bits, msb(heap) + 1);
+  });
   const std::uint64_t cells = rows * (4 + std::min<std::uint64_t>(bits, most_columns));
   hold(meter, cells * cell_bytes + bits * bit_bytes + words * word_bytes);
   charge(meter, prose_price + cells * cell_price + words * word_price);
   return ta::explain(game, at);
 }
 
-/// Each column is as wide as its widest cell.
-inline std::string aligned(const text_table& rows) {
-  std::vector<std::size_t> widths(rows[0].size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+/// Columns side by side, each as wide as its widest cell. The last has a cell for each line.
+inline std::string aligned(const std::vector<column>& columns) {
+  std::vector<std::string> lines(columns.back().size());
+  for (const column& cells : columns) {
+    std::size_t width = 0;
+    for (std::size_t i = 0; i < lines.size(); ++i) width = std::max(width, cells[i].size());
+    for (std::size_t i = 0; i < lines.size(); ++i)
+      lines[i].append(2 + width - cells[i].size(), ' ') += cells[i];
   }
-  std::string text;
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      text.append(2 + widths[i] - row[i].size(), ' ').append(row[i]);
-    }
-    text += '\n';
-  }
-  return text;
+  return listed(lines, "\n", std::identity());
 }
 
-/// One row a heap or, in a sum with a game on a whole position, one row a game.
-inline text_table row_labels(const any_game& game, const position& at, budget& meter) {
+/// One row a heap or, in a sum with a game on a whole position, one row a game. Then one for
+/// counts.
+inline std::vector<column> labels(const any_game& game, const position& at, budget& meter) {
   const bool by_game = game.rule().as<ta::any_compound>() != nullptr;
-  text_table rows{{by_game ? "game" : "heap", by_game ? "heaps" : "size"}};
+  const auto size_of = [&](const big& heap) { return short_text(heap, meter); };
+  column rows(1, by_game ? "game" : "heap");
+  column sizes(1, by_game ? "heaps" : "size");
   for (const auto& list : at) {
-    if (by_game) rows.push_back({std::to_string(rows.size()), ""});
-    for (const big& heap : list) {
-      if (!by_game) rows.push_back({std::to_string(rows.size()), ""});
-      std::string& sizes = rows.back()[1];
-      sizes += (sizes.empty() ? "" : " ") + short_text(heap, meter);
-    }
+    if (by_game) sizes.push_back(listed(list, " ", size_of));
+    if (!by_game) std::transform(list.begin(), list.end(), std::back_inserter(sizes), size_of);
   }
-  return rows;
+  while (rows.size() < sizes.size()) rows.push_back(std::to_string(rows.size()));
+  rows.emplace_back("count");
+  sizes.emplace_back();
+  return {std::move(rows), std::move(sizes)};
 }
 
-inline std::string table_text(const block_table& table, const any_game& game, const position& at,
+inline std::string table_text(const block_table& table, std::vector<column> columns,
                               budget& meter) {
-  const std::size_t columns = table.counts.size() <= most_columns ? table.counts.size() : 0;
-  text_table rows = row_labels(game, at, meter);
-  rows.front().emplace_back("value");
-  for (std::size_t row = 0; row < table.values.size(); ++row) {
-    rows[row + 1].push_back(short_text(table.values[row], meter));
+  columns.emplace_back(1, "value");
+  for (const big& value : table.values) columns.back().push_back(short_text(value, meter));
+  const std::size_t bits = table.counts.size() <= most_columns ? table.counts.size() : 0;
+  if (bits != 0) columns.back().emplace_back();
+  for (std::size_t bit = bits; bit-- > 0;) {
+    column& cells = columns.emplace_back(1, std::to_string(1U << bit));
+    for (std::size_t row = 0; row < table.values.size(); ++row)
+      cells.emplace_back(table.has_block(row, bit) ? "#" : ".");
+    cells.push_back(std::to_string(table.counts[bit]));
   }
-  rows.push_back({"count", "", ""});
-  for (std::size_t column = columns; column-- > 0;) {
-    rows.front().push_back(std::to_string(1U << column));
-    for (std::size_t row = 0; row < table.values.size(); ++row) {
-      rows[row + 1].emplace_back(table.has_block(row, column) ? "#" : ".");
-    }
-    rows.back().push_back(std::to_string(table.counts[column]));
-  }
-  if (columns == 0) rows.pop_back();
-  if (table.modulus != 2) return aligned(rows);
-  return aligned(rows) + "  The nim-sum is " +
-         short_text(ta::nim_sum(table.values).value(), meter) + ".\n";
+  if (table.modulus != 2) return aligned(columns);
+  return phrase("{}\n  The nim-sum is {}.",
+                {aligned(columns), short_text(ta::nim_sum(table.values).value(), meter)});
 }
 
 inline std::string explanation_text(const any_game& game, const position& at, budget& meter) {
-  const auto why = paid_explanation(game, at, meter);
+  auto why = paid_explanation(game, at, meter);
   std::string text = wrapped(why.theorem);
-  if (!why.advice.empty()) text += wrapped(why.advice);
-  if (why.before) text += "\nNow:\n" + table_text(*why.before, game, at, meter);
-  if (why.after)
-    text += "\nAfter the move:\n" + table_text(*why.after, game, game.after(at, *why.move), meter);
-  if (why.method == ta::method::misere_quotient) {
-    text_table rows = row_labels(game, at, meter);
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      rows[i].push_back(i == 0 ? "element" : why.images[i - 1]);
-    text += '\n' + aligned(rows) + "  The product is " + why.product + ".\n";
+  if (!why.advice.empty()) text += '\n' + wrapped(why.advice);
+  if (why.before) text += "\n\nNow:\n" + table_text(*why.before, labels(game, at, meter), meter);
+  if (why.after) {
+    const position next = game.after(at, *why.move);
+    text += "\n\nAfter the move:\n" + table_text(*why.after, labels(game, next, meter), meter);
   }
-  return text;
+  if (why.method != ta::method::misere_quotient) return text;
+  std::vector<column> columns = labels(game, at, meter);
+  why.images.insert(why.images.begin(), "element");
+  columns.push_back(std::move(why.images));
+  return phrase("{}\n\n{}\n  The product is {}.", {text, aligned(columns), why.product});
 }
 
 inline std::string explanation_json(const any_game& game, const position& at, budget& meter) {
@@ -132,10 +121,8 @@ inline std::string explanation_json(const any_game& game, const position& at, bu
   if (why.after) object.add("after", table_json(*why.after));
   if (why.method == ta::method::bouton_rule)
     object.add("endgame_switch", json::truth(why.endgame_switch));
-  if (why.method == ta::method::misere_quotient) {
-    object.add("images", json::list(why.images, json::text))
-        .add("product", json::text(why.product));
-  }
+  if (why.method != ta::method::misere_quotient) return object.close();
+  object.add("images", json::list(why.images, json::text)).add("product", json::text(why.product));
   return object.close();
 }
 

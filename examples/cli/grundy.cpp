@@ -1,6 +1,5 @@
 // Grundy values of single heaps: printed, summed up or drawn.
 #include <charconv>
-#include <sstream>
 
 #include "arguments.hpp"
 #include "json.hpp"
@@ -12,7 +11,7 @@ namespace cli {
 namespace {
 
 std::string json_start(const std::string& rule, std::uint64_t first) {
-  return "{\"rule\":" + json::text(rule) + ",\"from\":" + json::count(first) + ",\"values\":[";
+  return phrase(R"({"rule":{},"from":{},"values":[)", {json::text(rule), json::count(first)});
 }
 
 /// Prints the values of the heaps from `first` on as they come, in the format asked for.
@@ -81,18 +80,20 @@ void check_printing(std::uint64_t first, std::uint64_t last, std::uint64_t value
 
 /// Adds them to `object`, and returns the same as text. A mask is like "1ee", or "d+pos".
 std::string add_statistics(json::object& object, const ta::statistics& stats) {
-  std::ostringstream mask;
-  mask << std::hex << stats.mask << std::array{"", "+heap", "+pos"}.at(stats.heap_parity);
   std::string text;
-  const auto add = [&](const std::string& key, std::uint64_t number) {
+  const auto add = [&](const char* key, std::uint64_t number) {
     object.add(key, number);
-    text += key + ": " + std::to_string(number) + '\n';
+    text += phrase("{}: {}\n", {key, number});
   };
   add("largest", stats.largest);
   add("largest_index", stats.largest_at);
-  object.add("mask", stats.mask == 0 ? "null" : json::text(mask.str()));
+  std::string mask(16, ' ');
+  mask.assign(mask.data(),
+              std::to_chars(mask.data(), mask.data() + mask.size(), stats.mask, 16).ptr);
+  mask += std::array{"", "+heap", "+pos"}.at(stats.heap_parity);
+  object.add("mask", stats.mask == 0 ? "null" : json::text(mask));
   if (stats.mask == 0) return text + "mask: none, as no heap splits\n";
-  text += "mask: " + mask.str() + '\n';
+  text += phrase("mask: {}\n", {mask});
   add("rare_count", stats.rare_count);
   add("last_rare", stats.last_rare);
   return text;
@@ -110,9 +111,9 @@ void print_summary(ta::grundy_stream& stream, std::uint64_t last, const request&
   object.add("rule", json::text(stream.rule().name())).add("to", last);
   std::string text;
   if (asked.checksum) {
-    text = std::to_string(stream.checksum(last));
-    object.add("checksum", json::text(text));
-    text += '\n';
+    const std::uint64_t checksum = stream.checksum(last);
+    object.add("checksum", phrase("\"{}\"", {checksum}));
+    text = phrase("{}\n", {checksum});
   }
   if (asked.stats) text += add_statistics(object, stats);
   print(asked.json ? object.close() + '\n' : text);
@@ -122,9 +123,8 @@ void print_summary(ta::grundy_stream& stream, std::uint64_t last, const request&
 /// The values of the pairs of heaps from `first` to `last`, one row for each first heap.
 void print_wythoff(const any_rule& given, std::uint64_t first, std::uint64_t last,
                    const request& asked) {
-  if (wants_summary(asked) || !asked.checkpoint.empty() || asked.format == "bfile") {
+  if (wants_summary(asked) || !asked.checkpoint.empty() || asked.format == "bfile")
     refuse("Wythoff's values form a square, which can only be printed as text, csv or JSON");
-  }
   std::vector<std::uint64_t> misere;
   if (asked.misere) find_misere_values(given, first, last, asked, misere);
   const ta::wythoff_table table(asked.misere ? 0 : last, asked.misere ? 0 : last, asked.settings);
@@ -143,9 +143,8 @@ void print_wythoff(const any_rule& given, std::uint64_t first, std::uint64_t las
 /// After a limit it still prints or draws the values that it reached.
 void print_misere(const any_rule& given, std::uint64_t first, std::uint64_t last,
                   const request& asked) {
-  if (asked.checksum || asked.stats || !asked.checkpoint.empty()) {
+  if (asked.checksum || asked.stats || !asked.checkpoint.empty())
     refuse("--checksum, --stats and --checkpoint are for normal play, and not misere values");
-  }
   if (!asked.plot.empty()) spare_checkpoint(asked.plot);
   const std::string name = any_heap_rule(given).name();
   std::vector<std::uint64_t> values;
@@ -156,7 +155,7 @@ void print_misere(const any_rule& given, std::uint64_t first, std::uint64_t last
       return printer.finish();
     }
     picture plot(values.size() - 1, *std::max_element(values.begin(), values.end()));
-    for (std::size_t heap = 0; heap < values.size(); ++heap) plot.add(heap, values[heap], false);
+    for (std::size_t heap = 0; heap < values.size(); ++heap) plot.add(heap, values[heap]);
     plot.save(asked, "Misere values of ", name, "heap", "misere value");
   };
   try {
@@ -164,8 +163,8 @@ void print_misere(const any_rule& given, std::uint64_t first, std::uint64_t last
   } catch (const ta::limit_error& stop) {
     if (values.empty()) throw;
     report();
-    const std::string reached = std::to_string(first + values.size() - 1);
-    throw ta::limit_error(stop.spent(), "the values end at heap " + reached + ": " + stop.what());
+    throw ta::limit_error(stop.spent(), phrase("the values end at heap {}: {}",
+                                               {first + values.size() - 1, stop.what()}));
   }
   report();
 }
@@ -186,7 +185,7 @@ void print_normal(const any_heap_rule& rule, std::uint64_t first, std::uint64_t 
                   const request& asked) {
   const bool is_list = !wants_summary(asked);
   if (is_list) check_printing(first, last, 0, asked);
-  expect_heaps(last);
+  last_heap = last;
   saved_run saved(rule, asked);
   if (!asked.plot.empty()) spare_checkpoint(asked.plot);
   // With no checkpoint to go on from, work that cannot be finished is not begun.
@@ -207,13 +206,19 @@ void print_normal(const any_heap_rule& rule, std::uint64_t first, std::uint64_t 
 
 }  // namespace
 
+void plot_lost(const request& asked, const any_rule& rule, std::uint64_t width,
+               std::uint64_t height, const std::function<void(const point_visitor&)>& list) {
+  picture plot(width, height);
+  list([&](std::uint64_t x, std::uint64_t y) { plot.add(x, y); });
+  plot.save(asked, asked.misere ? "Lost in misere " : "Lost in ", rule.name(), "first heap",
+            "second heap");
+}
+
 status grundy(const request& asked) {
   const any_rule given = rule_alone(asked.words);
   const std::uint64_t first = ta::parse_heap(asked.from);
   const std::uint64_t last = ta::parse_heap(asked.to);
-  if (first > last) {
-    refuse("--from " + std::to_string(first) + " is past --to " + std::to_string(last));
-  }
+  if (first > last) refuse("--from {} is past --to {}", {first, last});
   if (given.as<ta::wythoff>() != nullptr) {
     print_wythoff(given, first, last, asked);
   } else if (asked.misere) {

@@ -5,9 +5,8 @@
 #include <array>
 #include <boost/nowide/utf/convert.hpp>
 #include <charconv>
-#include <cstdint>
-#include <string>
-#include <string_view>
+
+#include "commands.hpp"
 
 namespace cli::json {
 
@@ -16,8 +15,8 @@ inline constexpr std::uint64_t largest_number = (std::uint64_t{1} << 53) - 1;
 
 inline std::string text(std::string_view words) {
   std::string out = "\"";
-  for (const char c :
-       boost::nowide::utf::convert_string<char>(words.data(), words.data() + words.size())) {
+  using boost::nowide::utf::convert_string;
+  for (const char c : convert_string<char>(words.data(), words.data() + words.size())) {
     if (static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\') {
       out += {'\\', 'u', '0', '0', "012345"[c / 16], "0123456789abcdef"[c % 16]};
     } else {
@@ -42,22 +41,20 @@ inline std::string real(double number) {
 
 constexpr std::string_view truth(bool value) { return value ? "true" : "false"; }
 
-template <class Items, class Write>
-std::string list(const Items& items, Write write) {
-  std::string out = "[";
-  for (const auto& item : items) (out += write(item)) += ',';
-  if (out.size() != 1) out.pop_back();
-  out += ']';
-  return out;
-}
+std::string list(const auto& items, auto write) { return '[' + listed(items, ",", write) + ']'; }
 
 class object {
  public:
   /// `value` is JSON already.
   object& add(std::string_view key, std::string_view value) {
     constexpr std::size_t usual_length = 200;
-    if (text_.empty()) text_.reserve(usual_length);
-    text_.append(text_.empty() ? "{\"" : ",\"", 2).append(key).append("\":", 2).append(value);
+    const std::size_t at = text_.size();
+    if (at == 0) text_.reserve(usual_length);
+    text_.append(key.size() + value.size() + 4, '"');  // one call is quicker than four
+    char* const start = text_.data() + at;
+    start[0] = at == 0 ? '{' : ',';
+    start[3 + key.copy(start + 2, key.size())] = ':';
+    value.copy(start + 4 + key.size(), value.size());
     return *this;
   }
   object& add(std::string_view key, std::uint64_t number) { return add(key, count(number)); }

@@ -34,69 +34,46 @@ struct row_shape {
 
 /// Follows the counts through a file. A position is a count and that many heaps, in the count's row
 /// or all after it. In a contest, a row with the number of tests comes first.
-class row_counter {
- public:
-  explicit row_counter(bool is_contest) : awaits_tests_(is_contest) {}
+struct row_counter {
+  bool awaits_tests = false;
+  std::optional<std::uint64_t> tests = {};
+  std::uint64_t positions = 0;  ///< That are complete.
+  std::uint64_t count = 0;      ///< Of the heaps of the last position.
+  std::uint64_t heaps_left = 0;
+  std::string fault = {};  ///< Empty for as long as the rows fit the layout.
 
   /// Returns whether the row's first number is a count, and no heap.
   bool take(const row_shape& row) {
-    ends_position_ = false;
-    if (!fault_.empty()) return false;
-    const bool is_count = heaps_left_ == 0;
+    const bool is_count = heaps_left == 0;
+    if (!fault.empty()) return is_count;
     if (is_count && row.first == no_count) {
-      fault_ = "the row must start with a count, in plain digits";
-    } else if (awaits_tests_) {
-      if (row.size != 1) fault_ = "the first row must hold the number of tests alone";
-      awaits_tests_ = false;
-      tests_ = row.first;
-      return true;
-    } else if (!is_count) {
-      if (row.size > heaps_left_) fault_ = mismatch(count_ - heaps_left_ + row.size);
-      heaps_left_ -= row.size;
-    } else if (positions_ == tests_) {
+      fault = "the row must start with a count, in plain digits";
+    } else if (std::exchange(awaits_tests, false)) {
+      if (row.size != 1) fault = "the first row must hold the number of tests alone";
+      tests = row.first;
+    } else if (is_count && positions == tests) {
       if (!row.is_zero())
-        fault_ =
-            "the file goes on after the " + std::to_string(*tests_) + " tests that it announces";
-      return true;
+        fault = phrase("the file goes on after the {} tests that it announces", {*tests});
     } else {
-      count_ = row.first;
-      if (row.size == 1) heaps_left_ = count_;
-      if (row.size != 1 && row.size - 1 != count_) fault_ = mismatch(row.size - 1);
+      if (is_count) heaps_left = count = row.first;
+      const std::size_t heaps = is_count ? row.size - 1 : row.size;
+      if (is_count && heaps != 0 ? heaps != count : heaps > heaps_left) fault = mismatch(heaps);
+      if ((heaps_left -= heaps) == 0) ++positions;
     }
-    ends_position_ = fault_.empty() && heaps_left_ == 0;
-    if (ends_position_) ++positions_;
     return is_count;
   }
 
   void take_end() {
-    if (!fault_.empty()) return;
-    if (heaps_left_ != 0) {
-      fault_ = "the file ends early: " + mismatch(count_ - heaps_left_);
-    } else if (tests_ && positions_ != *tests_) {
-      fault_ = "the file ends after " + std::to_string(positions_) + " of the " +
-               std::to_string(*tests_) + " tests that it announces";
-    }
+    if (fault.empty() && heaps_left != 0) fault = "the file ends early: " + mismatch(0);
+    if (fault.empty() && tests && positions != *tests)
+      fault =
+          phrase("the file ends after {} of the {} tests that it announces", {positions, *tests});
   }
 
-  bool ends_position() const noexcept { return ends_position_; }
-  std::uint64_t positions() const noexcept { return positions_; }
-
-  /// Empty for as long as the rows fit the layout.
-  const std::string& fault() const noexcept { return fault_; }
-
- private:
-  std::string mismatch(std::uint64_t found) const {
-    return "the count of heaps is " + std::to_string(count_) + ", but it is followed by " +
-           std::to_string(found);
+  std::string mismatch(std::uint64_t more) const {
+    return phrase("the count of heaps is {}, but it is followed by {}",
+                  {count, count - heaps_left + more});
   }
-
-  bool awaits_tests_;
-  std::optional<std::uint64_t> tests_;
-  std::uint64_t positions_ = 0;
-  std::uint64_t count_ = 0;
-  std::uint64_t heaps_left_ = 0;
-  bool ends_position_ = false;
-  std::string fault_;
 };
 
 /// Follows every layout with counts through a file whose layout is not stated. Beside the two that
@@ -117,29 +94,26 @@ class layout_watch {
   }
 
   bool may_have_counts() const {
-    return counted_.fault().empty() || contest_.fault().empty() ||
+    return counted_.fault.empty() || contest_.fault.empty() ||
            stated_rows() >= std::max<std::uint64_t>(rows_, 2);
   }
 
-  /// The refusal for a file that fits a layout, or nothing. A count of one may fit by chance. Short
-  /// of the end, so may any count in a column of single numbers.
+  /// What a file may hold if it fits a layout, and what to type for that. Otherwise nothing. A
+  /// count of one may fit by chance. Short of the end, so may any count in a column of single
+  /// numbers.
   std::string verdict(bool at_end) {
     if (!at_end && !has_wide_row_) return {};
     if (at_end) counted_.take_end();
     if (at_end) contest_.take_end();
-    std::string option;
-    if (contest_.fault().empty() && contest_.positions() > 0) {
-      option = "a number of tests, each with a count and its heaps; if so, add --layout contest";
-    } else if (counted_.fault().empty() && top_.first != 0 &&
-               (counted_.positions() > 1 || (top_.size == 1 && top_.first > 1 && has_wide_row_))) {
-      option = "positions that each start with their count of heaps; if so, add --layout counted";
-    } else if (rows_ > 1 && (at_end ? stated_rows() == rows_ : stated_rows() >= rows_)) {
-      option = "a row of counts above the positions; if so, add --skip " + std::to_string(line_) +
-               (top_.size == 1 ? " (or --layout counted, if they are the heaps of one)" : "");
-    }
-    return option.empty()
-               ? ""
-               : "the file may hold " + option + ". If every number is a heap, add --layout plain";
+    if (contest_.fault.empty() && contest_.positions > 0)
+      return "a number of tests, each with a count and its heaps; if so, add --layout contest";
+    if (counted_.fault.empty() && top_.first != 0 &&
+        (counted_.positions > 1 || (top_.size == 1 && top_.first > 1 && has_wide_row_)))
+      return "positions that each start with their count of heaps; if so, add --layout counted";
+    if (rows_ <= 1 || (at_end ? stated_rows() != rows_ : stated_rows() < rows_)) return {};
+    return phrase(
+        "a row of counts above the positions; if so, add --skip {}{}",
+        {line_, top_.size == 1 ? " (or --layout counted, if they are the heaps of one)" : ""});
   }
 
  private:
@@ -154,8 +128,8 @@ class layout_watch {
 
   row_shape top_{""};
   std::size_t line_ = 0;  // of that first row
-  row_counter counted_{false};
-  row_counter contest_{true};
+  row_counter counted_;
+  row_counter contest_{.awaits_tests = true};
   std::uint64_t rows_ = 0;  // after the first
   std::size_t width_ = 0;   // of those, if they all have the same
   bool has_wide_row_ = false;

@@ -32,16 +32,15 @@ std::uint64_t parse_limit(const std::string& text, std::uint64_t kilo, const cha
 }
 
 template <class Value>
-Value choose(const std::string& what, const std::string& typed,
+Value choose(const char* what, const std::string& typed,
              std::initializer_list<std::pair<std::string_view, Value>> choices) {
   std::vector<std::string_view> names;
   for (const auto& choice : choices) {
     if (choice.first == ta::bare_name(typed)) return choice.second;
     names.push_back(choice.first);
   }
-  const std::string fault =
-      typed.empty() ? "a " + what + " is missing" : "unknown " + what + ' ' + in_quotes(typed);
-  throw input_error(fault + ta::suggestion(typed, names));
+  if (typed.empty()) refuse("a {} is missing{}", {what, ta::suggestion(typed, names)});
+  refuse("unknown {} {:?}{}", {what, typed, ta::suggestion(typed, names)});
 }
 
 ta::settings settings_for(const options& asked) {
@@ -53,10 +52,7 @@ ta::settings settings_for(const options& asked) {
     settings.max_bytes = parse_limit(asked.max_memory, 1024, "--max-memory");
   settings.threads = ta::parse_number<unsigned>(asked.threads, "--threads");
   settings.use_period = !asked.no_period;
-  settings.on_progress = [](const ta::progress& done) {
-    show_progress(done);
-    return true;
-  };
+  settings.on_progress = show_progress;
 
   settings.kernel = choose<kernel>("kernel", asked.kernel,
                                    {{"auto", kernel::automatic},
@@ -64,15 +60,14 @@ ta::settings settings_for(const options& asked) {
                                     {"avx2", kernel::avx2},
                                     {"neon", kernel::neon},
                                     {"scalar", kernel::scalar}});
-  if (!ta::is_supported(settings.kernel)) {
-    refuse("this processor cannot run the kernel '" + asked.kernel + "'");
-  }
+  if (!ta::is_supported(settings.kernel))
+    refuse("this processor cannot run the kernel {:?}", {asked.kernel});
   return settings;
 }
 
 status run(int argc, char** argv) {
   request asked{read_options(argc, argv, "takeaway " + std::string(ta::version))};
-  refuse(asked.fault);
+  if (!asked.fault.empty()) refuse(asked.fault);
   if (!asked.help.empty()) {
     print(asked.help);
     return answered;
@@ -96,28 +91,6 @@ status run(int argc, char** argv) {
   return action(asked);
 }
 
-status run_and_report(int argc, char** argv) {
-  try {
-    const status result = run(argc, argv);
-    flush();
-    return result;
-  } catch (const ta::limit_error& stop) {
-    tell(with_advice(stop));
-    return limit_reached;
-  } catch (const ta::cancelled&) {
-    return interrupted;
-  } catch (const std::bad_alloc&) {
-    tell("the machine ran out of memory before --max-memory was reached");
-    return limit_reached;
-  } catch (const input_error& fault) {
-    tell(fault.what());
-    return bad_input;
-  } catch (const std::exception& fault) {
-    if (*fault.what() != '\0') tell(fault.what());
-    return failed;
-  }
-}
-
 }  // namespace
 }  // namespace cli
 
@@ -127,5 +100,20 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
-  return cli::run_and_report(argc, argv);
+  try {
+    const cli::status result = cli::run(argc, argv);
+    cli::flush();
+    return result;
+  } catch (const takeaway::limit_error& stop) {
+    cli::tell(cli::with_advice(stop));
+    return cli::limit_reached;
+  } catch (const takeaway::cancelled&) {
+    return cli::interrupted;
+  } catch (const std::bad_alloc&) {
+    cli::tell("the machine ran out of memory before --max-memory was reached");
+    return cli::limit_reached;
+  } catch (const std::exception& fault) {
+    if (*fault.what() != '\0') cli::tell(fault.what());
+    return dynamic_cast<const cli::input_error*>(&fault) != nullptr ? cli::bad_input : cli::failed;
+  }
 }

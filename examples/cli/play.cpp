@@ -1,44 +1,38 @@
 // A game against the computer, and a match between two strategies.
-#include <cstdio>
 #include <iostream>
 #include <random>
 
 #include "explanation.hpp"
-#include "rows.hpp"
 #include "terminal.hpp"
 
 namespace cli {
 namespace {
 
-/// A seeded source, or GW-BASIC's when there is no seed.
-struct opponent_source {
-  std::optional<ta::rng> seeded;
-  ta::gw_basic_rnd basic = {};
-
-  std::uint64_t below(std::uint64_t bound) {
-    return seeded ? seeded->below(bound) : basic.below(bound);
-  }
-  bool chance(std::uint64_t times, std::uint64_t out_of) { return below(out_of) < times; }
-};
+/// `text` in an ANSI colour if standard output is a terminal and NO_COLOR is not set.
+std::string coloured(const std::string& text, unsigned colour) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const bool is_plain = isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0');
+  return is_plain ? text : phrase("\033[{}m{}\033[0m", {colour, text});
+}
 
 class session {
  public:
   explicit session(const request& asked)
-      : asked_(asked), board_(asked), now_{board_.heaps, ta::parse_strategy(asked.opponent), {}} {
-    if (!asked.seed.empty() || !now_.opponent.is<ta::nim_bas>()) {
-      const std::uint64_t seed = asked.seed.empty()
-                                     ? std::random_device{}()
-                                     : ta::parse_number<std::uint64_t>(asked.seed, "--seed");
-      now_.source.seeded.emplace(seed);
-      seed_note_ = " (seed " + std::to_string(seed) + ')';
-    }
+      : asked_(asked), board_(asked), now_{board_.heaps, ta::parse_strategy(asked.opponent)} {
+    if (asked.seed.empty() && now_.opponent.is<ta::nim_bas>()) now_.basic.emplace();
+    now_.source = ta::rng(asked.seed.empty() ? std::random_device{}()
+                                             : ta::parse_number(asked.seed, "--seed"));
     // Refuse an opponent that cannot play this game now, not after the player's first move.
     if (now_.opponent.is<ta::nim_bas>()) state(now_).choose(game());
     game().is_over(now_.heaps);
   }
 
   void run() {
-    if (!asked_.json) greet();
+    const std::string seed = now_.basic ? "" : phrase(" (seed {})", {now_.source.state()});
+    const std::string greeting =
+        phrase("You play {} against {}{}. Whoever moves last {}.",
+               {game().rule().name(), asked_.opponent, seed, asked_.misere ? "loses" : "wins"});
+    if (!asked_.json) print(greeting + reading_of(game(), now_.heaps) + '\n' + instructions);
     bool human_moves = asked_.first == "human";
     for (; !game().is_over(now_.heaps); human_moves = !human_moves) {
       restart_progress();
@@ -49,23 +43,26 @@ class session {
       }
     }
     const bool human_won = human_moves == asked_.misere;
-    const char* winner = human_won ? "human" : "computer";
-    if (asked_.json) return print(json::object().add("winner", json::text(winner)).close() + '\n');
-    print('\n' + (human_won ? coloured("You win!", green) : coloured("The computer wins.", red)) +
-          '\n');
+    const std::string words =
+        human_won ? coloured("You win!", green) : coloured("The computer wins.", red);
+    const char* const winner = human_won ? "human" : "computer";
+    print(asked_.json ? phrase("{\"winner\":\"{}\"}\n", {winner}) : phrase("\n{}\n", {words}));
   }
 
  private:
-  static constexpr int red = 31;
-  static constexpr int green = 32;
-  static constexpr int yellow = 33;
+  enum colour : unsigned { red = 31, green = 32, yellow = 33 };
 
   struct state {
     position heaps;
     ta::any_strategy opponent;
-    opponent_source source;
+    ta::rng source{0};
+    std::optional<ta::gw_basic_rnd> basic = {};  ///< What nim-bas draws from if it has no seed.
 
-    move choose(const any_game& game) { return opponent(game, heaps, source).value_or(move{}); }
+    move choose(const any_game& game) {
+      const bool is_basic = basic && opponent.is<ta::nim_bas>();
+      return (is_basic ? ta::nim_bas{}(game, heaps, *basic) : opponent(game, heaps, source))
+          .value_or(move{});
+    }
   };
 
   const any_game& game() const { return board_.game; }
@@ -76,8 +73,8 @@ class session {
       return now_.choose(game());
     } catch (const ta::limit_error& stop) {
       now_.opponent = ta::within{std::min<std::uint64_t>(100'000'000, asked_.settings.max_work)};
-      tell("warning: " + std::string(stop.what()) + ", so " + now_.opponent.name() +
-           " takes over from " + asked_.opponent);
+      tell(phrase("warning: {}, so {} takes over from {}",
+                  {stop.what(), now_.opponent.name(), asked_.opponent}));
       return now_.choose(game());
     }
   }
@@ -87,12 +84,6 @@ class session {
     if (!asked_.json) print(text);
     flush();
     if (asked_.json) std::fputs(text.c_str(), stderr);
-  }
-
-  void greet() const {
-    say("You play " + game().rule().name() + " against " + asked_.opponent + seed_note_ +
-        ". Whoever moves last " + (asked_.misere ? "loses.\n" : "wins.\n") +
-        reading_of(game(), now_.heaps) + instructions);
   }
 
   std::string drawing() const {
@@ -108,8 +99,9 @@ class session {
         const bool is_drawn = heap <= most_drawn && is_playable(role_at(game(), now_.heaps, index));
         for (unsigned i = 0; is_drawn && i < heap; ++i) tokens += i % 5 == 0 ? " o" : "o";
         const std::string size = short_text(heap, meter);
-        text += "  " + heap_name(game(), now_.heaps, index++) + (size.size() < 2 ? ":  " : ": ") +
-                size + (tokens.empty() ? "" : ' ' + coloured(tokens, yellow)) + '\n';
+        text += phrase("  {}: {}{}{}\n",
+                       {heap_name(game(), now_.heaps, index++), size.size() < 2 ? " " : "", size,
+                        tokens.empty() ? "" : ' ' + coloured(tokens, yellow)});
       }
     }
     return text;
@@ -118,23 +110,11 @@ class session {
   void make(const std::string& player, const move& made) {
     const position next = game().after(now_.heaps, made);
     budget meter(asked_.settings);
-    if (asked_.json) {
-      print(move_json(json::object().add("player", json::text(player)), made, meter) + '\n');
-    } else {
-      print((player == "human" ? "You: " : "The computer: ") +
-            describe(game(), now_.heaps, made, meter) + ".\n");
-    }
+    print(asked_.json
+              ? move_json(json::object().add("player", json::text(player)), made, meter) + '\n'
+              : phrase("{}: {}.\n", {player == "human" ? "You" : "The computer",
+                                     describe(game(), now_.heaps, made, meter)}));
     now_.heaps = next;
-  }
-
-  /// With 0 for each number that no move takes from.
-  std::vector<big> playable_heaps() const {
-    std::vector<big> heaps;
-    for (const std::vector<big>& list : now_.heaps) {
-      for (const big& heap : list)
-        heaps.push_back(is_playable(role_at(game(), now_.heaps, heaps.size())) ? heap : 0);
-    }
-    return heaps;
   }
 
   /// False if the player quits or the input ends.
@@ -152,14 +132,18 @@ class session {
       restart_progress();
       try {
         if (word.empty() || obey(word, meter)) continue;
+        std::vector<big> heaps;
+        for_each_number(game(), now_.heaps, [&](const big& number, role kind) {
+          heaps.push_back(is_playable(kind) ? number : 0);
+        });
         const state before = now_;
-        make("human", ta::parse_move(line, playable_heaps(), asked_.json ? 0 : 1));
+        make("human", ta::parse_move(line, heaps, asked_.json ? 0 : 1));
         history_.push_back(before);
         return true;
       } catch (const input_error& fault) {
-        say("That is not a legal move: " + std::string(fault.what()) + ". Type help for help.\n");
+        say(phrase("That is not a legal move: {}. Type help for help.\n", {fault.what()}));
       } catch (const ta::limit_error& stop) {
-        say("That is out of reach: " + with_advice(stop) + ".\n");
+        say(phrase("That is out of reach: {}.\n", {with_advice(stop)}));
       }
     }
   }
@@ -170,9 +154,9 @@ class session {
       say(instructions);
     } else if (word == "hint" || word == "why") {
       const auto best = game().winning_move(now_.heaps);
-      say(best ? "Hint: " + describe(game(), now_.heaps, *best, meter) + ".\n"
+      say(best ? phrase("Hint: {}.\n", {describe(game(), now_.heaps, *best, meter)})
                : "No move wins against best play.\n");
-      if (word == "why") say(explanation_text(game(), now_.heaps, meter));
+      if (word == "why") say(explanation_text(game(), now_.heaps, meter) + '\n');
     } else if (word == "undo" && history_.empty()) {
       say("There is no move of yours to undo.\n");
     } else if (word == "undo") {
@@ -194,7 +178,6 @@ class session {
   board board_;
   state now_;
   std::vector<state> history_;  // before each of the player's moves
-  std::string seed_note_;
   line_reader input_{*std::cin.rdbuf()};
 };
 
@@ -209,33 +192,30 @@ std::string percent(double share) {
 status match(const request& asked) {
   const board given(asked);
   const auto names = ta::pieces(asked.players, ",");
-  if (names.size() != 2) {
-    refuse("--players needs two strategies, as in optimal,random, but it is " +
-           in_quotes(asked.players));
-  }
+  if (names.size() != 2)
+    refuse("--players needs two strategies, as in optimal,random, but it is {:?}", {asked.players});
   const ta::any_strategy first = ta::parse_strategy(names[0]);
   const ta::any_strategy second = ta::parse_strategy(names[1]);
-  std::string text = std::string(names[0]) + ", moving first, beats " + std::string(names[1]);
+  std::string text;
   json::object object;
   if (asked.exact) {
     const auto odds = ta::win_probability<ta::rational>(given.game, given.heaps, first, second);
-    object.add("first_wins", json::real(static_cast<double>(odds)))
-        .add("exact", json::text(odds.str()));
-    text += " with probability " + odds.str() + " (" + percent(static_cast<double>(odds)) + ").";
+    const auto rate = static_cast<double>(odds);
+    object.add("first_wins", json::real(rate)).add("exact", json::text(odds.str()));
+    text = phrase("with probability {} ({})", {odds.str(), percent(rate)});
   } else {
-    const auto games = ta::parse_number<std::uint64_t>(asked.games, "--games");
-    const auto seed =
-        asked.seed.empty() ? 1 : ta::parse_number<std::uint64_t>(asked.seed, "--seed");
-    const auto result = ta::play_match(given.game, given.heaps, first, second, games, seed);
-    object.add("first_wins", json::real(result.rate())).add("games", games);
-    object.add("wins", result.wins);
-    object.add("interval", json::list(std::array{result.low(), result.high()}, json::real));
-    object.add("seed", json::text(std::to_string(seed)));
-    text += " in " + std::to_string(result.wins) + " of " + std::to_string(games) +
-            " games: " + percent(result.rate()) + " (95% interval " + percent(result.low()) +
-            " to " + percent(result.high()) + ").";
+    const std::uint64_t games = ta::parse_number(asked.games, "--games");
+    const std::uint64_t seed = asked.seed.empty() ? 1 : ta::parse_number(asked.seed, "--seed");
+    const auto found = ta::play_match(given.game, given.heaps, first, second, games, seed);
+    object.add("first_wins", json::real(found.rate())).add("games", games).add("wins", found.wins);
+    object.add("interval", phrase("[{},{}]", {json::real(found.low()), json::real(found.high())}));
+    object.add("seed", phrase("\"{}\"", {seed}));
+    text = phrase(
+        "in {} of {} games: {} (95% interval {} to {})",
+        {found.wins, games, percent(found.rate()), percent(found.low()), percent(found.high())});
   }
-  print((asked.json ? object.close() : text) + '\n');
+  print(asked.json ? object.close() + '\n'
+                   : phrase("{}, moving first, beats {} {}.\n", {names[0], names[1], text}));
   return answered;
 }
 

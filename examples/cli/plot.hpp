@@ -7,19 +7,13 @@
 
 namespace cli {
 
-/// `markup` with the numbers in place of its @ signs.
-inline std::string filled(std::string markup, std::initializer_list<long> numbers) {
-  for (const long number : numbers) markup.replace(markup.find('@'), 1, std::to_string(number));
-  return markup;
-}
-
 /// Printable ASCII only, with no character that XML would take for markup.
 inline std::string escaped(std::string_view words) {
   constexpr std::size_t longest = 60;
   std::string text;
   for (const char c : words.substr(0, longest)) {
     const bool is_markup = std::string_view("<>&'\"").find(c) != std::string_view::npos;
-    text += is_markup ? "&#" + std::to_string(int{c}) + ';'
+    text += is_markup ? phrase("&#{};", {static_cast<unsigned>(c)})
                       : std::string(1, c >= ' ' && c <= '~' ? c : ' ');
   }
   return words.size() > longest ? text + "..." : text;
@@ -30,48 +24,64 @@ class picture {
   picture(std::uint64_t last, std::uint64_t largest)
       : last_(std::max<std::uint64_t>(last, 1)), largest_(std::max<std::uint64_t>(largest, 1)) {}
 
-  void add(std::uint64_t heap, std::uint64_t value, bool rare) {
-    mark& cell =
-        cells_[scaled(value, largest_, rows) * (columns + 1) + scaled(heap, last_, columns)];
-    cell = std::max(cell, rare ? mark::rare : mark::common);
+  void add(std::uint64_t heap, std::uint64_t value, bool is_rare = false) {
+    char& cell = cells_[scaled(value, largest_, rows)][scaled(heap, last_, columns)];
+    cell = std::max(cell, is_rare ? rare : common);
   }
 
-  static std::string text(long x, long y, const std::string& style, const std::string& words) {
-    return filled("<text x='@' y='@' ", {x, y}) + style + '>' + words + "</text>\n";
+  void add_key(std::uint64_t rare_heaps) {
+    write(left, 52, "fill='#2a6fbb'", "&#9679; common");
+    write(left + 95, 52, "fill='#d9541a'", phrase("&#9679; rare ({} heaps)", {rare_heaps}));
   }
 
   /// Shades all from the start of the period, and its first round more darkly.
-  std::string shade(const ta::period& cycle) const {
-    if (cycle.start > last_) return "";
+  void add_period(const ta::period& cycle) {
     const auto band = [&](std::uint64_t end, const char* colour) {
-      const long x = x_of(cycle.start);
-      return filled("<rect x='@' y='@' width='@' height='412' fill='",
-                    {x, bottom - 406, std::max(2L, x_of(end) - x)}) +
-             colour + "'/>\n";
+      const std::size_t x = x_of(cycle.start);
+      svg_ += phrase("<rect x='{}' y='{}' width='{}' height='412' fill='{}'/>\n",
+                     {x, bottom - 406, std::max<std::size_t>(2, x_of(end) - x), colour});
     };
-    return band(last_, "#edf7ee") +
-           band(cycle.start + std::min(cycle.length, last_ - cycle.start), "#c6e6c9");
+    if (cycle.start <= last_) {
+      band(last_, "#edf7ee");
+      band(cycle.start + std::min(cycle.length, last_ - cycle.start), "#c6e6c9");
+    }
+    write(left + 900, 52, "text-anchor='end' fill='#2b7a34'",
+          phrase("proved period {} from heap {}", {cycle.length, cycle.start}));
   }
 
   /// Writes the file of --plot. Its heading is `what` and the rule, as it was typed if it stood
-  /// alone. The `notes` lie under the axes and the dots.
-  void save(const request& asked, const std::string& what, const std::string& rule,
-            const char* across, const char* up, const std::string& notes = "") const {
+  /// alone.
+  void save(const request& asked, const char* what, const std::string& rule, const char* across,
+            const char* up) {
     const std::string heading = what + escaped(asked.words.size() == 1 ? asked.words[0] : rule);
+    write(left, 28, "font-size='18'", heading);
+    for (std::uint64_t i = 0, step = tick_step(largest_); i <= largest_ / step; ++i) {
+      const std::size_t y = bottom - 2 * scaled(i * step, largest_, rows);
+      svg_ += phrase("<path stroke='#e4e4e4' d='M{} {}h900'/>\n", {left, y});
+      write(left - 10, y + 4, "text-anchor='end'", i * step);
+    }
+    for (std::uint64_t i = 0, step = tick_step(last_); i <= last_ / step; ++i) {
+      svg_ += phrase("<path stroke='#888' d='M{} {}v5'/>\n", {x_of(i * step), bottom + 6});
+      write(x_of(i * step), bottom + 26, "text-anchor='middle'", i * step);
+    }
+    write(left + 450, bottom + 48, "text-anchor='middle'", across);
+    write("-275", 20, "text-anchor='middle' transform='rotate(-90)'", up);
+    draw(common, "#2a6fbb");
+    draw(rare, "#d9541a");
     replace_file(
         asked.plot,
-        "<svg xmlns='http://www.w3.org/2000/svg' width='1020' height='540' viewBox='0 0 1020 540' "
-        "font-family='sans-serif' font-size='13' fill='#333'>\n<title>" +
-            heading + "</title>\n<rect width='1020' height='540' fill='white'/>\n" +
-            text(left, 28, "font-size='18'", heading) + notes + axes(across, up) +
-            dots(false, "#2a6fbb") + dots(true, "#d9541a") + "</svg>\n");
+        phrase("<svg xmlns='http://www.w3.org/2000/svg' width='1020' height='540' viewBox='0 0 "
+               "1020 540' "
+               "font-family='sans-serif' font-size='13' fill='#333'>\n<title>{}</title>\n<rect "
+               "width='1020' height='540' fill='white'/>\n{}</svg>\n",
+               {heading, svg_}));
   }
 
-  static constexpr long left = 80;
-  static constexpr long bottom = 475;
-
  private:
-  enum class mark : std::uint8_t { none, common, rare };
+  static constexpr std::size_t left = 80;
+  static constexpr std::size_t bottom = 475;
+  static constexpr char common = 1;
+  static constexpr char rare = 2;
 
   // A cell is 2 by 2 pixels and costs at most 7 bytes, which keeps any picture under 700 kB.
   static constexpr std::size_t columns = 450;
@@ -91,52 +101,36 @@ class picture {
     }
   }
 
-  std::string axes(const char* across, const char* up) const {
-    std::string svg;
-    for (std::uint64_t i = 0, step = tick_step(largest_); i <= largest_ / step; ++i) {
-      svg += filled("<path stroke='#e4e4e4' d='M@ @h900'/>\n", {left, y_of(i * step)}) +
-             text(left - 10, y_of(i * step) + 4, "text-anchor='end'", std::to_string(i * step));
-    }
-    for (std::uint64_t i = 0, step = tick_step(last_); i <= last_ / step; ++i) {
-      svg += filled("<path stroke='#888' d='M@ @v5'/>\n", {x_of(i * step), bottom + 6}) +
-             text(x_of(i * step), bottom + 26, "text-anchor='middle'", std::to_string(i * step));
-    }
-    return svg + text(left + 450, bottom + 48, "text-anchor='middle'", across) +
-           text(-(bottom - 200), 20, "text-anchor='middle' transform='rotate(-90)'", up);
+  std::size_t x_of(std::uint64_t heap) const { return left + 2 * scaled(heap, last_, columns); }
+
+  void write(ta::phrase_part x, std::size_t y, const char* style, ta::phrase_part words) {
+    svg_ += phrase("<text x='{}' y='{}' {}>{}</text>\n", {x, y, style, words});
   }
 
   /// Neighbouring cells of a row are joined into one stroke.
-  std::string dots(bool rare, const char* colour) const {
-    const mark wanted = rare ? mark::rare : mark::common;
-    const char* width = last_ <= 150 ? "3.0" : last_ <= 1000 ? "1.8" : rare ? "1.4" : "1.0";
-    std::string svg = filled("<path transform='translate(@ @) scale(2 -2)'", {left, bottom}) +
-                      " stroke-linecap='round' stroke-width='" + width + "' stroke='" + colour +
-                      "' d='M0 0";
+  void draw(char mark, const char* colour) {
+    const char* width = last_ <= 150 ? "3.0" : last_ <= 1000 ? "1.8" : mark == rare ? "1.4" : "1.0";
+    svg_ += phrase(
+        "<path transform='translate({} {}) scale(2 -2)' stroke-linecap='round' stroke-width='{}' "
+        "stroke='{}' d='M0 0",
+        {left, bottom, width, colour});
     for (std::size_t row = 0; row <= rows; ++row) {
-      const auto begin = cells_.begin() + static_cast<std::ptrdiff_t>(row * (columns + 1));
-      const auto end = begin + columns + 1;
-      auto pen = end;
-      for (auto first = std::find(begin, end, wanted); first != end;
-           first = std::find(pen + 1, end, wanted)) {
-        svg += pen == end ? "\nM" + std::to_string(first - begin) + ' ' + std::to_string(row)
-                          : 'm' + std::to_string(first - pen) + " 0";
-        pen = std::find_if(first, end, [&](mark cell) { return cell != wanted; }) - 1;
-        svg += 'h' + std::to_string(pen - first);
+      const std::string& cells = cells_[row];
+      for (std::size_t pen = cells.npos, first = 0;
+           (first = cells.find(mark, pen + 1)) != cells.npos;) {
+        svg_ +=
+            pen == cells.npos ? phrase("\nM{} {}", {first, row}) : phrase("m{} 0", {first - pen});
+        pen = std::min(cells.find_first_not_of(mark, first), cells.size()) - 1;
+        svg_ += phrase("h{}", {pen - first});
       }
     }
-    return svg + "'/>\n";
-  }
-
-  long x_of(std::uint64_t heap) const {
-    return left + 2 * static_cast<long>(scaled(heap, last_, columns));
-  }
-  long y_of(std::uint64_t value) const {
-    return bottom - 2 * static_cast<long>(scaled(value, largest_, rows));
+    svg_ += "'/>\n";
   }
 
   std::uint64_t last_;
   std::uint64_t largest_;
-  std::vector<mark> cells_ = std::vector<mark>((rows + 1) * (columns + 1));
+  std::vector<std::string> cells_{rows + 1, std::string(columns + 1, 0)};
+  std::string svg_;
 };
 
 inline void plot_values(ta::grundy_stream& stream, std::uint64_t last, const ta::statistics& stats,
@@ -145,26 +139,13 @@ inline void plot_values(ta::grundy_stream& stream, std::uint64_t last, const ta:
       asked.settings.use_period && (stream.can_prove_period() || stream.last_heap() == 0);
   const auto cycle = has_period ? stream.find_period(stream.last_heap()).proved : std::nullopt;
   picture plot(last, stats.largest);
-  stream.for_each_span(0, last, [&](std::uint64_t heap, auto values) {
-    for (const std::uint64_t value : values) {
-      plot.add(heap, value, stats.is_rare(heap, value));
-      ++heap;
-    }
+  stream.for_each_span(0, last, [&](std::uint64_t first, auto values) {
+    for (std::size_t i = 0; i < values.size(); ++i)
+      plot.add(first + i, values[i], stats.is_rare(first + i, values[i]));
   });
-
-  std::string notes;
-  if (stats.mask != 0) {
-    notes = picture::text(picture::left, 52, "fill='#2a6fbb'", "&#9679; common") +
-            picture::text(picture::left + 95, 52, "fill='#d9541a'",
-                          "&#9679; rare (" + std::to_string(stats.rare_count) + " heaps)");
-  }
-  if (cycle) {
-    const std::string words = "proved period " + std::to_string(cycle->length) + " from heap " +
-                              std::to_string(cycle->start);
-    notes += plot.shade(*cycle) +
-             picture::text(picture::left + 900, 52, "text-anchor='end' fill='#2b7a34'", words);
-  }
-  plot.save(asked, "Grundy values of ", stream.rule().name(), "heap", "Grundy value", notes);
+  if (stats.mask != 0) plot.add_key(stats.rare_count);
+  if (cycle) plot.add_period(*cycle);
+  plot.save(asked, "Grundy values of ", stream.rule().name(), "heap", "Grundy value");
 }
 
 }  // namespace cli

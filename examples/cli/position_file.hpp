@@ -20,13 +20,12 @@ inline bool is_data(std::string_view cell) {
   const std::string plain = ta::plain_text(cell);
   const std::size_t start = plain.find_first_not_of("[({+-.*$=| ");
   if (start == npos) return !plain.empty();
-  if (is_digit(plain[start]) || plain.find('=') != npos || (plain[0] == '#' && plain.size() > 1))
-    return true;
-  if (is_one_of(name_of(plain), " n/a na n.a. nan null none nil missing unknown tbd ? "))
+  if (is_digit(plain[start]) || plain.find('=') != npos || (plain[0] == '#' && plain.size() > 1) ||
+      is_one_of(name_of(plain), " n/a na n.a. nan null none nil missing unknown tbd ? "))
     return true;
   std::ptrdiff_t excess = 0;  // of numbers over words
   for (const std::string_view word : ta::pieces(std::string_view(plain).substr(0, 1000), " ")) {
-    const bool is_number = std::all_of(word.begin(), word.end(), is_digit);
+    const bool is_number = std::ranges::all_of(word, is_digit);
     excess = word.ends_with(':') ? 0 : excess + (is_number ? 1 : word.size() > 1 ? -1 : 0);
   }
   return excess > 0;
@@ -55,17 +54,16 @@ struct column_range {
   std::size_t last = 0;
   std::string name = {};
   bool starts_list = false;  ///< That of the next rule of a sum.
+
+  std::string text() const {
+    return last == first ? phrase("{}", {first}) : phrase("{}-{}", {first, last});
+  }
+
+  std::span<const std::string> of(const cell_list& cells) const {
+    const std::size_t end = std::min(last, cells.size());
+    return std::span(cells).first(end).subspan(std::min(first - 1, end));
+  }
 };
-
-inline std::string text_of(const column_range& range) {
-  return std::to_string(range.first) +
-         (range.last == range.first ? "" : '-' + std::to_string(range.last));
-}
-
-inline std::span<const std::string> cells_in(const cell_list& cells, const column_range& range) {
-  const std::size_t end = std::min(range.last, cells.size());
-  return std::span(cells).first(end).subspan(std::min(range.first - 1, end));
-}
 
 inline column_range longest_series(const cell_list& names) {
   column_range best{1, 1};
@@ -87,16 +85,14 @@ inline column_range read_range(std::string_view item) {
   if (after < item.size())
     chosen.last = ta::parse_number<std::size_t>(item.substr(after), "the column");
   if (chosen.first != 0 && chosen.first <= chosen.last) return chosen;
-  throw input_error("--columns counts upwards from 1, but it has " + in_quotes(item));
+  refuse("--columns counts upwards from 1, but it has {:?}", {item});
 }
 
 class position_file {
  public:
   /// `asked` must outlive this.
   position_file(std::streambuf& in, const request& asked, bool is_sum)
-      : asked_(&asked),
-        rows_(in, asked.skip, !asked.columns.empty(), asked.settings),
-        counter_(asked.layout == "contest") {
+      : asked_(&asked), rows_(in, asked), counter_{asked.layout == "contest"} {
     for (const std::string_view list : ta::pieces(asked.columns, is_sum ? "+|" : "")) {
       const std::size_t first = columns_.size();
       for (const std::string_view item : ta::pieces(list, ","))
@@ -110,8 +106,7 @@ class position_file {
   /// What to put before and after the message of an error.
   std::string where() const { return rows_.where(); }
   std::string advice() const {
-    const bool has_words = std::any_of(row_.text.begin(), row_.text.end(), is_lower);
-    return has_words && rows_read_ == 1 && !has_header_ ? if_title(row_) : "";
+    return any_of(row_.text, is_lower) && rows_read_ == 1 && !has_header_ ? if_title(row_) : "";
   }
 
   /// Empty at the end. Throws `input_error` for what is wrong or ambiguous, and `limit_error`.
@@ -125,25 +120,31 @@ class position_file {
       if (!has_counts()) return heaps;
       const std::string numbers = ta::plain_text(heaps);
       const row_shape shape(numbers);
+      const std::uint64_t had = counter_.positions;
       const bool has_count = counter_.take(shape);
-      refuse(counter_.fault());
+      if (!counter_.fault.empty()) refuse(counter_.fault);
       if (has_count && shape.is_zero() && asked_->layout == "counted" && rows_.peek(0) == nullptr)
         break;
       hold(meter, 3 * (gathered.size() + shape.size * sizeof(std::string_view)));
       const std::vector<std::string_view> items = ta::pieces(numbers, " ;");
       for (std::size_t i = has_count ? 1 : 0; i < items.size(); ++i)
         gathered.append(items[i]) += ' ';
-      if (counter_.ends_position()) return gathered;
+      if (counter_.positions != had) return gathered;
     }
-    if (watch_) refuse(watch_->verdict(true));
+    if (watch_) refuse_layout(watch_->verdict(true));
     counter_.take_end();
-    refuse(counter_.fault());
+    if (!counter_.fault.empty()) refuse(counter_.fault);
     return std::nullopt;
   }
 
  private:
   static std::string if_title(const row& heading) {
-    return "; if the row is a title, add --skip " + std::to_string(heading.line);
+    return phrase("; if the row is a title, add --skip {}", {heading.line});
+  }
+
+  static void refuse_layout(const std::string& verdict) {
+    if (verdict.empty()) return;
+    refuse("the file may hold {}. If every number is a heap, add --layout plain", {verdict});
   }
 
   bool has_counts() const { return !asked_->layout.empty() && asked_->layout != "plain"; }
@@ -161,28 +162,26 @@ class position_file {
   /// Reads the titles and the header, and settles how to read the rest.
   void start(budget& meter) {
     constexpr std::size_t most_headings = 20;
-    const auto is_named = [](const column_range& each) { return each.first == 0; };
-    const bool has_names = std::any_of(columns_.begin(), columns_.end(), is_named);
+    const bool has_names = any_of(columns_, [](const auto& each) { return each.first == 0; });
     std::string missing = has_names ? "the file has no header with the names of --columns" : "";
-    for (std::size_t count = 0; !has_header_ && count < most_headings && rows_.peek(0) != nullptr;
-         ++count) {
-      if (has_names ? count != 0 && is_digit(rows_.peek(0)->text[0]) : holds_data(*rows_.peek(0)))
-        break;
+    for (std::size_t count = 0; !has_header_ && count < most_headings; ++count) {
+      const row* next = rows_.peek(0);
+      if (next == nullptr) break;
+      if (has_names ? count != 0 && is_digit(next->text[0]) : holds_data(*next)) break;
       rows_.read(row_, meter);
       has_header_ = has_names ? place_names(missing) : take_heading();
     }
-    refuse(missing);
+    if (!missing.empty()) refuse(missing);
     if (rows_.peek(0) == nullptr) refuse("the file ends with no row of heaps");
     if (!asked_->layout.empty() || !columns_.empty() || is_all_heaps_) return;
     // The answers are held back while the rows may have counts, as far as one can look ahead.
     layout_watch watch;
-    for (std::size_t ahead = 0; watch.may_have_counts() && rows_.peek(ahead) != nullptr; ++ahead) {
+    for (std::size_t ahead = 0; watch.may_have_counts() && rows_.peek(ahead) != nullptr; ++ahead)
       watch.take(row_shape(rows_.peek(ahead)->text), rows_.peek(ahead)->line);
-    }
     if (!watch.may_have_counts()) return;
     const std::string fault = watch.verdict(!rows_.is_full());
     if (!fault.empty()) rows_.read(row_, meter);  // so that the message has its line
-    refuse(fault);
+    refuse_layout(fault);
     if (rows_.is_full()) watch_.emplace();
   }
 
@@ -195,10 +194,9 @@ class position_file {
           (found.size() == 2 || found[2] == "1"))
         return false;
       separator_ = separator;
-      if (columns_.empty()) return std::any_of(found.begin(), found.end(), is_data);
+      if (columns_.empty()) return any_of(found, is_data);
       for (const column_range& each : columns_) {
-        const std::span<const std::string> chosen = cells_in(found, each);
-        if (std::any_of(chosen.begin(), chosen.end(), is_data)) return true;
+        if (any_of(each.of(found), is_data)) return true;
       }
     }
     return false;
@@ -209,7 +207,7 @@ class position_file {
     for (const char separator : separators_in(row_.text)) {
       cell_list names = cells(row_, separator_ = separator);
       for (std::string& name : names) name = name_of(name.substr(0, 200));
-      std::vector<std::string_view> offered(
+      const std::vector<std::string_view> offered(
           names.begin(), names.begin() + std::min<std::ptrdiff_t>(std::ssize(names), 20));
       missing.clear();
       for (column_range& each : columns_) {
@@ -217,10 +215,10 @@ class position_file {
         const auto place = std::find(names.begin(), names.end(), name_of(each.name));
         each.first = each.last = static_cast<std::size_t>(place - names.begin()) + 1;
         if (place == names.end()) {
-          missing = "no header has a column called " + in_quotes(each.name) +
-                    ta::suggestion(each.name, offered);
+          missing = phrase("no header has a column called {:?}{}",
+                           {each.name, ta::suggestion(each.name, offered)});
         } else if (std::count(place, names.end(), *place) > 1) {
-          refuse("two columns are called " + in_quotes(each.name) + "; choose by number");
+          refuse("two columns are called {:?}; choose by number", {each.name});
         }
       }
       if (missing.empty()) return true;
@@ -249,10 +247,10 @@ class position_file {
     } else if (!is_series && columns_.empty()) {
       const bool has_likely =
           series.first != series.last || is_one_of(name_of(names[0]), " heap pile n ");
-      refuse(in_quotes(row_.text) +
-             " is a header whose names are not one series, so some columns may not be heaps; "
-             "choose those that are, as with --columns " +
-             (has_likely ? text_of(series) : "2-") + if_title(row_));
+      refuse(
+          "{:?} is a header whose names are not one series, so some columns may not be heaps; "
+          "choose those that are, as with --columns {}{}",
+          {row_.text, has_likely ? series.text() : "2-", if_title(row_)});
     }
     is_all_heaps_ = is_all_heaps_ || names.size() > 1;
     separator_ = names.size() == 1 ? ',' : separator;
@@ -267,45 +265,48 @@ class position_file {
     const auto is_no_name = [](const std::string& word) {
       return is_digit(word[0]) || word.find_first_of(":.!") == word.size() - 1;
     };
-    const auto is_common = [](const std::string& word) {
-      return word.size() > 1 && is_lower(word[0]);
-    };
-    return !lines_up || below.follows_gap || !is_data(below.text) ||
-           std::any_of(words.begin(), words.end(), is_no_name) ||
-           (!is_lower(words[0][0]) && is_lower(words[0][1]) &&
-            std::any_of(words.begin(), words.end(), is_common));
+    const auto is_common = [](const auto& word) { return word.size() > 1 && is_lower(word[0]); };
+    return !lines_up || below.follows_gap || !is_data(below.text) || any_of(words, is_no_name) ||
+           (!is_lower(words[0][0]) && is_lower(words[0][1]) && any_of(words, is_common));
   }
 
   /// Commas part the cells of a row such as 100,200 only if some row shows that they do.
   void check_commas() {
-    const auto may_group = [](const row& each) {
-      const auto words = ta::pieces(std::string_view(each.text).substr(0, 1000), " .+|[](){}'\"");
-      return std::any_of(words.begin(), words.end(), [](std::string_view word) {
-        return ta::groups_thousands(word.substr(0, word.find_last_not_of(',') + 1), ',');
-      });
+    const auto may_group = [](std::string_view word) {
+      return ta::groups_thousands(word.substr(0, word.find_last_not_of(',') + 1), ',');
     };
     if (row_shape(row_.text).size < 2) return;
     std::size_t ahead = 0;
     for (const row* witness = &row_; witness != nullptr; witness = rows_.peek(ahead++)) {
-      commas_separate_ = separators_in(witness->text) == "," && !may_group(*witness) &&
-                         row_shape(witness->text).size > 1;
+      const std::string_view text = witness->text;
+      commas_separate_ = separators_in(text) == "," && row_shape(text).size > 1 &&
+                         !any_of(ta::pieces(text.substr(0, 1000), " .+|[](){}'\""), may_group);
       if (commas_separate_) return;
     }
-    refuse(in_quotes(row_.text) +
-           " is ambiguous: for one heap leave the commas out, and for several add --layout plain");
+    refuse(
+        "{:?} is ambiguous: for one heap leave the commas out, and for several add --layout plain",
+        {row_.text});
+  }
+
+  /// For speed, a row of just digits and separators is made into its heaps in place.
+  bool made_plain() {
+    const char mark = header_ ? separator_ : commas_separate_ ? ',' : ' ';
+    std::size_t cells = 1;
+    for (const char c : row_.text) {
+      if (c != mark && !is_digit(c)) return false;
+      cells += c == mark ? 1 : 0;
+    }
+    if (header_ ? mark == ' ' || header_->first != 1 || cells > header_->last : !columns_.empty())
+      return false;
+    if (mark != ' ') std::replace(row_.text.begin(), row_.text.end(), mark, ';');
+    return true;
   }
 
   /// The cells with semicolons between them. The library refuses any other separator beside those,
   /// and an empty cell before a heap.
   std::string heaps_of_row(budget& meter) {
+    if (made_plain()) return std::move(row_.text);
     const bool has_table = header_ || !columns_.empty();
-    const auto is_plain = [&](char c) {
-      return is_digit(c) || c == (commas_separate_ ? ',' : ' ');
-    };
-    if (!has_table && std::all_of(row_.text.begin(), row_.text.end(), is_plain)) {  // for speed
-      std::replace(row_.text.begin(), row_.text.end(), ',', ';');
-      return std::move(row_.text);
-    }
     const std::size_t indent = row_.text.find_first_not_of(" \t");
     if (!has_table && row_.text.find('\t', indent) == npos && row_shape(row_.text).size > 1)
       row_.text.erase(0, indent);
@@ -316,33 +317,29 @@ class position_file {
     if (!has_table && separator == ',' && !commas_separate_ && asked_->layout.empty())
       check_commas();
     std::string heaps;
-    const auto add = [&](const column_range& each) {
-      if (each.starts_list) heaps += '|';
-      for (const std::string& cell : cells_in(found, each)) {
-        if (has_table) check_cell(cell);
-        heaps.append(cell) += ';';
-      }
-    };
+
     for (std::size_t i = 0; header_ && i < found.size(); ++i) {
       if (found[i].empty() || (header_->first <= i + 1 && i < header_->last)) continue;
       refuse(
           "the row is wider than the header; write each heap in plain digits, choose the heaps as "
-          "with --columns " +
-          text_of(*header_) + ", or pass over a title with --skip");
+          "with --columns {}, or pass over a title with --skip",
+          {header_->text()});
     }
-    if (columns_.empty()) add(header_.value_or(column_range{1, npos}));
-    for (const column_range& each : columns_) {
-      if (each.last != npos && each.last > found.size())
-        refuse("the row has no column " + std::to_string(each.last));
-      add(each);
+    const column_range whole = header_.value_or(column_range{1, npos});
+    for (const column_range& each : columns_.empty() ? std::span(&whole, 1) : columns_) {
+      if (!header_ && each.last != npos && each.last > found.size())
+        refuse("the row has no column {}", {each.last});
+      if (each.starts_list) heaps += '|';
+      for (const std::string& cell : each.of(found)) {
+        if (has_table) check_cell(cell);
+        heaps.append(cell) += ';';
+      }
     }
-    const auto label = std::find_if(found.begin(), found.end(),
-                                    [](const std::string& cell) { return !cell.empty(); });
+    const auto label = std::ranges::find_if(found, [](auto& cell) { return !cell.empty(); });
     if (label != found.end() && !is_digit((*label)[0]) &&
         is_one_of(name_of(label->substr(0, label->find_first_of(": "))),
                   " total totals subtotal grand sum average mean ")) {
-      refuse("the row " + in_quotes(*label) +
-             " may sum up the others; take it out, or put '# ' before it");
+      refuse("the row {:?} may sum up the others; take it out, or put '# ' before it", {*label});
     }
     if (heaps.find_first_not_of(";|") == npos) refuse("the chosen columns are empty");
     return heaps;
@@ -354,8 +351,7 @@ class position_file {
     const bool is_fraction = comma != npos && cell[comma] == ',' &&
                              cell.find_first_not_of("0123456789", comma + 1) == npos;
     if (!is_fraction && !ta::groups_thousands(cell, ' ')) return;
-    refuse(in_quotes(cell) +
-           " is ambiguous: write one heap in plain digits, or several in brackets");
+    refuse("{:?} is ambiguous: write one heap in plain digits, or several in brackets", {cell});
   }
 
   const request* asked_;

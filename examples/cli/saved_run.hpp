@@ -31,8 +31,8 @@ class saved_run {
     } catch (const std::runtime_error&) {  // a limit, an interrupt, or output that failed
       save();
       if (interrupt_came != 0) {
-        tell("interrupted; the heaps up to " + std::to_string(stream_.last_heap()) +
-             " are saved in '" + path_ + "'");
+        tell(phrase("interrupted; the heaps up to {} are saved in '{}'",
+                    {stream_.last_heap(), path_}));
       }
       throw;
     }
@@ -44,13 +44,12 @@ class saved_run {
  private:
   ta::grundy_stream resume(const ta::any_heap_rule& rule, ta::settings settings) {
     if (path_.empty()) return ta::grundy_stream(rule, settings);
-    if (is_stream(path_)) refuse("a checkpoint must be a file, but '" + path_ + "' is a stream");
+    if (is_stream(path_)) refuse("a checkpoint must be a file, but '{}' is a stream", {path_});
     file_.emplace(path_);
     catch_interrupts(true);
     settings.on_progress = [this](const ta::progress& done) {
-      show_progress(done);
       if (steady::now() > next_save_) save();
-      return interrupt_came == 0;
+      return show_progress(done);
     };
     std::ifstream in(path_, std::ios::binary);
     if (!in && errno == ENOENT) return ta::grundy_stream(rule, settings);
@@ -58,7 +57,7 @@ class saved_run {
       if (!in) throw ta::checkpoint_error(std::strerror(errno));
       return ta::resume_stream(rule, in, settings);
     } catch (const ta::checkpoint_error& fault) {
-      throw ta::checkpoint_error("cannot resume from '" + path_ + "': " + fault.what());
+      refuse("cannot resume from '{}': {}", {path_, fault.what()});
     }
   }
 

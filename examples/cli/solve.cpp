@@ -1,14 +1,15 @@
 // Who wins a position, or each position of a file, and the lists of lost positions.
-
 #include "explanation.hpp"
-#include "plot.hpp"
 #include "position_file.hpp"
-#include "terminal.hpp"
 
 namespace cli {
 namespace {
 
 using short_position = std::vector<std::vector<std::uint64_t>>;
+
+bool wants_more(const request& asked) {
+  return asked.all || asked.explain || asked.genus || asked.form;
+}
 
 /// Reading a position, solving it and printing the answer share one budget. Nothing is printed
 /// unless all of the answer is found.
@@ -22,14 +23,11 @@ class solver {
   /// Most lines of a file have a few small heaps, and 64-bit numbers solve those twice as fast.
   void answer(const std::string& text, budget& meter) {
     constexpr std::size_t short_line = 1000;
-    if (text.size() < short_line && !asked_.all && !asked_.genus && !asked_.form &&
-        !asked_.explain) {
+    if (text.size() < short_line && !wants_more(asked_)) {
       const auto read = ta::try_parse_position(text, game_.rule(), &meter);
       const auto is_large = [](std::uint64_t heap) { return heap > UINT32_MAX; };
-      if (read && read->size() == 1 &&
-          std::none_of((*read)[0].begin(), (*read)[0].end(), is_large)) {
+      if (read && read->size() == 1 && !any_of(read->front(), is_large))
         return print_answer<std::uint64_t>(*read, meter);
-      }
     }
     answer(ta::parse_position<big>(text, game_.rule(), &meter), 2 * text.size(), meter);
   }
@@ -41,9 +39,8 @@ class solver {
     }
     // A small position leaves the limit as it was given, which is how a refusal should name it.
     const ta::settings& given = asked_.settings;
-    if (bytes > given.max_bytes / 16) {
+    if (bytes > given.max_bytes / 16)
       game_.set_limits(given.max_work, given.max_bytes - std::min(bytes, given.max_bytes));
-    }
     print_answer(at, meter);
     game_.set_limits(given.max_work, given.max_bytes);
   }
@@ -60,7 +57,6 @@ class solver {
       moves.push_back(std::move(*best));
     const bool wins = !moves.empty() || game_.outcome(at) == ta::outcome::win;
 
-    constexpr std::uint64_t copies = 3;  // of the text, while the answer is put together
     std::string text;
     for (const ta::heap_move<H>& each : moves) {
       if (!text.empty()) text += asked_.json ? "," : '.' + gap() + "Or ";
@@ -69,17 +65,18 @@ class solver {
       text.empty() ? text = std::move(more) : text += more;
       hold(meter, copies * text.size());
     }
+    json::object object;
     if (asked_.json) {
-      json::object object;
       object.add("outcome", wins ? R"("win")" : R"("loss")")
           .add("moves", text.insert(0, "[") += ']');
       if (!asked_.misere) object.add("grundy", wins ? grundy_value(at, meter) : R"("0")");
-      if constexpr (is_big) add_options(object, at, moves.truncated, meter);
-      return print(object.close() += '\n');
+      text.clear();
+    } else {
+      if (moves.empty()) text = wins ? "wins, as no move is left" : "loses against best play";
+      text.insert(0, moves.empty() ? "The player to move " : "The player to move wins: ") += '.';
     }
-    if (moves.empty()) text = wins ? "wins, as no move is left" : "loses against best play";
-    text.insert(0, moves.empty() ? "The player to move " : "The player to move wins: ") += '.';
-    if constexpr (is_big) return print(text + words_of_options(at, moves.truncated, meter));
+    if constexpr (is_big) add_options(object, text, at, moves.truncated, meter);
+    if (asked_.json) text = object.close();
     print(text += '\n');
   }
 
@@ -96,62 +93,54 @@ class solver {
     return value ? '"' + text_of(value->value(), meter) + '"' : "null";
   }
 
-  std::string form_of(const position& at, budget& meter) const {
-    constexpr std::uint64_t copies = 4;  // of the text, while the answer is put together
-    const ta::misere_form form = ta::misere_form_of(game_, at);
-    std::string text = form.text(meter);
-    hold(meter, copies * text.size());
-    return text;
-  }
-
-  void add_options(json::object& object, const position& at, bool truncated, budget& meter) const {
+  /// Adds to the JSON and to the text, of which only one is printed.
+  void add_options(json::object& object, std::string& text, const position& at, bool truncated,
+                   budget& meter) const {
     if (asked_.all) object.add("cap", cap_).add("truncated", json::truth(truncated));
+    if (truncated)
+      text += phrase("{}There are more than these {}; --cap lists more.", {gap(), cap_});
     if (asked_.genus) {
       const ta::genus found = ta::genus_of(game_, at);
       object.add("genus", json::text(found.text())).add("tame", json::truth(found.tame));
+      text +=
+          phrase("{}The genus is {}, and {}.", {gap(), found.text(), found.tame ? "tame" : "wild"});
     }
-    if (asked_.form) object.add("form", '"' + form_of(at, meter) + '"');
-    if (asked_.explain) object.add("explanation", explanation_json(game_, at, meter));
+    if (asked_.form) {
+      const std::string form = ta::misere_form_of(game_, at).text(meter);
+      hold(meter, (copies + 1) * form.size());
+      if (asked_.json) object.add("form", '"' + form + '"');
+      if (!asked_.json) text.append(gap() + "The reduced misere form is ").append(form) += '.';
+    }
+    if (asked_.file.empty()) text += reading_of(game_, at);
+    if (!asked_.explain) return;
+    if (asked_.json) object.add("explanation", explanation_json(game_, at, meter));
+    if (!asked_.json) text += "\n\n" + explanation_text(game_, at, meter);
   }
 
-  std::string words_of_options(const position& at, bool truncated, budget& meter) const {
-    std::string text;
-    if (truncated)
-      text = gap() + "There are more than these " + std::to_string(cap_) + "; --cap lists more.";
-    if (asked_.genus) {
-      const ta::genus found = ta::genus_of(game_, at);
-      text += gap() + "The genus is " + found.text() + (found.tame ? ", and tame." : ", and wild.");
-    }
-    if (asked_.form) text += gap() + "The reduced misere form is " + form_of(at, meter) + '.';
-    text += '\n' + (asked_.file.empty() ? reading_of(game_, at) : "");
-    return asked_.explain ? text + '\n' + explanation_text(game_, at, meter) : text;
-  }
+  static constexpr std::uint64_t copies = 3;  // of the text, while the answer is put together
 
   any_game& game_;
   const request& asked_;
   std::size_t cap_;
 };
 
-void solve_file(const request& asked) {
+status solve_file(const request& asked) {
   any_game game = game_for(rule_alone(asked.words), asked);
   solver answers(game, asked);
-  std::filebuf opened;
-  std::streambuf& in = open_input(asked.file, opened);
-  position_file positions(in, asked, game.rule().terms().size() > 1);
+  position_file positions(open_input(asked.file), asked, game.rule().term_count() > 1);
   const auto answer_next = [&](budget& meter) {
     const std::optional<std::string> text = positions.read(meter);
     if (text) answers.answer(*text, meter);
     return text.has_value();
   };
   try {
-    while (game.as_one_question(answer_next)) {
-      if (in.in_avail() <= 1) flush();  // whoever feeds us may be waiting for this answer
-    }
+    while (game.as_one_question(answer_next)) continue;
   } catch (const input_error& fault) {
-    refuse(positions.where() + fault.what() + positions.advice());
+    refuse("{}{}{}", {positions.where(), fault.what(), positions.advice()});
   } catch (const ta::limit_error& stop) {
     throw ta::limit_error(stop.spent(), positions.where() + stop.what());
   }
+  return answered;
 }
 
 /// [1, 2] + [3], or in JSON [["1","2"],["3"]], and ["1","2"] for a single rule.
@@ -189,44 +178,36 @@ void list_lost_heaps(const any_game& game, std::uint64_t last, const request& as
 }
 
 /// The axes are the two heaps of the bound that are not empty.
-void plot_lost(const any_game& game, short_position at, const request& asked, budget& meter) {
-  std::vector<std::uint64_t*> heaps;
-  for (auto& list : at) {
-    for (std::uint64_t& heap : list) heaps.push_back(&heap);
-  }
-  std::erase_if(heaps, [](const std::uint64_t* heap) { return *heap == 0; });
-  if (heaps.size() != 2) refuse("--plot needs just two heaps that are not 0, for its axes");
-  std::uint64_t& x = *heaps[0];
-  std::uint64_t& y = *heaps[1];
-  const auto [width, height] = std::pair(x, y);
-  afford(meter, 20 * std::min(width, ta::unlimited / 20 / height) * height);
-  picture plot(width, height);
-  for (x = 0; x <= width; ++x) {
-    for (y = 0; y <= height; ++y) {
-      if (game.outcome(at) == ta::outcome::loss) plot.add(x, y, false);
+void draw_lost(const any_game& game, const short_position& bound, const request& asked) {
+  std::vector<std::pair<std::size_t, std::size_t>> axes;
+  for (std::size_t term = 0; term < bound.size(); ++term) {
+    for (std::size_t heap = 0; heap < bound[term].size(); ++heap) {
+      if (bound[term][heap] != 0) axes.emplace_back(term, heap);
     }
   }
-  plot.save(asked, asked.misere ? "Lost in misere " : "Lost in ", game.rule().name(), "first heap",
-            "second heap");
+  if (axes.size() != 2) refuse("--plot needs just two heaps that are not 0, for its axes");
+  const auto on = [&](std::size_t axis, const short_position& at) {
+    return at[axes[axis].first][axes[axis].second];
+  };
+  plot_lost(asked, game.rule(), on(0, bound), on(1, bound), [&](const point_visitor& add) {
+    ta::losing_positions(game, bound, [&](const short_position& at) { add(on(0, at), on(1, at)); });
+  });
 }
 
 void list_losing(const board& given, const request& asked, budget& meter) {
-  if (asked.all || asked.explain || asked.genus || asked.form) {
+  if (wants_more(asked))
     tell("warning: --all, --explain, --genus and --form add nothing to --losing");
-  }
   const big most = big(1) << 62;  // no limit allows for a larger bound
   short_position bound;
   for (const std::vector<big>& list : given.heaps) {
-    bound.emplace_back();
-    for (const big& heap : list)
-      bound.back().push_back(static_cast<std::uint64_t>(std::min(heap, most)));
+    auto& narrow = bound.emplace_back();
+    for (const big& heap : list) narrow.push_back(static_cast<std::uint64_t>(std::min(heap, most)));
   }
-  if (!asked.plot.empty()) return plot_lost(given.game, bound, asked, meter);
+  if (!asked.plot.empty()) return draw_lost(given.game, bound, asked);
   const any_rule& rule = given.game.rule();
   const bool is_one_heap = bound.size() == 1 && bound[0].size() == 1 && rule.is_on_heaps();
-  if (is_one_heap && ta::outcome_table::accepts(rule.single_rule())) {
+  if (is_one_heap && ta::outcome_table::accepts(rule.single_rule()))
     return list_lost_heaps(given.game, bound[0][0], asked, meter);
-  }
   const auto lost = ta::losing_positions(given.game, bound);
   for (const auto& list : bound) charge(meter, word_text_price * list.size() * lost.size());
   for (const short_position& each : lost) print_position(each, asked.json);
@@ -240,32 +221,25 @@ void find_misere_values(const any_rule& rule, std::uint64_t first, std::uint64_t
   const bool is_on_pairs = !rule.is_on_heaps();
   game.as_one_question([&](budget& meter) {
     afford(meter, last - first);
-    const auto add = [&](const position& at) {
-      hold(meter, 2 * sizeof(std::uint64_t) * values.size());
-      values.push_back(ta::misere_value_of(game, at));
-    };
     for (big a = first; a <= last; ++a) {
       meter.report_heap(static_cast<std::uint64_t>(a));
-      if (!is_on_pairs) add({std::vector<big>(1, a)});
-      for (big b = first; is_on_pairs && b <= last; ++b) add({std::vector<big>{a, b}});
+      for (big b = first; b <= (is_on_pairs ? last : first); ++b) {
+        hold(meter, 2 * sizeof(std::uint64_t) * values.size());
+        const position at(1, is_on_pairs ? std::vector<big>{a, b} : std::vector<big>(1, a));
+        values.push_back(ta::misere_value_of(game, at));
+      }
     }
     return true;
   });
 }
 
 status solve(const request& asked) {
-  if (!asked.file.empty()) {
-    solve_file(asked);
-    return answered;
-  }
+  if (!asked.file.empty()) return solve_file(asked);
   board given(asked);
   return given.game.as_one_question([&](budget& meter) {
     charge(meter, given.reading_work);
-    if (asked.losing) {
-      list_losing(given, asked, meter);
-    } else {
-      solver(given.game, asked).answer(given.heaps, given.held_bytes, meter);
-    }
+    asked.losing ? list_losing(given, asked, meter)
+                 : solver(given.game, asked).answer(given.heaps, given.held_bytes, meter);
     return answered;
   });
 }

@@ -1,14 +1,15 @@
-// Standard output, standard error and signals.
+// The standard streams, and signals.
 #pragma once
 
 #include <unistd.h>
 
+#include <array>
+#include <boost/nowide/utf/convert.hpp>
 #include <cerrno>
 #include <chrono>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include "commands.hpp"
@@ -21,11 +22,12 @@ struct output_error : std::runtime_error {
 };
 
 using steady = std::chrono::steady_clock;
+using seconds = std::chrono::duration<double>;
 
 inline steady::time_point work_started = steady::now();
 inline steady::time_point progress_shown;
 inline bool progress_is_visible = false;
-inline std::uint64_t last_heap = ta::unlimited;
+inline std::uint64_t last_heap = ta::unlimited;  ///< Progress tells the time left until this one.
 inline std::uint64_t furthest_heap = 0;
 inline volatile std::sig_atomic_t interrupt_came = 0;
 
@@ -34,43 +36,43 @@ inline void erase_progress() {
   progress_is_visible = false;
 }
 
-inline std::string rounded(double number) { return std::to_string(std::llround(number)); }
+inline std::uint64_t rounded(double number) {
+  return static_cast<std::uint64_t>(std::round(number));
+}
 
-inline std::string duration_words(double seconds) {
-  if (seconds < 120) return rounded(seconds) + " s";
-  if (seconds < 120 * 60) return rounded(seconds / 60) + " min";
-  return seconds < 72 * 3600 ? rounded(seconds / 3600) + " h" : rounded(seconds / 86400) + " days";
+inline std::string duration_words(double time) {
+  if (time < 120) return phrase("{} s", {rounded(time)});
+  if (time < 120 * 60) return phrase("{} min", {rounded(time / 60)});
+  if (time < 72 * 3600) return phrase("{} h", {rounded(time / 3600)});
+  return phrase("{} days", {rounded(time / 86400)});
 }
 
 /// The heap, the rate and the time left. The rate is counted from the first heap that was shown,
 /// which in a resumed run is not 0. A run that goes back over old heaps has no rate, and the count
 /// starts afresh once it has passed its furthest heap.
 inline std::string pace_words(std::uint64_t heap, steady::time_point now) {
-  static std::uint64_t first_heap = 0;
+  static std::uint64_t first_heap = 0;  // or 0 if the count is to start afresh
   static steady::time_point first_time;
-  static bool went_back = false;
-  if (heap < furthest_heap) {
-    went_back = true;
-    return ", back at heap " + std::to_string(heap);
-  }
-  const bool is_first = std::exchange(furthest_heap, heap) == 0;
-  if (std::exchange(went_back, false) || is_first) {
+  if (heap < furthest_heap || furthest_heap == 0) first_heap = 0;
+  if (heap < furthest_heap) return phrase("back at heap {}", {heap});
+  furthest_heap = heap;
+  if (first_heap == 0) {
     first_heap = heap;
     first_time = now;
   }
-  std::string words = ", heap " + std::to_string(heap);
-  if (heap == first_heap) return words;
-  const double rate = static_cast<double>(heap - first_heap) /
-                      std::chrono::duration<double>(now - first_time).count();
-  const std::string pace = rate < 1e7 ? rounded(rate) : rounded(rate / 1e6) + " million";
-  if (last_heap == ta::unlimited || last_heap < heap) return words + ", " + pace + " a second";
-  return words + ", " + pace + " a second, " +
-         duration_words(static_cast<double>(last_heap - heap) / rate) + " left";
+  if (heap == first_heap) return phrase("heap {}", {heap});
+  const double rate = static_cast<double>(heap - first_heap) / seconds(now - first_time).count();
+  std::string words = rate < 1e7
+                          ? phrase("heap {}, {} a second", {heap, rounded(rate)})
+                          : phrase("heap {}, {} million a second", {heap, rounded(rate / 1e6)});
+  if (last_heap == ta::unlimited || last_heap < heap) return words;
+  return phrase("{}, {} left",
+                {words, duration_words(static_cast<double>(last_heap - heap) / rate)});
 }
 
 [[noreturn]] inline void fail_to_write() {
   throw output_error(
-      errno == EPIPE ? "" : std::string("cannot write the output: ") + std::strerror(errno));
+      errno == EPIPE ? "" : phrase("cannot write the output: {}", {std::strerror(errno)}));
 }
 
 /// These two throw `output_error`.
@@ -103,39 +105,29 @@ inline std::string with_advice(const ta::limit_error& stop) {
   return said.ends_with(budget::beyond_reach) ? said : said + "; " + advice(stop.spent());
 }
 
-/// `text` in an ANSI colour if standard output is a terminal and NO_COLOR is not set.
-inline std::string coloured(std::string_view text, int colour) {
-  const char* no_colour = std::getenv("NO_COLOR");
-  if (isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0')) {
-    return std::string(text);
-  }
-  return "\033[" + std::to_string(colour) + 'm' + std::string(text) + "\033[0m";
-}
-
-/// Shows progress once work has taken a second, if standard error is a terminal.
-inline void show_progress(const ta::progress& done) {
+/// Shows progress once work has taken a second, if standard error is a terminal. Returns whether to
+/// go on.
+inline bool show_progress(const ta::progress& done) {
   using namespace std::chrono_literals;
   std::fflush(stdout);  // earlier answers should not wait for a hard question
   const steady::time_point now = steady::now();
-  if (now - work_started < 1s || now - progress_shown < 200ms || isatty(STDERR_FILENO) == 0) return;
-  // Both would not fit on a line, and the heaps say more.
-  const std::string how_far = done.heaps != 0
-                                  ? pace_words(done.heaps, now)
-                                  : ", " + std::to_string(done.work / 1'000'000) + " million steps";
-  const std::string time =
-      duration_words(std::chrono::duration<double>(now - work_started).count());
-  std::fprintf(stderr, "\r\033[Kworking: %s%s", time.c_str(), how_far.c_str());
-  progress_shown = now;
-  progress_is_visible = true;
+  if (now - work_started >= 1s && now - progress_shown >= 200ms && isatty(STDERR_FILENO) != 0) {
+    // Both would not fit on a line, and the heaps say more.
+    const std::string how_far = done.heaps != 0
+                                    ? pace_words(done.heaps, now)
+                                    : phrase("{} million steps", {done.work / 1'000'000});
+    const std::string time = duration_words(seconds(now - work_started).count());
+    std::fprintf(stderr, "\r\033[Kworking: %s, %s", time.c_str(), how_far.c_str());
+    progress_shown = now;
+    progress_is_visible = true;
+  }
+  return interrupt_came == 0;
 }
 
 inline void restart_progress() {
   work_started = steady::now();
   furthest_heap = 0;
 }
-
-/// Makes the progress line tell the time left until this heap, unless it is `unlimited`.
-inline void expect_heaps(std::uint64_t last) { last_heap = last; }
 
 /// While they `are_caught`, Ctrl-C, SIGTERM and a closed terminal only set `interrupt_came`. A run
 /// under nohup goes on ignoring the last.
@@ -144,5 +136,72 @@ inline void catch_interrupts(bool are_caught) {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, handler);
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, handler);
 }
+
+/// The text is UTF-8, unless a byte order mark says that it is UTF-16. Any line ending will do.
+class line_reader {
+ public:
+  static constexpr std::size_t longest_line = std::size_t{16} << 20;
+
+  explicit line_reader(std::streambuf& in) : in_(&in) {}
+
+  /// Of the line that was read last.
+  std::size_t line_number() const noexcept { return line_number_; }
+
+  /// The line as valid UTF-8. False at the end. Throws `input_error` or `limit_error`.
+  bool read(std::string& line, budget& meter) {
+    if (in_->in_avail() <= 1) flush();  // whoever feeds us may be waiting for the last answer
+    if (line_number_++ == 0 && in_->sgetc() >= 0xfe) {  // these two bytes are never UTF-8
+      is_big_endian_ = in_->sbumpc() == 0xfe;
+      if (in_->sbumpc() < 0xfe) refuse(not_text);
+    }
+    const bool any = is_big_endian_.has_value() ? read_units<char16_t>(line, meter)
+                                                : read_units<char>(line, meter);
+    // Files that were joined have a byte order mark on later lines too.
+    if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
+    return any;
+  }
+
+ private:
+  static constexpr int end = std::char_traits<char>::eof();
+  static constexpr const char* not_text = "this is not text in UTF-8; save it as that";
+
+  template <class Unit>
+  bool read_units(std::string& line, budget& meter) {
+    constexpr std::uint64_t line_price = 100;
+    constexpr std::uint64_t unit_price = 12;  // with the passes that find the cells
+    int unit = next_unit();
+    if (after_return_ && unit == '\n') unit = next_unit();
+    const bool any = unit != end;
+    std::basic_string<Unit> units;
+    std::array<Unit, 1024> batch;
+    for (std::size_t size = batch.size(); size == batch.size();) {
+      for (size = 0; size < batch.size() && unit > 0 && unit != '\n' && unit != '\r';
+           unit = next_unit())
+        batch[size++] = static_cast<Unit>(unit);
+      if (unit == 0) refuse(not_text);
+      if (units.append(batch.data(), size).size() > longest_line)
+        refuse("the line is longer than 16 MiB");
+      charge(meter, size * unit_price + (size < batch.size() ? line_price : 0));
+      // A unit may decode to three bytes, and the line is copied to make it plain.
+      hold(meter, units.size() * (sizeof(Unit) + 6));
+    }
+    after_return_ = unit == '\r';
+    line = boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size());
+    return any;
+  }
+
+  int next_unit() {
+    const int first = in_->sbumpc();
+    if (!is_big_endian_.has_value() || first == end) return first;
+    const int second = in_->sbumpc();
+    if (second == end) refuse("the UTF-16 text ends within a character");
+    return *is_big_endian_ ? 256 * first + second : 256 * second + first;
+  }
+
+  std::streambuf* in_;
+  std::size_t line_number_ = 0;
+  std::optional<bool> is_big_endian_;  // empty for UTF-8
+  bool after_return_ = false;
+};
 
 }  // namespace cli

@@ -122,6 +122,10 @@ TEST_CASE("the losing positions of Marienbad") {
   CHECK(ta::losing_positions(game_of("wythoff"), heap_list{3, 5}) ==
         std::vector<heap_list>{{0, 0}, {1, 2}, {2, 1}, {3, 5}});
   CHECK_ERROR(ta::limit_error, "limit", ta::losing_positions(game_of("nim"), heap_list(9, 1000)));
+  std::vector<heap_list> visited;
+  ta::losing_positions(game_of("nim", true), heap_list{1, 3},
+                       [&](const heap_list& at) { visited.push_back(at); });
+  CHECK(visited == std::vector<heap_list>{{0, 1}, {1, 0}});
 }
 
 TEST_CASE("losing positions are those of every order of the heaps, each asked about once") {

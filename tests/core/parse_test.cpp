@@ -121,6 +121,10 @@ TEST_CASE("the arithmetic of reading a number is charged") {
   CHECK(ta::try_parse_number("3^40", "the heap", &meter).why().spent == ta::resource::work);
 }
 
+TEST_CASE("a phrase takes its parts as text, and never as a pattern") {
+  CHECK(ta::phrase("{1} {} of {:?}{}", {7U, "a{}\n", std::string_view()}) == "{1} 7 of 'a{}?'");
+}
+
 TEST_CASE("a long text is cut between characters") {
   CHECK(ta::in_quotes(std::string(59, 'a') + "\xc3\xa0z") == '\'' + std::string(59, 'a') + "...'");
 }

@@ -251,6 +251,16 @@ bool is_listed_before(const Position& a, const Position& b) {
   return surplus != 0 ? surplus < 0 : first_surplus != 0 ? first_surplus > 0 : a < b;
 }
 
+template <class Game, class Position>
+void for_each_lost(const Game& played, Position bound, bool is_unordered, budget& meter,
+                   std::type_identity_t<function_ref<void(const Position&)>> visit) {
+  odometer each(std::move(bound), is_unordered);
+  outcome_grid grid(played, each.bound, each.count, meter);
+  for (bool more = true; more && !meter.stopped(); more = each.advance()) {
+    if (grid.is_lost(each.at) && !meter.stopped()) visit(each.at);
+  }
+}
+
 }  // namespace detail
 
 /// The lost positions in which no heap is larger than its counterpart in `bound`, fewest heaps and
@@ -263,20 +273,29 @@ auto losing_positions(const Game& played, const Position& bound) {
   constexpr std::uint64_t price_of_sorting = 500;
   return played.as_one_question([&](budget& meter) {
     std::vector<position> lost;
-    detail::odometer each(played.copy_of(bound), detail::is_sum_of_heaps(played.rule()));
     if constexpr (position_facts::standard_form<detail::rule_of<Game>>)
-      played.moves(each.bound, 1);  // has that fact checked, as the list relies on it
-    detail::outcome_grid grid(played, each.bound, each.count, meter);
-    detail::claim held;  // the list is the caller's afterwards
-    for (bool more = true; more && !meter.stopped(); more = each.advance()) {
-      if (!grid.is_lost(each.at)) continue;
-      const std::uint64_t bytes = 3 * sizeof(position) + 2 * detail::bytes_behind(each.at);
+      played.moves(bound, 1);  // has that fact checked, as the list relies on it
+    detail::claim held;        // the list is the caller's afterwards
+    const auto keep = [&](const position& at) {
+      const std::uint64_t bytes = 3 * sizeof(position) + 2 * detail::bytes_behind(at);
       if (meter.charge(price_of_sorting) && held.add(bytes, meter))
-        lost.push_back(played.simplified(each.at));
-    }
+        lost.push_back(played.simplified(at));
+    };
+    detail::for_each_lost(played, played.copy_of(bound), detail::is_sum_of_heaps(played.rule()),
+                          meter, keep);
     std::sort(lost.begin(), lost.end(), detail::is_listed_before<position>);
     lost.erase(std::unique(lost.begin(), lost.end()), lost.end());
     return lost;
+  });
+}
+
+/// Calls `visit` with each of them as it stands in the bound, so in every order, and keeps none.
+template <class Game, class Position = detail::braced<Game>>
+  requires detail::is_played_on_heaps<Game>
+void losing_positions(const Game& played, const Position& bound, const auto& visit) {
+  played.as_one_question([&](budget& meter) {
+    detail::for_each_lost(played, played.copy_of(bound), false, meter, visit);
+    return true;
   });
 }
 

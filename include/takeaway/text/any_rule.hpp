@@ -80,6 +80,12 @@ class any_rule {
     return std::vector<any_rule>(1, *this);
   }
 
+  /// How many those are, without their copies.
+  std::size_t term_count() const noexcept {
+    if (const auto* games = as<any_compound>()) return games->terms().size();
+    return as<sum>() != nullptr ? as<sum>()->terms().size() : 1;
+  }
+
   /// Whether a position is a sum of its heaps.
   TAKEAWAY_LAZY
   bool is_on_heaps() const noexcept {

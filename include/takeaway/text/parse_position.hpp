@@ -180,10 +180,15 @@ template <heap_type H = std::uint64_t, class Rule>
 result<heap_position<H>> try_parse_position(std::string_view text, const Rule& rule,
                                             budget* meter = nullptr) {
   const std::string plain = plain_text(text);
-  const std::size_t terms = rule.terms().size();
-  const bool has_bars = terms == 1 || plain.find('|') != std::string::npos;
+  std::size_t terms = 0;
   bool may_add = true;
-  if constexpr (requires { rule.is_on_heaps(); }) may_add = rule.is_on_heaps();
+  if constexpr (requires { rule.term_count(); }) {
+    terms = rule.term_count();
+    may_add = rule.is_on_heaps();
+  } else {
+    terms = rule.terms().size();
+  }
+  const bool has_bars = terms == 1 || plain.find('|') != std::string::npos;
   detail::reading in{meter};
   heap_position<H> at;
   for (std::size_t start = 0, end = 0; start <= plain.size() && at.size() <= terms; start = ++end) {
