@@ -146,6 +146,13 @@ TAKEAWAY_VECTOR_BODY void store(void* to, const lanes<Width, Bytes>& from) noexc
   }
 }
 
+/// Ors `bits` into memory.
+template <class Bits>
+TAKEAWAY_VECTOR_BODY void or_onto(std::uint8_t* to, Bits& bits) noexcept {
+  or_into(bits, to);
+  store(to, bits);
+}
+
 /// Keeps the items of `bits` that stand where `a` and `b` agree, and clears the others. The scalar
 /// kernel cannot.
 template <class Item = std::uint8_t, class Vector>
@@ -207,11 +214,6 @@ void translate(Vector& table, const Vector& places) = delete;
 /// How many bits a place has.
 constexpr std::size_t translated_bits(std::size_t width) noexcept { return width == 64 ? 6 : 4; }
 
-template <class Vector>
-TAKEAWAY_VECTOR_BODY void load_table(Vector& table, const std::uint8_t* entries) noexcept {
-  load(table, entries);
-}
-
 /// The kernel that translates in place of `chosen`: the scalar one if there is none.
 inline kernel translating_kernel(kernel chosen) noexcept {
 #if defined(TAKEAWAY_X86_KERNELS)
@@ -223,13 +225,6 @@ inline kernel translating_kernel(kernel chosen) noexcept {
 }
 
 #if defined(TAKEAWAY_X86_KERNELS)
-[[gnu::target("avx2")]] inline void load_table(vector_type<32>::type& table,
-                                               const std::uint8_t* entries) noexcept {
-  const std::uint64_t low = word_at(entries);
-  const std::uint64_t high = word_at(entries + 8);
-  table = vector_type<32>::type{low, high, low, high};
-}
-
 [[gnu::target("avx2")]] inline void translate(vector_type<32>::type& table,
                                               const vector_type<32>::type& places) noexcept {
   using bytes = vector_type<32, char>::type;
@@ -339,8 +334,7 @@ struct or_bytes {
     for (std::size_t at = 0; at < length; at += 64) {
       lanes<Width, 64> sum{};
       or_into(sum, from + at);
-      or_into(sum, to + at);
-      store(to + at, sum);
+      or_onto(to + at, sum);
     }
   }
 };

@@ -217,7 +217,8 @@ struct stored_work {
   }
 
   template <class Lazy, class Stream>
-  static value_stream<Lazy> read(const any_heap_rule& rule, Stream& in, const settings& chosen) {
+  static value_stream<Lazy> read(const any_heap_rule& rule, Stream& in, const settings& chosen,
+                                 bool seeks_period) {
     value_stream<Lazy> stream(rule, chosen);
     // Opening is no question: it has no work limit, and no progress to report.
     const settings quiet{.max_bytes = chosen.max_bytes, .kernel = chosen.kernel};
@@ -241,13 +242,9 @@ struct stored_work {
     for (long_run<Lazy>& run : stream.runs_) restore(run, stream.facts_, meter);
     require_sense(file.heaps == ahead.end && ahead.end != 0 && (runs < 2 || stream.is_windowed()));
     compare_with_rule(ahead, stream.facts_, meter);
+    budget question(chosen, chosen.max_work, stream.book_);
+    if (seeks_period && stream.seeks_period()) stream.runs_.back().ahead.look_for_period(question);
     return stream;
-  }
-
-  template <class Lazy>
-  static void look_for_period(value_stream<Lazy>& stream) {
-    budget meter(stream.settings_, stream.settings_.max_work, stream.book_);
-    if (stream.seeks_period()) stream.runs_.back().ahead.look_for_period(meter);
   }
 
   template <class Lazy>
@@ -354,8 +351,13 @@ struct stored_work {
     const std::size_t window = run.window();
     for (auto* cursor : {&run.ahead, &run.behind_, &run.later_}) {
       require_sense(cursor->shape.window == 0 || cursor->shape.window == window);
-      cursor->shape.window == 0 ? restore_table(*cursor, facts, meter)
-                                : restore_window(*cursor, facts, meter);
+      if (cursor->shape.window != 0) {
+        restore_window(*cursor, facts, meter);
+      } else {
+        cursor->shape = {};
+        cursor->take_in(meter);
+        check_values(cursor->held.values, 0, cursor->held.values.size(), 0, cursor->shape, facts);
+      }
     }
     const std::vector<landmark>& marks = run.marks.all;
     const std::uint64_t end = run.ahead.end;
@@ -375,20 +377,24 @@ struct stored_work {
     return std::has_single_bit(heaps) && heaps >= gap_alignment;
   }
 
-  /// A value cannot exceed the number of moves, on which the kernels rely.
-  static void restore_table(auto& cursor, const value_facts& facts, budget& meter) {
-    const value_store& values = cursor.held.values;
-    cursor.shape = {};
-    cursor.take_in(meter);
-    for (std::size_t heap = 0; heap < values.size(); ++heap) {
-      const std::uint64_t most = facts.amounts ? std::min<std::uint64_t>(heap, *facts.amounts)
+  /// Checks the values from place `first` up to `end`, the first being that of `heap`. They must be
+  /// common, and none can exceed the number of moves, on which the kernels rely.
+  TAKEAWAY_LAZY
+  static void check_values(const value_store& values, std::size_t first, std::size_t end,
+                           std::uint64_t heap, const window_shape& shape,
+                           const value_facts& facts) {
+    for (; first < end; ++first, ++heap) {
+      const std::uint64_t most = facts.amounts ? (std::min)(heap, *facts.amounts)
                                  : facts.code || heap == 0
                                      ? saturating_product(saturating_product(heap, heap), heap)
                                      : unlimited;
-      if (most >= values.ceiling()) return;
-      if (values[heap] <= most) continue;
-      raise(checkpoint_error("the checkpoint is damaged: heap " + std::to_string(heap) +
-                             " cannot have the value that it gives"));
+      if (shape.window == 0 && most >= values.ceiling()) return;
+      const std::uint64_t value = values[first];
+      if (value > most || value >= shape.ceiling ||
+          !shape.colours.is_common(static_cast<std::size_t>(value), first)) {
+        raise(checkpoint_error("the checkpoint is damaged: heap " + std::to_string(heap) +
+                               " cannot have the value that it gives"));
+      }
     }
   }
 
@@ -412,8 +418,7 @@ struct stored_work {
                     colours.by_heap <= (parity ? 1U : 0U) &&
                     colours.phase == (colours.by_heap & parity.value_or(0)));
     }
-    for (std::size_t heap = window / 2; heap < front; ++heap)
-      require_sense(colours.is_common(static_cast<std::size_t>(values[heap]), heap));
+    check_values(values, window / 2, front, window / 2, cursor.shape, facts);
     check_tail(values, front, cursor.end, cursor.shape, facts);
     cursor.dropped = cursor.end - values.size();
     if (!values.admit(ceiling - 1, meter)) meter.raise_if_stopped();
@@ -426,11 +431,7 @@ struct stored_work {
     const std::uint64_t size = values.size() - first;
     require_sense(size >= shape.window + stride_for(shape.window) && end <= unlimited / 4 &&
                   end >= size + shape.window + gap_alignment && (end - size) % gap_alignment == 0);
-    const std::uint64_t largest = (std::min)(shape.ceiling - 1, facts.amounts.value_or(unlimited));
-    for (std::size_t i = first; i < values.size(); ++i) {
-      require_sense(values[i] <= largest &&
-                    shape.colours.is_common(static_cast<std::size_t>(values[i]), i));
-    }
+    check_values(values, first, values.size(), end - size, shape, facts);
   }
 
   /// Computes the first values and the last ones again, each within a moment's work. A rule that
@@ -446,29 +447,26 @@ struct stored_work {
       meter.resume_after(resource::memory);
       cursor.working.reset();
     };
-    const auto compute_again = [&](generator& source, value_store& all, std::size_t first,
-                                   std::size_t end) {
+    const auto compute_again = [&](generator& source, std::size_t first, std::size_t end) {
       value_store stored;
-      if (!meter.charge(price::allocation) || !stored.append(all, first, end, meter)) return false;
-      const std::size_t after = all.size() - end;
-      all.erase(first, all.size() - first);
-      const bool finished = source.extend(all, end, meter);
-      for (std::size_t i = first; i < all.size(); ++i) {
-        if (all[i] != stored[i - first]) reject_rule(cursor.rule);
+      if (!meter.charge(price::allocation) || !stored.append(values, first, end, meter))
+        return false;
+      values.erase(first, size - first);
+      const bool finished = source.extend(values, end, meter);
+      for (std::size_t i = first; i < values.size(); ++i) {
+        if (values[i] != stored[i - first]) reject_rule(cursor.rule);
       }
-      all.append(stored, all.size() - first, stored.size(), meter);
-      all.commit(after);
+      values.append(stored, values.size() - first, stored.size(), meter);
+      values.commit(size - end);
       return finished;
     };
     briefly([&] {
-      value_store start;
-      start.append(
-          values, 0,
-          std::min<std::size_t>(cursor.shape.window == 0 ? size : cursor.shape.front, 1024), meter);
-      if (start.size() > 1) compute_again(*generator_of<Lazy>(cursor.rule), start, 1, start.size());
+      const std::size_t first_values = cursor.shape.window == 0 ? size : cursor.shape.front;
+      const std::size_t end = std::min<std::size_t>(first_values, 1024);
+      if (end > 1) compute_again(*generator_of<Lazy>(cursor.rule), 1, end);
     });
     briefly([&] {
-      if (size > 64) compute_again(cursor.source(), values, size - 64, size);
+      if (size > 64) compute_again(cursor.source(), size - 64, size);
     });
     if (facts.amounts || facts.code || size == 1) return;
     briefly([&] {
@@ -476,7 +474,7 @@ struct stored_work {
       auto leap = static_cast<std::size_t>(golden_section * static_cast<double>(size));
       while (common_factor(leap, size) != 1) ++leap;
       for (std::size_t heap = leap % size;
-           heap != 0 && compute_again(cursor.source(), values, heap, heap + 1);) {
+           heap != 0 && compute_again(cursor.source(), heap, heap + 1);) {
         heap = (heap + leap) % size;
       }
     });
@@ -504,16 +502,14 @@ template <class Traits, class Lazy = void>
 detail::value_stream<Lazy> resume_stream(const any_heap_rule& rule,
                                          std::basic_istream<char, Traits>& in,
                                          const settings& chosen = {}) {
-  detail::value_stream<Lazy> stream = detail::stored_work::read<Lazy>(rule, in, chosen);
-  detail::stored_work::look_for_period(stream);
-  return stream;
+  return detail::stored_work::read<Lazy>(rule, in, chosen, true);
 }
 
 /// The same for a checkpoint that has every value. Give the result to a `grundy_builder` to go on.
 template <class Traits, class Lazy = void>
 grundy_table load_checkpoint(const any_heap_rule& rule, std::basic_istream<char, Traits>& in,
                              const settings& chosen = {}) {
-  detail::value_stream<Lazy> stream = detail::stored_work::read<Lazy>(rule, in, chosen);
+  detail::value_stream<Lazy> stream = detail::stored_work::read<Lazy>(rule, in, chosen, false);
   if (stream.is_windowed()) {
     detail::raise(
         checkpoint_error("the checkpoint holds windows and no table: open it with resume_stream"));

@@ -128,7 +128,9 @@ class grundy_table {
   grundy_table(const any_heap_rule& rule, const H& last_heap, const settings& chosen = {});
 
   const any_heap_rule& rule() const noexcept { return rule_; }
-  std::uint64_t last_heap() const noexcept { return last_heap_; }
+  std::uint64_t last_heap() const noexcept {
+    return std::max<std::uint64_t>(last_heap_, stored() - 1);
+  }
 
   /// The least period, if it is proved. The table then answers for every heap.
   const std::optional<takeaway::period>& period() const noexcept { return sequence_.cycle; }
@@ -178,7 +180,7 @@ class grundy_table {
     if (heap < stored()) return sequence_[heap];
     if (!period() && heap > last_heap_) {
       detail::raise(input_error("the heap " + detail::short_decimal(heap) +
-                                " is past the table, which ends at " + std::to_string(last_heap_) +
+                                " is past the table, which ends at " + std::to_string(last_heap()) +
                                 " with no proved period"));
     }
     return rule_.visit([&]<class Rule>(const Rule& form) -> N {
@@ -189,7 +191,7 @@ class grundy_table {
 
   any_heap_rule rule_;
   detail::grundy_sequence sequence_;
-  std::uint64_t last_heap_ = 0;
+  std::uint64_t last_heap_ = 0;  // that was asked for, where a period or a formula gives it
 };
 
 /// Grows a table. It keeps every value that it has proved, also when a limit or a cancellation
@@ -220,7 +222,7 @@ class grundy_builder {
       sequence.cycle = facts.cycle ? facts.cycle : generator_->prove_period(sequence.values, meter);
     }
     if (sequence.cycle) checks_.up_to(unlimited);
-    if (!sequence.cycle) table_.last_heap_ = table_.stored() - 1;
+    if (!sequence.cycle) table_.last_heap_ = 0;
   }
 
   grundy_builder(grundy_builder&&) noexcept = default;
@@ -242,22 +244,13 @@ class grundy_builder {
   }
 
   /// All that is proved so far. It may also be read from within `on_progress`.
-  const grundy_table& table() & noexcept {
-    note_progress();
-    return table_;
-  }
+  const grundy_table& table() & noexcept { return table_; }
   TAKEAWAY_LAZY
   grundy_table table() && noexcept {
-    note_progress();
     return std::move(table_);
   }
 
  private:
-  void note_progress() noexcept {
-    if (table_.period()) return;
-    table_.last_heap_ = std::max<std::uint64_t>(table_.last_heap_, table_.stored() - 1);
-  }
-
   grundy_table table_;
   settings settings_;
   detail::ledger book_;

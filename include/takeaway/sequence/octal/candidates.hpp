@@ -1,11 +1,12 @@
 // The candidates of a chunk of heaps.
 //
-// The longer moves are applied to runs of heaps (plane_moves.hpp or nibble_moves.hpp), and the
-// shortest heap by heap (near_moves.hpp). For an outlier, the options are listed.
+// The longer moves are applied to runs of heaps (plane_moves.hpp). The shortest go heap by heap:
+// they are *pushed* where a heap's options fit in one cell, or else each heap pulls them from the
+// last few. For an outlier, the options are listed.
 //
 // Each candidate depends on the values before it. So either the chunk *guesses* that none of its
 // heaps is rare, and is proved afterwards, or it settles each heap as it goes, with the help of
-// early witnesses (early_witnesses.hpp). Nothing is carried to the next chunk, so a wrong guess
+// early witnesses (witnesses.hpp). Nothing is carried to the next chunk, so a wrong guess
 // leaves nothing to undo.
 #pragma once
 
@@ -15,14 +16,133 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 
-#include "takeaway/sequence/octal/early_witnesses.hpp"
-#include "takeaway/sequence/octal/near_moves.hpp"
-#include "takeaway/sequence/octal/nibble_moves.hpp"
 #include "takeaway/sequence/octal/plane_moves.hpp"
+#include "takeaway/sequence/octal/witnesses.hpp"
 
 namespace takeaway::detail {
+
+/// The heaps that are solved in turn. Each pointer into a row of heaps points at their first.
+struct near_view {
+  std::uint16_t* values;          ///< Out.
+  const std::uint16_t* value_of;  ///< By 2 * index + the parity of the heap.
+  std::size_t limit;              ///< The least index that the planes cannot tell.
+  std::uint8_t* options;          ///< What the longer moves found.
+  std::uint8_t* sources;          ///< Out: each heap's own bit.
+};
+
+/// What a heap gives to later ones, by `cell bits * its place in the piece + its index`.
+struct push_table {
+  /// A full cell gives an index of up to 64. Its row is read before the piece is given up.
+  static constexpr std::size_t rows = 8 * piece_bytes + 64;
+
+  /// For each word of its own piece, the options that it does not give.
+  std::array<std::array<std::uint64_t, rows>, 4> keeps;
+  /// The options that it gives to the step's length of cells after its piece.
+  alignas(64) std::array<std::array<std::uint8_t, step_bytes>, rows> gives;
+};
+
+/// A heap's candidate is the lowest clear bit of its cell. All that the heap then pushes to the
+/// next few heaps depends only on its index and its place, so it is one row of a table, however
+/// many moves there are. The row goes into four words, for the heaps of the same piece, and into a
+/// few vectors, for those of the next pieces. All of these stay in registers.
+///
+/// No move is shorter than `Together`, so that many heaps need not wait for each other.
+template <std::size_t Cell, std::size_t Together>
+struct push_step {
+  static constexpr std::size_t bits = 8 * Cell;
+  static constexpr std::size_t per_word = 8 / Cell;
+
+  /// Solves the pieces from place `from` on, up to the first that has a heap at the limit, which
+  /// must be a power of two. Returns the place at which it stopped.
+  template <std::size_t Width>
+  TAKEAWAY_VECTOR_BODY static std::size_t run(const push_table* table, const near_view view,
+                                              std::size_t from) {
+    for (; from < step_bytes / Cell; from += piece_bytes / Cell) {
+      std::uint8_t* options = view.options + from * Cell;
+      std::array<std::uint64_t, 4> unreached{};
+      TAKEAWAY_UNROLL(4)
+      for (std::size_t i = 0; i < 4; ++i) {
+        load(unreached[i], options + 8 * i);
+        unreached[i] = ~unreached[i];
+      }
+      lanes<Width, step_bytes> later{};
+      std::size_t all_indexes = 0;
+      std::array<std::uint64_t, 4> before{};  // `unreached`, without what the latest heaps gave
+      TAKEAWAY_UNROLL(32)
+      for (std::size_t place = 0; place < 4 * per_word; ++place) {
+        if (place % Together == 0) before = unreached;
+        const std::uint64_t cell = before[place / per_word] >> place % per_word * bits;
+        const auto index = static_cast<std::size_t>(std::countr_zero(cell));
+        all_indexes |= index;
+        view.values[from + place] = view.value_of[2 * index + place % 2];
+        // The place is added apart from the index, so that it becomes a constant in each load.
+        TAKEAWAY_UNROLL(4)
+        for (std::size_t i = 0; i < 4; ++i) {
+          if (i >= (place + Together) / per_word)
+            unreached[i] &= (table->keeps[i].data() + place * bits)[index];
+        }
+        or_into(later, (table->gives.data() + place * bits)[index].data());
+      }
+      if (all_indexes >= view.limit) break;
+      // A load is slow if it straddles two recent stores, so each piece gets its own store.
+      lanes<(std::min)(Width, piece_bytes), step_bytes> pieces;
+      std::memcpy(&pieces, &later, step_bytes);
+      or_onto(options + piece_bytes, pieces);
+      // No cell is empty, so taking 1 from each borrows from no other.
+      constexpr std::uint64_t ones = ~std::uint64_t{0} / (~std::uint64_t{0} >> (64 - bits));
+      TAKEAWAY_UNROLL(4)
+      for (std::size_t i = 0; i < 4; ++i) {
+        store(view.sources + from * Cell + 8 * i, unreached[i] & ~(unreached[i] - ones));
+      }
+    }
+    return from;
+  }
+};
+
+/// The moves shorter than a step.
+TAKEAWAY_LAZY
+class near_push {
+ public:
+  /// False if the meter stopped.
+  TAKEAWAY_NOINLINE bool make_plan(move_span moves, const plane_layout& layout, budget& meter) {
+    if (!table_.assign(1, meter)) return false;
+    cell_ = layout.cell;
+    shortest_ = moves.empty() ? step_bytes : moves.front().distance;
+    push_table& table = table_[0];
+    std::memset(&table.keeps, 0xff, sizeof table.keeps);
+    const std::size_t bits = layout.cell_bits();
+    for (std::size_t row = 0; row < 8 * piece_bytes; ++row) {
+      for (const xor_move& move : moves) {
+        const std::size_t option = row % bits ^ move.x;
+        if (option >= bits) continue;
+        const std::size_t bit = (row / bits + move.distance) * bits + option;
+        if (bit < 8 * piece_bytes) {
+          table.keeps[bit / 64][row] &= ~(std::uint64_t{1} << bit % 64);
+        } else {
+          table.gives[row][bit / 8 - piece_bytes] |= bit_for(bit);
+        }
+      }
+    }
+    return true;
+  }
+
+  std::size_t solve(kernel chosen, const near_view& view, std::size_t from) const {
+    const auto run = [&]<class Routine>(Routine /*routine*/) {
+      return dispatch<Routine>(chosen, table_.data(), view, from);
+    };
+    if (cell_ == 8) return run(push_step<8, 1>{});
+    if (cell_ == 4) return shortest_ > 1 ? run(push_step<4, 2>{}) : run(push_step<4, 1>{});
+    if (cell_ == 1) return shortest_ > 1 ? run(push_step<1, 2>{}) : run(push_step<1, 1>{});
+    if (shortest_ >= 4) return run(push_step<2, 4>{});
+    return shortest_ > 1 ? run(push_step<2, 2>{}) : run(push_step<2, 1>{});
+  }
+
+ private:
+  std::size_t cell_ = 0;
+  std::size_t shortest_ = 0;
+  counted_array<push_table> table_;
+};
 
 /// Places are counted in heaps from the chunk's first.
 TAKEAWAY_LAZY
@@ -30,9 +150,7 @@ class candidates {
  public:
   /// `heaps` must outlive this, and keep its ceiling and its colouring.
   TAKEAWAY_COLD candidates(chunk<Lazy>& heaps, const plane_layout& layout)
-      : chunk_(heaps), space_(heaps.space), layout_(layout) {
-    no_doubts_.fill(0xffff);
-  }
+      : chunk_(heaps), space_(heaps.space), layout_(layout) {}
   candidates(const candidates&) = delete;
   candidates& operator=(const candidates&) = delete;
 
@@ -42,38 +160,38 @@ class candidates {
   TAKEAWAY_COLD bool set_up() {
     budget& meter = *chunk_.meter;
     // A full cell gives an index of up to 64.
-    if (!value_of_.assign(2 * std::max<std::size_t>(limit_, 65), meter)) return false;
+    if (!value_of_.assign(2 * std::max<std::size_t>(ceiling_, 64) + 2, meter)) return false;
     for (std::size_t i = 0; i < value_of_.size(); ++i)
-      value_of_[i] = static_cast<std::uint16_t>(space_.colours.value_at(i / 2, i % 2));
-    if (!flags_.assign(3 * ceiling_ + 1, meter)) return false;
-    for (std::size_t i = 0; i < 2 * ceiling_; ++i)
-      flags_[i] = space_.colours.is_common(i % ceiling_, i / ceiling_) ? 0 : 1;
-    return options_.set_up() && solved_.assign(most_chunk, meter);
+      value_of_[i] =
+          static_cast<std::uint16_t>((std::min)(space_.colours.value_at(i / 2, i % 2), ceiling_));
+    return options_.set_up() && reached_.assign(ceiling_ + 1, meter) &&
+           solved_.assign(most_chunk, meter) && indexes_.assign(turn_ + most_chunk, meter);
   }
 
-  /// Writes the chunk's candidates. With `proofs`, which need a layout that is pulled, it writes
-  /// its values and notes the rare heaps. Returns how many, which is fewer than all if the next
-  /// would reach the ceiling or the meter stopped.
+  /// Writes the chunk's candidates. With `proofs`, which need a layout that is not pushed, it
+  /// writes its values and notes the rare heaps. Returns how many, which is fewer than all if the
+  /// next would reach the ceiling or the meter stopped.
   std::size_t generate(early_witnesses<Lazy>* proofs) {
     proofs_ = proofs;
     copied_ = 0;
     if (planned_for_ != space_.rare_heaps.size() && !make_plan()) return 0;
     options_.start();
-    if (!with_longer_moves([](auto& longer) { return longer.start(); })) return 0;
-    recall_last_heaps();
-    const std::size_t solved = solve_blocks().value_or(chunk_.count);
+    if (!planes_.start()) return 0;
+    for (std::size_t back = 1; back <= turn_; ++back)
+      hand_on(0 - back, options_.index_at(chunk_.first - back));
+    const std::size_t length = chunk_.count * layout_.cell;
+    std::size_t solved = 0;
+    bool goes_on = true;
+    for (std::size_t at = 0; at < length && goes_on; at += block_bytes) {
+      planes_.collect_block(at, (std::min)(block_bytes, length - at), proofs == nullptr,
+                            [&] { goes_on = solve_up_to(solved, at / layout_.cell); });
+    }
+    if (goes_on) solve_up_to(solved, chunk_.count);
     copy_values(solved);
     return solved;
   }
 
  private:
-  static constexpr std::size_t least_loads_to_share = 500;
-
-  template <class Use>
-  auto with_longer_moves(Use use) {
-    return layout_.by_nibbles ? use(nibbles_) : use(planes_);
-  }
-
   /// Lists the moves from a common heap to a common value, in rising order and with indexes for x,
   /// and shares them out.
   TAKEAWAY_NOINLINE bool make_plan() {
@@ -90,151 +208,138 @@ class candidates {
     }
     if (!std::is_sorted(moves_.begin(), last)) std::sort(moves_.begin(), last);
     moves_.cut_to(static_cast<std::size_t>(std::unique(moves_.begin(), last) - moves_.begin()));
-    nearest_ = between(moves_, 0, layout_.in_turn());
-    const bool is_planned =
-        with_longer_moves([&](auto& longer) { return longer.make_plan(moves_); }) &&
-        (layout_.is_pushed
-             ? push_.make_plan(nearest_, layout_, meter)
-             : pull_.make_plan(nearest_, layout_, space_.colours.index_ceiling(ceiling_), meter));
-    if (is_planned) planned_for_ = space_.rare_heaps.size();
-    return is_planned;
-  }
-
-  void recall_last_heaps() noexcept {
-    for (std::size_t i = 0; i < layout_.in_turn(); ++i) {
-      const std::size_t heap = chunk_.first - layout_.in_turn() + i;
-      const std::size_t index = options_.index_at(heap);
-      const bool is_rare = index == options_.rare;
-      if (!layout_.is_pushed) pull_.set_index(i, is_rare ? pull_.no_index() : index);
-      if (layout_.is_pushed && !is_rare) options_.offer(heap, index, nearest_);
-    }
-  }
-
-  // Each of the next three returns the place of the first heap that reaches the ceiling, if any.
-
-  std::optional<std::size_t> solve_blocks() {
-    const std::size_t length = chunk_.count * layout_.cell;
-    const std::size_t tasks = with_longer_moves([](auto& longer) { return longer.block_tasks(); });
-    // Early witnesses can use the threads only if these moves leave them free.
-    const std::size_t loads = with_longer_moves([](auto& longer) { return longer.block_loads(); });
-    const bool shares = loads > (proofs_ == nullptr ? 1 : 20) * least_loads_to_share;
-    // Tasks on nibbles each fill their own heaps, which no offer can reach while guessing.
-    const bool in_place = layout_.by_nibbles && proofs_ == nullptr;
-    const auto collect = [&](std::size_t task, std::size_t at, std::size_t thread) {
-      with_longer_moves([&](auto& longer) {
-        longer.collect_block(task, at, (std::min)(block_bytes, length - at),
-                             options_.block_for(in_place ? 0 : thread, at));
-      });
-    };
-    std::optional<std::size_t> stop;
-    // The long moves of the next block need nothing of this one, so other threads can do them.
-    // At first, this one is empty.
-    for (std::size_t at = 0, next = 0; at < length && !stop;
-         at = std::exchange(next, (std::min)(next + block_bytes, length))) {
-      const auto share = [&](std::size_t i, std::size_t thread) {
-        if (i == 0) stop = layout_.is_pushed ? push_block(at, next) : pull_block(at, next);
-        if (i > 0) collect(i - 1, next, thread);
-      };
-      chunk_.threads.run(next < length ? 1 + tasks : 1, share, shares);
-      if (!layout_.by_nibbles && next > 0) planes_.finish_block(next);
-      if (shares && !in_place && next < length) options_.merge_block(next);
-    }
-    return stop;
-  }
-
-  /// Solves the heaps whose cells are the bytes from `at` to `end` of the one plane.
-  std::optional<std::size_t> push_block(std::size_t at, std::size_t end) {
-    const std::size_t step = layout_.in_turn();
-    for (std::size_t start = at / layout_.cell; at < end; at += step_bytes, start += step) {
-      planes_.collect_due(at);
-      const near_view view{&solved_[start],        value_of_.data(),       limit_,
-                           options_.from(at).data, planes_.sources() + at, nullptr};
-      for (std::size_t i = 0; (i = push_.solve(chunk_.chosen, view, i)) < step;) {
-        // This group has an outlier.
-        for (const std::size_t stop = i + group_bytes / layout_.cell; i < stop; ++i) {
-          const std::uint64_t cell = word_at(view.options + i * layout_.cell);
-          const auto ones = static_cast<std::size_t>(std::countr_one(cell));
-          const std::size_t candidate =
-              ones < limit_ ? value_of_[2 * ones + i % 2] : listed_candidate(start + i);
-          if (candidate >= ceiling_) return start + i;
-          solved_[start + i] = static_cast<std::uint16_t>(candidate);
-          const std::size_t index = space_.colours.index_of(candidate);
-          planes_.enter(start + i, index);
-          options_.offer(chunk_.first + start + i, index, nearest_);
-        }
-      }
-    }
-    return std::nullopt;
-  }
-
-  /// The same for planes that are pulled, whose cells are single bytes.
-  std::optional<std::size_t> pull_block(std::size_t at, std::size_t end) {
-    for (; at < end; at += piece_bytes) {
-      near_view view{&solved_[at], value_of_.data(), limit_, nullptr, nullptr, no_doubts_.data()};
-      if (proofs_ != nullptr) {
-        copy_values(at);
-        view.doubts = proofs_->doubts_from(at);
-      }
-      with_longer_moves([at](auto& longer) { longer.collect_due(at); });
-      pull_.start_piece();
-      pull_.read_options(chunk_.chosen, options_.from(at));
-      for (std::size_t i = 0; (i = pull_.solve(chunk_.chosen, view, i)) < piece_bytes; ++i) {
-        if (!settle(at, i)) return at + i;
-      }
-      with_longer_moves([at, &pull = pull_](auto& longer) {
-        for (std::size_t i = 0; i < piece_bytes; ++i) {
-          if (pull.index_at(i) != pull.no_index()) longer.enter(at + i, pull.index_at(i));
-        }
-      });
-    }
-    return std::nullopt;
-  }
-
-  /// Solves heap `i` of the piece at `at`, an outlier or in doubt. False if it reaches the ceiling,
-  /// or the meter stopped.
-  TAKEAWAY_NOINLINE bool settle(std::size_t at, std::size_t i) {
-    const std::size_t heap = chunk_.first + at + i;
-    copy_values(at + i);
-    const auto least_unreached = [&](std::size_t from, std::size_t end) {
-      return proofs_ != nullptr ? proofs_->least_unreached(at + i, from, end) : end;
-    };
-    const std::size_t index = (std::min)(pull_.index_at(i), limit_);
-    std::size_t candidate = (std::min)(space_.colours.value_at(index, heap), ceiling_);
-    std::size_t found = least_unreached(0, candidate);
-    // Many outliers turn out to be rare, and then their options need not be listed.
-    if (index == limit_ && found == candidate && found < ceiling_) {
-      candidate = listed_candidate(at + i);
-      found = least_unreached(found, candidate);
-    }
-    if (found == ceiling_) return false;
-    solved_[at + i] = static_cast<std::uint16_t>(found);
-    pull_.set_index(i, found == candidate ? space_.colours.index_of(found) : pull_.no_index());
-    if (found == candidate) return true;
-    if (!space_.rare_heaps.push_back({heap, found}, *chunk_.meter)) return false;
-    options_.offer_rare_heap();
-    pull_.read_options(chunk_.chosen, options_.from(at));
+    nearest_ = between(moves_, 0, turn_);
+    if (!planes_.make_plan(moves_) ||
+        (layout_.is_pushed && !push_.make_plan(nearest_, layout_, meter)))
+      return false;
+    planned_for_ = space_.rare_heaps.size();
     return true;
   }
 
-  /// The candidate of the heap at `place`, or the ceiling if that is less.
-  TAKEAWAY_NOINLINE std::size_t listed_candidate(std::size_t place) {
-    copy_values(place);
-    const std::size_t heap = chunk_.first + place;
-    std::uint8_t* const reached = &flags_[2 * ceiling_];
-    std::memcpy(reached, &flags_[heap % 2 * ceiling_], ceiling_);
-    chunk_.values->visit_narrow([heap, reached, &space = space_](const auto* value) {
-      for (const std::size_t take : space.shrinks) reached[value[heap - take]] = 1;
-      for (const std::size_t take : space.splits) {
-        move_span rare = space.rare_heaps;
-        while (!rare.empty() && rare.back().distance + take >= heap)
-          rare = rare.first(rare.size() - 1);
-        const auto* const whole = value + (heap - take);
-        TAKEAWAY_UNROLL(4)
-        for (const xor_move& each : rare) reached[*(whole - each.distance) ^ each.x] = 1;
+  /// Moves `place` on to `end`. False if it stops at a heap that reaches the ceiling, or for the
+  /// meter.
+  TAKEAWAY_NOINLINE bool solve_up_to(std::size_t& place, std::size_t end) {
+    while (place < end) {
+      const std::size_t start = place;
+      const std::size_t at = start * layout_.cell;
+      if (proofs_ != nullptr && start % proofs_->block == 0) {
+        copy_values(start);
+        proofs_->look_ahead(start);
       }
-    });
-    return static_cast<std::size_t>(
-        static_cast<std::uint8_t*>(std::memchr(reached, 0, ceiling_ + 1)) - reached);
+      planes_.collect_due(at);
+      const near_view view{&solved_[start], value_of_.data(), limit_, options_.from(at).data,
+                           planes_.sources(0, at)};
+      do {
+        // Pushing stops at a piece with an outlier.
+        if (layout_.is_pushed) place = start + push_.solve(chunk_.chosen, view, place - start);
+        if (place < start + turn_ && !solve_piece(place)) return false;
+      } while (place < start + turn_);
+    }
+    return true;
+  }
+
+  /// Lets the next few heaps have their options from the one at `place`, which wraps round before
+  /// the chunk.
+  void hand_on(std::size_t place, std::size_t index) noexcept {
+    indexes_[turn_ + place] = static_cast<std::uint16_t>(index);
+    if (layout_.is_pushed && index != options_.rare)
+      options_.offer(chunk_.first + place, index, nearest_);
+  }
+
+  /// For each heap of the piece at `first`, how many planes in a row are full. To find that heap by
+  /// heap would take a branch that cannot be foreseen, where compilers vectorise these loops.
+  std::array<std::uint8_t, piece_bytes> full_planes(std::size_t first) noexcept {
+    std::array<std::uint8_t, piece_bytes> count{};
+    const target_planes options = options_.from(first);
+    for (std::uint8_t plane = 0; plane < std::min<std::size_t>(options.count - 1, 255); ++plane) {
+      const std::uint8_t* const cells = options.data + plane * options.stride;
+      for (std::size_t i = 0; i < piece_bytes; ++i)
+        count[i] = static_cast<std::uint8_t>(count[i] + ((count[i] == plane) & (cells[i] == 0xff)));
+    }
+    return count;
+  }
+
+  /// The least index that a heap cannot reach, or the limit if that is less. The shortest moves
+  /// seldom fill a byte, so they are pulled only into one that the others have not.
+  std::size_t least_open(std::size_t place, std::size_t full) noexcept {
+    static constexpr std::array<std::uint8_t, 2 * most_plane_values> bit_of{1,  2,  4,  8,
+                                                                            16, 32, 64, 128};
+    const target_planes options = options_.from(place * layout_.cell);
+    const std::size_t step = layout_.byte_for(8, options.stride);
+    const move_span pulled = layout_.is_pushed ? move_span() : nearest_;
+    const std::uint16_t* const here = &indexes_[turn_ + place];
+    for (std::size_t index = 8 * full, at = full * step; index < limit_; index += 8, at += step) {
+      std::uint8_t bits = options.data[at];
+      if (bits == 0xff) continue;
+      TAKEAWAY_UNROLL(4)
+      for (const xor_move& move : pulled) bits |= bit_of[*(here - move.distance) ^ move.x ^ index];
+      if (bits != 0xff)
+        return (std::min)(index + static_cast<unsigned>(std::countr_one(bits)), limit_);
+    }
+    return limit_;
+  }
+
+  /// As `solve_up_to` for one piece, heap by heap.
+  TAKEAWAY_NOINLINE bool solve_piece(std::size_t& next) {
+    const std::size_t first = next;
+    const std::size_t end = first + piece_bytes / layout_.cell;
+    const std::array<std::uint8_t, piece_bytes> full = full_planes(first);
+    for (std::size_t place = first; place < end; next = ++place) {
+      std::size_t index = least_open(place, full[place - first]);
+      std::size_t value = value_of_[2 * index + place % 2];
+      if (index == limit_ || (proofs_ != nullptr && proofs_->is_in_doubt(place, value))) {
+        value = settle(place, value, index == limit_);
+        if (value == ceiling_) return false;
+        index = options_.index_of(value, place);
+      }
+      solved_[place] = static_cast<std::uint16_t>(value);
+      hand_on(place, index);
+    }
+    // Apart from that loop, whose loads would have to wait for these stores.
+    for (std::size_t place = first; place < end; ++place) {
+      if (indexes_[turn_ + place] != options_.rare) planes_.enter(place, indexes_[turn_ + place]);
+    }
+    return true;
+  }
+
+  /// The value of a heap that is in doubt about those below `candidate`, or of an outlier whose
+  /// candidate is no less. It is the ceiling if it reaches that, or the meter stopped.
+  TAKEAWAY_NOINLINE std::size_t settle(std::size_t place, std::size_t candidate, bool is_outlier) {
+    copy_values(place);
+    const auto least_unreached = [&](std::size_t from) {
+      return proofs_ != nullptr ? proofs_->least_unreached(place, from, candidate) : candidate;
+    };
+    std::size_t found = least_unreached(0);
+    // Many outliers turn out to be rare, and then their options need not be listed.
+    if (is_outlier && found == candidate && found < ceiling_) {
+      candidate = listed_candidate(place);
+      found = least_unreached(found);
+    }
+    if (found == candidate) return found;
+    if (!space_.rare_heaps.push_back({chunk_.first + place, found}, *chunk_.meter)) return ceiling_;
+    options_.offer_rare_heap();
+    return found;
+  }
+
+  /// The candidate of the outlier at `place`, or the ceiling if that is less.
+  TAKEAWAY_NOINLINE std::size_t listed_candidate(std::size_t place) {
+    const std::size_t heap = chunk_.first + place;
+    std::memset(reached_.data(), 0, ceiling_);
+    chunk_.values->visit_narrow(
+        [heap, reached = reached_.data(), &space = space_](const auto* value) {
+          for (const std::size_t take : space.shrinks) reached[value[heap - take]] = 1;
+          for (const std::size_t take : space.splits) {
+            move_span rare = space.rare_heaps;
+            while (!rare.empty() && rare.back().distance + take >= heap)
+              rare = rare.first(rare.size() - 1);
+            const auto* const whole = value + (heap - take);
+            TAKEAWAY_UNROLL(4)
+            for (const xor_move& each : rare) reached[*(whole - each.distance) ^ each.x] = 1;
+          }
+        });
+    const std::uint16_t* value = &value_of_[2 * limit_ + place % 2];
+    while (reached_[*value] != 0) value += 2;
+    return *value;
   }
 
   /// Brings the store up to `end` of the chunk's values.
@@ -246,27 +351,24 @@ class candidates {
   chunk<Lazy>& chunk_;
   sparse_space& space_;
   plane_layout layout_;
+  std::size_t turn_ = layout_.in_turn();
   std::size_t ceiling_ = chunk_.ceiling;
   // The least index of an outlier.
   std::size_t limit_ = (std::min)(layout_.indexes(), space_.colours.index_ceiling(ceiling_));
-  counted_array<std::uint16_t> value_of_;  // by 2 * index + the parity of the heap
-  std::array<std::uint16_t, piece_bytes> no_doubts_{};
-
-  // The rare values of even heaps and of odd ones, and then the values that one heap reaches.
-  counted_array<std::uint8_t> flags_;
+  counted_array<std::uint16_t> value_of_;  // by 2 * index + the heap's parity, up to the ceiling
+  counted_array<std::uint8_t> reached_;    // by value, for an outlier
 
   chunk_options<Lazy> options_{chunk_, layout_};
   std::size_t planned_for_ = SIZE_MAX;  // how many rare heaps
   counted_array<xor_move> moves_;
   move_span nearest_;
-  plane_moves<Lazy> planes_{chunk_, options_, layout_};  // the layout uses one of these two
-  nibble_moves<Lazy> nibbles_{chunk_, options_};
-  near_push<Lazy> push_;  // and one of these
-  near_pull<Lazy> pull_;
+  plane_moves<Lazy> planes_{chunk_, options_, layout_};
+  near_push<Lazy> push_;
 
   early_witnesses<Lazy>* proofs_ = nullptr;  // null while guessing
   std::size_t copied_ = 0;                   // how many of the chunk's values are in the store
   counted_array<std::uint16_t> solved_;
+  counted_array<std::uint16_t> indexes_;  // of those, after `turn_` earlier ones
 };
 
 }  // namespace takeaway::detail

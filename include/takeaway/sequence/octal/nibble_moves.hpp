@@ -7,10 +7,8 @@
 // of the other kernels, this is slower than planes.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 
 #include "takeaway/sequence/octal/planes.hpp"
@@ -76,9 +74,7 @@ struct collect_nibbles {
         TAKEAWAY_UNROLL(18)
         for (std::size_t plane = 0; plane < 2 * Pairs; ++plane) {
           if (2 * first_pair + plane >= targets.count) continue;
-          std::uint8_t* cells = targets.data + (2 * first_pair + plane) * targets.stride + at;
-          or_into(sum.part[plane], cells);
-          store(cells, sum.part[plane]);
+          or_onto(targets.data + (2 * first_pair + plane) * targets.stride + at, sum.part[plane]);
         }
       }
     }
@@ -100,144 +96,43 @@ struct cut_into_nibbles {
   }
 };
 
-/// Places are counted in heaps from the chunk's first.
+/// Each heap's index must be below this.
+inline constexpr std::size_t most_nibble_indexes = 256;
+
+/// How many pairs one pass collects, if `planes` are left.
+constexpr std::size_t pairs_for(std::size_t planes) noexcept {
+  return planes <= 6 ? 3 : planes <= 10 ? 5 : 9;
+}
+
+/// `index` may be that of a rare heap.
+inline void write_nibbles(nibble_rows to, std::size_t place, std::size_t index) noexcept {
+  to.low[place] = static_cast<std::uint8_t>(index % 16 | (index < most_nibble_indexes ? 0 : 0x80));
+  to.high[place] = static_cast<std::uint8_t>(index / 16);
+}
+
+/// Writes the proved heaps from `first` up to `end`.
 TAKEAWAY_LAZY
-class nibble_moves {
- public:
-  static constexpr std::size_t most_indexes = 256;
+void read_nibbles(const chunk<Lazy>& heaps, const chunk_options<Lazy>& options, std::size_t first,
+                  std::size_t end, nibble_rows to) noexcept {
+  const value_store& values = *heaps.values;
+  const std::size_t whole = values.width() == 1 ? (end - first) / 64 * 64 : 0;
+  dispatch<cut_into_nibbles>(kernel::avx512, heaps.space.colours, values.as<std::uint8_t>(), first,
+                             whole, to);
+  values.visit_narrow([=, &options](const auto* value) {
+    for (std::size_t heap = first + whole; heap < end; ++heap)
+      write_nibbles(to, heap - first, options.index_of(value[heap], heap));
+  });
+}
 
-  /// The steps for 16 heaps.
-  static std::uint64_t price(const sparse_space& space, const plane_layout& layout) noexcept {
-    std::uint64_t a_move = 0;
-    for (std::size_t done = 0; done < layout.planes; done += 2 * most_pairs)
-      a_move += 4 + pairs_for(layout.planes - done);
-    return space.move_count() * a_move / 15;
+TAKEAWAY_LAZY
+TAKEAWAY_NOINLINE void apply_nibbles(std::span<const nibble_move> moves, nibble_rows from,
+                                     std::size_t length, const target_planes& into) noexcept {
+  for (std::size_t pair = 0, pairs = 0; 2 * pair < into.count; pair += pairs) {
+    pairs = pairs_for(into.count - 2 * pair);
+    if (pairs == 3) dispatch<collect_nibbles<3>>(kernel::avx512, moves, from, length, pair, into);
+    if (pairs == 5) dispatch<collect_nibbles<5>>(kernel::avx512, moves, from, length, pair, into);
+    if (pairs == 9) dispatch<collect_nibbles<9>>(kernel::avx512, moves, from, length, pair, into);
   }
-
-  /// The arguments must outlive this. The other members are those of `plane_moves`.
-  nibble_moves(const chunk<Lazy>& heaps, chunk_options<Lazy>& options) noexcept
-      : chunk_(heaps), options_(options) {}
-
-  TAKEAWAY_COLD bool make_plan(move_span moves) {
-    budget& meter = *chunk_.meter;
-    moves_ = moves;
-    return rows_.resize(2 * stride, meter) &&
-           by_piece_.assign(between(moves, piece_bytes, vector_heaps), meter) &&
-           by_vector_.assign(between(moves, vector_heaps, 2 * block_bytes), meter) &&
-           by_block_.assign(between(moves, 2 * block_bytes, most_chunk), meter);
-  }
-
-  bool start() {
-    for (move_span rest = between(moves_, most_chunk, SIZE_MAX); !rest.empty();) {
-      if (!distant_.assign(take_group(rest, chunk_.count), *chunk_.meter)) return false;
-      read_heaps(distant_.shortest, distant_.longest - distant_.shortest);
-      collect(distant_, rows(0), chunk_.count, options_.from(0));
-    }
-    read_heaps(0, (std::max)({by_piece_.longest, by_vector_.longest, by_block_.longest}));
-    return true;
-  }
-
-  void enter(std::size_t place, std::size_t index) noexcept { write(rows(place), index); }
-
-  /// The heaps that are not solved yet give nothing, so it does no harm that a vector is longer
-  /// than the shortest of these moves.
-  void collect_due(std::size_t at) noexcept {
-    const std::size_t start = at - at % vector_heaps;
-    collect(by_piece_, rows(start - by_piece_.shortest), vector_heaps, options_.from(start));
-    if (at == start)
-      collect(by_vector_, rows(at - by_vector_.shortest), vector_heaps, options_.from(at));
-  }
-
-  std::size_t block_tasks() const noexcept { return block_bytes / vector_heaps; }
-  std::size_t block_loads() const noexcept { return 5 * by_block_.moves.size(); }
-
-  void collect_block(std::size_t task, std::size_t at, std::size_t length,
-                     target_planes into) noexcept {
-    if (task * vector_heaps >= length) return;
-    into.data += task * vector_heaps;
-    collect(by_block_, rows(at + task * vector_heaps - by_block_.shortest), vector_heaps, into);
-  }
-
- private:
-  static constexpr std::size_t vector_heaps = 64;
-  static constexpr std::size_t most_pairs = 9;
-  static constexpr std::size_t stride = row_stride(2 * most_chunk);
-
-  /// How many pairs one pass collects, if `planes` are left.
-  static std::size_t pairs_for(std::size_t planes) noexcept {
-    if (planes <= 6) return 3;
-    return planes <= 10 ? 5 : most_pairs;
-  }
-
-  struct band {
-    counted_array<nibble_move> moves;
-    std::size_t shortest = 0;
-    std::size_t longest = 0;
-
-    TAKEAWAY_NOINLINE bool assign(move_span from, budget& meter) {
-      shortest = from.empty() ? 0 : from.front().distance;
-      longest = from.empty() ? 0 : from.back().distance;
-      if (!moves.resize(from.size(), meter)) return false;
-      for (std::size_t i = 0; i < from.size(); ++i) {
-        moves[i] = {static_cast<std::uint32_t>(from[i].distance - shortest),
-                    static_cast<std::uint32_t>(each_byte(from[i].x % 16)),
-                    static_cast<std::uint32_t>(each_byte(from[i].x / 16))};
-      }
-      return true;
-    }
-  };
-
-  /// `at` wraps round for a place before the chunk.
-  nibble_rows rows(std::size_t at) noexcept {
-    return {&rows_[most_chunk + at], &rows_[stride + most_chunk + at]};
-  }
-
-  static void write(nibble_rows to, std::size_t index) noexcept {
-    *to.low = static_cast<std::uint8_t>(index % 16 | (index < most_indexes ? 0 : 0x80));
-    *to.high = static_cast<std::uint8_t>(index / 16);
-  }
-
-  /// Fills the rows with the proved heaps, moved on by `shift`, from `back` heaps before the chunk
-  /// to its end.
-  TAKEAWAY_NOINLINE void read_heaps(std::size_t shift, std::size_t back) noexcept {
-    const value_store& values = *chunk_.values;
-    std::memset(rows(0 - back).low, 0x80, back + chunk_.count);
-    const auto [heap, end] = heaps_moved_into(chunk_, shift, back);
-    if (heap == end) return;
-    const nibble_rows to = rows(heap + shift - chunk_.first);
-    const std::size_t whole = values.width() == 1 ? (end - heap) / vector_heaps * vector_heaps : 0;
-    dispatch<cut_into_nibbles>(kernel::avx512, chunk_.space.colours, values.as<std::uint8_t>(),
-                               heap, whole, to);
-    values.visit_narrow(
-        [=, first = heap, count = end - heap, &options = options_](const auto* value) {
-          for (std::size_t i = whole; i < count; ++i)
-            write({to.low + i, to.high + i}, options.index_of(value[first + i], first + i));
-        });
-  }
-
-  TAKEAWAY_NOINLINE static void collect(const band& each, nibble_rows from, std::size_t length,
-                                        const target_planes& into) noexcept {
-    const std::span<const nibble_move> moves = each.moves;
-    for (std::size_t pair = 0; 2 * pair < into.count && !moves.empty(); pair += most_pairs) {
-      const std::size_t pairs = pairs_for(into.count - 2 * pair);
-      if (pairs == 3) {
-        dispatch<collect_nibbles<3>>(kernel::avx512, moves, from, length, pair, into);
-      } else if (pairs == 5) {
-        dispatch<collect_nibbles<5>>(kernel::avx512, moves, from, length, pair, into);
-      } else {
-        dispatch<collect_nibbles<most_pairs>>(kernel::avx512, moves, from, length, pair, into);
-      }
-    }
-  }
-
-  const chunk<Lazy>& chunk_;
-  chunk_options<Lazy>& options_;
-  counted_array<std::uint8_t> rows_;
-  move_span moves_;
-  band by_piece_;
-  band by_vector_;
-  band by_block_;
-  band distant_;  // the group in hand
-};
+}
 
 }  // namespace takeaway::detail

@@ -1,9 +1,8 @@
 // The fastest method for a chunk of heaps, which finds their candidates in planes (candidates.hpp).
 //
-// It either guesses that no heap is rare and proves that afterwards (witnesses.hpp), or proves each
-// heap as it goes (early_witnesses.hpp). Guessing is the quicker, but a rare heap wastes the rest
-// of the chunk. Which is used, and how long a chunk is, follows from the gaps between the latest
-// rare heaps.
+// It either guesses that no heap is rare and proves that afterwards, or proves each heap as it goes
+// (witnesses.hpp). Guessing is the quicker, but a rare heap wastes the rest of the chunk. Which is
+// used, and how long a chunk is, follows from the gaps between the latest rare heaps.
 #pragma once
 
 #include <algorithm>
@@ -15,37 +14,22 @@
 #include <utility>
 
 #include "takeaway/sequence/octal/candidates.hpp"
-#include "takeaway/sequence/octal/witnesses.hpp"
 
 namespace takeaway::detail {
 
-inline constexpr std::size_t most_plane_values = 4096;
-
 /// With more values, witnesses cost more than the dense method.
 inline constexpr std::size_t most_witnessed_values = 1024;
-
-/// The steps for 16 heaps, none of them an outlier.
-TAKEAWAY_LAZY
-std::uint64_t price_of_planes(const plane_layout& layout, const sparse_space& space) noexcept {
-  const std::uint64_t in_turn = layout.is_pushed ? 24 + 6 * layout.cell : 200 + 10 * layout.planes;
-  if (layout.by_nibbles) return in_turn + nibble_moves<Lazy>::price(space, layout);
-  // Each group of distant moves has its planes made anew, at the price of about ten moves.
-  const std::uint64_t distant = (std::min)(between(space.rare_heaps, most_chunk, SIZE_MAX).size(),
-                                           space.last_rare() / most_chunk);
-  return in_turn + plane_moves<Lazy>::price(space, layout) +
-         distant * (layout.cell == 1 ? 10 * layout.planes / 7 : 32);
-}
 
 struct priced_layout {
   plane_layout layout;
   std::uint64_t price = unlimited;  ///< The steps for 16 heaps.
 };
 
-/// The layout that would have been the quickest for the latest heaps. A chunk that takes in rare
-/// heaps `must_pull`, as only that can stop at any heap.
+/// The layout that would have been the quickest for the latest heaps. Only a chunk that `guesses`
+/// can be pushed, as that cannot stop at any heap.
 TAKEAWAY_LAZY
 TAKEAWAY_NOINLINE priced_layout choose_layout(const chunk<Lazy>& heaps, kernel chosen,
-                                              bool must_pull) {
+                                              bool guesses) {
   const sparse_space& space = heaps.space;
   const std::size_t sample = std::min<std::size_t>(heaps.first / 2, 4096);
   std::array<std::size_t, most_plane_values / 8 + 1> heaps_in{};  // by the byte of their index
@@ -60,17 +44,19 @@ TAKEAWAY_NOINLINE priced_layout choose_layout(const chunk<Lazy>& heaps, kernel c
     const std::uint64_t of_outlier =
         100 + (layout.is_pushed ? 1000 / layout.cell : 0) +
         (layout.by_nibbles ? 1 : 4) * std::uint64_t{space.move_count()};
+    const std::uint64_t in_turn =
+        layout.is_pushed ? 24 + 6 * layout.cell : 200 + 10 * layout.planes;
     const std::uint64_t price =
-        price_of_planes<Lazy>(layout, space) + 16 * of_outlier * outliers / sample;
+        in_turn + plane_moves<Lazy>::price(space, layout) + 16 * of_outlier * outliers / sample;
     if (price < best.price) best = {layout, price};
   };
   for (std::size_t bytes = 1; bytes <= 8 || outliers != 0; ++bytes) {
     outliers -= heaps_in[bytes - 1];
-    if (!must_pull && bytes <= 8 && std::has_single_bit(bytes))
+    if (guesses && bytes <= 8 && std::has_single_bit(bytes))
       consider({.cell = bytes, .planes = 1, .is_pushed = true});
     consider({.cell = 1, .planes = bytes});
     if (chosen == kernel::avx512 &&
-        space.colours.index_ceiling(heaps.ceiling) <= nibble_moves<Lazy>::most_indexes)
+        space.colours.index_ceiling(heaps.ceiling) <= most_nibble_indexes)
       consider({.cell = 1, .planes = bytes, .by_nibbles = true});
   }
   return best;
@@ -170,7 +156,7 @@ class plane_method final : public chunk_method {
       return true;
     since_layout_ = 0;
     const plane_layout before = priced_.layout;
-    priced_ = choose_layout(chunk_, kernel::scalar, !guesses);
+    priced_ = choose_layout(chunk_, kernel::scalar, guesses);
     // The proofs cost about as much as the planes, and twice as much while rare heaps come.
     if (splits_ && (guesses ? 2 : 3) * (priced_.price / 16) + chunk_.ceiling / 2 > dense_price) {
       candidates_.reset();
@@ -179,7 +165,7 @@ class plane_method final : public chunk_method {
     }
     if (priced_.layout != before || !candidates_)
       space_.steps += priced_.layout.indexes() * most_chunk / 16;
-    const plane_layout layout = choose_layout(chunk_, chunk_.chosen, !guesses).layout;
+    const plane_layout layout = choose_layout(chunk_, chunk_.chosen, guesses).layout;
     if (candidates_ && candidates_->layout() == layout) return true;
     candidates_.reset();
     auto fresh = owned<candidates<Lazy>>::make(chunk_, layout);
@@ -230,7 +216,7 @@ class plane_method final : public chunk_method {
   chunk<Lazy> chunk_;
   witness_stock<Lazy> stock_{chunk_};
   early_witnesses<Lazy> early_{chunk_, stock_};
-  witnesses<Lazy> learnt_{chunk_, stock_};
+  learnt_witnesses<Lazy> learnt_{chunk_, stock_};
 
   owned<candidates<Lazy>> candidates_;
   colouring colours_;  // those that it was made for

@@ -8,7 +8,7 @@
 // all moves with the same x.
 //
 // An outlier has no bit in those planes, and offers what it gives to later heaps one move at a
-// time.
+// time. With AVX-512 the heaps may be held as nibbles instead (nibble_moves.hpp).
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@
 #include <cstring>
 #include <utility>
 
-#include "takeaway/sequence/octal/planes.hpp"
+#include "takeaway/sequence/octal/nibble_moves.hpp"
 
 namespace takeaway::detail {
 
@@ -39,20 +39,31 @@ struct move_band {
     const group* end;
   };
 
+  std::size_t first_row = 0;  ///< Of the planes that it reads.
   std::size_t size = 0;
   std::size_t shortest = 0;
   std::size_t longest = 0;
   counted_array<std::uint32_t> offsets;
   counted_array<group> groups;
   counted_array<family> families;
+  counted_array<nibble_move> by_nibbles;  ///< In place of those three.
 
   /// `moves` is in rising order, with indexes for x. False if the meter stopped.
   TAKEAWAY_NOINLINE bool assign(move_span moves, const plane_layout& layout, budget& meter) {
     size = moves.size();
     shortest = moves.empty() ? 0 : moves.front().distance;
     longest = moves.empty() ? 0 : moves.back().distance;
-    families.cut_to(0);
     if (moves.empty()) return true;
+    if (layout.by_nibbles) {
+      if (!by_nibbles.resize(size, meter)) return false;
+      for (nibble_move* next = by_nibbles.data(); const xor_move& move : moves) {
+        *next++ = {static_cast<std::uint32_t>(move.distance - shortest),
+                   static_cast<std::uint32_t>(each_byte(move.x % 16)),
+                   static_cast<std::uint32_t>(each_byte(move.x / 16))};
+      }
+      return true;
+    }
+    families.cut_to(0);
     const std::size_t bits = layout.cell_bits();
     const std::size_t xors = std::bit_ceil(layout.indexes());
     counted_array<std::uint32_t> by_x;  // at first how many moves have it, and then where they go
@@ -109,9 +120,7 @@ struct collect_options {
             swap_bits(sum, static_cast<std::size_t>(std::countr_zero(turn)));
           }
         }
-        std::uint8_t* out = targets.data + target * targets.stride + done;
-        or_into(sum, out);
-        store(out, sum);
+        or_onto(targets.data + target * targets.stride + done, sum);
       }
     }
   }
@@ -137,31 +146,38 @@ class plane_moves {
   /// A rare heap gives one move for each amount that splits, all with the same x. So where there
   /// are several, the planes are first ored with themselves, shifted by each amount. On those
   /// *folded* planes a rare heap is one move. The moves of a stride or more then use them.
-  static bool folds(const sparse_space& space) noexcept {
-    return space.splits.size() > 1 && space.most_taken < step_bytes / 8;
+  static bool folds(const sparse_space& space, const plane_layout& layout) noexcept {
+    return space.splits.size() > 1 && space.most_taken < step_bytes / 8 && !layout.by_nibbles;
   }
 
   /// The steps for 16 heaps.
   static std::uint64_t price(const sparse_space& space, const plane_layout& layout) noexcept {
-    const std::size_t moves = folds(space) ? space.rare_heaps.size() : space.move_count();
-    return std::uint64_t{moves} * layout.cell * layout.planes / 7;
+    const std::uint64_t moves = folds(space, layout) ? space.rare_heaps.size() : space.move_count();
+    if (layout.by_nibbles) {
+      const std::size_t second_pass = layout.planes > 18 ? 4 + pairs_for(layout.planes - 18) : 0;
+      return moves * (4 + pairs_for(layout.planes) + second_pass) / 15;
+    }
+    // Each group of distant moves has its planes made anew, at the price of about ten moves.
+    const std::uint64_t distant = (std::min)(between(space.rare_heaps, most_chunk, SIZE_MAX).size(),
+                                             space.last_rare() / most_chunk);
+    return moves * layout.cell * layout.planes / 7 +
+           distant * (layout.cell == 1 ? 10 * layout.planes / 7 : 32);
   }
 
   /// The first two arguments must outlive this.
-  plane_moves(const chunk<Lazy>& heaps, chunk_options<Lazy>& options,
-              const plane_layout& layout) noexcept
+  plane_moves(chunk<Lazy>& heaps, chunk_options<Lazy>& options, const plane_layout& layout) noexcept
       : chunk_(heaps), options_(options), layout_(layout) {}
 
-  /// The chunk's own heaps, in one plane.
-  std::uint8_t* sources(std::size_t plane = 0) const noexcept {
-    return &rows_[plane * stride_ + past_];
+  /// The heaps themselves, in one plane. `at` wraps round for a place before the chunk.
+  std::uint8_t* sources(std::size_t plane, std::size_t at) const noexcept {
+    return &rows_[plane * stride_ + past_ + at];
   }
 
   /// `moves` are the common moves, and must stay. False if the meter stopped, here and in `start`.
   TAKEAWAY_COLD bool make_plan(move_span moves) {
     const sparse_space& space = chunk_.space;
     budget& meter = *chunk_.meter;
-    const std::size_t step = step_bytes / layout_.cell;
+    const std::size_t step = step_ / layout_.cell;
     const std::size_t stride = stride_bytes / layout_.cell;
     const std::size_t two_blocks = 2 * block_bytes / layout_.cell;
     const auto plan = [&](move_band<Lazy>& band, move_span from, std::size_t shortest,
@@ -169,29 +185,37 @@ class plane_moves {
       return band.assign(between(from, shortest, end), layout_, meter);
     };
     moves_ = long_moves_ = moves;
-    if (folds(space)) {
+    const bool is_folded = folds(space, layout_);
+    if (is_folded) {
       if (!folded_.resize(space.splits.size() + space.rare_heaps.size(), meter)) return false;
       xor_move* next = folded_.data();
       for (const std::size_t take : space.splits) *next++ = {take, 0};
       if (!fold_.assign({folded_.data(), next}, layout_, meter)) return false;
       long_moves_ = {next, folded_.end()};
+      by_stride_.first_row = by_block_.first_row = distant_.first_row = planes_;
       for (const xor_move& rare : space.rare_heaps)
         *next++ = {rare.distance, space.colours.index_of(rare.x)};
     }
-    return rows_.resize((folds(space) ? 2 : 1) * layout_.planes * stride_, meter) &&
+    return rows_.resize((is_folded || layout_.by_nibbles ? 2 : 1) * planes_ * stride_, meter) &&
            plan(by_piece_, moves, layout_.in_turn(), step) &&
-           plan(by_step_, moves, step, stride + (folds(space) ? space.most_taken : 0)) &&
+           plan(by_step_, moves, step, stride + (is_folded ? space.most_taken : 0)) &&
            plan(by_stride_, long_moves_, stride, two_blocks) &&
            plan(by_block_, long_moves_, two_blocks, most_chunk);
   }
 
-  /// Applies the distant moves to the chunk, and takes in the earlier heaps that the others reach.
+  /// Applies the *distant* moves, which reach only heaps before the chunk, and takes in the earlier
+  /// heaps that the others reach.
   bool start() {
-    for (move_span rest = between(long_moves_, most_chunk, SIZE_MAX); !rest.empty();) {
-      if (!distant_.assign(take_group(rest, chunk_.count), layout_, *chunk_.meter)) return false;
+    const move_span distant = between(long_moves_, most_chunk, SIZE_MAX);
+    for (auto first = distant.begin(), end = first; first != distant.end(); first = end) {
+      // Each group has its heaps read anew, so moves share one if they read the same heaps.
+      for (++end; end != distant.end() && end->distance - first->distance < most_chunk; ++end) {
+        if (end->distance - (end - 1)->distance >= chunk_.count) break;
+      }
+      if (!distant_.assign({first, end}, layout_, *chunk_.meter)) return false;
       read_heaps(distant_.shortest, distant_.longest - distant_.shortest);
-      for (std::size_t plane = 0; plane < layout_.planes; ++plane)
-        collect(distant_, plane, long_sources(plane), cells(chunk_.count), options_.from(0));
+      for (std::size_t plane = 0; plane < planes_; ++plane)
+        collect(distant_, plane, cells(distant_.shortest), cells(chunk_.count), options_.from(0));
     }
     read_heaps(0, (std::max)({by_piece_.longest, by_step_.longest, by_stride_.longest,
                               by_block_.longest}));
@@ -200,8 +224,10 @@ class plane_moves {
 
   /// Takes in the common heap at `place` of the chunk, counted in heaps.
   void enter(std::size_t place, std::size_t index) noexcept {
-    if (index < layout_.indexes()) [[likely]] {
-      sources()[cells(place) + layout_.byte_for(index, stride_)] = bit_for(index);
+    if (layout_.by_nibbles) {
+      write_nibbles({sources(0, 0), sources(1, 0)}, place, index);
+    } else if (index < layout_.indexes()) [[likely]] {
+      sources(0, cells(place))[layout_.byte_for(index, stride_)] = bit_for(index);
     } else {
       options_.offer(chunk_.first + place, index, moves_);
     }
@@ -210,43 +236,54 @@ class plane_moves {
   /// Applies the moves that are due before the heaps from `at` on are solved in turn.
   void collect_due(std::size_t at) noexcept {
     const bool starts_stride = at % stride_bytes == 0;
-    if (starts_stride && at % block_bytes != 0) fold(past_ + at - stride_bytes, stride_bytes);
+    if (starts_stride && at % block_bytes != 0) fold(at - stride_bytes, stride_bytes);
+    // A vector of nibbles is longer than a piece. That does no harm, as the heaps that are not
+    // solved yet give nothing.
+    if (layout_.by_nibbles && at % step_ != 0)
+      return collect(by_piece_, 0, at - piece_bytes, step_, options_.from(at - piece_bytes));
     const target_planes into = options_.from(at);
-    for (std::size_t plane = 0; plane < layout_.planes; ++plane) {
-      const std::uint8_t* source = sources(plane) + at;
-      collect(by_piece_, plane, source - cells(by_piece_.shortest), piece_bytes, into);
-      if (at % step_bytes != 0) continue;
-      collect(by_step_, plane, source - cells(by_step_.shortest), step_bytes, into);
-      if (!starts_stride) continue;
-      collect(by_stride_, plane, long_sources(plane) + at - cells(by_stride_.shortest),
-              stride_bytes, into);
+    for (std::size_t plane = 0; plane < planes_; ++plane) {
+      collect(by_piece_, plane, at, piece_bytes, into);
+      if (at % step_ == 0) collect(by_step_, plane, at, step_, into);
+      if (starts_stride) collect(by_stride_, plane, at, stride_bytes, into);
     }
   }
 
-  /// The block that ends at `end` is solved.
-  void finish_block(std::size_t end) noexcept { fold(past_ + end - stride_bytes, stride_bytes); }
-
-  // The moves that pass over a whole block can be applied a block early, as tasks for any thread.
-
-  std::size_t block_tasks() const noexcept { return layout_.planes; }
-  std::size_t block_loads() const noexcept { return layout_.planes * by_block_.size; }
-
-  void collect_block(std::size_t task, std::size_t at, std::size_t length,
-                     const target_planes& into) const noexcept {
-    collect(by_block_, task, long_sources(task) + at - cells(by_block_.shortest), length, into);
+  /// Applies the moves that pass over a whole block to the `length` bytes at `at`. They need
+  /// nothing of the block before, so meanwhile the calling thread can `solve` that.
+  void collect_block(std::size_t at, std::size_t length, bool guesses, function_ref<void()> solve) {
+    // Early witnesses can use the threads only if these moves leave them free.
+    const std::size_t loads = (layout_.by_nibbles ? 5 : planes_) * by_block_.size;
+    const bool shares = loads > (guesses ? 1 : 20) * least_loads_to_share;
+    // A task takes a plane, or else a vector of heaps, which no offer can reach while guessing.
+    const bool in_place = layout_.by_nibbles && guesses;
+    const auto task = [&](std::size_t i, std::size_t thread) {
+      if (i == 0) solve();
+      target_planes into = options_.block_for(in_place ? 0 : thread, at);
+      if (layout_.by_nibbles) {
+        into.data += i * step_;
+        collect(by_block_, 0, at + i * step_, step_, into);
+      } else if (i > 0) {
+        collect(by_block_, i - 1, at, length, into);
+      }
+    };
+    chunk_.threads.run(layout_.by_nibbles ? length / step_ : 1 + planes_, task, shares);
+    if (at > 0) fold(at - stride_bytes, stride_bytes);
+    if (shares && !in_place) options_.merge_block(at, length);
   }
 
  private:
+  static constexpr std::size_t least_loads_to_share = 500;
+
   std::size_t cells(std::size_t heaps) const noexcept { return heaps * layout_.cell; }
 
-  const std::uint8_t* long_sources(std::size_t plane) const noexcept {
-    return sources(fold_.size == 0 ? plane : layout_.planes + plane);
-  }
-
-  void collect(const move_band<Lazy>& band, std::size_t plane, const std::uint8_t* source,
-               std::size_t length, const target_planes& into) const noexcept {
-    if (band.families.empty()) return;
-    if (length == piece_bytes) {
+  void collect(const move_band<Lazy>& band, std::size_t plane, std::size_t at, std::size_t length,
+               const target_planes& into) const noexcept {
+    if (band.size == 0) return;
+    std::uint8_t* const source = sources(band.first_row + plane, at - cells(band.shortest));
+    if (layout_.by_nibbles) {
+      apply_nibbles<Lazy>(band.by_nibbles, {source, source + stride_}, length, into);
+    } else if (length == piece_bytes) {
       dispatch<collect_options<piece_bytes>>(chunk_.chosen, band, plane, source, length, into);
     } else if (length == step_bytes) {
       dispatch<collect_options<step_bytes>>(chunk_.chosen, band, plane, source, length, into);
@@ -257,13 +294,10 @@ class plane_moves {
     }
   }
 
-  /// `at` counts from the start of the rows.
   TAKEAWAY_NOINLINE void fold(std::size_t at, std::size_t length) noexcept {
-    for (std::size_t plane = 0; plane < layout_.planes && fold_.size != 0; ++plane) {
-      std::uint8_t* const folded = &rows_[layout_.planes * stride_ + at];
-      std::memset(folded + plane * stride_, 0, length);
-      collect(fold_, plane, &rows_[plane * stride_ + at] - cells(fold_.shortest), length,
-              {folded, stride_, layout_.planes});
+    for (std::size_t plane = 0; plane < planes_ && fold_.size != 0; ++plane) {
+      std::memset(sources(planes_ + plane, at), 0, length);
+      collect(fold_, plane, at, length, {sources(planes_, at), stride_, planes_});
     }
   }
 
@@ -272,20 +306,27 @@ class plane_moves {
   TAKEAWAY_NOINLINE void read_heaps(std::size_t shift, std::size_t back) noexcept {
     const std::size_t before = (cells(back) + stride_bytes - 1) / stride_bytes * stride_bytes;
     const std::size_t margin = (before + step_bytes) / layout_.cell;  // folding looks further back
-    std::uint8_t* start = sources() - cells(margin);
-    for (std::size_t plane = 0; plane < layout_.planes; ++plane)
-      std::memset(start + plane * stride_, 0, cells(margin + chunk_.count));
-    if (const auto [heap, end] = heaps_moved_into(chunk_, shift, margin); heap < end) {
+    std::uint8_t* start = sources(0, 0 - cells(margin));
+    for (std::size_t plane = 0; plane < planes_; ++plane)
+      std::memset(start + plane * stride_, layout_.by_nibbles ? 0x80 : 0,
+                  cells(margin + chunk_.count));
+    const std::size_t last = chunk_.first + chunk_.count;
+    const std::size_t heap = chunk_.first - (std::min)(chunk_.first - 1, shift + margin);
+    const std::size_t end = (std::min)(chunk_.first, last - (std::min)(last, shift));
+    if (heap < end) {
       start += cells(heap + shift + margin - chunk_.first);
-      options_.mark(heap, end, 0, {start, stride_, layout_.planes},
-                    between(moves_, shift, shift + margin));
+      layout_.by_nibbles ? read_nibbles(chunk_, options_, heap, end, {start, start + stride_})
+                         : options_.mark(heap, end, 0, {start, stride_, planes_},
+                                         between(moves_, shift, shift + margin));
     }
-    fold(past_ - before, before + (shift == 0 ? 0 : cells(chunk_.count)));
+    fold(0 - before, before + (shift == 0 ? 0 : cells(chunk_.count)));
   }
 
-  const chunk<Lazy>& chunk_;
+  chunk<Lazy>& chunk_;
   chunk_options<Lazy>& options_;
   plane_layout layout_;
+  std::size_t planes_ = layout_.by_nibbles ? 1 : layout_.planes;  // both nibbles count as one
+  std::size_t step_ = layout_.by_nibbles ? 64 : step_bytes;
 
   move_span moves_;
   counted_array<xor_move> folded_;  // the moves that fold, and then the rare heaps as moves

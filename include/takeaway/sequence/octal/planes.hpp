@@ -11,17 +11,17 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <utility>
 
 #include "takeaway/sequence/octal/witness_stock.hpp"
 
 namespace takeaway::detail {
+
+inline constexpr std::size_t most_plane_values = 4096;
 
 // Runs of cells, in bytes. Each divides the next.
 inline constexpr std::size_t piece_bytes = 32;
@@ -29,13 +29,12 @@ inline constexpr std::size_t step_bytes = 128;
 inline constexpr std::size_t stride_bytes = least_chunk;
 inline constexpr std::size_t block_bytes = 1024;
 
-/// Either one plane of wide cells that is pushed, or planes of bytes that are pulled
-/// (near_moves.hpp).
+/// Either one plane whose cells are pushed (candidates.hpp), or any number of planes of bytes.
 struct plane_layout {
   std::size_t cell = 0;  ///< In bytes.
   std::size_t planes = 0;
   bool is_pushed = false;
-  bool by_nibbles = false;  ///< Whether nibble_moves.hpp fills them, or else plane_moves.hpp.
+  bool by_nibbles = false;  ///< Whether they are filled as in nibble_moves.hpp.
 
   std::size_t cell_bits() const noexcept { return 8 * cell; }
   std::size_t indexes() const noexcept { return cell_bits() * planes; }
@@ -57,30 +56,6 @@ struct target_planes {
   std::size_t stride;
   std::size_t count;
 };
-
-/// The earlier heaps, from one up to another, that stand in a chunk or `back` heaps before it when
-/// they are moved on by `shift`.
-TAKEAWAY_LAZY
-std::pair<std::size_t, std::size_t> heaps_moved_into(const chunk<Lazy>& heaps, std::size_t shift,
-                                                     std::size_t back) noexcept {
-  const std::size_t first = heaps.first - (std::min)(heaps.first - 1, shift + back);
-  const std::size_t end = heaps.first + heaps.count;
-  return {first, std::clamp(end - (std::min)(end, shift), first, heaps.first)};
-}
-
-/// Takes the next group from the *distant* moves, which reach only heaps before the chunk. Each
-/// group has its heaps read anew, so moves share one if they read the same heaps for a chunk of
-/// this length.
-inline move_span take_group(move_span& moves, std::size_t chunk) noexcept {
-  std::size_t end = 1;
-  while (end < moves.size() && moves[end].distance - moves[end - 1].distance < chunk &&
-         moves[end].distance - moves[0].distance < most_chunk) {
-    ++end;
-  }
-  const move_span group = moves.first(end);
-  moves = moves.subspan(end);
-  return group;
-}
 
 /// The heaps of one vector, a byte each. The colour and the index of each are worked out in its own
 /// byte, as `colouring` does for one.
@@ -104,21 +79,19 @@ struct indexed_heaps {
   }
 };
 
-/// Marks 64 heaps for each word of `outliers`, and writes there which of them the planes lack.
+/// Marks `count` heaps from `first` on, a multiple of 64, and reports those that the planes lack.
 struct mark_bytes {
   template <std::size_t Width>
   TAKEAWAY_VECTOR_BODY static void run(const colouring colours, const std::uint8_t* value,
-                                       std::size_t first, std::size_t words, std::size_t x,
-                                       const target_planes targets, std::uint64_t* outliers) {
+                                       std::size_t first, std::size_t count, std::size_t x,
+                                       const target_planes targets,
+                                       function_ref<void(std::size_t)> on_outlier) {
     if constexpr (Width > 8) {
       using vector = typename lanes<Width>::vector;
-      std::fill_n(outliers, words, std::uint64_t{0});
-      for (std::size_t at = 0; at < 64 * words; at += Width) {
+      for (std::size_t at = 0; at < count; at += Width) {
         const indexed_heaps<Width> heaps(colours, value + first + at, first);
         const vector index = heaps.index ^ each_byte(x);
         const vector plane = index >> 3 & each_byte(0x1f);
-        const vector is_outlier = (plane + each_byte(0x80 - targets.count)) & heaps.is_common << 7;
-        outliers[at / 64] |= top_bits(is_outlier) << at % 64;
         vector bits = heaps.is_common;  // moved up by each of the index's three low bits in turn
         TAKEAWAY_UNROLL(3)
         for (std::uint8_t shift = 1; shift < 8; shift *= 2) {
@@ -128,25 +101,26 @@ struct mark_bytes {
           bits ^= moved ^ moved << shift;
         }
         for (std::size_t each = 0; each < targets.count; ++each) {
-          std::uint8_t* cells = targets.data + each * targets.stride + at;
           vector own = bits;
           keep_where_equal(own, plane, vector{} + each_byte(each));
-          or_into(own, cells);
-          store(cells, own);
+          or_onto(targets.data + each * targets.stride + at, own);
         }
+        const vector is_outlier = (plane + each_byte(0x80 - targets.count)) & heaps.is_common << 7;
+        for (std::uint64_t rest = top_bits(is_outlier); rest != 0; rest &= rest - 1)
+          on_outlier(first + at + static_cast<unsigned>(std::countr_zero(rest)));
       }
     }
   }
 };
 
-/// The common values that the heaps of one chunk are known to reach. Most come from plane_moves.hpp
-/// or nibble_moves.hpp. What those cannot know, a heap *offers* here, one option at a time. Places
-/// are counted in bytes from the cell of the chunk's first heap.
+/// The common values that the heaps of one chunk are known to reach. Most come from
+/// plane_moves.hpp. What that cannot know, a heap *offers* here, one option at a time. Places are
+/// counted in bytes from the cell of the chunk's first heap.
 TAKEAWAY_LAZY
 class chunk_options {
  public:
   /// In place of the index of a rare heap. It stays above every index after an xor.
-  static constexpr std::size_t rare = 0xffff;
+  static constexpr std::size_t rare = most_plane_values;
 
   /// `heaps` must outlive this.
   chunk_options(const chunk<Lazy>& heaps, const plane_layout& layout) noexcept
@@ -160,10 +134,8 @@ class chunk_options {
       index_of_[i] = static_cast<std::uint16_t>(
           space_.colours.is_common(i / 2, i % 2) ? space_.colours.index_of(i / 2) : rare);
     }
-    // Planes that are pulled are transposed eight at a time.
-    const std::size_t rows = layout_.is_pushed ? 1 : (layout_.planes + 7) / 8 * 8;
     const std::size_t helpers = chunk_.threads.size() - 1;
-    return rows_.assign(rows * stride_, meter) &&
+    return rows_.assign(layout_.planes * stride_, meter) &&
            helpers_rows_.assign(helpers * layout_.planes * helpers_stride, meter);
   }
 
@@ -222,17 +194,12 @@ class chunk_options {
     const auto on_outlier = [&](std::size_t outlier) {
       if (!moves.empty()) offer(outlier, index_at(outlier), moves);
     };
-    const bool by_vectors =
-        values.width() == 1 && layout_.cell == 1 && chunk_.chosen != kernel::scalar;
-    for (std::array<std::uint64_t, 32> outliers{}; by_vectors && end - heap >= 64;) {
-      const std::size_t words = (std::min)((end - heap) / 64, outliers.size());
-      dispatch<mark_bytes>(chunk_.chosen, space_.colours, values.as<std::uint8_t>(), heap, words, x,
-                           into, outliers.data());
-      for (std::size_t i = 0; i < words; ++i, heap += 64, into.data += 64) {
-        for (std::uint64_t word = outliers[i]; word != 0; word &= word - 1) {
-          on_outlier(heap + static_cast<std::size_t>(std::countr_zero(word)));
-        }
-      }
+    if (values.width() == 1 && layout_.cell == 1 && chunk_.chosen != kernel::scalar) {
+      const std::size_t count = (end - heap) / 64 * 64;
+      dispatch<mark_bytes>(chunk_.chosen, space_.colours, values.as<std::uint8_t>(), heap, count, x,
+                           into, on_outlier);
+      heap += count;
+      into.data += count;
     }
     // All is copied, as any store of a byte might change what a reference refers to.
     values.visit_narrow([=, cell_bytes = layout_.cell, indexes = layout_.indexes(),
@@ -260,8 +227,7 @@ class chunk_options {
   }
 
   /// Takes over what the other threads found for the block at `at`.
-  void merge_block(std::size_t at) noexcept {
-    const std::size_t length = (std::min)(block_bytes, chunk_.count * layout_.cell - at);
+  void merge_block(std::size_t at, std::size_t length) noexcept {
     for (std::size_t row = 0; row < helpers_rows_.size() / helpers_stride; ++row) {
       std::uint8_t* const found = &helpers_rows_[row * helpers_stride];
       dispatch<or_bytes>(chunk_.chosen, found, length, &rows_[row % layout_.planes * stride_ + at]);

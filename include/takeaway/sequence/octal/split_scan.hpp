@@ -32,7 +32,8 @@ struct split_run {
 
 /// The values that a heap reaches, and in each bucket the least that it is not known to.
 struct sought_values {
-  alignas(64) std::array<std::array<std::uint8_t, 64>, 2> tables;  ///< By digit and bucket.
+  /// By digit and bucket. A table of 16 stands there twice, once for each half of a vector.
+  alignas(64) std::array<std::array<std::uint8_t, 64>, 2> tables;
   std::uint8_t* reached;  ///< A flag for each value, and then 64 zeros.
   std::size_t bits;       ///< In the number of a bucket.
   std::size_t highest;    ///< The most that the higher digits hold.
@@ -53,8 +54,9 @@ struct sought_values {
     while (reached[value] != 0) value += std::size_t{1} << bits;
     const std::size_t bucket = bucket_of(value);
     const std::size_t high = (std::min)(value >> bits, highest);
-    tables[0][bucket] = static_cast<std::uint8_t>(high);
-    tables[1][bucket] = static_cast<std::uint8_t>(high >> 8);
+    const std::size_t twin = bits == 4 ? bucket + 16 : bucket;
+    tables[0][bucket] = tables[0][twin] = static_cast<std::uint8_t>(high);
+    tables[1][bucket] = tables[1][twin] = static_cast<std::uint8_t>(high >> 8);
     since[bucket] = scanned;
     values[bucket] = static_cast<std::uint32_t>(value);
   }
@@ -82,8 +84,8 @@ struct scan_splits {
     if constexpr (Width > 8) {
       lanes<Width, Digits * Width> tables{};
       for (std::size_t start = 0; start < splits.end - splits.first; start += scan_unit) {
-        load_table(tables.part[1], sought->tables[0].data());
-        if constexpr (Digits == 3) load_table(tables.part[2], sought->tables[1].data());
+        load(tables.part[1], sought->tables[0].data());
+        if constexpr (Digits == 3) load(tables.part[2], sought->tables[1].data());
         lanes<Width, scan_unit> is_hit;
         while (!test(one + start, other + start, stride, tables, is_hit)) {
           start += scan_unit;

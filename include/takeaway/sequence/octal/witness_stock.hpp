@@ -135,6 +135,9 @@ struct scan_pairs {
     using vector = typename lanes<Width>::vector;
     constexpr std::uint64_t ones = ~std::uint64_t{0} / static_cast<Value>(~Value{0});
     constexpr std::size_t per_vector = Width / sizeof(Value);
+    const std::uint64_t repeated = wanted * ones;
+    std::uint64_t pattern = 0;
+    load(pattern, &repeated);  // in the byte order of the other loads
     for (std::size_t read = 0; read < count;) {
       read = (std::min)(read + scanned_bytes / sizeof(Value), count);
       lanes<Width, scanned_bytes> equal;
@@ -143,9 +146,9 @@ struct scan_pairs {
       for (std::size_t i = 0; i < equal.count; ++i) {
         vector left;
         vector right;
-        std::memcpy(&left, a - read + i * per_vector, Width);
-        std::memcpy(&right, b - read + i * per_vector, Width);
-        left ^= wanted * ones;
+        load(left, a - read + i * per_vector);
+        load(right, b - read + i * per_vector);
+        left ^= pattern;
         if constexpr (Width == 8) {
           // Only a zero item, or one above it, gains its top bit when 1 is subtracted from each.
           equal.part[i] =
@@ -157,15 +160,9 @@ struct scan_pairs {
         any |= equal.part[i];
       }
       if (Width > 16 ? top_bits(any) == 0 : !any_bit(any)) continue;
-      if constexpr (Width > 16) {
-        const std::array<std::uint64_t, 2> hits = top_bits(equal);
-        const int zeros = hits[0] != 0 ? std::countr_zero(hits[0]) : 64 + std::countr_zero(hits[1]);
-        return read - static_cast<std::size_t>(zeros) / sizeof(Value);
-      }
-      for (Value left{};; --read) {
-        std::memcpy(&left, a - read, sizeof left);
-        if ((left ^ *(b - read)) == wanted) return read;
-      }
+      const std::array<std::uint64_t, 2> hits = top_bits(equal);
+      const int zeros = hits[0] != 0 ? std::countr_zero(hits[0]) : 64 + std::countr_zero(hits[1]);
+      return read - static_cast<std::size_t>(zeros) / sizeof(Value);
     }
     return 0;
   }

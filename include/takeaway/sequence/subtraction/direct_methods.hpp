@@ -35,7 +35,8 @@ void extend_by_subtracting(std::span<const std::uint64_t> amounts, value_store& 
         reached |= std::uint64_t{1} << *(here - amount);
       least = static_cast<std::size_t>(std::countr_one(reached));
     } else {
-      if (!reached_by.resize(values.ceiling() + 1, meter)) return;
+      if (values.ceiling() >= reached_by.size() && !reached_by.resize(values.ceiling() + 1, meter))
+        return;
       std::size_t* const stamps = reached_by.data();
       values.visit([=](const auto* value) {
         for (const std::uint64_t amount : amounts.first(usable))
@@ -197,10 +198,10 @@ class sliding_windows {
   /// It is mostly in the same word as the last, so the search starts there.
   std::size_t least_missing() noexcept {
     const bool is_near = ~levels_[0][missing_ / 64] != 0;
-    missing_ = is_near ? missing_ / 64 : 0;
+    std::size_t place = is_near ? missing_ / 64 : 0;
     for (std::size_t level = is_near ? 1 : depth_; level-- > 0;)
-      missing_ = 64 * missing_ + static_cast<unsigned>(std::countr_one(levels_[level][missing_]));
-    return missing_;
+      place = 64 * place + static_cast<unsigned>(std::countr_one(levels_[level][place]));
+    return missing_ = place;
   }
 
   counted_array<std::size_t> counts_;                    // by value, for the next heap

@@ -39,15 +39,6 @@ inline constexpr std::size_t section_heaps = section_tiles * tile_heaps;
 template <std::size_t Width>
 using tile_part = lanes<Width, Width == 8 ? tile_bytes / 2 : tile_bytes>;
 
-template <std::size_t Width, std::size_t Bytes>
-TAKEAWAY_VECTOR_BODY void or_onto(std::uint8_t* to, lanes<Width, Bytes>& bits) noexcept {
-  TAKEAWAY_UNROLL(16)
-  for (std::size_t i = 0; i < Bytes / Width; ++i) {
-    or_into(bits.part[i], to + i * Width);
-    store(to + i * Width, bits.part[i]);
-  }
-}
-
 /// Where else the members of a tile are noted, unless these are null.
 struct member_marks {
   std::uint8_t* bits = nullptr;     ///< A bitmap that gains them.
