@@ -65,8 +65,7 @@ namespace detail {
 /// whose value has an even number of its bits, less those with an odd number.
 using sum_visitor = function_ref<void(std::int64_t, std::uint64_t)>;
 
-/// Gives those of the Nim heaps from `first` up to `end`, for the masks with no more bits than
-/// that.
+/// Gives those of the Nim heaps from `first` up to `end`, for all masks as long as `end`.
 ///
 /// For a mask whose lowest bit is j, whole rounds of 2^(j+1) numbers cancel. So the sum over the
 /// numbers below x is the distance from x to a multiple of 2^(j+1), with the sign that the mask's
@@ -148,7 +147,7 @@ class position_counter {
   using size_list = std::vector<std::uint64_t>;
 
   static void insist(bool holds, const char* fault, phrase_parts parts = {}) {
-    if (!holds) raise(input_error(phrase(fault, parts)));
+    if (!holds) reject(fault, parts);
   }
 
   number wide_end() const {
@@ -268,8 +267,7 @@ class position_counter {
     return total;
   }
 
-  /// The mean of `signed_count` over all masks, which is the count of lost positions in normal
-  /// play.
+  /// The mean of `signed_count` over all masks: the count of lost positions in normal play.
   number mean_over(std::uint64_t all_masks, function_ref<void(sum_visitor)> for_each_sum) const {
     return ring_.divided(all_masks, [&](const Ring& wide, const number& /*masks*/) {
       number total = 0;
@@ -353,9 +351,12 @@ class position_counter {
   /// For games with no such structure. It counts through the places of the sizes.
   number count_one_by_one(const auto& played) {
     std::uint64_t lost = 0;
-    claim held;  // for the places, and the copies of a position
+    constexpr std::uint64_t heap_bytes = 80;  // for the places, and the copies of a position
+    claim held;
     for (std::uint64_t heaps = range_.heaps; heaps <= most_heaps_ && !meter_.stopped(); ++heaps) {
-      if ((kinds_ == 0 && heaps != 0) || !held.set_to(saturating_product(heaps, 80), meter_)) break;
+      if ((kinds_ == 0 && heaps != 0) ||
+          !held.set_to(saturating_product(heaps, heap_bytes), meter_))
+        break;
       size_list at(static_cast<std::size_t>(heaps), most_);
       odometer places(size_list(at.size(), kinds_ - 1), !range_.ordered);
       outcome_grid grid(played, at, places.count, meter_);

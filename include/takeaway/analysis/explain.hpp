@@ -208,8 +208,8 @@ struct explainer {
     constexpr std::size_t most_shown = 8;
     why.theorem = phrase(
         "Write the heap{} as a sum of the Fibonacci numbers 1, 2, 3, 5, 8, 13, ..., always "
-        "choosing the largest "
-        "that fits. Whoever may take the smallest term wins, as the next is then out of reach.",
+        "choosing the largest that fits. Whoever may take the smallest term wins, as the next is "
+        "then out of reach.",
         {last_loses ? ", less the last piece that nobody wants," : ""});
     if (last_loses && heap != 0) --heap;
     numbers terms;  // the smallest
@@ -242,12 +242,13 @@ struct explainer {
     const std::string multiple = phrase("a multiple of {}", {modulus});
     const std::string even = modulus == 2 ? "an even number of" : multiple;
     const std::string odd = modulus == 2 ? "an odd number of" : "one more than " + multiple;
-    const std::string unless = phrase(
-        ", unless no {} is above 1: as the last move loses, it then takes {} ones", {row, odd});
     why.theorem += phrase(
         "Cut each {} into blocks of 1, 2, 4, 8 and so on. A position is lost just when every "
-        "column has {} blocks{}.",
-        {row, even, last_loses ? phrase_part(unless) : ""});
+        "column has {} blocks",
+        {row, even});
+    constexpr const char* unless =
+        ", unless no {} is above 1: as the last move loses, it then takes {} ones.";
+    why.theorem += last_loses ? phrase(unless, {row, odd}) : ".";
     why.advice = why.endgame_switch
                      ? phrase("To win, leave no {} above 1, and {} ones.", {row, odd})
                      : phrase("To win, leave {} blocks in every column.", {even});

@@ -37,7 +37,7 @@ class octal_code {
 
   TAKEAWAY_LAZY
   explicit octal_code(std::string_view code, detail::reading&& in = {}) : octal_code(code, in) {
-    if (in.failed()) detail::raise(input_error(in.why.message));
+    if (in.failed()) detail::reject("{}", {in.why.message});
   }
 
   /// For the library's readers, which raise nothing.
@@ -53,7 +53,7 @@ class octal_code {
   explicit octal_code(std::vector<std::uint8_t> digits) : head_(std::move(digits)) {
     detail::reading in;
     check_head(in);
-    if (in.failed()) detail::raise(input_error(phrase("a code {}", {in.why.message})));
+    if (in.failed()) detail::reject("a code {}", {in.why.message});
     shorten();
   }
 

@@ -55,6 +55,12 @@ constexpr char to_lower(char c) noexcept {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }
 
+/// Raises `input_error` with this `phrase`.
+TAKEAWAY_LAZY
+[[noreturn]] TAKEAWAY_COLD void reject(const char* cause, phrase_parts parts = {}) {
+  raise(input_error(phrase(cause, parts)));
+}
+
 /// The reading of one text. It keeps the first fault. Readers may go on after that with harmless
 /// values, and what they give means nothing.
 struct reading {
@@ -79,7 +85,8 @@ struct reading {
   /// Returns whether to go on.
   bool pay(std::uint64_t steps, std::uint64_t more_bytes = 0) {
     if (failed() || meter == nullptr) return !failed();
-    if (meter->charge(steps) && meter->can_hold(bytes += more_bytes)) return true;
+    bytes += more_bytes;
+    if (meter->charge(steps) && meter->can_hold(bytes)) return true;
     why = {meter->why_stopped(), meter->stopped_by()};
     return false;
   }

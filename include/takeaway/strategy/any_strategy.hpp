@@ -32,7 +32,7 @@ class basic_any_strategy : public detail::strategy_call<basic_any_strategy<Lazy>
     const auto move_of = [&]<class Strategy>(Strategy& strategy) -> choice<Game, Position> {
       if constexpr (!std::same_as<Strategy, nim_bas> || nim_bas::may_play<Game, Position>)
         return strategy.choose(turn);
-      detail::raise(input_error("nim-bas plays only upto:P and nim"));
+      detail::reject("nim-bas plays only upto:P and nim");
     };
     return std::visit(move_of, form_);
   }
@@ -71,9 +71,8 @@ double parse_probability(std::string_view text) {
     if (i >= point) scale *= 10;
   }
   if (digits.empty() || leading_digits(digits) != digits.size() || number.rfind('.') != point ||
-      number.size() >= 100 || figures > scale) {
-    raise(input_error(phrase("the skill {:?} is not a number from 0 to 1", {text})));
-  }
+      number.size() >= 100 || figures > scale)
+    reject("the skill {:?} is not a number from 0 to 1", {text});
   return figures / scale;
 }
 
@@ -100,7 +99,7 @@ TAKEAWAY_COLD basic_any_strategy<Lazy> parse_strategy(std::string_view text) {
   for (std::size_t i = 0; i < plain.size() && argument.empty(); ++i) {
     if (bare_name(names[i]) == (name == "nim.bas" ? "nimbas" : name)) return plain[i];
   }
-  detail::raise(input_error(phrase("unknown strategy {:?}{}", {text, suggestion(name, names)})));
+  detail::reject("unknown strategy {:?}{}", {text, suggestion(name, names)});
 }
 
 }  // namespace takeaway

@@ -283,10 +283,8 @@ struct calibration {
 template <class Game, class Position = detail::braced<Game>, strategy_for<Game, Position> Player>
 calibration calibrate(const Game& played, const Position& start, const Player& player,
                       double wanted, first_mover first = first_mover::player) {
-  if (!(wanted >= 0) || wanted > 1) {
-    detail::raise(
-        input_error("a win rate must be from 0 to 1, but it is " + std::to_string(wanted)));
-  }
+  if (!(wanted >= 0) || wanted > 1)
+    detail::reject("a win rate must be from 0 to 1, but it is {}", {std::to_string(wanted)});
   const auto rate = [&](double level) {
     return first == first_mover::player ? win_probability(played, start, player, skill(level))
                                         : 1 - win_probability(played, start, skill(level), player);

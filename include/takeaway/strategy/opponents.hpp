@@ -69,10 +69,8 @@ class skill : public detail::strategy_call<skill> {
  public:
   /// The probability is kept to nine decimals, so 0.7 is exactly 7/10 in exact odds.
   constexpr explicit skill(double probability) {
-    if (!(probability >= 0) || probability > 1) {
-      detail::raise(
-          input_error("a skill must be from 0 to 1, but it is " + std::to_string(probability)));
-    }
+    if (!(probability >= 0) || probability > 1)
+      detail::reject("a skill must be from 0 to 1, but it is {}", {std::to_string(probability)});
     billionths_ = (static_cast<std::uint64_t>(probability * 2 * billion) + 1) / 2;
   }
 
@@ -153,10 +151,8 @@ class generous : public detail::strategy_call<generous> {
       const auto wins = played.winning_moves(won, most_replies);
       if (wins.empty()) return false;
       if (!wins.truncated && !detail::first_moves(played, won, wins.size()).truncated) return false;
-      if (turns > 1 &&
-          !can_give_later(played, played.after(won, wins[0]), turns - 1, replies_left)) {
+      if (turns > 1 && !can_give_later(played, played.after(won, wins[0]), turns - 1, replies_left))
         return false;
-      }
     }
     return !replies.empty();
   }
@@ -174,20 +170,34 @@ class horizon_search {
   using moves = move_list<typename Game::template move_type<Position>>;
 
  public:
-  horizon_search(const Game& played, budget& meter) : played_(played), meter_(meter) {}
+  horizon_search(const Game& played, Position at, std::size_t depth, budget& meter)
+      : played_(played), root_(std::move(at)), depth_(depth), meter_(meter) {}
 
-  /// The first move that forces a win within `depth` moves, if there is one.
-  moves forcing_move(const Position& at, std::size_t depth) {
-    for (const auto& move : may_force_win(at, depth)) {
-      const bool escapes = is_content(played_.after(at, move), depth - 1, false);
+  /// The first move that forces a win within the depth, if there is one.
+  moves forcing_move() {
+    for (const auto& move : may_force_win(root_, depth_)) {
+      const bool escapes = leaves_content(move, false);
       if (meter_.stopped()) break;
       if (!escapes) return {{move}};
     }
     return {};
   }
 
-  bool is_content(const Position& start, std::size_t start_depth, bool starter_attacks) {
-    bool content = enter(start, start_depth, starter_attacks);
+  bool is_safe(const auto& move) { return depth_ == 0 || !leaves_content(move, true); }
+
+ private:
+  /// A simplified position, the depth, and whether the mover attacks.
+  using question = std::tuple<Position, std::size_t, bool>;
+
+  struct frame {
+    question asked;
+    moves listed = {};
+    std::size_t tried = 0;
+    claim held = {};
+  };
+
+  bool leaves_content(const auto& move, bool other_attacks) {
+    bool content = enter(played_.after(root_, move), depth_ - 1, other_attacks);
     while (!path_.empty() && !meter_.stopped()) {
       frame& top = path_.back();
       const auto& [at, depth, attacks] = top.asked;
@@ -201,17 +211,6 @@ class horizon_search {
     }
     return content;
   }
-
- private:
-  /// A simplified position, the depth, and whether the mover attacks.
-  using question = std::tuple<Position, std::size_t, bool>;
-
-  struct frame {
-    question asked;
-    moves listed = {};
-    std::size_t tried = 0;
-    claim held = {};
-  };
 
   /// The answer if it is at hand. Otherwise the question goes on the path, and this returns true,
   /// as no move of it has yet left the other discontent.
@@ -242,6 +241,8 @@ class horizon_search {
   }
 
   const Game& played_;
+  Position root_;
+  std::size_t depth_;
   budget& meter_;
   counted_array<frame> path_;
   memo_table<question, bool> known_;
@@ -259,25 +260,20 @@ class lookahead : public detail::strategy_call<lookahead> {
   constexpr explicit lookahead(const H& depth)
       : depth_(detail::checked_cast<std::size_t>(depth, "a depth")) {
     if (depth_ > max_depth)
-      detail::raise(
-          input_error(phrase("a depth must be at most {}, but it is {}", {max_depth, depth_})));
+      detail::reject("a depth must be at most {}, but it is {}", {max_depth, depth_});
   }
 
   std::string name() const { return detail::joined({"lookahead:", detail::decimal(depth_)}); }
 
-  template <class Game, class Position, class Source>
-  auto choose(const detail::turn<Game, Position, Source>& turn) const {
-    const Game& played = turn.played;
+  auto choose(const auto& turn) const {
     const auto look = [&](budget& meter) {
-      detail::horizon_search<Game, typename Game::template position_type<Position>> search(played,
-                                                                                           meter);
-      auto forced = turn.pick([&] { return search.forcing_move(played.copy_of(turn.at), depth_); });
-      return forced ? forced : turn.any_move([&](const auto& move) {
-        return depth_ == 0 || !search.is_content(played.after(turn.at, move), depth_ - 1, true);
-      });
+      detail::horizon_search search(turn.played, turn.played.copy_of(turn.at), depth_, meter);
+      auto forced = turn.pick([&] { return search.forcing_move(); });
+      return forced ? forced
+                    : turn.any_move([&](const auto& move) { return search.is_safe(move); });
     };
     return turn.plan_or_guess(outcome::loss,
-                              [&] { return turn.or_best(played.as_one_question(look)); });
+                              [&] { return turn.or_best(turn.played.as_one_question(look)); });
   }
 
   friend bool operator==(const lookahead&, const lookahead&) = default;

@@ -135,7 +135,7 @@ choice<Game, Position> best_move(const Game& played, const Position& at) {
 }
 
 /// One turn of a built-in strategy.
-template <class Game, class Position, random_source Source>
+template <class Game, class Position, class Source>
 struct turn {
   using move_type = typename Game::template move_type<Position>;
   using chosen = std::optional<move_type>;
@@ -148,7 +148,7 @@ struct turn {
   const Position& at;
   Source& source;
 
-  chosen or_best(chosen move) const { return move ? move : best_move(played, at); }
+  chosen or_best(chosen move) const { return move ? std::move(move) : best_move(played, at); }
 
   /// A uniform member of the list. An exhaustive source keeps that between its runs.
   chosen pick(function_ref<moves()> list) const {
@@ -281,18 +281,17 @@ class strategy_call {
   template <class Generator, class Game, class Position>
   static choice<Game, Position> call(auto& self, const Game& played, const Position& at,
                                      Generator& generator) {
-    if constexpr (!std::is_reference_v<Generator> ||
-                  !source_or_generator<std::remove_reference_t<Generator>>) {
+    using source_type = std::remove_reference_t<Generator>;
+    using own_turn = turn<Game, Position, source_type>;
+    if constexpr (!std::is_reference_v<Generator> || !source_or_generator<source_type>) {
       static_assert(sizeof(Game) == 0,
                     "takeaway: a strategy's third argument is a generator that is kept from move "
                     "to move, such as a variable takeaway::rng rng{seed}");
     } else if constexpr (!random_source<Generator>) {
       generator_source source(generator);
       return self(played, at, source);
-    } else if constexpr (const turn<Game, Position, std::remove_reference_t<Generator>> now{
-                             played, at, generator};
-                         requires { self.choose(now); }) {
-      return self.choose(now);
+    } else if constexpr (requires(const own_turn& now) { self.choose(now); }) {
+      return self.choose(own_turn{played, at, generator});
     } else {
       static_assert(sizeof(Game) == 0,
                     "takeaway: generous and any_strategy change as they play, so cannot be const");
@@ -302,5 +301,4 @@ class strategy_call {
 };
 
 }  // namespace detail
-
 }  // namespace takeaway

@@ -130,10 +130,10 @@ class rule_reader {
     if (terms_.size() == had) {
       reading as_set;
       const set_reader<Lazy> amounts(text, implied_, as_set);
-      const std::string advice =
-          phrase("; to take these amounts, type {:?}", {joined({"sub:", text})});
-      in_.fail("unknown rule {:?}{}{}",
-               {text, as_set.failed() ? phrase_part("") : advice, suggestion(name_, tried_)});
+      const std::string hint = suggestion(name_, tried_);
+      if (as_set.failed()) in_.fail("unknown rule {:?}{}", {text, hint});
+      in_.fail("unknown rule {:?}; to take these amounts, type {:?}{}",
+               {text, joined({"sub:", text}), hint});
     } else if (!argument.empty()) {
       in_.fail(
           "the rule {:?} takes no argument, but it has {:?}; heaps go after a rule, as in: nim 3 5",
@@ -198,8 +198,7 @@ any_play parse_play(std::string_view text) {
   const std::string name = bare_name(text);
   if (name == "normal") return normal;
   if (detail::is_one_of(name, "misere mis\xc3\xa8re mis\xc3\x88re")) return misere;
-  detail::raise(input_error(
-      phrase("unknown convention {:?}{}", {text, suggestion(name, {"normal", "misere"})})));
+  detail::reject("unknown convention {:?}{}", {text, suggestion(name, {"normal", "misere"})});
 }
 
 }  // namespace takeaway

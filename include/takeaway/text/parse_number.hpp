@@ -133,7 +133,7 @@ class number_reader {
   }
 
   TAKEAWAY_COLD std::string_view digits() {
-    const std::string_view found(rest_.data(), leading_digits(rest_));
+    const std::string_view found = rest_.substr(0, leading_digits(rest_));
     if (found.empty()) not_a_number();
     rest_.remove_prefix(found.size());
     return found;

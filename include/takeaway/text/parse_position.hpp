@@ -70,13 +70,13 @@ void for_each_item(std::string_view text, bool may_add, reading& in,
     if (size == 0)
       in.fail(
           "an entry is empty, which would renumber the heaps after it; write 0 for an empty heap");
-    const std::string_view item(rest.data(), size);
+    const std::string_view item = rest.substr(0, size);
     const char* const end = item.data() + size;
     visit(item);
     if (is_power && !in_brackets) check_pluses(item, in);
     check_gap(before, item, in);
     if (separator == '+' && (!may_add || has_power(before) || is_power))
-      doubt_plus({before.data(), end}, in);
+      doubt_plus({&before.front(), end}, in);
     before = item;
 
     rest = trimmed(rest.substr(size));

@@ -175,7 +175,7 @@ std::string plain_text(std::string_view text, char raised_dot = '*') {
   for (bool is_raised = false; !text.empty();) {
     std::size_t size = 0;
     while (size < text.size() && is_plain(text[size])) ++size;
-    plain.append(text.data(), size);
+    plain += text.substr(0, size);
     is_raised = is_raised && size == 0;
     text.remove_prefix(size != 0 ? size : detail::type_sign(text, raised_dot, is_raised, plain));
   }

@@ -283,7 +283,8 @@ class set_reader {
   /// Whether the last `count` numbers that were listed are the first members of `set`.
   TAKEAWAY_COLD bool begins(const endless_set& set, std::size_t count) const {
     walk(set, listed_.back(), [&](std::uint64_t member) {
-      return member == listed_[listed_.size() - count] && --count != 0;
+      if (member != listed_[listed_.size() - count]) return false;
+      return --count != 0;
     });
     return count == 0;
   }
