@@ -226,12 +226,6 @@ auto widening(N surplus, const Visit& visit) {
   };
 }
 
-/// The heaps that a well-formed move leaves of a heap of `size`.
-template <heap_type N>
-heap_parts<N> parts_left(const N& size, const heap_move<N>& move) {
-  return move.left.empty() ? plain_move(move.heap, size, move.take).left : move.left;
-}
-
 // What is wrong with a move under any rule. Each function gives the reason, or nothing.
 
 template <heap_type N>

@@ -64,34 +64,20 @@ class heap_sum : public heap_engine_base {
                                                                         const settings& chosen) {
     std::optional<heap_move<H>> found;
     if (is_lost(known, last_loses)) return found;
-    totals<N> all{known.sum};
-    if (last_loses) {
-      for (const H& heap : heaps) all.large += terms_[0].value(static_cast<N>(heap)) > 1 ? 1U : 0U;
-    }
-    constexpr std::size_t few = 8;  // small heaps, which need no meter
-    std::optional<budget> meter;
-    std::size_t index = 0;
-    for (const H& each : heaps) {
-      const auto keep = [&found, index](const N& take, std::span<const N> parts) {
-        heap_move<H>& move = found.emplace();
-        move.heap = index;
-        move.take = static_cast<H>(take);
-        for (std::size_t i = 0; i < parts.size(); ++i)
-          move.left.push_back(static_cast<H>(parts[i]));
-        return false;
-      };
-      const auto heap = static_cast<N>(each);  // NOLINT(bugprone-signed-char-misuse): it is checked
-      const N target = aim_of(terms_[0].value(heap), all, last_loses);
-      auto goes_on =
-          index < few ? terms_[0].for_each_small_move_to(heap, target, keep) : std::nullopt;
-      if (!goes_on) {  // on copies, so that the originals can stay in registers
-        if (!meter) meter.emplace(chosen);
-        goes_on = terms_[0].for_each_move_to(N(heap), N(target), *meter, decltype(keep)(keep));
-        meter->raise_if_stopped();
+    if constexpr (Term::has_small_heaps && std::same_as<N, std::uint64_t>) {
+      constexpr std::size_t few = 8;
+      std::size_t count = 0;
+      N largest = 0;
+      for (const H& heap : heaps)
+        largest = (std::max)(largest, ++count > few ? unlimited : N(heap));
+      if (free_meter none; largest < terms_[0].small_end()) [[likely]] {
+        find_first_move(found, heaps, known.sum, last_loses, none);
+        return found;
       }
-      if (!*goes_on) break;
-      ++index;
     }
+    budget meter(chosen);
+    find_first_move(found, heaps, known.sum, last_loses, meter);
+    meter.raise_if_stopped();
     return found;
   }
 
@@ -110,8 +96,8 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   std::vector<N> heap_values(const position<N>& at, budget& meter) {
-    std::vector<N> values;
-    for_each_value(at, meter, [&](const N& own) { values.push_back(own); });
+    std::vector<N> values(cover(at, meter) ? at.heaps.size() : 0);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = term_of(at, i).value(at.heaps[i]);
     return values;
   }
 
@@ -190,7 +176,7 @@ class heap_sum : public heap_engine_base {
     if (!move.also.empty()) return "a move may take from only one heap";
     if (std::string fault = why_malformed(at.heaps, move); !fault.empty()) return fault;
     const N& heap = at.heaps[move.heap];
-    heap_parts<N> left = parts_left(heap, move);
+    heap_parts<N> left = move.left.empty() ? plain_move(0, heap, move.take).left : move.left;
     lean_sort(left, std::less<>());
     const std::span<const N> parts = left;
     auto& checks = term_of(at, move.heap).checks();
@@ -206,13 +192,12 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   static void apply(position<N>& at, const heap_move<N>& move) {
-    const heap_parts<N> parts = parts_left(at.heaps[move.heap], move);
-    at.heaps[move.heap] = parts.empty() ? N(0) : parts[0];
-    if (parts.size() < 2) return;
-    const auto after = static_cast<std::ptrdiff_t>(move.heap + 1);
-    at.heaps.insert(at.heaps.begin() + after, parts.begin() + 1, parts.end());
-    if (!at.terms.empty()) {
-      at.terms.insert(at.terms.begin() + after, parts.size() - 1, at.term(move.heap));
+    at.heaps[move.heap] -= move.take;
+    for (std::size_t i = move.left.size(); i-- > 1;) {
+      const auto after = static_cast<std::ptrdiff_t>(move.heap + 1);
+      at.heaps[move.heap] -= move.left[i];
+      at.heaps.insert(at.heaps.begin() + after, move.left[i]);
+      if (!at.terms.empty()) at.terms.insert(at.terms.begin() + after, at.term(move.heap));
     }
   }
 
@@ -243,18 +228,19 @@ class heap_sum : public heap_engine_base {
 
   /// The same game with the heaps of each rule in order and none empty.
   template <heap_type N>
-  static void simplify(position<N>& at) {
-    position<N> simple;
-    for (std::size_t i = 0; i < at.heaps.size();) {
-      const std::size_t rule = at.term(i);
-      const auto first = std::ssize(simple.heaps);
-      for (; i < at.heaps.size() && at.term(i) == rule; ++i) {
-        if (at.heaps[i] != 0) simple.heaps.push_back(std::move(at.heaps[i]));
-      }
-      std::sort(simple.heaps.begin() + first, simple.heaps.end());
-      if (!at.terms.empty()) simple.terms.resize(simple.heaps.size(), rule);
+  void simplify(position<N>& at) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      if (at.heaps[i] == 0) continue;
+      if (!at.terms.empty()) at.terms[kept] = at.terms[i];
+      std::swap(at.heaps[kept++], at.heaps[i]);
     }
-    at = std::move(simple);
+    at.heaps.erase(at.heaps.begin() + static_cast<std::ptrdiff_t>(kept), at.heaps.end());
+    while (at.terms.size() > kept) at.terms.pop_back();
+    for_each_term(at, [](Term& /*heaps*/, std::span<N> sizes) {
+      std::sort(sizes.begin(), sizes.end());
+      return true;
+    });
   }
 
  protected:
@@ -307,14 +293,36 @@ class heap_sum : public heap_engine_base {
     return losing_value<N>({all.sum ^ own, all.large == (own > 1 ? 1U : 0U)}, last_loses);
   }
 
+  template <heap_type H, heap_type N>
+  TAKEAWAY_ALWAYS_INLINE void find_first_move(std::optional<heap_move<H>>& found, const auto& heaps,
+                                              const N& sum, bool last_loses, auto& meter) {
+    totals<N> all{sum};
+    if (last_loses) {
+      for (const H& heap : heaps) all.large += terms_[0].value(static_cast<N>(heap)) > 1 ? 1U : 0U;
+    }
+    std::size_t index = 0;
+    for (const H& each : heaps) {
+      const auto keep = [&found, index](const N& take, std::span<const N> parts) {
+        heap_move<H>& move = found.emplace();
+        move.heap = index;
+        move.take = static_cast<H>(take);
+        for (const N& part : parts) move.left.push_back(static_cast<H>(part));
+        return false;
+      };
+      const auto heap = static_cast<N>(each);  // NOLINT(bugprone-signed-char-misuse): it is checked
+      const N target = aim_of(terms_[0].value(heap), all, last_loses);
+      if (!terms_[0].for_each_move_to(heap, target, meter, keep)) return;
+      ++index;
+    }
+  }
+
   template <heap_type N, class Ask>
   auto with_moves(const position<N>& at, std::size_t heap, budget& meter, const Ask& ask) {
     return term_of(at, heap).with_moves(at.heaps[heap], meter, ask);
   }
 
   /// Calls `visit(term, sizes)` for each rule that has heaps, while it returns true.
-  template <heap_type N, class Visit>
-  bool for_each_term(const position<N>& at, const Visit& visit) {
+  bool for_each_term(auto& at, const auto& visit) {
     for (std::size_t first = 0, end = 0; first < at.heaps.size(); first = end) {
       end = at.terms.empty() ? at.heaps.size() : first;
       while (end < at.heaps.size() && at.terms[end] == at.terms[first]) ++end;
@@ -324,7 +332,7 @@ class heap_sum : public heap_engine_base {
   }
 
   template <heap_type N>
-  void check_facts(const position<N>& at, bool uses_values) {
+  TAKEAWAY_NOINLINE void check_facts(const position<N>& at, bool uses_values) {
     for_each_term(at, [&](Term& heaps, std::span<const N> sizes) {
       heaps.checks().on_heaps(sizes, uses_values);
       return true;
@@ -347,23 +355,23 @@ class heap_sum : public heap_engine_base {
     return is_decided ? std::optional(index) : std::nullopt;
   }
 
-  template <heap_type N, class Visit>
-  void for_each_value(const position<N>& at, budget& meter, const Visit& visit) {
-    for_each_term(at, [&](Term& heaps, std::span<const N> sizes) {
-      heaps.checks().on_heaps(sizes, true);
-      if (!heaps.cover(largest_of(sizes), meter)) return false;
-      for (const N& size : sizes) visit(heaps.value(size));
-      return true;
+  /// Makes the values of all the heaps known. False if the meter stopped.
+  template <heap_type N>
+  bool cover(const position<N>& at, budget& meter) {
+    check_facts(at, true);
+    return for_each_term(at, [&](Term& heaps, std::span<const N> sizes) {
+      return heaps.cover(largest_of(sizes), meter);
     });
   }
 
   template <heap_type N>
-  totals<N> total(const position<N>& at, budget& meter) {
+  TAKEAWAY_NOINLINE totals<N> total(const position<N>& at, budget& meter) {
     totals<N> all;
-    for_each_value(at, meter, [&](const N& own) {
+    for (std::size_t i = 0, end = cover(at, meter) ? at.heaps.size() : 0; i < end; ++i) {
+      const N own = term_of(at, i).value(at.heaps[i]);
       all.sum ^= own;
       all.large += own > 1 ? 1U : 0U;
-    });
+    }
     return all;
   }
 

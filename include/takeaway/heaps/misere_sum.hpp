@@ -55,8 +55,8 @@ class misere_sum : public heap_sum<Term> {
     std::vector<std::string> names;
     if (method_for(at, meter) != method::misere_quotient || meter.stopped()) return names;
     for (std::size_t i = 0; i < at.heaps.size(); ++i)
-      names.push_back(quotient().name(image(at.heaps[i], at.term(i))));
-    names.push_back(quotient().name(products_from(at)[0]));
+      names.push_back(quotient().name(times(0, at.heaps[i], at.term(i))));
+    names.push_back(quotient().name(product_of(at)));
     return names;
   }
 
@@ -133,46 +133,47 @@ class misere_sum : public heap_sum<Term> {
     return solver_->solve(heaps, meter);
   }
 
-  /// For each i, the product of the images of the heaps from i on.
-  template <heap_type N>
-  std::vector<element> products_from(const position<N>& at) const {
-    std::vector<element> products(at.heaps.size() + 1);
-    for (std::size_t i = at.heaps.size(); i-- > 0;) {
-      products[i] = quotient().product(image(at.heaps[i], at.term(i)), products[i + 1]);
-    }
-    return products;
+  /// Of the images of all the heaps.
+  element product_of(const auto& at) const {
+    element product = 0;
+    for (std::size_t i = 0; i < at.heaps.size(); ++i)
+      product = times(product, at.heaps[i], at.term(i));
+    return product;
   }
 
-  element image(const auto& size, std::size_t rule) const {
+  /// `product` times the image of a heap.
+  TAKEAWAY_NOINLINE element times(element product, const auto& size, std::size_t rule) const {
     const std::uint64_t round = quotient().period() ? quotient().period()->length : 0;
-    return quotient().image(folded_heap(size, round) * this->term_count() + rule);
+    return quotient().product(
+        product, quotient().image(folded_heap(size, round) * this->term_count() + rule));
   }
 
   template <heap_type N>
   outcome wild_outcome(const position<N>& at, budget& meter) {
     const std::optional<outcome> searched = search(at, meter);
     if (searched || meter.stopped()) return searched.value_or(outcome::win);
-    return loss_if(quotient().is_losing(products_from(at)[0]));
+    return loss_if(quotient().is_losing(product_of(at)));
   }
 
   template <heap_type N>
   bool for_each_move_by_quotient(const position<N>& at, budget& meter, move_visitor<N> visit) {
-    const std::vector<element> later = products_from(at);
+    std::vector<element> later(at.heaps.size() + 1);  // the product of the heaps from each on
+    for (std::size_t i = at.heaps.size(); i-- > 0;)
+      later[i] = times(later[i + 1], at.heaps[i], at.term(i));
     if (quotient().is_losing(later[0])) return true;
     element earlier = 0;
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
       const element others = quotient().product(earlier, later[i + 1]);
       const auto is_loss = [&](auto parts) {
         element product = others;
-        for (const auto& part : parts)
-          product = quotient().product(product, image(part, at.term(i)));
+        for (const auto& part : parts) product = times(product, part, at.term(i));
         return quotient().is_losing(product);
       };
       if (!this->term_of(at, i).for_each_move(at.heaps[i], is_loss, quotient().period(), meter,
                                               this->as_moves_of(at, i, visit))) {
         return false;
       }
-      earlier = quotient().product(earlier, image(at.heaps[i], at.term(i)));
+      earlier = times(earlier, at.heaps[i], at.term(i));
     }
     return true;
   }

@@ -98,6 +98,11 @@ class single_heaps {
   static constexpr bool is_nim = is_solved && std::same_as<Moves, subtraction_moves<every_amount>>;
   static constexpr bool is_chosen_at_run_time = requires { typename Moves::forms; };
 
+  /// Whether `small_end` is there.
+  static constexpr bool has_small_heaps = !is_chosen_at_run_time &&
+                                          !std::same_as<Moves, user_rule> &&
+                                          requires(Values values) { values.small_values(); };
+
   /// Whether `decide_alone` and `is_lost_alone` are there.
   static constexpr bool has_sieve = requires(Values values) { values.is_lost_alone(0); };
 
@@ -159,24 +164,20 @@ class single_heaps {
     }
   }
 
-  /// The same with no meter, and no call between the heap and its values. Empty unless the heap is
-  /// so small that its moves are too few to count.
-  template <heap_type N, class Visit>
-  TAKEAWAY_ALWAYS_INLINE std::optional<bool> for_each_small_move_to(const N& heap, const N& target,
-                                                                    const Visit& visit) const {
-    if constexpr (std::same_as<N, std::uint64_t> && !is_chosen_at_run_time &&
-                  !std::same_as<Moves, user_rule> && requires { values_.small_values(); }) {
-      if (heap >= 128 || heap >= values_.small_values().size()) return std::nullopt;
-      free_meter meter;
-      const auto has_target = [target, values = values_.small_values().data()](auto parts) {
-        return add_up_to(target, values, parts);
-      };
-      return moves_.for_heap(heap, meter, [&](const auto& moves) {
-        return moves.for_each(heap, has_target, std::nullopt, meter, visit);
-      });
-    }
-    return std::nullopt;
+  /// The same for a heap below `small_end()`, with no call between it and its values.
+  template <class Visit>
+  TAKEAWAY_ALWAYS_INLINE bool for_each_move_to(std::uint64_t heap, std::uint64_t target,
+                                               free_meter& meter, const Visit& visit) const {
+    const auto has_target = [target, values = values_.small_values()](auto parts) {
+      return add_up_to(target, values, parts);
+    };
+    return moves_.for_heap(heap, meter, [&](const auto& moves) {
+      return moves.for_each(heap, has_target, std::nullopt, meter, visit);
+    });
   }
+
+  /// The heaps below this have their values at hand, and too few moves to be worth counting.
+  std::uint64_t small_end() const noexcept { return values_.small_count(); }
 
   /// Calls `note(parts)` for each move, in any order while that returns true. Moves that a test has
   /// seen need no sorting, but in a subtraction game it also sees amounts that are not allowed.

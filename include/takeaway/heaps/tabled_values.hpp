@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <utility>
 
 #include "takeaway/base/amount_set.hpp"
@@ -67,16 +66,16 @@ class tabled_values {
   }
 
   /// The values of the first heaps, which most questions are about, with no period to work through.
-  std::span<const std::uint8_t> small_values() const noexcept {
-    return {small_.data(), static_cast<std::size_t>(small_count_)};
-  }
+  const std::uint8_t* small_values() const noexcept { return small_.data(); }
+  std::uint64_t small_count() const noexcept { return small_count_; }
 
   std::optional<period> cycle() const { return formula_ ? formula_->cycle() : table_.cycle(); }
 
   template <heap_type N>
   N operator[](const N& heap) const {
-    if (heap < small_count_) return small_[static_cast<std::size_t>(heap)];
-    return formula_ ? (*formula_)[heap] : table_[heap];
+    if (heap < small_count_) [[likely]]
+      return small_[static_cast<std::size_t>(heap)];
+    return value_of_large(heap);
   }
 
   template <heap_type N>
@@ -86,6 +85,11 @@ class tabled_values {
   }
 
  private:
+  template <heap_type N>
+  TAKEAWAY_NOINLINE N value_of_large(N heap) const {
+    return formula_ ? (*formula_)[heap] : table_[heap];
+  }
+
   template <class Rule>
   static std::optional<Formula> formula_of([[maybe_unused]] const Rule& rule) {
     if constexpr (holds_heap_rule<Rule>) {
@@ -103,7 +107,7 @@ class tabled_values {
   std::optional<formula_values<Formula>> formula_;
   table_values table_;
   std::uint64_t small_count_ = 0;
-  std::array<std::uint8_t, 1024> small_{};
+  std::array<std::uint8_t, 256> small_{};
 };
 
 }  // namespace takeaway::detail
