@@ -40,8 +40,8 @@ if(PROJECT_IS_TOP_LEVEL)
   # The kernels are vectorised by hand, so -O3 would only slow the build down.
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
   set(CMAKE_CXX_EXTENSIONS OFF)
-  # Where memory is ample, GCC lets its garbage double before it collects, which can pass a gigabyte.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-expand=40>)
+  # GCC collects its garbage early, which is slow, and then lets it double, which can pass a gigabyte.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=420000;--param=ggc-min-expand=40>")
   if(MSVC)
     add_compile_options(/bigobj /utf-8)
   elseif(MINGW)

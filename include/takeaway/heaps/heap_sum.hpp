@@ -51,7 +51,7 @@ class heap_sum : public heap_engine_base {
     for (const auto& each : heaps) {
       const N heap = checked_cast<N>(each);
       if (!terms_[0].covers(clamped(heap))) return std::nullopt;
-      values.add(terms_[0].value(heap));
+      values.add(terms_[0][heap]);
     }
     return nim_totals<N>{values.sum, values.any <= 1};
   }
@@ -70,7 +70,7 @@ class heap_sum : public heap_engine_base {
       N largest = 0;
       for (const H& heap : heaps)
         largest = (std::max)(largest, ++count > few ? unlimited : N(heap));
-      if (free_meter none; largest < terms_[0].small_end()) [[likely]] {
+      if (free_meter none; largest < terms_[0].small_count()) [[likely]] {
         find_first_move(found, heaps, known.sum, last_loses, none);
         return found;
       }
@@ -97,7 +97,7 @@ class heap_sum : public heap_engine_base {
   template <heap_type N>
   std::vector<N> heap_values(const position<N>& at, budget& meter) {
     std::vector<N> values(cover(at, meter) ? at.heaps.size() : 0);
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = term_of(at, i).value(at.heaps[i]);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = term_of(at, i)[at.heaps[i]];
     return values;
   }
 
@@ -135,7 +135,7 @@ class heap_sum : public heap_engine_base {
     if (meter.stopped() || is_lost<N>({all.sum, all.large == 0}, misere_)) return true;
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
       Term& heaps = term_of(at, i);
-      const N target = aim_of(heaps.value(at.heaps[i]), all, misere_);
+      const N target = aim_of(heaps[at.heaps[i]], all, misere_);
       if (!heaps.for_each_move_to(at.heaps[i], target, meter, as_moves_of(at, i, visit)))
         return false;
     }
@@ -298,7 +298,7 @@ class heap_sum : public heap_engine_base {
                                               const N& sum, bool last_loses, auto& meter) {
     totals<N> all{sum};
     if (last_loses) {
-      for (const H& heap : heaps) all.large += terms_[0].value(static_cast<N>(heap)) > 1 ? 1U : 0U;
+      for (const H& heap : heaps) all.large += terms_[0][static_cast<N>(heap)] > 1 ? 1U : 0U;
     }
     std::size_t index = 0;
     for (const H& each : heaps) {
@@ -310,7 +310,7 @@ class heap_sum : public heap_engine_base {
         return false;
       };
       const auto heap = static_cast<N>(each);  // NOLINT(bugprone-signed-char-misuse): it is checked
-      const N target = aim_of(terms_[0].value(heap), all, last_loses);
+      const N target = aim_of(terms_[0][heap], all, last_loses);
       if (!terms_[0].for_each_move_to(heap, target, meter, keep)) return;
       ++index;
     }
@@ -368,7 +368,7 @@ class heap_sum : public heap_engine_base {
   TAKEAWAY_NOINLINE totals<N> total(const position<N>& at, budget& meter) {
     totals<N> all;
     for (std::size_t i = 0, end = cover(at, meter) ? at.heaps.size() : 0; i < end; ++i) {
-      const N own = term_of(at, i).value(at.heaps[i]);
+      const N own = term_of(at, i)[at.heaps[i]];
       all.sum ^= own;
       all.large += own > 1 ? 1U : 0U;
     }

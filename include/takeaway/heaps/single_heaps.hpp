@@ -1,6 +1,6 @@
 // All that a sum needs to know about the single heaps of one rule.
 //
-// `Moves` lists, checks and draws their moves, `Values` has their Grundy values, and `Checks`
+// `Values` has their Grundy values, `Moves` lists, checks and draws their moves, and `Checks`
 // compares a user's facts with the moves. The facts that the rule states choose each of the three.
 #pragma once
 
@@ -38,6 +38,7 @@ class formula_values {
 
   explicit formula_values(Rule rule) : rule_(std::move(rule)) {}
 
+  /// Makes the values up to `heap` known. `unlimited` stands for any larger one.
   static bool cover(std::uint64_t /*heap*/, budget& /*meter*/) noexcept { return true; }
   static bool covers(std::uint64_t /*heap*/) noexcept { return true; }
 
@@ -54,8 +55,8 @@ class formula_values {
   }
 
   template <heap_type N, class Visit>
-  std::optional<bool> for_each_move_to(const N& heap, const N& target, budget& meter,
-                                       const Visit& visit) const {
+  std::optional<bool> stated_moves(const N& heap, const N& target, budget& meter,
+                                   const Visit& visit) const {
     return visit_heap_rule(
         rule_, [&](const auto& form) { return stated_moves_to(form, heap, target, meter, visit); });
   }
@@ -85,11 +86,7 @@ std::uint64_t folded_heap(const N& heap, std::uint64_t round) {
 }
 
 template <class Moves, class Values, class Checks>
-class single_heaps {
-  static_assert(
-      requires { sizeof(Moves) + sizeof(Values) + sizeof(Checks); },
-      "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
-
+class single_heaps : public Values {
  public:
   /// Whether a nim-sum decides every position in both conventions, with no table and no check.
   static constexpr bool is_solved =
@@ -98,7 +95,7 @@ class single_heaps {
   static constexpr bool is_nim = is_solved && std::same_as<Moves, subtraction_moves<every_amount>>;
   static constexpr bool is_chosen_at_run_time = requires { typename Moves::forms; };
 
-  /// Whether `small_end` is there.
+  /// Whether a scan of a small heap can do without the meter.
   static constexpr bool has_small_heaps = !is_chosen_at_run_time &&
                                           !std::same_as<Moves, user_rule> &&
                                           requires(Values values) { values.small_values(); };
@@ -108,21 +105,10 @@ class single_heaps {
 
   template <class Rule>
   TAKEAWAY_COLD explicit single_heaps(const Rule& rule)
-      : checks_(rule), moves_(rule), values_(rule) {}
+      : Values(rule), checks_(rule), moves_(rule) {}
 
   Checks& checks() noexcept { return checks_; }
   const move_shape& shape() const noexcept { return shape_; }
-
-  /// Makes `value` work up to `heap`. `unlimited` stands for any larger one.
-  bool cover(std::uint64_t heap, budget& meter) { return values_.cover(heap, meter); }
-  bool covers(std::uint64_t heap) const noexcept { return values_.covers(heap); }
-
-  template <heap_type N>
-  N value(const N& heap) const {
-    return values_[heap];
-  }
-
-  std::optional<period> cycle() const { return values_.cycle(); }
 
   /// Returns `ask(moves)`, where those have `for_each`, `why_illegal`, `add_boxes` and `draw`.
   template <heap_type N, class Ask>
@@ -158,26 +144,24 @@ class single_heaps {
   bool for_each_move_to(const N& heap, const N& target, budget& meter, const Visit& visit) {
     checks_.on_moves_to(heap, target);
     if constexpr (requires { requires Values::knows_moves_to; }) {
-      return *values_.for_each_move_to(heap, target, meter, visit);
+      return *this->stated_moves(heap, target, meter, visit);
     } else {
       return scan_for_value<N>(heap, target, meter, visit);
     }
   }
 
-  /// The same for a heap below `small_end()`, with no call between it and its values.
+  /// The same for a heap that has too few moves to be worth counting, with no call between it and
+  /// its `small_values`.
   template <class Visit>
   TAKEAWAY_ALWAYS_INLINE bool for_each_move_to(std::uint64_t heap, std::uint64_t target,
                                                free_meter& meter, const Visit& visit) const {
-    const auto has_target = [target, values = values_.small_values()](auto parts) {
+    const auto has_target = [target, values = this->small_values()](auto parts) {
       return add_up_to(target, values, parts);
     };
     return moves_.for_heap(heap, meter, [&](const auto& moves) {
       return moves.for_each(heap, has_target, std::nullopt, meter, visit);
     });
   }
-
-  /// The heaps below this have their values at hand, and too few moves to be worth counting.
-  std::uint64_t small_end() const noexcept { return values_.small_count(); }
 
   /// Calls `note(parts)` for each move, in any order while that returns true. Moves that a test has
   /// seen need no sorting, but in a subtraction game it also sees amounts that are not allowed.
@@ -192,20 +176,19 @@ class single_heaps {
   bool decide_alone(std::uint64_t heap, bool last_loses, budget& meter) {
     return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
       if constexpr (takes_from_set<Form>) {
-        return values_.decide_alone(moves.amounts(), heap, last_loses, meter);
+        return this->sieve_to(moves.amounts(), heap, last_loses, meter);
       }
       return false;
     });
   }
-  bool is_lost_alone(std::uint64_t heap) const noexcept { return values_.is_lost_alone(heap); }
 
   /// Whether the condition of bouton.hpp holds for the heaps up to `heap`.
   bool obeys_bouton(std::uint64_t heap, budget& meter) {
     if (shape_.is_subtraction || shape_.splits) return shape_.is_subtraction;
     for (; next_unchecked_ <= heap && !has_exception_; ++next_unchecked_) {
-      if (!cover(next_unchecked_, meter) || !meter.charge(price::listed_heap)) return false;
+      if (!this->cover(next_unchecked_, meter) || !meter.charge(price::listed_heap)) return false;
       // From here on, a heap and all its options have the values of those one period before.
-      const std::optional<period> found = cycle();
+      const std::optional<period> found = this->cycle();
       if (found && found->saltus == 0 && shape_.bounds &&
           next_unchecked_ > saturating_sum(found->start + found->length, shape_.bounds->most_taken))
         return true;
@@ -240,16 +223,16 @@ class single_heaps {
   template <heap_type N>
   TAKEAWAY_NOINLINE bool scan_for_value(const N& heap, const N& target, budget& meter,
                                         parts_visitor<N> visit) {
-    if (const auto stated = values_.for_each_move_to(heap, target, meter, visit)) return *stated;
-    const std::optional<period> found = cycle();
+    if (const auto stated = this->stated_moves(heap, target, meter, visit)) return *stated;
+    const std::optional<period> found = this->cycle();
     const bool rises = found && found->saltus != 0;
     if (!rises || !shape_.is_subtraction) {
-      const auto has_target = [&](auto parts) { return add_up_to(target, values_, parts); };
+      const auto has_target = [&](auto parts) { return add_up_to(target, *this, parts); };
       return for_each_move(heap, has_target, rises ? std::nullopt : found, meter, visit);
     }
     return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
       if constexpr (takes_from_set<Form>) {
-        return moves.for_each_to_rising(heap, *found, values_, target, meter, visit);
+        return moves.for_each_to_rising(heap, *found, *this, target, meter, visit);
       }
       return true;
     });
@@ -262,15 +245,14 @@ class single_heaps {
     for_each_option(heap, meter, [&](std::span<const std::uint64_t> parts) {
       has_option = true;
       splits = splits || parts.size() > 1;
-      reaches_one = reaches_one || (parts.size() == 1 && value(parts[0]) == 1);
+      reaches_one = reaches_one || (parts.size() == 1 && (*this)[parts[0]] == 1);
       return true;
     });
-    return splits || (value(heap) == 0 && has_option && !reaches_one);
+    return splits || ((*this)[heap] == 0 && has_option && !reaches_one);
   }
 
   Checks checks_;
   Moves moves_;
-  Values values_;
   move_shape shape_ = moves_.shape();
   std::uint64_t next_unchecked_ = 0;  // for Bouton's rule
   bool has_exception_ = false;        // whether the last heap checked breaks its condition
@@ -305,11 +287,18 @@ constexpr auto select_values() {
   }
 }
 
+template <class... Parts>
+struct single_heaps_of {
+  static_assert(
+      requires { (sizeof(Parts) + ...); },
+      "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
+  using type = single_heaps<Parts...>;
+};
+
 template <heap_rule Rule>
-using heaps_for =
-    single_heaps<typename decltype(select_moves<Rule>())::type,
-                 typename decltype(select_values<Rule>())::type,
-                 std::conditional_t<has_doubtful_facts<Rule>, fact_checks, no_checks>>;
+using heaps_for = typename single_heaps_of<
+    typename decltype(select_moves<Rule>())::type, typename decltype(select_values<Rule>())::type,
+    std::conditional_t<has_doubtful_facts<Rule>, fact_checks, no_checks>>::type;
 
 }  // namespace detail
 }  // namespace takeaway

@@ -32,7 +32,7 @@ class sieved_values : public tabled_values<Formula> {
   /// `last_loses` are the same in each call. False if the value is to be used, or the meter has
   /// stopped.
   template <amount_source Amounts>
-  bool decide_alone(const Amounts& amounts, std::uint64_t heap, bool last_loses, budget& meter) {
+  bool sieve_to(const Amounts& amounts, std::uint64_t heap, bool last_loses, budget& meter) {
     if (table::covers(heap)) return false;
     if (lone_.covers(heap)) return true;
     if (heap / 8 > meter.bytes_allowed() + lone_.size() / 8) return false;

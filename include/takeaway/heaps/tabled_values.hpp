@@ -79,9 +79,9 @@ class tabled_values {
   }
 
   template <heap_type N>
-  std::optional<bool> for_each_move_to(const N& heap, const N& target, budget& meter,
-                                       parts_visitor<N> visit) const {
-    return formula_ ? formula_->for_each_move_to(heap, target, meter, visit) : std::nullopt;
+  std::optional<bool> stated_moves(const N& heap, const N& target, budget& meter,
+                                   parts_visitor<N> visit) const {
+    return formula_ ? formula_->stated_moves(heap, target, meter, visit) : std::nullopt;
   }
 
  private:
