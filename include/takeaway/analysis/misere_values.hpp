@@ -17,7 +17,7 @@ namespace detail {
 
 /// What a game keeps between these questions. Once the meter has stopped, what it returns means
 /// nothing.
-template <class Rule, class State>
+template <class Game, class Rule, class State>
 class misere_notes {
   using lazy = deferred<void, Rule>;
   using engine = engine_for<Rule, misere_play>;
@@ -26,46 +26,53 @@ class misere_notes {
  public:
   misere_notes(const Rule& rule, const settings& chosen) : engine_(rule, true, chosen) {}
 
-  /// Whether a question has been put since they were made.
-  bool mark_as_used() noexcept { return std::exchange(is_used_, true); }
+  bool is_used = false;
 
-  std::uint64_t value_of(const auto& played, const State& at, budget& meter) {
+  std::uint64_t value_of(const Game& played, const State& at, budget& meter) {
+    if (played.obeys_bouton(at)) return bouton_genus(played, at).misere_value();
     const auto by_parts = [](auto& of, auto&... given) { return of.misere_value(given...); };
     if (const auto value = ask<std::uint64_t>(by_parts, at, meter)) return *value;
-    const stored form = form_by_moves(played, at, meter);
-    return meter.stopped() ? 0 : form.store->misere_value(form.id);
+    const form_id form = form_by_moves(played, at, meter);
+    return meter.stopped() ? 0 : forms_.misere_value(form);
   }
 
-  genus genus_of(const auto& played, const State& at, budget& meter) {
-    const stored form = form_of(played, at, meter);
-    return meter.stopped() ? genus{} : genera_.of(form, meter);
-  }
-
-  stored form_of(const auto& played, const State& at, budget& meter) {
-    const auto by_parts = [](auto& of, auto&... given) { return of.misere_form(given...); };
-    const auto form = ask<stored>(by_parts, at, meter);
-    return form ? *form : form_by_moves(played, at, meter);
+  genus genus_of(const Game& played, const State& at, budget& meter) {
+    if (played.obeys_bouton(at)) return bouton_genus(played, at);
+    return genera_.of(form_of(played, at, meter), meter);
   }
 
   /// Where Bouton's rule holds, each heap reduces to the Nim heap of its Grundy value.
-  stored form_of_nim_heaps(const auto& sizes, budget& meter) {
-    std::vector<std::uint32_t> narrow;
-    for (const auto& size : sizes) {
+  reduced_form<lazy> copy_of_form(const Game& played, const State& at, budget& meter) {
+    if (!played.obeys_bouton(at)) return {form_of(played, at, meter), meter};
+    std::vector<std::uint32_t> sizes;
+    for (const auto& size : played.heap_values(at)) {
       if (clamped(size) >= heap_number_bound) meter.stop_for_memory();
-      narrow.push_back(static_cast<std::uint32_t>(clamped(size)));
+      sizes.push_back(static_cast<std::uint32_t>(clamped(size)));
     }
-    return nim_.form_of(narrow, meter);
+    return {nim_.form_of(sizes, meter), meter};
   }
 
  private:
+  static genus bouton_genus(const Game& played, const State& at) {
+    const auto totals = total_nim_heaps(played.heap_values(at));
+    const auto sum = checked_cast<std::uint64_t>(totals.sum, "a value");
+    return totals.all_small ? genus{sum, {sum ^ 1U, sum ^ 2U, sum}} : genus{sum, {sum, sum ^ 2U}};
+  }
+
   template <class Reply>
   std::optional<Reply> ask(const auto& question, const State& at, budget& meter) {
     const auto inner = engine::template view<State>::read(at, engine_.term_count());
     return answer::put_to<std::optional<Reply>>(engine_, question, inner, meter);
   }
 
+  stored form_of(const Game& played, const State& at, budget& meter) {
+    const auto by_parts = [](auto& of, auto&... given) { return of.misere_form(given...); };
+    const auto form = ask<stored>(by_parts, at, meter);
+    return form ? *form : stored{&forms_, form_by_moves(played, at, meter)};
+  }
+
   /// For an engine that knows no parts.
-  stored form_by_moves(const auto& played, const State& at, budget& meter) {
+  form_id form_by_moves(const Game& played, const State& at, budget& meter) {
     const auto list = [&](const State& from, typename move_search<State>::visitor visit) {
       const auto moves = played.moves(from, SIZE_MAX);
       // A position is held in several forms at once while it is read, changed and sorted.
@@ -81,7 +88,7 @@ class misere_notes {
     const auto reduce = [&](const State& /*from*/, std::span<form_id> options) {
       return forms_.reduce({options.begin(), options.end()}, meter);
     };
-    return {&forms_, search_.value_of(played.simplified(at), list, reduce, meter)};
+    return search_.value_of(played.simplified(at), list, reduce, meter);
   }
 
   engine engine_;
@@ -89,38 +96,31 @@ class misere_notes {
   move_search<State> search_;
   form_store<lazy> forms_;
   genus_list<lazy> genera_;
-  bool is_used_ = false;
 };
 
-/// Returns `ask(notes, position, meter)`, as one question.
-template <class Rule, class Play, class Position, class Ask>
-auto ask_misere_notes(const game<Rule, Play>& played, const Position& given, const Ask& ask) {
-  const auto at = played.copy_of(given);
-  using notes = misere_notes<Rule, std::remove_const_t<decltype(at)>>;
+/// Returns `ask(notes, game, position, meter)`, as one question.
+template <class Rule, class Play>
+auto ask_misere_notes(const game<Rule, Play>& played, const auto& given, const auto& ask) {
+  auto at = played.copy_of(given);
+  using notes = misere_notes<game<Rule, Play>, Rule, decltype(at)>;
   return played.as_one_question([&](budget& meter) {
-    std::optional<decltype(ask(std::declval<notes&>(), at, meter))> found;
-    for (;;) {
+    decltype(ask(std::declval<notes&>(), played, at, meter)) found{};
+    // Notes that fill the memory would leave none for the game's other questions. If it may be the
+    // earlier answers that fill it, the question is put again.
+    for (bool may_retry = true; may_retry;) {
       notes& kept = played.notes().template as<notes>(played.rule(), played.settings());
-      const bool has_older_answers = kept.mark_as_used();
+      may_retry = std::exchange(kept.is_used, true);
       bool is_full = false;
       static_cast<void>(played.attempt(unlimited, [&] {
-        found.emplace(ask(kept, at, meter));
+        found = ask(kept, played, at, meter);
         return is_full = meter.stopped_by() == resource::memory;
       }));
-      // Notes that fill the memory would leave none for the game's other questions.
-      if (is_full) played.notes() = {};
-      if (is_full && has_older_answers) continue;
-      if (is_full) meter.stop_for_memory();
-      return found ? std::move(*found) : typename decltype(found)::value_type{};
+      if (!is_full) return found;
+      played.notes() = {};
     }
+    meter.stop_for_memory();
+    return found;
   });
-}
-
-/// Empty unless Bouton's rule holds.
-std::optional<genus> bouton_genus(const auto& played, const auto& at) {
-  if (!played.obeys_bouton(at)) return std::nullopt;
-  const auto totals = total_nim_heaps(played.heap_values(at));
-  return nim_genus(checked_cast<std::uint64_t>(totals.sum, "a value"), totals.all_small);
 }
 
 }  // namespace detail
@@ -128,31 +128,23 @@ std::optional<genus> bouton_genus(const auto& played, const auto& at) {
 /// The size of the one Nim heap beside which the position is lost in misère play. It takes a search
 /// for each size up to that, and so goes much further than the next two.
 template <class Rule, class Play, class Position = detail::braced<game<Rule, Play>>>
-std::uint64_t misere_value_of(const game<Rule, Play>& played, const Position& position) {
-  return detail::ask_misere_notes(played, position, [&](auto& notes, auto& at, budget& meter) {
-    const std::optional<genus> known = detail::bouton_genus(played, at);
-    return known ? known->misere_value() : notes.value_of(played, at, meter);
-  });
+std::uint64_t misere_value_of(const game<Rule, Play>& played, const Position& at) {
+  return detail::ask_misere_notes(
+      played, at, [](auto& notes, auto&... given) { return notes.value_of(given...); });
 }
 
 /// It is instant for sums of subtraction games. For other games it needs the reduced form.
 template <class Rule, class Play, class Position = detail::braced<game<Rule, Play>>>
-genus genus_of(const game<Rule, Play>& played, const Position& position) {
-  return detail::ask_misere_notes(played, position, [&](auto& notes, auto& at, budget& meter) {
-    const std::optional<genus> known = detail::bouton_genus(played, at);
-    return known ? *known : notes.genus_of(played, at, meter);
-  });
+genus genus_of(const game<Rule, Play>& played, const Position& at) {
+  return detail::ask_misere_notes(
+      played, at, [](auto& notes, auto&... given) { return notes.genus_of(given...); });
 }
 
 /// It reduces every position that can follow.
 template <class Rule, class Play, class Position = detail::braced<game<Rule, Play>>>
-auto misere_form_of(const game<Rule, Play>& played, const Position& position) {
-  return detail::ask_misere_notes(played, position, [&](auto& notes, auto& at, budget& meter) {
-    return detail::reduced_form<detail::deferred<void, Rule>>(
-        played.obeys_bouton(at) ? notes.form_of_nim_heaps(played.heap_values(at), meter)
-                                : notes.form_of(played, at, meter),
-        meter);
-  });
+auto misere_form_of(const game<Rule, Play>& played, const Position& at) {
+  return detail::ask_misere_notes(
+      played, at, [](auto& notes, auto&... given) { return notes.copy_of_form(given...); });
 }
 
 }  // namespace takeaway

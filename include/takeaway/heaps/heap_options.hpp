@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "takeaway/heaps/read_facts.hpp"
-#include "takeaway/misere/number_lists.hpp"
+#include "takeaway/misere/form_store.hpp"
 
 namespace takeaway::detail {
 

@@ -3,18 +3,95 @@
 //
 // G reduces to H if it has all the options of H, and each of its other options has a move to H: the
 // opponent answers with that move. Where H has no options, G must also be won.
+//
+// Forms are flat lists of numbers, and so are the options of the heaps that they come from.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "takeaway/base/nimber.hpp"
-#include "takeaway/misere/number_lists.hpp"
+#include "takeaway/search/memo_table.hpp"
 
 namespace takeaway::detail {
+
+using number_span = std::span<const std::uint32_t>;
+
+class number_lists {
+ public:
+  std::size_t size() const noexcept { return ends_.size(); }
+  number_span all_numbers() const noexcept { return {numbers_.data(), numbers_.size()}; }
+
+  /// Valid until the next list is added.
+  number_span operator[](std::size_t list) const noexcept {
+    return {numbers_.data() + (list == 0 ? 0 : ends_[list - 1]), numbers_.data() + ends_[list]};
+  }
+
+  /// Changes nothing if the meter stops for memory.
+  [[nodiscard]] TAKEAWAY_NOINLINE bool add(number_span list, budget& meter) {
+    const std::size_t start = numbers_.size();
+    if (!ends_.reserve(size() + 1, meter) || !numbers_.resize(start + list.size(), meter)) {
+      return false;
+    }
+    std::copy(list.begin(), list.end(), numbers_.data() + start);
+    return ends_.push_back(numbers_.size(), meter);
+  }
+
+ private:
+  counted_array<std::uint32_t> numbers_;
+  counted_array<std::size_t> ends_;
+};
+
+/// The options of one heap. Each lists the non-empty heaps left, all smaller than that heap.
+/// An option may occur more than once.
+using option_list = number_lists;
+
+/// Lists the options of a heap, and charges for that. They mean nothing if the meter stops.
+using option_source = std::function<option_list(std::size_t heap, budget&)>;
+
+/// No heap from this on is listed.
+inline constexpr std::uint64_t heap_number_bound = 0xffff'ffff;
+
+/// Lists that are each kept once, so that equal lists have equal numbers.
+TAKEAWAY_LAZY
+class distinct_lists {
+ public:
+  std::size_t size() const noexcept { return lists_.size(); }
+  number_span operator[](std::size_t number) const noexcept { return lists_[number]; }
+
+  /// Adds the list if it is new. The number means nothing if the meter stops for memory.
+  TAKEAWAY_NOINLINE std::uint32_t number_of(number_span list, budget& meter) {
+    const std::uint64_t hash = hash_of(list);
+    const std::uint32_t known = index_.find(hash, [&](std::uint32_t number) {
+      return std::equal(list.begin(), list.end(), lists_[number].begin(), lists_[number].end());
+    });
+    if (known != index_.absent) return known;
+    const auto number = static_cast<std::uint32_t>(size());
+    const auto hash_at = [&](std::size_t each) { return hash_of(lists_[each]); };
+    if (index_.make_room(number, hash_at, meter) && lists_.add(list, meter))
+      index_.add(hash, number);
+    return number;
+  }
+
+ private:
+  number_lists lists_;
+  hash_index<Lazy> index_;
+};
+
+template <class Number>
+TAKEAWAY_NOINLINE void sort_numbers(std::vector<Number>& numbers) {
+  std::sort(numbers.begin(), numbers.end());
+}
+
+template <class Number>
+void make_distinct(std::vector<Number>& numbers) {
+  sort_numbers(numbers);
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+}
 
 /// The number of a form within its store. It is above those of its options.
 using form_id = std::uint32_t;

@@ -48,13 +48,6 @@ struct genus {
 
 namespace detail {
 
-/// The genus of a Nim position with this nim-sum. It has `only_ones` if no heap is above 1.
-TAKEAWAY_LAZY
-genus nim_genus(std::uint64_t value, bool only_ones) {
-  if (only_ones) return {value, {value ^ 1U, value ^ 2U, value}, true};
-  return {value, {value, value ^ 2U}, true};
-}
-
 /// The genera of the forms of one store.
 TAKEAWAY_LAZY
 class genus_list {

@@ -11,12 +11,12 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/errors.hpp"
-#include "takeaway/base/heap.hpp"
+#include "takeaway/base/ledger.hpp"
 #include "takeaway/base/play.hpp"
 
 namespace takeaway {
@@ -24,6 +24,62 @@ namespace detail {
 
 template <class Lazy>
 class quotient_builder;
+
+/// A row of a `bit_table`. Operations on two sets need both to have the same bound.
+struct bit_set {
+  std::span<std::uint64_t> words;
+
+  bool contains(std::size_t n) const noexcept { return ((words[n / 64] >> (n % 64)) & 1) != 0; }
+  void insert(std::size_t n) const noexcept { words[n / 64] |= std::uint64_t{1} << (n % 64); }
+  void erase(std::size_t n) const noexcept { words[n / 64] &= ~(std::uint64_t{1} << (n % 64)); }
+
+  bit_set cleared() const noexcept {
+    for (std::uint64_t& word : words) word = 0;
+    return *this;
+  }
+
+  void unite(bit_set other) const noexcept {
+    for (std::size_t i = 0; i < words.size(); ++i) words[i] |= other.words[i];
+  }
+
+  bool meets(bit_set other) const noexcept {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if ((words[i] & other.words[i]) != 0) return true;
+    }
+    return false;
+  }
+};
+
+/// Sets of the numbers below a bound, one bit each.
+class bit_table {
+ public:
+  std::size_t words_in_row() const noexcept { return width_; }
+  bit_set operator[](std::size_t row) const noexcept {
+    return {{words_.data() + row * width_, width_}};
+  }
+
+  /// Makes it so many empty sets.
+  [[nodiscard]] bool assign(std::size_t rows, std::size_t bound, budget& meter) {
+    width_ = (bound + 63) / 64;
+    return words_.assign(std::uint64_t{rows} * width_, meter);
+  }
+
+  /// Keeps the sets that it has. Neither number may fall.
+  [[nodiscard]] bool grow_to(std::size_t rows, std::size_t bound, budget& meter) {
+    if (bound > 64 * width_) {
+      bit_table wider;
+      if (!wider.assign(rows, (std::max)(bound, 128 * width_), meter)) return false;
+      for (std::size_t i = 0; i < words_.size(); ++i)
+        wider[i / width_].words[i % width_] = words_[i];
+      *this = std::move(wider);
+    }
+    return words_.resize(std::uint64_t{rows} * width_, meter);
+  }
+
+ private:
+  counted_array<std::uint64_t> words_;
+  std::size_t width_ = 0;
+};
 
 /// A commutative monoid with a marked subset, the P-portion. By default the trivial one.
 struct bipartite_monoid {
@@ -33,7 +89,7 @@ struct bipartite_monoid {
   std::vector<element> table = {identity};  ///< The products, row by row.
   std::vector<std::uint32_t> losing = {0};  ///< 1 for the members of the P-portion.
 
-  // For `presentation`, which no proof rests on.
+  // For the names of the elements, which no proof rests on.
   std::vector<element> generators = {};
   std::vector<element> without_last_letter = {};
 
@@ -46,94 +102,15 @@ struct bipartite_monoid {
   }
 };
 
-/// Names for the elements of a finite commutative monoid, and relations that define it.
-///
-/// The generators a, b, c, ... are the images of those heaps that are no product of the images of
-/// smaller heaps. Words are ordered by their power of the last generator, then of the one before,
-/// and so on. The normal form of an element is its least word. Every divisor of a normal word is
-/// normal, so rewriting the minimal words that are not normal brings any word to its normal form.
-/// Those rewritings are the relations: the reduced Gröbner basis for this order.
-TAKEAWAY_LAZY
-class presentation {
- public:
-  using element = bipartite_monoid::element;
-
-  /// Its elements must be numbered by increasing normal form.
-  explicit presentation(const bipartite_monoid& monoid) noexcept : monoid_(monoid) {}
-
-  std::string name(element x) const { return spelled(word_of(x)); }
-
-  /// Each minimal word that is not normal, with its normal form.
-  std::vector<std::pair<std::string, std::string>> relations() const {
-    std::vector<std::pair<std::string, std::string>> found;
-    for (std::uint32_t last = 0; last < monoid_.generators.size(); ++last) {
-      for (element x = 0; x < monoid_.order(); ++x) {
-        word longer = word_of(x);
-        if (!longer.empty() && longer.back() > last) break;
-        longer.push_back(last);
-        const word normal = normal_form(longer);
-        if (normal != longer && has_normal_divisors(longer)) {
-          found.emplace_back(spelled(longer), spelled(normal));
-        }
-      }
-    }
-    return found;
-  }
-
- private:
-  /// The numbers of some generators, in increasing order, with repeats.
-  using word = std::vector<std::uint32_t>;
-
-  /// The last letter of a normal form is the last generator that is not beyond it.
-  word word_of(element x) const {
-    const auto& letters = monoid_.generators;
-    word found;
-    for (; x != bipartite_monoid::identity; x = monoid_.without_last_letter[x]) {
-      const auto beyond = std::upper_bound(letters.begin(), letters.end(), x);
-      found.push_back(static_cast<std::uint32_t>(beyond - letters.begin() - 1));
-    }
-    std::reverse(found.begin(), found.end());
-    return found;
-  }
-
-  word normal_form(const word& letters) const {
-    element product = bipartite_monoid::identity;
-    for (const auto letter : letters)
-      product = monoid_.product(monoid_.generators[letter], product);
-    return word_of(product);
-  }
-
-  bool has_normal_divisors(const word& letters) const {
-    for (std::size_t i = 0; i < letters.size(); ++i) {
-      if (i > 0 && letters[i] == letters[i - 1]) continue;
-      word divisor = letters;
-      divisor.erase(divisor.begin() + static_cast<std::ptrdiff_t>(i));
-      if (normal_form(divisor) != divisor) return false;
-    }
-    return true;
-  }
-
-  /// Such as "ab^2c". After z, the generators are a1 to z1, a2 to z2, and so on.
-  static std::string spelled(const word& letters) {
-    constexpr std::size_t alphabet = 26;
-    std::string text;
-    for (std::size_t i = 0; i < letters.size();) {
-      const std::size_t letter = letters[i];
-      std::size_t power = 0;
-      for (; i < letters.size() && letters[i] == letter; ++i) ++power;
-      text += static_cast<char>('a' + letter % alphabet);
-      if (letter >= alphabet) text += std::to_string(letter / alphabet);
-      if (power > 1) text.append("^").append(std::to_string(power));
-    }
-    return text.empty() ? "1" : text;
-  }
-
-  const bipartite_monoid& monoid_;
-};
-
 }  // namespace detail
 
 /// A proved quotient. Immutable; copies share the multiplication table.
+///
+/// Words in its generators are ordered by their power of the last one, then of the one before, and
+/// so on. The normal form of an element is its least word, and the elements are numbered in that
+/// order. Every divisor of a normal word is normal, so rewriting the minimal words that are not
+/// normal brings any word to its normal form. Those rewritings are the relations: the reduced
+/// Gröbner basis for this order.
 class misere_quotient {
  public:
   /// A number below `order()`. 0 is the identity. Any other argument raises `input_error`.
@@ -203,7 +180,7 @@ class misere_quotient {
   /// The normal form of `x` over the generators, such as "1", "a" or "ab^2c".
   TAKEAWAY_LAZY
   std::string name(element x) const {
-    return detail::presentation<Lazy>(*monoid_).name(checked(x));
+    return spelled<Lazy>(word_of<Lazy>(checked(x)));
   }
 
   /// The images that are no product of the images of smaller heaps, named a to z, a1 to z1, ...
@@ -218,7 +195,29 @@ class misere_quotient {
   /// word to its normal form. Computed on each call.
   TAKEAWAY_LAZY
   std::vector<relation> relations() const {
-    return detail::presentation<Lazy>(*monoid_).relations();
+    const auto normal_form = [&](const word& letters) {
+      element x = 0;
+      for (const std::uint32_t letter : letters) x = product(monoid_->generators[letter], x);
+      return word_of<Lazy>(x);
+    };
+    std::vector<relation> found;
+    for (std::uint32_t last = 0; last < monoid_->generators.size(); ++last) {
+      for (element x = 0; x < order(); ++x) {
+        word longer = word_of<Lazy>(x);
+        if (!longer.empty() && longer.back() > last) break;
+        longer.push_back(last);
+        bool is_minimal = normal_form(longer) != longer;
+        for (std::size_t i = 1; i < longer.size() && is_minimal; ++i) {
+          if (longer[i - 1] == longer[i]) continue;
+          word divisor = longer;
+          divisor.erase(divisor.begin() + static_cast<std::ptrdiff_t>(i - 1));
+          is_minimal = normal_form(divisor) == divisor;
+        }
+        if (is_minimal)
+          found.emplace_back(spelled<Lazy>(longer), spelled<Lazy>(normal_form(longer)));
+      }
+    }
+    return found;
   }
 
   /// One entry for heap 1, and one for each later heap at which the quotient grows.
@@ -227,6 +226,37 @@ class misere_quotient {
  private:
   template <class Lazy>
   friend class detail::quotient_builder;
+
+  /// The numbers of some generators, in increasing order, with repeats.
+  using word = std::vector<std::uint32_t>;
+
+  /// The last letter of a normal form is the last generator that is not beyond it.
+  template <class Lazy>
+  word word_of(element x) const {
+    const auto& letters = monoid_->generators;
+    word found;
+    for (; x != 0; x = monoid_->without_last_letter[x]) {
+      const auto beyond = std::upper_bound(letters.begin(), letters.end(), x);
+      found.push_back(static_cast<std::uint32_t>(beyond - letters.begin() - 1));
+    }
+    std::reverse(found.begin(), found.end());
+    return found;
+  }
+
+  template <class Lazy>
+  static std::string spelled(const word& letters) {
+    constexpr std::uint32_t alphabet = 26;
+    std::string text;
+    for (auto run = letters.begin(); run != letters.end();) {
+      const std::uint32_t letter = *run;
+      const auto power = std::upper_bound(run, letters.end(), letter) - run;
+      text += static_cast<char>('a' + letter % alphabet);
+      if (letter >= alphabet) text += detail::decimal(letter / alphabet);
+      if (power > 1) text.append("^").append(detail::decimal(power));
+      run += power;
+    }
+    return text.empty() ? "1" : text;
+  }
 
   element checked(element x) const {
     if (x >= order()) {

@@ -20,7 +20,7 @@
 
 #include "takeaway/base/amounts.hpp"
 #include "takeaway/base/play.hpp"
-#include "takeaway/misere/number_lists.hpp"
+#include "takeaway/misere/form_store.hpp"
 #include "takeaway/misere/quotient.hpp"
 
 namespace takeaway::detail {

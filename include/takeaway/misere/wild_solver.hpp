@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/owned.hpp"
 #include "takeaway/misere/part_solver.hpp"
 #include "takeaway/misere/quotient_builder.hpp"
 
@@ -23,9 +24,10 @@ TAKEAWAY_LAZY
 class wild_solver {
  public:
   /// Without `bounds`, the quotient never gains a period.
-  wild_solver(const option_source& options, std::optional<move_bounds> bounds);
+  wild_solver(option_source options, std::optional<move_bounds> bounds)
+      : options_(std::move(options)), bounds_(bounds) {}
 
-  const misere_quotient& quotient() const noexcept { return quotient_.result(); }
+  const misere_quotient& quotient() const noexcept { return builder_ ? builder_->result() : none_; }
 
   /// The outcome, if the search finishes first. Otherwise the quotient covers all the heaps, unless
   /// the meter has stopped.
@@ -34,7 +36,7 @@ class wild_solver {
   // A quotient knows nothing of Nim heaps or forms, so these two only search.
 
   std::uint64_t misere_value(number_span heaps, budget& meter) {
-    const sum_key sum = search_for(heaps, meter).sum_of_heaps(heaps, meter);
+    const sum_key sum = key_of(heaps, meter);
     const auto is_lost = [&](sum_key beside) {
       const sum_key both = search_->keys().plus(sum, beside, meter);
       return search_->outcome_of(both, quotient(), meter) == outcome::loss;
@@ -43,7 +45,7 @@ class wild_solver {
   }
 
   stored_form<Lazy> form_of(number_span heaps, budget& meter) {
-    search_for(heaps, meter).sum_of_heaps(heaps, meter);
+    key_of(heaps, meter);
     return search_->form_of(heaps, meter);
   }
 
@@ -64,20 +66,19 @@ class wild_solver {
     return quotient().period() || heap <= quotient().last_heap();
   }
 
-  part_solver<Lazy>& search_for(number_span heaps, budget& meter) {
+  /// It makes the search, if there is none.
+  TAKEAWAY_NOINLINE sum_key key_of(number_span heaps, budget& meter) {
     if (largest_of(heaps) == unlimited) meter.stop_for_memory();
-    return search_ ? *search_ : search_.emplace(options_);
-  }
-
-  outcome search(number_span heaps, budget& meter) {
-    const sum_key sum = search_for(heaps, meter).sum_of_heaps(heaps, meter);
-    return search_->outcome_of(sum, quotient(), meter);
+    if (!search_) search_ = owned<part_solver<Lazy>>::make(options_);
+    return search_->sum_of_heaps(heaps, meter);
   }
 
   option_source options_;
-  quotient_builder<Lazy> quotient_;
+  std::optional<move_bounds> bounds_;
+  misere_quotient none_;
+  owned<quotient_builder<Lazy>> builder_;
   std::uint64_t quotient_steps_ = 0;
-  std::optional<part_solver<Lazy>> search_;
+  owned<part_solver<Lazy>> search_;
 
   // A question that a limit cut short goes on with the next turn. If it began at the first again,
   // one method might never get a share that is long enough.
@@ -86,12 +87,7 @@ class wild_solver {
   bool is_search_next_ = true;
 };
 
-// These two are not inline, so that `extern template` can keep them out of a program's units.
-
-template <class Lazy>
-wild_solver<Lazy>::wild_solver(const option_source& options, std::optional<move_bounds> bounds)
-    : options_(options), quotient_(options, bounds) {}
-
+// Not inline, so that `extern template` can keep it out of a program's units.
 template <class Lazy>
 std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::uint32_t>& heaps,
                                                 budget& meter) {
@@ -113,10 +109,12 @@ std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::uint32_t>
     const std::uint64_t before = meter.work_done();
     meter.try_within(is_shared ? turn_ / (is_short ? 16 : 1) : unlimited, [&] {
       if (searches) {
-        const outcome searched = search(heaps, meter);
+        const sum_key sum = key_of(heaps, meter);
+        const outcome searched = search_->outcome_of(sum, quotient(), meter);
         if (!meter.stopped()) found = searched;
       } else {
-        static_cast<void>(quotient_.extend_to(largest, meter));
+        if (!builder_) builder_ = owned<quotient_builder<Lazy>>::make(options_, bounds_);
+        static_cast<void>(builder_->extend_to(largest, meter));
         quotient_steps_ += meter.work_done() - before;
       }
     });

@@ -220,7 +220,7 @@ class whole_position : public heap_engine_base {
         complete_move(heaps, move);
         rule_.apply(next = heaps, move);
         if (are_standard) standardise(next);
-        return visit(packed<std::uint64_t>(next), unsized);
+        return visit(packed(next), unsized);
       };
       rule_.for_each_move(heaps, move_visitor<std::uint64_t>(make));
     };
@@ -242,7 +242,7 @@ class whole_position : public heap_engine_base {
     if constexpr (position_facts::grundy_value<Rule, N> || position_facts::value_table<Rule>) {
       if (!misere_) return value_of(heaps, meter) == 0;
     }
-    const std::string root = packed<std::uint64_t>(search_root(heaps, meter));
+    const std::string root = packed(search_root(heaps, meter));
     return search_.is_lost(root, packed_options(true), misere_, meter);
   }
 
@@ -268,7 +268,7 @@ class whole_position : public heap_engine_base {
         const std::uint64_t bytes = saturating_product(count, bytes_a_position);
         if (bytes > meter.settings().max_bytes && !meter.can_hold(bytes)) return 0;
       }
-      return N(search_.grundy(packed<std::uint64_t>(root), packed_options(true), false, meter));
+      return N(search_.grundy(packed(root), packed_options(true), false, meter));
     }
   }
 
@@ -295,12 +295,14 @@ class whole_position : public heap_engine_base {
   // can reach, at the position of the question, and at a spread of smaller ones like it. A fact
   // that gives moves matters only where it is asked.
 
-  struct checks {
-    audit<deferred<std::string, Rule>> of_facts{10'000'000};
-    audit<deferred<std::string, Rule>>
-        of_moves;  ///< Each move that is played draws on it, so it is apart.
+  using key = deferred<std::string, Rule>;
+
+  struct checks : audit<key> {
+    audit<key> of_play;  ///< Each move that is played draws on it, so it is apart.
     std::size_t spread_bits = 1;
-    cycle_watch<deferred<std::string, Rule>> cycles;
+    cycle_watch<key> cycles;
+
+    checks() : audit<key>(10'000'000) {}
   };
 
   static constexpr bool has_values =
@@ -341,11 +343,11 @@ class whole_position : public heap_engine_base {
   template <heap_type N>
   void check_move(const std::vector<N>& heaps, const heap_move<N>& move, bool is_legal,
                   const char* fact, budget& meter) {
-    checks_.of_moves.begin();
-    checks_.of_moves.expect(!is_legal || may_be_legal(heaps, move), fact, heaps, meter);
+    checks_.of_play.begin();
+    checks_.of_play.expect(!is_legal || may_be_legal(heaps, move), fact, heaps, meter);
     if (!may_list(heaps)) return;
-    checks_.of_moves.spend(meter, [&](budget& own) {
-      checks_.of_moves.expect(is_listed(heaps, move, own) == is_legal, fact, heaps, own);
+    checks_.of_play.spend(meter, [&](budget& own) {
+      checks_.of_play.expect(is_listed(heaps, move, own) == is_legal, fact, heaps, own);
     });
   }
 
@@ -366,9 +368,8 @@ class whole_position : public heap_engine_base {
       const auto by_trying = [&](budget& payer, move_visitor<N> each) {
         try_each_move(heaps, value, payer, each);
       };
-      const std::string key = packed<std::uint64_t>(asked) + '\x80';  // no packed position ends so
-      checks_.of_facts.template compare_moves<heap_move<N>>(key, by_trying, list, fact, heaps,
-                                                            meter);
+      const key name = packed(asked) + '\x80';  // no packed position ends so
+      checks_.template compare_moves<heap_move<N>>(name, by_trying, list, fact, heaps, meter);
     }
     const bool is_tested =
         is_stated && (value == 0 ? has_formula<N>() : position_facts::grundy_value<Rule, N>);
@@ -376,22 +377,22 @@ class whole_position : public heap_engine_base {
                    (value == 0 ? !is_lost(heaps, meter) : value < value_of(heaps, meter));
     const bool is_whole = list(meter, [&](heap_move<N> move) {
       is_owed = false;
-      checks_.of_facts.expect(!is_stated || may_be_legal(heaps, move), fact, heaps, meter);
+      checks_.expect(!is_stated || may_be_legal(heaps, move), fact, heaps, meter);
       std::vector<N> next = heaps;
       rule_.apply(next, move);
-      checks_.of_facts.expect(!is_tested || has_value(next, value, meter), fact, heaps, meter);
+      checks_.expect(!is_tested || has_value(next, value, meter), fact, heaps, meter);
       check_values(next, meter);
       watch(next, false, meter);
       return !meter.stopped() && visit(std::move(move));
     });
-    checks_.of_facts.expect(!is_owed, fact, heaps, meter);
+    checks_.expect(!is_owed, fact, heaps, meter);
     return is_whole;
   }
 
   /// For the facts that give outcomes, values and standard forms.
   template <heap_type N>
   void check_values(const std::vector<N>& heaps, budget& meter) {
-    checks_.of_facts.begin();
+    checks_.begin();
     if (!(position_facts::closed_form<Rule> || has_values || has_forms)) return;
     if (!why_invalid(rule_, heaps).empty()) return;
     std::size_t bits = 0;
@@ -406,11 +407,10 @@ class whole_position : public heap_engine_base {
   }
 
   void check_from(const numbers& heaps, bool walks, budget& meter) {
-    const std::string key = packed<std::uint64_t>(heaps);
-    if (checks_.of_facts.has_run(key)) return;
+    const key name = packed(heaps);
+    if (checks_.has_run(name)) return;
     const auto solve = [&](const numbers& at, budget& own) {
-      return checks_.of_facts.search().grundy(packed<std::uint64_t>(at), packed_options(false),
-                                              misere_, own);
+      return checks_.search().grundy(packed(at), packed_options(false), misere_, own);
     };
     const auto test = [&](const std::string& solved, budget& own) {
       const numbers at = unpacked<std::uint64_t>(solved);
@@ -418,22 +418,22 @@ class whole_position : public heap_engine_base {
       if constexpr (position_facts::idle_numbers<Rule>) {
         numbers same = at;
         rule_.clear_idle(same);
-        checks_.of_facts.expect(solve(same, own) == solve(at, own), "clear_idle", at, own);
+        checks_.expect(solve(same, own) == solve(at, own), "clear_idle", at, own);
       }
       if constexpr (position_facts::standard_form<Rule>) {
         numbers same = at;
         standardise(same);
-        checks_.of_facts.expect(solve(same, own) == solve(at, own), "simplify", at, own);
+        checks_.expect(solve(same, own) == solve(at, own), "simplify", at, own);
       }
     };
-    if (walks) checks_.of_facts.walk(meter, [&](budget& own) { solve(heaps, own); }, test);
-    checks_.of_facts.spend_once(key, meter, [&](budget& own) { compare_with_options(heaps, own); });
+    if (walks) checks_.walk(meter, [&](budget& own) { solve(heaps, own); }, test);
+    checks_.spend_once(name, meter, [&](budget& own) { compare_with_options(heaps, own); });
   }
 
   void compare_with_options(const numbers& heaps, budget& own) {
     std::vector<numbers> options;
     list_moves(heaps, own, [&](const heap_move<std::uint64_t>& move) {
-      checks_.of_facts.expect(may_be_legal(heaps, move), "why_illegal", heaps, own);
+      checks_.expect(may_be_legal(heaps, move), "why_illegal", heaps, own);
       rule_.apply(options.emplace_back(heaps), move);
       return own.charge(price::allocation + sizeof(std::uint64_t) * heaps.size());
     });
@@ -442,14 +442,14 @@ class whole_position : public heap_engine_base {
       const auto is_loss = [&](const numbers& at) { return is_lost(at, own); };
       const bool loses =
           options.empty() ? !misere_ : std::none_of(options.begin(), options.end(), is_loss);
-      checks_.of_facts.expect(is_loss(heaps) == loses, "is_loss", heaps, own);
+      checks_.expect(is_loss(heaps) == loses, "is_loss", heaps, own);
     }
     if (!has_values || misere_) return;
     const std::uint64_t stated = value_of(heaps, own);
     numbers values;
     for (const numbers& at : options) values.push_back(value_of(at, own));
     const char* const fact = position_facts::grundy_value<Rule> ? "grundy" : "table";
-    checks_.of_facts.expect(mex_of<std::uint64_t>(values) == stated, fact, heaps, own);
+    checks_.expect(mex_of<std::uint64_t>(values) == stated, fact, heaps, own);
   }
 
   /// Follows play by winning moves, for a cycle. A position too large to list is not watched.
@@ -465,9 +465,9 @@ class whole_position : public heap_engine_base {
                visit(std::move(option), size);
       });
     };
-    const std::string key = packed<std::uint64_t>(search_root(heaps, meter));
-    is_asked ? checks_.cycles.start_at(std::span<const std::string>(&key, 1), list, meter)
-             : checks_.cycles.pass(key, list, meter);
+    const key name = packed(search_root(heaps, meter));
+    is_asked ? checks_.cycles.start_at(std::span(&name, 1), list, meter)
+             : checks_.cycles.pass(name, list, meter);
   }
 
   Rule rule_;

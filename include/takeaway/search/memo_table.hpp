@@ -200,8 +200,7 @@ class hash_index {
     return absent;
   }
 
-  /// Makes a `find` quicker that follows a little later.
-  void prefetch(std::uint64_t hash) const noexcept {
+  TAKEAWAY_ALWAYS_INLINE void prefetch(std::uint64_t hash) const noexcept {
     detail::prefetch(slots_.data() + home_of(hash));
   }
 
@@ -254,7 +253,19 @@ class memo_table {
 
   std::size_t size() const noexcept { return entries_.size(); }
   std::uint64_t bytes() const noexcept { return entries_.bytes() + index_.bytes(); }
-  void prefetch(std::uint64_t hash) const noexcept { index_.prefetch(hash); }
+
+  // These two make a later `find` quicker. The second is for some objects that have a `hash`.
+
+  TAKEAWAY_ALWAYS_INLINE void prefetch_slot(std::uint64_t hash) const noexcept {
+    index_.prefetch(hash);
+  }
+
+  TAKEAWAY_ALWAYS_INLINE void prefetch_entries(const auto& sought) const noexcept {
+    for (const auto& each : sought) {
+      const std::uint32_t likely = index_.find(each.hash, [](std::uint32_t) { return true; });
+      if (likely != index_.absent) detail::prefetch(&entries_[likely]);
+    }
+  }
 
   // What these return is valid until the table next changes.
 

@@ -28,7 +28,7 @@ inline constexpr std::uint64_t unsized = 0;
 /// One object serves one game under one convention. Once the meter has stopped, what it returns
 /// means nothing, and the same question goes on from there. Raises `cycle_error`.
 template <class State>
-class move_search {
+class move_search : plain_method {
  public:
   using value = std::uint32_t;
 
@@ -153,9 +153,10 @@ class move_search {
     top.is_listed = !meter.stopped();
     if (!top.is_listed || top.found != 0) cut_back_to(top);
 
-    if (!seeks_value) {  // all at once, so that the cache's misses overlap
+    if (!seeks_value) {
       const std::span<child> all(children_.begin() + top.first_child, children_.end());
-      for (const child& each : all) known_.prefetch(each.hash);
+      for (const child& each : all) known_.prefetch_slot(each.hash);
+      known_.prefetch_entries(all);
       unpaid += look_up_price * all.size();
       children_.keep_if(top.first_child, [&](child& each) { return !look_up(each, top, meter); });
     }
@@ -197,7 +198,6 @@ class move_search {
   friend depth_first<frame>;
   using answer = value;
 
-  static bool interrupts() noexcept { return false; }
   static void report(frame& /*top*/, value /*of_child*/) noexcept {}
 
   std::optional<question> advance(frame& top, budget& meter) {
@@ -241,7 +241,7 @@ class move_search {
 /// Numbers at seven bits to a byte, so that most lists fit in a string's own storage. All the games
 /// on lists of numbers search them in this form, and so share one `move_search<std::string>`.
 template <class Number>
-TAKEAWAY_NOINLINE std::string packed(std::span<const Number> numbers) {
+TAKEAWAY_NOINLINE std::string packed(const std::vector<Number>& numbers) {
   std::string bytes(numbers.size(), 0);
   char* next = bytes.data();
   Number all_bits = 0;

@@ -35,7 +35,7 @@ class nimber_search {
   const Rule& rule() const noexcept { return rule_; }
 
   /// Whether misère play has met an option that is a sum. Its answers mean nothing from then on.
-  bool has_met_sum() const noexcept { return has_met_sum_; }
+  bool has_met_sum() const noexcept { return misere_ && has_met_sum_; }
 
   /// The first parts whose `known_value` was used since the last call, for them to be checked.
   std::vector<state> take_stated_parts() noexcept {
@@ -58,6 +58,11 @@ class nimber_search {
   /// In place of a value that is asked about: the question is for the value, whatever it is.
   static constexpr std::uint64_t any_value = unlimited;
 
+  /// Reducing an option takes so long that the processor would wait for each look-up alone. So
+  /// there a batch of options is fetched first, and then looked up together.
+  static constexpr bool waits = has_parts<Rule> || has_canonical_form<Rule>;
+  static constexpr std::size_t batch = 4;
+
   static constexpr std::uint64_t state_price = 80;
   static constexpr std::uint64_t option_price = 10;
   static constexpr std::uint64_t hashing_price = 12;
@@ -75,7 +80,10 @@ class nimber_search {
   /// The value. It is empty if all that was found is that it is not the one asked about.
   using answer = std::optional<std::uint64_t>;
 
-  using part_stack = state_stack<question_about<state>>;
+  struct part {
+    state at;
+    std::uint64_t hash;
+  };
 
   /// A sum of parts. Those that are unsolved lie on a stack.
   struct option {
@@ -90,6 +98,13 @@ class nimber_search {
     }
   };
 
+  /// Where a frame's entries begin on each stack.
+  struct mark {
+    std::size_t parts = 0;
+    std::size_t options = 0;
+    std::size_t large_values = 0;
+  };
+
   /// The question about an open part, and what its options have shown.
   struct frame {
     question asked;
@@ -97,9 +112,7 @@ class nimber_search {
     std::uint64_t absent = any_value;  ///< A value that no option has.
     std::uint64_t sought = any_value;  ///< The value that the options are being asked about.
     std::uint64_t searched_before = 0;
-    std::size_t first_part = 0;  ///< Where its entries begin, on each of the three stacks.
-    std::size_t first_option = 0;
-    std::size_t first_large = 0;
+    mark from = {};
     std::size_t untried = 0;      ///< Its options below this place are yet to be asked.
     std::uint64_t listed_in = 0;  ///< Its entries are there if this is still the `generation_`.
 
@@ -123,55 +136,85 @@ class nimber_search {
     }
   };
 
-  /// Adds each part that it is given to `sum`, and to `unsolved` unless its value is known.
-  struct adder {
-    nimber_search& search;
-    part_stack& unsolved;
-    budget& meter;
-    option sum{0, unsolved.size(), unsolved.size()};
-
-    TAKEAWAY_ALWAYS_INLINE void operator()(state&& part) {
-      if (const auto known = known_value_of(search.rule_, part, search.misere_)) {
-        sum.solved ^= *known;
-        if (!is_trusted<Rule>) search.note_stated(part);
-      } else if (const nimber_record record = search.recall(part); record.is_exact) {
-        sum.solved ^= record.payload;
-      } else {
-        static_cast<void>(unsolved.push({std::move(part)}, meter));
-        ++sum.end;
-      }
-    }
-  };
-
   /// Stacks each option that it is given for the top frame, unless it is solved already.
   struct stacker {
     nimber_search& search;
     frame& top;
     budget& meter;
-    mutable unsigned past_refutation = 0;
+    mutable std::size_t looked_up = top.from.options;
 
     TAKEAWAY_ALWAYS_INLINE bool operator()(std::span<state> terms) const {
-      if (terms.size() != 1 && search.misere_) search.has_met_sum_ = true;
-      adder add{search, search.parts_, meter};
-      TAKEAWAY_UNROLL(3)
-      for (state& term : terms) for_each_reduced_part(search.rule_, std::move(term), add);
-      const bool has_room = add.sum.first == add.sum.end
-                                ? search.reach(top, add.sum.solved, meter)
-                                : search.options_.push_back(add.sum, meter);
-      // The options after a refutation still rule out values, so a few more are read.
-      return has_room && (!top.is_refuted() || ++past_refutation < 4);
+      if (terms.size() != 1) search.has_met_sum_ = true;
+      if constexpr (has_dense_index<Rule> && !waits) {
+        const std::uint64_t value = search.table_.nim_sum_in_array(search.rule_, terms);
+        if (value != unlimited) [[likely]]
+          return search.reach(top, value, meter);
+      }
+      return stack(terms);
+    }
+
+    bool stack(std::span<state> terms) const {
+      option sum{0, search.parts_.size(), search.parts_.size()};
+      for (state& term : terms) search.add(std::move(term), sum, search.parts_, meter);
+      if (!waits && sum.first == sum.end)
+        return search.reach(top, sum.solved, meter) && !top.is_refuted();
+      if (!search.options_.push_back(sum, meter)) return false;
+      if (!waits || search.options_.size() < looked_up + batch) return true;
+      looked_up = search.look_up(top, looked_up, meter);
+      return !top.is_refuted();
     }
   };
 
-  TAKEAWAY_ALWAYS_INLINE nimber_record recall(const state& part) const {
-    return table_.find(rule_, part);
+  /// Adds a term to the sum whose parts are on top of the stack. It is unsolved after a stop.
+  TAKEAWAY_ALWAYS_INLINE void add(state&& term, option& sum, state_stack<part>& parts,
+                                  budget& meter) {
+    for_each_reduced_part(rule_, std::move(term), [&](state&& each) {
+      if (const auto known = known_value_of(rule_, each, misere_)) {
+        sum.solved ^= *known;
+        if (!is_trusted<Rule>) note_stated(each);
+        return;
+      }
+      const std::uint64_t hash = table_.hash_for(each);
+      const nimber_record record = waits ? nimber_record{} : table_.find(rule_, each, hash);
+      if (record.is_exact) {
+        sum.solved ^= record.payload;
+      } else {
+        static_cast<void>(parts.push({std::move(each), hash}, meter));
+        ++sum.end;
+      }
+    });
   }
 
-  void note_stated(const state& part) {
+  /// Solves what it can of the options from `kept` on. Returns where those that are left end.
+  std::size_t look_up(frame& top, std::size_t kept, budget& meter) {
+    if (meter.stopped() || kept == options_.size()) return kept;
+    table_.prefetch(std::span(parts_.begin() + options_[kept].first, parts_.end()));
+    for (option sum : std::span(options_.data() + kept, options_.end())) {
+      for (std::size_t i = sum.first; i < sum.end; ++i) {
+        const nimber_record record = recall(parts_[i]);
+        if (!record.is_exact) continue;
+        if (i != sum.first) std::swap(parts_[i], parts_[sum.first]);
+        sum.solve_first(record.payload);
+      }
+      if (sum.first != sum.end || !reach(top, sum.solved, meter)) options_[kept++] = sum;
+    }
+    options_.cut_to(kept);
+    parts_.cut_to(kept == top.from.options ? top.from.parts : options_.back().end);
+    return kept;
+  }
+
+  TAKEAWAY_ALWAYS_INLINE nimber_record recall(const part& sought) const {
+    return table_.find(rule_, sought.at, sought.hash);
+  }
+  nimber_record recall(const state& at) const {
+    return table_.find(rule_, at, table_.hash_for(at));
+  }
+
+  void note_stated(const state& at) {
     constexpr std::uint64_t most_bytes = 1 << 16;
     if (stated_bytes_ >= most_bytes) return;
-    stated_.push_back(part);
-    stated_bytes_ += 64 + sizeof part + bytes_behind(part);
+    stated_.push_back(at);
+    stated_bytes_ += 64 + sizeof at + bytes_behind(at);
   }
 
   /// Notes that an option has this value.
@@ -185,18 +228,18 @@ class nimber_search {
   template <class Terms>
   answer solve(const Terms& terms, std::uint64_t value, budget& meter) {
     empty_stack(roots_);
-    adder add{*this, roots_, meter};
+    option sum;
     for (const state& term : terms) {
       if (!meter.charge(30 + bytes_behind(term) / 4)) return std::nullopt;
-      for_each_reduced_part(rule_, state(term), add);
+      add(state(term), sum, roots_, meter);
     }
-    while (!meter.stopped() && !has_met_sum_) {
-      const std::optional<question> next = next_question(add.sum, roots_, value, meter);
-      if (!next) return add.sum.first == add.sum.end ? answer(add.sum.solved) : std::nullopt;
+    while (!meter.stopped() && !has_met_sum()) {
+      const std::optional<question> next = next_question(sum, roots_, value, meter);
+      if (!next) return sum.first == sum.end ? answer(sum.solved) : std::nullopt;
       table_.start_question();
       if (const std::optional<answer> found = engine_.solve(*next, *this, meter)) {
         if (!*found) break;
-        add.sum.solve_first(**found);
+        sum.solve_first(**found);
       } else if (meter.stopped_by() == resource::memory && table_.is_exhausted()) {
         engine_.drop(*this);
       } else if (meter.stopped_by() == resource::memory) {
@@ -210,18 +253,18 @@ class nimber_search {
   /// What to ask the sum's first part, in order to learn whether the sum has the value `sought`.
   /// Empty if the sum is solved, or is known not to have it. The hardest part is left to the last,
   /// as only that one is spared finding its value.
-  std::optional<question> next_question(option& sum, part_stack& parts, std::uint64_t sought,
+  std::optional<question> next_question(option& sum, state_stack<part>& parts, std::uint64_t sought,
                                         budget& meter) {
     while (sum.first != sum.end) {
-      state& part = parts[sum.first].at;
+      part& first = parts[sum.first];
       const bool is_last = sum.first + 1 == sum.end;
-      nimber_record record = recall(part);
+      nimber_record record = recall(first);
       if (!record.is_exact && !is_last && sought != any_value) {
-        state& second = parts[sum.first + 1].at;
+        part& second = parts[sum.first + 1];
         if (recall(second).is_exact ||
-            difficulty_of(rule_, second, meter) < difficulty_of(rule_, part, meter)) {
-          std::swap(part, second);
-          record = recall(part);
+            difficulty_of(rule_, second.at, meter) < difficulty_of(rule_, first.at, meter)) {
+          std::swap(first, second);
+          record = recall(first);
         }
       }
       if (record.is_exact) {
@@ -231,7 +274,7 @@ class nimber_search {
       const std::uint64_t needed = is_last && sought != any_value ? sought ^ sum.solved : any_value;
       if (record.rules_out(needed)) break;
       const bool prunes = needed == 0 || (choice_.prunes() && needed < nimber_record::payload_bits);
-      return question{part, prunes ? needed : any_value};
+      return question{first.at, prunes ? needed : any_value};
     }
     return std::nullopt;
   }
@@ -243,9 +286,7 @@ class nimber_search {
       top.is_sum = falls_apart(rule_, top.asked.at);
     }
     make_room(meter);
-    top.first_part = parts_.size();
-    top.first_option = options_.size();
-    top.first_large = large_values_.size();
+    top.from = {parts_.size(), options_.size(), large_values_.size()};
     const stacker stack{*this, top, meter};
     const std::uint64_t term_price = reducing_price + (table_.is_dense() ? 0 : hashing_price);
     bool is_whole = true;
@@ -256,11 +297,12 @@ class nimber_search {
     } else {
       is_whole = for_each_option_of(rule_, top.asked.at, meter, stack, term_price);
     }
-    if (!is_whole || has_met_sum_) {
-      cut_back_to(top);
+    if (!is_whole || has_met_sum()) {
+      cut_back_to(top.from);
       return false;
     }
-    const std::size_t count = options_.size() - top.first_option;
+    if (waits) look_up(top, stack.looked_up, meter);
+    const std::size_t count = options_.size() - top.from.options;
     if (misere_ && top.reached == 0 && count == 0) top.reached = 1;
     longest_listing_ = (std::max)(longest_listing_, count);
     top.listed_in = generation_;
@@ -274,7 +316,7 @@ class nimber_search {
 
   /// Puts the easiest option on top, and of equals the one that the rule gave first.
   void sort_by_difficulty(const frame& top) {
-    const std::span<option> own(options_.data() + top.first_option, options_.end());
+    const std::span<option> own(options_.data() + top.from.options, options_.end());
     for (option& each : own) {
       for (std::size_t i = each.first; i < each.end; ++i) {
         each.difficulty += static_cast<std::uint64_t>(rule_.difficulty(parts_[i].at));
@@ -293,25 +335,29 @@ class nimber_search {
     if (options_.size() <= 4 * longest_listing_) return;
     const bool fills_memory = 3 * (parts_.bytes() + options_.bytes()) > meter.bytes_allowed();
     const bool fills_cache = longest_listing_ >= long_listing && options_.size() > cached_options;
-    if (fills_memory || fills_cache) drop_frames();
+    if (!fills_memory && !fills_cache) return;
+    cut_back_to({});
+    if (fills_memory) drop_frames();
+    longest_listing_ = 0;
+    ++generation_;
   }
 
-  void cut_back_to(const frame& top) {
-    parts_.cut_to(top.first_part);
-    options_.cut_to(top.first_option);
-    large_values_.cut_to(top.first_large);
+  void cut_back_to(const mark& kept) {
+    parts_.cut_to(kept.parts);
+    options_.cut_to(kept.options);
+    large_values_.cut_to(kept.large_values);
   }
 
   void review_pruning(const frame& top, const answer& found) {
     if (found) choice_.note_value(*found);
-    if (const std::size_t skipped = top.untried - top.first_option; !found && skipped != 0) {
+    if (const std::size_t skipped = top.untried - top.from.options; !found && skipped != 0) {
       const std::size_t sampled =
-          top.first_option + static_cast<std::size_t>(searched_ / 4 % skipped);
+          top.from.options + static_cast<std::size_t>(searched_ / 4 % skipped);
       if (options_[sampled].first != options_[sampled].end) {
         choice_.note_skipped(parts_[options_[sampled].first].at);
       }
     }
-    const auto was_visited = [&](const state& part) { return recall(part).worth != 0; };
+    const auto was_visited = [&](const state& at) { return recall(at).worth != 0; };
     begins_to_prune_ = choice_.review(engine_.depth(), was_visited);
   }
 
@@ -331,14 +377,13 @@ class nimber_search {
   friend depth_first<frame>;
 
   /// The frames that are open when pruning begins ask for more than it needs.
-  bool interrupts() const noexcept { return begins_to_prune_ || has_met_sum_; }
+  bool interrupts() const noexcept { return begins_to_prune_ || has_met_sum(); }
 
   void drop_frames() {
     empty_stack(parts_);
     empty_stack(options_);
     empty_stack(large_values_);
     longest_listing_ = 0;
-    ++generation_;
     begins_to_prune_ = false;
   }
 
@@ -351,7 +396,7 @@ class nimber_search {
         top.sought = sought;
         top.untried = options_.size();
       }
-      if (top.untried == top.first_option) {
+      if (top.untried == top.from.options) {
         if (sought == any_value || sought == top.least_unreached()) break;
         top.absent = sought;
         continue;
@@ -383,12 +428,12 @@ class nimber_search {
     if (top.is_sum) {
       found = top.reached;
     } else if (!top.is_refuted()) {
-      const std::span<std::uint64_t> large(large_values_.data() + top.first_large,
+      const std::span<std::uint64_t> large(large_values_.data() + top.from.large_values,
                                            large_values_.end());
       found = top.least_unreached() < 64 ? top.least_unreached() : mex_of<std::uint64_t>(large, 64);
     }
     if (!table_.is_dense() && !misere_) review_pruning(top, found);
-    cut_back_to(top);
+    cut_back_to(top.from);
     remember(top, found, meter);
     return found;
   }
@@ -398,11 +443,11 @@ class nimber_search {
   nimber_table<Rule> table_;
   pruning_choice<state> choice_;
   depth_first<frame> engine_;
-  part_stack roots_;  ///< The parts of the sum that is asked about.
+  state_stack<part> roots_;  ///< The parts of the sum that is asked about.
 
   // The unsolved options of all the frames, with the latest on top.
   counted_array<option> options_;
-  part_stack parts_;
+  state_stack<part> parts_;
   counted_array<std::uint64_t> large_values_;  ///< Those of the solved ones, from 64 on.
   std::size_t longest_listing_ = 0;
   std::uint64_t generation_ = 1;

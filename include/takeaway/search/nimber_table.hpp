@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -45,16 +46,36 @@ class nimber_table {
   }
   void start_question() noexcept { thinnings_ = 0; }
 
-  TAKEAWAY_ALWAYS_INLINE nimber_record find(const Rule& rule, const state& part) const {
-    if constexpr (has_array) {
-      const auto index = static_cast<std::uint64_t>(rule.dense_index(part));
-      if (index < array_.size() && array_[static_cast<std::size_t>(index)].at == part) {
-        return array_[static_cast<std::size_t>(index)].record;
-      }
-      return hashed_.size() == 0 ? nimber_record{} : find_hashed(part);
-    }
-    const nimber_record* found = hashed_.find(part, hash_of(part));
+  /// What `find` needs to know of a part. The processor starts to fetch its slot.
+  TAKEAWAY_ALWAYS_INLINE std::uint64_t hash_for(const state& part) const {
+    const std::uint64_t hash = has_array ? 0 : hash_of(part);
+    hashed_.prefetch_slot(hash);
+    return hash;
+  }
+
+  TAKEAWAY_ALWAYS_INLINE void prefetch(const auto& parts) const {
+    if (!has_array && hashed_.bytes() > 1 << 20) hashed_.prefetch_entries(parts);
+  }
+
+  TAKEAWAY_ALWAYS_INLINE nimber_record find(const Rule& rule, const state& part,
+                                            std::uint64_t hash) const {
+    const nimber_record* found = has_array ? find_in_array(rule, part) : hashed_.find(part, hash);
+    if (has_array && found == nullptr && hashed_.size() != 0) found = hashed_.find(part);
     return found == nullptr ? nimber_record{} : *found;
+  }
+
+  /// `unlimited` unless the array has the value of each. A dense game spends its time here.
+  TAKEAWAY_ALWAYS_INLINE std::uint64_t nim_sum_in_array(const Rule& rule,
+                                                        std::span<state> parts) const {
+    std::uint64_t sum = 0;
+    TAKEAWAY_UNROLL(3)
+    for (const state& part : parts) {
+      const nimber_record* found = find_in_array(rule, part);
+      if (found == nullptr || !found->is_exact) [[unlikely]]
+        return unlimited;
+      sum ^= found->payload;
+    }
+    return sum;
   }
 
   /// Stops the meter once the table is exhausted.
@@ -91,10 +112,14 @@ class nimber_table {
 
   using slot = std::conditional_t<has_array && is_keyed, keyed_slot, trusted_slot>;
 
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's own then stays in registers
-  TAKEAWAY_NOINLINE nimber_record find_hashed(state part) const {
-    const nimber_record* found = hashed_.find(part);
-    return found == nullptr ? nimber_record{} : *found;
+  TAKEAWAY_ALWAYS_INLINE const nimber_record* find_in_array(
+      [[maybe_unused]] const Rule& rule, [[maybe_unused]] const state& part) const {
+    if constexpr (has_array) {
+      const auto index = static_cast<std::uint64_t>(rule.dense_index(part));
+      const auto place = static_cast<std::size_t>(index);
+      if (index < array_.size() && array_[place].at == part) return &array_[place].record;
+    }
+    return nullptr;
   }
 
   /// Of equals, the oldest go.
