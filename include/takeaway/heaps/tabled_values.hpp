@@ -69,7 +69,7 @@ class tabled_values {
   const std::uint8_t* small_values() const noexcept { return small_.data(); }
   std::uint64_t small_count() const noexcept { return small_count_; }
 
-  std::optional<period> cycle() const { return formula_ ? formula_->cycle() : table_.cycle(); }
+  std::optional<period> cycle() const { return formula_ ? formula_->cycle() : table_.cycle; }
 
   template <heap_type N>
   N operator[](const N& heap) const {

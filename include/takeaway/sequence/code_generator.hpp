@@ -140,7 +140,7 @@ class code_generator final : public generator {
     space_.rare_heaps.cut_to(0);
     space_.longest_proof = 0;
     for (std::size_t heap = 1; heap < values.size(); ++heap) {
-      const auto value = static_cast<std::size_t>(values[heap]);
+      const std::size_t value = values.narrow_at(heap);
       if (!space_.colours.is_common(value, heap) &&
           !space_.rare_heaps.push_back({heap, value}, meter))
         return false;

@@ -17,7 +17,7 @@
 namespace takeaway::detail {
 
 /// Raises `input_error` unless the kernel and the number of threads can be had.
-inline void check_hardware(const settings& chosen) {
+TAKEAWAY_COLD inline void check_hardware(const settings& chosen) {
   if (!is_supported(chosen.kernel)) {
     raise(input_error("this processor cannot run the chosen kernel"));
   }
@@ -130,31 +130,23 @@ struct grundy_sequence {
 
 /// The values of single heaps for a game: a table that grows on demand, and that answers for every
 /// heap once its period is proved.
-class table_values {
+class table_values : public grundy_sequence {
  public:
   explicit table_values(owned<generator> source) : source_(std::move(source)) {}
 
   /// Makes the values up to `heap` known. `unlimited` stands for any larger heap.
   TAKEAWAY_LAZY
   bool cover(std::uint64_t heap, budget& meter) {
-    if (sequence_.covers(heap)) return true;
-    const std::uint64_t known = sequence_.values.size();
+    if (covers(heap)) return true;
+    const std::uint64_t known = values.size();
     if (heap >= meter.settings().max_bytes && source_->has_period_theorem()) {
       return seek_period<Lazy>(heap, meter);
     }
     // A little more than asked keeps a run of ever larger questions linear.
-    if (sequence_.grow<Lazy>(*source_, (std::max)(heap, known + known / 16), meter)) return true;
+    if (grow<Lazy>(*source_, (std::max)(heap, known + known / 16), meter)) return true;
     if (source_->outlook() == periodicity::absent) meter.rule_out_period();
     const std::optional<resource> limit = meter.stopped_by();
-    return limit && sequence_.covers(heap) && meter.resume_after(*limit);
-  }
-
-  bool covers(std::uint64_t heap) const noexcept { return sequence_.covers(heap); }
-  const std::optional<period>& cycle() const noexcept { return sequence_.cycle; }
-
-  template <heap_type N>
-  N operator[](const N& heap) const {
-    return sequence_[heap];
+    return limit && covers(heap) && meter.resume_after(*limit);
   }
 
  private:
@@ -165,28 +157,26 @@ class table_values {
   TAKEAWAY_LAZY
   TAKEAWAY_COLD bool seek_period(std::uint64_t heap, budget& meter) {
     constexpr std::uint64_t cheap_heap = 32;
-    const std::uint64_t known = sequence_.values.size();
+    const std::uint64_t known = values.size();
     const std::uint64_t patience =
         source_->outlook() == periodicity::certain || meter.settings().max_work > default_max_work
             ? unlimited
             : meter.work_done() + default_max_work / 10;
     const auto is_worth_going_on = [&] {
-      const std::uint64_t earned = cheap_heap * (sequence_.values.size() - known);
+      const std::uint64_t earned = cheap_heap * (values.size() - known);
       return meter.work_done() <= saturating_sum(patience, earned);
     };
     const std::uint64_t least_proof = (std::max)(known, source_->reach(false).value_or(0));
     if (meter.can_hold(least_proof - known)) {
-      while (is_worth_going_on() && sequence_.step<Lazy>(*source_, unlimited, meter)) {
-        if (sequence_.cycle) return true;
+      while (is_worth_going_on() && step<Lazy>(*source_, unlimited, meter)) {
+        if (cycle) return true;
       }
     }
-    meter.stop_for_want_of_period(std::max<std::uint64_t>(sequence_.values.size(), least_proof),
-                                  heap);
+    meter.stop_for_want_of_period(std::max<std::uint64_t>(values.size(), least_proof), heap);
     return false;
   }
 
   owned<generator> source_;
-  grundy_sequence sequence_;
 };
 
 }  // namespace takeaway::detail

@@ -53,15 +53,20 @@ class value_store {
     return with_values(as<std::uint64_t>());
   }
 
-  /// `visit` for the kernels that handle only values of 1 or 2 bytes.
+  TAKEAWAY_LAZY
+  std::uint64_t operator[](std::size_t heap) const noexcept {
+    return visit([heap](const auto* values) -> std::uint64_t { return values[heap]; });
+  }
+
+  // The same two for the methods that handle only values of 1 or 2 bytes.
+
   template <class Visit>
   decltype(auto) visit_narrow(Visit&& with_values) const {
     return width_ == 1 ? with_values(as<std::uint8_t>()) : with_values(as<std::uint16_t>());
   }
 
-  TAKEAWAY_LAZY
-  std::uint64_t operator[](std::size_t heap) const noexcept {
-    return visit([heap](const auto* values) -> std::uint64_t { return values[heap]; });
+  std::size_t narrow_at(std::size_t heap) const noexcept {
+    return width_ == 1 ? as<std::uint8_t>()[heap] : as<std::uint16_t>()[heap];
   }
 
   // These five return false, and change nothing, if the memory limit stops the meter.

@@ -259,6 +259,25 @@ class value_stream {
   std::array<value_tally<Lazy>, 2> tallies_;
 };
 
+/// A lone heap of a subtraction game is lost just when its Grundy value is 0, or 1 in misère play.
+/// Where the values rise, all are above that after two rounds.
+TAKEAWAY_LAZY
+period_search outcomes_of_values(const any_heap_rule& rule, any_play play, const settings& chosen,
+                                 std::uint64_t last_heap) {
+  value_stream<Lazy> stream(rule, chosen);
+  period_search search = stream.find_period(last_heap);
+  search.observed.reset();
+  if (!search.proved) return search;
+  const auto length = static_cast<std::size_t>(search.proved->length);
+  std::vector<bool> lost;
+  stream.for_each_span(0, search.proved->start + 4 * length, [&](std::uint64_t, auto values) {
+    for (const std::uint64_t value : values) lost.push_back(value == (play.is_misere() ? 1 : 0));
+  });
+  const auto is_lost = [&](std::size_t heap) -> bool { return lost[heap]; };
+  search.proved = find_repeat(is_lost, lost.size(), length, length);
+  return search;
+}
+
 }  // namespace detail
 
 /// Reads a sequence of any length. Where a table would not fit, finite subtraction games and octal
@@ -290,29 +309,6 @@ bool has_outcome_period(const any_heap_rule& rule, any_play play = normal) {
   if (rule.as<infinite_subtraction>() != nullptr) return true;
   return play.is_misere() && (rule.as<nim>() != nullptr || rule.as<all_but>() != nullptr);
 }
-
-namespace detail {
-
-/// A lone heap of a subtraction game is lost just when its Grundy value is 0, or 1 in misère play.
-/// Where the values rise, all are above that after two rounds.
-TAKEAWAY_LAZY
-period_search outcomes_of_values(const any_heap_rule& rule, any_play play, const settings& chosen,
-                                 std::uint64_t last_heap) {
-  deferred<grundy_stream, Lazy> stream(rule, chosen);
-  period_search search = stream.find_period(last_heap);
-  search.observed.reset();
-  if (!search.proved) return search;
-  const auto length = static_cast<std::size_t>(search.proved->length);
-  std::vector<bool> lost;
-  stream.for_each_span(0, search.proved->start + 4 * length, [&](std::uint64_t, auto values) {
-    for (const std::uint64_t value : values) lost.push_back(value == (play.is_misere() ? 1 : 0));
-  });
-  const auto is_lost = [&](std::size_t heap) -> bool { return lost[heap]; };
-  search.proved = find_repeat(is_lost, lost.size(), length, length);
-  return search;
-}
-
-}  // namespace detail
 
 /// The period of wins and losses of single heaps in a subtraction game. It may be far
 /// shorter than the period of the Grundy values. The search ends at `last_heap` or a limit.

@@ -225,9 +225,6 @@ class grundy_builder {
     if (!sequence.cycle) table_.last_heap_ = 0;
   }
 
-  grundy_builder(grundy_builder&&) noexcept = default;
-  grundy_builder& operator=(grundy_builder&&) noexcept = default;
-
   /// Makes the table reach `last_heap`. Each call may spend the whole of `max_work`.
   template <heap_type H>
   void extend_to(const H& last_heap) {

@@ -40,6 +40,23 @@ struct push_table {
   std::array<std::array<std::uint64_t, rows>, 4> keeps;
   /// The options that it gives to the step's length of cells after its piece.
   alignas(64) std::array<std::array<std::uint8_t, step_bytes>, rows> gives;
+
+  /// Fills an empty table, for moves shorter than a step and cells of so many `bits`.
+  void fill(move_span moves, std::size_t bits) noexcept {
+    std::memset(&keeps, 0xff, sizeof keeps);
+    for (std::size_t row = 0; row < 8 * piece_bytes; ++row) {
+      for (const xor_move& move : moves) {
+        const std::size_t option = row % bits ^ move.x;
+        if (option >= bits) continue;
+        const std::size_t bit = (row / bits + move.distance) * bits + option;
+        if (bit < 8 * piece_bytes) {
+          keeps[bit / 64][row] &= ~(std::uint64_t{1} << bit % 64);
+        } else {
+          gives[row][bit / 8 - piece_bytes] |= bit_for(bit);
+        }
+      }
+    }
+  }
 };
 
 /// A heap's candidate is the lowest clear bit of its cell. All that the heap then pushes to the
@@ -98,50 +115,6 @@ struct push_step {
     }
     return from;
   }
-};
-
-/// The moves shorter than a step.
-TAKEAWAY_LAZY
-class near_push {
- public:
-  /// False if the meter stopped.
-  TAKEAWAY_NOINLINE bool make_plan(move_span moves, const plane_layout& layout, budget& meter) {
-    if (!table_.assign(1, meter)) return false;
-    cell_ = layout.cell;
-    shortest_ = moves.empty() ? step_bytes : moves.front().distance;
-    push_table& table = table_[0];
-    std::memset(&table.keeps, 0xff, sizeof table.keeps);
-    const std::size_t bits = layout.cell_bits();
-    for (std::size_t row = 0; row < 8 * piece_bytes; ++row) {
-      for (const xor_move& move : moves) {
-        const std::size_t option = row % bits ^ move.x;
-        if (option >= bits) continue;
-        const std::size_t bit = (row / bits + move.distance) * bits + option;
-        if (bit < 8 * piece_bytes) {
-          table.keeps[bit / 64][row] &= ~(std::uint64_t{1} << bit % 64);
-        } else {
-          table.gives[row][bit / 8 - piece_bytes] |= bit_for(bit);
-        }
-      }
-    }
-    return true;
-  }
-
-  std::size_t solve(kernel chosen, const near_view& view, std::size_t from) const {
-    const auto run = [&]<class Routine>(Routine /*routine*/) {
-      return dispatch<Routine>(chosen, table_.data(), view, from);
-    };
-    if (cell_ == 8) return run(push_step<8, 1>{});
-    if (cell_ == 4) return shortest_ > 1 ? run(push_step<4, 2>{}) : run(push_step<4, 1>{});
-    if (cell_ == 1) return shortest_ > 1 ? run(push_step<1, 2>{}) : run(push_step<1, 1>{});
-    if (shortest_ >= 4) return run(push_step<2, 4>{});
-    return shortest_ > 1 ? run(push_step<2, 2>{}) : run(push_step<2, 1>{});
-  }
-
- private:
-  std::size_t cell_ = 0;
-  std::size_t shortest_ = 0;
-  counted_array<push_table> table_;
 };
 
 /// Places are counted in heaps from the chunk's first.
@@ -209,9 +182,9 @@ class candidates {
     if (!std::is_sorted(moves_.begin(), last)) std::sort(moves_.begin(), last);
     moves_.cut_to(static_cast<std::size_t>(std::unique(moves_.begin(), last) - moves_.begin()));
     nearest_ = between(moves_, 0, turn_);
-    if (!planes_.make_plan(moves_) ||
-        (layout_.is_pushed && !push_.make_plan(nearest_, layout_, meter)))
+    if (!planes_.make_plan(moves_) || !pushes_.assign(layout_.is_pushed ? 1 : 0, meter))
       return false;
+    if (layout_.is_pushed) pushes_[0].fill(nearest_, layout_.cell_bits());
     planned_for_ = space_.rare_heaps.size();
     return true;
   }
@@ -231,11 +204,24 @@ class candidates {
                            planes_.sources(0, at)};
       do {
         // Pushing stops at a piece with an outlier.
-        if (layout_.is_pushed) place = start + push_.solve(chunk_.chosen, view, place - start);
+        if (layout_.is_pushed) place = start + push(view, place - start);
         if (place < start + turn_ && !solve_piece(place)) return false;
       } while (place < start + turn_);
     }
     return true;
+  }
+
+  /// Runs the `push_step` that fits.
+  std::size_t push(const near_view& view, std::size_t from) const {
+    const auto run = [&]<class Routine>(Routine /*routine*/) {
+      return dispatch<Routine>(chunk_.chosen, pushes_.data(), view, from);
+    };
+    const std::size_t shortest = nearest_.empty() ? step_bytes : nearest_[0].distance;
+    if (layout_.cell == 8) return run(push_step<8, 1>{});
+    if (layout_.cell == 4) return shortest > 1 ? run(push_step<4, 2>{}) : run(push_step<4, 1>{});
+    if (layout_.cell == 1) return shortest > 1 ? run(push_step<1, 2>{}) : run(push_step<1, 1>{});
+    if (shortest >= 4) return run(push_step<2, 4>{});
+    return shortest > 1 ? run(push_step<2, 2>{}) : run(push_step<2, 1>{});
   }
 
   /// Lets the next few heaps have their options from the one at `place`, which wraps round before
@@ -363,7 +349,7 @@ class candidates {
   counted_array<xor_move> moves_;
   move_span nearest_;
   plane_moves<Lazy> planes_{chunk_, options_, layout_};
-  near_push<Lazy> push_;
+  counted_array<push_table> pushes_;  // one, if they are pushed
 
   early_witnesses<Lazy>* proofs_ = nullptr;  // null while guessing
   std::size_t copied_ = 0;                   // how many of the chunk's values are in the store

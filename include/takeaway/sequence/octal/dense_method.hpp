@@ -225,7 +225,7 @@ class dense_method {
 
   void mark_near(std::size_t i) noexcept {
     const std::size_t heap = first_ + i;
-    for (const std::size_t take : space_.shrinks) flags(i)[(*values_)[heap - take]] = 1;
+    for (const std::size_t take : space_.shrinks) flags(i)[values_->narrow_at(heap - take)] = 1;
     for (const std::size_t take : space_.splits)
       mark_split_values<Lazy>(*values_, heap - take, 1, batch, 0, flags(i));
   }
@@ -307,9 +307,7 @@ class dense_method {
     const sought_values& sought = open.sought;
     for (std::size_t i = 0; i < (std::min)(sought.hits, sought.witnesses.size()); ++i) {
       const std::size_t part = sought.witnesses[i];
-      if (part < usable &&
-          !learnt_.push_back({part, static_cast<std::size_t>(values[part])}, meter))
-        return false;
+      if (part < usable && !learnt_.push_back({part, values.narrow_at(part)}, meter)) return false;
     }
     if (!values.admit(open.least, meter)) return false;
     if (is_rare) {

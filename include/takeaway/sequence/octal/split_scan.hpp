@@ -171,8 +171,8 @@ class digit_rows {
       end_ = size + reach_;
     }
     for (; reversed_ < (std::min)(reach_, size); ++reversed_)
-      write(reach_ - 1 - reversed_, values[reversed_]);
-    for (; next_ < size; ++next_) write(reach_ + next_ - oldest_, values[next_]);
+      write(reach_ - 1 - reversed_, values.narrow_at(reversed_));
+    for (; next_ < size; ++next_) write(reach_ + next_ - oldest_, values.narrow_at(next_));
     return true;
   }
 

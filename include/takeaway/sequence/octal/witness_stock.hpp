@@ -28,7 +28,7 @@
 
 namespace takeaway::detail {
 
-// A chunk starts at a multiple of the least length, and has such a length.
+// The start and the length of a chunk are multiples of the least.
 inline constexpr std::size_t least_chunk = 256;
 inline constexpr std::size_t most_chunk = 32768;
 
@@ -46,9 +46,7 @@ struct chunk {
   std::size_t count = 0;
   std::size_t ceiling = 0;
 
-  std::size_t value_at(std::size_t heap) const noexcept {
-    return static_cast<std::size_t>((*values)[heap]);
-  }
+  std::size_t value_at(std::size_t heap) const noexcept { return values->narrow_at(heap); }
 };
 
 /// Bitmaps are worked on in whole tiles of this many bytes.
