@@ -13,7 +13,9 @@ if(TAKEAWAY_BUILD_CLI)
   target_link_libraries(takeaway_cli PRIVATE takeaway::big takeaway::compiled CLI11::CLI11)
   # The kernels and the searches on 64-bit heaps are in the compiled library. What is left runs
   # within a few percent at -O1, and compiles in two thirds of the time.
-  target_compile_options(takeaway_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(takeaway_cli PRIVATE $<$<CONFIG:Release>:-O1>
+                         $<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once>)
+  target_compile_definitions(takeaway_cli PRIVATE CLI11_HAS_FILESYSTEM=0)  # no option checks a path
   set_target_properties(takeaway_cli PROPERTIES OUTPUT_NAME takeaway UNITY_BUILD ON
                         UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
