@@ -24,7 +24,9 @@ class misere_notes {
   using stored = stored_form<lazy>;
 
  public:
-  misere_notes(const Rule& rule, const settings& chosen) : engine_(rule, true, chosen) {}
+  misere_notes(const Rule& rule, const settings& chosen) {
+    answer::start(engine_, rule, true, chosen);
+  }
 
   bool is_used = false;
 
@@ -61,8 +63,8 @@ class misere_notes {
 
   template <class Reply>
   std::optional<Reply> ask(const auto& question, const State& at, budget& meter) {
-    const auto inner = engine::template view<State>::read(at, engine_.term_count());
-    return answer::put_to<std::optional<Reply>>(engine_, question, inner, meter);
+    const auto inner = engine::template view<State>::read(at, engine_->term_count());
+    return answer::put_to<std::optional<Reply>>(*engine_, question, inner, meter);
   }
 
   stored form_of(const Game& played, const State& at, budget& meter) {
@@ -91,7 +93,7 @@ class misere_notes {
     return search_.value_of(played.simplified(at), list, reduce, meter);
   }
 
-  engine engine_;
+  owned<engine> engine_;
   part_solver<lazy> nim_{nim_options<lazy>};
   move_search<State> search_;
   form_store<lazy> forms_;

@@ -104,6 +104,9 @@ void for_each_item(std::string_view text, bool may_add, reading& in,
   }
 }
 
+TAKEAWAY_COMPILED_ONCE(void for_each_item<>(std::string_view, bool, reading&,
+                                            function_ref<void(std::string_view)>));
+
 template <heap_type H>
 std::vector<H> read_heaps(std::string_view plain, bool may_add, reading& in) {
   constexpr std::uint64_t heap_price = 30;

@@ -181,6 +181,7 @@ std::string plain_text(std::string_view text, char raised_dot = '*') {
   }
   return plain;
 }
+TAKEAWAY_COMPILED_ONCE(std::string plain_text<>(std::string_view, char));
 
 /// A name in lower case, without spaces, hyphens, underscores and apostrophes.
 TAKEAWAY_LAZY
