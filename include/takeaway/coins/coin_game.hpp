@@ -164,8 +164,9 @@ class coin_solver {
     std::vector<std::uint64_t> values;
     for_each_turn(head, own, [&](const turn& turned) {
       audit_.expect(may_be_allowed(turned), "allows", head, own);
-      if (has_coin_values<Rule>)
+      if constexpr (has_coin_values<Rule>) {
         values.push_back(value_of(turned, own) ^ believed_value(head, own));
+      }
       return true;
     });
     if constexpr (has_coin_values<Rule>) {
@@ -178,6 +179,8 @@ class coin_solver {
     turn turned;
     bool goes_on = true;
     const auto read = [&](std::span<coin> others) {
+      if (!meter.can_hold(others.size_bytes())) return false;
+      turned.reserve(others.size() + 1);
       turned.assign(others.begin(), others.end());
       turned.push_back(head);
       return goes_on = meter.charge(turn_price) && visit(std::as_const(turned));

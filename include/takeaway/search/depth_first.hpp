@@ -88,7 +88,7 @@ class depth_first {
 
   /// Gives up a search that was cut short, and its memory.
   template <class Method>
-  void drop(Method& method) {
+  TAKEAWAY_NOINLINE void drop(Method& method) {
     empty_stack(stack_);
     is_suspended_ = false;
     method.drop_frames();

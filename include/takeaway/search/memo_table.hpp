@@ -207,9 +207,10 @@ class hash_index {
   /// Makes room for one entry more than `count`. It is at most half full while memory is ample.
   [[nodiscard]] bool make_room(std::size_t count, hasher hash_at, budget& meter) {
     if (count < mask_ / 2) return true;
-    if (count < mask_ / 8 * 7 && meter.bytes_allowed() < 3 * bytes()) return true;
+    if (count < mask_ - mask_ / 8 && meter.bytes_allowed() < 3 * bytes()) return true;
     if (mask_ > absent / 2) meter.stop_for_memory();
-    if (mask_ > absent / 2 || !slots_.resize(2 * std::uint64_t{mask_ | 7} + 2, meter)) return false;
+    if (mask_ > absent / 2 || !slots_.resize(2 * std::uint64_t{mask_ | 31} + 2, meter))
+      return false;
     mask_ = static_cast<std::uint32_t>(slots_.size() - 1);
     rebuild(count, hash_at);
     return true;

@@ -184,7 +184,8 @@ class move_search : plain_method {
 
   void add_loss(const State& at, budget& meter) {
     const auto add = [&](std::uint64_t hash) { word_of(hash) |= bits_of(hash); };
-    if (++losses_ > 6 * filter_.size() && meter.bytes_allowed() > 8 * losses_ + 1024 &&
+    ++losses_;
+    if (losses_ > 6 * filter_.size() && meter.bytes_allowed() > 8 * losses_ + 1024 &&
         filter_.assign(losses_ / 3 + 8, meter)) {
       for (const auto& each : known_) {
         if (each.value == 0) add(hash_of(each.at));

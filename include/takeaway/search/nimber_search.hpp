@@ -147,8 +147,9 @@ class nimber_search {
       if (terms.size() != 1) search.has_met_sum_ = true;
       if constexpr (has_dense_index<Rule> && !waits) {
         const std::uint64_t value = search.table_.nim_sum_in_array(search.rule_, terms);
-        if (value != unlimited) [[likely]]
+        if (value != unlimited) [[likely]] {
           return search.reach(top, value, meter);
+        }
       }
       return stack(terms);
     }
@@ -156,8 +157,9 @@ class nimber_search {
     bool stack(std::span<state> terms) const {
       option sum{0, search.parts_.size(), search.parts_.size()};
       for (state& term : terms) search.add(std::move(term), sum, search.parts_, meter);
-      if (!waits && sum.first == sum.end)
+      if (!waits && sum.first == sum.end) {
         return search.reach(top, sum.solved, meter) && !top.is_refuted();
+      }
       if (!search.options_.push_back(sum, meter)) return false;
       if (!waits || search.options_.size() < looked_up + batch) return true;
       looked_up = search.look_up(top, looked_up, meter);
@@ -364,6 +366,7 @@ class nimber_search {
   void remember(const frame& top, const answer& found, budget& meter) {
     if (found.value_or(0) > nimber_record::payload_mask) return;
     const nimber_record old = found ? nimber_record{} : recall(top.asked.at);
+    if (old.is_exact) return;  // found on the way round a cycle
     const std::size_t work = bit_length(searched_ + 1 - top.searched_before);
     const std::uint64_t payload = found.value_or(old.payload | top.reached);
     const std::size_t worth = std::clamp<std::size_t>(work, old.worth, 31);

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "takeaway/search/depth_first.hpp"
@@ -130,7 +131,7 @@ class nimber_table {
     for (std::size_t& count : to_drop) left -= count = (std::min)(count, left);
     hashed_.keep_if([&](const auto& each) {
       std::size_t& count = to_drop[each.value.worth];
-      return count == 0 || count-- == 0;
+      return std::exchange(count, count == 0 ? 0 : count - 1) == 0;
     });
     ++thinnings_;
   }

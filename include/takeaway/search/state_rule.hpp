@@ -100,7 +100,8 @@ struct listing_account {
 
   TAKEAWAY_ALWAYS_INLINE void count(std::uint64_t steps) {
     constexpr std::uint64_t instalment = 1 << 16;
-    if ((unpaid += steps) > instalment) pay();
+    unpaid += steps;
+    if (unpaid > instalment) pay();
   }
 
   /// A rule need not ask `wants_more`. If it goes on for a whole instalment, a throw leaves its

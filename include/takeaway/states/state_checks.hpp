@@ -62,8 +62,10 @@ class state_checks {
   void try_options(const Rule& rule, const state& at, budget& own, const Visit& visit) const {
     bool is_safe = can_be_left<Rule>;
     if constexpr (heap_type<state>) is_safe = clamped(at) <= largest_listed_number;
-    if (is_safe || !has_known_part(rule, at) || own.can_afford(unlimited)) {
+    if (is_safe || !has_known_part(rule, at)) {
       for_each_option_of(rule, at, own, visit);
+    } else {
+      static_cast<void>(own.can_afford(unlimited));
     }
   }
 

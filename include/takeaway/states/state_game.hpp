@@ -151,8 +151,8 @@ class state_game : public engine_base {
 
   template <class Position, class Visit>
   bool for_each_move(const Position& at, budget& meter, Visit visit) const {
-    return for_each_option(at, meter, [&](std::size_t part, auto&& option) {
-      return visit(move_of(at, part, std::forward<decltype(option)>(option)));
+    return for_each_option(at, meter, [&](std::size_t part, Position&& option) {
+      return visit(move_of(at, part, std::move(option)));
     });
   }
 
@@ -216,14 +216,13 @@ class state_game : public engine_base {
   static std::span<const state, 1> terms_of(const state& at) noexcept {
     return std::span<const state, 1>(&at, 1);
   }
-  static const sum& terms_of(const sum& terms) noexcept { return terms; }
   static const sum& terms_of(const list& at) noexcept { return at.terms; }
 
   state_move<Rule> move_of(const state& at, std::size_t /*part*/, state next) const {
     return move_to(rule(), at, std::move(next));
   }
-  static part_move<state> move_of(const list& /*at*/, std::size_t part, sum left) {
-    return {part, std::move(left)};
+  static part_move<state> move_of(const list& /*at*/, std::size_t part, list left) {
+    return {part, std::move(left.terms)};
   }
 
   template <random_source Source>
@@ -284,7 +283,7 @@ class state_game : public engine_base {
     const auto& terms = terms_of(at);
     const bool has_others = terms.size() > 1;
     if (has_others && !misere_) value ^= search_.value_of(terms, meter);
-    return for_each_option(at, meter, [&](std::size_t part, const auto& option) {
+    return for_each_option(at, meter, [&](std::size_t part, const Position& option) {
       const auto& left = terms_of(option);
       const bool reaches =
           !has_others ? has_value(left, value, meter)
@@ -306,12 +305,11 @@ class state_game : public engine_base {
   /// Calls `visit(index of a state, option)`. In a list, an option is a list too.
   template <class Position, class Visit>
   bool for_each_option(const Position& at, budget& meter, const Visit& visit) const {
-    using option = std::conditional_t<std::same_as<Position, list>, sum, state>;
     const auto& terms = terms_of(at);
     for (std::size_t part = 0; part < terms.size() && !meter.stopped(); ++part) {
       claim held;
-      for (auto&& each : options_of<option>(terms[part], meter, held)) {
-        if (meter.stopped() || !visit(part, option(std::move(each)))) return false;
+      for (auto&& each : options_of<Position>(terms[part], meter, held)) {
+        if (meter.stopped() || !visit(part, Position(std::move(each)))) return false;
       }
     }
     return true;
@@ -321,18 +319,25 @@ class state_game : public engine_base {
   template <class Option>
   std::vector<Option> options_of(const state& at, budget& meter, claim& held) const {
     std::vector<Option> listed;
-    memo_table<Option, bool> seen;
+    hash_index<deferred<void, Option>> seen;
+    std::uint64_t bytes = 0;
+    const auto hash_at = [&](std::size_t i) { return hash_of<Option>(listed[i]); };
     const auto keep = [&](Option&& option) {
-      if (seen.find(option) != nullptr) return true;
+      const std::uint64_t hash = hash_of(option);
+      const std::size_t count = listed.size();
+      if (seen.find(hash, [&](std::size_t i) { return listed[i] == option; }) != seen.absent) {
+        return true;
+      }
+      bytes += 3 * sizeof option + bytes_behind(option);
       listed.push_back(std::move(option));
-      const Option& kept = listed.back();
-      return held.add(3 * sizeof kept + bytes_behind(kept), meter) &&
-             seen.store(kept, true, meter) && meter.charge(listed_option_price) &&
-             listed.size() < meter.most_read();
+      if (bytes > held.bytes() && !held.set_to(bytes + 256, meter)) return false;
+      if (!seen.make_room(count, hash_at, meter)) return false;
+      seen.add(hash, count);
+      return meter.charge(listed_option_price) && listed.size() < meter.most_read();
     };
     for_each_option_of(rule(), at, meter, [&](std::span<state> terms) {
-      if constexpr (std::is_same_v<Option, sum>) {
-        return keep(sum(terms.begin(), terms.end()));
+      if constexpr (std::is_same_v<Option, list>) {
+        return keep({sum(terms.begin(), terms.end())});
       } else {
         if (terms.size() != 1) refuse_sum();
         return keep(std::move(terms[0]));
