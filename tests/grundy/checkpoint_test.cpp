@@ -43,6 +43,8 @@ TEST_CASE("a run that resumes from a checkpoint equals one that never stopped") 
     CHECK(values_of(builder.table(), whole.last_heap()) == values_of(whole, whole.last_heap()));
     CHECK(builder.table().period() == whole.period());
   }
+  // A table whose period is proved again reaches as far as its stored values.
+  CHECK(loaded("0.77", saved(ta::grundy_table(ta::octal{"0.77"}, 170))).last_heap() == 170);
 }
 
 TEST_CASE("the files of earlier commits open whole, and go on as a fresh run does") {

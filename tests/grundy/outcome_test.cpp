@@ -104,6 +104,8 @@ TEST_CASE("outcome tables") {
   CHECK(all_where(45, [&](std::size_t heap) { return squares_table[heap] == ta::outcome::loss; }) ==
         list{2, 5, 7, 10, 12, 15, 17, 20, 22, 34, 39, 44});
   CHECK_ERROR(ta::input_error, "past the table", squares_table[46]);
+  CHECK_ERROR(ta::input_error, "threads",
+              ta::outcome_table(ta::nim{}, 5, ta::normal, {.threads = 0}));
 
   const ta::outcome_table last_loses(ta::nim{}, 5000, ta::misere);
   CHECK(all_where(5000, [&](std::size_t heap) { return last_loses[heap] == ta::outcome::loss; }) ==

@@ -7,11 +7,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 
 #include "takeaway/base/amounts.hpp"
 #include "takeaway/base/play.hpp"
+#include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/value_store.hpp"
 
 namespace takeaway::detail {
@@ -75,7 +75,7 @@ std::optional<period> find_repeat(const value_store& values, std::size_t window,
   const std::size_t width = values.width();
   const std::size_t size = values.size() * width;
   const auto same_word = [bytes](std::size_t end, std::size_t gap) {
-    return std::memcmp(bytes + end - 8, bytes + end - 8 - gap, 8) == 0;
+    return word_at(bytes + end - 8) == word_at(bytes + end - 8 - gap);
   };
   const auto match = [&](std::size_t& shift, std::size_t matched, std::size_t last) {
     // Shifts below a word's length are left to the main loop, which must learn their repeats.

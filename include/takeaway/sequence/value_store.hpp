@@ -86,11 +86,19 @@ class value_store {
     return true;
   }
 
-  /// Appends the values of `from` at the places first..end-1, and makes the room for them.
+  /// Appends the values of `from` at the places first..end-1, and makes the room for them. The
+  /// ceiling rises to that of `from`.
   TAKEAWAY_LAZY
   bool append(const value_store& from, std::size_t first, std::size_t end, budget& meter) {
-    return reserve(size_ + (end - first), meter) &&
-           from.visit([&](const auto* value) { return append(value + first, end - first, meter); });
+    if (!admit(from.bits_, meter) || !reserve(size_ + (end - first), meter)) return false;
+    if (width_ == from.width_) {
+      std::copy_n(from.block_.data() + first * width_, (end - first) * width_,
+                  block_.data() + size_ * width_);
+      size_ += end - first;
+    } else {
+      while (first < end) put(size_++, width_, from[first++]);
+    }
+    return true;
   }
 
   TAKEAWAY_LAZY

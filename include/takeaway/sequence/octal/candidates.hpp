@@ -137,6 +137,8 @@ class candidates {
     for (std::size_t i = 0; i < value_of_.size(); ++i)
       value_of_[i] =
           static_cast<std::uint16_t>((std::min)(space_.colours.value_at(i / 2, i % 2), ceiling_));
+    if (!bit_of_.assign(2 * options_.rare, meter)) return false;
+    for (std::size_t i = 0; i < 64; ++i) bit_of_[i] = std::uint64_t{1} << i;
     return options_.set_up() && reached_.assign(ceiling_ + 1, meter) &&
            solved_.assign(most_chunk, meter) && indexes_.assign(turn_ + most_chunk, meter);
   }
@@ -224,10 +226,12 @@ class candidates {
     return shortest > 1 ? run(push_step<2, 2>{}) : run(push_step<2, 1>{});
   }
 
-  /// Lets the next few heaps have their options from the one at `place`, which wraps round before
-  /// the chunk.
+  /// `place` wraps round before the chunk. They stand in reverse, so earlier heaps follow.
+  std::uint16_t& index_at(std::size_t place) noexcept { return indexes_[most_chunk - 1 - place]; }
+
+  /// Lets the next few heaps have their options from the one at `place`.
   void hand_on(std::size_t place, std::size_t index) noexcept {
-    indexes_[turn_ + place] = static_cast<std::uint16_t>(index);
+    index_at(place) = static_cast<std::uint16_t>(index);
     if (layout_.is_pushed && index != options_.rare)
       options_.offer(chunk_.first + place, index, nearest_);
   }
@@ -245,22 +249,23 @@ class candidates {
     return count;
   }
 
-  /// The least index that a heap cannot reach, or the limit if that is less. The shortest moves
-  /// seldom fill a byte, so they are pulled only into one that the others have not.
+  /// The least index that a heap cannot reach, or the limit if that is less. It reaches all in the
+  /// first `full` planes. The shortest moves are pulled for 64 indexes at a time.
   std::size_t least_open(std::size_t place, std::size_t full) noexcept {
-    static constexpr std::array<std::uint8_t, 2 * most_plane_values> bit_of{1,  2,  4,  8,
-                                                                            16, 32, 64, 128};
     const target_planes options = options_.from(place * layout_.cell);
-    const std::size_t step = layout_.byte_for(8, options.stride);
-    const move_span pulled = layout_.is_pushed ? move_span() : nearest_;
-    const std::uint16_t* const here = &indexes_[turn_ + place];
-    for (std::size_t index = 8 * full, at = full * step; index < limit_; index += 8, at += step) {
-      std::uint8_t bits = options.data[at];
-      if (bits == 0xff) continue;
+    const move_span moves = layout_.is_pushed ? move_span() : nearest_;
+    const std::uint16_t* const earlier = &index_at(place);
+    for (std::size_t index = 8 * full; index < limit_;) {
+      const std::size_t word = index / 64 * 64;
+      std::uint64_t pulled = 0;
       TAKEAWAY_UNROLL(4)
-      for (const xor_move& move : pulled) bits |= bit_of[*(here - move.distance) ^ move.x ^ index];
-      if (bits != 0xff)
-        return (std::min)(index + static_cast<unsigned>(std::countr_one(bits)), limit_);
+      for (const xor_move& move : moves) pulled |= bit_of_[earlier[move.distance] ^ move.x ^ word];
+      for (; index < (std::min)(word + 64, limit_); index += 8) {
+        const auto bits = static_cast<std::uint8_t>(
+            options.data[layout_.byte_for(index, options.stride)] | pulled >> index % 64);
+        if (bits != 0xff)
+          return (std::min)(index + static_cast<unsigned>(std::countr_one(bits)), limit_);
+      }
     }
     return limit_;
   }
@@ -283,7 +288,7 @@ class candidates {
     }
     // Apart from that loop, whose loads would have to wait for these stores.
     for (std::size_t place = first; place < end; ++place) {
-      if (indexes_[turn_ + place] != options_.rare) planes_.enter(place, indexes_[turn_ + place]);
+      if (index_at(place) != options_.rare) planes_.enter(place, index_at(place));
     }
     return true;
   }
@@ -342,6 +347,7 @@ class candidates {
   // The least index of an outlier.
   std::size_t limit_ = (std::min)(layout_.indexes(), space_.colours.index_ceiling(ceiling_));
   counted_array<std::uint16_t> value_of_;  // by 2 * index + the heap's parity, up to the ceiling
+  counted_array<std::uint64_t> bit_of_;    // by index, and 0 from 64 on
   counted_array<std::uint8_t> reached_;    // by value, for an outlier
 
   chunk_options<Lazy> options_{chunk_, layout_};
@@ -354,7 +360,7 @@ class candidates {
   early_witnesses<Lazy>* proofs_ = nullptr;  // null while guessing
   std::size_t copied_ = 0;                   // how many of the chunk's values are in the store
   counted_array<std::uint16_t> solved_;
-  counted_array<std::uint16_t> indexes_;  // of those, after `turn_` earlier ones
+  counted_array<std::uint16_t> indexes_;  // of those, and of `turn_` earlier ones
 };
 
 }  // namespace takeaway::detail
