@@ -182,7 +182,9 @@ class sliding_windows {
   void enter(std::size_t value) noexcept {
     if (counts_[value]++ != 0) return;
     for (auto* level = levels_.data();; ++level, value /= 64) {
-      if (~((*level)[value / 64] |= std::uint64_t{1} << value % 64) != 0) return;
+      std::uint64_t& word = (*level)[value / 64];
+      word |= std::uint64_t{1} << value % 64;
+      if (~word != 0) return;
     }
   }
 
