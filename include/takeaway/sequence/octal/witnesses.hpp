@@ -148,7 +148,7 @@ class learnt_witnesses {
       std::fill_n(each.above.data(), length_, std::uint8_t{0});
       each.least_above = lists_.size();
       each.proved = count;
-      each.distance = each.steps = 0;
+      each.steps = each.distance = 0;
     }
     const auto task = [&](std::size_t i, std::size_t thread) {
       prove(lists_.size() - 1 - i, desks_[thread]);
