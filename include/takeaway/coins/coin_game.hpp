@@ -312,13 +312,21 @@ class coin_game : public engine_base {
     return solver_.allows(turned, meter) ? "" : "the rule does not let those coins be turned";
   }
 
-  /// Leaves the coins that are in one of the two lists, but not in both.
+  /// Leaves the coins that are in one of the two lists, but not in both. It merges them in place,
+  /// from the back.
   static void apply(coin_set& heads, const coin_set& turned) {
-    coin_set next(heads.size() + turned.size());
-    next.erase(std::set_symmetric_difference(heads.begin(), heads.end(), turned.begin(),
-                                             turned.end(), next.begin()),
-               next.end());
-    heads = std::move(next);
+    std::size_t unread = heads.size();
+    heads.resize(unread + turned.size());
+    auto written = heads.end();
+    for (auto each = turned.rbegin(); each != turned.rend(); ++each) {
+      while (unread > 0 && heads[unread - 1] > *each) *--written = heads[--unread];
+      if (unread > 0 && heads[unread - 1] == *each) {
+        --unread;
+      } else {
+        *--written = *each;
+      }
+    }
+    heads.erase(heads.begin() + static_cast<std::ptrdiff_t>(unread), written);
   }
 
   template <random_source Source>

@@ -80,12 +80,13 @@ class cycle_watch {
 template <class Engine>
 concept may_cycle = Engine::may_have_cycles;
 
-/// The `state` that a search keeps for a position. `store` makes it, and `load` undoes that.
+/// The `state` that a search keeps for a position. `store` makes it, and may spoil the position.
+/// `load` undoes that.
 template <class Position>
 struct search_form {
   using state = Position;
 
-  static state store(Position&& at) { return std::move(at); }
+  static state store(const Position& at) { return at; }
   static Position load(const state& kept) { return kept; }
 };
 
@@ -118,16 +119,18 @@ class misere_search {
   template <class Engine>
   static state state_of(Engine& engine, Position at) {
     engine.simplify(at);
-    return form::store(std::move(at));
+    return form::store(at);
   }
 
   template <class Engine>
   TAKEAWAY_NOINLINE static bool for_each_option(Engine& engine, const Position& from, budget& meter,
                                                 function_ref<bool(const Move&, state&&)> visit) {
+    Position next = from;  // its memory serves for all the moves
     return engine.for_each_move(from, meter, [&](const Move& move) -> bool {
-      Position next = from;
+      next = from;
       engine.apply(next, move);
-      return meter.charge(bytes_behind(from) / 2) && visit(move, state_of(engine, std::move(next)));
+      engine.simplify(next);
+      return meter.charge(bytes_behind(from) / 2) && visit(move, form::store(next));
     });
   }
 

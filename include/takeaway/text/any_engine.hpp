@@ -24,7 +24,7 @@ struct search_form<position<std::uint64_t>> {
   using state = std::string;
 
   TAKEAWAY_LAZY
-  static state store(position<std::uint64_t>&& at) {
+  static state store(position<std::uint64_t>& at) {
     for (const std::size_t term : at.terms) at.heaps.push_back(term);
     return packed<std::uint64_t>(at.heaps);
   }
