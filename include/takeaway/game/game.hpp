@@ -20,9 +20,6 @@
 namespace takeaway {
 namespace detail {
 
-template <class Task, class... Arguments>
-concept returns_a_value = !std::is_void_v<std::invoke_result_t<Task, Arguments...>>;
-
 /// What a position in braces becomes for `Game`.
 template <class Game>
 using braced = typename Game::default_position;
@@ -36,7 +33,7 @@ using braced = typename Game::default_position;
 /// question that needs more than the settings allow raises `limit_error`, and the game stays
 /// usable. A game owns its caches, so even its const members belong to one thread at a time.
 template <class Rule, class Play = normal_play>
-class game {
+class game : public detail::questions {
   static_assert(
       play_convention<Play>,
       "takeaway: the convention must be takeaway::normal, takeaway::misere or an any_play");
@@ -69,10 +66,10 @@ class game {
     requires std::default_initializable<Rule>
       : game(Rule{}) {}
   explicit game(Rule rule, Play play = {}, takeaway::settings chosen = {})
-      : rule_(std::move(rule)), play_(play), settings_(std::move(chosen)) {}
+      : questions(std::move(chosen)), rule_(std::move(rule)), play_(play) {}
 
   /// A copy starts with empty caches.
-  game(const game& other) : game(other.rule_, other.play_, other.settings_) {}
+  game(const game& other) : game(other.rule_, other.play_, other.settings()) {}
   game(game&&) noexcept = default;
   game& operator=(const game& other) { return this == &other ? *this : *this = game(other); }
   game& operator=(game&&) noexcept = default;
@@ -80,14 +77,6 @@ class game {
 
   const Rule& rule() const noexcept { return rule_; }
   Play play() const noexcept { return play_; }
-  const takeaway::settings& settings() const noexcept { return settings_; }
-
-  /// Raises or lowers the limits, and keeps what is computed so far.
-  void set_limits(std::uint64_t max_work, std::uint64_t max_bytes) noexcept {
-    settings_.max_work = max_work;
-    settings_.max_bytes = max_bytes;
-    questions_.is_hurried = false;
-  }
 
   /// Who wins with best play, for the player to move.
   template <class Position = default_position>
@@ -124,7 +113,7 @@ class game {
     return at_hand_or(
         at,
         [&](auto& sum, const auto& totals) {
-          return sum.first_winning_move(at, totals, is_misere(), settings_);
+          return sum.first_winning_move(at, totals, is_misere(), settings());
         },
         [&](auto& inner, budget& meter) {
           std::optional<move_type<Position>> first;
@@ -175,7 +164,7 @@ class game {
   template <class Position = default_position, class Move = move_type<Position>>
   position_type<Position> after(const Position& at, const Move& move) const {
     auto next = read(at);
-    questions_.ask(settings_, price_of<Position>(next), [&](budget& meter) {
+    questions::ask(price_of<Position>(next), [&](budget& meter) {
       const std::string fault = why_illegal<Position>(next, move, meter);
       if (meter.stopped()) return false;
       if (!fault.empty()) detail::raise(illegal_move(fault));
@@ -265,27 +254,6 @@ class game {
         at, [](auto& of, auto&... given) { return of.losing_products(given...); });
   }
 
-  /// Calls `question()`, which asks this game something or lets a strategy move in it, with at most
-  /// `steps` of work. A limit or a cancellation gives a refusal, and raises nothing: from then on
-  /// the game gives `question` empty answers at once. What was learnt is kept for the next attempt.
-  template <detail::returns_a_value Question>
-  result<std::invoke_result_t<Question>> attempt(std::uint64_t steps, Question question) const {
-    return questions_.attempt(settings_, steps, question);
-  }
-
-  /// Calls `task(meter)`. Its own work and all that it asks this game count as one question.
-  template <detail::returns_a_value<budget&> Task>
-  auto as_one_question(Task task) const {
-    return questions_.share(settings_, task);
-  }
-
-  /// Returns `plan()`, as one question. If that meets a limit it returns `guess(steps)`, which is
-  /// given a moment's steps, and later plans get no more either. Inside `attempt` it only plans.
-  template <class Plan, class Guess>
-  auto plan_or_guess(Plan plan, Guess guess) const {
-    return questions_.plan_or_guess(settings_, plan, guess);
-  }
-
   /// For the library's own use: what an analysis keeps from one question to the next.
   detail::any_owned& notes() const noexcept { return notes_; }
 
@@ -333,7 +301,7 @@ class game {
   }
 
   engine_type& engine() const {
-    if (!engine_) detail::answer::start(engine_, rule_, is_misere(), settings_);
+    if (!engine_) detail::answer::start(engine_, rule_, is_misere(), settings());
     return *engine_;
   }
 
@@ -358,7 +326,7 @@ class game {
   template <class Position, class Answer>
   TAKEAWAY_NOINLINE auto ask(const Position& at, Answer answer) const {
     auto inner = read(at);
-    return questions_.ask(settings_, price_of<Position>(inner),
+    return questions::ask(price_of<Position>(inner),
                           [&](budget& meter) { return answer(inner, meter); });
   }
 
@@ -398,12 +366,12 @@ class game {
       return ask(at, answer);
     } else if constexpr (engine_type::is_always_at_hand) {
       const auto totals = engine().totals_at_hand(at);
-      if (!questions_.is_shared() || questions_.pay(price_of<Position>(at))) {
+      if (!is_shared() || pay(price_of<Position>(at))) {
         return by_totals(engine(), *totals);
       }
       return decltype(by_totals(engine(), *totals)){};
     } else {
-      auto* const sum = questions_.is_shared() ? nullptr : engine().plain_sum();
+      auto* const sum = is_shared() ? nullptr : engine().plain_sum();
       const auto totals = sum != nullptr ? sum->totals_at_hand(at) : std::nullopt;
       return totals ? by_totals(*sum, *totals) : ask(at, answer);
     }
@@ -421,10 +389,8 @@ class game {
 
   Rule rule_;
   Play play_;
-  takeaway::settings settings_;
   mutable detail::owned<engine_type> engine_;
   mutable detail::any_owned notes_;
-  mutable detail::questions questions_;
 };
 
 }  // namespace takeaway
