@@ -73,14 +73,19 @@ struct code_scan {
   template <class Look>
   TAKEAWAY_ALWAYS_INLINE found scan(std::uint64_t first, std::uint64_t last,
                                     const Look& look) const {
+    constexpr std::uint64_t instalment = 32;
     found so_far = found::none;
-    for (std::uint64_t size = first; size <= last; ++size) {
+    for (std::uint64_t size = first; size <= last;) {
       if (cycle != nullptr && size >= (std::max)(first, cycle->start) + cycle->length) break;
-      const found here = meter.charge(price::tried_split) ? look(size) : found::enough;
-      if (here == found::enough) return here;
-      if (here == found::none) continue;
-      so_far = here;
-      first = size + 1;
+      const std::uint64_t end = (std::min)(last + 1, size + instalment);
+      if (!meter.charge(price::tried_split * (end - size))) return found::enough;
+      for (; size < end; ++size) {
+        const found here = look(size);
+        if (here == found::none) continue;
+        if (here == found::enough) return here;
+        so_far = here;
+        first = size + 1;
+      }
     }
     return so_far;
   }

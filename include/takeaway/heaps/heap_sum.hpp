@@ -157,18 +157,13 @@ class heap_sum : public heap_engine_base {
     return true;
   }
 
-  /// One move of each heap is enough to read, and spares a user's rule the sorting of all.
   template <heap_type N>
   bool has_move(const position<N>& at, budget& meter) {
     check_facts(at, false);
-    const std::uint64_t most_read = meter.most_read();
-    meter.read_at_most(1);
-    bool found = false;
-    for (std::size_t i = 0; i < at.heaps.size() && !found; ++i) {
-      found = !term_of(at, i).for_each_move(at.heaps[i], meter, [](auto&&...) { return false; });
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
+      if (term_of(at, i).has_move(at.heaps[i], meter)) return true;
     }
-    meter.read_at_most(most_read);
-    return found;
+    return false;
   }
 
   template <heap_type N>

@@ -163,6 +163,20 @@ class single_heaps : public Values {
     });
   }
 
+  template <heap_type N>
+  bool has_move(const N& heap, budget& meter) {
+    const auto stop = [](auto&&... /*move*/) { return false; };
+    return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
+      if constexpr (std::same_as<Form, user_rule>) {
+        return moves.has_move(heap);
+      } else if constexpr (takes_from_set<Form> || std::same_as<N, std::uint64_t>) {
+        return !moves.for_each(heap, any_parts, std::nullopt, meter, stop);
+      } else {
+        return !for_each_move(heap, meter, stop);
+      }
+    });
+  }
+
   /// Calls `note(parts)` for each move, in any order while that returns true. Moves that a test has
   /// seen need no sorting, but in a subtraction game it also sees amounts that are not allowed.
   void for_each_option(std::uint64_t heap, budget& meter, parts_test<std::uint64_t> note) {
@@ -201,8 +215,10 @@ class single_heaps : public Values {
  private:
   /// Whether the `values` of these parts add up to `target`.
   template <heap_type Part>
-  static bool add_up_to(const auto& target, const auto& values, std::span<const Part> parts) {
+  TAKEAWAY_ALWAYS_INLINE static bool add_up_to(const auto& target, const auto& values,
+                                               std::span<const Part> parts) {
     Part total = 0;
+    TAKEAWAY_UNROLL(2)
     for (const Part& part : parts) total ^= values[part];
     return total == target;
   }
@@ -226,15 +242,17 @@ class single_heaps : public Values {
     if (const auto stated = this->stated_moves(heap, target, meter, visit)) return *stated;
     const std::optional<period> found = this->cycle();
     const bool rises = found && found->saltus != 0;
-    if (!rises || !shape_.is_subtraction) {
-      const auto has_target = [&](auto parts) { return add_up_to(target, *this, parts); };
-      return for_each_move(heap, has_target, rises ? std::nullopt : found, meter, visit);
-    }
+    const std::optional<period> repeat = rises ? std::nullopt : found;
+    const auto has_target = [&](auto parts) { return add_up_to(target, *this, parts); };
     return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
       if constexpr (takes_from_set<Form>) {
-        return moves.for_each_to_rising(heap, *found, *this, target, meter, visit);
+        if (rises) return moves.for_each_to_rising(heap, *found, *this, target, meter, visit);
       }
-      return true;
+      if constexpr (std::same_as<N, std::uint64_t>) {  // the test is then compiled into the scan
+        return moves.for_each(heap, has_target, repeat, meter, visit);
+      } else {
+        return for_each_move(heap, has_target, repeat, meter, visit);
+      }
     });
   }
 

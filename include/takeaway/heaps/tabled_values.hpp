@@ -75,7 +75,7 @@ class tabled_values {
   N operator[](const N& heap) const {
     if (heap < small_count_) [[likely]]
       return small_[static_cast<std::size_t>(heap)];
-    return value_of_large(heap);
+    return formula_ ? by_formula(heap) : table_[heap];
   }
 
   template <heap_type N>
@@ -86,8 +86,8 @@ class tabled_values {
 
  private:
   template <heap_type N>
-  TAKEAWAY_NOINLINE N value_of_large(N heap) const {
-    return formula_ ? (*formula_)[heap] : table_[heap];
+  TAKEAWAY_NOINLINE N by_formula(N heap) const {
+    return (*formula_)[heap];
   }
 
   template <class Rule>

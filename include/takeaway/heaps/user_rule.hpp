@@ -193,6 +193,11 @@ class user_rule {
     return held_->list_in_order(heap, is_wanted, meter, visit);
   }
 
+  /// It takes no sorting.
+  bool has_move(const auto& heap) const {
+    return !held_->list(checked_cast<std::uint64_t>(heap), [](auto&&...) { return false; });
+  }
+
   template <heap_type N>
   const char* why_illegal(const N& take, std::span<const N> given, const N& heap,
                           budget& meter) const {
@@ -274,7 +279,7 @@ class user_rule {
                        visitor visit) const override {
       const auto sift = [&](visitor offer) {
         std::uint64_t read = 0;
-        list(heap, [&](std::uint64_t amount, parts_view parts) {
+        list_moves(rule, heap, [&](std::uint64_t amount, parts_view parts) {
           return meter.charge(price::listed_move) && (!is_wanted(parts) || offer(amount, parts)) &&
                  ++read < meter.most_read();
         });
