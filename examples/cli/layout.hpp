@@ -58,7 +58,8 @@ struct row_counter {
       if (is_count) heaps_left = count = row.first;
       const std::size_t heaps = is_count ? row.size - 1 : row.size;
       if (is_count && heaps != 0 ? heaps != count : heaps > heaps_left) fault = mismatch(heaps);
-      if ((heaps_left -= heaps) == 0) ++positions;
+      heaps_left -= heaps;
+      if (heaps_left == 0) ++positions;
     }
     return is_count;
   }

@@ -43,6 +43,7 @@ TAKEAWAY_COLD std::string phrase(std::string_view pattern, phrase_parts parts) {
   }
   return text += pattern;
 }
+TAKEAWAY_COMPILED_ONCE(std::string phrase<>(std::string_view, phrase_parts));
 
 namespace detail {
 
