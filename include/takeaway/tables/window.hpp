@@ -64,7 +64,7 @@ struct window_shape {
 TAKEAWAY_LAZY
 struct sequence_cursor {
   any_heap_rule rule;
-  grundy_sequence held = {};  ///< With the gap closed. It has a period only if there is none.
+  grundy_sequence held = {};  ///< With the gap closed. Only with no gap can it prove a period.
   window_shape shape = {};
   std::uint64_t end = 0;       ///< The first heap that is not solved.
   std::uint64_t checksum = 0;  ///< Of all heaps before it.

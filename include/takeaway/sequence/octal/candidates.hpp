@@ -22,7 +22,7 @@
 
 namespace takeaway::detail {
 
-/// The heaps that are solved in turn. Each pointer into a row of heaps points at their first.
+/// The heaps of a step that is pushed. Each pointer into a row of heaps points at their first.
 struct near_view {
   std::uint16_t* values;          ///< Out.
   const std::uint16_t* value_of;  ///< By 2 * index + the parity of the heap.
