@@ -14,7 +14,6 @@ using quotient_test::option_list;
 using takeaway::budget;
 using takeaway::detail::bipartite_monoid;
 using takeaway::detail::quotient_checker;
-using flaw = takeaway::detail::quotient_flaw;
 using element = bipartite_monoid::element;
 using rule = option_list (*)(std::size_t);
 
@@ -39,20 +38,18 @@ struct quotient_candidate {
   std::vector<element> images;
 };
 
-struct verdict {
-  flaw found;
-  quotient_checker<> checker;
-};
-
-verdict check(const quotient_candidate& claim, rule options) {
+/// How many of the images pass, from heap 0 on. It is 0 if the monoid does not.
+std::size_t heaps_passed(const quotient_candidate& claim, rule options) {
   const takeaway::settings limits;
   budget meter(limits);
   quotient_checker<> checker(&claim.monoid);
-  flaw found = checker.check_monoid(claim.images, meter);
-  for (std::size_t heap = 1; found == flaw::none && heap < claim.images.size(); ++heap) {
-    found = checker.admit(claim.images[heap], quotient_test::flat(options(heap), meter), meter);
+  bool passes = checker.admit_monoid(claim.images, meter);
+  for (std::size_t heap = 1; passes && heap < claim.images.size(); ++heap) {
+    const auto listed = quotient_test::flat(options(heap), meter);
+    passes = checker.admit(claim.images[heap], listed, meter).has_value();
   }
-  return {found, std::move(checker)};
+  REQUIRE(!meter.stopped());
+  return checker.heap_count();
 }
 
 /// <a, b | a^2 = 1, b^3 = b> with P = {a, b^2}. Element 2j + i is a^i b^j.
@@ -86,59 +83,47 @@ quotient_candidate kayles_to(std::size_t last_heap) {
   return claim;
 }
 
-TEST_CASE("the quotient checker names each kind of flaw") {
+TEST_CASE("the quotient checker stops at each kind of flaw") {
   quotient_candidate claim = small_nim();
   std::vector<element>& table = claim.monoid.table;
   rule options = take_two;
-  flaw expected = flaw::not_a_commutative_monoid;
+  std::size_t expected = 0;
 
-  SUBCASE("none") { expected = flaw::none; }
+  SUBCASE("none") { expected = 3; }
   SUBCASE("a table of the wrong size") { table.pop_back(); }
   SUBCASE("a product that is no element") { table[5 * 6 + 5] = 6; }
   SUBCASE("no identity") { table[1] = table[6] = 0; }
   SUBCASE("not commutative") { table[4 * 6 + 5] = 0; }
   SUBCASE("not associative") { table[4 * 6 + 5] = table[5 * 6 + 4] = 0; }
-  SUBCASE("an element that no position has") {
-    claim.images = {0, 1};
-    expected = flaw::not_generated_by_heaps;
-  }
-  SUBCASE("an image that is no element") {
-    claim.images.push_back(6);
-    expected = flaw::not_generated_by_heaps;
-  }
-  SUBCASE("two elements that act alike") {
-    claim.monoid.losing = {0, 1, 0, 1, 0, 1};
-    expected = flaw::not_reduced;
-  }
-  SUBCASE("a lost empty position") {
-    claim = {{{0, 1, 1, 0}, {1, 0}}, {0, 1}};
-    expected = flaw::wrong_without_a_move;
-  }
+  SUBCASE("an element that no position has") { claim.images = {0, 1}; }
+  SUBCASE("an image that is no element") { claim.images.push_back(6); }
+  SUBCASE("two elements that act alike") { claim.monoid.losing = {0, 1, 0, 1, 0, 1}; }
+  SUBCASE("a lost empty position") { claim = {{{0, 1, 1, 0}, {1, 0}}, {0, 1}}; }
   SUBCASE("a lost heap without a move") {
     options = [](std::size_t) { return option_list{}; };
-    expected = flaw::wrong_without_a_move;
+    expected = 1;
   }
   SUBCASE("a move from P to P") {
     claim.images.push_back(1);
-    expected = flaw::losing_to_losing_move;
+    expected = 3;
   }
   SUBCASE("a won position without a winning move") {
     claim.images.push_back(3);  // Right for Nim, where heap 3 can also be emptied.
-    expected = flaw::no_winning_move;
+    expected = 3;
   }
-  CHECK(check(claim, options).found == expected);
+  CHECK(heaps_passed(claim, options) == expected);
 }
 
 TEST_CASE("the quotient checker rejects every single change to Kayles") {
   // Not as far as heap 27: automorphisms of that quotient move its image and no other.
   const quotient_candidate truth = kayles_to(24);
-  REQUIRE(check(truth, kayles).found == flaw::none);
+  REQUIRE(heaps_passed(truth, kayles) == 25);
   const auto order = static_cast<element>(truth.monoid.order());
   std::size_t accepted = 0;
   const auto try_change = [&](auto change) {
     quotient_candidate claim = truth;
     change(claim);
-    if (check(claim, kayles).found == flaw::none) ++accepted;
+    if (heaps_passed(claim, kayles) == 25) ++accepted;
   };
   for (element x = 0; x < order; ++x) {
     try_change([&](quotient_candidate& claim) { claim.monoid.losing[x] ^= 1U; });
@@ -156,16 +141,15 @@ TEST_CASE("the quotient checker rejects every single change to Kayles") {
   CHECK(accepted == 0);
 }
 
-TEST_CASE("the quotient checker accepts a period only with enough heaps") {
-  const quotient_candidate claim = small_nim({0, 1, 2, 0, 1, 2, 0});
-  const verdict proved = check(claim, take_two);
-  REQUIRE(proved.found == flaw::none);
-  CHECK(proved.checker.proves({0, 3}, {2, 1}));
-  CHECK_FALSE(proved.checker.proves({0, 2}, {2, 1}));
-  CHECK_FALSE(proved.checker.proves({0, 0}, {2, 1}));
-  CHECK_FALSE(proved.checker.proves({0, 3}, {3, 1}));
-  CHECK_FALSE(proved.checker.proves({0, 3}, {7, 1}));
-  CHECK_FALSE(proved.checker.proves({0, 3}, {2, 2}));
+TEST_CASE("a period is accepted only with enough heaps") {
+  const auto period_by = [](takeaway::move_bounds bounds) {
+    return quotient_test::quotient_of({take_two, bounds}, 6).period();
+  };
+  CHECK(period_by({2, 1}) == takeaway::period{0, 3});
+  CHECK_FALSE(period_by({3, 1}));
+  CHECK_FALSE(period_by({6, 1}));
+  CHECK_FALSE(period_by({7, 1}));
+  CHECK_FALSE(period_by({2, 2}));
 }
 
 }  // namespace quotient_checker_test

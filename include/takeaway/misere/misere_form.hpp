@@ -98,32 +98,27 @@ class genus_list {
     return game;
   }
 
-  /// The Grundy values of the tame options, ordinary and misère.
-  std::pair<values, values> tame_values(number_span options) const {
-    std::pair<values, values> both;
-    for (const form_id option : options) {
-      if (!found_[option].tame) continue;
-      both.first.push_back(found_[option].normal_value);
-      both.second.push_back(found_[option].misere_value());
-    }
-    return both;
-  }
-
   /// As in Winning Ways: the two values are those of a Nim position, the tame options alone give
   /// them, and every wild option can be answered by moves to tame games with each of them.
   bool is_tame(const genus& game, number_span options, const form_store<Lazy>& forms) const {
-    const std::uint64_t normal_value = game.normal_value;
-    const std::uint64_t misere_value = game.misere_value();
-    const auto reverts = [&](form_id option) {
-      if (found_[option].tame) return true;
-      const auto [normals, miseres] = tame_values(forms.options(option));
-      return std::count(normals.begin(), normals.end(), normal_value) != 0 &&
-             std::count(miseres.begin(), miseres.end(), misere_value) != 0;
-    };
-    auto [normals, miseres] = tame_values(options);
-    return (normal_value == misere_value || normal_value + misere_value == 1) &&
-           mex(normals) == normal_value && mex(miseres) == misere_value &&
-           std::all_of(options.begin(), options.end(), reverts);
+    for (const bool last_loses : {false, true}) {
+      const auto value_of = [&](const genus& of) {
+        return last_loses ? of.misere_value() : of.normal_value;
+      };
+      values reached;
+      const auto restores = [&](form_id reply) {
+        return found_[reply].tame && value_of(found_[reply]) == value_of(game);
+      };
+      for (const form_id option : options) {
+        const number_span replies = forms.options(option);
+        if (found_[option].tame) reached.push_back(value_of(found_[option]));
+        if (!found_[option].tame && std::none_of(replies.begin(), replies.end(), restores)) {
+          return false;
+        }
+      }
+      if (mex(reached) != value_of(game)) return false;
+    }
+    return game.normal_value == game.misere_value() || game.normal_value + game.misere_value() == 1;
   }
 
   counted_array<genus> found_;

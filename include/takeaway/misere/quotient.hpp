@@ -24,6 +24,8 @@ namespace detail {
 
 template <class Lazy>
 class quotient_builder;
+template <class Lazy>
+class quotient_solver;
 
 /// A row of a `bit_table`. Operations on two sets need both to have the same bound.
 struct bit_set {
@@ -226,6 +228,8 @@ class misere_quotient {
  private:
   template <class Lazy>
   friend class detail::quotient_builder;
+  template <class Lazy>
+  friend class detail::quotient_solver;
 
   /// The numbers of some generators, in increasing order, with repeats.
   using word = std::vector<std::uint32_t>;

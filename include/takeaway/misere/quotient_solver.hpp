@@ -25,6 +25,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -80,9 +81,8 @@ class position_sets {
 
   /// It is of no use if the meter stops.
   position_sets(std::size_t kind, budget& meter) : kind_(kind) {
-    std::vector<set_id> slices{nothing};
-    intern(slices, 0, meter);
-    slices = {only_empty_position, nothing};
+    const std::vector<set_id> slices{only_empty_position, nothing};
+    intern(number_span(slices).last(1), 0, meter);
     intern(slices, 1, meter);
     if (kind != 0 || !outlines_.resize(2, meter) || !meeting_.grow_to(2, 2, meter)) return;
     meeting_[only_empty_position].insert(only_empty_position);
@@ -97,22 +97,27 @@ class position_sets {
     return {stored.first(stored.size() - 1), stored.back()};
   }
 
-  /// The set with these slices, which it uses up. A new one leaves the layer open.
-  TAKEAWAY_NOINLINE set_id intern(std::vector<set_id>& terms, std::size_t loop_start,
-                                  budget& meter) {
+  /// The set with these slices. A new one leaves the layer open.
+  TAKEAWAY_NOINLINE set_id intern(number_span terms, std::size_t loop_start, budget& meter) {
     lasso shortest{terms, loop_start};
     shortest.shorten();
-    terms.resize(shortest.terms.size() + 1);
-    terms.back() = static_cast<std::uint32_t>(shortest.loop_start);
-    return slices_.number_of(terms, meter);
+    stored_.assign(shortest.terms.begin(), shortest.terms.end());
+    stored_.push_back(static_cast<std::uint32_t>(shortest.loop_start));
+    return slices_.number_of(stored_, meter);
   }
 
-  bool is_closed() const noexcept { return compared_ == size(); }
-
-  /// Does a small part of the work of closing the layer. False if the meter stops.
-  [[nodiscard]] bool close_further(const position_sets& below, budget& meter) {
-    return outlines_.size() < size() ? shift_next_set(below, meter)
-                                     : compare_next_set(below, meter);
+  /// False if the meter stops. The same call then goes on.
+  [[nodiscard]] TAKEAWAY_NOINLINE bool close(const position_sets& below, budget& meter) {
+    // All sets but the first two stem from different elements of the quotient. Asking for its table
+    // now stops an infinite quotient early.
+    while (compared_ < size()) {
+      if (!meter.can_hold(bipartite_monoid::bytes_for(size() - 2)) ||
+          !(outlines_.size() < size() ? shift_next_set(below, meter)
+                                      : compare_next_set(below, meter))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   // The rest needs a closed layer.
@@ -205,6 +210,7 @@ class position_sets {
   counted_array<outline> outlines_;  ///< For the sets that have been shifted.
   bit_table meeting_;                ///< For the sets that have been compared.
   std::size_t compared_ = 0;
+  std::vector<set_id> stored_;  // kept only to spare each call an allocation
 };
 
 TAKEAWAY_LAZY
@@ -214,10 +220,10 @@ class quotient_solver {
 
   explicit quotient_solver(const option_source& options) : parts_(options) {}
 
-  /// Finds the quotient for the heaps up to `last_heap`, and their images, which the checker has
-  /// yet to pass. `held` claims both. False if the meter stops; the same call then carries on.
-  [[nodiscard]] bool solve(std::size_t last_heap, bipartite_monoid& monoid,
-                           std::vector<element>& images, claim& held, budget& meter) {
+  /// Finds the quotient for the heaps up to `last_heap`, which the checker has yet to pass, and
+  /// which `held` claims. False if the meter stops; the same call then carries on.
+  [[nodiscard]] bool solve(std::size_t last_heap, misere_quotient& found, claim& held,
+                           budget& meter) {
     while (heaps_.size() <= last_heap) {
       const auto heap = static_cast<std::uint32_t>(heaps_.size());
       const auto kinds = kinds_in(heap == 0 ? empty_sum : parts_.key_of(heap, meter));
@@ -225,17 +231,17 @@ class quotient_solver {
         add_layer(meter);
       if (meter.stopped() || !heaps_.add(kinds, meter)) return false;
     }
-    for (std::size_t kind = 0; kind < layers_.size(); ++kind) {
-      if (!close_layer(kind, meter)) return false;
+    for (std::size_t kind = 1; kind < layers_.size(); ++kind) {
+      if (!layers_[kind].known.close(layers_[kind - 1].known, meter)) return false;
     }
     const std::size_t top = layers_.size() - 1;
-    const set_list misere(1, sets::only_empty_position);
     for (;;) {
-      const number_span found = pending_.empty() ? recall(top, misere, meter) : number_span();
-      if (!found.empty()) return quotient_of(found[0], monoid, images, held, meter);
-      if (meter.stopped() || !(pending_.empty() ? pose(top, misere, meter) : advance(meter))) {
-        return false;
+      while (!pending_.empty()) {
+        if (!advance(meter)) return false;
       }
+      const number_span answer = recall_or_pose(top, {sets::only_empty_position}, meter);
+      if (meter.stopped()) return false;
+      if (!answer.empty()) return quotient_of(answer[0], found, held, meter);
     }
   }
 
@@ -294,20 +300,9 @@ class quotient_solver {
     return !meter.stopped() && layers_.push_back(std::move(added), meter);
   }
 
-  [[nodiscard]] TAKEAWAY_NOINLINE bool close_layer(std::size_t kind, budget& meter) {
-    for (sets& open = layers_[kind].known; !open.is_closed();) {
-      // All sets but the first two stem from different elements of the quotient. Asking for its
-      // table now stops an infinite quotient early.
-      if (!meter.can_hold(bipartite_monoid::bytes_for(open.size() - 2)) ||
-          !open.close_further(layers_[kind - 1].known, meter)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /// A known answer that is also L(won). Empty if there is none, or if the meter stops.
-  TAKEAWAY_NOINLINE number_span recall(std::size_t kind, const set_list& won, budget& meter) {
+  /// A known answer that is also L(won). If there is none, that becomes the innermost problem.
+  TAKEAWAY_NOINLINE number_span recall_or_pose(std::size_t kind, const set_list& won,
+                                               budget& meter) {
     const layer& within = layers_[kind];
     if (!scratch_.assign(2, within.known.bound(), meter)) return {};
     const bit_set listed = scratch_[0];
@@ -325,54 +320,45 @@ class quotient_solver {
       steps += look_up_price * next;
       if (next == earlier.size()) return meter.charge(steps) ? earlier : number_span();
     }
-    static_cast<void>(meter.charge(steps));
-    return {};
-  }
-
-  TAKEAWAY_NOINLINE bool pose(std::size_t kind, const set_list& won, budget& meter) {
     problem posed{kind, won};
     for (const set_id set : won) {
-      const lasso slices = layers_[kind].known.slices(set);
+      const lasso slices = within.known.slices(set);
       posed.loop_start = (std::max)(posed.loop_start, slices.loop_start);
       posed.loop_length = std::lcm(posed.loop_length, slices.loop_length());
     }
-    return pending_.push_back(std::move(posed), meter);
+    static_cast<void>(meter.charge(steps) && pending_.push_back(std::move(posed), meter));
+    return {};
   }
 
   /// Finds the next slice for the innermost problem, or poses the problem that yields it.
   [[nodiscard]] bool advance(budget& meter) {
     problem& current = pending_.back();
-    const std::size_t kind = current.kind;
+    layer& own = layers_[current.kind];
+    const sets& below = layers_[current.kind - 1].known;
     const std::size_t k = current.slices.size();
-    const std::uint64_t count = layers_[kind].options.size() + current.won.size();
-    if (!meter.charge(slice_price + k + set_price * count)) return false;
+    if (!meter.charge(slice_price + k + set_price * (own.options.size() + current.won.size()))) {
+      return false;
+    }
     if (const std::size_t start = loop_start_of(current); start != k) {
-      set_list slices = current.slices;
-      current.answer[0] = layers_[kind].known.intern(slices, start, meter);
-      if (meter.stopped() || !layers_[kind].answers.add(current.answer, meter)) return false;
+      current.answer[0] = own.known.intern(current.slices, start, meter);
+      if (meter.stopped() || !own.answers.add(current.answer, meter)) return false;
       pending_.pop_back();
-      return close_layer(kind, meter);
+      return own.known.close(below, meter);
     }
 
-    const set_list won_by_move = with_move_into(current.slice_before(k), kind);
+    set_list won_by_move(own.options.size());  // the positions that an option takes to a loss
+    for (std::size_t i = 0; i < won_by_move.size(); ++i) {
+      won_by_move[i] = below.shift(current.slice_before(k), own.options[i]);
+    }
     set_list won = won_by_move;
-    for (const set_id set : current.won) won.push_back(layers_[kind].known.slices(set)[k]);
+    for (const set_id set : current.won) won.push_back(own.known.slices(set)[k]);
     make_distinct(won);
 
-    const number_span slice = recall(kind - 1, won, meter);
-    if (slice.empty()) return !meter.stopped() && pose(kind - 1, won, meter);
+    const number_span slice = recall_or_pose(current.kind - 1, won, meter);
+    if (slice.empty()) return !meter.stopped();
     extend_reason(current, slice.subspan(1), won_by_move);
     current.slices.push_back(slice[0]);
     return true;
-  }
-
-  /// The sets of positions that land in `losing` when an option of `kind` is added.
-  set_list with_move_into(set_id losing, std::size_t kind) const {
-    set_list landing;
-    for (std::size_t option = 0; option < layers_[kind].options.size(); ++option) {
-      landing.push_back(layers_[kind - 1].known.shift(losing, layers_[kind].options[option]));
-    }
-    return landing;
   }
 
   /// Extends the reason by the sets whose next slices are `needed` and do not come from a move.
@@ -380,7 +366,7 @@ class quotient_solver {
     const auto next_slice = [&](set_id set) {
       return layers_[current.kind].known.slices(set)[current.slices.size()];
     };
-    const bit_set missing = scratch_[0].cleared();  // `recall` has given it the right bound
+    const bit_set missing = scratch_[0].cleared();  // `recall_or_pose` has sized it
     for (const set_id set : needed) missing.insert(set);
     for (const set_id set : won_by_move) missing.erase(set);
     for (const set_id set : number_span(current.answer).subspan(1)) missing.erase(next_slice(set));
@@ -399,8 +385,7 @@ class quotient_solver {
     return current.slices.size();
   }
 
-  bool quotient_of(set_id losing, bipartite_monoid& monoid, std::vector<element>& images,
-                   claim& held, budget& meter) const {
+  bool quotient_of(set_id losing, misere_quotient& found, claim& held, budget& meter) const {
     const sets& top = layers_.back().known;
 
     // Number the shifts of the losing set. Each is one heap, of a kind that is noted, away from an
@@ -428,6 +413,7 @@ class quotient_solver {
                       (std::uint64_t{order} * (order + layers_.size()) + heaps_.size()))) {
       return false;
     }
+    bipartite_monoid monoid;
     monoid.table.resize(order * order);
     monoid.losing.resize(order);
     for (element x = 0; x < order; ++x) {
@@ -440,9 +426,10 @@ class quotient_solver {
       if (x != 0 && earlier[x] == bipartite_monoid::identity) monoid.generators.push_back(x);
     }
     monoid.without_last_letter = std::move(earlier);
-    images.resize(heaps_.size());
+    found.monoid_ = std::make_shared<bipartite_monoid>(std::move(monoid));
+    found.images_.resize(heaps_.size());
     for (std::size_t heap = 0; heap < heaps_.size(); ++heap) {
-      images[heap] = element_of[top.shift(losing, heaps_[heap])];
+      found.images_[heap] = element_of[top.shift(losing, heaps_[heap])];
     }
     return true;
   }

@@ -83,8 +83,7 @@ class wild_solver {
   // A question that a limit cut short goes on with the next turn. If it began at the first again,
   // one method might never get a share that is long enough.
   std::vector<std::uint32_t> interrupted_;
-  std::uint64_t turn_ = first_turn;
-  bool is_search_next_ = true;
+  std::uint64_t turn_ = 0;  ///< The search has the even ones.
 };
 
 // Not inline, so that `extern template` can keep it out of a program's units.
@@ -95,19 +94,14 @@ std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::uint32_t>
   if (quotient_covers(largest) || meter.stopped()) return std::nullopt;
   std::uint64_t tokens = 0;
   for (const std::uint32_t heap : heaps) tokens += heap;
-  if (std::exchange(interrupted_, {}) != heaps) {
-    turn_ = first_turn;
-    is_search_next_ = true;
-  }
+  if (std::exchange(interrupted_, {}) != heaps) turn_ = 0;
   std::optional<outcome> found;
-  bool may_search = true;
-  bool may_build = true;
-  while (!found && !quotient_covers(largest) && !meter.stopped()) {
-    const bool is_shared = may_search && may_build;
-    const bool searches = is_shared ? is_search_next_ : may_search;
+  for (bool is_shared = true; !found && !quotient_covers(largest) && !meter.stopped(); ++turn_) {
+    const bool searches = turn_ % 2 == 0;
+    const std::uint64_t share = first_turn << std::min<std::uint64_t>(turn_ / 2, 40);
     const bool is_short = !searches && tokens <= few_tokens && quotient_steps_ > usual_quotient;
     const std::uint64_t before = meter.work_done();
-    meter.try_within(is_shared ? turn_ / (is_short ? 16 : 1) : unlimited, [&] {
+    meter.try_within(is_shared ? share / (is_short ? 16 : 1) : unlimited, [&] {
       if (searches) {
         const sum_key sum = key_of(heaps, meter);
         const outcome searched = search_->outcome_of(sum, quotient(), meter);
@@ -121,11 +115,9 @@ std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::uint32_t>
     // A method that has run out of memory leaves the rest to the other.
     if (is_shared && meter.stopped_by() == resource::memory) {
       meter.resume_after(resource::memory);
-      (searches ? may_search : may_build) = false;
+      is_shared = false;
       if (searches && tokens > few_tokens) search_.reset();
     }
-    if (!searches) turn_ = saturating_product(turn_, 2);
-    is_search_next_ = !searches;
   }
   if (meter.stopped()) interrupted_ = heaps;
   return found;
