@@ -5,10 +5,10 @@
 #include "takeaway/platform/enter.hpp"
 
 #include "takeaway/game/game.hpp"
+#include "takeaway/positions/checked_position.hpp"
 #include "takeaway/positions/fibonacci_nim.hpp"
 #include "takeaway/positions/moore.hpp"
 #include "takeaway/positions/staircase.hpp"
-#include "takeaway/positions/whole_position.hpp"
 #include "takeaway/positions/wythoff.hpp"
 
 #include "takeaway/platform/leave.hpp"

@@ -38,7 +38,7 @@ concept position_rule =
     };
 
 /// A member that is given the meter charges it for long work, and may return anything once it has
-/// stopped. whole_position.hpp checks these.
+/// stopped. checked_position.hpp checks these.
 namespace position_facts {
 
 /// Why these numbers are no position of the game, or nothing. Without it, all are.
