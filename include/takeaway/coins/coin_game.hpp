@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <string>
 #include <utility>
@@ -42,7 +43,6 @@ class coin_solver {
   static coin coin_from(const Number& given) {
     return is_negative(given) || clamped(given) > last_coin ? 0 : clamped(given);
   }
-  static bool is_coin(coin each) noexcept { return each != 0; }
 
   std::uint64_t value_of(coin head, budget& meter) {
     if constexpr (is_checked && has_coin_values<Rule>) check_up_to(head, meter);
@@ -143,46 +143,35 @@ class coin_solver {
     constexpr coin last_of_spread = 8192;
     constexpr std::uint64_t most_steps_in_a_row = 60'000'000;
     audit_.begin();
-    while (next_checked_ <= (std::min)(head, last_of_spread) && !is_next_costly_) {
-      if (meter.stopped()) return false;
-      is_next_costly_ = !audit_.spend(meter, [&](budget& own) {
-        compare(next_checked_, own);
-        steps_ += own.work_done();
-      });
-      if (is_next_costly_) break;
-      if (steps_ <= most_steps_in_a_row) proved_ = next_checked_;
-      next_checked_ += proved_ == next_checked_ ? 1 : next_checked_ / 8;
+    while (next_checked_ <= (std::min)(head, last_of_spread)) {
+      if (!check(next_checked_, meter)) return false;
+      next_checked_ += steps_ <= most_steps_in_a_row ? 1 : next_checked_ / 8 + 1;
     }
-    if (head > largest_listed_number || (is_next_costly_ && head >= next_checked_)) return false;
-    if (head > proved_) {
-      audit_.spend_once({head}, meter, [&](budget& own) { compare(head, own); });
-    }
-    return true;
+    return head <= largest_listed_number && check(head, meter);
   }
 
-  void compare(coin head, budget& own) {
-    std::vector<std::uint64_t> values;
-    for_each_turn(head, own, [&](const turn& turned) {
-      audit_.expect(may_be_allowed(turned), "allows", head, own);
-      if constexpr (has_coin_values<Rule>) {
-        values.push_back(value_of(turned, own) ^ believed_value(head, own));
-      }
-      return true;
+  bool check(coin head, budget& meter) {
+    return audit_.spend_once({0, head}, meter, [&](budget& own) {
+      const std::uint64_t stated = has_coin_values<Rule> ? believed_value(head, own) : 0;
+      std::vector<std::uint64_t> values;
+      for_each_turn(head, own, [&](const turn& turned) {
+        audit_.expect(may_be_allowed(turned), "allows", head, own);
+        if (has_coin_values<Rule>) values.push_back(value_of(turned, own) ^ stated);
+        return true;
+      });
+      audit_.expect(mex_of<std::uint64_t>(values) == stated, "grundy", head, own);
+      steps_ += own.work_done();
     });
-    if constexpr (has_coin_values<Rule>) {
-      const bool is_mex = mex_of<std::uint64_t>(values) == believed_value(head, own);
-      audit_.expect(is_mex, "grundy", head, own);
-    }
   }
 
   static bool read_turns(const auto& turns, coin head, budget& meter, const auto& visit) {
     turn turned;
     bool goes_on = true;
     const auto read = [&](std::span<coin> others) {
-      if (!meter.can_hold(others.size_bytes())) return false;
-      turned.reserve(others.size() + 1);
-      turned.assign(others.begin(), others.end());
-      turned.push_back(head);
+      if (others.size() >= turned.size() && !meter.can_hold(others.size_bytes())) return false;
+      turned.resize(others.size() + 1);
+      for (std::size_t i = 0; i < others.size(); ++i) turned[i] = others[i];
+      turned.back() = head;
       return goes_on = meter.charge(turn_price) && visit(std::as_const(turned));
     };
     if (!meter.stopped()) for_each_option_of(turns, head, meter, read);
@@ -190,11 +179,9 @@ class coin_solver {
   }
 
   nimber_search<single_head<Rule>> search_;
-  audit<turn> audit_{0, "coin "};  ///< A key is a head, and perhaps a value turned to.
-  coin proved_ = 0;                ///< Every coin up to this has been compared.
+  audit<std::pair<coin, coin>> audit_{0, "coin "};  ///< Keys: {0, head}, {head, value turned to}.
   coin next_checked_ = 1;
   std::uint64_t steps_ = 0;
-  bool is_next_costly_ = false;
 };
 
 /// Takes any range of coins, in any order, to the ascending list that the engine works on.
@@ -229,11 +216,22 @@ struct coin_view : plain_view<Coins, Coins> {
 
  private:
   static std::string why_not_a_set(const Coins& coins) {
-    if (!std::all_of(coins.begin(), coins.end(), Solver::is_coin)) {
+    if (!coins.empty() && coins[0] == typename Solver::coin{}) {
       return "coins count from 1, and must be below 2^63";
     }
     const bool repeats = std::adjacent_find(coins.begin(), coins.end()) != coins.end();
     return repeats ? "a coin is listed twice" : "";
+  }
+};
+
+/// A row of coins shares the misère search of all games on lists of numbers.
+template <>
+struct search_form<std::vector<std::uint64_t>> {
+  using state = std::string;
+
+  static state store(const auto& heads) { return packed(heads); }
+  static auto load(const auto& kept) {
+    return unpacked<deferred<std::uint64_t, decltype(kept)>>(kept);
   }
 };
 
@@ -312,21 +310,11 @@ class coin_game : public engine_base {
     return solver_.allows(turned, meter) ? "" : "the rule does not let those coins be turned";
   }
 
-  /// Leaves the coins that are in one of the two lists, but not in both. It merges them in place,
-  /// from the back.
-  static void apply(coin_set& heads, const coin_set& turned) {
-    std::size_t unread = heads.size();
-    heads.resize(unread + turned.size());
-    auto written = heads.end();
-    for (auto each = turned.rbegin(); each != turned.rend(); ++each) {
-      while (unread > 0 && heads[unread - 1] > *each) *--written = heads[--unread];
-      if (unread > 0 && heads[unread - 1] == *each) {
-        --unread;
-      } else {
-        *--written = *each;
-      }
-    }
-    heads.erase(heads.begin() + static_cast<std::ptrdiff_t>(unread), written);
+  void apply(coin_set& heads, const coin_set& turned) {
+    spare_.clear();
+    std::set_symmetric_difference(heads.begin(), heads.end(), turned.begin(), turned.end(),
+                                  std::back_inserter(spare_));
+    heads.swap(spare_);
   }
 
   template <random_source Source>
@@ -337,6 +325,7 @@ class coin_game : public engine_base {
  private:
   solver solver_;
   misere_search<coin_set, coin_set> misere_search_;
+  coin_set spare_;  // kept only to spare each move an allocation
   bool misere_;
 };
 

@@ -20,18 +20,6 @@
 
 namespace takeaway::detail {
 
-/// A root z of z * z + z = c, for c below 2^63. That map is linear, and lowers the top bit by one.
-TAKEAWAY_LAZY
-nimber quadratic_root(nimber c) {
-  nimber root;
-  while (c != nimber{}) {
-    const nimber bit{2 * std::bit_floor(c.value())};
-    root += bit;
-    c += bit * bit + bit;
-  }
-  return root;
-}
-
 /// Factors of `product` whose top bits are the powers of two `top_u` and `top_v`. They exist
 /// whenever the nim product of those two has the top bit of `product`, as it must.
 TAKEAWAY_LAZY
@@ -65,9 +53,14 @@ std::pair<nimber, nimber> nim_factors(std::uint64_t product, std::uint64_t top_u
   for (rng source(product);;) {
     const nimber u{top_u >> h | source.below(top_u >> h)};
     const nimber v{top_v >> h | source.below(top_v >> h)};
-    const nimber c = low / (u * v) + half;
-    if (c.value() >= half.value()) continue;
-    const nimber z = quadratic_root<Lazy>(c);
+    nimber rest = low / (u * v) + half;
+    if (rest.value() >= half.value()) continue;
+    nimber z;
+    while (rest != nimber{}) {  // z * z + z is linear, and lowers the top bit by one
+      const nimber bit{2 * std::bit_floor(rest.value())};
+      z += bit;
+      rest += bit * bit + bit;
+    }
     return {paired(u, (z + nimber{1}) * u), paired(v, z * v)};
   }
 }
@@ -102,10 +95,8 @@ class coin_solver<coins::product<Rows, Columns>> {
   template <class Pair>
   static coin coin_from(const Pair& given) {
     const auto& [row, column] = given;
-    return {coin_solver<Rows>::coin_from(row), coin_solver<Columns>::coin_from(column)};
-  }
-  static bool is_coin(const coin& each) noexcept {
-    return coin_solver<Rows>::is_coin(each.first) && coin_solver<Columns>::is_coin(each.second);
+    const coin found{coin_solver<Rows>::coin_from(row), coin_solver<Columns>::coin_from(column)};
+    return found.first == coin{}.first || found.second == coin{}.second ? coin{} : found;
   }
 
   std::uint64_t value_of(const coin& head, budget& meter) {
@@ -134,16 +125,23 @@ class coin_solver<coins::product<Rows, Columns>> {
   /// If the change lowers the head's value, the first of these turns takes no listing.
   template <class Visit>
   bool for_each_turn_by(const coin& head, std::uint64_t change, budget& meter, const Visit& visit) {
-    const std::pair<row_turn, column_turn> first = lowering_turn(head, change, meter);
-    if (meter.stopped()) return false;
-    if (!first.first.empty() && !visit_crossings(first.first, first.second, meter, visit)) {
-      return false;
+    row_turn first_rows;
+    column_turn first_columns;
+    const std::uint64_t a = rows_.value_of(head.first, meter);
+    const std::uint64_t b = columns_.value_of(head.second, meter);
+    const bool lowers = ((nimber{a} * nimber{b}).value() & std::bit_floor(change)) != 0;
+    if (lowers && meter.charge(factoring_price)) {
+      const auto [u, v] = lowering_factors(a, b, change);
+      first_rows = first_turn_by(rows_, head.first, u, meter);
+      first_columns = first_turn_by(columns_, head.second, v, meter);
+      const bool is_turn = !first_rows.empty() && !first_columns.empty();
+      if (is_turn && !visit_crossings(first_rows, first_columns, meter, visit)) return false;
     }
     return rows_.for_each_turn(head.first, meter, [&](const row_turn& rows) {
       const nimber row_change{rows_.value_of(rows, meter)};
       if (!meter.charge(division_price)) return false;
       const auto visit_if_new = [&](const column_turn& columns) {
-        return (rows == first.first && columns == first.second) ||
+        return (rows == first_rows && columns == first_columns) ||
                visit_crossings(rows, columns, meter, visit);
       };
       const nimber column_change = nimber{change} / row_change;
@@ -169,24 +167,15 @@ class coin_solver<coins::product<Rows, Columns>> {
   static constexpr std::uint64_t division_price = 500;
   static constexpr std::uint64_t factoring_price = 20 * division_price;
 
-  /// Empty if the change would raise the head's value.
-  std::pair<row_turn, column_turn> lowering_turn(const coin& head, std::uint64_t change,
-                                                 budget& meter) {
-    std::pair<row_turn, column_turn> found;
-    const std::uint64_t a = rows_.value_of(head.first, meter);
-    const std::uint64_t b = columns_.value_of(head.second, meter);
-    if (((nimber{a} * nimber{b}).value() & std::bit_floor(change)) == 0) return found;
-    if (!meter.charge(factoring_price)) return found;
-    const auto [u, v] = lowering_factors(a, b, change);
-    rows_.for_each_turn_by(head.first, u.value(), meter, [&](const row_turn& rows) {
-      found.first = rows;
+  /// Empty if there is none.
+  template <class Solver>
+  static auto first_turn_by(Solver& solver, const auto& head, nimber change, budget& meter) {
+    typename Solver::turn found;
+    solver.for_each_turn_by(head, change.value(), meter, [&](const auto& turned) {
+      found = turned;
       return false;
     });
-    columns_.for_each_turn_by(head.second, v.value(), meter, [&](const column_turn& columns) {
-      found.second = columns;
-      return false;
-    });
-    return found.second.empty() ? decltype(found){} : found;
+    return found;
   }
 
   template <class Visit>

@@ -18,15 +18,6 @@ constexpr std::uint64_t odious(std::uint64_t index) noexcept {
   return 2 * index + (std::popcount(index) % 2 == 0 ? 1 : 0);
 }
 
-/// Calls `visit(a, b)` for all a < b < bound whose nim-sum is `sum`, while `visit` returns true.
-template <class Visit>
-void for_each_pair_with_nim_sum(std::uint64_t sum, std::uint64_t bound, Visit visit) {
-  const std::uint64_t top_bit = std::bit_floor(sum);  // it is in the larger of the two
-  for (std::uint64_t b = top_bit; sum != 0 && b < bound; b = (b + 1) | top_bit) {
-    if (!visit(b ^ sum, b)) return;
-  }
-}
-
 /// Turns every set of `count` coins before `coin`. The next set moves up the first coin that has
 /// room, and puts those before it back at the start.
 template <class Turn>
@@ -63,79 +54,50 @@ struct coin_run {
 /// the digits of d from the lowest up. What the later digits must do depends on little, so dead
 /// ends are remembered.
 template <class Turn>
-class turnip_spacings {
- public:
+struct turnip_spacings {
   static constexpr std::size_t value_bound = 128;
-
-  turnip_spacings(std::uint64_t coin, Turn& turn) : coin_(coin), turn_(turn) {}
-
-  /// The value must be below the bound.
-  void turn_all_to(std::uint64_t value) { extend({.rest = coin_ - 1, .wanted = value}); }
-
- private:
   static constexpr std::size_t most_places = 41;
 
   /// One of the two subtractions, part way through.
   struct difference {
-    std::uint64_t borrow = 0;
-    bool has_two = false;
+    std::uint64_t rest;       ///< Its digits from this place on, if those of d are all 0.
+    std::uint64_t value = 0;  ///< 0 until a digit 2 settles it.
 
-    std::size_t index() const noexcept { return static_cast<std::size_t>(borrow) * 2 + has_two; }
-  };
-
-  struct choice {
-    std::uint64_t rest;    ///< The digits of n from this place on.
-    std::uint64_t wanted;  ///< What the differences that have no 2 yet must be worth.
-    std::size_t place = 0;
-    std::uint64_t unit = 1;
-    std::uint64_t spacing = 0;
-    difference nearer = {};
-    difference further = {};
-  };
-
-  static void subtract(std::uint64_t amount, difference& from, choice& made) {
-    const std::uint64_t lent = made.rest % 3 + 6 - amount - from.borrow;
-    from.borrow = 2 - lent / 3;
-    if (from.has_two || lent % 3 != 2) return;
-    from.has_two = true;
-    made.wanted ^= odious(made.place);
-  }
-
-  /// Whether any spacing begins so.
-  bool extend(const choice& made) {
-    if (made.rest == 0) {
-      if (made.wanted != 0 || made.further.borrow != 0) return false;
-      if (made.spacing != 0) turn_(coin_ - 2 * made.spacing, coin_ - made.spacing);
-      return true;
+    difference minus(std::uint64_t amount, std::size_t place) const noexcept {
+      return {(rest - amount) / 3, value == 0 && (rest - amount) % 3 == 2 ? odious(place) : value};
     }
-    const std::size_t index =
-        ((made.place * 4 + made.nearer.index()) * 6 + made.further.index()) * value_bound +
-        static_cast<std::size_t>(made.wanted);
-    if (is_dead_end_[index]) return false;
+  };
+
+  std::uint64_t coin;
+  std::uint64_t value;  ///< Below the bound.
+  Turn& turn;
+  std::vector<bool> is_dead_end = std::vector<bool>(most_places * 4 * 6 * value_bound);
+
+  /// Whether any spacing has these digits below `place`, whose unit is `unit`.
+  bool extend(std::uint64_t spacing, std::size_t place, std::uint64_t unit, difference nearer,
+              difference further) {
+    const std::uint64_t wanted = value ^ nearer.value ^ further.value;
+    const unsigned open = (nearer.value == 0 ? 1U : 0U) + (further.value == 0 ? 2U : 0U);
+    const bool one_can_give = wanted / 2 >= place && wanted == odious(wanted / 2);
+    if (wanted != 0 && open != 3 && (open == 0 || !one_can_give)) return false;
+    if (nearer.rest == 0) {
+      if (wanted == 0 && spacing != 0) turn(coin - 2 * spacing, coin - spacing);
+      return wanted == 0;
+    }
+    // The rests at one place differ only by what was borrowed: up to 1, and up to 2.
+    const std::uint64_t borrows = nearer.rest % 2 * 3 + further.rest % 3;
+    const auto index =
+        static_cast<std::size_t>(((place * 4 + open) * 6 + borrows) * value_bound + wanted);
+    if (is_dead_end[index]) return false;
     bool any = false;
-    for (std::uint64_t digit = 0; digit < 3 && turn_.wants_more(); ++digit) {
-      choice next = made;
-      subtract(digit, next.nearer, next);
-      subtract(2 * digit, next.further, next);
-      next.spacing += digit * next.unit;
-      next.rest /= 3;
-      next.unit *= 3;
-      ++next.place;
-      if (may_reach(next) && extend(next)) any = true;
+    for (std::uint64_t digit = 0; digit < 3 && 2 * digit <= further.rest; ++digit) {
+      any |=
+          turn.wants_more() && extend(spacing + digit * unit, place + 1, 3 * unit,
+                                      nearer.minus(digit, place), further.minus(2 * digit, place));
     }
-    is_dead_end_[index] = !any;
+    is_dead_end[index] = !any;
     return any;
   }
-
-  static bool may_reach(const choice& made) noexcept {
-    if (made.wanted == 0 || (!made.nearer.has_two && !made.further.has_two)) return true;
-    return made.nearer.has_two != made.further.has_two && made.wanted / 2 >= made.place &&
-           made.wanted == odious(made.wanted / 2);
-  }
-
-  std::uint64_t coin_;
-  Turn& turn_;
-  std::vector<bool> is_dead_end_ = std::vector<bool>(most_places * 4 * 6 * value_bound);
 };
 
 }  // namespace detail
@@ -171,10 +133,11 @@ struct up_to {
     } else if (Most == 3 && value == detail::odious(value / 2)) {
       if (value / 2 + 1 < coin) turn(value / 2 + 1);
     } else if (Most == 3) {
-      detail::for_each_pair_with_nim_sum(value / 2, coin - 1, [&](auto a, auto b) {
-        turn(a + 1, b + 1);
-        return turn.wants_more();
-      });
+      // The pairs a < b whose nim-sum is the value's index. Its top bit is in b.
+      const std::uint64_t top = std::bit_floor(value / 2);
+      for (std::uint64_t b = top; b + 1 < coin && turn.wants_more(); b = (b + 1) | top) {
+        turn((b ^ value / 2) + 1, b + 1);
+      }
     }
   }
 };
@@ -298,7 +261,8 @@ struct turnips {
   template <class Turn>
   static void for_each_turn_to(std::uint64_t coin, std::uint64_t value, Turn turn) {
     using spacings = detail::turnip_spacings<Turn>;
-    if (value < spacings::value_bound) spacings(coin, turn).turn_all_to(value);
+    if (value >= spacings::value_bound) return;
+    spacings{coin, value, turn}.extend(0, 0, 1, {coin - 1}, {coin - 1});
   }
 };
 

@@ -50,7 +50,6 @@ template <class State>
 class audit {
  public:
   /// `walk_steps` is the most for one walk. An error calls a state by `noun`, if there is one.
-  audit() = default;
   explicit audit(std::uint64_t walk_steps, const char* noun = "") noexcept
       : walk_steps_(walk_steps), noun_(noun) {}
 
@@ -69,13 +68,13 @@ class audit {
     return !own.stopped();
   }
 
-  /// Likewise, unless a task with this `key` has been run.
-  void spend_once(const State& key, budget& meter, function_ref<void(budget&)> task) {
-    if (has_run(key)) return;
-    spend(meter, [&](budget& own) {
+  /// Likewise, but a task with this `key` is run only once.
+  bool spend_once(const State& key, budget& meter, function_ref<void(budget&)> task) {
+    if (const std::uint32_t* finished = done_.find(key)) return *finished != 0;
+    return spend(meter, [&](budget& own) {
       task(own);
       if (is_large(done_, own)) done_ = {};
-      static_cast<void>(done_.store(key, 0, own));
+      static_cast<void>(done_.store(key, own.stopped() ? 0 : 1, own));
     });
   }
 
