@@ -18,15 +18,6 @@ heap_move<N> as_move(const std::vector<heap_take<N>>& takes) {
   return {takes[0].heap, takes[0].take, {}, {takes.begin() + 1, takes.end()}};
 }
 
-template <heap_type N>
-void flip_bit(N& number, std::size_t bit) {
-  if constexpr (multiprecision_integer<N>) {
-    bit_flip(number, static_cast<unsigned>(bit));
-  } else {
-    number ^= N(1) << bit;
-  }
-}
-
 /// Finds the winning moves of Moore's Nim by choosing the new heaps' bits, from the top column
 /// down. A heap whose 1 becomes a 0 is lowered, and is free in all later columns. A bit is chosen
 /// only if its column can still reach its sum, and Moore's proof shows that the later columns then
@@ -56,7 +47,10 @@ class moore_solver {
       } else if (column_ != 0) {
         --column_;
       } else {
-        const std::vector<heap_take<N>> takes = current_takes();
+        std::vector<heap_take<N>> takes;
+        for (std::size_t i = 0; i < heaps_.size(); ++i) {
+          if (lowered_at_[i] != 0) takes.push_back({i, N(heaps_[i] - left_[i])});
+        }
         if (!takes.empty() && !visit(as_move(takes))) return false;
         is_new = false;
       }
@@ -118,20 +112,16 @@ class moore_solver {
       const bool had = has_bit(left_[i], column_);
       const bool bit =
           i + 1 < settled ? had : i + 1 == settled || !can_balance(after(now, i, false));
-      if (bit != had) flip_bit(left_[i], column_);
+      if constexpr (multiprecision_integer<N>) {
+        if (bit != had) bit_flip(left_[i], static_cast<unsigned>(column_));
+      } else {
+        left_[i] ^= N(bit != had) << column_;
+      }
       now = after(now, i, bit);
       if (!is_free(i)) lowered_at_[i] = bit != has_bit(heaps_[i], column_) ? column_ + 1 : 0;
     }
     if (top_one_ <= column_) top_one_ = now.sum != 0 ? column_ : 0;
     return true;
-  }
-
-  std::vector<heap_take<N>> current_takes() const {
-    std::vector<heap_take<N>> takes;
-    for (std::size_t i = 0; i < heaps_.size(); ++i) {
-      if (lowered_at_[i] != 0) takes.push_back({i, N(heaps_[i] - left_[i])});
-    }
-    return takes;
   }
 
   const std::vector<N>& heaps_;
@@ -169,25 +159,18 @@ class moore {
   template <heap_type N, class Visit>
   bool for_each_move(const std::vector<N>& heaps, Visit visit) const {
     std::vector<heap_take<N>> takes;
-    const auto start_from = [&](std::size_t heap) {
-      while (heap < heaps.size() && heaps[heap] == 0) ++heap;
-      if (heap < heaps.size()) takes.push_back({heap, 1});
-      return heap < heaps.size();
-    };
-    for (start_from(0); !takes.empty();) {
-      if (!visit(detail::as_move(takes))) return false;
-      if (takes.size() < most_ && start_from(takes.back().heap + 1)) continue;
-      for (bool advanced = false; !advanced && !takes.empty();) {
-        const std::size_t heap = takes.back().heap;
-        if (takes.back().take < heaps[heap]) {
-          ++takes.back().take;
-          break;
-        }
+    for (std::size_t next = 0;;) {  // the first heap that may join the list
+      while (next < heaps.size() && heaps[next] == 0) ++next;
+      if (next < heaps.size() && takes.size() < most_) takes.push_back({next, 0});
+      if (takes.empty()) return true;
+      next = takes.back().heap + 1;
+      if (takes.back().take == heaps[takes.back().heap]) {
         takes.pop_back();
-        advanced = start_from(heap + 1);
+      } else {
+        ++takes.back().take;
+        if (!visit(detail::as_move(takes))) return false;
       }
     }
-    return true;
   }
 
   template <heap_type N>

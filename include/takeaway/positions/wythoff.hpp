@@ -33,9 +33,11 @@ class wythoff_values {
     return cover(heaps[0], heaps[1], meter) ? at(heaps[0], heaps[1]) : 0;
   }
 
+  bool spans(std::uint64_t a, std::uint64_t b) const noexcept { return a < rows_ && b < columns_; }
+
   /// Computes the values up to (a, b).
   [[nodiscard]] bool cover(std::uint64_t a, std::uint64_t b, budget& meter) {
-    if ((a >= rows_ || b >= columns_) && !start_anew(a, b, meter)) return false;
+    if (!spans(a, b) && !start_anew(a, b, meter)) return false;
     while (rows_done_ <= a) {
       meter.report_heap(rows_done_);
       const std::uint64_t price_of_cell = 10 + (rows_done_ + columns_) / 100;
@@ -55,21 +57,20 @@ class wythoff_values {
 
   /// G(a, b) is at most a + b.
   static std::uint64_t words_in_line(std::uint64_t rows, std::uint64_t columns) noexcept {
-    return saturating_sum(rows, columns) / 64 + 1;
+    return (rows + columns) / 64 + 1;
   }
 
   static std::uint64_t bytes_for(std::uint64_t rows, std::uint64_t columns) noexcept {
-    const std::uint64_t lines = saturating_sum(rows, saturating_product(2, columns));
-    return saturating_sum(
-        saturating_product(sizeof(value), saturating_product(rows, columns)),
-        saturating_product(sizeof(word), saturating_product(lines, words_in_line(rows, columns))));
+    return sizeof(value) * rows * columns +
+           sizeof(word) * (rows + 2 * columns) * words_in_line(rows, columns);
   }
 
   /// Keeps the old extent too if that costs little, or the options of one position would each
   /// throw away the rectangle of the last.
   TAKEAWAY_COLD bool start_anew(std::uint64_t a, std::uint64_t b, budget& meter) {
-    std::uint64_t rows = saturating_sum(a, 1);
-    std::uint64_t columns = saturating_sum(b, 1);
+    if ((a | b) >> 30 != 0) return meter.can_hold(unlimited);  // the lines alone take petabytes
+    std::uint64_t rows = a + 1;
+    std::uint64_t columns = b + 1;
     const std::uint64_t needed = bytes_for(rows, columns);
     const std::uint64_t all_rows = std::max<std::uint64_t>(rows, rows_);
     const std::uint64_t all_columns = std::max<std::uint64_t>(columns, columns_);
@@ -244,18 +245,16 @@ class wythoff_table {
  public:
   /// The positions (a, b) with a up to `last_a` and b up to `last_b`.
   template <heap_type A, heap_type B>
-  wythoff_table(const A& last_a, const B& last_b, const settings& chosen = {})
-      : last_a_(detail::clamped(detail::checked_cast<A>(last_a))),
-        last_b_(detail::clamped(detail::checked_cast<B>(last_b))) {
+  wythoff_table(const A& last_a, const B& last_b, const settings& chosen = {}) {
     budget meter(chosen);
     auto values = std::make_shared<detail::wythoff_values<>>();
-    if (!values->cover(last_a_, last_b_, meter)) meter.raise_if_stopped();
+    const std::uint64_t a = detail::clamped(detail::checked_cast<A>(last_a));
+    const std::uint64_t b = detail::clamped(detail::checked_cast<B>(last_b));
+    if (!values->cover(a, b, meter)) meter.raise_if_stopped();
     values_ = std::move(values);
   }
 
-  bool covers(std::uint64_t a, std::uint64_t b) const noexcept {
-    return a <= last_a_ && b <= last_b_;
-  }
+  bool covers(std::uint64_t a, std::uint64_t b) const noexcept { return values_->spans(a, b); }
 
   nimber operator()(std::uint64_t a, std::uint64_t b) const {
     if (!covers(a, b)) {
@@ -266,8 +265,6 @@ class wythoff_table {
   }
 
  private:
-  std::uint64_t last_a_;
-  std::uint64_t last_b_;
   std::shared_ptr<const detail::wythoff_values<>> values_;
 };
 

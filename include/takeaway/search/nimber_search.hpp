@@ -208,9 +208,6 @@ class nimber_search {
   TAKEAWAY_ALWAYS_INLINE nimber_record recall(const part& sought) const {
     return table_.find(rule_, sought.at, sought.hash);
   }
-  nimber_record recall(const state& at) const {
-    return table_.find(rule_, at, table_.hash_for(at));
-  }
 
   void note_stated(const state& at) {
     constexpr std::uint64_t most_bytes = 1 << 16;
@@ -359,20 +356,8 @@ class nimber_search {
         choice_.note_skipped(parts_[options_[sampled].first].at);
       }
     }
-    const auto was_visited = [&](const state& at) { return recall(at).worth != 0; };
+    const auto was_visited = [&](const state& at) { return table_.find(rule_, at).worth != 0; };
     begins_to_prune_ = choice_.review(engine_.depth(), was_visited);
-  }
-
-  void remember(const frame& top, const answer& found, budget& meter) {
-    if (found.value_or(0) > nimber_record::payload_mask) return;
-    const nimber_record old = found ? nimber_record{} : recall(top.asked.at);
-    if (old.is_exact) return;  // found on the way round a cycle
-    const std::size_t work = bit_length(searched_ + 1 - top.searched_before);
-    const std::uint64_t payload = found.value_or(old.payload | top.reached);
-    const std::size_t worth = std::clamp<std::size_t>(work, old.worth, 31);
-    const nimber_record record{static_cast<std::uint32_t>(payload) & nimber_record::payload_mask,
-                               static_cast<std::uint32_t>(worth) & 31U, found.has_value()};
-    table_.store(rule_, top.asked.at, record, meter);
   }
 
   // The method that `depth_first` drives.
@@ -437,7 +422,8 @@ class nimber_search {
     }
     if (!table_.is_dense() && !misere_) review_pruning(top, found);
     cut_back_to(top.from);
-    remember(top, found, meter);
+    table_.store(rule_, top.asked.at, found, top.reached, searched_ + 1 - top.searched_before,
+                 meter);
     return found;
   }
 

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -19,7 +20,6 @@ namespace takeaway::detail {
 /// A part's value, or else the set of small values that it does not have.
 struct nimber_record {
   static constexpr unsigned payload_bits = 26;
-  static constexpr std::uint32_t payload_mask = (std::uint32_t{1} << payload_bits) - 1;
 
   std::uint32_t payload : payload_bits;
   std::uint32_t worth : 5;  ///< The logarithm of the work that it took, and 0 if nothing is known.
@@ -65,6 +65,10 @@ class nimber_table {
     return found == nullptr ? nimber_record{} : *found;
   }
 
+  nimber_record find(const Rule& rule, const state& part) const {
+    return find(rule, part, hash_for(part));
+  }
+
   /// `unlimited` unless the array has the value of each. A dense game spends its time here.
   TAKEAWAY_ALWAYS_INLINE std::uint64_t nim_sum_in_array(const Rule& rule,
                                                         std::span<state> parts) const {
@@ -79,8 +83,17 @@ class nimber_table {
     return sum;
   }
 
-  /// Stops the meter once the table is exhausted.
-  void store(const Rule& rule, const state& part, nimber_record record, budget& meter) {
+  /// Notes a part's `value`, or else the set of values that its options have `reached`, and how
+  /// many states that took. Stops the meter once the table is exhausted.
+  void store(const Rule& rule, const state& part, std::optional<std::uint64_t> value,
+             std::uint64_t reached, std::uint64_t work, budget& meter) {
+    constexpr std::uint32_t mask = (std::uint32_t{1} << nimber_record::payload_bits) - 1;
+    const nimber_record old = value ? nimber_record{} : find(rule, part);
+    if (value.value_or(0) > mask || old.is_exact) return;  // as on the way round a cycle
+    const std::size_t worth = std::clamp<std::size_t>(bit_length(work), old.worth, 31);
+    const nimber_record record{
+        static_cast<std::uint32_t>(value.value_or(old.payload | reached)) & mask,
+        static_cast<std::uint32_t>(worth) & 31U, value.has_value()};
     if constexpr (has_array) {
       const auto index = static_cast<std::uint64_t>(rule.dense_index(part));
       if (store_in_array(part, index, record, meter)) return;

@@ -49,64 +49,6 @@ class adjacency {
   counted_array<index> ends_;
 };
 
-inline constexpr std::uint32_t length_of_draw = ~std::uint32_t{0};
-
-/// The length of best play says who moves last.
-constexpr bool is_lost_after(std::uint32_t length, bool last_loses) noexcept {
-  return (length % 2 == 0) != last_loses;
-}
-
-/// For each vertex, the moves that best play lasts. Raises `limit_error`.
-///
-/// This is retrograde analysis, backwards from the vertices that have no move, in time that is in
-/// proportion to the edges. A vertex is won as soon as one option is lost, and lost once all are
-/// won. Vertices are settled in the order of their lengths, so a win goes by its shortest lost
-/// option, and a loss by its longest.
-TAKEAWAY_LAZY
-counted_array<std::uint32_t> lengths_of_best_play(const adjacency& edges, bool last_loses,
-                                                  budget& meter) {
-  using index = adjacency::index;
-  constexpr std::uint64_t price_of_vertex = 15;
-  constexpr std::uint64_t price_of_edge = 6;
-  const index count = edges.vertex_count();
-  counted_array<std::uint32_t> lengths;
-  counted_array<index> open_options;  // 0 once the vertex is settled
-  counted_array<index> queue;
-  for (auto* each : {&lengths, &open_options, &queue}) {
-    if (!each->resize(count, meter)) meter.raise_if_stopped();
-  }
-  const auto for_each_reversed = [&](auto visit) {
-    for (index from = 0; from < count; ++from) {
-      for (const index to : edges.from(from)) visit(to, from);
-    }
-  };
-  const adjacency reversed(count, edges.edge_count(), for_each_reversed, meter);
-
-  std::size_t settled = 0;
-  const auto settle = [&](index vertex, std::uint32_t length) {
-    open_options[vertex] = 0;
-    lengths[vertex] = length;
-    queue[settled++] = vertex;
-  };
-  for (index vertex = 0; vertex < count; ++vertex) {
-    lengths[vertex] = length_of_draw;
-    open_options[vertex] = static_cast<index>(edges.from(vertex).size());
-    if (open_options[vertex] == 0) settle(vertex, 0);
-  }
-  for (std::size_t done = 0; done < settled;) {
-    const index vertex = queue[done++];
-    const bool is_lost = is_lost_after(lengths[vertex], last_loses);
-    const auto before = reversed.from(vertex);
-    if (!meter.charge(price_of_vertex + price_of_edge * before.size())) meter.raise_if_stopped();
-    for (const index from : before) {
-      if (open_options[from] == 0) continue;
-      --open_options[from];
-      if (is_lost || open_options[from] == 0) settle(from, lengths[vertex] + 1);
-    }
-  }
-  return lengths;
-}
-
 }  // namespace detail
 
 /// A token moves along the edges of a directed graph, whose vertices are numbered from 0.
@@ -159,9 +101,8 @@ class graph {
     return static_cast<index>(vertex);
   }
 
-  const detail::adjacency& edges() const noexcept { return *edges_; }
-
  private:
+  friend class graph_table;
   using index = detail::adjacency::index;
 
   template <heap_type Vertex>
@@ -185,29 +126,25 @@ enum class verdict { loss, win, draw };
 /// Win, loss or draw for a token on each vertex, and how long best play lasts: the winner hurries,
 /// and the loser delays. It is immutable, and so safe to share between threads.
 class graph_table {
-  using lengths = detail::counted_array<std::uint32_t>;
-
  public:
   template <play_convention Play = normal_play>
   explicit graph_table(graph board, Play play = {}, const settings& chosen = {})
       : board_(std::move(board)), misere_(play.is_misere()) {
-    budget meter(chosen);
-    lengths_ = std::make_shared<const lengths>(
-        detail::lengths_of_best_play(board_.edges(), misere_, meter));
+    solve(*board_.edges_, budget(chosen));
   }
 
   template <heap_type Vertex>
   verdict operator[](const Vertex& vertex) const {
     const std::uint32_t moves = (*lengths_)[board_.dense_index(vertex)];
-    if (moves == detail::length_of_draw) return verdict::draw;
-    return detail::is_lost_after(moves, misere_) ? verdict::loss : verdict::win;
+    if (moves == endless) return verdict::draw;
+    return is_lost_after(moves) ? verdict::loss : verdict::win;
   }
 
   /// The moves of both players until the end. Empty for a draw.
   template <heap_type Vertex>
   std::optional<std::size_t> length(const Vertex& vertex) const {
     const std::uint32_t moves = (*lengths_)[board_.dense_index(vertex)];
-    if (moves == detail::length_of_draw) return std::nullopt;
+    if (moves == endless) return std::nullopt;
     return moves;
   }
 
@@ -217,15 +154,66 @@ class graph_table {
   std::optional<std::size_t> best_move(const Vertex& vertex) const {
     const std::uint32_t moves = (*lengths_)[board_.dense_index(vertex)];
     for (const std::uint32_t next : board_.options(vertex)) {
-      if ((*lengths_)[next] == (moves == detail::length_of_draw ? moves : moves - 1)) return next;
+      if ((*lengths_)[next] == (moves == endless ? moves : moves - 1)) return next;
     }
     return std::nullopt;
   }
 
  private:
+  using index = detail::adjacency::index;
+  using array = detail::counted_array<std::uint32_t>;
+
+  static constexpr std::uint32_t endless = ~std::uint32_t{0};
+
+  /// The length of best play says who moves last.
+  bool is_lost_after(std::uint32_t moves) const noexcept { return (moves % 2 == 0) != misere_; }
+
+  /// Retrograde analysis, backwards from the vertices that have no move, in time that is in
+  /// proportion to the edges. A vertex is won as soon as one option is lost, and lost once all are
+  /// won. Vertices are settled in the order of their lengths, so a win goes by its shortest lost
+  /// option, and a loss by its longest.
+  TAKEAWAY_LAZY
+  void solve(const detail::adjacency& edges, budget meter) {
+    constexpr std::uint64_t price_of_vertex = 15;
+    constexpr std::uint64_t price_of_edge = 6;
+    const index count = edges.vertex_count();
+    array lengths;
+    array open_options;  // 0 once the vertex is settled
+    array queue;
+    for (array* each : {&lengths, &open_options, &queue}) {
+      if (!each->resize(count, meter)) meter.raise_if_stopped();
+    }
+    const auto for_each_reversed = [&](auto visit) {
+      for (index from = 0; from < count; ++from) {
+        for (const index to : edges.from(from)) visit(to, from);
+      }
+    };
+    const detail::adjacency reversed(count, edges.edge_count(), for_each_reversed, meter);
+
+    std::size_t settled = 0;
+    for (index vertex = 0; vertex < count; ++vertex) {
+      open_options[vertex] = static_cast<index>(edges.from(vertex).size());
+      lengths[vertex] = open_options[vertex] == 0 ? 0 : endless;
+      if (open_options[vertex] == 0) queue[settled++] = vertex;
+    }
+    for (std::size_t done = 0; done < settled; ++done) {
+      const std::uint32_t moves = lengths[queue[done]];
+      const auto before = reversed.from(queue[done]);
+      if (!meter.charge(price_of_vertex + price_of_edge * before.size())) meter.raise_if_stopped();
+      for (const index from : before) {
+        if (open_options[from] == 0) continue;
+        open_options[from] = is_lost_after(moves) ? 0 : open_options[from] - 1;
+        if (open_options[from] != 0) continue;
+        lengths[from] = moves + 1;
+        queue[settled++] = from;
+      }
+    }
+    lengths_ = std::make_shared<const array>(std::move(lengths));
+  }
+
   graph board_;
   bool misere_;
-  std::shared_ptr<const lengths> lengths_;
+  std::shared_ptr<const array> lengths_;
 };
 
 }  // namespace takeaway

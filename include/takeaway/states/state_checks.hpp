@@ -29,6 +29,20 @@ std::vector<State> replaced(const auto& terms, std::size_t part, const auto& lef
   return next;
 }
 
+/// The Grundy value of a sum, if the rule knows that of each of its parts.
+template <state_rule Rule>
+std::optional<std::uint64_t> stated_value_of(const Rule& rule, const auto& terms) {
+  using state = typename Rule::state;
+  std::optional<std::uint64_t> total = 0;
+  for (const state& term : terms) {
+    for_each_reduced_part(rule, state(term), [&](const state& part) {
+      const auto known = known_value_of(rule, part, false);
+      total = total && known ? std::optional(*total ^ *known) : std::nullopt;
+    });
+  }
+  return total;
+}
+
 template <state_rule Rule>
 class state_checks {
   using state = typename Rule::state;
@@ -126,13 +140,7 @@ class state_checks {
     std::vector<std::uint64_t> values;
     bool are_all_known = true;
     try_options(rule, part, own, [&](std::span<state> terms) {
-      std::optional<std::uint64_t> total = 0;
-      for (state& term : terms) {
-        for_each_reduced_part(rule, std::move(term), [&](const state& each) {
-          const auto known = known_value_of(rule, each, false);
-          total = total && known ? std::optional(*total ^ *known) : std::nullopt;
-        });
-      }
+      const std::optional<std::uint64_t> total = stated_value_of(rule, terms);
       audit_.expect(total != stated, "known_value", part, own);
       if (total) values.push_back(*total);
       are_all_known = are_all_known && total;

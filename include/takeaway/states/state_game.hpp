@@ -98,13 +98,8 @@ class state_game : public engine_base {
 
   template <class Position>
   method method_for(const Position& at, budget& /*meter*/) const {
-    bool is_known = has_known_values<Rule> && !misere_;
-    for (const state& term : terms_of(at)) {
-      if (!is_known) break;
-      for_each_reduced_part(rule(), state(term), [&](const state& part) {
-        is_known = is_known && known_value_of(rule(), part, false);
-      });
-    }
+    const bool is_known =
+        has_known_values<Rule> && !misere_ && stated_value_of(rule(), terms_of(at));
     return is_known ? method::closed_form : method::search;
   }
 
