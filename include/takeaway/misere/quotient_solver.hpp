@@ -84,7 +84,7 @@ class position_sets {
     const std::vector<set_id> slices{only_empty_position, nothing};
     intern(number_span(slices).last(1), 0, meter);
     intern(slices, 1, meter);
-    if (kind != 0 || !outlines_.resize(2, meter) || !meeting_.grow_to(2, 2, meter)) return;
+    if (kind != 0 || !meeting_.grow_to(2, 2, meter)) return;
     meeting_[only_empty_position].insert(only_empty_position);
     compared_ = 2;
   }
@@ -112,8 +112,7 @@ class position_sets {
     // now stops an infinite quotient early.
     while (compared_ < size()) {
       if (!meter.can_hold(bipartite_monoid::bytes_for(size() - 2)) ||
-          !(outlines_.size() < size() ? shift_next_set(below, meter)
-                                      : compare_next_set(below, meter))) {
+          !(shifted_ < size() ? shift_next_set(below, meter) : compare_next_set(below, meter))) {
         return false;
       }
     }
@@ -140,16 +139,8 @@ class position_sets {
   static constexpr std::uint64_t shift_price = 45;
   static constexpr std::uint64_t slice_price = 4;
 
-  /// What comparing two sets needs of each, in one place.
-  struct outline {
-    set_id first_slice;
-    set_id rest;  ///< The set whose slices are the later ones.
-    std::uint32_t loop_start;
-    std::uint32_t loop_length;
-  };
-
   bool shift_next_set(const position_sets& below, budget& meter) {
-    const auto set = static_cast<set_id>(outlines_.size());
+    const set_id set = shifted_;
     if (!shifts_.resize((std::uint64_t{set} + 1) * kind_, meter)) return false;
     std::vector<set_id> shifted;
     for (std::size_t kind = 1; kind <= kind_; ++kind) {
@@ -161,55 +152,46 @@ class position_sets {
       shifts_[set * kind_ + kind - 1] = intern(shifted, own.loop_start, meter);
       if (meter.stopped()) return false;
     }
-    const lasso own = slices(set);
-    return outlines_.push_back({own[0], shifts_.back(), static_cast<std::uint32_t>(own.loop_start),
-                                static_cast<std::uint32_t>(own.loop_length())},
-                               meter) &&
-           meter.charge(set_price + kind_ * (shift_price + slice_price * own.terms.size()));
+    ++shifted_;
+    return meter.charge(set_price + kind_ * (shift_price + slice_price * shifted.size()));
   }
 
   bool compare_next_set(const position_sets& below, budget& meter) {
-    const auto set = static_cast<set_id>(compared_);
-    if (!meeting_.grow_to(compared_ + 1, compared_ + 1, meter)) return false;
+    const set_id set = compared_;
+    if (!meeting_.grow_to(set + 1, set + 1, meter)) return false;
+    const lasso own = slices(set);
     std::uint64_t steps = 0;
-    for (set_id other = 0; other <= set; ++other) {
-      if (meet(set, other, below, steps)) {
-        meeting_[set].insert(other);
-        meeting_[other].insert(set);
+    // It walks along both sets' slices until two meet, the answer is known, or both have come
+    // round.
+    const auto meets = [&](set_id other) {
+      const lasso theirs = slices(other);
+      const std::uint64_t times = own.loop_length() == theirs.loop_length() ? 1 : own.loop_length();
+      std::uint64_t left =
+          (std::max)(own.loop_start, theirs.loop_start) + times * theirs.loop_length();
+      for (set_id x = set, y = other; left > 0; --left) {
         steps += slice_price;
+        if (below.meeting_[slices_[x][0]].contains(slices_[y][0])) return true;
+        x = shift(x, kind_);
+        y = shift(y, kind_);
+        if (x < set && y < set) return meeting_[x].contains(y);
       }
+      return false;
+    };
+    for (set_id other = 0; other <= set; ++other, steps += slice_price) {
+      if (!meets(other)) continue;
+      meeting_[set].insert(other);
+      meeting_[other].insert(set);
     }
     ++compared_;
     return meter.charge(steps);
   }
 
-  /// Walks along both sets' slices until two meet, the answer is known, or both have come round.
-  bool meet(set_id newest, set_id other, const position_sets& below, std::uint64_t& steps) const {
-    const outline& a = outlines_[newest];
-    const outline& b = outlines_[other];
-    const std::uint64_t common_loop = a.loop_length == b.loop_length
-                                          ? a.loop_length
-                                          : std::uint64_t{a.loop_length} * b.loop_length;
-    set_id x = newest;
-    set_id y = other;
-    steps += slice_price;
-    for (std::uint64_t left = (std::max)(a.loop_start, b.loop_start) + common_loop; left > 0;
-         --left) {
-      steps += slice_price;
-      if (below.meeting_[outlines_[x].first_slice].contains(outlines_[y].first_slice)) return true;
-      x = outlines_[x].rest;
-      y = outlines_[y].rest;
-      if (x < newest && y < newest) return meeting_[x].contains(y);
-    }
-    return false;
-  }
-
   std::size_t kind_;
   distinct_lists<Lazy> slices_;
-  counted_array<set_id> shifts_;     ///< `kind_` of them for each set that has an outline.
-  counted_array<outline> outlines_;  ///< For the sets that have been shifted.
-  bit_table meeting_;                ///< For the sets that have been compared.
-  std::size_t compared_ = 0;
+  counted_array<set_id> shifts_;  ///< `kind_` of them for each set that is shifted.
+  bit_table meeting_;             ///< For the sets that are compared.
+  set_id shifted_ = 0;
+  set_id compared_ = 0;
   std::vector<set_id> stored_;  // kept only to spare each call an allocation
 };
 
