@@ -187,6 +187,9 @@ TEST_CASE("bad coins, moves and rules are named") {
   CHECK_ERROR(ta::input_error, "count from 1", game.grundy({0}));
   CHECK_ERROR(ta::input_error, "count from 1", game.grundy(std::vector{-4}));
   CHECK_ERROR(ta::input_error, "twice", game.grundy({3, 3}));
+  const ta::game board{coins::product{coins::ruler{}, coins::turning_turtles{}}, ta::any_play{}};
+  CHECK_ERROR(ta::input_error, "count from 1", board.grundy({{1, 2}, {3, 0}}));
+  CHECK_ERROR(ta::input_error, "count from 1", board.grundy({{0, 2}}));
   CHECK_ERROR(ta::illegal_move, "must show heads", game.apply(heads, {1, 2, 4}));
   CHECK_ERROR(ta::illegal_move, "does not let", game.apply(heads, {1, 5}));
   CHECK(!game.is_legal(heads, {0, 1, 5}));

@@ -174,13 +174,14 @@ class checked_position : public whole_position<Rule> {
     const auto test = [&](const std::string& solved, budget& own) {
       const numbers at = unpacked<std::uint64_t>(solved);
       compare_with_options(at, own);
-      numbers same = at;
       if constexpr (position_facts::idle_numbers<Rule>) {
+        numbers same = at;
         rule_.clear_idle(same);
         audit_.expect(solve(same, own) == solve(at, own), "clear_idle", at, own);
       }
       if constexpr (position_facts::standard_form<Rule>) {
-        rule_.simplify(same);
+        numbers same = at;
+        plain::standardise(same);
         audit_.expect(solve(same, own) == solve(at, own), "simplify", at, own);
       }
     };

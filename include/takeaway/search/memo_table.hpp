@@ -131,7 +131,8 @@ class state_stack : counted_array<Entry> {
   using entries = counted_array<Entry>;
 
  public:
-  using entries::back, entries::begin, entries::empty, entries::end, entries::size;
+  using entries::back, entries::begin, entries::empty, entries::end, entries::reserve,
+      entries::size;
   using entries::operator[];
 
   std::uint64_t bytes() const noexcept { return entries::bytes() + held_.bytes(); }
@@ -281,6 +282,10 @@ class memo_table {
     const std::uint32_t found =
         index_.find(hash, [&](std::uint32_t number) { return entries_[number].at == key; });
     return found == index_.absent ? nullptr : &entries_[found].value;
+  }
+
+  [[nodiscard]] bool reserve(std::size_t count, budget& meter) {
+    return entries_.reserve(count, meter);
   }
 
   /// Inserts or overwrites. Stops the meter before it has taken all the room of its game.

@@ -152,7 +152,7 @@ class state_game : public engine_base {
   }
 
   std::string why_illegal(const state& at, const state_move<Rule>& move, budget& meter) const {
-    if (option_by(at, move, meter)) return {};
+    if (option_by(at, &move, meter)) return {};
     return has_labelled_moves<Rule> ? "the rule does not list that move among the options"
                                     : "the rule does not list that state among the options";
   }
@@ -174,7 +174,7 @@ class state_game : public engine_base {
     if constexpr (has_labelled_moves<Rule>) {
       const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
       budget unmetered(boundless);  // `why_illegal` has paid for the same listing
-      if (auto next = option_by(at, move, unmetered)) at = std::move(*next);
+      if (auto next = option_by(at, &move, unmetered)) at = std::move(*next);
     } else {
       at = move;
     }
@@ -186,10 +186,11 @@ class state_game : public engine_base {
 
   template <random_source Source>
   state_move<Rule> random_move(const state& at, Source& source, budget& meter) const {
-    claim held;
-    sum legal = options_of<state>(at, meter, held);
-    if (legal.empty()) meter.raise_if_stopped();  // a state need not have a default
-    return move_to(rule(), at, std::move(legal[draw(legal.size(), source, meter)]));
+    const auto legal = options_of<state>(at, meter);
+    // A state need not have a default, so after a stop the first option stands in.
+    if (meter.stopped()) return move_to(rule(), at, *option_by(at, nullptr, meter));
+    const auto place = static_cast<std::size_t>(source.below(legal.size()));
+    return move_to(rule(), at, std::move(legal[place].at));
   }
 
   template <random_source Source>
@@ -200,7 +201,8 @@ class state_game : public engine_base {
       legal.push_back(std::move(move));
       return held.add(2 * sizeof move + bytes_behind(legal.back().left), meter);
     });
-    return legal.empty() ? part_move<state>{} : std::move(legal[draw(legal.size(), source, meter)]);
+    if (meter.stopped()) return {};
+    return std::move(legal[static_cast<std::size_t>(source.below(legal.size()))]);
   }
 
  private:
@@ -218,11 +220,6 @@ class state_game : public engine_base {
   }
   static part_move<state> move_of(const list& /*at*/, std::size_t part, list left) {
     return {part, std::move(left.terms)};
-  }
-
-  template <random_source Source>
-  static std::size_t draw(std::size_t count, Source& source, const budget& meter) {
-    return meter.stopped() ? 0 : static_cast<std::size_t>(source.below(count));
   }
 
   misere_boards<Rule>& boards() {
@@ -290,7 +287,7 @@ class state_game : public engine_base {
       auto move = move_of(at, part, option);
       if constexpr (has_labelled_moves<Rule> && !is_trusted<Rule> &&
                     std::same_as<Position, state>) {
-        const bool leads_there = option_by(at, move, meter) == option;
+        const bool leads_there = option_by(at, &move, meter) == option;
         if (!leads_there && !meter.stopped()) reject_fact("move_between", shown(at));
       }
       return !meter.stopped() && visit(std::move(move));
@@ -302,9 +299,8 @@ class state_game : public engine_base {
   bool for_each_option(const Position& at, budget& meter, const Visit& visit) const {
     const auto& terms = terms_of(at);
     for (std::size_t part = 0; part < terms.size() && !meter.stopped(); ++part) {
-      claim held;
-      for (auto&& each : options_of<Position>(terms[part], meter, held)) {
-        if (meter.stopped() || !visit(part, Position(std::move(each)))) return false;
+      for (auto& each : options_of<Position>(terms[part], meter)) {
+        if (meter.stopped() || !visit(part, std::move(each.at))) return false;
       }
     }
     return true;
@@ -312,23 +308,12 @@ class state_game : public engine_base {
 
   /// In the rule's order, each once. An `Option` is a state, or a list of them.
   template <class Option>
-  std::vector<Option> options_of(const state& at, budget& meter, claim& held) const {
-    std::vector<Option> listed;
-    hash_index<deferred<void, Option>> seen;
-    std::uint64_t bytes = 0;
-    const auto hash_at = [&](std::size_t i) { return hash_of<Option>(listed[i]); };
+  memo_table<Option, bool> options_of(const state& at, budget& meter) const {
+    memo_table<Option, bool> listed;
+    static_cast<void>(listed.reserve(256 / sizeof(Option), meter));
     const auto keep = [&](Option&& option) {
-      const std::uint64_t hash = hash_of(option);
-      const std::size_t count = listed.size();
-      if (seen.find(hash, [&](std::size_t i) { return listed[i] == option; }) != seen.absent) {
-        return true;
-      }
-      bytes += 3 * sizeof option + bytes_behind(option);
-      listed.push_back(std::move(option));
-      if (bytes > held.bytes() && !held.set_to(bytes + 256, meter)) return false;
-      if (!seen.make_room(count, hash_at, meter)) return false;
-      seen.add(hash, count);
-      return meter.charge(listed_option_price) && listed.size() < meter.most_read();
+      return listed.store(std::move(option), true, meter) && meter.charge(listed_option_price) &&
+             listed.size() < meter.most_read();
     };
     for_each_option_of(rule(), at, meter, [&](std::span<state> terms) {
       if constexpr (std::is_same_v<Option, list>) {
@@ -347,11 +332,13 @@ class state_game : public engine_base {
         "as std::vector{state}"));
   }
 
-  std::optional<state> option_by(const state& at, const state_move<Rule>& move,
+  /// With no `move`, the first.
+  std::optional<state> option_by(const state& at, const state_move<Rule>* move,
                                  budget& meter) const {
     std::optional<state> found;
     for_each_option_of(rule(), at, meter, [&](std::span<state> terms) {
-      if (terms.size() == 1 && move_to(rule(), at, terms[0]) == move) found.emplace(terms[0]);
+      if (terms.size() != 1) return true;
+      if (move == nullptr || move_to(rule(), at, terms[0]) == *move) found.emplace(terms[0]);
       return !found;
     });
     return found;
