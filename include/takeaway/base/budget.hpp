@@ -16,50 +16,68 @@
 #include "takeaway/platform/builtins.hpp"
 
 namespace takeaway {
+
+class budget;
+
 namespace detail {
 
 inline constexpr std::uint64_t years_of_work = std::uint64_t{1} << 57;
 
-/// A handle on a count of bytes, which ledger.hpp keeps up to date. The count is made when it is
-/// first shared, and lasts as long as any handle: a table may outlive its builder, on any thread.
-class ledger {
+/// Bytes that stand in a ledger for as long as this lives. It is for memory that a `counted_array`
+/// cannot hold, such as what a user's states keep on the free store.
+class claim {
  public:
-  ledger() = default;
-  ledger(const ledger& other) noexcept : count_(other.count_) {
-    if (count_ != nullptr) count_->handles.add(1);
-  }
-  ledger(ledger&& other) noexcept : count_(std::exchange(other.count_, nullptr)) {}
-  ledger& operator=(ledger other) noexcept {
-    std::swap(count_, other.count_);
+  claim() = default;
+  claim(claim&& other) noexcept : total_(other.total_), bytes_(std::exchange(other.bytes_, 0)) {}
+  claim& operator=(claim&& other) noexcept {
+    std::swap(total_, other.total_);
+    std::swap(bytes_, other.bytes_);
     return *this;
   }
-  ~ledger() {
-    if (count_ != nullptr) leave(count_);
+  ~claim() { release(bytes_); }
+
+  std::uint64_t bytes() const noexcept { return bytes_; }
+
+  /// Stops the meter, and claims nothing, if there is no room for `more`.
+  [[nodiscard]] bool add(std::uint64_t more, budget& meter);
+
+  /// For a total that changes too often to enter each change.
+  [[nodiscard]] bool set_to(std::uint64_t total, budget& meter) {
+    if (total > bytes_) return add(total - bytes_, meter);
+    release(bytes_ - total);
+    return true;
   }
 
-  ledger shared() {
-    if (count_ == nullptr) count_ = new count;
-    return *this;
+  void release(std::uint64_t fewer) noexcept {
+    if (fewer != 0) enter(0 - fewer);
   }
-
-  bool is(const ledger& other) const noexcept {
-    return count_ != nullptr && count_ == other.count_;
-  }
-  std::uint64_t bytes() const noexcept { return count_ == nullptr ? 0 : count_->bytes.read(); }
-  void enter(std::uint64_t bytes) noexcept { count_->bytes.add(static_cast<std::size_t>(bytes)); }
-  void strike(std::uint64_t bytes) noexcept { enter(0 - bytes); }
 
  private:
-  struct count {
-    shared_count bytes{0};
-    shared_count handles{1};
-  };
+  friend class ledger;
 
-  TAKEAWAY_NOINLINE static void leave(count* left) noexcept {
-    if (left->handles.add(SIZE_MAX) == 0) delete left;
+  /// The total goes with its last byte, so a table may outlive its builder, on any thread.
+  TAKEAWAY_NOINLINE void enter(std::uint64_t change) noexcept {
+    bytes_ += change;
+    if (total_->add(static_cast<std::size_t>(change)) == 0) delete total_;
   }
 
-  count* count_ = nullptr;
+  shared_count* total_ = nullptr;  // means nothing while this has no bytes
+  std::uint64_t bytes_ = 0;
+};
+
+/// The total of the claims of one owner. It is made for the first, and kept by a byte of its own.
+class ledger {
+ public:
+  std::uint64_t bytes() const noexcept { return own_.bytes_ == 0 ? 0 : own_.total_->read() - 1; }
+
+  shared_count* total() {
+    if (own_.bytes_ == 0) own_.total_ = new shared_count{1};
+    own_.bytes_ = 1;
+    return own_.total_;
+  }
+
+ private:
+  claim own_;
 };
 
 }  // namespace detail
@@ -276,6 +294,18 @@ class budget {
 };
 
 namespace detail {
+
+TAKEAWAY_NOINLINE inline bool claim::add(std::uint64_t more, budget& meter) {
+  // A table that is handed to another owner counts there from its next growth on.
+  shared_count* const total = meter.book().total();
+  const std::uint64_t moved = total == total_ ? 0 : bytes_;
+  release(moved);
+  total_ = total;
+  if (moved != 0) enter(moved);
+  if (more > meter.bytes_allowed()) return meter.can_hold(more);
+  enter(more);
+  return true;
+}
 
 /// Stands for a meter where the work is too little to count, or is another's to count.
 struct free_meter {

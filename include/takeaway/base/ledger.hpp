@@ -18,70 +18,6 @@
 
 namespace takeaway::detail {
 
-/// Bytes that stand in a ledger for as long as this lives. It is for memory that a `counted_array`
-/// cannot hold, such as what a user's states keep on the free store.
-class claim {
- public:
-  claim() = default;
-  claim(claim&& other) noexcept : book_(std::move(other.book_)), bytes_(other.bytes_) {
-    other.bytes_ = 0;
-  }
-  claim& operator=(claim&& other) noexcept {
-    std::swap(book_, other.book_);
-    std::swap(bytes_, other.bytes_);
-    return *this;
-  }
-  ~claim() { release(bytes_); }
-
-  std::uint64_t bytes() const noexcept { return bytes_; }
-
-  /// Stops the meter, and claims nothing, if there is no room for `more`.
-  [[nodiscard]] TAKEAWAY_NOINLINE bool add(std::uint64_t more, budget& meter) {
-    if (!book_.is(meter.book())) move_to(meter.book());
-    if (more > meter.bytes_allowed()) return meter.can_hold(more);
-    book_.enter(more);
-    bytes_ += more;
-    return true;
-  }
-
-  /// For a total that changes too often to enter each change.
-  [[nodiscard]] bool set_to(std::uint64_t total, budget& meter) {
-    if (total > bytes_) return add(total - bytes_, meter);
-    release(bytes_ - total);
-    return true;
-  }
-
-  void release(std::uint64_t fewer) noexcept {
-    if (fewer != 0) book_.strike(fewer);
-    bytes_ -= fewer;
-  }
-
-  /// Adds all of `other`, which has some bytes, to this.
-  void take_over(claim& other) {
-    if (!book_.is(other.book_)) move_to(other.book_);
-    bytes_ += std::exchange(other.bytes_, 0);
-  }
-
- private:
-  /// A table that is handed to another owner counts there from its next growth on.
-  TAKEAWAY_COLD void move_to(ledger& other) {
-    if (bytes_ != 0) book_.strike(bytes_);
-    book_ = other.shared();
-    book_.enter(bytes_);
-  }
-
-  ledger book_;
-  std::uint64_t bytes_ = 0;
-};
-
-/// `std::realloc`, which can grow a large block in place, so that the peak is one copy and not two.
-inline void* reallocated(void* block, std::size_t bytes) {
-  void* grown = std::realloc(block, std::max<std::size_t>(bytes, 1));
-  if (grown != nullptr) return grown;
-  throw_if_possible(std::bad_alloc());
-  raise(limit_error(resource::memory, "the machine ran out of memory"));
-}
-
 /// The bytes of a `counted_array`.
 class counted_block {
  public:
@@ -106,14 +42,19 @@ class counted_block {
                                  bool is_exact = false, std::size_t alignment = line) {
     if (bytes <= capacity()) return true;
     const std::uint64_t ample = (std::min)(capacity() / 8 + line, meter.bytes_allowed() / 2);
-    claim more;  // gives its bytes back if the machine has none
-    if (!more.add((std::max)(bytes - capacity(), is_exact ? 0 : ample), meter)) return false;
+    const std::uint64_t more = (std::max)(bytes - capacity(), is_exact ? 0 : ample);
+    if (!claim_.add(more, meter)) return false;
     const std::ptrdiff_t old_skew = data_ - allocated_;
-    allocated_ = static_cast<std::uint8_t*>(
-        reallocated(allocated_, static_cast<std::size_t>(capacity() + more.bytes()) + alignment));
+    // A large block grows in place, so that the peak is one copy and not two.
+    void* const grown = std::realloc(allocated_, static_cast<std::size_t>(capacity()) + alignment);
+    if (grown == nullptr) {
+      claim_.release(more);
+      throw_if_possible(std::bad_alloc());
+      raise(limit_error(resource::memory, "the machine ran out of memory"));
+    }
+    allocated_ = static_cast<std::uint8_t*>(grown);
     data_ = allocated_ + (0 - reinterpret_cast<std::uintptr_t>(allocated_)) % alignment;
     if (data_ != allocated_ + old_skew) std::memmove(data_, allocated_ + old_skew, kept);
-    claim_.take_over(more);
     return true;
   }
 

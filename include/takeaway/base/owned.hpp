@@ -10,7 +10,7 @@ namespace takeaway::detail {
 template <class T>
 class owned {
  public:
-  /// `Made` is `T`, or is derived from it.
+  /// `Made` is `T` or is derived from it, unless that is `void`.
   template <class Made = T, class... Arguments>
   static owned make(Arguments&&... arguments) {
     owned result;
@@ -32,7 +32,7 @@ class owned {
   }
 
   explicit operator bool() const noexcept { return held_ != nullptr; }
-  T& operator*() const noexcept { return *held_; }
+  auto& operator*() const noexcept { return *held_; }
   T* operator->() const noexcept { return held_; }
   void reset() noexcept { *this = {}; }
 
@@ -47,8 +47,9 @@ class any_owned {
   /// If it holds no `T`, it makes one in the place of what it holds.
   template <class T, class... Arguments>
   T& as(const Arguments&... arguments) {
-    if (!held_ || held_->type != &mark<T>) held_ = owned<box>::make<box_of<T>>(arguments...);
-    return static_cast<box_of<T>&>(*held_).value;
+    if (!held_ || type_ != &mark<T>) held_ = owned<void>::make<T>(arguments...);
+    type_ = &mark<T>;
+    return *static_cast<T*>(held_.operator->());
   }
 
  private:
@@ -56,18 +57,8 @@ class any_owned {
   template <class T>
   static inline char mark = 0;
 
-  struct box {
-    const char* type;
-  };
-
-  template <class T>
-  struct box_of : box {
-    T value;
-
-    explicit box_of(const auto&... arguments) : box{&mark<T>}, value(arguments...) {}
-  };
-
-  owned<box> held_;
+  owned<void> held_;
+  const char* type_ = nullptr;
 };
 
 }  // namespace takeaway::detail
