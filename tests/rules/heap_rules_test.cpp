@@ -94,6 +94,24 @@ TEST_CASE("random rules and sums of rules agree with a search of the whole game"
   }
 }
 
+TEST_CASE("Lasker's Nim lists every split to a value, in order") {
+  const any_game game = game_of("lasker");
+  const auto value_of = [](int heap) { return ta::lasker::grundy(static_cast<unsigned>(heap)); };
+  for (int heap = 1; heap < 80; ++heap) {
+    for (int other = 0; other < 2 * heap; ++other) {
+      std::vector<int> expected;
+      for (int part = 1; part <= heap / 2; ++part) {
+        if ((value_of(part) ^ value_of(heap - part)) == value_of(other)) expected.push_back(part);
+      }
+      std::vector<int> found;
+      for (const auto& move : game.winning_moves({heap, other})) {
+        if (move.heap == 0 && move.take == 0) found.push_back(move.left[0]);
+      }
+      REQUIRE((found == expected));
+    }
+  }
+}
+
 TEST_CASE("moves found through a period or a closed form are those that the values give") {
   for (const char* name : {"0.77", "0.07", "4.3", "0.156", "0.123", "sub:1,4,10", "allbut:2,3,7",
                            "allbut:1,8,9", "lasker", "sub:3..14", "0.F1", "8.0"}) {

@@ -73,56 +73,38 @@ struct lasker : moves_from_code<lasker> {
   }
 
  private:
-  /// The splits whose smaller part has a value u with given low two bits. Those bits fix how far
-  /// each part is from its value, so both the sum and the xor of the two values are known. The
-  /// values then share the bits (sum - xor) / 2, and u has any subset of the bits of the xor.
-  template <heap_type N>
-  class split_family {
-   public:
-    split_family(const N& heap, const N& value, unsigned low) : free_(N(value >> 2) << 2) {
-      const auto value_low = static_cast<unsigned>(detail::remainder(value, 4));
-      // A part is worth its size - 1 + offset(the low two bits of that value).
-      const auto offset = [](unsigned bits) { return bits == 0 ? 2U : bits == 3 ? 0U : 1U; };
-      const N sum = detail::checked_sum(N(heap - 2), N(offset(low) + offset(low ^ value_low)));
-      if (sum < value || detail::has_bit(N(sum - value), 0)) return;
-      const N shared = (sum - value) / 2;
-      if ((shared & value) != 0 || detail::remainder(shared, 4) != (low & ~value_low)) return;
-      fixed_ = shared | low;
-      open_ = true;
-      if (fixed_ == 0) advance();
-    }
-
-    bool open() const { return open_; }
-    N part() const { return grundy(N(fixed_ | subset_)); }
-
-    /// Counts upwards within the free bits.
-    void advance() {
-      const N unused = free_ ^ subset_;
-      open_ = unused != 0;
-      if (open_) subset_ ^= N(unused ^ N(unused - 1)) & free_;
-    }
-
-   private:
-    N free_;
-    N fixed_ = 0;
-    N subset_ = 0;
-    bool open_ = false;
-  };
-
+  /// A part of the value 4U + low has the size 4U - 1 + offset[low]. So the low bits fix U + V for
+  /// the two parts, and `value` is U xor V. Then U and V share the bits (sum - xor) / 2, and U has
+  /// any subset of the xor. All low bits that allow this give the same sum.
   template <heap_type N, class Take>
   static void for_each_split_to(const N& heap, const N& value, Take& take) {
-    if (heap < 2) return;
-    std::array<split_family<N>, 4> families{
-        {{heap, value, 0}, {heap, value, 1}, {heap, value, 2}, {heap, value, 3}}};
-    while (take.wants_more()) {
-      split_family<N>* next = nullptr;
-      for (auto& family : families) {
-        if (family.open() && (next == nullptr || family.part() < next->part())) next = &family;
+    constexpr std::array<unsigned, 4> offset{0, 2, 3, 5};
+    const auto value_low = static_cast<unsigned>(detail::remainder(value, 4));
+    const N differing = value >> 2;
+    for (unsigned low = 0; low < 4; ++low) {
+      const auto rest = detail::remainder(heap, 4) + 10 - offset[low] - offset[low ^ value_low];
+      const N two_more = heap / 4 + rest / 4;  // than the sum, so that it is never negative
+      if (rest % 4 != 0 || two_more < differing + 2 || detail::has_bit(N(two_more - differing), 0))
+        continue;
+      const N shared = N(two_more - differing) / 2 - 1;
+      if ((shared & differing) == 0) return split_near(shared, heap, value, take);
+    }
+  }
+
+  /// Tries as the smaller part each size that some such U can have, in rising order.
+  template <heap_type N, class Take>
+  static void split_near(const N& shared, const N& heap, const N& value, Take& take) {
+    const N differing = value >> 2;
+    N part = 1;
+    for (N subset = 0; shared + subset <= heap / 8 + 1 && take.wants_more();) {
+      const N block = 4 * N(shared + subset);
+      for (part = block > part ? N(block - 1) : part; part <= block + 4 && part <= heap / 2;
+           ++part) {
+        if (N(grundy(part) ^ grundy(N(heap - part))) == value) take(0, part, N(heap - part));
       }
-      if (next == nullptr || next->part() > heap / 2) return;
-      const N part = next->part();
-      take(0, part, N(heap - part));
-      next->advance();
+      const N unused = differing ^ subset;
+      if (unused == 0) return;
+      subset ^= N(unused ^ N(unused - 1)) & differing;  // counts upwards within those bits
     }
   }
 };

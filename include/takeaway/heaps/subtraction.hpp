@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -24,26 +25,20 @@ class subtraction : public moves_from_amounts<subtraction> {
   using trusted_rule = subtraction;
 
   template <heap_type H>
-  subtraction(std::initializer_list<H> amounts) : amounts_(amounts) {
-    check();
-  }
+  subtraction(std::initializer_list<H> amounts) : subtraction(std::span<const H>(amounts)) {}
 
   /// From a range of integers, or of `take_range`.
   template <detail::amount_list Amounts>
   explicit subtraction(const Amounts& amounts) : amounts_(amounts) {
-    check();
+    if (amounts_.runs().empty()) {
+      detail::raise(input_error("a subtraction set needs at least one amount"));
+    }
   }
 
   const amount_set& amounts() const noexcept { return amounts_; }
   std::string name() const { return detail::joined({"sub:", amounts_.text()}); }
 
  private:
-  void check() const {
-    if (amounts_.runs().empty()) {
-      detail::raise(input_error("a subtraction set needs at least one amount"));
-    }
-  }
-
   amount_set amounts_;
 };
 
@@ -72,54 +67,38 @@ class all_but : public moves_from_amounts<all_but> {
 
 namespace detail {
 
-/// The last values of a subtraction game, which decide all that follow.
-template <std::size_t... Amounts>
-struct subtraction_window {
-  static constexpr std::size_t size = (std::max)({Amounts...});
-  static constexpr std::size_t absent = sizeof...(Amounts) + 1;  // stands for heaps below 0
+/// The first `Count` values of a subtraction game, and its period if they prove it.
+template <std::size_t Count, std::size_t... Amounts>
+struct subtraction_table {
+  std::array<std::size_t, Count> values{};
+  period cycle;
+  bool is_proved = false;
 
-  std::array<std::size_t, size> values{};
-  std::size_t heap = 0;
-
-  constexpr subtraction_window() {
-    values.fill(absent);
-    values[0] = 0;
-  }
-
-  constexpr std::size_t back(std::size_t distance) const {
-    return values[(heap + size - distance) % size];
-  }
-
-  constexpr void advance() {
-    std::array<bool, absent + 1> reached{};
-    ((reached[back(Amounts - 1)] = true), ...);
-    values[++heap % size] = mex([&](std::size_t value) { return reached[value]; });
-  }
-
-  constexpr bool matches(const subtraction_window& other) const {
-    for (std::size_t distance = 0; distance < size; ++distance) {
-      if (back(distance) != other.back(distance)) return false;
+  constexpr subtraction_table() {
+    std::size_t* const value = values.data();
+    for (std::size_t heap = 0; heap < Count; ++heap) {
+      while (((heap >= Amounts && value[heap - Amounts] == value[heap]) || ...)) ++value[heap];
     }
-    return true;
-  }
-
-  /// Brent's cycle finding on the windows.
-  static constexpr period find_period() {
-    subtraction_window fixed;
-    subtraction_window moving;
-    for (moving.advance(); !fixed.matches(moving); moving.advance()) {
-      if (moving.heap > 2 * fixed.heap) fixed = moving;
+    // As many values in a row as the largest amount decide all that follow.
+    for (std::size_t length = 1; length < Count && !is_proved; ++length) {
+      std::size_t start = Count - length;
+      while (start > 0 && value[start - 1] == value[start - 1 + length]) --start;
+      cycle = {start, length, 0};
+      is_proved = ((Count - length - start >= Amounts) && ...);
     }
-    period found{0, moving.heap - fixed.heap, 0};
-    subtraction_window early;
-    subtraction_window late;
-    while (late.heap < found.length) late.advance();
-    for (; early.heap <= fixed.heap; early.advance(), late.advance()) {
-      if (early.back(0) != late.back(0)) found.start = early.heap + 1;
-    }
-    return found;
   }
 };
+
+/// Doubles the table until it proves the period.
+template <std::size_t Count, std::size_t... Amounts>
+constexpr auto solve_subtraction() {
+  constexpr subtraction_table<Count, Amounts...> table;
+  if constexpr (table.is_proved) {
+    return table;
+  } else {
+    return solve_subtraction<2 * Count, Amounts...>();
+  }
+}
 
 }  // namespace detail
 
@@ -127,35 +106,28 @@ struct subtraction_window {
 template <std::size_t... Amounts>
   requires(sizeof...(Amounts) > 0 && ((Amounts > 0) && ...))
 class fixed_subtraction : public subtraction {
-  using window = detail::subtraction_window<Amounts...>;
-
-  // As templates, these cost compile time only in programs that use them.
-  template <class Window = window>
-  static constexpr takeaway::period proved = Window::find_period();
-
-  template <class Window = window>
-  static constexpr auto values = [] {
-    std::array<std::size_t, proved<Window>.start + proved<Window>.length> table{};
-    for (Window last; last.heap < table.size(); last.advance()) table[last.heap] = last.back(0);
-    return table;
-  }();
+  // As a template, this costs compile time only in programs that use it.
+  template <std::size_t Count = 32>
+  static constexpr auto solved = detail::solve_subtraction<Count, Amounts...>();
 
  public:
   using trusted_rule = fixed_subtraction;
 
   /// A set with a larger member can have a period in the thousands, which is slow to find at
   /// compile time. A game then computes a table as for any other set.
-  static constexpr bool closed_form_is_cheap = window::size <= 14;
+  static constexpr bool closed_form_is_cheap = ((Amounts <= 14) && ...);
 
   fixed_subtraction() : subtraction{Amounts...} {}
 
-  static constexpr takeaway::period period() { return proved<>; }
+  static constexpr takeaway::period period() { return solved<>.cycle; }
 
   template <heap_type H>
   static constexpr nimber grundy(const H& heap) {
-    const auto stored = [](std::uint64_t n) { return values<>[static_cast<std::size_t>(n)]; };
+    const auto stored = [](std::uint64_t n) {
+      return solved<>.values[static_cast<std::size_t>(n)];
+    };
     return nimber{detail::value_through(
-        proved<>, detail::checked_cast<detail::working_type<H>>(heap), stored)};
+        period(), detail::checked_cast<detail::working_type<H>>(heap), stored)};
   }
 
   /// The first winning move in normal play.
