@@ -23,10 +23,10 @@ TEST_CASE("square roots are exact at the edges") {
   using wide = ta::detail::uint128;
   for (const std::uint64_t root :
        {1ULL, 2ULL, 3ULL, 65535ULL, 1ULL << 32, (1ULL << 63) + 1, ~0ULL}) {
-    CHECK((ta::detail::floor_sqrt(wide{root} * root) == root));
-    CHECK((ta::detail::floor_sqrt(wide{root} * root - 1) == root - 1));
+    CHECK((ta::detail::floor_root(wide{root} * root) == root));
+    CHECK((ta::detail::floor_root(wide{root} * root - 1) == root - 1));
   }
-  CHECK(ta::detail::floor_sqrt(ta::unlimited) == 0xffffffff);
+  CHECK(ta::detail::floor_root(ta::unlimited) == 0xffffffff);
 }
 
 TEST_CASE("a seed gives the published SplitMix64 sequence") {

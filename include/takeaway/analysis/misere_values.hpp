@@ -58,7 +58,7 @@ class misere_notes {
   static genus bouton_genus(const Game& played, const State& at) {
     const auto totals = total_nim_heaps(played.heap_values(at));
     const auto sum = checked_cast<std::uint64_t>(totals.sum, "a value");
-    return totals.all_small ? genus{sum, {sum ^ 1U, sum ^ 2U, sum}} : genus{sum, {sum, sum ^ 2U}};
+    return totals.any <= 1 ? genus{sum, {sum ^ 1U, sum ^ 2U, sum}} : genus{sum, {sum, sum ^ 2U}};
   }
 
   template <class Reply>

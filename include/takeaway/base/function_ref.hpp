@@ -11,11 +11,15 @@ class function_ref;
 /// A callback that is not owned. It keeps the engines from being compiled anew for each lambda.
 template <class Result, class... Args>
 class function_ref<Result(Args...)> {
+  /// A plain value stays in its registers, and any other is not moved on the way.
+  template <class Arg>
+  using passed = std::conditional_t<std::is_trivially_copyable_v<Arg>, Arg, Arg&&>;
+
  public:
   template <class Callable>
     requires(!std::is_same_v<Callable, function_ref>)
   function_ref(const Callable& callable) noexcept
-      : callable_(&callable), call_([](const void* target, Args&&... args) -> Result {
+      : callable_(&callable), call_([](const void* target, passed<Args>... args) -> Result {
           return (*static_cast<const Callable*>(target))(std::forward<Args>(args)...);
         }) {}
 
@@ -24,7 +28,7 @@ class function_ref<Result(Args...)> {
 
  private:
   const void* callable_;
-  Result (*call_)(const void*, Args&&...);
+  Result (*call_)(const void*, passed<Args>...);
 };
 
 }  // namespace takeaway::detail

@@ -203,27 +203,17 @@ constexpr Value power(Value one, const Value& base, const N& exponent, Times tim
   return one;
 }
 
-/// The floor of the square root, by Newton's method from above.
-template <heap_type N>
-constexpr N floor_sqrt(const N& number) {
+/// The floor of the square root, or of the cube root, by Newton's method from above.
+template <unsigned Degree = 2, heap_type N>
+  requires(Degree == 2 || Degree == 3)
+constexpr N floor_root(const N& number) {
   if (number < 2) return number;
   // The root of the upper half has half of the digits right, and each round doubles those.
-  const std::size_t quarter = bit_length(number) / 4;
-  N root = quarter < 32 ? N(N(1) << (2 * quarter + 2))
-                        : N(N(floor_sqrt(N(number >> (2 * quarter))) + 1) << quarter);
+  const std::size_t half = bit_length(number) / Degree / 2;
+  N root = half < 32 ? N(N(1) << (2 * half + 2))
+                     : N(N(floor_root<Degree>(N(number >> (Degree * half))) + 1) << half);
   for (;;) {
-    const N next = (root + number / root) / 2;
-    if (next >= root) return root;
-    root = next;
-  }
-}
-
-/// The floor of the cube root, likewise.
-template <heap_type N>
-constexpr N floor_cube_root(const N& number) {
-  if (number == 0) return number;
-  for (N root = N(1) << (bit_length(number) / 3 + 1);;) {
-    const N next = (2 * root + number / (root * root)) / 3;
+    const N next = ((Degree - 1) * root + number / (Degree == 2 ? root : N(root * root))) / Degree;
     if (next >= root) return root;
     root = next;
   }

@@ -182,20 +182,25 @@ heap_move<N> plain_move(std::size_t heap, const N& size, const N& take) {
   return move;
 }
 
+/// With `cast(number, what it is)` for each of its numbers.
+template <heap_type To, heap_type From>
+heap_move<To> convert_move(const heap_move<From>& move, const auto& cast) {
+  heap_move<To> converted{
+      move.heap, cast(move.take, "an amount"), {}, std::vector<heap_take<To>>(move.also.size())};
+  for (const From& part : move.left) converted.left.push_back(cast(part, "a heap"));
+  for (std::size_t i = 0; i < move.also.size(); ++i) {
+    converted.also[i] = {move.also[i].heap, cast(move.also[i].take, "an amount")};
+  }
+  return converted;
+}
+
 template <heap_type To, heap_type From>
 heap_move<To> convert_move(heap_move<From> move) {
   if constexpr (std::same_as<To, From>) {
     return move;
   } else {
-    heap_move<To> converted{move.heap,
-                            checked_cast<To>(move.take, "an amount"),
-                            {},
-                            std::vector<heap_take<To>>(move.also.size())};
-    for (const From& part : move.left) converted.left.push_back(checked_cast<To>(part));
-    for (std::size_t i = 0; i < move.also.size(); ++i) {
-      converted.also[i] = {move.also[i].heap, checked_cast<To>(move.also[i].take, "an amount")};
-    }
-    return converted;
+    return convert_move<To>(
+        move, [](const From& each, const char* what) { return checked_cast<To>(each, what); });
   }
 }
 

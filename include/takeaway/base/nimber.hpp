@@ -59,21 +59,21 @@ using element_of = std::remove_cvref_t<decltype(*std::begin(std::declval<const R
 template <class Range>
 concept heap_range = heap_type<element_of<Range>>;
 
-template <class N>
-struct nim_totals {
-  N sum;           ///< The exclusive or of the heaps.
-  bool all_small;  ///< Whether no heap is larger than 1.
-};
-
-/// One pass with no branch: the inclusive or of the heaps shows both a sign bit and a heap above 1.
+/// What decides a sum of Nim heaps. It takes one pass with no branch.
 template <heap_type H>
-struct heap_bits {
-  H sum = 0;
-  H any = 0;
+struct nim_totals {
+  H sum = 0;  ///< The exclusive or of the heaps.
+  H any = 0;  ///< Their inclusive or, which shows both a sign bit and a heap above 1.
 
   constexpr void add(const H& size) {
     sum = static_cast<H>(sum ^ size);
     any = static_cast<H>(any | size);
+  }
+
+  /// Bouton's rule: the mover loses with a nim-sum of 0, but in misère play with one of 1 once no
+  /// heap is above 1.
+  constexpr bool is_lost(bool last_loses) const {
+    return sum == (last_loses && any <= 1 ? 1U : 0U);
   }
 };
 
@@ -82,8 +82,8 @@ inline constexpr std::size_t nim_stride = 256;
 
 /// Kept out of line, so that the loop for a few heaps is short enough to be inlined.
 template <heap_type H>
-TAKEAWAY_NOINLINE constexpr heap_bits<H> bits_of_many(const H* next, std::size_t left) {
-  heap_bits<H> bits;
+TAKEAWAY_NOINLINE constexpr nim_totals<H> bits_of_many(const H* next, std::size_t left) {
+  nim_totals<H> bits;
   for (; left >= nim_stride; left -= nim_stride, next += nim_stride) {
     TAKEAWAY_UNROLL(8)
     for (std::size_t i = 0; i < nim_stride; ++i) bits.add(next[i]);
@@ -97,7 +97,7 @@ constexpr auto bits_of(const Heaps& heaps) {
   if constexpr (requires { std::data(heaps) + std::size(heaps); }) {
     if (std::size(heaps) >= nim_stride) return bits_of_many(std::data(heaps), std::size(heaps));
   }
-  heap_bits<element_of<Heaps>> bits;
+  nim_totals<element_of<Heaps>> bits;
   for (const element_of<Heaps>& size : heaps) bits.add(size);
   return bits;
 }
@@ -112,7 +112,7 @@ constexpr auto total_nim_heaps(const Heaps& heaps) {
   using number = working_type<element_of<Heaps>>;
   const auto bits = bits_of(heaps);
   if (is_negative(bits.any)) reject_negative(heaps);
-  return nim_totals<number>{static_cast<number>(bits.sum), bits.any <= 1};
+  return nim_totals<number>{static_cast<number>(bits.sum), static_cast<number>(bits.any)};
 }
 
 }  // namespace detail

@@ -188,39 +188,31 @@ class coin_solver {
 template <class Solver, class Coins = typename Solver::turn>
 struct coin_view : plain_view<Coins, Coins> {
   template <class Range>
-  static Coins read_move(const Range& given) {
+  static Coins read_move(const Range& given, std::string& fault) {
     Coins coins;
     if constexpr (requires { given.size(); }) coins.reserve(static_cast<std::size_t>(given.size()));
     for (const auto& each : given) coins.push_back(Solver::coin_from(each));
     std::sort(coins.begin(), coins.end());
+    if (!coins.empty() && coins[0] == typename Solver::coin{}) {
+      fault = "coins count from 1, and must be below 2^63";
+    } else if (std::adjacent_find(coins.begin(), coins.end()) != coins.end()) {
+      fault = "a coin is listed twice";
+    }
     return coins;
   }
 
   template <class Range>
   static Coins read(const Range& given, std::size_t /*terms*/) {
-    Coins heads = read_move(given);
-    if (const std::string fault = why_not_a_set(heads); !fault.empty()) raise(input_error(fault));
+    std::string fault;
+    Coins heads = read_move(given, fault);
+    if (!fault.empty()) raise(input_error(fault));
     return heads;
-  }
-
-  template <class Range>
-  static std::string why_unreadable(const Range& given) {
-    return why_not_a_set(read_move(given));
   }
 
   /// A move adds only earlier coins, so they fit the user's type.
   template <class Position>
   static void assign(Position& to, const Coins& next) {
     to = Position(next.begin(), next.end());
-  }
-
- private:
-  static std::string why_not_a_set(const Coins& coins) {
-    if (!coins.empty() && coins[0] == typename Solver::coin{}) {
-      return "coins count from 1, and must be below 2^63";
-    }
-    const bool repeats = std::adjacent_find(coins.begin(), coins.end()) != coins.end();
-    return repeats ? "a coin is listed twice" : "";
   }
 };
 

@@ -72,17 +72,10 @@ struct compound_view<std::index_sequence<Index...>, Views...> {
   }
 
   template <class Move>
-  static inner_move read_move(const Move& given) {
+  static inner_move read_move(const Move& given, std::string& fault) {
     return with_term(given, [&](auto term) {
       return inner_move(std::in_place_index<term()>,
-                        view_of<term()>::read_move(std::get<term()>(given)));
-    });
-  }
-
-  template <class Move>
-  static std::string why_unreadable(const Move& given) {
-    return with_term(given, [&](auto term) -> std::string {
-      return view_of<term()>::why_unreadable(std::get<term()>(given));
+                        view_of<term()>::read_move(std::get<term()>(given), fault));
     });
   }
 

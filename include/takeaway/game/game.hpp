@@ -84,7 +84,7 @@ class game : public detail::questions {
     return at_hand_or(
         at,
         [&](auto& /*sum*/, const auto& totals) {
-          return detail::loss_if(is_lost(totals, is_misere()));
+          return detail::loss_if(totals.is_lost(is_misere()));
         },
         [&](auto& inner, budget& meter) {
           return detail::answer::outcome_of(engine(), inner, meter);
@@ -156,7 +156,7 @@ class game : public detail::questions {
   template <class Position = default_position, class Move = move_type<Position>>
   bool is_legal(const Position& at, const Move& move) const {
     return ask(at, [&](auto& inner, budget& meter) {
-      return why_illegal<Position>(inner, move, meter).empty();
+      return why_illegal<Position>(inner, move, meter, [](const auto& /*legal*/) {}).empty();
     });
   }
 
@@ -165,12 +165,10 @@ class game : public detail::questions {
   position_type<Position> after(const Position& at, const Move& move) const {
     auto next = read(at);
     questions::ask(price_of<Position>(next), [&](budget& meter) {
-      const std::string fault = why_illegal<Position>(next, move, meter);
-      if (meter.stopped()) return false;
-      if (!fault.empty()) detail::raise(illegal_move(fault));
-      if constexpr (detail::check_move<view<Position>, Move>()) {
-        detail::answer::apply(engine(), next, view<Position>::read_move(move));
-      }
+      const std::string fault = why_illegal<Position>(next, move, meter, [&](const auto& legal) {
+        detail::answer::apply(engine(), next, legal);
+      });
+      if (!fault.empty() && !meter.stopped()) detail::raise(illegal_move(fault));
       return true;
     });
     return write<Position>(std::move(next));
@@ -377,14 +375,17 @@ class game : public detail::questions {
     }
   }
 
+  /// Empty for a legal move, which `use` is then given in the engine's form.
   template <class Position, class Inner, class Move>
-  std::string why_illegal(const Inner& inner, const Move& move, budget& meter) const {
+  std::string why_illegal(const Inner& inner, const Move& move, budget& meter,
+                          const auto& use) const {
+    std::string fault;
     if constexpr (detail::check_move<view<Position>, Move>()) {
-      std::string fault = view<Position>::why_unreadable(move);
-      if (!fault.empty()) return fault;
-      return detail::answer::why_illegal(engine(), inner, view<Position>::read_move(move), meter);
+      const auto own = view<Position>::read_move(move, fault);
+      if (fault.empty()) fault = detail::answer::why_illegal(engine(), inner, own, meter);
+      if (fault.empty() && !meter.stopped()) use(own);
     }
-    return {};
+    return fault;
   }
 
   Rule rule_;

@@ -107,18 +107,18 @@ class game_sum : public Terms {
   move_in<Terms, Position> random_move(const Position& at, Source& source, budget& meter) {
     constexpr std::uint64_t most_counted = 4096;
     std::vector<std::uint64_t> ends;
-    std::uint64_t count = 0;
+    std::uint64_t listed = 0;
     for_each_term(at, meter, [&](auto& engine, const auto& part, const auto& /*lift*/) {
-      const std::uint64_t most = count + most_counted;
+      const std::uint64_t most = listed + most_counted;
       answer::for_each_move(engine, part, meter, [&](const auto& /*found*/) {
-        return meter.charge(price::allocation) && ++count < most;
+        return meter.charge(price::allocation) && ++listed < most;
       });
-      ends.push_back(count);
+      ends.push_back(listed);
       return true;
     });
     move_in<Terms, Position> drawn{};
     if (meter.stopped()) return drawn;
-    const std::uint64_t place = source.below(count);
+    const std::uint64_t place = source.below(listed);
     auto end = ends.begin();
     for_each_term(at, meter, [&](auto& engine, const auto& part, const auto& lift) {
       if (place < *end) drawn = lift(answer::random_move(engine, part, source, meter));

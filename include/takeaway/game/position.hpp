@@ -63,15 +63,11 @@ struct heap_view {
     owned heaps;
     if constexpr (Nested) {
       heaps.resize(terms);
+      for (std::size_t i = 0; i < from.heaps.size(); ++i)
+        heaps[from.term(i)].push_back(checked_cast<H>(from.heaps[i]));
     } else {
       heaps.reserve(from.heaps.size());
-    }
-    for (std::size_t i = 0; i < from.heaps.size(); ++i) {
-      if constexpr (Nested) {
-        heaps[from.term(i)].push_back(checked_cast<H>(from.heaps[i]));
-      } else {
-        heaps.push_back(checked_cast<H>(from.heaps[i]));
-      }
+      for (const number& heap : from.heaps) heaps.push_back(checked_cast<H>(heap));
     }
     return heaps;
   }
@@ -97,23 +93,14 @@ struct heap_view {
     return 24 + (each + sizeof(number)) * (found.left.size() + 2 * found.also.size());
   }
 
-  /// Empty if `read_move` can convert it.
+  /// If it sets `fault`, the move is illegal, and what it returns means nothing.
   template <heap_type Other>
-  static std::string why_unreadable(const heap_move<Other>& given) {
-    constexpr std::size_t bits = bit_capacity<number>();
-    if (!fits<number>(given.take)) return why_misfit(given.take, "an amount", bits);
-    for (const Other& part : given.left) {
-      if (!fits<number>(part)) return why_misfit(part, "a heap", bits);
-    }
-    for (const heap_take<Other>& more : given.also) {
-      if (!fits<number>(more.take)) return why_misfit(more.take, "an amount", bits);
-    }
-    return {};
-  }
-
-  template <heap_type Other>
-  static inner_move read_move(const heap_move<Other>& given) {
-    return convert_move<number>(given);
+  static inner_move read_move(const heap_move<Other>& given, std::string& fault) {
+    return convert_move<number>(given, [&](const Other& each, const char* what) {
+      if (fits<number>(each)) return static_cast<number>(each);
+      if (fault.empty()) fault = why_misfit(each, what, bit_capacity<number>());
+      return number(0);
+    });
   }
 
   template <class Heaps>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -68,7 +69,9 @@ constexpr bool reject_rule() {
 template <class View, class Move>
 constexpr bool check_move() {
   constexpr bool is_wrapped = may_be_empty<Move> && !std::convertible_to<Move, typename View::move>;
-  constexpr bool passes = !is_wrapped && requires(const Move& move) { View::read_move(move); };
+  constexpr bool passes = !is_wrapped && requires(const Move& move, std::string fault) {
+    View::read_move(move, fault);
+  };
   static_assert(!is_wrapped, "takeaway: this may hold no move, so test it and pass *move");
   static_assert(is_wrapped || passes, "takeaway: a move must be of the type that moves() lists");
   return passes;

@@ -23,19 +23,17 @@ namespace takeaway::detail {
 /// a question, which could otherwise never get past it on a small budget.
 class fact_check {
  public:
-  using heap_span = std::span<const std::uint64_t>;
-
   virtual ~fact_check() = default;
   virtual owned<fact_check> copy() const = 0;
 
   /// Begins a question. One that only lists or makes moves does not depend on a closed form.
-  virtual void on_heaps(heap_span sizes, bool uses_values) = 0;
+  virtual void on_heaps(std::span<const std::uint64_t> sizes, bool uses_values) = 0;
 
   /// Before the moves to a value are taken from the rule.
   virtual void on_moves_to(std::uint64_t heap, std::uint64_t target) = 0;
 
   /// For a move that is judged or, if it `is_answer`, returned.
-  virtual void on_move(std::uint64_t heap, std::uint64_t amount, heap_span parts,
+  virtual void on_move(std::uint64_t heap, std::uint64_t amount, parts_view parts,
                        bool is_answer) = 0;
 };
 
@@ -51,7 +49,7 @@ class rule_check final : public fact_check {
 
   owned<fact_check> copy() const override { return owned<fact_check>::make<rule_check>(*this); }
 
-  void on_heaps(heap_span sizes, bool uses_values) override {
+  void on_heaps(std::span<const std::uint64_t> sizes, bool uses_values) override {
     uses_values_ = uses_values && states_closed_form<Rule>;
     if (sizes.empty() || !(uses_values_ || has_doubtful_moves<Rule>)) return;
     check_up_to(*std::max_element(sizes.begin(), sizes.end()));
@@ -65,15 +63,16 @@ class rule_check final : public fact_check {
     }
   }
 
-  void on_move(std::uint64_t heap, std::uint64_t amount, heap_span parts, bool is_answer) override {
+  void on_move(std::uint64_t heap, std::uint64_t amount, parts_view parts,
+               bool is_answer) override {
     if (!is_answer && !has_doubtful_moves<Rule>) return;
     const char* const against = is_answer ? fact_saying(false, heap, amount, parts) : nullptr;
     if (against != nullptr) reject(against, heap);
-    if (spent_ < allowance && list(heap) && !is_listed(key_of(amount, parts))) {
+    if (spent_ < allowance && list(heap) && !is_listed(amount, parts)) {
       if (const char* wrong = fact_saying(true, heap, amount, parts)) reject(wrong, heap);
       if (is_answer) reject("for_each_move_to()", heap);
     }
-    for (const std::uint64_t part : is_answer ? parts : heap_span()) check_used(part);
+    for (const std::uint64_t part : is_answer ? parts : parts_view()) check_used(part);
   }
 
  private:
@@ -92,17 +91,14 @@ class rule_check final : public fact_check {
     std::array<std::uint64_t, 256> recent{};  ///< Heaps that questions used, by their low bits.
   };
 
-  struct listed {
-    std::uint64_t key;
-    std::uint64_t value;
-  };
+  using listed = std::pair<std::uint64_t, std::uint64_t>;  // a move's key, and the value left
 
   [[noreturn]] static void reject(const char* fact, std::uint64_t heap) {
     reject_fact(fact, joined({"heap ", decimal(heap)}));
   }
 
   /// Two moves with one key could only hide a fault, and that once in 2^64.
-  static std::uint64_t key_of(std::uint64_t amount, heap_span parts) {
+  static std::uint64_t key_of(std::uint64_t amount, parts_view parts) {
     std::uint64_t key = rng(amount)();
     for (const std::uint64_t part : parts) key += rng(~part)();
     return key;
@@ -137,24 +133,24 @@ class rule_check final : public fact_check {
     if (listing_of_ == std::pair(heap, uses_values_)) return true;
     listing_of_.reset();
     moves_.clear();
-    const auto note = [&](std::uint64_t amount, heap_span parts) {
+    const auto note = [&](std::uint64_t amount, parts_view parts) {
       if (const char* fact = fact_saying(false, heap, amount, parts)) reject(fact, heap);
-      moves_.push_back({key_of(amount, parts), uses_values_ ? value_of(parts) : 0});
+      moves_.push_back({key_of(amount, parts), uses_values_ ? closed_form_of(rule_, parts) : 0});
       return moves_.size() <= most_moves;
     };
     const bool is_whole = heap == 0 || list_moves(rule_, heap, note);
     spent_ += 1 + moves_.size();
     if (!is_whole) first_costly_ = heap;
     if (!is_whole) return false;
-    std::sort(moves_.begin(), moves_.end(), comes_before);
+    std::sort(moves_.begin(), moves_.end());
     listing_of_ = {heap, uses_values_};
     return true;
   }
 
-  static bool comes_before(const listed& a, const listed& b) noexcept { return a.key < b.key; }
-
-  bool is_listed(std::uint64_t key) const {
-    return std::binary_search(moves_.begin(), moves_.end(), listed{key, 0}, comes_before);
+  bool is_listed(std::uint64_t amount, parts_view parts) const {
+    const listed first{key_of(amount, parts), 0};
+    const auto found = std::lower_bound(moves_.begin(), moves_.end(), first);
+    return found != moves_.end() && found->first == first.first;
   }
 
   void check_heap(std::uint64_t heap, bool uses_values) {
@@ -165,7 +161,7 @@ class rule_check final : public fact_check {
 
   /// The first fact whose word on the move is `is_legal`, or null.
   const char* fact_saying(bool is_legal, [[maybe_unused]] std::uint64_t heap, std::uint64_t amount,
-                          heap_span parts) const {
+                          parts_view parts) const {
     if constexpr (states_amounts<Rule>) {
       const bool says = amount != 0 && parts.size() < 2 && amounts_.contains(amount);
       if (says == is_legal) return "amounts()";
@@ -183,8 +179,8 @@ class rule_check final : public fact_check {
 
   /// `list` has found every listed move among those that the facts give. This is the converse.
   void check_stated_moves(std::uint64_t heap) {
-    const auto check = [&](std::uint64_t amount, heap_span parts) {
-      if (is_listed(key_of(amount, parts))) return true;
+    const auto check = [&](std::uint64_t amount, parts_view parts) {
+      if (is_listed(amount, parts)) return true;
       if (const char* fact = fact_saying(true, heap, amount, parts)) reject(fact, heap);
       return true;
     };
@@ -203,46 +199,39 @@ class rule_check final : public fact_check {
     }
   }
 
-  std::uint64_t value_of([[maybe_unused]] heap_span parts) const {
-    if constexpr (states_closed_form<Rule>) return closed_form_of(rule_, parts);
-    return 0;
-  }
-
   void check_value(std::uint64_t heap) {
     std::vector<std::uint64_t> options;
     std::uint64_t largest = 0;
-    for (const listed& move : moves_) {
-      largest = (std::max)(largest, (std::min)(move.value, most_moves));
-      options.push_back(move.value);
-    }
-    const std::uint64_t value = value_of({&heap, 1});
+    for (const listed& move : moves_)
+      largest = (std::max)(largest, options.emplace_back(move.second));
+    const std::uint64_t value = closed_form(rule_, heap);
     const std::optional<period> cycle = stated_period(rule_);
     const bool repeats = cycle && heap >= cycle->start && heap - cycle->start >= cycle->length;
     if (value != mex_of(std::span(options)))
       reject(repeats ? "period() or grundy()" : "grundy()", heap);
-    if (repeats && value != value_of(std::array{heap - cycle->length}) + cycle->saltus) {
+    if (repeats && value != closed_form(rule_, heap - cycle->length) + cycle->saltus) {
       reject("period()", heap);
     }
-    for (std::uint64_t target = 0; heap != 0 && heap <= last_small_heap && target <= largest;) {
-      check_moves_to(heap, target++);
+    if (heap == 0 || heap > last_small_heap) return;
+    for (std::uint64_t target = 0; target <= (std::min)(largest, most_moves); ++target) {
+      check_moves_to(heap, target);
     }
   }
 
   void check_moves_to([[maybe_unused]] std::uint64_t heap, [[maybe_unused]] std::uint64_t target) {
     if constexpr (states_moves_to_value<Rule>) {
       std::vector<listed> stated;
-      const auto note = [&](std::uint64_t amount, heap_span parts) {
-        if (value_of(parts) != target) return true;
-        stated.push_back({key_of(amount, parts), target});
-        if (!is_listed(stated.back().key)) reject("for_each_move_to()", heap);
+      const auto note = [&](std::uint64_t amount, parts_view parts) {
+        if (closed_form_of(rule_, parts) != target) return true;
+        if (!is_listed(amount, parts)) reject("for_each_move_to()", heap);
+        stated.emplace_back(key_of(amount, parts), target);
         return true;
       };
       const auto tell = [&](auto& take) { rule_.for_each_move_to(heap, target, take); };
       receive_moves<true>(heap, tell, note);
-      std::sort(stated.begin(), stated.end(), comes_before);
+      std::sort(stated.begin(), stated.end());
       for (const listed& move : moves_) {
-        if (move.value == target &&
-            !std::binary_search(stated.begin(), stated.end(), move, comes_before))
+        if (move.second == target && !std::binary_search(stated.begin(), stated.end(), move))
           reject("for_each_move_to()", heap);
       }
     }

@@ -36,30 +36,31 @@ template <heap_type N>
 /// Checks a move, and calls `send(amount, parts)` with the non-empty parts in rising order.
 template <heap_type N, class Send, heap_type Amount, heap_type... Parts>
 void send_checked(const N& heap, const Send& send, const Amount& amount, const Parts&... given) {
+  constexpr const char* endless = "changes nothing, so play would never end";
+  constexpr const char* uneven = "leaves heaps that do not add up to the rest";
   const auto taken = checked_cast<N>(amount, "an amount in a rule");
   if (taken > heap) reject_listed_move(heap, taken, "is more than the heap");
   N rest = heap - taken;
-  std::array<N, sizeof...(Parts) == 0 ? 1 : sizeof...(Parts)> parts{};
-  std::size_t count = 0;
-  const auto insert = [&](const N& part) {
-    if (part > rest) reject_listed_move(heap, taken, "leaves heaps that do not add up to the rest");
-    if (part == heap) reject_listed_move(heap, taken, "changes nothing, so play would never end");
-    if (part == 0) return;
-    std::size_t place = count++;
-    for (; place > 0 && parts[place - 1] > part; --place) parts[place] = parts[place - 1];
-    parts[place] = part;
-    rest -= parts[place];
-  };
-  if constexpr (sizeof...(Parts) == 0) insert(rest);
-  (insert(checked_cast<N>(given, "a heap in a rule")), ...);
-  if (rest != 0) reject_listed_move(heap, taken, "leaves heaps that do not add up to the rest");
-  send(taken, std::span<const N>(parts.data(), count));
-}
-
-template <class N, class Send, class... Numbers>
-  requires(sizeof...(Numbers) == 0 || !(heap_type<Numbers> && ...))
-void send_checked(const N& /*heap*/, const Send& /*send*/, const Numbers&... /*numbers*/) {
-  static_assert(sizeof(N) == 0, "takeaway: a rule must call take(amount) with whole numbers");
+  if constexpr (sizeof...(Parts) == 0) {
+    if (taken == 0) reject_listed_move(heap, taken, endless);
+    if (rest == 0) return send(taken, {});
+    send(taken, std::span<const N>(&rest, 1));  // with a constant count, loops over parts unfold
+  } else {
+    std::array<N, sizeof...(Parts)> parts{};
+    std::size_t count = 0;
+    const auto insert = [&](const N& part) {
+      if (part > rest || part == heap)
+        reject_listed_move(heap, taken, part > rest ? uneven : endless);
+      if (part == 0) return;
+      std::size_t place = count++;
+      for (; place > 0 && parts[place - 1] > part; --place) parts[place] = parts[place - 1];
+      parts[place] = part;
+      rest -= part;
+    };
+    (insert(checked_cast<N>(given, "a heap in a rule")), ...);
+    if (rest != 0) reject_listed_move(heap, taken, uneven);
+    send(taken, std::span<const N>(parts.data(), count));
+  }
 }
 
 /// What a rule is given as `take`. If it accepts `auto`, these are references, for any heap type
@@ -70,8 +71,12 @@ struct typed_sink {
   Send send;
   const bool* wanted;
 
-  void operator()(const auto&... amount_and_parts) const {
-    send_checked(heap, send, amount_and_parts...);
+  template <class... Numbers>
+  void operator()(const Numbers&... amount_and_parts) const {
+    constexpr bool is_move = sizeof...(Numbers) != 0 && (heap_type<Numbers> && ...);
+    static_assert(is_move, "takeaway: a rule must call take(amount) with whole numbers");
+    if (!wants_more()) return send(heap, {});  // such a move is only counted
+    if constexpr (is_move) send_checked(heap, send, amount_and_parts...);
   }
   bool wants_more() const noexcept { return *wanted; }
 };

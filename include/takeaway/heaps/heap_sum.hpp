@@ -1,4 +1,7 @@
 // The engine for sums of heaps, by the Sprague-Grundy theorem and Bouton's rule.
+//
+// Ferguson carried that rule over from misère Nim to sums of heaps that never split, provided that
+// every heap of value 0 that has a move has one to value 1. Every subtraction game qualifies.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +17,6 @@
 
 #include "takeaway/game/engine.hpp"
 #include "takeaway/heaps/single_heaps.hpp"
-#include "takeaway/misere/bouton.hpp"
 
 namespace takeaway::detail {
 
@@ -46,14 +48,16 @@ class heap_sum : public heap_engine_base {
   /// Empty unless every heap's value is known.
   template <heap_range Heaps, heap_type N = working_type<element_of<Heaps>>>
   TAKEAWAY_ALWAYS_INLINE std::optional<nim_totals<N>> totals_at_hand(const Heaps& heaps) const {
-    if (Term::is_solved ? Term::is_nim : is_nim_) return total_nim_heaps(heaps);
-    heap_bits<N> values;
+    if constexpr (Term::is_nim || may_be_several) {
+      if (Term::is_nim || is_nim_) return total_nim_heaps(heaps);
+    }
+    nim_totals<N> values;
     for (const auto& each : heaps) {
       const N heap = checked_cast<N>(each);
       if (!terms_[0].covers(clamped(heap))) return std::nullopt;
       values.add(terms_[0][heap]);
     }
-    return nim_totals<N>{values.sum, values.any <= 1};
+    return values;
   }
 
   /// `last_loses` is this engine's own convention, which the caller may know at compile time.
@@ -63,20 +67,31 @@ class heap_sum : public heap_engine_base {
                                                                         bool last_loses,
                                                                         const settings& chosen) {
     std::optional<heap_move<H>> found;
-    if (is_lost(known, last_loses)) return found;
+    if (known.is_lost(last_loses)) return found;
+    const auto look = [&](std::size_t index, const N& heap, const N& target, auto& meter) {
+      const auto keep = [&found, index](const N& take, std::span<const N> parts) {
+        heap_move<H>& move = found.emplace();
+        move.heap = index;
+        move.take = static_cast<H>(take);
+        for (const N& part : parts) move.left.push_back(static_cast<H>(part));
+        return false;
+      };
+      return terms_[0].for_each_move_to(heap, target, meter, keep);
+    };
+    const auto only_term = [this](std::size_t /*heap*/) -> Term& { return terms_[0]; };
     if constexpr (Term::has_small_heaps && std::same_as<N, std::uint64_t>) {
-      constexpr std::size_t few = 8;
-      std::size_t count = 0;
-      N largest = 0;
-      for (const H& heap : heaps)
-        largest = (std::max)(largest, ++count > few ? unlimited : N(heap));
-      if (free_meter none; largest < terms_[0].small_count()) [[likely]] {
-        find_first_move(found, heaps, known.sum, last_loses, none);
+      // The first few heaps need no meter, for as long as they are small.
+      for_each_aim(
+          heaps, only_term, known.sum, last_loses, [&](std::size_t index, N heap, N target) {
+            free_meter none;
+            return index < 8 && heap < terms_[0].small_count() && look(index, heap, target, none);
+          });
+      if (found) [[likely]]
         return found;
-      }
     }
     budget meter(chosen);
-    find_first_move(found, heaps, known.sum, last_loses, meter);
+    for_each_aim(heaps, only_term, known.sum, last_loses,
+                 [&](const auto&... aim) { return look(aim..., meter); });
     meter.raise_if_stopped();
     return found;
   }
@@ -113,8 +128,7 @@ class heap_sum : public heap_engine_base {
         return loss_if(term_of(at, *lone).is_lost_alone(clamped(at.heaps[*lone])));
       }
     }
-    const totals<N> all = total(at, meter);
-    return loss_if(is_lost<N>({all.sum, all.large == 0}, misere_));
+    return loss_if(total(at, meter).is_lost(misere_));
   }
 
   /// The moves that leave a Grundy value are those that would win beside a Nim heap of that size.
@@ -130,16 +144,14 @@ class heap_sum : public heap_engine_base {
                                    as_moves_of(at, *lone, visit));
       }
     }
-    totals<N> all = total(at, meter);
-    all.sum ^= value;
-    if (meter.stopped() || is_lost<N>({all.sum, all.large == 0}, misere_)) return true;
-    for (std::size_t i = 0; i < at.heaps.size(); ++i) {
-      Term& heaps = term_of(at, i);
-      const N target = aim_of(heaps[at.heaps[i]], all, misere_);
-      if (!heaps.for_each_move_to(at.heaps[i], target, meter, as_moves_of(at, i, visit)))
-        return false;
-    }
-    return true;
+    nim_totals<N> all = total(at, meter);
+    all.add(value);
+    if (meter.stopped() || all.is_lost(misere_)) return true;
+    const auto term_at = [&](std::size_t heap) -> Term& { return term_of(at, heap); };
+    return for_each_aim(
+        at.heaps, term_at, all.sum, misere_, [&](std::size_t i, const N& heap, const N& target) {
+          return term_at(i).for_each_move_to(heap, target, meter, as_moves_of(at, i, visit));
+        });
   }
 
   template <heap_type N>
@@ -232,8 +244,10 @@ class heap_sum : public heap_engine_base {
     }
     at.heaps.erase(at.heaps.begin() + static_cast<std::ptrdiff_t>(kept), at.heaps.end());
     while (at.terms.size() > kept) at.terms.pop_back();
-    for_each_term(at, [](Term& /*heaps*/, std::span<N> sizes) {
-      std::sort(sizes.begin(), sizes.end());
+    auto next = at.heaps.begin();
+    for_each_term(at, [&](Term& /*heaps*/, std::span<const N> sizes) {
+      next += std::ssize(sizes);
+      std::sort(next - std::ssize(sizes), next);
       return true;
     });
   }
@@ -257,12 +271,6 @@ class heap_sum : public heap_engine_base {
   static constexpr bool may_be_several = Term::is_chosen_at_run_time;
   using term_list = std::conditional_t<may_be_several, std::vector<Term>, std::array<Term, 1>>;
 
-  template <heap_type N>
-  struct totals {
-    N sum = 0;
-    std::size_t large = 0;  // values above 1
-  };
-
   /// Made in place, as the code to move a term would be compiled for nothing.
   template <class Rule>
   static term_list terms_for(const Rule& rule) {
@@ -282,33 +290,24 @@ class heap_sum : public heap_engine_base {
     return largest;
   }
 
-  /// The value that a heap of the value `own` must be given for the position to be lost.
+  /// Calls `aim(index, heap, value)` while it returns true, with the value that each heap must be
+  /// given for the position to be lost. Their values add up to `sum`.
   template <heap_type N>
-  static N aim_of(const N& own, const totals<N>& all, bool last_loses) {
-    return losing_value<N>({all.sum ^ own, all.large == (own > 1 ? 1U : 0U)}, last_loses);
-  }
-
-  template <heap_type H, heap_type N>
-  TAKEAWAY_ALWAYS_INLINE void find_first_move(std::optional<heap_move<H>>& found, const auto& heaps,
-                                              const N& sum, bool last_loses, auto& meter) {
-    totals<N> all{sum};
-    if (last_loses) {
-      for (const H& heap : heaps) all.large += terms_[0][static_cast<N>(heap)] > 1 ? 1U : 0U;
-    }
+  TAKEAWAY_ALWAYS_INLINE static bool for_each_aim(const auto& heaps, const auto& term_at,
+                                                  const N& sum, bool last_loses, const auto& aim) {
     std::size_t index = 0;
-    for (const H& each : heaps) {
-      const auto keep = [&found, index](const N& take, std::span<const N> parts) {
-        heap_move<H>& move = found.emplace();
-        move.heap = index;
-        move.take = static_cast<H>(take);
-        for (const N& part : parts) move.left.push_back(static_cast<H>(part));
-        return false;
-      };
-      const auto heap = static_cast<N>(each);  // NOLINT(bugprone-signed-char-misuse): it is checked
-      const N target = aim_of(terms_[0][heap], all, last_loses);
-      if (!terms_[0].for_each_move_to(heap, target, meter, keep)) return;
-      ++index;
+    std::size_t large = 0;  // values above 1
+    if (last_loses) {
+      for (const auto& each : heaps) large += term_at(index++)[static_cast<N>(each)] > 1 ? 1U : 0U;
     }
+    index = 0;
+    for (const auto& each : heaps) {
+      const auto heap = static_cast<N>(each);  // NOLINT(bugprone-signed-char-misuse): it is checked
+      const N own = term_at(index)[heap];
+      const bool needs_one = last_loses && large == (own > 1 ? 1U : 0U);
+      if (!aim(index++, heap, N(sum ^ own ^ (needs_one ? 1U : 0U)))) return false;
+    }
+    return true;
   }
 
   template <heap_type N, class Ask>
@@ -317,7 +316,7 @@ class heap_sum : public heap_engine_base {
   }
 
   /// Calls `visit(term, sizes)` for each rule that has heaps, while it returns true.
-  bool for_each_term(auto& at, const auto& visit) {
+  bool for_each_term(const auto& at, const auto& visit) {
     for (std::size_t first = 0, end = 0; first < at.heaps.size(); first = end) {
       end = at.terms.empty() ? at.heaps.size() : first;
       while (end < at.heaps.size() && at.terms[end] == at.terms[first]) ++end;
@@ -360,13 +359,10 @@ class heap_sum : public heap_engine_base {
   }
 
   template <heap_type N>
-  TAKEAWAY_NOINLINE totals<N> total(const position<N>& at, budget& meter) {
-    totals<N> all;
-    for (std::size_t i = 0, end = cover(at, meter) ? at.heaps.size() : 0; i < end; ++i) {
-      const N own = term_of(at, i)[at.heaps[i]];
-      all.sum ^= own;
-      all.large += own > 1 ? 1U : 0U;
-    }
+  TAKEAWAY_NOINLINE nim_totals<N> total(const position<N>& at, budget& meter) {
+    nim_totals<N> all;
+    if (!cover(at, meter)) return all;
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) all.add(term_of(at, i)[at.heaps[i]]);
     return all;
   }
 
@@ -374,8 +370,7 @@ class heap_sum : public heap_engine_base {
   bool misere_;
   bool is_plain_ = terms_.size() == 1 && !terms_[0].checks().any() &&
                    (!misere_ || terms_[0].shape().is_subtraction);
-  // A code or a set may spell Nim, and still need its table to find a move.
-  bool is_nim_ = terms_[0].shape().is_nim && terms_[0].covers(unlimited);
+  bool is_nim_ = may_be_several && terms_[0].cycle() == period{0, 1, 1};
 };
 
 template <class Term>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -51,20 +52,12 @@ struct amount_family {
     return a.step != b.step ? a.step < b.step : a.first < b.first;
   }
 
+  /// A user's set has none.
   std::string text() const {
-    switch (form) {
-      case kind::squares: return "squares";
-      case kind::cubes: return "cubes";
-      case kind::triangles: return "triangles";
-      case kind::primes: return "primes";
-      case kind::prime_powers: return "prime-powers";
-      case kind::composites: return "composites";
-      case kind::fibonacci: return "fibonacci";
-      case kind::factorials: return "factorials";
-      case kind::powers: return joined({"powers:", decimal(step)});
-      case kind::own: return "";
-      case kind::progression: break;
-    }
+    constexpr std::array names{"squares",      "cubes",      "triangles", "primes",
+                               "prime-powers", "composites", "fibonacci", "factorials"};
+    if (form == kind::powers) return joined({"powers:", decimal(step)});
+    if (form != kind::progression) return names[static_cast<std::size_t>(form) - 1];
     if (step == 2 && first <= 2) return first == 1 ? "odd" : "even";
     if (step == first) return joined({"multiples:", decimal(step)});
     const std::string third = step <= 2 ? "" : decimal(first + 2 * step) + ',';
@@ -92,10 +85,10 @@ struct amount_family {
   N count_up_to(const N& heap) const {
     if (is_tested()) return heap;
     if (form == kind::progression) return heap < first ? N(0) : N(N(heap - first) / step + 1);
-    if (form == kind::squares) return floor_sqrt(heap);
-    if (form == kind::cubes) return floor_cube_root(heap);
+    if (form == kind::squares) return floor_root(heap);
+    if (form == kind::cubes) return floor_root<3>(heap);
     if (form == kind::triangles) {
-      N count = heap < 2 ? N(0) : N(2 * floor_sqrt(N(heap / 2)) - 1);  // at most 3 short
+      N count = heap < 2 ? N(0) : N(2 * floor_root(N(heap / 2)) - 1);  // at most 3 short
       while (count < heap - triangle(count)) ++count;
       return count;
     }
@@ -391,9 +384,9 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
   /// For a scan of the candidates of `heap` that has tried the one at `index`, and wants the heaps
   /// left that `is_wanted`, which repeats as `cycle` does. Now and then it moves `index` on, past
   /// those whose residues rule them out. So a scan of a huge heap ends if it has nothing to find.
-  template <heap_type N, class IsWanted>
-  void pass_hopeless(N& index, const N& heap, const period& cycle, const IsWanted& is_wanted,
-                     auto& meter) const {
+  template <heap_type N>
+  TAKEAWAY_NOINLINE void pass_hopeless(N& index, const N& heap, const period& cycle,
+                                       function_ref<bool(const N&)> is_wanted, auto& meter) const {
     if (heap <= cycle.start || remainder(N(index + 1), cycle.length + 16) != 0) return;
     const N last_in_period = heap - cycle.start;
     const std::uint64_t offset = remainder(last_in_period, cycle.length);

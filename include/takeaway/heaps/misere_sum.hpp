@@ -142,7 +142,7 @@ class misere_sum : public heap_sum<Term> {
   }
 
   /// `product` times the image of a heap.
-  element times(element product, const auto& size, std::size_t rule) const {
+  TAKEAWAY_NOINLINE element times(element product, const auto& size, std::size_t rule) const {
     const std::uint64_t round = quotient().period() ? quotient().period()->length : 0;
     return quotient().product(
         product, quotient().image(folded_heap(size, round) * this->term_count() + rule));

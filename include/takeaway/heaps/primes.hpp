@@ -68,7 +68,7 @@ void for_each_prime(std::uint64_t last, Visit visit) {
     std::uint64_t next;  // its next odd multiple, halved
   };
   if (last < 2 || !visit(std::uint64_t{2})) return;
-  const std::uint64_t root = floor_sqrt(last);
+  const std::uint64_t root = floor_root(last);
   const std::uint64_t end = last / 2 + last % 2;  // place k stands for 2k + 1
   std::vector<sifter> sifters;
   std::vector<std::uint8_t> struck;

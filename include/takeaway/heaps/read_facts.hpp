@@ -61,9 +61,12 @@ N value_as(const Value& value) {
   }
 }
 
-template <states_closed_form Rule, heap_type N>
+/// 0 for a rule that states none.
+template <class Rule, heap_type N>
 N closed_form(const Rule& rule, const N& heap) {
-  if constexpr (requires { rule.template grundy<N>(heap); }) {
+  if constexpr (!states_closed_form<Rule>) {
+    return 0;
+  } else if constexpr (requires { rule.template grundy<N>(heap); }) {
     return value_as<N>(rule.grundy(heap));
   } else {
     const auto value = [&](const auto& size) {
@@ -75,7 +78,7 @@ N closed_form(const Rule& rule, const N& heap) {
 }
 
 /// The value of a sum of heaps.
-template <states_closed_form Rule, heap_type N>
+template <class Rule, heap_type N>
 N closed_form_of(const Rule& rule, std::span<const N> parts) {
   N value = 0;
   for (const N& part : parts) value ^= closed_form(rule, part);

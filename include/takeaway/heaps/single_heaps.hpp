@@ -22,13 +22,19 @@ namespace detail {
 
 // The front header of a rule that needs one of these includes it.
 class spelt_moves;
-class user_rule;
+template <class Held>
+class listed_moves;
+template <heap_rule Rule>
+struct typed_rule;
 template <class Formula>
 class tabled_values;
 template <class Formula>
 class sieved_values;
 class fact_checks;
 struct no_formula;
+
+template <class Moves>
+concept asks_the_rule = requires(const Moves& moves) { moves.has_move(0); };
 
 /// The values of single heaps by the rule's closed form. No table is built.
 template <class Rule>
@@ -48,10 +54,7 @@ class formula_values {
 
   template <heap_type N>
   N operator[](const N& heap) const {
-    return visit_heap_rule(rule_, [&]<class Form>(const Form& form) -> N {
-      if constexpr (states_closed_form<Form>) return closed_form(form, heap);
-      return 0;
-    });
+    return visit_heap_rule(rule_, [&](const auto& form) { return closed_form(form, heap); });
   }
 
   template <heap_type N, class Visit>
@@ -96,8 +99,7 @@ class single_heaps : public Values {
   static constexpr bool is_chosen_at_run_time = requires { typename Moves::forms; };
 
   /// Whether a scan of a small heap can do without the meter.
-  static constexpr bool has_small_heaps = !is_chosen_at_run_time &&
-                                          !std::same_as<Moves, user_rule> &&
+  static constexpr bool has_small_heaps = !is_chosen_at_run_time && !asks_the_rule<Moves> &&
                                           requires(Values values) { values.small_values(); };
 
   /// Whether `decide_alone` and `is_lost_alone` are there.
@@ -167,7 +169,7 @@ class single_heaps : public Values {
   bool has_move(const N& heap, budget& meter) {
     const auto stop = [](auto&&... /*move*/) { return false; };
     return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
-      if constexpr (std::same_as<Form, user_rule>) {
+      if constexpr (asks_the_rule<Form>) {
         return moves.has_move(heap);
       } else if constexpr (takes_from_set<Form> || std::same_as<N, std::uint64_t>) {
         return !moves.for_each(heap, any_parts, std::nullopt, meter, stop);
@@ -196,7 +198,7 @@ class single_heaps : public Values {
     });
   }
 
-  /// Whether the condition of bouton.hpp holds for the heaps up to `heap`.
+  /// Whether the condition in heap_sum.hpp holds for the heaps up to `heap`.
   bool obeys_bouton(std::uint64_t heap, budget& meter) {
     if (shape_.is_subtraction || shape_.splits) return shape_.is_subtraction;
     for (; next_unchecked_ <= heap && !has_exception_; ++next_unchecked_) {
@@ -243,7 +245,7 @@ class single_heaps : public Values {
     const std::optional<period> found = this->cycle();
     const bool rises = found && found->saltus != 0;
     const std::optional<period> repeat = rises ? std::nullopt : found;
-    const auto has_target = [&](auto parts) { return add_up_to(target, *this, parts); };
+    const auto has_target = [this, target](auto parts) { return add_up_to(target, *this, parts); };
     return with_moves(heap, meter, [&]<class Form>(const Form& moves) {
       if constexpr (takes_from_set<Form>) {
         if (rises) return moves.for_each_to_rising(heap, *found, *this, target, meter, visit);
@@ -276,47 +278,31 @@ class single_heaps : public Values {
   bool has_exception_ = false;        // whether the last heap checked breaks its condition
 };
 
-/// Lets a function return a type, so that a choice reads as a chain of `if`s.
-template <class Type>
-inline constexpr std::type_identity<Type> selected{};
-
-template <heap_rule Rule>
-constexpr auto select_moves() {
-  if constexpr (states_amounts<Rule>) {
-    return selected<subtraction_moves<amounts_of<Rule>>>;
-  } else if constexpr (states_code<Rule>) {
-    return selected<spelt_moves>;
-  } else {
-    return selected<user_rule>;
-  }
-}
+/// A closed form takes the place of the `Table`.
+template <class Rule, class Moves, class Table>
+struct heaps_with {
+  using values = std::conditional_t<states_closed_form<Rule>, formula_values<Rule>, Table>;
+  using checks = std::conditional_t<has_doubtful_facts<Rule>, fact_checks, no_checks>;
+  static_assert(
+      requires { sizeof(Moves) + sizeof(values) + sizeof(checks); },
+      "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
+  using type = single_heaps<Moves, values, checks>;
+};
 
 /// From the strongest fact. A set may turn out to be a range, and a code to be Lasker's Nim.
 template <heap_rule Rule>
-constexpr auto select_values() {
-  if constexpr (states_closed_form<Rule>) {
-    return selected<formula_values<Rule>>;
-  } else if constexpr (states_amounts<Rule>) {
-    return selected<sieved_values<take_range>>;
+constexpr auto select_heaps() {
+  if constexpr (states_amounts<Rule>) {
+    return heaps_with<Rule, subtraction_moves<amounts_of<Rule>>, sieved_values<take_range>>{};
   } else if constexpr (states_code<Rule>) {
-    return selected<tabled_values<lasker>>;
+    return heaps_with<Rule, spelt_moves, tabled_values<lasker>>{};
   } else {
-    return selected<tabled_values<no_formula>>;
+    return heaps_with<Rule, listed_moves<typed_rule<Rule>>, tabled_values<no_formula>>{};
   }
 }
 
-template <class... Parts>
-struct single_heaps_of {
-  static_assert(
-      requires { (sizeof(Parts) + ...); },
-      "takeaway: include the header for this kind of rule, or takeaway/game.hpp");
-  using type = single_heaps<Parts...>;
-};
-
 template <heap_rule Rule>
-using heaps_for = typename single_heaps_of<
-    typename decltype(select_moves<Rule>())::type, typename decltype(select_values<Rule>())::type,
-    std::conditional_t<has_doubtful_facts<Rule>, fact_checks, no_checks>>::type;
+using heaps_for = typename decltype(select_heaps<Rule>())::type;
 
 }  // namespace detail
 }  // namespace takeaway

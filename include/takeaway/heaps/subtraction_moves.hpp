@@ -40,7 +40,6 @@ struct move_shape {
   std::uint64_t repeat = bounds && bounds->most_taken < largest_amount / 4 ? 1 : 0;
 
   bool is_subtraction = false;
-  bool is_nim = false;
 };
 
 template <amount_source Amounts>
@@ -60,10 +59,6 @@ class subtraction_moves {
   move_shape shape() const {
     move_shape found{bounds_in(amounts_)};
     found.is_subtraction = true;
-    found.is_nim = std::same_as<Amounts, every_amount>;
-    if constexpr (requires { amounts_.is_endless(); }) {
-      found.is_nim = amounts_.is_endless() && amounts_.runs().back().least == 1;
-    }
     return found;
   }
 
@@ -77,14 +72,15 @@ class subtraction_moves {
     const auto may_leave = [&](const N& rest) { return is_wanted(std::span<const N>(&rest, 1)); };
     if constexpr (requires { amounts_.is_endless(); }) {
       for (const amount_run& run : amounts_.runs()) {
-        const bool goes_on = amounts_.is_endless() && &run == &amounts_.runs().back();
-        const N last = goes_on || heap < run.most ? heap : N(run.most);
-        for (N take = run.least - 1; take < last;) {
+        if (run.least > heap) break;
+        const auto goes_on = [&] {
+          return amounts_.is_endless() && &run == &amounts_.runs().back();
+        };
+        for (N take = run.least; take <= heap && (take <= run.most || goes_on()); ++take) {
           if (!meter.charge(price::tried_amount)) return false;
-          const N rest = heap - ++take;
+          const N rest = heap - take;
           if (may_leave(rest) && !visit(take, as_parts(rest))) return false;
         }
-        if (last == heap) break;
       }
     } else {
       const N count = pay(heap, meter) ? amounts_.count_up_to(heap) : N(0);
@@ -95,7 +91,7 @@ class subtraction_moves {
         if (is_move && !visit(take, as_parts(rest))) return false;
         if constexpr (has_residues<Amounts>) {
           if (cycle && cycle->length > 1)
-            amounts_.pass_hopeless(index, heap, *cycle, may_leave, meter);
+            amounts_.template pass_hopeless<N>(index, heap, *cycle, may_leave, meter);
         }
       }
     }
@@ -121,8 +117,9 @@ class subtraction_moves {
         if (take > last && (least == 0 || take < least) && amounts_.contains(take)) least = take;
       }
       if (least == 0) return true;
-      const N rest = heap - least;
-      if (!visit(last = least, as_parts(rest))) break;
+      last = least;
+      const N rest = heap - last;
+      if (!visit(last, as_parts(rest))) break;
     }
     return false;
   }

@@ -20,6 +20,7 @@ template <amount_source Amounts>
 class subtraction_generator;
 template <class Lazy>
 class code_generator;
+struct user_rule;
 
 /// None for a closed form, which needs no table.
 template <heap_rule Rule>
@@ -97,7 +98,8 @@ class tabled_values {
     } else if constexpr (std::same_as<Formula, lasker>) {
       if (rule.code() == Formula::code()) return Formula{};
     } else if constexpr (has_listed_amounts<Rule>) {
-      const auto& set = amount_set(rule.amounts());
+      constexpr bool is_set = std::same_as<amounts_of<Rule>, amount_set>;
+      std::conditional_t<is_set, const amount_set&, amount_set> set(rule.amounts());
       if (set.runs().size() == 1 && !set.is_endless())
         return Formula(set.runs()[0].least, set.largest());
     }

@@ -18,6 +18,8 @@
 
 namespace takeaway::detail {
 
+using parts_view = std::span<const std::uint64_t>;
+
 template <heap_type N>
 struct listed_move {
   N amount;
@@ -75,8 +77,7 @@ bool in_fixed_order(function_ref<void(parts_visitor<N>)> list, budget& meter,
   }
 }
 
-inline void check_within(const move_bounds& bounds, std::uint64_t amount,
-                         std::span<const std::uint64_t> parts) {
+inline void check_within(const move_bounds& bounds, std::uint64_t amount, parts_view parts) {
   if (amount > bounds.most_taken || parts.size() > std::min<std::size_t>(bounds.most_parts, 3)) {
     raise(input_error("the rule has a move beyond its bounds(), or one that leaves over 3 heaps"));
   }
@@ -90,7 +91,7 @@ octal_code code_shown_by(const Rule& rule, const move_bounds& bounds, std::uint6
                          budget& meter) {
   const std::uint64_t count = saturating_sum(last_amount, 1);
   std::vector<std::uint8_t> digits(meter.can_hold(count) ? static_cast<std::size_t>(count) : 1);
-  const auto note = [&](std::uint64_t amount, std::span<const std::uint64_t> parts) {
+  const auto note = [&](std::uint64_t amount, parts_view parts) {
     check_within(bounds, amount, parts);
     if (amount <= last_amount)
       digits[static_cast<std::size_t>(amount)] |= static_cast<std::uint8_t>(1U << parts.size());
@@ -127,7 +128,7 @@ class listing_generator final : public generator {
   }
 
   bool extend(value_store& values, std::size_t size, budget& meter) override {
-    const auto note = [&](std::uint64_t /*amount*/, std::span<const std::uint64_t> parts) {
+    const auto note = [&](std::uint64_t /*amount*/, parts_view parts) {
       std::uint64_t value = 0;
       for (const std::uint64_t part : parts) value ^= values[static_cast<std::size_t>(part)];
       if (value >= listed_in_.size() && !listed_in_.resize(2 * value + 2, meter)) return false;
@@ -155,28 +156,100 @@ class listing_generator final : public generator {
   std::uint64_t listing_ = 0;
 };
 
-/// It is a rule with the facts of the one that it holds, for heaps of up to 64 bits, and also the
-/// class of that rule's moves. Copies share the rule. What takes long to compile is behind
-/// `erased`, so that a program with no rule of its own never pays for it.
-class user_rule {
-  using parts_view = std::span<const std::uint64_t>;
+/// A user's rule, for heaps of up to 64 bits. What takes long to compile is behind this, so that a
+/// program with no rule of its own never pays for it.
+struct erased_rule {
   using visitor = parts_visitor<std::uint64_t>;
 
+  std::optional<move_bounds> bounds;
+  std::uint64_t last_listed = 0;  ///< For a rule with bounds.
+
+  virtual ~erased_rule() = default;
+  virtual bool list(std::uint64_t heap, visitor visit) const = 0;
+  virtual bool list_in_order(std::uint64_t heap, parts_test<std::uint64_t> is_wanted, budget& meter,
+                             visitor visit) const = 0;
+  virtual owned<generator> make_generator() const = 0;
+
+  // Each of these does nothing for a rule that lacks the fact.
+  virtual void find_code(std::optional<code_moves>& found, budget& meter) const = 0;
+  virtual std::optional<bool> is_legal(std::uint64_t heap, std::uint64_t amount,
+                                       parts_view parts) const = 0;
+  virtual std::uint64_t grundy(std::uint64_t heap) const = 0;
+  virtual std::optional<bool> moves_to(std::uint64_t heap, std::uint64_t value, budget& meter,
+                                       visitor visit) const = 0;
+};
+
+/// Whoever knows this type gets the two templates, which compile its test into the rule's loop.
+template <heap_rule Rule>
+struct typed_rule final : erased_rule {
+  Rule rule;
+
+  explicit typed_rule(Rule given) : rule(std::move(given)) {
+    constexpr std::uint64_t most_splits = 4096;
+    bounds = bounds_of(rule);
+    last_listed = move_shape{bounds}.splits ? saturating_sum(bounds->most_taken, most_splits)
+                                            : largest_amount / 2;
+    last_listed = std::min<std::uint64_t>(last_listed, ~listed_heap<Rule>{0});
+  }
+
+  bool list(std::uint64_t heap, const auto& visit) const { return list_moves(rule, heap, visit); }
+  bool list(std::uint64_t heap, visitor visit) const override { return list<>(heap, visit); }
+
+  bool list_in_order(std::uint64_t heap, const auto& is_wanted, budget& meter,
+                     visitor visit) const {
+    const auto sift = [&](visitor offer) {
+      list_moves(
+          rule, heap,
+          [=, &meter, unread = meter.most_read()](std::uint64_t amount, parts_view parts) mutable {
+            return meter.charge(price::listed_move) &&
+                   (!is_wanted(parts) || offer(amount, parts)) && --unread != 0;
+          });
+    };
+    return in_fixed_order<std::uint64_t>(sift, meter, visit);
+  }
+  bool list_in_order(std::uint64_t heap, parts_test<std::uint64_t> is_wanted, budget& meter,
+                     visitor visit) const override {
+    return list_in_order<>(heap, is_wanted, meter, visit);
+  }
+
+  owned<generator> make_generator() const override {
+    if constexpr (states_closed_form<Rule>)
+      return {};
+    else
+      return owned<generator>::make<listing_generator<Rule>>(rule);
+  }
+
+  void find_code([[maybe_unused]] std::optional<code_moves>& found,
+                 [[maybe_unused]] budget& meter) const override {
+    if constexpr (may_have_bounds<Rule>) {
+      octal_code shown = code_shown_by(rule, *bounds, bounds->most_taken, meter);
+      if (!meter.stopped()) found.emplace(std::move(shown));
+    }
+  }
+
+  std::optional<bool> is_legal([[maybe_unused]] std::uint64_t heap,
+                               [[maybe_unused]] std::uint64_t amount,
+                               [[maybe_unused]] parts_view parts) const override {
+    if constexpr (states_legality<Rule>) return rule.is_legal(heap, amount, parts);
+    return std::nullopt;
+  }
+
+  std::uint64_t grundy(std::uint64_t heap) const override { return closed_form(rule, heap); }
+
+  std::optional<bool> moves_to(std::uint64_t heap, std::uint64_t value, budget& meter,
+                               visitor visit) const override {
+    return stated_moves_to(rule, heap, value, meter, visit);
+  }
+};
+
+/// The moves of a rule that only lists them. `Held` is one of the two above. Copies share the rule.
+template <class Held>
+class listed_moves {
  public:
   template <class Rule>
-    requires(!std::is_base_of_v<user_rule, Rule>)
-  explicit user_rule(const Rule& rule) : held_(static_cast<const erased*>(new typed<Rule>(rule))) {}
-
-  static std::string name() { return {}; }
-  std::optional<move_bounds> bounds() const { return held_->bounds; }
-  owned<generator> make_generator() const { return held_->make_generator(); }
-
-  void for_each_move(std::uint64_t heap, move_sink take) const {
-    held_->list(heap, [&](std::uint64_t amount, parts_view parts) {
-      take.send(amount, parts);  // it is checked already
-      return take.wants_more();
-    });
-  }
+    requires(!std::is_base_of_v<listed_moves, Rule>)
+  explicit listed_moves(const Rule& rule)
+      : held_(static_cast<const Held*>(new typed_rule<Rule>(rule))) {}
 
   /// With bounds, the rule's code gives the moves of heaps that are too large to list.
   template <heap_type N, class Ask>
@@ -188,8 +261,8 @@ class user_rule {
 
   move_shape shape() const { return {held_->bounds}; }
 
-  bool for_each(std::uint64_t heap, parts_test<std::uint64_t> is_wanted,
-                const std::optional<period>& /*cycle*/, budget& meter, visitor visit) const {
+  bool for_each(std::uint64_t heap, const auto& is_wanted, const std::optional<period>& /*cycle*/,
+                budget& meter, parts_visitor<std::uint64_t> visit) const {
     return held_->list_in_order(heap, is_wanted, meter, visit);
   }
 
@@ -237,90 +310,26 @@ class user_rule {
   }
 
  protected:
-  struct erased {
-    std::optional<move_bounds> bounds;
-    std::uint64_t last_listed = 0;  ///< For a rule with bounds.
-
-    virtual ~erased() = default;
-    virtual bool list(std::uint64_t heap, visitor visit) const = 0;
-    virtual bool list_in_order(std::uint64_t heap, parts_test<std::uint64_t> is_wanted,
-                               budget& meter, visitor visit) const = 0;
-    virtual owned<generator> make_generator() const = 0;
-
-    // Each of these does nothing for a rule that lacks the fact.
-    virtual void find_code(std::optional<code_moves>& found, budget& meter) const = 0;
-    virtual std::optional<bool> is_legal(std::uint64_t heap, std::uint64_t amount,
-                                         parts_view parts) const = 0;
-    virtual std::uint64_t grundy(std::uint64_t heap) const = 0;
-    virtual std::optional<bool> moves_to(std::uint64_t heap, std::uint64_t value, budget& meter,
-                                         visitor visit) const = 0;
-  };
-
-  std::shared_ptr<const erased> held_;
+  std::shared_ptr<const Held> held_;
 
  private:
-  template <heap_rule Rule>
-  struct typed final : erased {
-    Rule rule;
-
-    explicit typed(Rule given) : rule(std::move(given)) {
-      constexpr std::uint64_t most_splits = 4096;
-      bounds = bounds_of(rule);
-      last_listed = move_shape{bounds}.splits ? saturating_sum(bounds->most_taken, most_splits)
-                                              : largest_amount / 2;
-      last_listed = std::min<std::uint64_t>(last_listed, ~listed_heap<Rule>{0});
-    }
-
-    bool list(std::uint64_t heap, visitor visit) const override {
-      return list_moves(rule, heap, visit);
-    }
-
-    bool list_in_order(std::uint64_t heap, parts_test<std::uint64_t> is_wanted, budget& meter,
-                       visitor visit) const override {
-      const auto sift = [&](visitor offer) {
-        std::uint64_t read = 0;
-        list_moves(rule, heap, [&](std::uint64_t amount, parts_view parts) {
-          return meter.charge(price::listed_move) && (!is_wanted(parts) || offer(amount, parts)) &&
-                 ++read < meter.most_read();
-        });
-      };
-      return in_fixed_order<std::uint64_t>(sift, meter, visit);
-    }
-
-    owned<generator> make_generator() const override {
-      if constexpr (states_closed_form<Rule>)
-        return {};
-      else
-        return owned<generator>::make<listing_generator<Rule>>(rule);
-    }
-
-    void find_code([[maybe_unused]] std::optional<code_moves>& found,
-                   [[maybe_unused]] budget& meter) const override {
-      if constexpr (may_have_bounds<Rule>) {
-        octal_code shown = code_shown_by(rule, *bounds, bounds->most_taken, meter);
-        if (!meter.stopped()) found.emplace(std::move(shown));
-      }
-    }
-
-    std::optional<bool> is_legal([[maybe_unused]] std::uint64_t heap,
-                                 [[maybe_unused]] std::uint64_t amount,
-                                 [[maybe_unused]] parts_view parts) const override {
-      if constexpr (states_legality<Rule>) return rule.is_legal(heap, amount, parts);
-      return std::nullopt;
-    }
-
-    std::uint64_t grundy([[maybe_unused]] std::uint64_t heap) const override {
-      if constexpr (states_closed_form<Rule>) return closed_form(rule, heap);
-      return 0;
-    }
-
-    std::optional<bool> moves_to(std::uint64_t heap, std::uint64_t value, budget& meter,
-                                 visitor visit) const override {
-      return stated_moves_to(rule, heap, value, meter, visit);
-    }
-  };
-
   std::optional<code_moves> coded_;
+};
+
+/// It is a rule with the facts of the one that it holds, and also the class of that rule's moves.
+struct user_rule : listed_moves<erased_rule> {
+  using listed_moves::listed_moves;
+
+  static std::string name() { return {}; }
+  std::optional<move_bounds> bounds() const { return held_->bounds; }
+  owned<generator> make_generator() const { return held_->make_generator(); }
+
+  void for_each_move(std::uint64_t heap, move_sink take) const {
+    held_->list(heap, [&](std::uint64_t amount, parts_view parts) {
+      take.send(amount, parts);  // it is checked already
+      return take.wants_more();
+    });
+  }
 };
 
 /// One that states a closed form.

@@ -198,7 +198,7 @@ struct wythoff {
       const std::uint64_t words = detail::words_in(n);
       if (!meter.charge(detail::saturating_product(price_of_word_product * words, words))) return 0;
       const N next = n + 1;
-      return (detail::floor_sqrt(N(5 * next * next)) - next) / 2;
+      return (detail::floor_root(N(5 * next * next)) - next) / 2;
     } else {
       N total = 0;
       detail::for_each_fibonacci_term(n, meter, [&](const auto& term) { total += term.before; });

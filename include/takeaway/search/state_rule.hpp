@@ -257,8 +257,7 @@ struct plain_view {
   static Position write(Position found, std::size_t /*terms*/) { return found; }
   static std::uint64_t words(const Position& at) { return (sizeof at + bytes_behind(at)) / 8; }
   static std::uint64_t move_bytes(const Move& made) { return bytes_behind(made); }
-  static std::string why_unreadable(const Move& /*given*/) { return {}; }
-  static Move read_move(const Move& given) { return given; }
+  static Move read_move(const Move& given, std::string& /*fault*/) { return given; }
   static Move write_move(Move found) { return found; }
   static void assign(Position& to, Position next) { to = std::move(next); }
 };
