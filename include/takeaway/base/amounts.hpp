@@ -90,7 +90,14 @@ struct amount_run {
   }
 };
 
+class amount_set;
+
 namespace detail {
+
+/// Whether the set knows its runs, and need not be asked amount by amount.
+template <class Amounts>
+concept has_runs = std::same_as<Amounts, amount_set> || std::same_as<Amounts, amount_run> ||
+                   std::same_as<Amounts, every_amount>;
 
 /// The greatest. <numeric> has it too, but is slow to compile.
 constexpr std::uint64_t common_factor(std::uint64_t a, std::uint64_t b) noexcept {

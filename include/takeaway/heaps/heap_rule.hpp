@@ -139,7 +139,6 @@ bool wants_more(const Take& take) {
 
 }  // namespace detail
 
-class amount_set;
 class octal_code;
 
 template <class Rule>

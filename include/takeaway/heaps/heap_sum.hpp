@@ -73,7 +73,9 @@ class heap_sum : public heap_engine_base {
         heap_move<H>& move = found.emplace();
         move.heap = index;
         move.take = static_cast<H>(take);
-        for (const N& part : parts) move.left.push_back(static_cast<H>(part));
+        if (!parts.empty()) move.left.push_back(static_cast<H>(parts[0]));  // mostly the only one
+        for (std::size_t i = 1; i < parts.size(); ++i)
+          move.left.push_back(static_cast<H>(parts[i]));
         return false;
       };
       return terms_[0].for_each_move_to(heap, target, meter, keep);
@@ -81,11 +83,11 @@ class heap_sum : public heap_engine_base {
     const auto only_term = [this](std::size_t /*heap*/) -> Term& { return terms_[0]; };
     if constexpr (Term::has_small_heaps && std::same_as<N, std::uint64_t>) {
       // The first few heaps need no meter, for as long as they are small.
-      for_each_aim(
-          heaps, only_term, known.sum, last_loses, [&](std::size_t index, N heap, N target) {
-            free_meter none;
-            return index < 8 && heap < terms_[0].small_count() && look(index, heap, target, none);
-          });
+      const auto look_if_small = [&](std::size_t index, N heap, N target) {
+        free_meter none;
+        return index < 8 && heap < terms_[0].small_count() && look(index, heap, target, none);
+      };
+      for_each_aim(heaps, only_term, known.sum, last_loses, look_if_small);
       if (found) [[likely]]
         return found;
     }
@@ -103,10 +105,8 @@ class heap_sum : public heap_engine_base {
 
   template <heap_type N>
   bool obeys_bouton(const position<N>& at, budget& meter) {
-    check_facts(at, true);
-    return for_each_term(at, [&](Term& heaps, std::span<const N> sizes) {
-      return heaps.obeys_bouton(largest_of(sizes), meter);
-    });
+    return holds_for_each_term(
+        at, [&](Term& heaps, std::uint64_t largest) { return heaps.obeys_bouton(largest, meter); });
   }
 
   template <heap_type N>
@@ -186,10 +186,10 @@ class heap_sum : public heap_engine_base {
     heap_parts<N> left = move.left.empty() ? plain_move(0, heap, move.take).left : move.left;
     lean_sort(left, std::less<>());
     const std::span<const N> parts = left;
-    auto& checks = term_of(at, move.heap).checks();
-    checks.on_heaps(std::span(&heap, 1), false);
-    if (move.take != 0 || parts.size() > 1) checks.on_move(heap, move.take, parts, false);
-    const char* cause = with_moves(at, move.heap, meter, [&](const auto& moves) {
+    Term& rule = term_of(at, move.heap);
+    rule.checks().on_heaps(std::span(&heap, 1), false);
+    if (move.take != 0 || parts.size() > 1) rule.checks().on_move(heap, move.take, parts, false);
+    const char* cause = rule.with_moves(heap, meter, [&](const auto& moves) {
       return moves.why_illegal(move.take, parts, heap, meter);
     });
     if (cause == nullptr) return {};
@@ -212,8 +212,9 @@ class heap_sum : public heap_engine_base {
   heap_move<N> random_move(const position<N>& at, Source& source, budget& meter) {
     std::vector<move_box<N>> boxes;
     for (std::size_t i = 0; i < at.heaps.size() && meter.charge(price::random_draw); ++i) {
-      with_moves(at, i, meter,
-                 [&](const auto& moves) { moves.add_boxes(i, at.heaps[i], boxes, meter); });
+      term_of(at, i).with_moves(at.heaps[i], meter, [&](const auto& moves) {
+        moves.add_boxes(i, at.heaps[i], boxes, meter);
+      });
     }
     std::size_t most_bits = 0;
     for (const move_box<N>& box : boxes) most_bits = (std::max)(most_bits, box.bits());
@@ -221,13 +222,11 @@ class heap_sum : public heap_engine_base {
       const move_box<N>& box = boxes[static_cast<std::size_t>(source.below(boxes.size()))];
       if (!draws_all_zeros(most_bits - box.bits(), source)) continue;
       const N& heap = at.heaps[box.heap];
-      auto move = with_moves(at, box.heap, meter, [&](const auto& moves) {
-        return moves.draw(heap, box, source, meter);
-      });
+      Term& rule = term_of(at, box.heap);
+      auto move = rule.with_moves(
+          heap, meter, [&](const auto& moves) { return moves.draw(heap, box, source, meter); });
       if (!move) continue;
-      term_of(at, box.heap)
-          .checks()
-          .on_move(heap, move->take, std::span<const N>(move->left), true);
+      rule.checks().on_move(heap, move->take, std::span<const N>(move->left), true);
       return std::move(*move);
     }
     return {};
@@ -283,13 +282,6 @@ class heap_sum : public heap_engine_base {
     }
   }
 
-  template <heap_type N>
-  static std::uint64_t largest_of(std::span<const N> sizes) {
-    std::uint64_t largest = 0;
-    for (const N& size : sizes) largest = (std::max)(largest, clamped(size));
-    return largest;
-  }
-
   /// Calls `aim(index, heap, value)` while it returns true, with the value that each heap must be
   /// given for the position to be lost. Their values add up to `sum`.
   template <heap_type N>
@@ -308,11 +300,6 @@ class heap_sum : public heap_engine_base {
       if (!aim(index++, heap, N(sum ^ own ^ (needs_one ? 1U : 0U)))) return false;
     }
     return true;
-  }
-
-  template <heap_type N, class Ask>
-  auto with_moves(const position<N>& at, std::size_t heap, budget& meter, const Ask& ask) {
-    return term_of(at, heap).with_moves(at.heaps[heap], meter, ask);
   }
 
   /// Calls `visit(term, sizes)` for each rule that has heaps, while it returns true.
@@ -349,13 +336,19 @@ class heap_sum : public heap_engine_base {
     return is_decided ? std::optional(index) : std::nullopt;
   }
 
-  /// Makes the values of all the heaps known. False if the meter stopped.
+  /// Whether `holds(term, its largest heap)` for each rule, whose facts are checked first.
   template <heap_type N>
-  bool cover(const position<N>& at, budget& meter) {
+  bool holds_for_each_term(const position<N>& at, const auto& holds) {
     check_facts(at, true);
     return for_each_term(at, [&](Term& heaps, std::span<const N> sizes) {
-      return heaps.cover(largest_of(sizes), meter);
+      return holds(heaps, clamped(*std::max_element(sizes.begin(), sizes.end())));
     });
+  }
+
+  /// Makes the values of all the heaps known. False if the meter stopped.
+  bool cover(const auto& at, budget& meter) {
+    return holds_for_each_term(
+        at, [&](Term& heaps, std::uint64_t largest) { return heaps.cover(largest, meter); });
   }
 
   template <heap_type N>

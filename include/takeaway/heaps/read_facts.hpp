@@ -153,11 +153,8 @@ std::optional<move_bounds> bounds_of(const Rule& rule) {
   }
 }
 
-/// Whether the rule's set knows its runs, and need not be asked amount by amount.
 template <class Rule>
-concept has_listed_amounts = states_amounts<Rule> && (std::same_as<amounts_of<Rule>, amount_set> ||
-                                                      std::same_as<amounts_of<Rule>, amount_run> ||
-                                                      std::same_as<amounts_of<Rule>, every_amount>);
+concept has_listed_amounts = states_amounts<Rule> && has_runs<amounts_of<Rule>>;
 
 /// Whether a user's rule states something about its moves that its list of them could belie.
 template <class Rule>

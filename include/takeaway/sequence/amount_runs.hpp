@@ -15,11 +15,6 @@ namespace takeaway::detail {
 /// In rising order, with gaps.
 using run_span = std::span<const amount_run>;
 
-/// Whether the set knows all of its runs, and need not be asked amount by amount.
-template <class Amounts>
-concept has_runs = std::same_as<Amounts, amount_set> || std::same_as<Amounts, amount_run> ||
-                   std::same_as<Amounts, every_amount>;
-
 /// Puts runs that came in any order, and may overlap, into rising order with gaps.
 TAKEAWAY_LAZY
 void join_runs(counted_array<amount_run>& runs, budget& meter) {
