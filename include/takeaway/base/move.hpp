@@ -195,9 +195,9 @@ heap_move<To> convert_move(const heap_move<From>& move, const auto& cast) {
 }
 
 template <heap_type To, heap_type From>
-heap_move<To> convert_move(heap_move<From> move) {
+heap_move<To> convert_move(heap_move<From>&& move) {
   if constexpr (std::same_as<To, From>) {
-    return move;
+    return std::move(move);
   } else {
     return convert_move<To>(
         move, [](const From& each, const char* what) { return checked_cast<To>(each, what); });

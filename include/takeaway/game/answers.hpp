@@ -94,13 +94,14 @@ using usual_move = heap_move<std::uint64_t>;
 
 }  // namespace takeaway::detail::answer
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 /// Names a rule on heaps whose engine and answers takeaway::compiled holds, under one convention.
 /// Use it in `detail::answer`.
-#define TAKEAWAY_COMPILED_GAME(Rule, Play)                                         \
-  TAKEAWAY_COMPILED_ONCE(void start(owned<engine_for<Rule, Play>>&,                \
-                                    std::add_lvalue_reference_t<const Rule>, bool, \
-                                    const settings&));                             \
+#define TAKEAWAY_COMPILED_GAME(Rule, Play)                                             \
+  TAKEAWAY_COMPILED_ONCE(                                                              \
+      void start(owned<engine_for<Rule, Play>>&, const Rule&, bool, const settings&)); \
   TAKEAWAY_COMPILED_ANSWERS(engine_for<Rule, Play>)
+// NOLINTEND(bugprone-macro-parentheses)
 #define TAKEAWAY_COMPILED_ANSWERS(...)                                                           \
   TAKEAWAY_COMPILED_ONCE(outcome outcome_of(__VA_ARGS__&, const usual_position&, budget&));      \
   TAKEAWAY_COMPILED_ONCE(std::uint64_t grundy(__VA_ARGS__&, const usual_position&, budget&));    \

@@ -55,7 +55,7 @@ class misere_sum : public heap_sum<Term> {
     std::vector<std::string> names;
     if (method_for(at, meter) != method::misere_quotient || meter.stopped()) return names;
     for (std::size_t i = 0; i < at.heaps.size(); ++i)
-      names.push_back(quotient().name(times(0, at.heaps[i], at.term(i))));
+      names.push_back(quotient().name(times_heap(0, at, i)));
     names.push_back(quotient().name(product_of(at)));
     return names;
   }
@@ -136,16 +136,19 @@ class misere_sum : public heap_sum<Term> {
   /// Of the images of all the heaps.
   element product_of(const auto& at) const {
     element product = 0;
-    for (std::size_t i = 0; i < at.heaps.size(); ++i)
-      product = times(product, at.heaps[i], at.term(i));
+    for (std::size_t i = 0; i < at.heaps.size(); ++i) product = times_heap(product, at, i);
     return product;
   }
 
   /// `product` times the image of a heap.
-  TAKEAWAY_NOINLINE element times(element product, const auto& size, std::size_t rule) const {
+  element times(element product, const auto& size, std::size_t rule) const {
     const std::uint64_t round = quotient().period() ? quotient().period()->length : 0;
     return quotient().product(
         product, quotient().image(folded_heap(size, round) * this->term_count() + rule));
+  }
+
+  TAKEAWAY_NOINLINE element times_heap(element product, const auto& at, std::size_t heap) const {
+    return times(product, at.heaps[heap], at.term(heap));
   }
 
   template <heap_type N>
@@ -158,8 +161,7 @@ class misere_sum : public heap_sum<Term> {
   template <heap_type N>
   bool for_each_move_by_quotient(const position<N>& at, budget& meter, move_visitor<N> visit) {
     std::vector<element> later(at.heaps.size() + 1);  // the product of the heaps from each on
-    for (std::size_t i = at.heaps.size(); i-- > 0;)
-      later[i] = times(later[i + 1], at.heaps[i], at.term(i));
+    for (std::size_t i = at.heaps.size(); i-- > 0;) later[i] = times_heap(later[i + 1], at, i);
     if (quotient().is_losing(later[0])) return true;
     element earlier = 0;
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
@@ -173,7 +175,7 @@ class misere_sum : public heap_sum<Term> {
                                               this->as_moves_of(at, i, visit))) {
         return false;
       }
-      earlier = times(earlier, at.heaps[i], at.term(i));
+      earlier = times_heap(earlier, at, i);
     }
     return true;
   }

@@ -267,7 +267,7 @@ class listed_moves {
   }
 
   /// It takes no sorting.
-  bool has_move(const auto& heap) const {
+  TAKEAWAY_FLATTEN bool has_move(const auto& heap) const {
     return !held_->list(checked_cast<std::uint64_t>(heap), [](auto&&...) { return false; });
   }
 
