@@ -5,7 +5,6 @@
 
 #include "takeaway/platform/config.hpp"
 #include "takeaway/platform/exceptions.hpp"
-#include "takeaway/platform/lazy.hpp"
 
 // Where there are no threads, or TAKEAWAY_NO_THREADS is defined, the caller does every task.
 #if !defined(TAKEAWAY_NO_THREADS) && ((defined(__wasm__) && !defined(_REENTRANT)) || \
@@ -27,54 +26,36 @@ namespace takeaway::detail {
 
 #if defined(TAKEAWAY_NO_THREADS)
 
-TAKEAWAY_LAZY
-class thread_pool {
- public:
-  explicit thread_pool(std::size_t /*size*/) noexcept {}
-
-  std::size_t size() const noexcept { return 1; }
-
-  template <class Task>
-  void run(std::size_t count, const Task& task, bool /*shares*/) {
-    for (std::size_t i = 0; i < count; ++i) task(i, std::size_t{0});
-  }
-};
+template <class Team>
+using with_threads = Team;
 
 #else
 
-TAKEAWAY_LAZY
-class thread_pool {
+/// Gives threads to a `Team`, whose own `run` does every task on the calling thread.
+template <class Team>
+class with_threads : public Team {
  public:
   /// `size` counts the caller. The other threads start with a batch, and end when none has come for
   /// a while. They spin, so there are never more of them than processors.
-  explicit thread_pool(std::size_t size)
-      : helpers_(size == 1 ? 0 : (std::min)(size, processors()) - 1), startable_(helpers_.size()) {}
-  thread_pool(const thread_pool&) = delete;
-  thread_pool& operator=(const thread_pool&) = delete;
-  ~thread_pool() {
+  explicit with_threads(std::size_t size)
+      : Team(size),
+        helpers_(size == 1 ? 0 : (std::min)(size, processors()) - 1),
+        startable_(helpers_.size()) {}
+  ~with_threads() override {
     unclaimed_ = closed;
     for (helper& each : helpers_) {
       if (each.thread.joinable()) each.thread.join();
     }
   }
 
-  std::size_t size() const noexcept { return helpers_.size() + 1; }
+  std::size_t threads() const noexcept override { return helpers_.size() + 1; }
 
-  /// Calls `task(i, thread)` for each i below `count`, and returns when all are done. Each thread
-  /// takes its tasks in rising order. The caller is thread 0, and does task 0, or all unless it
-  /// `shares` them. A thread that the system has put aside holds up nobody, unless it is in a task.
-  /// Task 0 may run a batch of its own, which is then not shared.
-  template <class Task>
-  void run(std::size_t count, const Task& task, bool shares) {
-    if (!shares || helpers_.empty() || count <= 1 || unfinished_ != 0) {
-      for (std::size_t i = 0; i < count; ++i) task(i, std::size_t{0});
-      return;
-    }
+  /// A thread that the system has put aside holds up nobody, unless it is in a task.
+  void run(std::size_t count, const typename Team::task& each, bool shares) override {
+    if (!shares || helpers_.empty() || count <= 1 || unfinished_ != 0)
+      return Team::run(count, each, false);
     start_helpers();
-    task_ = &task;
-    call_ = [](const void* held, std::size_t i, std::size_t thread) noexcept {
-      (*static_cast<const Task*>(held))(i, thread);
-    };
+    task_ = &each;
     count_ = count;
     unfinished_ = count;
     unclaimed_ = static_cast<int>(count - 1);
@@ -129,7 +110,7 @@ class thread_pool {
   }
 
   void perform(std::size_t i, std::size_t thread) noexcept {
-    call_(task_, i, thread);
+    (*task_)(i, thread);
     --unfinished_;
   }
 
@@ -154,9 +135,8 @@ class thread_pool {
   std::vector<helper> helpers_;
   std::size_t startable_;
 
-  // These three change only while no task is claimed or left to claim.
-  const void* task_ = nullptr;
-  void (*call_)(const void*, std::size_t, std::size_t) noexcept = nullptr;
+  // These two change only while no task is claimed or left to claim.
+  const typename Team::task* task_ = nullptr;
   std::size_t count_ = 0;
 
   std::atomic<int> unclaimed_ = 0;

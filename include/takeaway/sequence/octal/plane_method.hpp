@@ -13,6 +13,7 @@
 #include <cstring>
 #include <utility>
 
+#include "takeaway/platform/threads.hpp"
 #include "takeaway/sequence/octal/candidates.hpp"
 
 namespace takeaway::detail {
@@ -63,16 +64,12 @@ TAKEAWAY_NOINLINE priced_layout choose_layout(const chunk<Lazy>& heaps, kernel c
 }
 
 TAKEAWAY_LAZY
-class plane_method final : public chunk_method {
+class plane_method final : public with_threads<deferred<chunk_method, Lazy>> {
  public:
   TAKEAWAY_COLD plane_method(sparse_space& space, const settings& chosen)
-      : space_(space), chunk_{space, resolve(chosen.kernel), thread_pool<Lazy>(chosen.threads)} {}
-
-  std::size_t threads() const noexcept override { return chunk_.threads.size(); }
-  void run(std::size_t count, function_ref<void(std::size_t, std::size_t)> task,
-           bool shares) override {
-    chunk_.threads.run(count, task, shares);
-  }
+      : with_threads<deferred<chunk_method, Lazy>>(chosen.threads),
+        space_(space),
+        chunk_{space, resolve(chosen.kernel), *this} {}
 
   bool solve(value_store& values, std::size_t size, std::uint64_t dense_price,
              budget& meter) override {

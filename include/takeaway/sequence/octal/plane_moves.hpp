@@ -267,7 +267,7 @@ class plane_moves {
         collect(by_block_, i - 1, at, length, into);
       }
     };
-    chunk_.threads.run(layout_.by_nibbles ? length / step_ : 1 + planes_, task, shares);
+    chunk_.team.run(layout_.by_nibbles ? length / step_ : 1 + planes_, task, shares);
     if (at > 0) fold(at - stride_bytes, stride_bytes);
     if (shares && !in_place) options_.merge_block(at, length);
   }

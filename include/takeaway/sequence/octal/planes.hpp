@@ -134,7 +134,7 @@ class chunk_options {
       index_of_[i] = static_cast<std::uint16_t>(
           space_.colours.is_common(i / 2, i % 2) ? space_.colours.index_of(i / 2) : rare);
     }
-    const std::size_t helpers = chunk_.threads.size() - 1;
+    const std::size_t helpers = chunk_.team.threads() - 1;
     return rows_.assign(layout_.planes * stride_, meter) &&
            helpers_rows_.assign(helpers * layout_.planes * helpers_stride, meter);
   }

@@ -170,13 +170,18 @@ struct sparse_space {
 /// both stands behind this interface, so that no program compiles it unasked. Here it adds nothing.
 class chunk_method {
  public:
+  using task = function_ref<void(std::size_t i, std::size_t thread)>;
+
+  explicit chunk_method(std::size_t /*threads*/ = 1) noexcept {}
   virtual ~chunk_method() = default;
 
-  /// These two are `size` and `run` of a `thread_pool`.
   virtual std::size_t threads() const noexcept { return 1; }
-  virtual void run(std::size_t count, function_ref<void(std::size_t, std::size_t)> task,
-                   bool /*shares*/) {
-    for (std::size_t i = 0; i < count; ++i) task(i, 0);
+
+  /// Calls `each` for every i below `count`, and returns when all are done. Each thread takes its
+  /// tasks in rising order. The caller is thread 0, and does task 0, or all unless it `shares`
+  /// them. Task 0 may run a batch of its own, which is then not shared.
+  virtual void run(std::size_t count, const task& each, bool /*shares*/) {
+    for (std::size_t i = 0; i < count; ++i) each(i, 0);
   }
 
   /// Appends proved values, perhaps none, for a sequence that is to grow to `size`. False if the

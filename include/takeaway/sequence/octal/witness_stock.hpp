@@ -22,7 +22,6 @@
 #include <span>
 
 #include "takeaway/base/amounts.hpp"
-#include "takeaway/platform/threads.hpp"
 #include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/octal/sparse_space.hpp"
 
@@ -38,7 +37,7 @@ TAKEAWAY_LAZY
 struct chunk {
   sparse_space& space;
   kernel chosen;
-  thread_pool<Lazy> threads;
+  chunk_method& team;
 
   value_store* values = nullptr;
   budget* meter = nullptr;
@@ -232,8 +231,8 @@ class witness_stock {
     const auto task = [&](std::size_t i, std::size_t /*thread*/) {
       fill_tile_up_to((std::min)((first_tile + i + 1) * tile_heaps, past_ + count));
     };
-    chunk_.threads.run(whole_tiles(past_ + count) / bitmap_tile - first_tile, task,
-                       chunk_.ceiling >= least_values_to_share);
+    chunk_.team.run(whole_tiles(past_ + count) / bitmap_tile - first_tile, task,
+                    chunk_.ceiling >= least_values_to_share);
   }
 
   /// The same, where only the last tile is missing.

@@ -130,7 +130,7 @@ class learnt_witnesses {
       if (list.room.size() < list.size + 256 && !list.room.resize(2 * list.size + 256, meter))
         return false;
     }
-    return desks_.resize(chunk_.threads.size(), meter);
+    return desks_.resize(chunk_.team.threads(), meter);
   }
 
   /// How many of the chunk's first `count` candidates are proved. Zeros must follow them, up to a
@@ -153,7 +153,7 @@ class learnt_witnesses {
     const auto task = [&](std::size_t i, std::size_t thread) {
       prove(lists_.size() - 1 - i, desks_[thread]);
     };
-    chunk_.threads.run(lists_.size(), task, last_steps_ > least_steps_to_share);
+    chunk_.team.run(lists_.size(), task, last_steps_ > least_steps_to_share);
 
     last_steps_ = lists_.size() * price_of_loads(4, length_ + depth_ / 8);
     for (const desk& each : desks_) {
@@ -346,7 +346,7 @@ class early_witnesses {
               ? 0
               : dispatch<cover>(chunk_.chosen, stock_, place, wanted, patience, &state.open);
     };
-    chunk_.threads.run(by_value_.size(), witness, last_steps_ > least_steps_to_share);
+    chunk_.team.run(by_value_.size(), witness, last_steps_ > least_steps_to_share);
 
     last_steps_ = block + 20 * by_value_.size();
     block_bits doubted{};
