@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 
 #include "takeaway/base/budget.hpp"
 #include "takeaway/base/play.hpp"
@@ -28,7 +29,18 @@ class outcome_table {
         sieve_(std::make_shared<detail::deferred<detail::outcome_sieve<>, Rule>>()) {
     detail::check_facts(rule, last_heap_);
     budget meter(chosen);
-    if (!fill(rule, play, meter)) meter.raise_if_stopped();
+    const std::conditional_t<states_amounts<Rule>, Rule, any_heap_rule>& held = rule;
+    detail::visit_heap_rule(held, [&]<class Form>(const Form& form) {
+      if constexpr (states_amounts<Form>) {
+        if (meter.can_hold(last_heap_ / 8))
+          sieve_->cover(form.amounts(), last_heap_, play.is_misere(), meter);
+      } else {
+        const detail::deferred<any_heap_rule, Form>& named = held;
+        detail::raise(input_error("wins and losses alone decide only subtraction games, and " +
+                                  detail::in_quotes(named.name()) + " is not one"));
+      }
+    });
+    meter.raise_if_stopped();
     sieve_->rest();
   }
 
@@ -52,24 +64,6 @@ class outcome_table {
   }
 
  private:
-  template <class Rule, class Erased = any_heap_rule>
-  bool fill(const Rule& rule, any_play play, budget& meter) const {
-    if constexpr (states_amounts<Rule>) {
-      return meter.can_hold(last_heap_ / 8) &&
-             sieve_->cover(rule.amounts(), last_heap_, play.is_misere(), meter);
-    } else {
-      const Erased& erased = rule;
-      return erased.visit([&]<class Form>(const Form& form) -> bool {
-        if constexpr (states_amounts<Form>) {
-          return fill(form, play, meter);
-        } else {
-          detail::raise(input_error("wins and losses alone decide only subtraction games, and " +
-                                    detail::in_quotes(erased.name()) + " is not one"));
-        }
-      });
-    }
-  }
-
   std::uint64_t last_heap_;
   std::shared_ptr<detail::outcome_sieve<>> sieve_;
 };

@@ -106,6 +106,10 @@ TEST_CASE("outcome tables") {
   CHECK_ERROR(ta::input_error, "past the table", squares_table[46]);
   CHECK_ERROR(ta::input_error, "threads",
               ta::outcome_table(ta::nim{}, 5, ta::normal, {.threads = 0}));
+  const ta::kernel foreign =
+      ta::is_supported(ta::kernel::neon) ? ta::kernel::avx2 : ta::kernel::neon;
+  CHECK_ERROR(ta::input_error, "kernel",
+              ta::outcome_table(ta::nim{}, 5, ta::normal, {.kernel = foreign}));
 
   const ta::outcome_table last_loses(ta::nim{}, 5000, ta::misere);
   CHECK(all_where(5000, [&](std::size_t heap) { return last_loses[heap] == ta::outcome::loss; }) ==

@@ -27,7 +27,7 @@ namespace takeaway::detail {
 /// self-repeating ends, the search meets each before it needs it, and its period is then the step
 /// to take.
 template <class Match>
-std::optional<period> least_repeat(std::size_t size, std::size_t window, std::size_t longest,
+std::optional<period> least_repeat(std::size_t size, std::uint64_t window, std::size_t longest,
                                    const Match& match) {
   struct repeating_end {
     std::size_t period;
@@ -35,7 +35,7 @@ std::optional<period> least_repeat(std::size_t size, std::size_t window, std::si
   };
   std::array<repeating_end, 128> known;  // each period is over twice the last
   std::size_t known_count = 0;
-  longest = (std::min)(longest, size - (std::min)(size, window));
+  longest = (std::min)(longest, window < size ? size - static_cast<std::size_t>(window) : 0);
   std::size_t matched = 0;
   for (std::size_t shift = 1; shift <= longest;) {
     matched = match(shift, matched, longest);
@@ -58,8 +58,8 @@ std::optional<period> least_repeat(std::size_t size, std::size_t window, std::si
 
 /// The same for the items that `item(index)` gives.
 template <class Item>
-std::optional<period> find_repeat(const Item& item, std::size_t size, std::size_t window,
-                                  std::size_t longest) {
+std::optional<period> find_repeat(const Item& item, std::size_t size, std::uint64_t window,
+                                  std::size_t longest = SIZE_MAX) {
   return least_repeat(size, window, longest, [&](std::size_t shift, std::size_t matched, auto) {
     std::size_t end = size - matched;
     while (end > shift && item(end - 1) == item(end - 1 - shift)) --end;
@@ -69,8 +69,8 @@ std::optional<period> find_repeat(const Item& item, std::size_t size, std::size_
 
 /// Stored values are compared as bytes, a word at a time.
 TAKEAWAY_LAZY
-std::optional<period> find_repeat(const value_store& values, std::size_t window,
-                                  std::size_t longest) {
+std::optional<period> find_repeat(const value_store& values, std::uint64_t window,
+                                  std::size_t longest = SIZE_MAX) {
   const std::uint8_t* const bytes = values.as<std::uint8_t>();
   const std::size_t width = values.width();
   const std::size_t size = values.size() * width;
@@ -93,8 +93,8 @@ std::optional<period> find_repeat(const value_store& values, std::size_t window,
 
 /// A repeat in the differences of the values is a period with a saltus.
 TAKEAWAY_LAZY
-std::optional<period> find_rising_repeat(const value_store& values, std::size_t window,
-                                         std::size_t longest) {
+std::optional<period> find_rising_repeat(const value_store& values, std::uint64_t window,
+                                         std::size_t longest = SIZE_MAX) {
   const auto rise = [&](std::size_t i) { return values[i + 1] - values[i]; };
   if (values.size() < 2) return std::nullopt;
   auto found = find_repeat(rise, values.size() - 1, window, longest);
@@ -108,21 +108,12 @@ std::optional<period> find_rising_repeat(const value_store& values, std::size_t 
 
 // Each of these gives the least period, if the values prove it.
 
-/// In a subtraction game with a finite set, the last `largest` values decide the next one.
-TAKEAWAY_LAZY
-std::optional<period> prove_subtraction_period(std::uint64_t largest, const value_store& values) {
-  if (largest >= values.size()) return std::nullopt;
-  return find_repeat(values, static_cast<std::size_t>(largest), values.size());
-}
-
 /// Let every amount above a be allowed. Values first appear in rising order, and never again after
 /// a more heaps. So the heaps more than a back offer exactly the values below some bound, and the
 /// last 2a + 1 values decide both that bound and the next value, up to a constant added to all.
 TAKEAWAY_LAZY
 std::optional<period> prove_rising_period(std::uint64_t largest_barred, const value_store& values) {
-  if (largest_barred >= values.size() / 2) return std::nullopt;
-  return find_rising_repeat(values, static_cast<std::size_t>(2 * largest_barred + 1),
-                            values.size());
+  return find_rising_repeat(values, saturating_sum(largest_barred, largest_barred + 1));
 }
 
 /// Guy and Smith. Let moves take at most k and leave at most t heaps, and let period p hold from

@@ -211,7 +211,8 @@ class subtraction_generator final : public generator {
   std::optional<period> prove_period(const value_store& values,
                                      [[maybe_unused]] budget& meter) const override {
     if constexpr (has_residues<Amounts>) return residue_proof(amounts_, values, meter).find();
-    if (const auto largest = reach(false)) return prove_subtraction_period(*largest, values);
+    // With a finite set, the last `largest` values decide the next one.
+    if (const auto largest = reach(false)) return find_repeat(values, *largest);
     if constexpr (has_runs<Amounts>) {
       const auto runs = runs_up_to(amounts_, 0, meter);  // the last goes on for ever
       if (!runs.empty()) return prove_rising_period(runs.back().least - 1, values);

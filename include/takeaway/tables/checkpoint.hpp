@@ -93,10 +93,11 @@ class checkpoint_file {
     return word_at(word.data());
   }
 
-  std::size_t count(std::size_t value, std::uint64_t most) {
+  template <class Number>
+  Number at_most(Number value, Number most) {
     const std::uint64_t found = number(value);
     require_sense(found <= most);
-    return static_cast<std::size_t>(found);
+    return static_cast<Number>(found);
   }
 
   std::string text(const std::string& letters) {
@@ -111,12 +112,7 @@ class checkpoint_file {
   template <class... Number>
   void numbers(Number&... each) {
     if constexpr (reads) {
-      const auto read = [this]<class Field>(Field& field) {
-        const std::uint64_t found = number(0);
-        require_sense(std::in_range<Field>(found));
-        field = static_cast<Field>(found);
-      };
-      (read(each), ...);
+      ((each = at_most(each, ~Number{0})), ...);
     } else {
       (number(each), ...);
     }
@@ -124,7 +120,7 @@ class checkpoint_file {
 
   /// The length of a short vector, whose items are to follow.
   auto& sized(auto& all) {
-    const std::size_t size = count(all.size(), 1024);
+    const std::size_t size = at_most(all.size(), std::size_t{1024});
     if constexpr (reads) all.resize(size);
     return all;
   }
@@ -227,7 +223,7 @@ struct stored_work {
     file.header(rule);
     // Version 1 is a table, which has no runs, and version 2 is one run.
     const std::string meaning = file.version >= 3 ? file.text("") : meaning_of<Lazy>(rule);
-    const std::uint64_t runs = file.version >= 3 ? file.count(0, 2) : file.version - 1;
+    const std::uint64_t runs = file.version >= 3 ? file.at_most(0U, 2U) : file.version - 1;
     if (runs == 2) stream.runs_.emplace_back(rule, window_policy{});
     sequence_cursor<Lazy>& ahead = stream.runs_.front().ahead = {rule};
     if (file.version == 1) {
@@ -262,7 +258,7 @@ struct stored_work {
     std::string name = rule.visit([](const auto& form) -> std::string { return form.name(); });
     if (!name.empty() || !facts_of<Lazy>(rule).has_formula) return name;
     std::array<std::uint64_t, 256> values{};
-    fill_by_formula<Lazy>(rule, 0, values);
+    work_out<Lazy>(rule, {}, 0, values);
     return std::to_string(
         add_to_checksum(0, std::span<const std::uint64_t>(values), kernel::scalar));
   }
@@ -287,7 +283,7 @@ struct stored_work {
       }
       file.numbers(run.marks.spacing, run.found_.at, run.found_.length);
       for (auto& mark : file.sized(run.marks.all)) landmark_fields(file, mark);
-      file.list(run.round_);
+      file.list(run.round_.values);
       for (auto& each : file.sized(run.comparisons_))
         file.numbers(each.first, each.end, each.shift, each.next, each.after_last);
     }
@@ -303,7 +299,7 @@ struct stored_work {
     file.numbers(run.marks.spacing, run.found_.at, run.found_.length);
     file.sized(run.marks.all);
     file.numbers(tally.heaps, tally.largest, tally.largest_at);
-    const std::uint64_t values = file.count(0, 0x10000);
+    const std::uint64_t values = file.at_most(0U, 0x10000U);
     file.list(run.ahead.held.values);
     require_sense(run.window() != 0);
     for (landmark& mark : run.marks.all) landmark_fields(file, mark);

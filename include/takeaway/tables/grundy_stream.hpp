@@ -220,30 +220,19 @@ class value_stream {
 
   template <class Visit>
   void read(std::uint64_t first, std::uint64_t last, budget& meter, Visit&& visit) {
-    std::array<std::uint64_t, values_a_batch> buffer{};
-    const auto deliver = [&](auto values) {
-      visit(first, values);
-      const std::uint64_t steps = values.size() / 2 + (first > last_heap() ? values.size() : 0);
-      meter.count_heaps_from(0);
-      meter.report_heap(first += values.size());
-      return first != 0 && meter.charge(steps);
-    };
+    const auto deliver = [&](auto values) { visit(first, values); };
     while (first <= last) {
       // What is computed is delivered even after a limit, as it would soon be forgotten.
       while (first > last_heap() && !knows_all()) {
         if (!advance(last, windows_kept(last), seeks_period(), meter) && first > last_heap())
           return;
       }
-      const std::span batch(
-          buffer.data(),
-          static_cast<std::size_t>(std::min<std::uint64_t>(values_a_batch - 1, last - first)) + 1);
-      if (facts_.has_formula && first > last_heap()) {
-        fill_by_formula<Lazy>(rule_, first, batch);
-        if (!deliver(std::span<const std::uint64_t>(batch))) return;
-      } else {
-        long_run<Lazy>& run = first <= last_heap() ? runs_.front() : runs_.back();
-        if (!run.read(first, end_after(last), batch, meter, deliver)) return;
-      }
+      const bool is_solved = first <= last_heap();
+      long_run<Lazy>& run = is_solved ? runs_.front() : runs_.back();
+      const std::size_t count = run.read(first, last, meter, deliver);
+      meter.count_heaps_from(0);
+      meter.report_heap(first += count);
+      if (first == 0 || !meter.charge(count / 2 + (is_solved ? 0 : count))) return;
     }
   }
 
@@ -268,13 +257,13 @@ period_search outcomes_of_values(const any_heap_rule& rule, any_play play, const
   period_search search = stream.find_period(last_heap);
   search.observed.reset();
   if (!search.proved) return search;
-  const auto length = static_cast<std::size_t>(search.proved->length);
+  const std::uint64_t length = search.proved->length;
   std::vector<bool> lost;
   stream.for_each_span(0, search.proved->start + 4 * length, [&](std::uint64_t, auto values) {
     for (const std::uint64_t value : values) lost.push_back(value == (play.is_misere() ? 1 : 0));
   });
   const auto is_lost = [&](std::size_t heap) -> bool { return lost[heap]; };
-  search.proved = find_repeat(is_lost, lost.size(), length, length);
+  search.proved = find_repeat(is_lost, lost.size(), length);
   return search;
 }
 
@@ -340,9 +329,7 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
                          sieve.cover(set->amounts(), size - 1, play.is_misere(), meter);
     if (!decided) break;
     const auto is_lost = [&](std::size_t heap) { return sieve.is_lost(heap); };
-    search.proved =
-        detail::find_repeat(is_lost, static_cast<std::size_t>(size),
-                            static_cast<std::size_t>((std::min)(window, size)), SIZE_MAX);
+    search.proved = detail::find_repeat(is_lost, static_cast<std::size_t>(size), window);
     search.searched_to = size - 1;
   }
   search.stopped_by = meter.stopped_by();

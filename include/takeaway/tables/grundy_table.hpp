@@ -82,14 +82,12 @@ value_facts facts_of(const any_heap_rule& rule) {
   });
 }
 
-/// Values that are worked out, and not stored, come this many at a time.
-inline constexpr std::size_t values_a_batch = 2048;
-
-/// Fills `batch` with the values from heap `first` on, by the rule's formula.
+/// Fills `batch` with the values from heap `first` on: by the rule's formula, or else by the period
+/// of `held`, which has begun by then.
 TAKEAWAY_LAZY
-void fill_by_formula(const any_heap_rule& rule, std::uint64_t first,
-                     std::span<std::uint64_t> batch) {
-  rule.visit([&]<class Rule>(const Rule& form) {
+void work_out(const any_heap_rule& rule, const grundy_sequence& held, std::uint64_t first,
+              std::span<std::uint64_t> batch) {
+  const bool has_formula = rule.visit([&]<class Rule>(const Rule& form) {
     if constexpr (states_closed_form<Rule>) {
       const period cycle = stated_period(form).value_or(period{0, unlimited});
       const std::uint64_t length = first >= cycle.start ? cycle.length : unlimited;
@@ -98,16 +96,12 @@ void fill_by_formula(const any_heap_rule& rule, std::uint64_t first,
                               : batch[i - static_cast<std::size_t>(length)] + cycle.saltus;
       }
     }
+    return states_closed_form<Rule>;
   });
-}
-
-/// The same by a period that has begun by then, and whose first round is among the `values`.
-TAKEAWAY_LAZY
-void fill_by_period(const value_store& values, const period& cycle, std::uint64_t first,
-                    std::span<std::uint64_t> batch) {
-  std::uint64_t place = cycle.fold(first);
-  std::uint64_t rise = (first - cycle.start) / cycle.length * cycle.saltus;
-  values.visit([&, cycle](const auto* value) {
+  if (has_formula) return;
+  held.values.visit([=, cycle = *held.cycle](const auto* value) {
+    std::uint64_t place = cycle.fold(first);
+    std::uint64_t rise = (first - cycle.start) / cycle.length * cycle.saltus;
     for (std::uint64_t& each : batch) {
       each = value[static_cast<std::size_t>(place)] + rise;
       if (++place < cycle.start + cycle.length) continue;
@@ -115,6 +109,24 @@ void fill_by_period(const value_store& values, const period& cycle, std::uint64_
       rise += cycle.saltus;
     }
   });
+}
+
+/// Calls `visit` with the values from heap `first` on, and returns how many. They are all that are
+/// stored, or else a batch that is worked out, and end at `last` if not before.
+template <class Visit>
+std::size_t read_span(const any_heap_rule& rule, const grundy_sequence& held, std::uint64_t first,
+                      std::uint64_t last, Visit& visit) {
+  std::array<std::uint64_t, 2048> batch;
+  const bool is_stored = first < held.values.size();
+  const std::uint64_t most = is_stored ? held.values.size() - first : batch.size();
+  const auto count = static_cast<std::size_t>((std::min)(most - 1, last - first)) + 1;
+  if (is_stored) {
+    held.values.visit([&](const auto* value) { visit(std::span(value + first, count)); });
+  } else {
+    work_out<deferred<void, Visit>>(rule, held, first, {batch.data(), count});
+    visit(std::span<const std::uint64_t>(batch.data(), count));
+  }
+  return count;
 }
 
 }  // namespace detail
@@ -150,20 +162,8 @@ class grundy_table {
   template <class Visit>
   void for_each_span(std::uint64_t last, Visit visit) const {
     value(last);  // raises before anything is visited
-    const auto first_count =
-        static_cast<std::size_t>(std::min<std::uint64_t>(stored() - 1, last)) + 1;
-    sequence_.values.visit([&](const auto* first) { visit(std::span(first, first_count)); });
-    const bool has_formula = detail::facts_of<detail::deferred<void, Visit>>(rule_).has_formula;
-    std::array<std::uint64_t, detail::values_a_batch> buffer{};
-    for (std::uint64_t done = first_count - 1; done < last;) {
-      const auto count =
-          static_cast<std::size_t>(std::min<std::uint64_t>(buffer.size(), last - done));
-      const std::span batch(buffer.data(), count);
-      has_formula ? detail::fill_by_formula(rule_, done + 1, batch)
-                  : detail::fill_by_period(sequence_.values, *period(), done + 1, batch);
-      visit(std::span<const std::uint64_t>(batch));
-      done += count;
-    }
+    for (std::uint64_t done = 0; done <= last;)
+      done += detail::read_span(rule_, sequence_, done, last, visit);
   }
 
  private:

@@ -67,27 +67,22 @@ class long_run {
     return meter.charge((ahead.end - from) / grundy_sequence::values_scanned_a_step);
   }
 
-  /// Calls `visit` with some of the values of the heaps first..end-1, from the first on, and
-  /// returns what that does. `first` must be solved, or else the run must have repeated.
+  /// As `read_span`, but 0 if the meter stopped. `first` must be solved, or else the rule must have
+  /// a formula or the run have repeated.
   template <class Visit>
-  bool read(std::uint64_t first, std::uint64_t end, std::span<std::uint64_t> batch, budget& meter,
-            Visit visit) {
+  std::size_t read(std::uint64_t first, std::uint64_t last, budget& meter, Visit& visit) {
+    const std::uint64_t more = (std::min)(last - first, longest_round - 1);
+    const auto read_from = [&](const grundy_sequence& held, std::uint64_t place) {
+      return read_span(ahead.rule, held, place, place + more, visit);
+    };
+    if (window() == 0) return read_from(ahead.held, first);
     if (first >= ahead.end) {
-      if (found_.length <= (std::min)(longest_round, meter.settings().max_bytes / 16)) {
-        if (!store_round(meter)) return false;
-        window() == 0 ? fill_by_period(ahead.held.values, *ahead.held.cycle, first, batch)
-                      : fill_by_period(round_, {0, found_.length}, first - found_.at, batch);
-        return visit(std::span<const std::uint64_t>(batch));
-      }
-      const std::uint64_t same_place = period{found_.at, found_.length}.fold(first);
-      end = saturating_sum(same_place, std::max<std::uint64_t>(end - first, 1));
-      first = same_place;
+      if (found_.length <= (std::min)(longest_round, meter.settings().max_bytes / 16))
+        return store_round(meter) ? read_from(round_, first - found_.at) : 0;
+      first = period{found_.at, found_.length}.fold(first);
     }
-    const cursor* at = revisit(first, end, meter);
-    return at != nullptr && at->held.values.visit([&](const auto* value) {
-      const std::uint64_t count = (std::min)({end - first, at->end - first, longest_round});
-      return visit(std::span(value + at->place_of(first), static_cast<std::size_t>(count)));
-    });
+    const cursor* at = revisit(first, first + more + 1, meter);
+    return at != nullptr ? read_from(at->held, at->place_of(first)) : 0;
   }
 
   /// The least period, once a window has come again. Empty if the meter stopped.
@@ -184,14 +179,15 @@ class long_run {
     return true;
   }
 
-  /// Stores the values of one round of the period that a repeated window has proved, if one has.
+  /// Stores the values of one round of the period that a repeated window has proved.
   bool store_round(budget& meter) {
     const std::uint64_t end = found_.at + found_.length;
-    while (round_.size() < found_.length) {
-      const std::uint64_t heap = found_.at + round_.size();
+    round_.cycle = period{0, found_.length};
+    while (round_.values.size() < found_.length) {
+      const std::uint64_t heap = found_.at + round_.values.size();
       const cursor* at = revisit(heap, end, meter);
-      if (at == nullptr || !round_.append(at->held.values, at->place_of(heap),
-                                          at->place_of((std::min)(at->end, end)), meter))
+      if (at == nullptr || !round_.values.append(at->held.values, at->place_of(heap),
+                                                 at->place_of((std::min)(at->end, end)), meter))
         return false;
     }
     return true;
@@ -230,7 +226,7 @@ class long_run {
   cursor behind_{ahead.rule};
   cursor later_{ahead.rule};  // a period on from `behind_`
   repeat found_;              // of length 0 until a window has come again
-  value_store round_;
+  grundy_sequence round_;
   std::vector<comparison> comparisons_;
 };
 
