@@ -23,17 +23,19 @@ TAKEAWAY_LAZY
 void extend_by_subtracting(std::span<const std::uint64_t> amounts, value_store& values,
                            std::size_t size, budget& meter) {
   counted_array<std::size_t> reached_by;  // for each value, 1 + the last heap with that option
+  bool fits_word = values.ceiling() <= 64;
   for (std::size_t heap = values.size(), usable = 0; heap < size; ++heap) {
     while (usable < amounts.size() && amounts[usable] <= heap) ++usable;
     meter.report_heap(heap);
     if (!meter.charge(price::table_entry + usable)) return;
     std::size_t least = 0;
-    if (values.ceiling() <= 64) {
+    if (fits_word) {
       const std::uint8_t* const here = values.as<std::uint8_t>() + heap;
       std::uint64_t reached = 0;
       for (const std::uint64_t amount : amounts.first(usable))
         reached |= std::uint64_t{1} << *(here - amount);
       least = static_cast<std::size_t>(std::countr_one(reached));
+      fits_word = least < 64;
     } else {
       if (values.ceiling() >= reached_by.size() && !reached_by.resize(values.ceiling() + 1, meter))
         return;
