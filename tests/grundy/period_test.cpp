@@ -88,6 +88,20 @@ TEST_CASE("the search for a period of wins and losses stops at the last heap") {
   CHECK(ta::find_outcome_period(set, ta::misere, {}, enough).proved == whole);
 }
 
+TEST_CASE("the period of outcomes reports a limit wherever it falls, and never raises it") {
+  for (const char* name : {"nim", "allbut:1,30", "sub:1,30"}) {
+    INFO(std::string(name));
+    const ta::any_heap_rule rule = ta::parse_rule(name);
+    const auto whole = ta::find_outcome_period(rule, ta::misere).proved;
+    REQUIRE(whole);
+    for (std::uint64_t steps = 0; steps < 20'000; steps += 1 + steps / 2) {
+      const ta::period_search search =
+          ta::find_outcome_period(rule, ta::misere, {.max_work = steps});
+      CHECK((search.proved ? search.proved == whole : search.stopped_by == ta::resource::work));
+    }
+  }
+}
+
 TEST_CASE("a table that has no room for the theorem of Guy and Smith proves its period in place" *
           needs_speed()) {
   constexpr std::uint64_t far = 1'000'000'000'000'000'000;

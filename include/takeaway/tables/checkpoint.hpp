@@ -281,7 +281,7 @@ struct stored_work {
         const bool leads = cursor == &run.ahead;
         tail_fields(file, *cursor, leads ? cursor->tail_start(shape.window) : cursor->oldest());
       }
-      file.numbers(run.marks.spacing, run.found_.at, run.found_.length);
+      file.numbers(run.marks.spacing, run.found_.start, run.found_.length);
       for (auto& mark : file.sized(run.marks.all)) landmark_fields(file, mark);
       file.list(run.round_.values);
       for (auto& each : file.sized(run.comparisons_))
@@ -296,7 +296,7 @@ struct stored_work {
 
   static void read_version_2(auto& file, auto& run, auto& tally) {
     shape_fields(file, run.ahead.shape);
-    file.numbers(run.marks.spacing, run.found_.at, run.found_.length);
+    file.numbers(run.marks.spacing, run.found_.start, run.found_.length);
     file.sized(run.marks.all);
     file.numbers(tally.heaps, tally.largest, tally.largest_at);
     const std::uint64_t values = file.at_most(0U, 0x10000U);
@@ -362,7 +362,7 @@ struct stored_work {
     if (window == 0) return;
     require_sense(std::has_single_bit(run.marks.spacing) && run.marks.spacing >= window);
     require_sense(run.found_.length == 0 ||
-                  (run.found_.at >= marks.front().end && run.found_.at <= end));
+                  (run.found_.start >= marks.front().end && run.found_.start <= end));
     for (std::uint64_t previous = 0; const landmark& mark : marks) {
       require_sense(mark.end >= std::exchange(previous, mark.end) && mark.end <= end);
       check_tail(mark.tail, 0, mark.end, run.ahead.shape, facts);

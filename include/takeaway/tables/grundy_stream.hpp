@@ -96,7 +96,7 @@ class value_stream {
   /// Computes the heaps up to `last`, or until a period is proved.
   void extend_to(std::uint64_t last) {
     budget meter = start_question(last, last);
-    compute(last, fits_table(last) ? unlimited : 0, meter);
+    compute(last, last, fits_table(last) ? unlimited : 0, meter);
     meter.raise_if_stopped();
   }
 
@@ -114,7 +114,7 @@ class value_stream {
   std::uint64_t checksum(std::uint64_t last) {
     partial_checksum& known = count_towards(checksums_, end_after(last));
     budget meter = start_question((std::max)(known.heaps, last_heap()), last);
-    if (!compute(last, windows_kept(last), meter)) meter.raise_if_stopped();
+    if (!compute(last, last, windows_kept(last), meter)) meter.raise_if_stopped();
     const auto skip_to = [&](std::uint64_t end, std::uint64_t sum) {
       if (end > known.heaps && end - 1 <= last) known = {end, sum};
     };
@@ -211,8 +211,9 @@ class value_stream {
     return true;
   }
 
-  bool compute(std::uint64_t last, std::uint64_t windows, budget& meter) {
-    while (last_heap() < last && !knows_all()) {
+  /// Makes `heap` known, on the way to `last`.
+  bool compute(std::uint64_t heap, std::uint64_t last, std::uint64_t windows, budget& meter) {
+    while (last_heap() < heap && !knows_all()) {
       if (!advance(last, windows, seeks_period(), meter)) return false;
     }
     return true;
@@ -223,10 +224,7 @@ class value_stream {
     const auto deliver = [&](auto values) { visit(first, values); };
     while (first <= last) {
       // What is computed is delivered even after a limit, as it would soon be forgotten.
-      while (first > last_heap() && !knows_all()) {
-        if (!advance(last, windows_kept(last), seeks_period(), meter) && first > last_heap())
-          return;
-      }
+      if (!compute(first, last, windows_kept(last), meter) && first > last_heap()) return;
       const bool is_solved = first <= last_heap();
       long_run<Lazy>& run = is_solved ? runs_.front() : runs_.back();
       const std::size_t count = run.read(first, last, meter, deliver);
@@ -248,22 +246,32 @@ class value_stream {
   std::array<value_tally<Lazy>, 2> tallies_;
 };
 
-/// A lone heap of a subtraction game is lost just when its Grundy value is 0, or 1 in misère play.
-/// Where the values rise, all are above that after two rounds.
+/// Sieves `least` heaps of a subtraction game, and then ever more up to `last`, until the latest
+/// `window` outcomes have come before.
 TAKEAWAY_LAZY
-period_search outcomes_of_values(const any_heap_rule& rule, any_play play, const settings& chosen,
-                                 std::uint64_t last_heap) {
-  value_stream<Lazy> stream(rule, chosen);
-  period_search search = stream.find_period(last_heap);
-  search.observed.reset();
-  if (!search.proved) return search;
-  const std::uint64_t length = search.proved->length;
-  std::vector<bool> lost;
-  stream.for_each_span(0, search.proved->start + 4 * length, [&](std::uint64_t, auto values) {
-    for (const std::uint64_t value : values) lost.push_back(value == (play.is_misere() ? 1 : 0));
-  });
-  const auto is_lost = [&](std::size_t heap) -> bool { return lost[heap]; };
-  search.proved = find_repeat(is_lost, lost.size(), length);
+period_search repeat_of_outcomes(const any_heap_rule& rule, any_play play, const settings& chosen,
+                                 std::uint64_t window, std::uint64_t least, std::uint64_t last) {
+  constexpr std::uint64_t price_a_heap = 2;  // of looking for a repeat
+  budget meter(chosen);
+  outcome_sieve<Lazy> sieve;
+  period_search search;
+  const std::uint64_t end = saturating_sum(last, 1);
+  for (std::uint64_t size = 0; !search.proved && size < end;) {
+    size = (std::min)(end, (std::max)({2 * size, 64 + window, least}));
+    const auto cover = [&]<class Form>(const Form& form) {
+      if constexpr (states_amounts<Form>)
+        return sieve.cover(form.amounts(), size - 1, play.is_misere(), meter);
+      return false;
+    };
+    const bool decided = meter.charge(saturating_product(size, price_a_heap)) &&
+                         meter.can_hold(size > SIZE_MAX ? unlimited : 0) && rule.visit(cover);
+    if (!decided) break;
+    const auto is_lost = [&](std::size_t heap) { return sieve.is_lost(heap); };
+    search.proved = find_repeat(is_lost, static_cast<std::size_t>(size), window);
+    search.searched_to = size - 1;
+  }
+  search.stopped_by = meter.stopped_by();
+  if (!search.stopped_by) meter.raise_if_stopped();  // it was cancelled
   return search;
 }
 
@@ -306,34 +314,26 @@ period_search find_outcome_period(const any_heap_rule& rule, any_play play = nor
                                   const settings& chosen = {},
                                   std::uint64_t last_heap = unlimited) {
   detail::check_facts(rule, unlimited);
-  const auto* range = rule.as<take_range>();
-  const auto* set = rule.as<subtraction>();
   if (!has_outcome_period(rule, play)) {
     detail::raise(input_error("a period of wins and losses needs a subtraction set, not " +
                               detail::in_quotes(rule.name())));
   }
-  if (range == nullptr && set == nullptr)
-    return detail::outcomes_of_values<Lazy>(rule, play, chosen, last_heap);
   // Lost are the first L heaps of each round in normal play, and the next L in misère play.
-  if (range != nullptr) return {.proved = range->period()};
-  budget meter(chosen);
-  const std::uint64_t window = set->amounts().largest();  // that many outcomes decide the next
-  constexpr std::uint64_t price_a_heap = 2;               // of looking for a repeat
-  detail::outcome_sieve<Lazy> sieve;
-  period_search search;
-  const std::uint64_t end = detail::saturating_sum(last_heap, 1);
-  for (std::uint64_t size = 0; !search.proved && size < end;) {
-    size = (std::min)(end, (std::max)(2 * size, 64 + window));
-    const bool decided = meter.charge(detail::saturating_product(size, price_a_heap)) &&
-                         meter.can_hold(size > SIZE_MAX ? unlimited : 0) &&
-                         sieve.cover(set->amounts(), size - 1, play.is_misere(), meter);
-    if (!decided) break;
-    const auto is_lost = [&](std::size_t heap) { return sieve.is_lost(heap); };
-    search.proved = detail::find_repeat(is_lost, static_cast<std::size_t>(size), window);
-    search.searched_to = size - 1;
+  if (const auto* range = rule.as<take_range>()) return {.proved = range->period()};
+  if (const auto* set = rule.as<subtraction>()) {
+    const std::uint64_t window = set->amounts().largest();  // that many outcomes decide the next
+    return detail::repeat_of_outcomes<Lazy>(rule, play, chosen, window, 0, last_heap);
   }
-  search.stopped_by = meter.stopped_by();
-  if (!search.stopped_by) meter.raise_if_stopped();  // it was cancelled
+  // A lone heap is lost just when its Grundy value is 0, or 1 in misère play. Where the values
+  // rise, all are above that after two rounds.
+  period_search of_values = find_period<Lazy>(rule, last_heap, chosen);
+  of_values.observed.reset();
+  if (!of_values.proved) return of_values;
+  const std::uint64_t round = of_values.proved->length;
+  const std::uint64_t last = of_values.proved->start + 4 * round;
+  period_search search =
+      detail::repeat_of_outcomes<Lazy>(rule, play, chosen, round, last + 1, last);
+  search.searched_to = of_values.searched_to;
   return search;
 }
 

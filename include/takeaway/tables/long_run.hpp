@@ -56,7 +56,7 @@ class long_run {
     if (window() != 0 && seeks_period && !has_repeated()) {
       found_ = ahead.held.values.visit([&](const auto* value) {
         const std::span at_hand(value, ahead.place_of(ahead.end));
-        return marks.find_repeat(at_hand, from, ahead.end, window(), meter);
+        return marks.find_repeat(at_hand, from, ahead.end, window(), meter).value_or(found_);
       });
     }
     landmark latest;
@@ -78,8 +78,8 @@ class long_run {
     if (window() == 0) return read_from(ahead.held, first);
     if (first >= ahead.end) {
       if (found_.length <= (std::min)(longest_round, meter.settings().max_bytes / 16))
-        return store_round(meter) ? read_from(round_, first - found_.at) : 0;
-      first = period{found_.at, found_.length}.fold(first);
+        return store_round(meter) ? read_from(round_, first - found_.start) : 0;
+      first = found_.fold(first);
     }
     const cursor* at = revisit(first, first + more + 1, meter);
     return at != nullptr ? read_from(at->held, at->place_of(first)) : 0;
@@ -88,7 +88,7 @@ class long_run {
   /// The least period, once a window has come again. Empty if the meter stopped.
   std::optional<period> least_period(budget& meter) {
     if (ahead.held.cycle) return ahead.held.cycle;
-    const std::uint64_t base = found_.at;
+    const std::uint64_t base = found_.start;
     // Every period is a multiple of the least, so it is enough to try dividing by each prime.
     std::uint64_t length = found_.length;
     for (std::uint64_t rest = length, factor = 2; rest > 1; ++factor) {
@@ -181,10 +181,10 @@ class long_run {
 
   /// Stores the values of one round of the period that a repeated window has proved.
   bool store_round(budget& meter) {
-    const std::uint64_t end = found_.at + found_.length;
+    const std::uint64_t end = found_.start + found_.length;
     round_.cycle = period{0, found_.length};
     while (round_.values.size() < found_.length) {
-      const std::uint64_t heap = found_.at + round_.values.size();
+      const std::uint64_t heap = found_.start + round_.values.size();
       const cursor* at = revisit(heap, end, meter);
       if (at == nullptr || !round_.values.append(at->held.values, at->place_of(heap),
                                                  at->place_of((std::min)(at->end, end)), meter))
@@ -225,7 +225,7 @@ class long_run {
 
   cursor behind_{ahead.rule};
   cursor later_{ahead.rule};  // a period on from `behind_`
-  repeat found_;              // of length 0 until a window has come again
+  period found_{0, 0};        // of length 0 until a window has come again
   grundy_sequence round_;
   std::vector<comparison> comparisons_;
 };

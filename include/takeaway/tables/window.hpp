@@ -157,12 +157,6 @@ struct sequence_cursor {
   }
 };
 
-/// The window of heap `at` comes again `length` heaps later.
-struct repeat {
-  std::uint64_t at = 0;
-  std::uint64_t length = 0;
-};
-
 TAKEAWAY_LAZY
 class landmarks {
  public:
@@ -190,10 +184,11 @@ class landmarks {
   }
 
   /// Looks up the windows of the heaps in (from, end] that are multiples of the stride. `values`
-  /// ends at heap `end`, and starts a window and a stride or more before `from`.
+  /// ends at heap `end`, and starts a window and a stride or more before `from`. A period
+  /// that it finds need not be the least, and starts at a landmark.
   template <class Value>
-  repeat find_repeat(std::span<const Value> values, std::uint64_t from, std::uint64_t end,
-                     std::size_t window, budget& meter) {
+  std::optional<period> find_repeat(std::span<const Value> values, std::uint64_t from,
+                                    std::uint64_t end, std::size_t window, budget& meter) {
     if (!update_index(window, meter)) return {};
     const kernel chosen = resolve(meter.settings().kernel);
     const std::size_t stride = stride_for(window);
@@ -210,7 +205,7 @@ class landmarks {
       std::size_t same = 0;
       const std::size_t first = mark.tail.size() - saved.back - window;
       while (same < window && mark.tail[first + same] == values[at - window + same]) ++same;
-      if (same == window) return {mark.end, origin + at + saved.back - mark.end};
+      if (same == window) return period{mark.end, origin + at + saved.back - mark.end};
     }
     return {};
   }
