@@ -35,7 +35,8 @@ std::optional<period> least_repeat(std::size_t size, std::uint64_t window, std::
   };
   std::array<repeating_end, 128> known;  // each period is over twice the last
   std::size_t known_count = 0;
-  longest = (std::min)(longest, window < size ? size - static_cast<std::size_t>(window) : 0);
+  if (window >= size) return std::nullopt;
+  longest = (std::min)(longest, size - static_cast<std::size_t>(window));
   std::size_t matched = 0;
   for (std::size_t shift = 1; shift <= longest;) {
     matched = match(shift, matched, longest);
@@ -96,7 +97,7 @@ TAKEAWAY_LAZY
 std::optional<period> find_rising_repeat(const value_store& values, std::uint64_t window,
                                          std::size_t longest = SIZE_MAX) {
   const auto rise = [&](std::size_t i) { return values[i + 1] - values[i]; };
-  if (values.size() < 2) return std::nullopt;
+  if (window >= values.size()) return std::nullopt;
   auto found = find_repeat(rise, values.size() - 1, window, longest);
   if (!found) return std::nullopt;
   const std::uint64_t first = values[static_cast<std::size_t>(found->start)];

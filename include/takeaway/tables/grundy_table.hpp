@@ -87,14 +87,18 @@ value_facts facts_of(const any_heap_rule& rule) {
 TAKEAWAY_LAZY
 void work_out(const any_heap_rule& rule, const grundy_sequence& held, std::uint64_t first,
               std::span<std::uint64_t> batch) {
-  const bool has_formula = rule.visit([&]<class Rule>(const Rule& form) {
+  const bool has_formula = rule.visit([=]<class Rule>(const Rule& form) {
     if constexpr (states_closed_form<Rule>) {
       const period cycle = stated_period(form).value_or(period{0, unlimited});
-      const std::uint64_t length = first >= cycle.start ? cycle.length : unlimited;
-      for (std::size_t i = 0; i < batch.size(); ++i) {
-        batch[i] = i < length ? closed_form(form, first + i)
-                              : batch[i - static_cast<std::size_t>(length)] + cycle.saltus;
-      }
+      // Later values come from some rounds before, far enough not to wait for each other.
+      const std::uint64_t rounds = cycle.length < 8 ? 16 : 1;
+      const std::uint64_t back = first >= cycle.start ? rounds * cycle.length : unlimited;
+      const std::uint64_t rise = rounds * cycle.saltus;
+      std::uint64_t* each = batch.data();
+      std::uint64_t* const end = each + batch.size();
+      for (std::uint64_t i = 0; i < back && each != end; ++i)
+        *each++ = closed_form(form, first + i);
+      for (; each != end; ++each) *each = *(each - back) + rise;
     }
     return states_closed_form<Rule>;
   });
