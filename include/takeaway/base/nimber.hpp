@@ -130,8 +130,8 @@ namespace detail {
 template <class Numbers>
 void walsh_hadamard(Numbers& counts) {
   for (std::size_t half = 1; half < counts.size(); half *= 2) {
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      if ((i & half) != 0) continue;
+    // Each i that lacks the bit `half`.
+    for (std::size_t i = 0; i < counts.size(); i = (i + half + 1) & ~half) {
       const auto difference = counts[i] - counts[i + half];
       counts[i] += counts[i + half];
       counts[i + half] = difference;

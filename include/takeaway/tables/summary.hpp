@@ -168,7 +168,7 @@ struct value_tally {
                      static_cast<unsigned>(colours.by_heap + colours.phase)};
     found.rare_count = found.is_rare(0, 0) ? 1 : 0;
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      if (!found.is_rare(i % 2, i / 2)) continue;
+      if (entries[i].count == 0 || !found.is_rare(i % 2, i / 2)) continue;
       found.rare_count += entries[i].count;
       found.last_rare = (std::max)(found.last_rare, entries[i].last_at);
     }
