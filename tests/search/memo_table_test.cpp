@@ -6,8 +6,8 @@
 #include <map>
 #include <string>
 
+#include "takeaway/base/budget.hpp"
 #include "takeaway/base/rng.hpp"
-#include "takeaway/base/settings.hpp"
 
 namespace memo_table_test {
 

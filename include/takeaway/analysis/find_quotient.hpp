@@ -7,7 +7,7 @@
 
 #include "takeaway/game/slips.hpp"
 #include "takeaway/heaps/fact_check.hpp"
-#include "takeaway/heaps/heap_options.hpp"
+#include "takeaway/heaps/misere_sum.hpp"
 #include "takeaway/misere/quotient_builder.hpp"
 
 namespace takeaway {

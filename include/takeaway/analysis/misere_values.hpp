@@ -2,7 +2,6 @@
 // whichever convention the game has.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>

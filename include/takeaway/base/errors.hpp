@@ -15,7 +15,6 @@
 
 #include "takeaway/platform/config.hpp"
 #include "takeaway/platform/exceptions.hpp"
-#include "takeaway/platform/lazy.hpp"
 
 namespace takeaway {
 

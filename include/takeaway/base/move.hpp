@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/function_ref.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/heap.hpp"
 #include "takeaway/platform/config.hpp"
 

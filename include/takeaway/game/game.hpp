@@ -9,12 +9,11 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "takeaway/base/ledger.hpp"
-#include "takeaway/game/answers.hpp"
+#include "takeaway/game/engine.hpp"
 #include "takeaway/game/question.hpp"
 
 namespace takeaway {
@@ -306,7 +305,8 @@ class game : public detail::questions {
   template <class Position>
   auto read(const Position& at) const {
     static_assert(std::same_as<engine_type, detail::no_engine> ||
-                  detail::stands_for_others<engine_type> || detail::engine<engine_type, Position>);
+                  detail::stands_for_others<engine_type> ||
+                  detail::engine_on<engine_type, Position>);
     return view<Position>::read(at, engine().term_count());
   }
 

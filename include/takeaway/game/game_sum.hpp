@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/game/answers.hpp"
+#include "takeaway/game/engine.hpp"
 #include "takeaway/search/winning_moves.hpp"
 
 namespace takeaway::detail {

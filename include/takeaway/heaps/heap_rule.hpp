@@ -17,7 +17,7 @@
 
 #include "takeaway/base/amounts.hpp"
 #include "takeaway/base/errors.hpp"
-#include "takeaway/base/function_ref.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/heap.hpp"
 #include "takeaway/base/nimber.hpp"
 #include "takeaway/base/play.hpp"

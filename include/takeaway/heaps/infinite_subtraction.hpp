@@ -12,7 +12,7 @@
 #include "takeaway/base/amount_set.hpp"
 #include "takeaway/base/amounts.hpp"
 #include "takeaway/base/budget.hpp"
-#include "takeaway/base/function_ref.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/heaps/heap_rule.hpp"
 #include "takeaway/heaps/primes.hpp"

@@ -5,15 +5,52 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "takeaway/base/owned.hpp"
-#include "takeaway/heaps/heap_options.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/heaps/heap_sum.hpp"
+#include "takeaway/heaps/read_facts.hpp"
+#include "takeaway/misere/form_store.hpp"
 #include "takeaway/misere/wild_solver.hpp"
 
 namespace takeaway::detail {
+
+// Quotients and the misère search take the options of single heaps, and number the heaps of several
+// rules together: size * rules + the index of the rule.
+
+/// Those of the heap with this number, from `list(size, note)`, which gives the parts of each move.
+/// They mean nothing if the meter has stopped.
+template <class List>
+option_list options_of(std::size_t heap, std::size_t rules, budget& meter, const List& list) {
+  option_list options;
+  std::vector<std::uint32_t> option;
+  const auto keep = [&](std::span<const std::uint64_t> parts) {
+    option.resize(parts.size());
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      option[i] = static_cast<std::uint32_t>(parts[i] * rules + heap % rules);
+    }
+    return meter.charge(price::allocation) && options.add(option, meter);
+  };
+  if (heap >= rules) list(std::uint64_t{heap / rules}, parts_test<std::uint64_t>(keep));
+  return options;
+}
+
+template <class Rule>
+option_list options_of(const Rule& rule, std::size_t heap, budget& meter) {
+  return options_of(heap, 1, meter, [&](std::uint64_t size, auto note) {
+    const auto keep = [&](std::uint64_t /*amount*/, auto parts) { return note(parts); };
+    const parts_visitor<std::uint64_t> visit = keep;
+    visit_heap_rule(rule, [&](const auto& form) { list_moves(form, size, visit); });
+  });
+}
+
+/// What the period theorem needs to know.
+template <class Rule>
+std::optional<move_bounds> quotient_bounds(const Rule& rule) {
+  return visit_heap_rule(rule, [](const auto& form) { return bounds_of(form); });
+}
 
 /// Leaves to `heap_sum` whatever the nim-sum or Bouton's rule decides.
 template <class Term>
@@ -106,7 +143,7 @@ class misere_sum : public heap_sum<Term> {
         owned<solver>::make(options, rules == 1 ? this->term(0).shape().bounds : std::nullopt);
   }
 
-  /// The heaps as heap_options.hpp numbers them, for the solver, which this makes.
+  /// The heaps by their numbers, for the solver, which this makes.
   template <heap_type N>
   std::vector<std::uint32_t> numbers_of(const position<N>& at, budget& meter) {
     constexpr std::uint64_t price_a_heap = 10;

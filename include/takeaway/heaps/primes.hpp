@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "takeaway/base/heap.hpp"
-#include "takeaway/platform/lazy.hpp"
+#include "takeaway/platform/config.hpp"
 #include "takeaway/platform/wide.hpp"
 
 namespace takeaway::detail {

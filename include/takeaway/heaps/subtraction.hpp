@@ -9,7 +9,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
 
 #include "takeaway/base/amount_set.hpp"
 #include "takeaway/base/move.hpp"

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <utility>
 
 #include "takeaway/base/amount_set.hpp"
 #include "takeaway/heaps/single_heaps.hpp"

@@ -7,13 +7,12 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/owned.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/misere/part_solver.hpp"
 #include "takeaway/misere/quotient_builder.hpp"
 

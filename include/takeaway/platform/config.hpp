@@ -35,3 +35,40 @@ namespace takeaway {
 enum class kernel { automatic, avx512, avx2, neon, scalar, simd128 };
 
 }  // namespace takeaway
+
+/// Makes a function or a class a template with nothing to fill in. A compiler works through every
+/// plain inline function in a header, and through all the containers and algorithms that it uses,
+/// but through a template only if the program calls it. That more than halves the cost of including
+/// the library. A lazy function is called as any other; a lazy class is named with `<>`.
+#define TAKEAWAY_LAZY template <class Lazy = void>
+
+namespace takeaway::detail {
+
+/// `Type`, in a form that depends on a template's parameter. Even within a template, a compiler
+/// builds each class that does not depend on one. So there a lazy class is named `name<Lazy>`, or
+/// `name<deferred<void, Parameter>>`.
+template <class Type, class Parameter>
+struct defer {
+  using type = Type;
+};
+template <class Type, class Parameter>
+using deferred = typename defer<Type, Parameter>::type;
+
+/// Whether the program links takeaway::compiled, where heavy code costs it no time to compile.
+#if defined(TAKEAWAY_BUILDING_COMPILED) || defined(TAKEAWAY_COMPILED)
+inline constexpr bool is_compiled = true;
+#else
+inline constexpr bool is_compiled = false;
+#endif
+
+}  // namespace takeaway::detail
+
+/// Follows a heavy template with the instance that programs use. Those that link takeaway::compiled
+/// get it from there, and do not compile it. For all others the line is empty.
+#if defined(TAKEAWAY_BUILDING_COMPILED)
+#define TAKEAWAY_COMPILED_ONCE(...) template __VA_ARGS__
+#elif defined(TAKEAWAY_COMPILED)
+#define TAKEAWAY_COMPILED_ONCE(...) extern template __VA_ARGS__
+#else
+#define TAKEAWAY_COMPILED_ONCE(...) static_assert(true)
+#endif

@@ -4,7 +4,6 @@
 #include <bit>
 #include <compare>
 #include <concepts>
-#include <cstddef>
 #include <cstdint>
 #include <utility>
 

@@ -13,7 +13,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "takeaway/base/function_ref.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/platform/builtins.hpp"
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "takeaway/base/budget.hpp"
-#include "takeaway/base/owned.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/play.hpp"
 #include "takeaway/platform/vector.hpp"
 #include "takeaway/sequence/value_store.hpp"

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/owned.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/sequence/period_proof.hpp"
 #include "takeaway/sequence/sequence.hpp"
 #include "takeaway/sequence/subtraction/direct_methods.hpp"

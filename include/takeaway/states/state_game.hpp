@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/owned.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/rng.hpp"
 #include "takeaway/game/engine.hpp"
 #include "takeaway/search/nimber_search.hpp"

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "takeaway/base/budget.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/nimber.hpp"
-#include "takeaway/base/owned.hpp"
 #include "takeaway/heaps/any_heap_rule.hpp"
 #include "takeaway/heaps/tabled_values.hpp"
 #include "takeaway/sequence/code_generator.hpp"

@@ -27,12 +27,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/owned.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/tables/grundy_table.hpp"
 
 namespace takeaway::detail {

@@ -10,12 +10,10 @@
 // longest of the runs below that it passes over, and only the shortest moves heap by heap.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
 
 #include "takeaway/sequence/octal/witness_stock.hpp"
 

@@ -19,10 +19,9 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/base/function_ref.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/nimber.hpp"
 #include "takeaway/base/octal_code.hpp"
-#include "takeaway/base/owned.hpp"
 #include "takeaway/sequence/value_store.hpp"
 
 namespace takeaway::detail {

@@ -8,14 +8,13 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
 #include <utility>
 
-#include "takeaway/base/owned.hpp"
+#include "takeaway/base/handles.hpp"
 #include "takeaway/sequence/amount_runs.hpp"
 #include "takeaway/sequence/sequence.hpp"
 #include "takeaway/sequence/subtraction/layer_sieve.hpp"
