@@ -126,7 +126,7 @@ std::string joined(const char* rule, const std::string& file) {
   std::uint64_t heaps = 0;
   for (std::size_t i = 8; i-- > 0;)
     heaps = heaps << 8 | static_cast<std::uint8_t>(file[17 + name_size + i]);
-  const auto width = static_cast<std::size_t>(file[16 + name_size]);
+  const std::size_t width = static_cast<std::uint8_t>(file[16 + name_size]);
   return header_of(rule, width, heaps, static_cast<std::uint64_t>(file[8])) +
          file.substr(29 + name_size);
 }

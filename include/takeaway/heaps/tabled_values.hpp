@@ -86,6 +86,7 @@ class tabled_values {
 
  private:
   template <heap_type N>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's heap stays in its register
   TAKEAWAY_NOINLINE N by_formula(N heap) const {
     return (*formula_)[heap];
   }

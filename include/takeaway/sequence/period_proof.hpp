@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -58,7 +59,7 @@ std::optional<period> least_repeat(std::size_t size, std::uint64_t window, std::
 }
 
 /// The same for the items that `item(index)` gives.
-template <class Item>
+template <std::invocable<std::size_t> Item>
 std::optional<period> find_repeat(const Item& item, std::size_t size, std::uint64_t window,
                                   std::size_t longest = SIZE_MAX) {
   return least_repeat(size, window, longest, [&](std::size_t shift, std::size_t matched, auto) {

@@ -215,8 +215,8 @@ class state_game : public engine_base {
   }
   static const sum& terms_of(const list& at) noexcept { return at.terms; }
 
-  state_move<Rule> move_of(const state& at, std::size_t /*part*/, state next) const {
-    return move_to(rule(), at, std::move(next));
+  state_move<Rule> move_of(const state& at, std::size_t /*part*/, auto&& next) const {
+    return move_to(rule(), at, std::forward<decltype(next)>(next));
   }
   static part_move<state> move_of(const list& /*at*/, std::size_t part, list left) {
     return {part, std::move(left.terms)};

@@ -72,11 +72,14 @@ void for_each_item(std::string_view text, bool may_add, reading& in,
           "an entry is empty, which would renumber the heaps after it; write 0 for an empty heap");
     const std::string_view item = rest.substr(0, size);
     const char* const end = item.data() + size;
+    const auto since = [end](const char* start) {
+      return std::string_view(start, static_cast<std::size_t>(end - start));
+    };
     visit(item);
     if (is_power && !in_brackets) check_pluses(item, in);
     check_gap(before, item, in);
     if (separator == '+' && (!may_add || has_power(before) || is_power))
-      doubt_plus({&before.front(), end}, in);
+      doubt_plus(since(before.data()), in);
     before = item;
 
     rest = trimmed(rest.substr(size));
@@ -85,7 +88,7 @@ void for_each_item(std::string_view text, bool may_add, reading& in,
     if (has_mark) rest = trimmed(rest.substr(1));
     if (rest.empty() && mark == '+') in.fail("a heap is missing after the last '+'");
     if (mark != ',' || rest.data() != end + 1) {
-      const std::string_view word(std::exchange(run, rest.data()), end);
+      const std::string_view word = since(std::exchange(run, rest.data()));
       if (separator == ',' && !word.starts_with('0') &&
           groups_thousands(word.substr(0, word.find('.')), ',')) {
         in.fail(
