@@ -19,6 +19,8 @@ template <amount_source Amounts>
 class subtraction_generator;
 template <class Lazy>
 class code_generator;
+template <heap_rule Rule>
+class listing_generator;
 struct user_rule;
 
 /// None for a closed form, which needs no table.
@@ -31,8 +33,10 @@ owned<generator> make_generator(const Rule& rule) {
     return made::make<subtraction_generator<amounts_of<Rule>>>(rule.amounts());
   } else if constexpr (states_code<Rule>) {
     return made::make<code_generator<deferred<void, Rule>>>(rule.code());
+  } else if constexpr (std::same_as<Rule, user_rule>) {
+    return rule.make_generator();
   } else {
-    return deferred<user_rule, Rule>(rule).make_generator();
+    return made::make<listing_generator<Rule>>(rule);
   }
 }
 

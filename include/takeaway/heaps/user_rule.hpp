@@ -160,6 +160,7 @@ class listing_generator final : public generator {
 /// program with no rule of its own never pays for it.
 struct erased_rule {
   using visitor = parts_visitor<std::uint64_t>;
+  static constexpr bool may_be_bounded = true;
 
   std::optional<move_bounds> bounds;
   std::uint64_t last_listed = 0;  ///< For a rule with bounds.
@@ -182,6 +183,8 @@ struct erased_rule {
 /// Whoever knows this type gets the two templates, which compile its test into the rule's loop.
 template <heap_rule Rule>
 struct typed_rule final : erased_rule {
+  static constexpr bool may_be_bounded = may_have_bounds<Rule>;
+
   Rule rule;
 
   explicit typed_rule(Rule given) : rule(std::move(given)) {
@@ -253,10 +256,14 @@ class listed_moves {
 
   /// With bounds, the rule's code gives the moves of heaps that are too large to list.
   template <heap_type N, class Ask>
-  auto for_heap(const N& heap, budget& meter, const Ask& ask) {
-    if (heap <= held_->last_listed || !held_->bounds) return ask(*this);
-    if (!coded_) held_->find_code(coded_, meter);
-    return coded_ ? ask(*coded_) : decltype(ask(*this))();
+  auto for_heap([[maybe_unused]] const N& heap, [[maybe_unused]] budget& meter, const Ask& ask) {
+    if constexpr (Held::may_be_bounded) {
+      if (held_->bounds && heap > held_->last_listed) {
+        if (!coded_) held_->find_code(coded_, meter);
+        return coded_ ? ask(*coded_) : decltype(ask(*this))();
+      }
+    }
+    return ask(*this);
   }
 
   move_shape shape() const { return {held_->bounds}; }
