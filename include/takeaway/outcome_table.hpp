@@ -55,15 +55,18 @@ class outcome_table {
   template <heap_type H>
   outcome operator[](const H& heap) const {
     const auto size = detail::checked_cast<std::uint64_t>(heap);
-    if (size > last_heap_) {
-      detail::raise(input_error(
-          detail::joined({"the heap ", detail::decimal(size), " is past the table, which ends at ",
-                          detail::decimal(last_heap_)})));
-    }
+    if (size > last_heap_) reject_past_end(size);
     return detail::loss_if(sieve_->is_lost(size));
   }
 
  private:
+  /// Out of line, so that a look-up is short enough to be inlined.
+  [[noreturn]] TAKEAWAY_COLD void reject_past_end(std::uint64_t heap) const {
+    detail::raise(input_error(
+        detail::joined({"the heap ", detail::decimal(heap), " is past the table, which ends at ",
+                        detail::decimal(last_heap_)})));
+  }
+
   std::uint64_t last_heap_;
   std::shared_ptr<detail::outcome_sieve<>> sieve_;
 };

@@ -41,7 +41,7 @@ class amount_set {
 
   /// They may come in any order, and may overlap.
   template <detail::amount_list Amounts>
-  TAKEAWAY_COLD explicit amount_set(const Amounts& amounts) {
+  TAKEAWAY_ENTRY explicit amount_set(const Amounts& amounts) {
     std::vector<amount_run> given;
     for (const auto& each : amounts) {
       if constexpr (detail::heap_range<Amounts>) {

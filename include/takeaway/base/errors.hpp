@@ -86,7 +86,7 @@ template <std::derived_from<error> Error>
 }
 
 /// Builds a message. One call compiles to far less than a chain of `+`.
-TAKEAWAY_COLD inline std::string joined(std::initializer_list<std::string_view> pieces) {
+TAKEAWAY_ENTRY inline std::string joined(std::initializer_list<std::string_view> pieces) {
   std::size_t size = 0;
   for (const std::string_view piece : pieces) size += piece.size();
   std::string text(size, ' ');
@@ -97,7 +97,7 @@ TAKEAWAY_COLD inline std::string joined(std::initializer_list<std::string_view> 
 
 /// A user's text as an error message shows it: in quotes, short, and with no control characters.
 TAKEAWAY_LAZY
-TAKEAWAY_COLD std::string in_quotes(std::string_view text) {
+TAKEAWAY_ENTRY std::string in_quotes(std::string_view text) {
   std::size_t longest = 60;
   while (longest > 56 && longest < text.size() && (text[longest] & 0xc0) == 0x80) {
     --longest;  // to the start of a UTF-8 character

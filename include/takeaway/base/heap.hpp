@@ -95,7 +95,7 @@ constexpr std::uint64_t remainder(const N& number, std::uint64_t divisor) {
 }
 
 template <builtin_integer N>
-TAKEAWAY_COLD std::string signed_decimal(bool negative, N magnitude) {
+TAKEAWAY_ENTRY std::string signed_decimal(bool negative, N magnitude) {
   std::array<char, 40> digits{};
   char* const end = digits.data() + digits.size();
   char* first = end;

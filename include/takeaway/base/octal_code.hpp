@@ -42,7 +42,7 @@ class octal_code {
 
   /// For the library's readers, which raise nothing.
   TAKEAWAY_LAZY
-  octal_code(std::string_view code, detail::reading& in) {
+  TAKEAWAY_ENTRY octal_code(std::string_view code, detail::reading& in) {
     read(code, in);
     in.introduce("the code {:?} ", {code});
     shorten();
@@ -50,7 +50,7 @@ class octal_code {
 
   /// A code with no tail, from its digits for taking 0, 1, 2, ... Adding 16 to one stands for `!`.
   TAKEAWAY_LAZY
-  explicit octal_code(std::vector<std::uint8_t> digits) : head_(std::move(digits)) {
+  TAKEAWAY_ENTRY explicit octal_code(std::vector<std::uint8_t> digits) : head_(std::move(digits)) {
     detail::reading in;
     check_head(in);
     if (in.failed()) detail::reject("a code {}", {in.why.message});
@@ -85,7 +85,7 @@ class octal_code {
   }
 
   TAKEAWAY_LAZY
-  TAKEAWAY_COLD std::string text() const {
+  TAKEAWAY_ENTRY std::string text() const {
     std::string code;
     const auto append = [&](unsigned bits) {
       code += "0123456789ABCDEF"[bits % 16];

@@ -30,7 +30,7 @@ using phrase_parts = std::initializer_list<phrase_part>;
 
 /// `pattern` with the parts in place of its "{}". For "{:?}" the part is put `in_quotes`.
 TAKEAWAY_LAZY
-TAKEAWAY_COLD std::string phrase(std::string_view pattern, phrase_parts parts) {
+TAKEAWAY_ENTRY std::string phrase(std::string_view pattern, phrase_parts parts) {
   std::string text;
   for (const phrase_part& part : parts) {
     const std::size_t place = (std::min)(pattern.find("{}"), pattern.find("{:?}"));

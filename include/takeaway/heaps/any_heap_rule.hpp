@@ -66,7 +66,7 @@ class any_heap_rule {
   using chosen_at_run_time = void;
 
   template <heap_rule Rule>
-  TAKEAWAY_COLD any_heap_rule(const Rule& rule) : form_(simplest(rule)) {
+  TAKEAWAY_ENTRY any_heap_rule(const Rule& rule) : form_(simplest(rule)) {
     if constexpr (states_name<Rule> && !is_named_by_form<Rule>) own_name_ = rule.name();
     if constexpr (detail::has_doubtful_facts<Rule>) {
       first_check_ = std::make_shared<const detail::rule_check<Rule>>(rule);

@@ -283,7 +283,7 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
   }
 
   /// The game that allows these amounts too, as in `primes().with({1})`.
-  TAKEAWAY_COLD infinite_set with(const amount_set& more) const {
+  TAKEAWAY_ENTRY infinite_set with(const amount_set& more) const {
     if (more.is_endless()) raise(input_error("only a finite set can join a named one"));
     std::vector<amount_run> runs = listed_.runs();
     runs.insert(runs.end(), more.runs().begin(), more.runs().end());
@@ -292,7 +292,7 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
     return both;
   }
 
-  TAKEAWAY_COLD infinite_set with(const infinite_set& more) const {
+  TAKEAWAY_ENTRY infinite_set with(const infinite_set& more) const {
     infinite_set both = with(more.listed_);
     for (const family& each : more.families_) {
       const auto place = std::lower_bound(both.families_.begin(), both.families_.end(), each);
@@ -404,7 +404,7 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
   }
 
  private:
-  TAKEAWAY_COLD infinite_set(const family& only)
+  TAKEAWAY_ENTRY infinite_set(const family& only)
       : families_{only}, listed_(std::vector<amount_run>{}) {}
 
   /// How many candidates are not members of the one family.

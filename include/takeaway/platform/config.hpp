@@ -7,8 +7,12 @@
 #endif
 
 // Hints to the optimiser. None changes what the code means.
+//
+// GCC optimises for size every function that always calls a cold one, a program's own too. An entry
+// stops that: a public function that would always reach cold code goes through one.
 #if defined(TAKEAWAY_ISO_CPP)
 #define TAKEAWAY_COLD
+#define TAKEAWAY_ENTRY
 #define TAKEAWAY_NOINLINE
 #define TAKEAWAY_ALWAYS_INLINE
 #define TAKEAWAY_FLATTEN
@@ -16,6 +20,11 @@
 #define TAKEAWAY_UNROLL(times)
 #else
 #define TAKEAWAY_COLD [[gnu::cold, gnu::noinline]]
+#if defined(__clang__)
+#define TAKEAWAY_ENTRY [[gnu::noinline]]
+#else
+#define TAKEAWAY_ENTRY [[gnu::noipa]]
+#endif
 #define TAKEAWAY_NOINLINE [[gnu::noinline]]
 #define TAKEAWAY_ALWAYS_INLINE [[gnu::always_inline]]
 #define TAKEAWAY_FLATTEN [[gnu::flatten]]

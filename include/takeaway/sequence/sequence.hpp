@@ -17,7 +17,7 @@
 namespace takeaway::detail {
 
 /// Raises `input_error` unless the kernel and the number of threads can be had.
-TAKEAWAY_COLD inline void check_hardware(const settings& chosen) {
+TAKEAWAY_ENTRY inline void check_hardware(const settings& chosen) {
   if (!is_supported(chosen.kernel)) {
     raise(input_error("this processor cannot run the chosen kernel"));
   }

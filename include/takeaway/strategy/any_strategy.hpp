@@ -82,7 +82,7 @@ double parse_probability(std::string_view text) {
 /// "generous:1" or "within:4e6". Raises `input_error` with the cause and, for a mistyped name, a
 /// suggestion.
 TAKEAWAY_LAZY
-TAKEAWAY_COLD basic_any_strategy<Lazy> parse_strategy(std::string_view text) {
+TAKEAWAY_ENTRY basic_any_strategy<Lazy> parse_strategy(std::string_view text) {
   const std::size_t colon = (std::min)(text.find(':'), text.size());
   const std::string name = bare_name(text.substr(0, colon));
   const std::string_view argument = trimmed(text.substr((std::min)(colon + 1, text.size())));

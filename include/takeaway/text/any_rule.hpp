@@ -61,11 +61,11 @@ class any_rule {
     requires(!position_rule<Rule>)
   any_rule(const Rule& rule) : any_rule(any_heap_rule(rule)) {}
   TAKEAWAY_LAZY
-  TAKEAWAY_COLD any_rule(const any_heap_rule& rule) : form_(std::in_place_type<sum>, sum{rule}) {}
+  TAKEAWAY_ENTRY any_rule(const any_heap_rule& rule) : form_(std::in_place_type<sum>, sum{rule}) {}
   TAKEAWAY_LAZY
-  any_rule(sum rules) : form_(std::in_place_type<sum>, std::move(rules)) {}
+  TAKEAWAY_ENTRY any_rule(sum rules) : form_(std::in_place_type<sum>, std::move(rules)) {}
   template <position_rule Rule>
-  any_rule(const Rule& rule) : form_(std::in_place_type<Rule>, rule) {}
+  TAKEAWAY_ENTRY any_rule(const Rule& rule) : form_(std::in_place_type<Rule>, rule) {}
 
   /// The sum of these rules, in which a term that is itself a sum stands for its own terms.
   TAKEAWAY_LAZY
@@ -128,7 +128,7 @@ class any_rule {
 
   /// Rules on heaps alone make a `sum`, whose misère play has more than search.
   TAKEAWAY_LAZY
-  TAKEAWAY_COLD static any_rule sum_of(const std::vector<any_rule>& summands) {
+  TAKEAWAY_ENTRY static any_rule sum_of(const std::vector<any_rule>& summands) {
     auto all = std::make_shared<std::vector<any_rule>>();
     std::vector<any_heap_rule> on_heaps;
     for (const any_rule& summand : summands) {

@@ -171,7 +171,7 @@ class rule_reader {
 /// A rule from text such as "nim", "upto:3", "sub:1,3,4", "0.77" or "kayles + nim", or a refusal
 /// with the cause and, for a mistyped name, a suggestion. It raises nothing.
 TAKEAWAY_LAZY
-result<any_rule> try_parse_rule(std::string_view text) {
+TAKEAWAY_ENTRY result<any_rule> try_parse_rule(std::string_view text) {
   return detail::rule_reader<Lazy>().read(text);
 }
 TAKEAWAY_COMPILED_ONCE(result<any_rule> try_parse_rule<>(std::string_view));
@@ -194,7 +194,7 @@ role role_of(const any_rule& term, std::size_t place) {
 
 /// "normal" or "misere".
 TAKEAWAY_LAZY
-any_play parse_play(std::string_view text) {
+TAKEAWAY_ENTRY any_play parse_play(std::string_view text) {
   const std::string name = bare_name(text);
   if (name == "normal") return normal;
   if (detail::is_one_of(name, "misere mis\xc3\xa8re mis\xc3\x88re")) return misere;

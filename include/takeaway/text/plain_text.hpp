@@ -185,7 +185,7 @@ TAKEAWAY_COMPILED_ONCE(std::string plain_text<>(std::string_view, char));
 
 /// A name in lower case, without spaces, hyphens, underscores and apostrophes.
 TAKEAWAY_LAZY
-TAKEAWAY_COLD std::string bare_name(std::string_view text) {
+TAKEAWAY_ENTRY std::string bare_name(std::string_view text) {
   std::string name = detail::without(" \t\n\v\f\r-_'", text);
   for (char& c : name) c = detail::to_lower(c);
   return name;
@@ -193,8 +193,8 @@ TAKEAWAY_COLD std::string bare_name(std::string_view text) {
 
 /// The end of a message about an unknown name: the nearest known one, or else all of them.
 TAKEAWAY_LAZY
-TAKEAWAY_COLD std::string suggestion(std::string_view typed,
-                                     const std::vector<std::string_view>& known) {
+TAKEAWAY_ENTRY std::string suggestion(std::string_view typed,
+                                      const std::vector<std::string_view>& known) {
   const std::string name = bare_name(typed.substr(0, 64));
   std::size_t least = 2 + name.size() / 4;
   std::string_view nearest;

@@ -41,8 +41,8 @@ class outcome_sieve {
   /// Decides the heaps up to `heap`. False if the meter stopped; a later call goes on. `amounts`
   /// and `last_loses` are the same in each call.
   template <amount_source Amounts>
-  TAKEAWAY_COLD bool cover(const Amounts& amounts, std::uint64_t heap, bool last_loses,
-                           budget& meter) {
+  TAKEAWAY_ENTRY bool cover(const Amounts& amounts, std::uint64_t heap, bool last_loses,
+                            budget& meter) {
     if (!method_ || heap > listed_to_) {
       check_hardware(meter.settings());
       // More amounts need a new start, so each listing goes at least twice as far as the last.
