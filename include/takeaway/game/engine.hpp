@@ -148,8 +148,8 @@ Reply put_to(Engine& engine, const auto& question, auto&... given) {
 }
 
 template <class Engine, class Rule>
-TAKEAWAY_COLD void start(owned<Engine>& owner, const Rule& rule, bool last_loses,
-                         const settings& chosen) {
+TAKEAWAY_ENTRY void start(owned<Engine>& owner, const Rule& rule, bool last_loses,
+                          const settings& chosen) {
   owner = owned<Engine>::make(rule, last_loses, chosen);
 }
 

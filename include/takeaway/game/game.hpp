@@ -298,7 +298,8 @@ class game : public detail::questions {
   }
 
   engine_type& engine() const {
-    if (!engine_) detail::answer::start(engine_, rule_, is_misere(), settings());
+    if (!engine_) [[unlikely]]
+      detail::answer::start(engine_, rule_, is_misere(), settings());
     return *engine_;
   }
 

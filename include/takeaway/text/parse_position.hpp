@@ -79,7 +79,7 @@ void for_each_item(std::string_view text, bool may_add, reading& in,
     if (is_power && !in_brackets) check_pluses(item, in);
     check_gap(before, item, in);
     if (separator == '+' && (!may_add || has_power(before) || is_power))
-      doubt_plus(since(before.data()), in);
+      doubt_plus(since(&before.front()), in);
     before = item;
 
     rest = trimmed(rest.substr(size));
