@@ -22,12 +22,13 @@ join_tests(own_rules rules/own)
 join_tests(boards search/ engine/coin)
 join_tests(opponents strategy/)
 
-add_library(takeaway_test_main OBJECT main.cpp)
+add_library(takeaway_test_main OBJECT main.cpp support/brute.cpp)
 target_link_libraries(takeaway_test_main PUBLIC takeaway::big takeaway::compiled doctest::doctest)
 target_include_directories(takeaway_test_main PUBLIC .)
 # The heavy parts come optimised from takeaway::compiled. To optimise the rest would cost more time
 # than it saves.
 target_compile_options(takeaway_test_main PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Og>)
+set_source_files_properties(support/brute.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>)
 
 add_executable(takeaway_tests ${sources})
 set_target_properties(takeaway_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

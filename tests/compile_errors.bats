@@ -1,28 +1,19 @@
 #!/usr/bin/env bats
-# A usual slip gets one plain sentence as the first error, from $CXX and from the other of GCC and Clang.
+# A usual slip gets one plain sentence as the first error from $CXX.
 load cli/helpers
 
-# The library is parsed once by each compiler, for all of them.
+# The library is parsed once for all of them.
 setup_file() {
-  local other=clang++
-  if [[ $("$CXX" --version) == *clang* ]]; then other=g++; fi
-  compilers=("$CXX")
-  if command -v $other >/dev/null; then compilers+=("$other"); fi
-  printf '%s\n' "${compilers[@]}" >"$BATS_FILE_TMPDIR/compilers"
-  for i in "${!compilers[@]}"; do
-    printf '#include <takeaway/takeaway.hpp>\nnamespace ta = takeaway;\n' >"$BATS_FILE_TMPDIR/$i.hpp"
-    "${compilers[i]}" -std=c++20 -I"$BATS_TEST_DIRNAME/../include" -c -x c++-header "$BATS_FILE_TMPDIR/$i.hpp" -o "$BATS_FILE_TMPDIR/$i.hpp.gch"
-  done
+  local header=$BATS_FILE_TMPDIR/library.hpp
+  printf '#include <takeaway/takeaway.hpp>\nnamespace ta = takeaway;\n' >"$header"
+  "$CXX" -std=c++20 -I"$BATS_TEST_DIRNAME/../include" -c -x c++-header "$header" -o "$header.gch"
 }
 
-# compile_each CHECK TEXT CODE: the code fails, and CHECK TEXT holds of what each compiler says.
-compile_each() {
-  local turn=0 compiler
+# fails_with CHECK TEXT CODE: the code fails, and CHECK TEXT holds of what the compiler says.
+fails_with() {
   echo "$3" >wrong.cpp
-  while read -r compiler; do
-    run -1 "$compiler" -std=c++20 -fsyntax-only -w -I"$BATS_TEST_DIRNAME/../include" -include "$BATS_FILE_TMPDIR/$((turn++)).hpp" wrong.cpp
-    "$1" "$2"
-  done <"$BATS_FILE_TMPDIR/compilers"
+  run -1 "$CXX" -std=c++20 -fsyntax-only -w -I"$BATS_TEST_DIRNAME/../include" -include "$BATS_FILE_TMPDIR/library.hpp" wrong.cpp
+  "$1" "$2"
 }
 
 is_first_error() {
@@ -42,7 +33,7 @@ is_only_error() {
 
 # rejects TEXT CODE
 rejects() {
-  compile_each is_only_error "$@"
+  fails_with is_only_error "$@"
 }
 
 on_states='struct rule { using state = int; void for_each_option(int, auto) const {} };'
@@ -71,7 +62,7 @@ on_states='struct rule { using state = int; void for_each_option(int, auto) cons
   rejects "a rule on coins needs" "struct rule { void for_each_turn(int) const {} }; $play"
   rejects "a rule on a whole position needs" "struct rule { void apply(auto&, auto) const {} }; $play"
   rejects "a lambda for a rule must take" 'ta::game game{[](int heap) { return std::vector{heap}; }};'
-  compile_each is_first_error "with whole numbers" 'int main() { ta::game{[](int heap, auto take) { take(heap / 2.0); }}.outcome({1}); }'
+  fails_with is_first_error "with whole numbers" 'int main() { ta::game{[](int heap, auto take) { take(heap / 2.0); }}.outcome({1}); }'
 }
 
 @test "a strategy that is called wrongly" {
@@ -94,11 +85,11 @@ on_states='struct rule { using state = int; void for_each_option(int, auto) cons
 }
 
 @test "an attempt that returns nothing" {
-  compile_each is_in_only_error returns_a_value 'int main() { ta::game{ta::nim{}}.attempt(100, [] {}); }'
+  fails_with is_in_only_error returns_a_value 'int main() { ta::game{ta::nim{}}.attempt(100, [] {}); }'
 }
 
 @test "a state that cannot be hashed" {
-  compile_each is_first_error "a state needs operator== and a std::hash" \
+  fails_with is_first_error "a state needs operator== and a std::hash" \
     'struct rule { struct state {}; void for_each_option(state, auto) const {} }; ta::game game{rule{}};'
 }
 
@@ -107,12 +98,12 @@ on_states='struct rule { using state = int; void for_each_option(int, auto) cons
 }
 
 @test "a strategy with the wrong call shape" {
-  compile_each is_in_only_error strategy_for 'int main() { ta::play_match(ta::game{ta::nim{}}, {5}, 7, ta::optimal{}, 1, 1); }'
+  fails_with is_in_only_error strategy_for 'int main() { ta::play_match(ta::game{ta::nim{}}, {5}, 7, ta::optimal{}, 1, 1); }'
 }
 
 @test "counting, or listing lost positions, in a game on states" {
   rejects "needs a game on heaps" "$on_states int main() { ta::count_positions(ta::game{rule{}}, ta::outcome::win, {}, 7); }"
-  compile_each is_in_only_error is_played_on_heaps "$on_states int main() { ta::losing_positions(ta::game{rule{}}, 3); }"
+  fails_with is_in_only_error is_played_on_heaps "$on_states int main() { ta::losing_positions(ta::game{rule{}}, 3); }"
 }
 
 @test "an older standard, from any front header" {

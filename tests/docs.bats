@@ -31,14 +31,8 @@ declarations() { awk '/^```/ { in_code = !in_code; next } in_code' "$root/docs/a
 words() { grep -oE '\w+' | sort -u; }
 
 @test "the C++ samples compile, and their assertions hold" {
-  run_programs "${pages[@]}"
-}
-
-@test "a sample cannot borrow the include of another" {
-  # shellcheck disable=SC2016
-  printf '```cpp\n#include <takeaway/nim.hpp>\n%b\n```\n' '#include <set>\nstd::set<int> a;' 'std::set<int> b;' >page.md
-  run -1 run_programs page.md
-  [[ $output == *set* ]]
+  blocks cpp "${pages[@]}"
+  run_blocks has_includes  # one program would need over a gigabyte
 }
 
 @test "the commands print what the pages show" {

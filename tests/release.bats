@@ -11,7 +11,7 @@ load samples
   for block in block*; do
     if grep -qxF "$(cksum <"$block")" today/sums; then rm "$block"; fi
   done
-  run_blocks
+  run_blocks true
 }
 
 @test "the command prints the same JSON and the same seeded games" {

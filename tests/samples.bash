@@ -17,29 +17,27 @@ includes_of() {
   } | sort -u
 }
 
-run_programs() {
-  blocks cpp "$@"
-  run_blocks
-}
+# Prints 1 if a sample has includes of its own, and else 0.
+has_includes() { grep -c -m1 '^#include' "$1" || true; }
 
-# Compiling is what takes the time, so samples with just the same includes share a program, and the
-# heavy parts come from the build's takeaway::compiled.
+# run_blocks KEY: compiling is what takes the time, so the samples of which the command KEY prints the same
+# share a program and their includes. The heavy parts come from the build's takeaway::compiled.
 run_blocks() {
   local block program
   for block in block*; do
-    program=samples$(includes_of "$block" | cksum | cut -d' ' -f1)
-    [[ -e $program.cpp ]] || { includes_of "$block" && echo 'namespace ta = takeaway;'; } >"$program.cpp"
+    program=samples$("$1" "$block" | cksum | cut -d' ' -f1)
+    includes_of "$block" >>"$program.cpp"
     {
       echo "namespace $block {"
       grep -q '^int main()' "$block" || echo 'void run() {'
       sed -e '/^#include/d' -e 's/^int main()/void run()/' "$block"
       grep -q '^int main()' "$block" || echo '}'
       echo '}'
-    } >>"$program.cpp"
+    } >>"$program.body"
     echo "$block::run();" >>"$program.calls"
   done
   for program in samples*.cpp; do
-    echo "int main() { $(cat "${program%.cpp}.calls") }" >>"$program"
+    printf '%s\n' 'namespace ta = takeaway;' "$(cat "${program%cpp}body")" "int main() { $(cat "${program%cpp}calls") }" >>"$program"
     # shellcheck disable=SC2086
     "$CXX" -std=c++20 $CXXFLAGS -w -pthread -DTAKEAWAY_COMPILED -I"$BATS_TEST_DIRNAME/../include" -idirafter "$BOOST_INCLUDE" \
       "$program" "$TAKEAWAY_LIBRARY" -o samples || return

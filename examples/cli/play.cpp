@@ -3,7 +3,7 @@
 #include <random>
 
 #include "explanation.hpp"
-#include "terminal.hpp"
+#include "line_reader.hpp"
 
 namespace cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "terminal.hpp"
+#include "line_reader.hpp"
 
 namespace cli {
 

@@ -4,7 +4,6 @@
 #include "takeaway/platform/enter.hpp"
 
 #include <cstdint>
-#include <memory>
 #include <type_traits>
 
 #include "takeaway/base/budget.hpp"
@@ -26,7 +25,7 @@ class outcome_table {
   outcome_table(const Rule& rule, const H& last_heap, any_play play = normal,
                 const settings& chosen = {})
       : last_heap_(detail::checked_cast<std::uint64_t>(last_heap)),
-        sieve_(std::make_shared<detail::deferred<detail::outcome_sieve<>, Rule>>()) {
+        sieve_(detail::shared<detail::deferred<detail::outcome_sieve<>, Rule>>::make()) {
     detail::check_facts(rule, last_heap_);
     budget meter(chosen);
     const std::conditional_t<states_amounts<Rule>, Rule, any_heap_rule>& held = rule;
@@ -68,7 +67,7 @@ class outcome_table {
   }
 
   std::uint64_t last_heap_;
-  std::shared_ptr<detail::outcome_sieve<>> sieve_;
+  detail::shared<detail::outcome_sieve<>> sieve_;
 };
 
 }  // namespace takeaway

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "support/checks.hpp"
-#include "support/sparse_space.hpp"
 
 namespace kernel_test {
 

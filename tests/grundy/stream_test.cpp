@@ -2,7 +2,6 @@
 #include <sstream>
 
 #include "support/checks.hpp"
-#include "support/sparse_space.hpp"
 
 namespace stream_test {
 

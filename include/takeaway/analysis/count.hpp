@@ -114,8 +114,7 @@ class position_counter {
     insist(range.heaps <= most_heaps_, "most_heaps is less than heaps");
     if (range.sizes) {
       listed_ = *range.sizes;
-      std::sort(listed_.begin(), listed_.end());
-      listed_.erase(std::unique(listed_.begin(), listed_.end()), listed_.end());
+      make_distinct(listed_);
       kinds_ = listed_.size();
       most_ = listed_.empty() ? 0 : listed_.back();
     } else if (range.per_value) {

@@ -24,12 +24,23 @@ concept run_range = requires(const element_of<Range>& run) {
 template <class Range>
 concept amount_list = heap_range<Range> || run_range<Range>;
 
+template <class Given>
+amount_run as_run(const Given& given) {
+  if constexpr (heap_type<Given>) {
+    return checked_run(given, given);
+  } else if constexpr (requires { given.amounts(); }) {
+    return given.amounts();
+  } else {
+    return checked_run(given.least, given.most);
+  }
+}
+
 TAKEAWAY_LAZY
-void sort_runs(std::vector<amount_run>& runs) {
+TAKEAWAY_NOINLINE void sort_runs(std::span<amount_run> runs) {
   lean_sort(runs, [](const amount_run& a, const amount_run& b) { return a.least < b.least; });
 }
 
-TAKEAWAY_COMPILED_ONCE(void sort_runs<>(std::vector<amount_run>&));
+TAKEAWAY_COMPILED_ONCE(void sort_runs<>(std::span<amount_run>));
 
 }  // namespace detail
 
@@ -44,19 +55,16 @@ class amount_set {
   TAKEAWAY_ENTRY explicit amount_set(const Amounts& amounts) {
     std::vector<amount_run> given;
     for (const auto& each : amounts) {
-      if constexpr (detail::heap_range<Amounts>) {
-        given.push_back(detail::checked_run(each, each));
-      } else if constexpr (requires { each.amounts(); }) {
-        given.push_back(each.amounts());
-      } else {
-        given.push_back(detail::checked_run(each.least, each.most));
-      }
+      const amount_run run = detail::as_run(each);
+      given.push_back(run);
     }
     detail::sort_runs(given);
     for (const amount_run& run : given) append(run);
   }
 
-  explicit amount_set(amount_run run) : runs_{run}, counts_{run.most - run.least + 1} {}
+  explicit amount_set(amount_run run) : runs_(1), size_(run.most - run.least + 1) {
+    runs_[0] = run;
+  }
   explicit amount_set(every_amount /*all*/) : amount_set(amount_run{1, detail::largest_amount}) {
     endless_ = true;
   }
@@ -97,17 +105,18 @@ class amount_set {
 
   template <heap_type N>
   N count_up_to(const N& heap) const {
-    if (heap >= largest()) return endless_ ? N(heap - (largest() - size())) : N(size());
+    if (heap >= largest()) return endless_ ? N(heap - (largest() - size_)) : N(size_);
     const std::size_t run = run_reaching(detail::clamped(heap));
-    return runs_[run].count_up_to(heap) + (run == 0 ? 0 : counts_[run - 1]);
+    return runs_[run].count_up_to(heap) + count_before(run);
   }
 
   template <heap_type N>
   N at(const N& index) const {
-    if (index >= size()) return index + (largest() - size() + 1);
+    if (index >= size_) return index + (largest() - size_ + 1);
     const std::uint64_t place = detail::clamped(index);
-    const auto after = std::upper_bound(counts_.begin(), counts_.end(), place);
-    return N(runs_[static_cast<std::size_t>(after - counts_.begin())].most + 1 - (*after - place));
+    const auto run = static_cast<std::size_t>(
+        std::upper_bound(counts_.begin(), counts_.end(), place) - counts_.begin());
+    return N(runs_[run].least + (place - count_before(run)));
   }
 
   /// "2..5,9", for a set that is not endless.
@@ -125,16 +134,17 @@ class amount_set {
  private:
   amount_set() = default;
 
-  std::uint64_t size() const noexcept { return counts_.empty() ? 0 : counts_.back(); }
+  std::uint64_t count_before(std::size_t run) const { return run == 0 ? 0 : counts_[run - 1]; }
 
   /// `run` starts no earlier than the last one.
   TAKEAWAY_LAZY
   TAKEAWAY_COLD void append(amount_run run) {
     if (runs_.empty() || run.least > largest() + 1) {
-      counts_.push_back(size() + (run.most - run.least + 1));
+      if (!runs_.empty()) counts_.push_back(size_);
+      size_ += run.most - run.least + 1;
       runs_.push_back(run);
     } else if (run.most > largest()) {
-      counts_.back() += run.most - largest();
+      size_ += run.most - largest();
       runs_.back().most = run.most;
     }
   }
@@ -148,7 +158,8 @@ class amount_set {
   }
 
   std::vector<amount_run> runs_;
-  std::vector<std::uint64_t> counts_;  // amounts up to the end of each run
+  std::vector<std::uint64_t> counts_;  // amounts up to the end of each run but the last
+  std::uint64_t size_ = 0;
   bool endless_ = false;
 };
 

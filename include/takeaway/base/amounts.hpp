@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "takeaway/base/heap.hpp"
@@ -98,6 +99,12 @@ namespace detail {
 template <class Amounts>
 concept has_runs = std::same_as<Amounts, amount_set> || std::same_as<Amounts, amount_run> ||
                    std::same_as<Amounts, every_amount>;
+
+template <class Amounts>
+std::optional<move_bounds> bounds_in([[maybe_unused]] const Amounts& amounts) {
+  if constexpr (requires { amounts.bounds(); }) return amounts.bounds();
+  return std::nullopt;
+}
 
 /// The greatest. <numeric> has it too, but is slow to compile.
 constexpr std::uint64_t common_factor(std::uint64_t a, std::uint64_t b) noexcept {

@@ -267,6 +267,9 @@ class budget {
     return !stopped();
   }
 
+  /// Likewise for whichever limit was reached.
+  bool resume() noexcept { return resume_after(stopped_by().value_or(resource::work)); }
+
   /// Runs `attempt` with at most `steps` of the remaining work, and returns whether it finished.
   /// If only that share ran out, the meter goes on.
   template <class Attempt>
@@ -366,6 +369,13 @@ TAKEAWAY_NOINLINE inline bool claim::add(std::uint64_t more, budget& meter) {
   if (more > meter.bytes_allowed()) return meter.can_hold(more);
   enter(more);
   return true;
+}
+
+/// For work that is paid for already, or is no question's.
+TAKEAWAY_LAZY
+budget boundless_budget() noexcept {
+  static const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
+  return budget(boundless);
 }
 
 /// Stands for a meter where the work is too little to count, or is another's to count.

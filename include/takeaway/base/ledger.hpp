@@ -96,7 +96,8 @@ class counted_array {
   [[nodiscard]] bool reserve(std::uint64_t count, budget& meter) {
     const std::uint64_t needed = saturating_product(count, sizeof(T));
     if (needed <= bytes()) return true;
-    if constexpr (std::is_trivially_copyable_v<T>) {
+    if constexpr (std::is_trivially_move_constructible_v<T> &&
+                  std::is_trivially_destructible_v<T>) {
       return block_.reserve(needed, size_ * sizeof(T), meter, false, alignment);
     } else {
       return move_to_larger_block(needed, meter);

@@ -265,7 +265,7 @@ std::string why_malformed(const std::vector<N>& heaps, const heap_move<N>& move)
   std::string fault = why_cannot_take(heaps, move.heap, move.take);
   if (fault.empty()) fault = why_cannot_leave(heaps[move.heap], move);
   if (!fault.empty() || move.also.empty()) return fault;
-  std::vector<char> named(heaps.size());
+  std::vector<std::uint8_t> named(heaps.size());
   named[move.heap] = 1;
   for (const heap_take<N>& more : move.also) {
     fault = why_cannot_take(heaps, more.heap, more.take);

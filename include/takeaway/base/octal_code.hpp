@@ -123,9 +123,10 @@ class octal_code {
 
     append(point == 0 ? "0" : std::string_view(text.data(), point), head_, in);
     if (in.failed()) return;
-    if (std::any_of(head_.begin(), head_.end() - 1, [](unsigned digit) { return digit != 0; }))
-      in.fail("has several digits before the point; moves that add to a heap are not supported");
-    head_.erase(head_.begin(), head_.end() - 1);
+    for (; head_.size() > 1; head_.pop_back()) {
+      if (std::exchange(head_[head_.size() - 2], head_.back()) != 0)
+        in.fail("has several digits before the point; moves that add to a heap are not supported");
+    }
     check_head(in);
     const std::size_t open = fraction.find('[');
     if (open != std::string_view::npos) {
@@ -198,22 +199,17 @@ class octal_code {
   /// Gives each game one spelling: the shortest tail, begun as early as it can be.
   TAKEAWAY_LAZY
   TAKEAWAY_COLD void shorten() {
-    if (tail_.empty()) tail_ = {0};
-    for (std::size_t length = 1; length < tail_.size(); ++length) {
-      const auto second = tail_.begin() + static_cast<std::ptrdiff_t>(length);
-      if (tail_.size() % length == 0 && std::equal(second, tail_.end(), tail_.begin())) {
-        tail_.resize(length);
-      }
-    }
-    std::size_t start = 0;
-    while (head_.size() > 1) {
-      const std::size_t before = (start + tail_.size() - 1) % tail_.size();
-      if (head_.back() != tail_[before]) break;
-      head_.pop_back();
-      start = before;
-    }
-    std::rotate(tail_.begin(), tail_.begin() + static_cast<std::ptrdiff_t>(start), tail_.end());
-    if (tail_.size() == 1 && tail_[0] == 0) tail_.clear();
+    if (tail_.empty()) tail_.push_back(0);
+    const std::uint8_t* const tail = tail_.data();
+    std::size_t length = 1;
+    while (tail_.size() % length != 0 || !std::equal(tail + length, tail + tail_.size(), tail))
+      ++length;
+    std::size_t last = length - 1;  // the digit of the tail that would stand before its start
+    for (; head_.size() > 1 && head_.back() == tail[last]; head_.pop_back())
+      last = (last + length - 1) % length;
+    std::vector<std::uint8_t> shortest(length == 1 && tail[0] == 0 ? 0 : length);
+    for (std::uint8_t& digit : shortest) digit = tail[++last % length];
+    tail_.swap(shortest);
   }
 
   std::vector<std::uint8_t> head_;

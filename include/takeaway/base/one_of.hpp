@@ -3,10 +3,9 @@
 
 #include <concepts>
 #include <cstddef>
-#include <memory>
 #include <utility>
 
-#include "takeaway/platform/config.hpp"
+#include "takeaway/base/handles.hpp"
 
 namespace takeaway::detail {
 
@@ -25,40 +24,37 @@ concept listed_in = (std::same_as<Type, Types> || ...);
 template <class... Types>
 class one_of {
  public:
-  template <class Type, class... Arguments>
-    requires listed_in<Type, Types...>
-  TAKEAWAY_COLD explicit one_of(std::in_place_type_t<Type> /*type*/, Arguments&&... arguments)
-      : held_(static_cast<void*>(new Type(std::forward<Arguments>(arguments)...)), &destroy<Type>),
+  template <listed_in<Types...> Type, class... Arguments>
+  explicit one_of(std::in_place_type_t<Type> /*type*/, Arguments&&... arguments)
+      : held_(shared<void>::make<Type>(std::forward<Arguments>(arguments)...)),
         index_(index_of<Type>()) {}
 
-  // There is no move, which would leave nothing behind. Each of these is much code to inline.
-  TAKEAWAY_NOINLINE one_of(const one_of&) noexcept = default;
-  TAKEAWAY_NOINLINE one_of& operator=(const one_of&) noexcept = default;
-  TAKEAWAY_NOINLINE ~one_of() = default;
+  // There is no move, which would leave nothing behind.
+  one_of(const one_of&) = default;
+  one_of& operator=(const one_of&) = default;
+  ~one_of() = default;
 
   template <class Visit>
+  decltype(auto) visit(Visit&& with_value) {
+    return visit_among<0, Types...>(with_value);
+  }
+  template <class Visit>
   decltype(auto) visit(Visit&& with_value) const {
-    return visit_among<Types...>(with_value);
+    return visit_among<0, const Types...>(with_value);
   }
 
-  template <class Type>
-    requires listed_in<Type, Types...>
+  template <listed_in<Types...> Type>
   Type* get_if() const noexcept {
     return index_ == index_of<Type>() ? static_cast<Type*>(held_.get()) : nullptr;
   }
 
  private:
-  template <class Type, class... Later, class Visit>
+  template <std::size_t Index, class Type, class... Later, class Visit>
   decltype(auto) visit_among(Visit& with_value) const {
     if constexpr (sizeof...(Later) != 0) {
-      if (index_ != index_of<Type>()) return visit_among<Later...>(with_value);
+      if (index_ != Index) return visit_among<Index + 1, Later...>(with_value);
     }
     return with_value(*static_cast<Type*>(held_.get()));
-  }
-
-  template <class Type>
-  static void destroy(void* held) noexcept {
-    delete static_cast<Type*>(held);
   }
 
   template <class Type>
@@ -68,7 +64,7 @@ class one_of {
     return index;
   }
 
-  std::shared_ptr<void> held_;
+  shared<void> held_;
   std::size_t index_;
 };
 

@@ -67,10 +67,10 @@ class any_heap_rule {
 
   template <heap_rule Rule>
   TAKEAWAY_ENTRY any_heap_rule(const Rule& rule) : form_(simplest(rule)) {
-    if constexpr (states_name<Rule> && !is_named_by_form<Rule>) own_name_ = rule.name();
-    if constexpr (detail::has_doubtful_facts<Rule>) {
-      first_check_ = std::make_shared<const detail::rule_check<Rule>>(rule);
-    }
+    if constexpr (states_name<Rule> && !is_named_by_form<Rule>)
+      own_name_ = decltype(own_name_)::make(rule.name());
+    if constexpr (detail::has_doubtful_facts<Rule>)
+      first_check_ = decltype(first_check_)::make<detail::rule_check<Rule>>(rule);
   }
 
   template <detail::text_type Text>
@@ -80,8 +80,6 @@ class any_heap_rule {
 
   // Each of these is much code to inline.
   TAKEAWAY_NOINLINE any_heap_rule(const any_heap_rule&) = default;
-  TAKEAWAY_NOINLINE any_heap_rule(any_heap_rule&&) noexcept = default;
-  TAKEAWAY_NOINLINE any_heap_rule& operator=(any_heap_rule&&) noexcept = default;
   TAKEAWAY_NOINLINE any_heap_rule& operator=(const any_heap_rule&) = default;
   TAKEAWAY_NOINLINE ~any_heap_rule() = default;
 
@@ -94,7 +92,7 @@ class any_heap_rule {
 
   template <class Visit>
   auto visit(Visit&& with_rule) const -> std::invoke_result_t<Visit, const nim&> {
-    return form_.visit([&](const auto& rule) -> decltype(auto) { return with_rule(rule); });
+    return form_.visit(with_rule);
   }
 
   /// The rule, if this is its simplest form. Otherwise null.
@@ -168,9 +166,8 @@ class any_heap_rule {
   }
 
   form form_;
-  std::shared_ptr<const detail::fact_check>
-      first_check_;  // each game and table goes on from a copy
-  std::optional<std::string> own_name_;
+  detail::shared<const detail::fact_check> first_check_;  // each game goes on from a copy
+  detail::shared<const std::string> own_name_;
 };
 
 namespace detail {

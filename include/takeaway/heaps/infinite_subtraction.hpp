@@ -46,7 +46,7 @@ struct amount_family {
   std::function<bool(std::uint64_t)> own = {};  ///< The test of a user's set.
   std::vector<std::uint64_t> residues = {};     ///< Those that its members may have, sorted.
 
-  /// Users' sets cannot be told apart, and come last.
+  /// Users' sets cannot be told apart by this.
   friend bool operator<(const amount_family& a, const amount_family& b) {
     if (a.form != b.form) return a.form < b.form;
     return a.step != b.step ? a.step < b.step : a.first < b.first;
@@ -168,10 +168,10 @@ struct amount_family {
     if (form == kind::powers) return for_each_power_class(step, modulus, from, visit);
     if (form == kind::composites) return visit({0, 2, 4, true}) && visit({0, 1, 4});
     if (has_every_multiple()) return visit({0, 1, 1});
-    if (own) {
-      return std::all_of(residues.begin(), residues.end(),
-                         [&](std::uint64_t each) { return visit({each, step, 1}); });
+    for (const std::uint64_t each : residues) {
+      if (!visit({each, step, 1})) return false;
     }
+    if (own) return true;
     // Only the primes that divide the modulus, and their powers, share a factor with it.
     for (std::uint64_t number = 1; number <= modulus; ++number) {
       if (common_factor(number, modulus) == 1 && !visit({number % modulus, modulus, 1}))
@@ -286,7 +286,7 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
   TAKEAWAY_ENTRY infinite_set with(const amount_set& more) const {
     if (more.is_endless()) raise(input_error("only a finite set can join a named one"));
     std::vector<amount_run> runs = listed_.runs();
-    runs.insert(runs.end(), more.runs().begin(), more.runs().end());
+    for (const amount_run& run : more.runs()) runs.push_back(run);
     infinite_set both = *this;
     both.listed_ = amount_set(runs);
     return both;
@@ -295,18 +295,20 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
   TAKEAWAY_ENTRY infinite_set with(const infinite_set& more) const {
     infinite_set both = with(more.listed_);
     for (const family& each : more.families_) {
-      const auto place = std::lower_bound(both.families_.begin(), both.families_.end(), each);
-      const bool is_new = place == both.families_.end() || each < *place || each.own;
-      if (is_new) both.families_.insert(place, each);
+      bool is_new = true;
+      for (const family& had : families_) is_new = is_new && (had < each || each < had);
+      if (is_new || each.own) both.families_.push_back(each);
     }
     return both;
   }
 
   /// Empty for a user's set.
   std::string name() const {
-    if (families_.back().own) return "";
+    std::vector<family> sorted = families_;
+    lean_sort(sorted, std::less<>());
+    if (sorted.back().own) return "";
     std::string text = "sub:" + listed_.text();
-    for (const family& each : families_)
+    for (const family& each : sorted)
       text.append(text.ends_with(':') ? "" : ",").append(each.text());
     return text;
   }
@@ -335,8 +337,9 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
 
   template <heap_type N>
   bool contains(const N& amount) const {
-    const auto has_it = [&](const family& each) { return each.contains(amount); };
-    return listed_.contains(amount) || std::any_of(families_.begin(), families_.end(), has_it);
+    bool found = listed_.contains(amount);
+    for (const family& each : families_) found = found || each.contains(amount);
+    return found;
   }
 
   template <heap_type N>
@@ -376,9 +379,10 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
         if (!visit({amount % modulus, modulus, amount})) return false;
       }
     }
-    return std::all_of(families_.begin(), families_.end(), [&](const family& each) {
-      return each.for_each_class(modulus, from, visit);
-    });
+    for (const family& each : families_) {
+      if (!each.for_each_class(modulus, from, visit)) return false;
+    }
+    return true;
   }
 
   /// For a scan of the candidates of `heap` that has tried the one at `index`, and wants the heaps
@@ -404,8 +408,9 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
   }
 
  private:
-  TAKEAWAY_ENTRY infinite_set(const family& only)
-      : families_{only}, listed_(std::vector<amount_run>{}) {}
+  TAKEAWAY_ENTRY infinite_set(const family& only) : listed_(std::vector<amount_run>{}) {
+    families_.push_back(only);
+  }
 
   /// How many candidates are not members of the one family.
   std::uint64_t extra_candidates() const {
@@ -413,7 +418,7 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
                                   : listed_.largest() - families_[0].count_up_to(listed_.largest());
   }
 
-  std::vector<family> families_;  // sorted, and each once
+  std::vector<family> families_;  // each once
   amount_set listed_;
 };
 

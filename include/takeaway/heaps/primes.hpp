@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <vector>
 
 #include "takeaway/base/heap.hpp"
@@ -13,14 +14,18 @@
 
 namespace takeaway::detail {
 
-/// Miller and Rabin's test of an odd number to one base. `times` multiplies modulo the number.
+/// Miller and Rabin's test of an odd number. `times` multiplies modulo the number.
 template <class Times>
-constexpr bool is_probable_prime(std::uint64_t number, std::uint64_t base, Times times) {
+constexpr bool is_probable_prime(std::uint64_t number, std::initializer_list<unsigned> bases,
+                                 Times times) {
   const int twos = std::countr_zero(number - 1);
-  std::uint64_t residue = power(std::uint64_t{1}, base, (number - 1) >> twos, times);
-  if (residue == 1) return true;
-  for (int i = 1; i < twos && residue != number - 1; ++i) residue = times(residue, residue);
-  return residue == number - 1;
+  for (const std::uint64_t base : bases) {
+    std::uint64_t residue = power(std::uint64_t{1}, base, (number - 1) >> twos, times);
+    if (residue == 1) continue;
+    for (int i = 1; i < twos && residue != number - 1; ++i) residue = times(residue, residue);
+    if (residue != number - 1) return false;
+  }
+  return true;
 }
 
 /// The bases 2, 7 and 61 decide every 32-bit number, and the first twelve primes every 64-bit one.
@@ -32,14 +37,12 @@ constexpr bool is_prime(std::uint64_t number) {
   if (number < std::uint64_t{41} * 41) return number > 1;
   if (bit_length(number) <= 32) {
     const auto times = [number](std::uint64_t a, std::uint64_t b) { return a * b % number; };
-    return is_probable_prime(number, 2, times) && is_probable_prime(number, 7, times) &&
-           is_probable_prime(number, 61, times);
+    return is_probable_prime(number, {2, 7, 61}, times);
   }
   const auto times = [number](std::uint64_t a, std::uint64_t b) {
     return static_cast<std::uint64_t>(uint128{a} * b % number);
   };
-  return std::all_of(bases.begin(), bases.end(),
-                     [&](std::uint64_t base) { return is_probable_prime(number, base, times); });
+  return is_probable_prime(number, bases, times);
 }
 
 /// Whether it is a prime, or the square, cube or any higher power of one.
@@ -63,34 +66,28 @@ constexpr bool is_prime_power(std::uint64_t number) {
 template <class Visit>
 void for_each_prime(std::uint64_t last, Visit visit) {
   constexpr std::uint64_t longest_stretch = 32'768;
-  struct sifter {
-    std::uint64_t prime;
-    std::uint64_t next;  // its next odd multiple, halved
-  };
   if (last < 2 || !visit(std::uint64_t{2})) return;
   const std::uint64_t root = floor_root(last);
   const std::uint64_t end = last / 2 + last % 2;  // place k stands for 2k + 1
-  std::vector<sifter> sifters;
-  std::vector<std::uint8_t> struck;
-  for (std::uint64_t first = 1; first < end; first += struck.size()) {
-    struck.assign(static_cast<std::size_t>((std::min)(end - first, longest_stretch)), 0);
-    const auto strike = [&](sifter& each) {
-      std::uint8_t* const flags = struck.data();
-      std::uint64_t place = each.next - first;
-      for (const std::uint64_t size = struck.size(), step = each.prime; place < size;
-           place += step) {
-        flags[place] = 1;
-      }
-      each.next = first + place;
+  std::vector<std::uint64_t> primes;
+  std::vector<std::uint64_t> multiples;  // the place of the next of each
+  for (std::uint64_t first = 1; first < end; first += longest_stretch) {
+    std::vector<std::uint8_t> struck(
+        static_cast<std::size_t>((std::min)(end - first, longest_stretch)));
+    const auto strike = [&, flags = struck.data(), size = struck.size()](std::size_t i) {
+      std::uint64_t place = multiples[i] - first;
+      for (const std::uint64_t step = primes[i]; place < size; place += step) flags[place] = 1;
+      multiples[i] = first + place;
     };
-    for (sifter& each : sifters) strike(each);
+    for (std::size_t i = 0; i < primes.size(); ++i) strike(i);
     for (std::size_t place = 0; place < struck.size(); ++place) {
       if (struck[place] != 0) continue;
       const std::uint64_t prime = 2 * (first + place) + 1;
       if (!visit(prime)) return;
       if (prime > root) continue;
-      sifters.push_back({prime, prime * prime / 2});
-      strike(sifters.back());
+      primes.push_back(prime);
+      multiples.push_back(prime * prime / 2);
+      strike(primes.size() - 1);
     }
   }
 }

@@ -133,12 +133,6 @@ std::optional<bool> stated_moves_to(const Rule& rule, const N& heap, const N& ta
   }
 }
 
-template <class Amounts>
-std::optional<move_bounds> bounds_in([[maybe_unused]] const Amounts& amounts) {
-  if constexpr (requires { amounts.bounds(); }) return amounts.bounds();
-  return std::nullopt;
-}
-
 /// The bounds that the rule states, or that follow from its amounts or its code.
 template <heap_rule Rule>
 std::optional<move_bounds> bounds_of(const Rule& rule) {

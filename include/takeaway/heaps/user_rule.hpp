@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -217,7 +216,7 @@ struct typed_rule final : erased_rule {
 
   owned<generator> make_generator() const override {
     if constexpr (states_closed_form<Rule>)
-      return {};
+      return {};  // it is never asked for, so it is not compiled
     else
       return owned<generator>::make<listing_generator<Rule>>(rule);
   }
@@ -252,7 +251,7 @@ class listed_moves {
   template <class Rule>
     requires(!std::is_base_of_v<listed_moves, Rule>)
   explicit listed_moves(const Rule& rule)
-      : held_(static_cast<const Held*>(new typed_rule<Rule>(rule))) {}
+      : held_(shared<const Held>::template make<typed_rule<Rule>>(rule)) {}
 
   /// With bounds, the rule's code gives the moves of heaps that are too large to list.
   template <heap_type N, class Ask>
@@ -317,7 +316,7 @@ class listed_moves {
   }
 
  protected:
-  std::shared_ptr<const Held> held_;
+  shared<const Held> held_;
 
  private:
   std::optional<code_moves> coded_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -164,11 +163,10 @@ class reduced_form {
 
   /// For the library's own use: a copy that stands in no game's ledger.
   reduced_form(stored_form<Lazy> given, budget& meter) {
-    const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
-    budget own(boundless);
-    auto forms = std::make_shared<store>();
-    form_ = meter.stopped() ? forms->reduce({}, own) : forms->adopt(given, own);
-    forms_ = std::move(forms);
+    budget own = boundless_budget();
+    store forms;
+    form_ = meter.stopped() ? forms.reduce({}, own) : forms.adopt(given, own);
+    forms_ = shared<const store>::make(std::move(forms));
   }
 
   /// From the latest born. They are those of the reduced form, so there may be fewer than moves.
@@ -239,9 +237,8 @@ class reduced_form {
   }
 
   bool operator==(const reduced_form& other) const {
-    if (forms_ == other.forms_) return form_ == other.form_;
-    const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
-    budget meter(boundless);
+    if (forms_.get() == other.forms_.get()) return form_ == other.form_;
+    budget meter = boundless_budget();
     store both;
     return both.adopt(stored(), meter) == both.adopt(other.stored(), meter);
   }
@@ -265,7 +262,7 @@ class reduced_form {
 
   stored_form<Lazy> stored() const noexcept { return {forms_.get(), form_}; }
 
-  std::shared_ptr<const store> forms_;
+  shared<const store> forms_;
   form_id form_ = 0;
 };
 

@@ -9,13 +9,13 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/base/play.hpp"
 
@@ -139,7 +139,7 @@ class misere_quotient {
 
   /// The quotient of any game for heaps up to 0.
   TAKEAWAY_LAZY
-  misere_quotient() : monoid_(std::make_shared<detail::bipartite_monoid>()), images_(1) {}
+  misere_quotient() : monoid_(decltype(monoid_)::make()), images_(1) {}
 
   std::size_t order() const noexcept { return monoid_->order(); }
   element product(element x, element y) const { return monoid_->product(checked(x), checked(y)); }
@@ -270,7 +270,7 @@ class misere_quotient {
     return x;
   }
 
-  std::shared_ptr<const detail::bipartite_monoid> monoid_;
+  detail::shared<const detail::bipartite_monoid> monoid_;
   std::vector<element> images_;
   std::optional<takeaway::period> period_;
   std::vector<growth_step> growth_;

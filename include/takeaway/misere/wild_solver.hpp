@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "takeaway/base/handles.hpp"
 #include "takeaway/misere/part_solver.hpp"
@@ -30,7 +29,7 @@ class wild_solver {
 
   /// The outcome, if the search finishes first. Otherwise the quotient covers all the heaps, unless
   /// the meter has stopped.
-  std::optional<outcome> solve(const std::vector<std::uint32_t>& heaps, budget& meter);
+  std::optional<outcome> solve(number_span heaps, budget& meter);
 
   // A quotient knows nothing of Nim heaps or forms, so these two only search.
 
@@ -81,19 +80,18 @@ class wild_solver {
 
   // A question that a limit cut short goes on with the next turn. If it began at the first again,
   // one method might never get a share that is long enough.
-  std::vector<std::uint32_t> interrupted_;
-  std::uint64_t turn_ = 0;  ///< The search has the even ones.
+  std::uint64_t interrupted_ = 0;  ///< The hash of its heaps.
+  std::uint64_t turn_ = 0;         ///< The search has the even ones.
 };
 
 // Not inline, so that `extern template` can keep it out of a program's units.
 template <class Lazy>
-std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::uint32_t>& heaps,
-                                                budget& meter) {
+std::optional<outcome> wild_solver<Lazy>::solve(number_span heaps, budget& meter) {
   const std::uint64_t largest = largest_of(heaps);
   if (quotient_covers(largest) || meter.stopped()) return std::nullopt;
   std::uint64_t tokens = 0;
   for (const std::uint32_t heap : heaps) tokens += heap;
-  if (std::exchange(interrupted_, {}) != heaps) turn_ = 0;
+  if (std::exchange(interrupted_, 0) != hash_of(heaps)) turn_ = 0;
   std::optional<outcome> found;
   for (bool is_shared = true; !found && !quotient_covers(largest) && !meter.stopped(); ++turn_) {
     const bool searches = turn_ % 2 == 0;
@@ -118,11 +116,10 @@ std::optional<outcome> wild_solver<Lazy>::solve(const std::vector<std::uint32_t>
       if (searches && tokens > few_tokens) search_.reset();
     }
   }
-  if (meter.stopped()) interrupted_ = heaps;
+  if (meter.stopped()) interrupted_ = hash_of(heaps);
   return found;
 }
 
-TAKEAWAY_COMPILED_ONCE(
-    std::optional<outcome> wild_solver<>::solve(const std::vector<std::uint32_t>&, budget&));
+TAKEAWAY_COMPILED_ONCE(std::optional<outcome> wild_solver<>::solve(number_span, budget&));
 
 }  // namespace takeaway::detail

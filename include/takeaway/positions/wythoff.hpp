@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -247,11 +246,11 @@ class wythoff_table {
   template <heap_type A, heap_type B>
   wythoff_table(const A& last_a, const B& last_b, const settings& chosen = {}) {
     budget meter(chosen);
-    auto values = std::make_shared<detail::wythoff_values<>>();
+    detail::deferred<detail::wythoff_values<>, A> values;
     const std::uint64_t a = detail::clamped(detail::checked_cast<A>(last_a));
     const std::uint64_t b = detail::clamped(detail::checked_cast<B>(last_b));
-    if (!values->cover(a, b, meter)) meter.raise_if_stopped();
-    values_ = std::move(values);
+    if (!values.cover(a, b, meter)) meter.raise_if_stopped();
+    values_ = decltype(values_)::make(std::move(values));
   }
 
   bool covers(std::uint64_t a, std::uint64_t b) const noexcept { return values_->spans(a, b); }
@@ -265,7 +264,7 @@ class wythoff_table {
   }
 
  private:
-  std::shared_ptr<const detail::wythoff_values<>> values_;
+  detail::shared<const detail::wythoff_values<>> values_;
 };
 
 }  // namespace takeaway

@@ -58,10 +58,11 @@ class nimber_search {
   /// In place of a value that is asked about: the question is for the value, whatever it is.
   static constexpr std::uint64_t any_value = unlimited;
 
-  /// Reducing an option takes so long that the processor would wait for each look-up alone. So
-  /// there a batch of options is fetched first, and then looked up together.
-  static constexpr bool waits = has_parts<Rule> || has_canonical_form<Rule>;
-  static constexpr std::size_t batch = 4;
+  static constexpr bool reduces = has_parts<Rule> || has_canonical_form<Rule>;
+
+  /// Once the table has outgrown the cache, the processor would wait for each look-up alone. So
+  /// then a batch of options is fetched first, and looked up together.
+  static constexpr std::size_t batch = reduces ? 4 : 16;
 
   static constexpr std::uint64_t state_price = 80;
   static constexpr std::uint64_t option_price = 10;
@@ -145,7 +146,7 @@ class nimber_search {
 
     TAKEAWAY_ALWAYS_INLINE bool operator()(std::span<state> terms) const {
       if (terms.size() != 1) search.has_met_sum_ = true;
-      if constexpr (has_dense_index<Rule> && !waits) {
+      if constexpr (has_dense_index<Rule> && !reduces) {
         const std::uint64_t value = search.table_.nim_sum_in_array(search.rule_, terms);
         if (value != unlimited) [[likely]] {
           return search.reach(top, value, meter);
@@ -157,6 +158,7 @@ class nimber_search {
     bool stack(std::span<state> terms) const {
       option sum{0, search.parts_.size(), search.parts_.size()};
       for (state& term : terms) search.add(std::move(term), sum, search.parts_, meter);
+      const bool waits = search.table_.is_large();
       if (!waits && sum.first == sum.end) {
         return search.reach(top, sum.solved, meter) && !top.is_refuted();
       }
@@ -177,7 +179,8 @@ class nimber_search {
         return;
       }
       const std::uint64_t hash = table_.hash_for(each);
-      const nimber_record record = waits ? nimber_record{} : table_.find(rule_, each, hash);
+      const nimber_record record =
+          table_.is_large() ? nimber_record{} : table_.find(rule_, each, hash);
       if (record.is_exact) {
         sum.solved ^= record.payload;
       } else {
@@ -300,7 +303,7 @@ class nimber_search {
       cut_back_to(top.from);
       return false;
     }
-    if (waits) look_up(top, stack.looked_up, meter);
+    if (table_.is_large()) look_up(top, stack.looked_up, meter);
     const std::size_t count = options_.size() - top.from.options;
     if (misere_ && top.reached == 0 && count == 0) top.reached = 1;
     longest_listing_ = (std::max)(longest_listing_, count);

@@ -41,6 +41,9 @@ class nimber_table {
   /// Whether the array has all the records. A look-up then costs less than making the state.
   bool is_dense() const noexcept { return has_array && hashed_.size() == 0; }
 
+  /// Whether a look-up mostly misses the cache.
+  bool is_large() const noexcept { return !has_array && hashed_.size() > 1 << 16; }
+
   /// Whether there is so little room that the search only finds the same things again and again.
   bool is_exhausted() const noexcept {
     return thinnings_ > most_thinnings || (hashed_.size() == 0 && array_.empty());
@@ -54,9 +57,7 @@ class nimber_table {
     return hash;
   }
 
-  TAKEAWAY_ALWAYS_INLINE void prefetch(const auto& parts) const {
-    if (!has_array && hashed_.bytes() > 1 << 20) hashed_.prefetch_entries(parts);
-  }
+  TAKEAWAY_ALWAYS_INLINE void prefetch(const auto& parts) const { hashed_.prefetch_entries(parts); }
 
   TAKEAWAY_ALWAYS_INLINE nimber_record find(const Rule& rule, const state& part,
                                             std::uint64_t hash) const {

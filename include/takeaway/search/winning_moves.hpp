@@ -13,7 +13,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -51,7 +50,7 @@ class cycle_watch {
     mark next{own.length + 1, own.anchor};
     if (std::has_single_bit(next.length)) {
       if (!anchors_.add(price::allocation + sizeof term + bytes_behind(term), meter)) return;
-      next.anchor = std::make_shared<const State>(term);
+      next.anchor = shared<const State>::make(term);
     }
     list(term, [&](State&& option, std::uint64_t /*size*/) {
       const mark* other = marks_.find(option);
@@ -67,7 +66,7 @@ class cycle_watch {
  private:
   struct mark {
     std::uint64_t length = 0;
-    std::shared_ptr<const State> anchor = {};
+    shared<const State> anchor = {};
     bool has_marked_options = false;
   };
 

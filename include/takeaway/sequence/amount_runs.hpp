@@ -21,7 +21,7 @@ void join_runs(counted_array<amount_run>& runs, budget& meter) {
   const auto touch = [](const amount_run& a, const amount_run& b) { return b.least <= a.most + 1; };
   if (std::adjacent_find(runs.begin(), runs.end(), touch) == runs.end()) return;
   if (!meter.charge(price::sorted_move * runs.size())) return;
-  lean_sort(runs, [](const amount_run& a, const amount_run& b) { return a.least < b.least; });
+  sort_runs<Lazy>(runs);
   std::size_t last = 0;
   for (const amount_run run : runs) {
     if (!touch(runs[last], run)) runs[++last] = run;

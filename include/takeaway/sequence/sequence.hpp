@@ -112,7 +112,7 @@ struct grundy_sequence {
       cycle = source.prove_period_in_place(values, meter);
       if (!cycle) meter.stop_for_memory();
     }
-    if (cycle) return meter.resume_after(meter.stopped_by().value_or(resource::work));
+    if (cycle) return meter.resume();
     return meter.charge(values.size() / values_scanned_a_step);
   }
 
@@ -145,8 +145,7 @@ class table_values : public grundy_sequence {
     // A little more than asked keeps a run of ever larger questions linear.
     if (grow<Lazy>(*source_, (std::max)(heap, known + known / 16), meter)) return true;
     if (source_->outlook() == periodicity::absent) meter.rule_out_period();
-    const std::optional<resource> limit = meter.stopped_by();
-    return limit && covers(heap) && meter.resume_after(*limit);
+    return covers(heap) && meter.resume();
   }
 
  private:

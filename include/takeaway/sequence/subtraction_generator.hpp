@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "takeaway/base/handles.hpp"
 #include "takeaway/sequence/period_proof.hpp"
@@ -49,14 +48,15 @@ class subtraction_methods {
 
   counted_array<amount_run> runs_;  // one of these two is empty
   counted_array<std::uint64_t> amounts_;
-  sliding_windows<Lazy> windows_;
+  owned<sliding_windows<Lazy>> windows_;
   owned<value_layers<Lazy>> layers_;
 };
 
 template <class Lazy>
 bool subtraction_methods<Lazy>::extend(value_store& values, std::size_t size, budget& meter) {
   if (amounts_.empty()) {
-    windows_.extend(runs_, values, size, meter);
+    if (!windows_) windows_ = owned<sliding_windows<Lazy>>::make();
+    windows_->extend(runs_, values, size, meter);
   } else if (byte_lanes<Lazy>::suits(amounts_, values)) {
     byte_lanes<Lazy>::extend(amounts_, values, size, meter);
   } else {
@@ -88,8 +88,7 @@ class residue_proof {
   residue_proof(const Amounts& amounts, const value_store& values, budget& meter)
       : amounts_(amounts), values_(values), meter_(meter) {
     amounts.for_each_class(1, 1, [this](const amount_class& each) {
-      if (each.is_whole) whole_.push_back(each);
-      return true;
+      return !each.is_whole || whole_.push_back(each, meter_);
     });
   }
 
@@ -151,7 +150,7 @@ class residue_proof {
           saturating_product(round / common_factor(round, each.modulus), each.modulus);
       if (both <= values_.size() - cycle.start) round = both;
     }
-    std::erase_if(whole_, [round](const amount_class& each) { return round % each.modulus != 0; });
+    for (amount_class& each : whole_) each.is_whole = round % each.modulus == 0;
     const std::uint64_t rise = round / cycle.length * cycle.saltus;
     const auto runs = runs_up_to(amounts_, values_.size(), meter_);
 
@@ -181,15 +180,17 @@ class residue_proof {
   }
 
   bool is_in_whole_class(std::uint64_t amount) const {
-    return std::any_of(whole_.begin(), whole_.end(), [amount](const amount_class& each) {
-      return amount >= each.least && amount % each.modulus == each.residue;
-    });
+    for (const amount_class& each : whole_) {
+      if (each.is_whole && amount >= each.least && amount % each.modulus == each.residue)
+        return true;
+    }
+    return false;
   }
 
   const Amounts& amounts_;
   const value_store& values_;
   budget& meter_;
-  std::vector<amount_class> whole_;
+  counted_array<amount_class> whole_;
   // For each value, the last pass that met it, so that nothing need be cleared.
   counted_array<std::uint64_t> seen_in_;
   std::uint64_t pass_ = 0;
@@ -221,8 +222,7 @@ class subtraction_generator final : public generator {
   }
 
   std::optional<std::uint64_t> reach(bool /*with_proofs*/) const override {
-    std::optional<move_bounds> bounds;
-    if constexpr (requires { amounts_.bounds(); }) bounds = amounts_.bounds();
+    const std::optional<move_bounds> bounds = bounds_in(amounts_);
     return bounds ? std::optional(bounds->most_taken) : std::nullopt;
   }
 
@@ -261,9 +261,9 @@ class subtraction_generator final : public generator {
     methods_.reset();
     const auto runs = runs_up_to(amounts_, end, meter);
     if constexpr (tries_lists) {
-      lists_ = owned<lists>::make();
-      if (meter.stopped() || known < lists_given_up_ || !lists_->set_up(runs, meter))
-        lists_.reset();
+      const bool may_suit = !meter.stopped() && known >= lists_given_up_ && lists::is_dense(runs);
+      if (may_suit) lists_ = owned<lists>::make();
+      if (!may_suit || !lists_->set_up(runs, meter)) lists_.reset();
     }
     if (!lists_) methods_ = owned<methods>::make();
     if (meter.stopped() || (methods_ && !methods_->set_up(runs, meter))) return false;

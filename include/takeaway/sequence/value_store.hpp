@@ -23,8 +23,7 @@ class value_store {
 
   /// A copy stands in a ledger of its own until it grows, so threads may copy a shared table.
   value_store(const value_store& other) : width_(other.width_), bits_(other.bits_) {
-    const settings boundless{.max_bytes = unlimited};
-    budget meter(boundless);
+    budget meter = boundless_budget();
     if (other.size_ == 0 || !reserve(other.size_, meter)) return;
     std::memcpy(block_.data(), other.block_.data(), other.size_ * width_);
     size_ = other.size_;

@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 
+#include "takeaway/base/handles.hpp"
 #include "takeaway/base/ledger.hpp"
 #include "takeaway/base/play.hpp"
 
@@ -78,7 +78,7 @@ class graph {
     const auto for_each_edge = [&](auto visit) {
       for (const auto& [from, to] : edges) visit(static_cast<index>(from), static_cast<index>(to));
     };
-    edges_ = std::make_shared<const detail::adjacency>(vertices, count, for_each_edge, meter);
+    edges_ = decltype(edges_)::make(vertices, count, for_each_edge, meter);
   }
 
   std::size_t vertex_count() const noexcept { return edges_->vertex_count(); }
@@ -117,7 +117,7 @@ class graph {
                         detail::decimal(count), " vertices, which are numbered from 0"})));
   }
 
-  std::shared_ptr<const detail::adjacency> edges_;
+  detail::shared<const detail::adjacency> edges_;
 };
 
 /// With best play, for the player to move, in a game that need not end.
@@ -208,12 +208,12 @@ class graph_table {
         queue[settled++] = from;
       }
     }
-    lengths_ = std::make_shared<const array>(std::move(lengths));
+    lengths_ = detail::shared<const array>::make(std::move(lengths));
   }
 
   graph board_;
   bool misere_;
-  std::shared_ptr<const array> lengths_;
+  detail::shared<const array> lengths_;
 };
 
 }  // namespace takeaway

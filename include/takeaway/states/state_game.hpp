@@ -172,8 +172,7 @@ class state_game : public engine_base {
 
   void apply(state& at, const state_move<Rule>& move) const {
     if constexpr (has_labelled_moves<Rule>) {
-      const settings boundless{.max_work = unlimited, .max_bytes = unlimited};
-      budget unmetered(boundless);  // `why_illegal` has paid for the same listing
+      budget unmetered = boundless_budget();  // `why_illegal` has paid for the same listing
       if (auto next = option_by(at, &move, unmetered)) at = std::move(*next);
     } else {
       at = move;

@@ -65,8 +65,7 @@ class value_stream {
     sequence_cursor<Lazy>& ahead = runs_.emplace_back(rule, policy).ahead;
     has_theorem_ = ahead.source().has_period_theorem();
     has_sure_window_ = ahead.source().reach(true).has_value();
-    const settings boundless{.max_bytes = unlimited};
-    budget meter(boundless);
+    budget meter = boundless_budget();
     ahead.held.fill(ahead.source(), 1, meter);
     ahead.take_in(meter);
   }

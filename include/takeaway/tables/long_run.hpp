@@ -2,7 +2,7 @@
 //
 // One cursor goes forward, and leaves landmarks behind it (window.hpp). Any earlier heap is found
 // again by a second cursor, from the landmark before it. Whatever a limit interrupts goes on from
-// the members below, so a checkpoint holds them all.
+// the public members, so a checkpoint holds them all.
 #pragma once
 
 #include <algorithm>
@@ -31,14 +31,28 @@ class long_run {
  public:
   using cursor = sequence_cursor<Lazy>;
 
+  /// How far a call of `last_difference` got, so that it can go on after a limit.
+  struct comparison {
+    std::uint64_t first = 0;
+    std::uint64_t end = 0;
+    std::uint64_t shift = 0;
+    std::uint64_t next = 0;
+    std::uint64_t after_last = 0;
+  };
+
   window_policy policy;
   cursor ahead;
   landmarks<Lazy> marks;
+  cursor behind{ahead.rule};
+  cursor later{ahead.rule};  // a period on from `behind`
+  period found{0, 0};        // of length 0 until a window has come again
+  grundy_sequence round;
+  std::vector<comparison> comparisons;
 
   long_run(const any_heap_rule& rule, window_policy chosen) : policy(chosen), ahead{rule} {}
 
   std::size_t window() const noexcept { return ahead.shape.window; }
-  bool has_repeated() const noexcept { return ahead.held.cycle || found_.length != 0; }
+  bool has_repeated() const noexcept { return ahead.held.cycle || found.length != 0; }
 
   /// Takes the forward cursor some way towards `end`. It begins to forget only once the sequence is
   /// `windows_kept` windows long. False if the meter stopped, or else if the window is too short.
@@ -54,9 +68,9 @@ class long_run {
     }
     if (!ahead.extend(end, false, meter) && !meter.stopped()) return false;
     if (window() != 0 && seeks_period && !has_repeated()) {
-      found_ = ahead.held.values.visit([&](const auto* value) {
+      found = ahead.held.values.visit([&](const auto* value) {
         const std::span at_hand(value, ahead.place_of(ahead.end));
-        return marks.find_repeat(at_hand, from, ahead.end, window(), meter).value_or(found_);
+        return marks.find_repeat(at_hand, from, ahead.end, window(), meter).value_or(found);
       });
     }
     landmark latest;
@@ -77,9 +91,9 @@ class long_run {
     };
     if (window() == 0) return read_from(ahead.held, first);
     if (first >= ahead.end) {
-      if (found_.length <= (std::min)(longest_round, meter.settings().max_bytes / 16))
-        return store_round(meter) ? read_from(round_, first - found_.start) : 0;
-      first = found_.fold(first);
+      if (found.length <= (std::min)(longest_round, meter.settings().max_bytes / 16))
+        return store_round(meter) ? read_from(round, first - found.start) : 0;
+      first = found.fold(first);
     }
     const cursor* at = revisit(first, first + more + 1, meter);
     return at != nullptr ? read_from(at->held, at->place_of(first)) : 0;
@@ -88,9 +102,9 @@ class long_run {
   /// The least period, once a window has come again. Empty if the meter stopped.
   std::optional<period> least_period(budget& meter) {
     if (ahead.held.cycle) return ahead.held.cycle;
-    const std::uint64_t base = found_.start;
+    const std::uint64_t base = found.start;
     // Every period is a multiple of the least, so it is enough to try dividing by each prime.
-    std::uint64_t length = found_.length;
+    std::uint64_t length = found.length;
     for (std::uint64_t rest = length, factor = 2; rest > 1; ++factor) {
       if (factor > rest / factor) factor = rest;
       for (bool divides = true; rest % factor == 0; rest /= factor) {
@@ -99,7 +113,7 @@ class long_run {
         if (divides) length /= factor;
       }
     }
-    found_.length = length;
+    found.length = length;
     std::uint64_t start = 0;
     for (std::uint64_t end = base, first = 0; start == 0 && end != 0; end = first) {
       const landmark* mark = marks.before(end - 1);
@@ -107,29 +121,18 @@ class long_run {
       start = last_difference(first, end, length, meter);
       if (meter.stopped()) return std::nullopt;
     }
-    behind_ = {ahead.rule};
-    later_ = {ahead.rule};
+    behind = {ahead.rule};
+    later = {ahead.rule};
     return period{start, length, 0};
   }
 
  private:
-  friend struct stored_work;
-
   /// The most that landmarks may take, so that a checkpoint stays small.
   static constexpr std::uint64_t room_for_landmarks = 8 << 20;
 
   /// A *round* is the values of one period. One of up to this many is stored, to be read
   /// repeatedly. A longer one is computed again each time.
   static constexpr std::uint64_t longest_round = 1 << 22;
-
-  /// How far a call of `last_difference` got, so that it can go on after a limit.
-  struct comparison {
-    std::uint64_t first = 0;
-    std::uint64_t end = 0;
-    std::uint64_t shift = 0;
-    std::uint64_t next = 0;
-    std::uint64_t after_last = 0;
-  };
 
   std::uint64_t piece_for(std::size_t window, const budget& meter) const noexcept {
     const std::uint64_t affordable = std::bit_floor(meter.settings().max_bytes / 16);
@@ -158,7 +161,7 @@ class long_run {
   /// no trouble. Null if the meter stopped.
   const cursor* revisit(std::uint64_t heap, std::uint64_t end, budget& meter) {
     if (heap >= ahead.oldest() && heap < ahead.end) return &ahead;
-    return bring(behind_, heap, end, meter) ? &behind_ : nullptr;
+    return bring(behind, heap, end, meter) ? &behind : nullptr;
   }
 
   /// Makes `other` have `heap` at hand. It goes no further than `end`.
@@ -181,13 +184,13 @@ class long_run {
 
   /// Stores the values of one round of the period that a repeated window has proved.
   bool store_round(budget& meter) {
-    const std::uint64_t end = found_.start + found_.length;
-    round_.cycle = period{0, found_.length};
-    while (round_.values.size() < found_.length) {
-      const std::uint64_t heap = found_.start + round_.values.size();
+    const std::uint64_t end = found.start + found.length;
+    round.cycle = period{0, found.length};
+    while (round.values.size() < found.length) {
+      const std::uint64_t heap = found.start + round.values.size();
       const cursor* at = revisit(heap, end, meter);
-      if (at == nullptr || !round_.values.append(at->held.values, at->place_of(heap),
-                                                 at->place_of((std::min)(at->end, end)), meter))
+      if (at == nullptr || !round.values.append(at->held.values, at->place_of(heap),
+                                                at->place_of((std::min)(at->end, end)), meter))
         return false;
     }
     return true;
@@ -198,36 +201,30 @@ class long_run {
   std::uint64_t last_difference(std::uint64_t first, std::uint64_t end, std::uint64_t shift,
                                 budget& meter) {
     const auto known =
-        std::find_if(comparisons_.begin(), comparisons_.end(), [&](const comparison& each) {
+        std::find_if(comparisons.begin(), comparisons.end(), [&](const comparison& each) {
           return each.first == first && each.end == end && each.shift == shift;
         });
-    comparison& so_far = known != comparisons_.end()
+    comparison& so_far = known != comparisons.end()
                              ? *known
-                             : comparisons_.emplace_back(comparison{first, end, shift, first});
+                             : comparisons.emplace_back(comparison{first, end, shift, first});
     const bool is_past_table = first >= marks.all.front().end;
     for (std::uint64_t& heap = so_far.next; heap < end;) {
       // From equal windows on, the values stay equal.
       if (is_past_table && heap - (std::max)(first, so_far.after_last) >= window()) break;
-      if (!bring(behind_, heap, end, meter) || !bring(later_, heap + shift, end + shift, meter))
+      if (!bring(behind, heap, end, meter) || !bring(later, heap + shift, end + shift, meter))
         break;
-      const std::uint64_t stop = (std::min)({end, behind_.end, later_.end - shift});
-      const std::size_t here = behind_.place_of(heap);
-      const std::size_t there = later_.place_of(heap + shift);
+      const std::uint64_t stop = (std::min)({end, behind.end, later.end - shift});
+      const std::size_t here = behind.place_of(heap);
+      const std::size_t there = later.place_of(heap + shift);
       auto count = static_cast<std::size_t>(stop - heap);
       while (count > 0 &&
-             behind_.held.values[here + count - 1] == later_.held.values[there + count - 1])
+             behind.held.values[here + count - 1] == later.held.values[there + count - 1])
         --count;
       if (count > 0) so_far.after_last = heap + count;
       heap = stop;
     }
     return so_far.after_last;
   }
-
-  cursor behind_{ahead.rule};
-  cursor later_{ahead.rule};  // a period on from `behind_`
-  period found_{0, 0};        // of length 0 until a window has come again
-  grundy_sequence round_;
-  std::vector<comparison> comparisons_;
 };
 
 }  // namespace takeaway::detail

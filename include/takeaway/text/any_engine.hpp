@@ -32,7 +32,7 @@ class any_moves {
   explicit any_moves(const std::same_as<any_heap_rule> auto& rule)
       : form_(rule.visit([](const auto& held) { return form_of(held); })) {}
 
-  auto for_heap(const auto& heap, budget& meter, const auto& ask) const {
+  auto for_heap(const auto& heap, budget& meter, const auto& ask) {
     return form_.visit([&](auto& moves) { return moves.for_heap(heap, meter, ask); });
   }
   move_shape shape() const {
@@ -106,7 +106,6 @@ class listed_terms : public heap_engine_base {
  public:
   template <class Rule>
   listed_terms(const Rule& rule, const settings& chosen) {
-    engines_.reserve(rule.terms().size());
     for (const auto& term : rule.terms()) engines_.emplace_back(term, false, chosen);
   }
 
@@ -179,8 +178,10 @@ class listed_terms : public heap_engine_base {
     for (std::size_t term = 0; term < engines_.size(); ++term) {
       slice<N> own = slice_of(at, term);
       change(term, own);
-      for (N& heap : own.part.heaps) changed.heaps.push_back(std::move(heap));
-      changed.terms.resize(changed.heaps.size(), term);
+      for (const N& heap : own.part.heaps) {
+        changed.heaps.push_back(heap);
+        changed.terms.push_back(term);
+      }
     }
     at = std::move(changed);
   }

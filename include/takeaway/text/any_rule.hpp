@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -24,7 +23,7 @@ class any_rule;
 class any_compound {
  public:
   /// Two or more, and none of them a sum.
-  const std::vector<any_rule>& terms() const noexcept { return *terms_; }
+  const std::vector<any_rule>& terms() const noexcept { return terms_; }
 
   TAKEAWAY_LAZY
   std::string name() const {
@@ -34,10 +33,9 @@ class any_compound {
  private:
   friend class any_rule;
 
-  explicit any_compound(std::shared_ptr<const std::vector<any_rule>> terms)
-      : terms_(std::move(terms)) {}
+  any_compound() = default;
 
-  std::shared_ptr<const std::vector<any_rule>> terms_;
+  std::vector<any_rule> terms_;
 };
 
 namespace detail {
@@ -61,7 +59,8 @@ class any_rule {
     requires(!position_rule<Rule>)
   any_rule(const Rule& rule) : any_rule(any_heap_rule(rule)) {}
   TAKEAWAY_LAZY
-  TAKEAWAY_ENTRY any_rule(const any_heap_rule& rule) : form_(std::in_place_type<sum>, sum{rule}) {}
+  TAKEAWAY_ENTRY any_rule(const any_heap_rule& rule)
+      : form_(std::in_place_type<sum>, std::vector(1, rule)) {}
   TAKEAWAY_LAZY
   TAKEAWAY_ENTRY any_rule(sum rules) : form_(std::in_place_type<sum>, std::move(rules)) {}
   template <position_rule Rule>
@@ -74,10 +73,9 @@ class any_rule {
   /// One rule for each list of a position.
   TAKEAWAY_LAZY
   std::vector<any_rule> terms() const {
-    if (const auto* games = as<any_compound>()) return games->terms();
-    if (const auto* rules = as<sum>())
-      return std::vector<any_rule>(rules->terms().begin(), rules->terms().end());
-    return std::vector<any_rule>(1, *this);
+    std::vector<any_rule> all;
+    append_terms<Lazy>(all);
+    return all;
   }
 
   /// How many those are, without their copies.
@@ -113,7 +111,7 @@ class any_rule {
   /// A single rule on heaps is visited as a `sum` of one term.
   template <class Visit>
   auto visit(Visit&& with_rule) const -> std::invoke_result_t<Visit, const sum&> {
-    return form_.visit([&](const auto& rule) -> decltype(auto) { return with_rule(rule); });
+    return form_.visit(with_rule);
   }
 
   template <class Rule>
@@ -126,19 +124,28 @@ class any_rule {
   explicit any_rule(any_compound games)
       : form_(std::in_place_type<any_compound>, std::move(games)) {}
 
+  TAKEAWAY_LAZY
+  TAKEAWAY_COLD void append_terms(std::vector<any_rule>& all) const {
+    if (term_count() == 1) return all.push_back(*this);
+    for (std::size_t i = 0; i < term_count(); ++i) {
+      const any_rule term =
+          is_on_heaps() ? any_rule(as<sum>()->terms()[i]) : as<any_compound>()->terms()[i];
+      all.push_back(term);
+    }
+  }
+
   /// Rules on heaps alone make a `sum`, whose misère play has more than search.
   TAKEAWAY_LAZY
   TAKEAWAY_ENTRY static any_rule sum_of(const std::vector<any_rule>& summands) {
-    auto all = std::make_shared<std::vector<any_rule>>();
+    detail::deferred<any_compound, Lazy> games;
+    for (const any_rule& summand : summands) summand.append_terms<Lazy>(games.terms_);
+    if (games.terms_.size() == 1) return games.terms_[0];
     std::vector<any_heap_rule> on_heaps;
-    for (const any_rule& summand : summands) {
-      for (any_rule& term : summand.terms<Lazy>()) {
-        if (const sum* one = term.as<sum>()) on_heaps.push_back(one->terms()[0]);
-        all->push_back(std::move(term));
-      }
+    for (const any_rule& term : games.terms_) {
+      if (!term.is_on_heaps()) return any_rule(std::move(games));
+      on_heaps.push_back(term.as<sum>()->terms()[0]);
     }
-    if (on_heaps.size() == all->size()) return sum(std::move(on_heaps));
-    return all->size() == 1 ? all->front() : any_rule(any_compound(std::move(all)));
+    return sum(std::move(on_heaps));
   }
 
   detail::position_forms::into<detail::one_of, sum, any_compound> form_;

@@ -11,7 +11,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <utility>
 
 #include "takeaway/base/handles.hpp"
@@ -54,8 +53,7 @@ class outcome_sieve {
     // Short sections are slow, so it sieves a little further than asked.
     const std::uint64_t ahead = std::min<std::uint64_t>(size_ / 16, section_heaps);
     if (covers(heap) || extend_to(std::clamp(size_ + ahead, heap, listed_to_), meter)) return true;
-    const std::optional<resource> limit = meter.stopped_by();
-    return limit && covers(heap) && meter.resume_after(*limit);
+    return covers(heap) && meter.resume();
   }
 
   /// About the most steps that the heaps up to `last` take.

@@ -23,7 +23,12 @@ namespace takeaway::detail {
 TAKEAWAY_LAZY
 class residue_lists {
  public:
-  /// Takes in the game, once. False if it does not suit, or the meter stopped.
+  static bool is_dense(run_span runs) noexcept {
+    const std::uint64_t largest = runs.size() < least_runs ? 0 : runs.back().most;
+    return largest >= least_reach && largest <= INT32_MAX && largest / runs.size() <= widest_gap;
+  }
+
+  /// Takes in a set that `is_dense`, once. False if it does not suit, or the meter stopped.
   bool set_up(run_span runs, budget& meter);
 
   /// Appends values until there are `size` or the meter stops. False if it gives up before, as the
@@ -31,7 +36,8 @@ class residue_lists {
   bool extend(value_store& values, std::size_t size, budget& meter);
 
  private:
-  // A set is dense if it goes this far, with runs no further apart than this on average.
+  // A set is dense if it has this many runs and goes this far, with no wider gaps on average.
+  static constexpr std::size_t least_runs = 512;
   static constexpr std::uint32_t least_reach = 8192;
   static constexpr std::uint32_t widest_gap = 256;
 
@@ -115,10 +121,7 @@ class residue_lists {
 
 template <class Lazy>
 bool residue_lists<Lazy>::set_up(run_span runs, budget& meter) {
-  const std::uint64_t largest = runs.empty() ? 0 : runs.back().most;
-  if (largest < least_reach || largest > INT32_MAX || largest / runs.size() > widest_gap)
-    return false;
-  largest_ = static_cast<std::size_t>(largest);
+  largest_ = static_cast<std::size_t>(runs.back().most);
   for (modulus_ = 2; !has_few_multiples(runs); ++modulus_) {
     if (modulus_ == most_modulus) return false;
   }
