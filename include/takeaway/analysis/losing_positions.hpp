@@ -42,7 +42,7 @@ struct odometer {
   odometer(Position most, bool in_any_order) : bound(std::move(most)), is_unordered(in_any_order) {
     for (auto& list : lists_of(at)) std::fill(list.begin(), list.end(), 0);
     for (auto& list : lists_of(bound)) {
-      if (is_unordered) std::sort(list.rbegin(), list.rend());
+      if (is_unordered) lean_sort(list, std::greater<>());
       for (std::size_t i = 0; i < list.size(); ++i) {
         const std::uint64_t rank = is_unordered ? i + 1 : 1;
         count = saturating_product(count, saturating_sum(clamped(list[i]), rank)) / rank;

@@ -37,7 +37,7 @@ class basic_nimber {
   template <class Char, class Traits>
   friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                                       const basic_nimber& number) {
-    return out << '*' << detail::decimal(number.value_).c_str();
+    return out << detail::joined({"*", detail::decimal(number.value_)}).c_str();
   }
 
  private:

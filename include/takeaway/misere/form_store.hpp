@@ -156,7 +156,7 @@ class form_store {
 
   /// Copies a form of another store with its followers. They come in an order that depends on the
   /// games alone: by birthday, and then by their options from the last.
-  form_id adopt(stored_form<Lazy> given, budget& meter) {
+  TAKEAWAY_NOINLINE form_id adopt(stored_form<Lazy> given, budget& meter) {
     const form_store& other = *given.store;
     std::vector<std::vector<form_id>> days(std::size_t{other.birthday(given.id)} + 1);
     for (const form_id each : other.followers(given.id)) days[other.birthday(each)].push_back(each);
@@ -200,5 +200,7 @@ class form_store {
   distinct_lists<Lazy> options_;
   counted_array<facts> facts_;
 };
+
+TAKEAWAY_COMPILED_ONCE(form_id form_store<>::adopt(stored_form<>, budget&));
 
 }  // namespace takeaway::detail

@@ -239,6 +239,11 @@ class move_search : plain_method {
   bool has_older_answers_ = false;
 };
 
+TAKEAWAY_COMPILED_ONCE(std::uint32_t move_search<std::string>::solve(const std::string&,
+                                                                     const task&, budget&));
+TAKEAWAY_COMPILED_ONCE(std::uint32_t move_search<std::uint64_t>::solve(const std::uint64_t&,
+                                                                       const task&, budget&));
+
 /// Numbers at seven bits to a byte, so that most lists fit in a string's own storage. All the games
 /// on lists of numbers search them in this form, and so share one `move_search<std::string>`.
 template <class Number>

@@ -19,9 +19,87 @@
 #include <utility>
 #include <vector>
 
+#include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/nimber_table.hpp"
 
 namespace takeaway::detail {
+
+/// In place of a value that is asked about: the question is for the value, whatever it is.
+inline constexpr std::uint64_t any_value = unlimited;
+
+/// Whether the part has this value, which is below 64.
+template <class State>
+struct nimber_question {
+  State at;
+  std::uint64_t value;
+
+  bool operator==(const nimber_question& other) const {
+    return value == other.value && at == other.at;
+  }
+};
+
+template <class State>
+struct hashed_part {
+  State at;
+  std::uint64_t hash;
+};
+
+/// A sum of parts. Those that are unsolved lie on a stack.
+struct open_option {
+  std::uint64_t solved = 0;  ///< The nim-sum of the others.
+  std::size_t first = 0;
+  std::size_t end = 0;
+  std::uint64_t difficulty = 0;
+
+  void solve_first(std::uint64_t value) noexcept {
+    solved ^= value;
+    ++first;
+  }
+
+  /// Whether it lies lower on the stack: it is harder, or the rule gave it later.
+  bool operator<(const open_option& other) const noexcept {
+    return difficulty != other.difficulty ? difficulty > other.difficulty : end > other.end;
+  }
+};
+
+/// Where a frame's entries begin on each stack.
+struct stack_mark {
+  std::size_t parts = 0;
+  std::size_t options = 0;
+  std::size_t large_values = 0;
+};
+
+/// The question about an open part, and what its options have shown.
+template <class State>
+struct nimber_frame {
+  nimber_question<State> asked;
+  std::uint64_t reached = 0;         ///< The set of the values below 64 that its options have.
+  std::uint64_t absent = any_value;  ///< A value that no option has.
+  std::uint64_t sought = any_value;  ///< The value that the options are being asked about.
+  std::uint64_t searched_before = 0;
+  stack_mark from = {};
+  std::size_t untried = 0;      ///< Its options below this place are yet to be asked.
+  std::uint64_t listed_in = 0;  ///< Its entries are there if this is the search's generation.
+
+  /// It fell apart further. Its one option is then that sum, and `reached` is the sum's value.
+  bool is_sum = false;
+
+  std::uint64_t least_unreached() const noexcept {
+    return static_cast<std::uint64_t>(std::countr_one(reached));
+  }
+
+  bool is_refuted() const noexcept {
+    return asked.value != any_value && !is_sum && (reached >> asked.value & 1U) != 0;
+  }
+
+  /// The value asked about comes first, as one option that has it settles the question.
+  std::uint64_t value_to_seek(bool prunes) const noexcept {
+    if (is_sum) return any_value;
+    if (asked.value != any_value && absent == any_value) return asked.value;
+    const std::uint64_t least = least_unreached();
+    return least == absent || (prunes && least < nimber_record::payload_bits) ? least : any_value;
+  }
+};
 
 /// Finds the Grundy value of a sum of states, or only whether it is a given one. Once the meter has
 /// stopped, what it returns means nothing. Raises `cycle_error`.
@@ -55,14 +133,9 @@ class nimber_search {
   }
 
  private:
-  /// In place of a value that is asked about: the question is for the value, whatever it is.
-  static constexpr std::uint64_t any_value = unlimited;
-
   static constexpr bool reduces = has_parts<Rule> || has_canonical_form<Rule>;
 
-  /// Once the table has outgrown the cache, the processor would wait for each look-up alone. So
-  /// then a batch of options is fetched first, and looked up together.
-  static constexpr std::size_t batch = reduces ? 4 : 16;
+  static constexpr std::size_t batch = 4;
 
   static constexpr std::uint64_t state_price = 80;
   static constexpr std::uint64_t option_price = 10;
@@ -70,104 +143,59 @@ class nimber_search {
   static constexpr std::uint64_t reducing_price =
       (has_parts<Rule> ? 50 : 0) + (has_canonical_form<Rule> ? 50 : 0);
 
-  /// Whether the part has this value, which is below 64.
-  struct question {
-    state at;
-    std::uint64_t value;
-
-    bool operator==(const question& other) const { return value == other.value && at == other.at; }
-  };
+  using question = nimber_question<state>;
+  using part = hashed_part<state>;
+  using option = open_option;
+  using frame = nimber_frame<state>;
 
   /// The value. It is empty if all that was found is that it is not the one asked about.
   using answer = std::optional<std::uint64_t>;
 
-  struct part {
-    state at;
-    std::uint64_t hash;
-  };
+  /// Reducing an option takes so long that the processor would wait for each look-up in a large
+  /// table alone. So there a batch of options is fetched first, and then looked up together.
+  bool waits() const noexcept { return reduces && table_.is_large(); }
 
-  /// A sum of parts. Those that are unsolved lie on a stack.
-  struct option {
-    std::uint64_t solved = 0;  ///< The nim-sum of the others.
-    std::size_t first = 0;
-    std::size_t end = 0;
-    std::uint64_t difficulty = 0;
+  /// Stacks an option of the top frame, unless it is solved already.
+  TAKEAWAY_NOINLINE bool stack(std::span<state> terms, frame& top, budget& meter) {
+    if (terms.size() != 1) has_met_sum_ = true;
+    option sum{0, parts_.size(), parts_.size()};
+    for (state& term : terms) add(std::move(term), sum, parts_, meter);
+    if (!waits() && sum.first == sum.end) return reach(top, sum.solved, meter) && !top.is_refuted();
+    if (!options_.push_back(sum, meter)) return false;
+    if (!waits() || options_.size() < looked_up_ + batch) return true;
+    looked_up_ = look_up(top, looked_up_, meter);
+    return !top.is_refuted();
+  }
 
-    void solve_first(std::uint64_t value) noexcept {
-      solved ^= value;
-      ++first;
-    }
-  };
+  /// False if a stop cut the options short.
+  bool stack_options(frame& top, budget& meter) {
+    const auto visit = [&](std::span<state> terms) { return stack(terms, top, meter); };
+    return for_each_option_of(rule_, top.asked.at, meter, visit, term_price());
+  }
 
-  /// Where a frame's entries begin on each stack.
-  struct mark {
-    std::size_t parts = 0;
-    std::size_t options = 0;
-    std::size_t large_values = 0;
-  };
+  /// A dense game spends its time here, so what changes with each option can stay in a register.
+  TAKEAWAY_FLATTEN bool stack_options(frame& top, budget& meter)
+    requires(has_dense_index<Rule> && !reduces)
+  {
+    std::uint64_t reached = 0;
+    bool has_sum = false;
+    const auto visit = [&, array = table_.array()](std::span<state> terms) {
+      const std::uint64_t value = table_.nim_sum_in(array, rule_, terms);
+      if (value >= 64) [[unlikely]]
+        return stack(terms, top, meter);
+      reached |= std::uint64_t{1} << value;
+      has_sum = has_sum || terms.size() != 1;
+      return true;
+    };
+    const bool is_whole = for_each_option_of(rule_, top.asked.at, meter, visit, term_price());
+    top.reached |= reached;
+    has_met_sum_ = has_met_sum_ || has_sum;
+    return is_whole;
+  }
 
-  /// The question about an open part, and what its options have shown.
-  struct frame {
-    question asked;
-    std::uint64_t reached = 0;         ///< The set of the values below 64 that its options have.
-    std::uint64_t absent = any_value;  ///< A value that no option has.
-    std::uint64_t sought = any_value;  ///< The value that the options are being asked about.
-    std::uint64_t searched_before = 0;
-    mark from = {};
-    std::size_t untried = 0;      ///< Its options below this place are yet to be asked.
-    std::uint64_t listed_in = 0;  ///< Its entries are there if this is still the `generation_`.
-
-    /// It fell apart further. Its one option is then that sum, and `reached` is the sum's value.
-    bool is_sum = false;
-
-    std::uint64_t least_unreached() const noexcept {
-      return static_cast<std::uint64_t>(std::countr_one(reached));
-    }
-
-    bool is_refuted() const noexcept {
-      return asked.value != any_value && !is_sum && (reached >> asked.value & 1U) != 0;
-    }
-
-    /// The value asked about comes first, as one option that has it settles the question.
-    std::uint64_t value_to_seek(bool prunes) const noexcept {
-      if (is_sum) return any_value;
-      if (asked.value != any_value && absent == any_value) return asked.value;
-      const std::uint64_t least = least_unreached();
-      return least == absent || (prunes && least < nimber_record::payload_bits) ? least : any_value;
-    }
-  };
-
-  /// Stacks each option that it is given for the top frame, unless it is solved already.
-  struct stacker {
-    nimber_search& search;
-    frame& top;
-    budget& meter;
-    mutable std::size_t looked_up = top.from.options;
-
-    TAKEAWAY_ALWAYS_INLINE bool operator()(std::span<state> terms) const {
-      if (terms.size() != 1) search.has_met_sum_ = true;
-      if constexpr (has_dense_index<Rule> && !reduces) {
-        const std::uint64_t value = search.table_.nim_sum_in_array(search.rule_, terms);
-        if (value != unlimited) [[likely]] {
-          return search.reach(top, value, meter);
-        }
-      }
-      return stack(terms);
-    }
-
-    bool stack(std::span<state> terms) const {
-      option sum{0, search.parts_.size(), search.parts_.size()};
-      for (state& term : terms) search.add(std::move(term), sum, search.parts_, meter);
-      const bool waits = search.table_.is_large();
-      if (!waits && sum.first == sum.end) {
-        return search.reach(top, sum.solved, meter) && !top.is_refuted();
-      }
-      if (!search.options_.push_back(sum, meter)) return false;
-      if (!waits || search.options_.size() < looked_up + batch) return true;
-      looked_up = search.look_up(top, looked_up, meter);
-      return !top.is_refuted();
-    }
-  };
+  std::uint64_t term_price() const noexcept {
+    return reducing_price + (table_.is_dense() ? 0 : hashing_price);
+  }
 
   /// Adds a term to the sum whose parts are on top of the stack. It is unsolved after a stop.
   TAKEAWAY_ALWAYS_INLINE void add(state&& term, option& sum, state_stack<part>& parts,
@@ -179,8 +207,7 @@ class nimber_search {
         return;
       }
       const std::uint64_t hash = table_.hash_for(each);
-      const nimber_record record =
-          table_.is_large() ? nimber_record{} : table_.find(rule_, each, hash);
+      const nimber_record record = waits() ? nimber_record{} : table_.find(rule_, each, hash);
       if (record.is_exact) {
         sum.solved ^= record.payload;
       } else {
@@ -289,21 +316,20 @@ class nimber_search {
     }
     make_room(meter);
     top.from = {parts_.size(), options_.size(), large_values_.size()};
-    const stacker stack{*this, top, meter};
-    const std::uint64_t term_price = reducing_price + (table_.is_dense() ? 0 : hashing_price);
+    looked_up_ = options_.size();
     bool is_whole = true;
     if (has_parts<Rule> && top.is_sum) {
       state whole = top.asked.at;
-      stack({&whole, 1});
+      stack({&whole, 1}, top, meter);
       is_whole = !meter.stopped();
     } else {
-      is_whole = for_each_option_of(rule_, top.asked.at, meter, stack, term_price);
+      is_whole = stack_options(top, meter);
     }
     if (!is_whole || has_met_sum()) {
       cut_back_to(top.from);
       return false;
     }
-    if (table_.is_large()) look_up(top, stack.looked_up, meter);
+    if (waits()) look_up(top, looked_up_, meter);
     const std::size_t count = options_.size() - top.from.options;
     if (misere_ && top.reached == 0 && count == 0) top.reached = 1;
     longest_listing_ = (std::max)(longest_listing_, count);
@@ -324,9 +350,7 @@ class nimber_search {
         each.difficulty += static_cast<std::uint64_t>(rule_.difficulty(parts_[i].at));
       }
     }
-    std::sort(own.begin(), own.end(), [](const option& a, const option& b) {
-      return a.difficulty != b.difficulty ? a.difficulty > b.difficulty : a.end > b.end;
-    });
+    std::sort(own.begin(), own.end());
   }
 
   /// In a deep search the options can fill the memory, or long listings the cache. They are then
@@ -344,7 +368,7 @@ class nimber_search {
     ++generation_;
   }
 
-  void cut_back_to(const mark& kept) {
+  void cut_back_to(const stack_mark& kept) {
     parts_.cut_to(kept.parts);
     options_.cut_to(kept.options);
     large_values_.cut_to(kept.large_values);
@@ -441,6 +465,7 @@ class nimber_search {
   counted_array<option> options_;
   state_stack<part> parts_;
   counted_array<std::uint64_t> large_values_;  ///< Those of the solved ones, from 64 on.
+  std::size_t looked_up_ = 0;                  ///< Where the batch begins.
   std::size_t longest_listing_ = 0;
   std::uint64_t generation_ = 1;
 

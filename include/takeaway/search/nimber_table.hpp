@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include "takeaway/search/depth_first.hpp"
 #include "takeaway/search/state_rule.hpp"
 
 namespace takeaway::detail {
@@ -61,7 +60,7 @@ class nimber_table {
 
   TAKEAWAY_ALWAYS_INLINE nimber_record find(const Rule& rule, const state& part,
                                             std::uint64_t hash) const {
-    const nimber_record* found = has_array ? find_in_array(rule, part) : hashed_.find(part, hash);
+    const nimber_record* found = has_array ? find_in(array_, rule, part) : hashed_.find(part, hash);
     if (has_array && found == nullptr && hashed_.size() != 0) found = hashed_.find(part);
     return found == nullptr ? nimber_record{} : *found;
   }
@@ -70,15 +69,17 @@ class nimber_table {
     return find(rule, part, hash_for(part));
   }
 
-  /// `unlimited` unless the array has the value of each. A dense game spends its time here.
-  TAKEAWAY_ALWAYS_INLINE std::uint64_t nim_sum_in_array(const Rule& rule,
-                                                        std::span<state> parts) const {
-    std::uint64_t sum = 0;
+  /// Valid until the next `store`.
+  auto array() const noexcept { return std::span<const slot>(array_); }
+
+  /// `unlimited` unless the array has the value of each.
+  TAKEAWAY_ALWAYS_INLINE static std::uint64_t nim_sum_in(const auto& slots, const Rule& rule,
+                                                         std::span<state> parts) {
+    std::uint64_t sum = has_array ? 0 : unlimited;
     TAKEAWAY_UNROLL(3)
     for (const state& part : parts) {
-      const nimber_record* found = find_in_array(rule, part);
-      if (found == nullptr || !found->is_exact) [[unlikely]]
-        return unlimited;
+      const nimber_record* found = find_in(slots, rule, part);
+      if (found == nullptr || !found->is_exact) return unlimited;
       sum ^= found->payload;
     }
     return sum;
@@ -127,12 +128,13 @@ class nimber_table {
 
   using slot = std::conditional_t<has_array && is_keyed, keyed_slot, trusted_slot>;
 
-  TAKEAWAY_ALWAYS_INLINE const nimber_record* find_in_array(
-      [[maybe_unused]] const Rule& rule, [[maybe_unused]] const state& part) const {
+  TAKEAWAY_ALWAYS_INLINE static const nimber_record* find_in([[maybe_unused]] const auto& slots,
+                                                             [[maybe_unused]] const Rule& rule,
+                                                             [[maybe_unused]] const state& part) {
     if constexpr (has_array) {
       const auto index = static_cast<std::uint64_t>(rule.dense_index(part));
       const auto place = static_cast<std::size_t>(index);
-      if (index < array_.size() && array_[place].at == part) return &array_[place].record;
+      if (index < slots.size() && slots[place].at == part) return &slots[place].record;
     }
     return nullptr;
   }
@@ -201,7 +203,7 @@ class pruning_choice {
 
   /// The sample comes from the start of a stretch, so that it has time to be visited.
   void note_skipped(const State& part) {
-    if (prunes_ && skipped_.size() < sample_size && finished_ % 4 == 0) skipped_.push_back({part});
+    if (prunes_ && skipped_.size() < sample_size && finished_ % 4 == 0) skipped_.push_back(part);
   }
 
   /// For each state that the search is done with. True if pruning begins now. The search then
@@ -210,7 +212,7 @@ class pruning_choice {
   bool review(std::uint64_t depth, WasVisited was_visited) {
     if (++finished_ < next_review_) return false;
     std::uint64_t visited = 0;
-    for (const auto& each : skipped_) visited += was_visited(each.at) ? 1U : 0U;
+    for (const State& each : skipped_) visited += was_visited(each) ? 1U : 0U;
     const bool pruned = prunes_;
     prunes_ =
         large_values_ <= values_ / 4 && (pruned ? visited < nearly_all : depth <= finished_ / 8);
@@ -230,7 +232,7 @@ class pruning_choice {
   static constexpr std::uint64_t sample_size = 64;
   static constexpr std::uint64_t nearly_all = 60;
 
-  std::vector<question_about<State>> skipped_;
+  std::vector<State> skipped_;
   std::uint64_t values_ = 0;
   std::uint64_t large_values_ = 0;
   std::uint64_t finished_ = 0;

@@ -98,15 +98,13 @@ struct listing_account {
   bool wants_more = true;
   bool was_told = false;
 
+  /// A rule need not ask `wants_more`. If it goes on for a whole instalment, a throw leaves its
+  /// loop.
   TAKEAWAY_ALWAYS_INLINE void count(std::uint64_t steps) {
     constexpr std::uint64_t instalment = 1 << 16;
     unpaid += steps;
-    if (unpaid > instalment) pay();
-  }
-
-  /// A rule need not ask `wants_more`. If it goes on for a whole instalment, a throw leaves its
-  /// loop.
-  TAKEAWAY_COLD void pay() {
+    if (unpaid <= instalment) [[likely]]
+      return;
     if (!meter.charge(std::exchange(unpaid, 0))) wants_more = false;
     if (std::exchange(was_told, !wants_more) && may_throw) throw_if_possible(enough_moves{});
   }

@@ -20,12 +20,10 @@ namespace takeaway::detail {
 /// The terms, with `left` in the place of one.
 template <class State>
 std::vector<State> replaced(const auto& terms, std::size_t part, const auto& left) {
-  const auto moved = terms.begin() + static_cast<std::ptrdiff_t>(part);
   std::vector<State> next;
-  next.reserve(terms.size() + left.size());
-  next.insert(next.end(), terms.begin(), moved);
-  next.insert(next.end(), left.begin(), left.end());
-  next.insert(next.end(), moved + 1, terms.end());
+  for (std::size_t i = 0; i < part; ++i) next.push_back(terms[i]);
+  for (const State& each : left) next.push_back(each);
+  for (std::size_t i = part + 1; i < terms.size(); ++i) next.push_back(terms[i]);
   return next;
 }
 
