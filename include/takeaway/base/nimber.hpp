@@ -65,8 +65,8 @@ struct nim_totals {
   H any = 0;  ///< Their inclusive or, which shows both a sign bit and a heap above 1.
 
   constexpr void add(const H& size) {
-    sum = static_cast<H>(sum ^ size);
-    any = static_cast<H>(any | size);
+    sum ^= size;
+    any |= size;
   }
 
   /// Bouton's rule: the mover loses with a nim-sum of 0, but in misère play with one of 1 once no
@@ -109,9 +109,10 @@ TAKEAWAY_COLD constexpr void reject_negative(const Heaps& heaps) {
 template <heap_range Heaps>
 constexpr auto total_nim_heaps(const Heaps& heaps) {
   using number = working_type<element_of<Heaps>>;
-  const auto bits = bits_of(heaps);
+  auto bits = bits_of(heaps);
   if (is_negative(bits.any)) reject_negative(heaps);
-  return nim_totals<number>{static_cast<number>(bits.sum), static_cast<number>(bits.any)};
+  return nim_totals<number>{static_cast<number>(std::move(bits.sum)),
+                            static_cast<number>(std::move(bits.any))};
 }
 
 }  // namespace detail

@@ -116,7 +116,7 @@ class game : public detail::questions {
         },
         [&](auto& inner, budget& meter) {
           std::optional<move_type<Position>> first;
-          detail::answer::for_each_move_to(engine(), inner, 0, meter, [&](auto move) {
+          detail::answer::for_each_move_to(engine(), inner, 0, meter, [&](auto&& move) {
             first.emplace(view<Position>::write_move(std::move(move)));
             return false;
           });
@@ -336,7 +336,7 @@ class game : public detail::questions {
     return ask(at, [&](auto& inner, budget& meter) {
       move_list<move_type<Position>> found;
       detail::claim held;
-      found.truncated = !list(inner, meter, [&](auto move) {
+      found.truncated = !list(inner, meter, [&](auto&& move) {
         const std::uint64_t size = 2 * sizeof move + view<Position>::move_bytes(move);
         // A long list lies in memory that the system has yet to hand out.
         const bool is_long = found.size() >= 4096;

@@ -72,7 +72,7 @@ struct heap_view {
     return heaps;
   }
 
-  static move write_move(inner_move found) { return convert_move<H>(std::move(found)); }
+  static move write_move(inner_move&& found) { return convert_move<H>(std::move(found)); }
 
   /// The size of a position, by which a question is priced for reading it.
   static std::uint64_t words(const position<number>& at) { return words(at.heaps); }

@@ -159,11 +159,11 @@ class heap_sum : public heap_engine_base {
     check_facts(at, false);
     for (std::size_t i = 0; i < at.heaps.size(); ++i) {
       std::uint64_t read = 0;
-      const auto count = [&](heap_move<N> move) {
-        return visit(std::move(move)) && ++read < meter.most_read();
+      const auto list = as_moves_of(at, i, visit);
+      const auto count = [&](const N& take, std::span<const N> parts) {
+        return list(take, parts) && ++read < meter.most_read();
       };
-      const bool is_whole =
-          term_of(at, i).for_each_move(at.heaps[i], meter, as_moves_of(at, i, count));
+      const bool is_whole = term_of(at, i).for_each_move(at.heaps[i], meter, count);
       if (!is_whole && read != meter.most_read()) return false;
     }
     return true;

@@ -78,7 +78,7 @@ class misere_sum : public heap_sum<Term> {
     const std::optional<outcome> searched = search(at, meter);
     if (meter.stopped() || searched == outcome::loss) return true;
     if (!searched) return for_each_move_by_quotient(at, meter, visit);
-    return tame_sum::for_each_move(at, meter, [&](heap_move<N> move) {
+    return tame_sum::for_each_move(at, meter, [&](heap_move<N>&& move) {
       position<N> next = at;
       tame_sum::apply(next, move);
       const outcome left = wild_outcome(next, meter);

@@ -76,7 +76,7 @@ class checked_position : public whole_position<Rule> {
         is_stated && (value == 0 ? has_formula(heaps) : position_facts::grundy_value<Rule, N>);
     bool is_owed = is_tested && (!misere_ || plain::has_move(at, meter)) &&
                    (value == 0 ? !is_lost(heaps, meter) : value < value_of(heaps, meter));
-    const bool is_whole = list(meter, [&](heap_move<N> move) {
+    const bool is_whole = list(meter, [&](heap_move<N>&& move) {
       is_owed = false;
       audit_.expect(!is_stated || may_be_legal(heaps, move), fact, heaps, meter);
       std::vector<N> next = heaps;

@@ -30,7 +30,7 @@ TAKEAWAY_NOINLINE void complete_move(const std::vector<N>& heaps, heap_move<N>& 
 /// Stands between a rule's listing and `visit`: it pays for each move, and completes it.
 template <heap_type N>
 auto completing(const std::vector<N>& heaps, budget& meter, move_visitor<N> visit) {
-  return [&heaps, &meter, visit](heap_move<N> move) {
+  return [&heaps, &meter, visit](heap_move<N>&& move) {
     const std::uint64_t heaps_named = move.also.empty() ? 1 : heaps.size();
     if (!meter.charge(price::allocation + heaps_named + words_in(move.take))) return false;
     complete_move(heaps, move);
@@ -257,7 +257,7 @@ class whole_position : public heap_engine_base {
                      move_visitor<N> visit) {
     if (!meter.can_hold(2 * sizeof(N) * std::uint64_t{heaps.size()})) return false;
     std::vector<N> next;
-    return list_moves(heaps, meter, [&](heap_move<N> move) {
+    return list_moves(heaps, meter, [&](heap_move<N>&& move) {
       rule_.apply(next = heaps, move);
       const bool is_wanted = has_value(next, value, meter);
       return !meter.stopped() && (!is_wanted || visit(std::move(move)));

@@ -115,7 +115,7 @@ class listed_terms : public heap_engine_base {
   bool for_each_term(const position<N>& at, const Visit& visit) {
     for (std::size_t term = 0; term < engines_.size(); ++term) {
       const slice<N> own = slice_of(at, term);
-      const auto lift = [&own](heap_move<N> found) {
+      const auto lift = [&own](heap_move<N>&& found) {
         return renumbered(std::move(found), 0, own.first);
       };
       if (!visit(engines_[term], own.part, lift)) return false;
