@@ -106,7 +106,7 @@ TAKEAWAY_ENTRY std::string in_quotes(std::string_view text) {
   for (const char c : text.substr(0, longest)) {
     shown += static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? '?' : c;
   }
-  return shown + (text.size() > longest ? "...'" : "'");
+  return joined({shown, text.size() > longest ? "...'" : "'"});
 }
 
 }  // namespace detail

@@ -176,8 +176,8 @@ constexpr bool sum_fits(const N& a, const N& b) {
 template <heap_type N>
 constexpr N checked_sum(const N& a, const N& b) {
   if (!sum_fits(a, b)) {
-    raise(input_error(short_decimal(a) + " + " + short_decimal(b) +
-                      " does not fit in the heap type"));
+    raise(input_error(
+        joined({short_decimal(a), " + ", short_decimal(b), " does not fit in the heap type"})));
   }
   return a + b;
 }

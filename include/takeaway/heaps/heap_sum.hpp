@@ -203,7 +203,7 @@ class heap_sum : public heap_engine_base {
     for (std::size_t i = move.left.size(); i-- > 1;) {
       const auto after = static_cast<std::ptrdiff_t>(move.heap + 1);
       at.heaps[move.heap] -= move.left[i];
-      at.heaps.insert(at.heaps.begin() + after, move.left[i]);
+      at.heaps.insert(at.heaps.begin() + after, N(move.left[i]));
       if (!at.terms.empty()) at.terms.insert(at.terms.begin() + after, at.term(move.heap));
     }
   }

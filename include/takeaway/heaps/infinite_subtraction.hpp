@@ -249,9 +249,7 @@ class infinite_set : public moves_from_amounts<infinite_set<Lazy>> {
   /// 1, base, base^2, ...
   template <heap_type H>
   static infinite_set powers(const H& base) {
-    if (base < 2) {
-      raise(input_error("powers need a base of 2 or more, not " + short_decimal(base)));
-    }
+    if (base < 2) reject("powers need a base of 2 or more, not {}", {short_decimal(base)});
     return family{family::kind::powers, checked_amount(base)};
   }
 

@@ -96,16 +96,17 @@ class tabled_values {
   }
 
   template <class Rule>
-  static std::optional<Formula> formula_of([[maybe_unused]] const Rule& rule) {
+  static std::optional<formula_values<Formula>> formula_of([[maybe_unused]] const Rule& rule) {
     if constexpr (holds_heap_rule<Rule>) {
-      if (rule.visit([]<class Form>(const Form&) { return states_closed_form<Form>; })) return rule;
+      if (rule.visit([]<class Form>(const Form&) { return states_closed_form<Form>; }))
+        return formula_values<Formula>(rule);
     } else if constexpr (std::same_as<Formula, lasker>) {
-      if (rule.code() == Formula::code()) return Formula{};
+      if (rule.code() == Formula::code()) return formula_values(Formula{});
     } else if constexpr (has_listed_amounts<Rule>) {
       constexpr bool is_set = std::same_as<amounts_of<Rule>, amount_set>;
       std::conditional_t<is_set, const amount_set&, amount_set> set(rule.amounts());
       if (set.runs().size() == 1 && !set.is_endless())
-        return Formula(set.runs()[0].least, set.largest());
+        return formula_values(Formula(set.runs()[0].least, set.largest()));
     }
     return std::nullopt;
   }

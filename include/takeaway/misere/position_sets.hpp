@@ -77,7 +77,8 @@ class position_sets {
   TAKEAWAY_NOINLINE set_id intern(number_span terms, std::size_t loop_start, budget& meter) {
     lasso shortest{terms, loop_start};
     shortest.shorten();
-    stored_.assign(shortest.terms.begin(), shortest.terms.end());
+    stored_.clear();
+    for (const set_id term : shortest.terms) stored_.push_back(term);
     stored_.push_back(static_cast<std::uint32_t>(shortest.loop_start));
     return slices_.number_of(stored_, meter);
   }

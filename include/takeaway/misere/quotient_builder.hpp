@@ -69,7 +69,8 @@ class quotient_builder {
       raise(error("a quotient failed its proof: does the rule always give a heap the same moves?"));
     }
     result_.monoid_ = proposed_.monoid_;
-    result_.images_ = std::exchange(proposed_.images_, {});
+    result_.images_ = std::move(proposed_.images_);
+    proposed_.images_.clear();
     result_.growth_.push_back({heap, result_.order(), result_.p_portion().size()});
     held_ = std::exchange(held_by_proposed_, {});
     must_grow_ = false;

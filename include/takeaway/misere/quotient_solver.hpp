@@ -96,10 +96,10 @@ class quotient_solver {
 
   /// In increasing order.
   TAKEAWAY_NOINLINE std::vector<std::uint32_t> kinds_in(sum_key sum) {
+    std::vector<std::uint32_t> atoms;
     std::vector<std::uint32_t> kinds;
-    parts_.keys().atoms_of(sum, kinds);
-    for (std::uint32_t& each : kinds) each += 2;
-    if ((sum & star_bit) != 0) kinds.insert(kinds.begin(), 1);
+    if ((sum & star_bit) != 0) kinds.push_back(1);
+    for (const std::uint32_t each : parts_.keys().atoms_of(sum, atoms)) kinds.push_back(each + 2);
     return kinds;
   }
 

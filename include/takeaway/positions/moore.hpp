@@ -15,7 +15,10 @@ namespace detail {
 
 template <heap_type N>
 heap_move<N> as_move(const std::vector<heap_take<N>>& takes) {
-  return {takes[0].heap, takes[0].take, {}, {takes.begin() + 1, takes.end()}};
+  heap_move<N> move{takes[0].heap, takes[0].take};
+  for (std::size_t i = 1; i < takes.size(); ++i)
+    move.also.push_back({takes[i].heap, takes[i].take});
+  return move;
 }
 
 /// Finds the winning moves of Moore's Nim by choosing the new heaps' bits, from the top column
@@ -236,8 +239,7 @@ class moore {
       }
     }
     if (last_loses && sums.size() == 1) return sums[0] % (most_ + 1) == 1;
-    return std::all_of(sums.begin(), sums.end(),
-                       [&](std::size_t n) { return n % (most_ + 1) == 0; });
+    return std::ranges::all_of(sums, [&](std::size_t n) { return n % (most_ + 1) == 0; });
   }
 
   /// In the order of the new heaps' bits, read column by column from the top.

@@ -186,7 +186,9 @@ struct wythoff {
  private:
   template <heap_type N>
   static heap_move<N> from_both(const N& take) {
-    return {0, take, {}, {{1, take}}};
+    heap_move<N> move{0, take};
+    move.also.push_back({1, take});
+    return move;
   }
 
   /// floor((n + 1) / phi). That is n with each of its Fibonacci terms moved one place down.

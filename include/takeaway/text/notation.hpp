@@ -151,12 +151,11 @@ class rule_reader {
       if (has_all) set.add(infinite_set<Lazy>::progression(set.all_from, std::uint64_t{1}));
       return add(set.endless->with(amount_set(set.runs)));
     }
-    if (has_all) {
-      set.runs.push_back({set.all_from, largest_amount});
-      set.runs = amount_set(set.runs).complement().runs();
-      set.runs.pop_back();  // it lies past the largest amount
-    }
-    has_all || name_ == "allbut" ? add(all_but(set.runs)) : add(subtraction(set.runs));
+    if (!has_all) return name_ == "allbut" ? add(all_but(set.runs)) : add(subtraction(set.runs));
+    set.runs.push_back({set.all_from, largest_amount});
+    std::vector<amount_run> barred = amount_set(set.runs).complement().runs();
+    barred.pop_back();  // it lies past the largest amount
+    add(all_but(barred));
   }
 
   reading in_;

@@ -211,7 +211,7 @@ class set_reader {
     if (in_.failed()) return;
 
     const std::uint64_t first = listed_[listed_.size() - found.count];
-    runs.erase(runs.end() - static_cast<std::ptrdiff_t>(found.count), runs.end());
+    for (std::size_t i = 0; i < found.count; ++i) runs.pop_back();
     if (!found.set && step == 1)
       return has_end ? add_run(first, last) : void(all_from = (std::min)(all_from, first));
     const endless_set set =
