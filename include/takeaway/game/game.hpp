@@ -116,8 +116,8 @@ class game : public detail::questions {
         },
         [&](auto& inner, budget& meter) {
           std::optional<move_type<Position>> first;
-          detail::answer::for_each_move_to(engine(), inner, 0, meter, [&](auto&& move) {
-            first.emplace(view<Position>::write_move(std::move(move)));
+          detail::answer::for_each_move_to(engine(), inner, 0, meter, [&]<class Move>(Move&& move) {
+            first.emplace(view<Position>::write_move(std::forward<Move>(move)));
             return false;
           });
           return first;
@@ -336,13 +336,13 @@ class game : public detail::questions {
     return ask(at, [&](auto& inner, budget& meter) {
       move_list<move_type<Position>> found;
       detail::claim held;
-      found.truncated = !list(inner, meter, [&](auto&& move) {
+      found.truncated = !list(inner, meter, [&]<class Move>(Move&& move) {
         const std::uint64_t size = 2 * sizeof move + view<Position>::move_bytes(move);
         // A long list lies in memory that the system has yet to hand out.
         const bool is_long = found.size() >= 4096;
         const std::uint64_t steps = is_long ? size : size / detail::price::bytes_copied_a_step;
         if (found.size() == cap || !meter.charge(steps) || !held.add(size, meter)) return false;
-        found.push_back(view<Position>::write_move(std::move(move)));
+        found.push_back(view<Position>::write_move(std::forward<Move>(move)));
         return true;
       });
       return found;

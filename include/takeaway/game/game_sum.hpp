@@ -77,7 +77,7 @@ class game_sum : public Terms {
   template <class Position>
   bool for_each_move(const Position& at, budget& meter, visitor_in<Terms, Position> visit) {
     return for_each_term(at, meter, [&](auto& engine, const auto& part, const auto& lift) {
-      const auto pass_on = [&](auto&& found) { return visit(lift(std::move(found))); };
+      const auto pass_on = [&](auto found) { return visit(lift(std::move(found))); };
       return answer::for_each_move(engine, part, meter, pass_on);
     });
   }
@@ -94,7 +94,7 @@ class game_sum : public Terms {
     const auto aim = [&]<class Engine, class Part>(Engine& engine, const Part& part, auto& lift) {
       using narrow = number_in<Engine, Part>;
       const number<Position> target = *own_value++ ^ change;
-      const auto pass_on = [&](auto&& found) { return visit(lift(std::move(found))); };
+      const auto pass_on = [&](auto found) { return visit(lift(std::move(found))); };
       return !fits<narrow>(target) ||
              answer::for_each_move_to(engine, part, static_cast<narrow>(target), meter, pass_on);
     };

@@ -80,6 +80,8 @@ class any_heap_rule {
 
   // Each of these is much code to inline.
   TAKEAWAY_NOINLINE any_heap_rule(const any_heap_rule&) = default;
+  TAKEAWAY_NOINLINE any_heap_rule(any_heap_rule&&) noexcept = default;
+  TAKEAWAY_NOINLINE any_heap_rule& operator=(any_heap_rule&&) noexcept = default;
   TAKEAWAY_NOINLINE any_heap_rule& operator=(const any_heap_rule&) = default;
   TAKEAWAY_NOINLINE ~any_heap_rule() = default;
 

@@ -212,7 +212,7 @@ class pruning_choice {
   bool review(std::uint64_t depth, WasVisited was_visited) {
     if (++finished_ < next_review_) return false;
     std::uint64_t visited = 0;
-    for (const State& each : skipped_) visited += was_visited(each) ? 1U : 0U;
+    for (const auto& each : skipped_) visited += was_visited(each) ? 1U : 0U;
     const bool pruned = prunes_;
     prunes_ =
         large_values_ <= values_ / 4 && (pruned ? visited < nearly_all : depth <= finished_ / 8);

@@ -21,6 +21,7 @@ namespace takeaway::detail {
 template <class State>
 std::vector<State> replaced(const auto& terms, std::size_t part, const auto& left) {
   std::vector<State> next;
+  next.reserve(terms.size() + left.size());
   for (std::size_t i = 0; i < part; ++i) next.push_back(terms[i]);
   for (const State& each : left) next.push_back(each);
   for (std::size_t i = part + 1; i < terms.size(); ++i) next.push_back(terms[i]);
