@@ -192,7 +192,7 @@ class form_store {
     const number_span kept = options(simpler);
     const auto [unmatched, others] =
         std::mismatch(kept.begin(), kept.end(), given.begin(), given.end());
-    return unmatched == kept.end() && std::ranges::all_of(others, given.end(), [&](form_id other) {
+    return unmatched == kept.end() && std::all_of(others, given.end(), [&](form_id other) {
              return std::binary_search(options(other).begin(), options(other).end(), simpler);
            });
   }

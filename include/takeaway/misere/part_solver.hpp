@@ -279,7 +279,7 @@ outcome part_solver<Lazy>::outcome_of(sum_key sum, const misere_quotient& quotie
   const auto list = [&](sum_key from, visitor visit) {
     keys_.atoms_of(from, atoms);
     const auto is_covered = [&](std::uint32_t each) { return atoms_[each].part <= last_heap; };
-    if (atoms.empty() || !std::ranges::all_of(atoms, is_covered)) {
+    if (atoms.empty() || !std::all_of(atoms.rbegin(), atoms.rend(), is_covered)) {
       for_each_option(from, atoms, visit, meter);
       return;
     }

@@ -239,7 +239,8 @@ class moore {
       }
     }
     if (last_loses && sums.size() == 1) return sums[0] % (most_ + 1) == 1;
-    return std::ranges::all_of(sums, [&](std::size_t n) { return n % (most_ + 1) == 0; });
+    return std::all_of(sums.begin(), sums.end(),
+                       [&](std::size_t n) { return n % (most_ + 1) == 0; });
   }
 
   /// In the order of the new heaps' bits, read column by column from the top.

@@ -96,7 +96,7 @@ class code_generator final : public generator {
   bool takes_all_but_some() const {
     const auto is_plain = [](unsigned digit) { return digit == 0 || digit == plain_take; };
     return code_.tail().size() == 1 && code_.tail()[0] == plain_take &&
-           std::ranges::all_of(code_.head(), is_plain);
+           std::all_of(code_.head().begin(), code_.head().end(), is_plain);
   }
 
   TAKEAWAY_COLD void drop_methods() noexcept {
