@@ -75,7 +75,7 @@ class nimber_table {
   /// `unlimited` unless the array has the value of each.
   TAKEAWAY_ALWAYS_INLINE static std::uint64_t nim_sum_in(const auto& slots, const Rule& rule,
                                                          std::span<state> parts) {
-    std::uint64_t sum = has_array ? 0 : unlimited;
+    std::uint64_t sum = 0;
     TAKEAWAY_UNROLL(3)
     for (const state& part : parts) {
       const nimber_record* found = find_in(slots, rule, part);
